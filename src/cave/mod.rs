@@ -1,0 +1,28 @@
+//! The fewest rock pushes that take an explorer to the treasure, or proof that none do.
+//!
+//! The explorer steps in four directions and stays on the map. Stepping into a rock pushes it one cell, which costs 1;
+//! the cell beyond must be on the map and hold no wall, rock or treasure. Nothing is pulled, and walking is free.
+
+mod checker;
+mod first_entry;
+mod lessons;
+mod make;
+mod map;
+mod plan;
+mod problem;
+mod rules;
+mod run_length;
+mod schedule;
+mod solve;
+mod terrain;
+#[cfg(test)]
+mod tests;
+mod trail;
+mod xsb;
+
+pub use checker::Verification;
+pub use make::{Made, Recipe, Wish};
+pub use map::{Cave, Tile};
+pub use plan::Plan;
+#[cfg(feature = "cli")]
+pub(crate) use rules::Game;

@@ -1,0 +1,57 @@
+//! The command line: arguments, files and the terminal. It is public only for the binary's sake.
+
+mod batch;
+mod cave;
+mod make;
+mod options;
+mod reply;
+mod search;
+mod terminal;
+
+use std::ffi::OsString;
+use std::io;
+
+use clap::{Parser, Subcommand};
+
+use reply::Exit;
+
+/// Proven answers to grid puzzles.
+#[derive(Parser)]
+#[command(name = "gridwit", version, max_term_width = 100, after_help = EXIT_CODES)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+const EXIT_CODES: &str = "An answer is a number, X (proven impossible) or ? (a limit was reached).\n\
+    Exit codes: 0 answered, 1 a check failed, 2 bad input or usage, 3 a limit was reached.";
+
+#[derive(Subcommand)]
+enum Command {
+    /// The fewest rock pushes that take the explorer to the treasure
+    #[command(after_help = cave::EXAMPLE)]
+    Cave(cave::CaveCommand),
+    /// Make puzzles with proven answers
+    #[command(subcommand)]
+    Make(make::MakeCommand),
+}
+
+/// Runs the command with these arguments, its own name first, and gives its exit code.
+pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
+    let result = match Arguments::try_parse_from(arguments) {
+        Ok(Arguments { command }) => match command {
+            Command::Cave(command) => command.run(),
+            Command::Make(command) => command.run(),
+        },
+        Err(usage) => usage.print().map(|()| if usage.use_stderr() { Exit::BadInput } else { Exit::Answered }),
+    };
+    let exit = match result {
+        Ok(exit) => exit,
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Exit::Answered,
+        Err(error) => {
+            terminal::complain(&error.to_string());
+            Exit::BadInput
+        }
+    };
+    exit.code()
+}

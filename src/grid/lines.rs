@@ -1,0 +1,197 @@
+//! Bytes to numbered lines, whatever the encoding and line ending, in bounded memory.
+
+use std::collections::VecDeque;
+use std::io::{self, BufRead, BufReader, Read};
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+use super::InputError;
+
+/// Lines that hold no puzzle may run this long, so that an endless stream of them ends in an error.
+const MOST_IDLE_LINES: usize = 100_000;
+const MOST_IDLE_BYTES: usize = 16 << 20;
+
+pub(crate) struct Line {
+    /// Counted from 1.
+    pub number: usize,
+    pub text: String,
+}
+
+/// A line that is part of no puzzle.
+#[derive(Debug, PartialEq)]
+pub(crate) enum Remark {
+    Blank,
+    Comment,
+    Title(String),
+}
+
+impl Line {
+    pub fn error(&self, column: usize, message: impl Into<String>) -> InputError {
+        InputError::at(self.number, column, message)
+    }
+
+    pub fn remark(&self) -> Option<Remark> {
+        // Spreadsheets save an empty row as its separators, and quote text.
+        let is_padding = |ch: char| ch.is_whitespace() || ch == ',' || ch == '"';
+        let text = self.text.trim_matches(is_padding);
+        if text.chars().all(|ch| ch == ';' || is_padding(ch)) {
+            return Some(if text == ";" { Remark::Comment } else { Remark::Blank });
+        }
+        if text.starts_with(';') || text.starts_with("::") {
+            return Some(Remark::Comment);
+        }
+        let key = text.get(..6).filter(|key| key.eq_ignore_ascii_case("title:"))?;
+        Some(Remark::Title(text[key.len()..].trim().to_owned()))
+    }
+
+    /// Whether this is a `Key: value` note, such as an author's name.
+    pub fn is_note(&self) -> bool {
+        let text = self.text.trim_start();
+        let key = text.bytes().take_while(|&byte| byte.is_ascii_alphabetic() || byte == b'-' || byte == b' ').count();
+        key >= 2 && text.starts_with(char::is_alphabetic) && text[key..].starts_with(':')
+    }
+
+    /// The two numbers of a `rows cols` line. Numbers too large for any board saturate.
+    pub fn size(&self) -> Option<(usize, usize)> {
+        let is_gap = |ch: char| ch.is_whitespace() || matches!(ch, ',' | '"' | 'x' | '×');
+        let number = |word: &str| word.bytes().all(|b| b.is_ascii_digit()).then(|| word.parse().unwrap_or(usize::MAX));
+        let pair = |text: &str, gap: &dyn Fn(char) -> bool| {
+            let mut words = text.split(gap).filter(|word| !word.is_empty());
+            let size = (number(words.next()?)?, number(words.next()?)?);
+            words.next().is_none().then_some(size)
+        };
+        let text = self.text.trim_start_matches(|ch: char| ch.is_whitespace() || ch == '"');
+        if !text.starts_with(|ch: char| ch.is_ascii_digit()) {
+            return None;
+        }
+        pair(text.split(';').next()?, &is_gap).or_else(|| pair(text, &|ch| ch == ';' || is_gap(ch)))
+    }
+}
+
+pub(crate) struct Lines<'a> {
+    source: BufReader<Box<dyn Read + 'a>>,
+    ahead: VecDeque<Line>,
+    count: usize,
+    longest: usize,
+    /// Lines and bytes read since the last part of a puzzle.
+    idle: (usize, usize),
+    after_cr: bool,
+    ended: bool,
+}
+
+impl<'a> Lines<'a> {
+    /// Reads `input`, refusing any line of more than `longest` bytes.
+    pub fn new(input: impl Read + 'a, longest: usize) -> Self {
+        let source = BufReader::with_capacity(1 << 16, Box::new(input) as Box<dyn Read>);
+        Self { source, ahead: VecDeque::new(), count: 0, longest, idle: (0, 0), after_cr: false, ended: false }
+    }
+
+    pub fn next(&mut self) -> Result<Option<Line>, InputError> {
+        self.peek(0)?;
+        Ok(self.ahead.pop_front())
+    }
+
+    pub fn put_back(&mut self, line: Line) {
+        self.ahead.push_front(line);
+    }
+
+    /// The line that follows the next `skip` lines.
+    pub fn peek(&mut self, skip: usize) -> Result<Option<&Line>, InputError> {
+        while self.ahead.len() <= skip && !self.ended {
+            match self.read_line() {
+                Ok(Some(line)) => self.ahead.push_back(line),
+                Ok(None) => self.ended = true,
+                Err(error) => return Err(self.abandon(error)),
+            }
+        }
+        Ok(self.ahead.get(skip))
+    }
+
+    /// Notes that the last line was part of a puzzle.
+    pub fn mark_useful(&mut self) {
+        self.idle = (0, 0);
+    }
+
+    /// Gives up the rest of the input because of `error`.
+    pub fn abandon(&mut self, error: InputError) -> InputError {
+        self.ended = true;
+        self.ahead.clear();
+        error
+    }
+
+    fn read_line(&mut self) -> Result<Option<Line>, InputError> {
+        let number = self.count + 1;
+        let failed = |error: io::Error| InputError::at(number, 1, format!("cannot be read: {error}"));
+        if self.count == 0 {
+            self.detect_encoding().map_err(failed)?;
+        }
+        if self.idle.0 > MOST_IDLE_LINES || self.idle.1 > MOST_IDLE_BYTES {
+            return Err(InputError::at(number, 1, "no puzzle in the last 100,000 lines or 16 MiB of text"));
+        }
+        let mut bytes = Vec::new();
+        loop {
+            let chunk = match self.source.fill_buf() {
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
+                other => other.map_err(failed)?,
+            };
+            if chunk.is_empty() {
+                self.ended = true;
+                if bytes.is_empty() {
+                    return Ok(None);
+                }
+                break;
+            }
+            if std::mem::take(&mut self.after_cr) && chunk[0] == b'\n' {
+                self.source.consume(1);
+                continue;
+            }
+            let end = memchr::memchr3(b'\n', b'\r', 0, chunk);
+            let (length, ending) = (end.unwrap_or(chunk.len()), end.map(|end| chunk[end]));
+            if ending == Some(0) {
+                return Err(InputError::at(
+                    number,
+                    bytes.len() + length + 1,
+                    "a NUL byte: this is a binary file, not text",
+                ));
+            }
+            if bytes.len() + length > self.longest {
+                let message = format!("the line is longer than the limit of {} bytes", self.longest);
+                return Err(InputError::at(number, self.longest + 1, message));
+            }
+            bytes.extend_from_slice(&chunk[..length]);
+            self.source.consume(length + usize::from(ending.is_some()));
+            self.after_cr = ending == Some(b'\r');
+            if ending.is_some() {
+                break;
+            }
+        }
+        self.count = number;
+        self.idle = (self.idle.0 + 1, self.idle.1 + bytes.len());
+        let mut text =
+            String::from_utf8(bytes).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into());
+        // Files joined with `cat` keep their byte order marks; DOS ends a file with Ctrl-Z.
+        if text.starts_with(['\u{feff}', '\u{1a}']) {
+            text.remove(0);
+        }
+        Ok(Some(Line { number, text }))
+    }
+
+    /// Puts a decoder in front of UTF-16, which shows by its byte order mark or by the zero half of an ASCII character.
+    fn detect_encoding(&mut self) -> io::Result<()> {
+        let mut head = Vec::new();
+        self.source.by_ref().take(2).read_to_end(&mut head)?;
+        let encoding = match head[..] {
+            [0xFF, 0xFE] | [1..0x80, 0] => Some(encoding_rs::UTF_16LE),
+            [0xFE, 0xFF] | [0, 1..0x80] => Some(encoding_rs::UTF_16BE),
+            _ => None,
+        };
+        let rest = std::mem::replace(&mut self.source, BufReader::with_capacity(0, Box::new(io::empty())));
+        let whole = io::Cursor::new(head).chain(rest);
+        let source: Box<dyn Read> = match encoding {
+            Some(_) => Box::new(DecodeReaderBytesBuilder::new().encoding(encoding).build(whole)),
+            None => Box::new(whole),
+        };
+        self.source = BufReader::with_capacity(1 << 16, source);
+        Ok(())
+    }
+}
