@@ -18,6 +18,15 @@ use crate::budget::Budget;
 /// The need of a cell that no chain enters.
 pub(super) const NEVER: u32 = u32::MAX;
 
+/// A budget of any number of pushes. Only the need [`NEVER`] exceeds it.
+pub(super) const UNLIMITED: u32 = NEVER - 1;
+
+/// What is left of a budget after a push.
+#[inline(always)]
+pub(super) fn one_less(budget: u32) -> u32 {
+    if budget == UNLIMITED { budget } else { budget - 1 }
+}
+
 /// Bits of a cell's marks, each shifted by a direction: a walk has left it that way, a push into it was wished, or made.
 const LEFT: u16 = 1;
 const WISHED: u16 = 1 << 4;

@@ -3,6 +3,7 @@
 //! The explorer steps in four directions and stays on the map. Stepping into a rock pushes it one cell, which costs 1;
 //! the cell beyond must be on the map and hold no wall, rock or treasure. Nothing is pulled, and walking is free.
 
+mod barriers;
 mod checker;
 mod first_entry;
 mod lessons;

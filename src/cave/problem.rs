@@ -9,6 +9,15 @@ use super::{Cave, Plan};
 use crate::budget::{Budget, Claim};
 use crate::{Limit, Verdict};
 
+/// A method that works on a problem in turns.
+pub(super) trait Search: Send {
+    /// Does about `work` steps, tells the problem what it found, and says how many steps it took.
+    fn advance(&mut self, work: u64) -> Result<u64, Limit>;
+
+    /// It gets one step for this many of the most hopeful search.
+    fn slowness(&self, has_plan: bool) -> u64;
+}
+
 pub(super) struct Problem<'a> {
     pub cave: &'a Cave,
     pub terrain: Terrain,

@@ -1,13 +1,15 @@
 //! Runs several searches on one problem, in short turns, on one thread or many.
 //!
-//! No style of search is best on every map, and the time of each is heavy-tailed. So three steady searches (from
-//! above, from below, and with few rocks) run beside others that start afresh, each time in another style and for longer.
+//! No search is best on every map, and the time of each is heavy-tailed. So the barrier search and three steady lesson
+//! searches (from above, from below, and with few rocks) run beside others that start afresh, each time in another style
+//! and for longer.
 //! Turns are measured in steps, not seconds: on one thread every run is the same.
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use super::barriers;
 use super::lessons::{Aim, LessonSearch, Style};
-use super::problem::Problem;
+use super::problem::{Problem, Search};
 use crate::Limit;
 
 const TURN: u64 = 500;
@@ -18,19 +20,11 @@ const STEPS_ALONE: u64 = 3_000;
 const STEPS_BEFORE_RESTARTS: u64 = 20_000;
 
 struct Runner<'a> {
-    search: LessonSearch<'a>,
+    search: Box<dyn Search + 'a>,
     /// Grows with its steps, faster if it has a small share. The runner with the lowest goes next.
     clock: u64,
     /// The steps until it starts afresh; `None` for a steady search.
     allowance: Option<u64>,
-}
-
-impl Runner<'_> {
-    /// Raising the bound never shows that there is no plan, and leaving rocks out is best at showing just that.
-    fn slowness(&self, has_plan: bool) -> u64 {
-        let Style { aim, is_frugal, .. } = self.search.style;
-        if (aim == Aim::Up && !has_plan) || (is_frugal && has_plan) { 4 } else { 1 }
-    }
 }
 
 #[derive(Default)]
@@ -60,13 +54,18 @@ pub(super) fn run<'a>(problem: &'a Problem<'a>, threads: usize, most_steps: u64)
     // Finding any plan comes first: that also settles most maps that have none.
     for (aim, is_frugal, clock) in [(Aim::Down, false, 0), (Aim::Up, false, 2 * TURN), (Aim::Down, true, 6 * TURN)] {
         let search = LessonSearch::new(problem, Style { aim, seed: 0, radius: schedule.radius, is_frugal });
-        schedule.track().idle.push(Runner { search, clock, allowance: None });
+        schedule.track().idle.push(Runner { search: Box::new(search), clock, allowance: None });
     }
     let mut result = schedule.take_turns(STEPS_ALONE.min(most_steps));
     if result.is_ok() && !problem.is_decided() {
-        for _ in 0..threads.saturating_sub(3).max(1) {
+        schedule.track().idle.extend(barriers::search(problem).map(|search| Runner {
+            search,
+            clock: 6 * TURN,
+            allowance: None,
+        }));
+        for _ in 0..threads.saturating_sub(4).max(1) {
             let mut track = schedule.track();
-            let runner = schedule.fresh_runner(&mut track, if threads > 3 { 0 } else { STEPS_BEFORE_RESTARTS });
+            let runner = schedule.fresh_runner(&mut track, if threads > 4 { 0 } else { STEPS_BEFORE_RESTARTS });
             track.idle.push(runner);
         }
         result = std::thread::scope(|scope| {
@@ -104,7 +103,7 @@ impl<'a> Schedule<'a> {
             Style { aim, seed: number.wrapping_mul(0x85EB_CA6B) | 1, radius, is_frugal: number % 3 == 0 },
         );
         // A fixed share of all steps so far, so that the runs grow without end.
-        Runner { search, clock, allowance: Some(STEPS_BEFORE_RESTARTS + track.effort.steps / 8) }
+        Runner { search: Box::new(search), clock, allowance: Some(STEPS_BEFORE_RESTARTS + track.effort.steps / 8) }
     }
 
     /// Gives turns until the problem is decided, `most_steps` are done, or no runner is left for this thread.
@@ -130,7 +129,7 @@ impl<'a> Schedule<'a> {
                 Err(limit) => return Err(limit),
             };
             track.effort.steps += steps;
-            runner.clock += steps * runner.slowness(has_plan);
+            runner.clock += steps * runner.search.slowness(has_plan);
             runner.allowance = runner.allowance.map(|left| left.saturating_sub(steps));
             if runner.allowance == Some(0) {
                 runner = self.fresh_runner(&mut track, runner.clock);

@@ -54,7 +54,7 @@ impl Cave {
         let mut attempt = Attempt::new(self, &budget, limits.thread_count(), u64::MAX, true);
         let proof = attempt.proof.take().unwrap_or_default();
         let verification = match attempt.verdict {
-            Verdict::Solved { cost: 0, .. } => Verification::Confirmed { lessons: 0 },
+            Verdict::Solved { cost: 0, .. } => Verification::Confirmed { size: 0 },
             Verdict::Solved { cost, .. } => checker::check(self, &proof, Some(cost - 1), &budget),
             Verdict::Impossible => checker::check(self, &proof, None, &budget),
             Verdict::Unknown { limit, .. } => Verification::Unfinished(limit),

@@ -39,6 +39,10 @@ impl Terrain {
         Self { stride, tiles, start: spot(cave.explorer), treasure: spot(cave.treasure), offsets }
     }
 
+    pub fn spot(&self, cell: Cell) -> Spot {
+        (cell.index(self.stride) + self.stride) as Spot
+    }
+
     pub fn cell(&self, spot: Spot) -> Cell {
         Cell::at(spot as usize - self.stride, self.stride)
     }

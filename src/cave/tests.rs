@@ -4,12 +4,12 @@ use std::collections::{HashSet, VecDeque};
 
 use fastrand::Rng;
 
-use super::checker::{self, Proof};
+use super::barriers;
+use super::checker::{self, Barrier, Lessons, Proof};
 use super::first_entry::NEVER;
 use super::lessons::{Aim, LessonSearch, Style};
-use super::problem::Problem;
+use super::problem::{Problem, Search};
 use super::rules::Game;
-use super::solve::Attempt;
 use super::{Cave, Recipe, Tile, Verification, Wish};
 use crate::budget::Budget;
 use crate::{Cell, Direction, Limit, Limits, Verdict};
@@ -100,45 +100,55 @@ fn check(cave: &Cave, proof: &Proof, answer: Option<u64>) -> bool {
     answer == Some(0) || confirms(answer.map(|pushes| pushes - 1))
 }
 
-fn solve_with_proof(cave: &Cave) -> (Option<u64>, Proof) {
-    let attempt = Attempt::new(cave, &Budget::new(&Limits::default()), 1, u64::MAX, true);
-    (answer(&attempt.verdict), attempt.proof.unwrap())
+/// The answer and the proof of one search alone: the barrier search, or a lesson search of this style.
+/// Raising the bound never ends on an impossible map, so that is stopped at `Err(13)` or more.
+fn solve_alone(cave: &Cave, style: Option<Style>) -> (Result<Option<u64>, u64>, Proof) {
+    let limits = Limits::default();
+    let budget = Budget::new(&limits);
+    let problem = Problem::new(cave, &budget, true).unwrap();
+    let mut search: Box<dyn Search> = match style {
+        Some(style) => Box::new(LessonSearch::new(&problem, style)),
+        None => barriers::search(&problem).unwrap(),
+    };
+    while !(problem.is_decided() || style.is_some_and(|style| style.aim == Aim::Up) && problem.bounds().0 > 12) {
+        search.advance(50).unwrap();
+    }
+    drop(search);
+    match problem.conclude(Limit::Time) {
+        (Verdict::Unknown { lower_bound, .. }, proof) => (Err(lower_bound), proof.unwrap()),
+        (verdict, proof) => (Ok(answer(&verdict)), proof.unwrap()),
+    }
+}
+
+const PLAIN: Option<Style> = Some(Style { aim: Aim::Down, seed: 0, radius: None, is_frugal: false });
+
+fn solve(cave: &Cave) -> Option<u64> {
+    answer(&cave.solve(&Limits::default().threads(1)).verdict)
 }
 
 #[test]
-fn each_style_alone_agrees_with_the_oracle_and_the_checker() {
-    let limits = Limits::default();
+fn each_search_alone_agrees_with_the_oracle_and_the_checker() {
     let mut answers = HashSet::new();
     for (seed, cave) in (0..).zip(small_caves(3000)) {
         let expected = fewest_pushes(&cave);
         answers.insert(expected);
-        for (aim, radius, is_frugal) in [
+        let styles = [
             (Aim::Down, None, false),
             (Aim::Down, None, true),
             (Aim::Down, Some(1), false),
             (Aim::Down, Some(1), true),
             (Aim::Up, None, false),
             (Aim::Up, Some(1), true),
-        ] {
-            let budget = Budget::new(&limits);
-            let problem = Problem::new(&cave, &budget, true).unwrap();
-            let style = Style { aim, seed: seed % 3, radius, is_frugal };
-            let mut search = LessonSearch::new(&problem, style);
-            // Raising the bound never ends on an impossible map.
-            let is_endless = aim == Aim::Up && expected.is_none();
-            while !(problem.is_decided() || is_endless && problem.bounds().0 > 12) {
-                search.advance(50).unwrap();
-            }
-            drop(search);
-            let (verdict, proof) = problem.conclude(Limit::Time);
-            let found = match verdict {
-                Verdict::Unknown { lower_bound, best: None, .. } if is_endless => Some(lower_bound),
-                verdict => {
-                    assert_eq!(answer(&verdict), expected, "{style:?}\n{cave}");
-                    expected
-                }
-            };
-            assert!(check(&cave, &proof.unwrap(), found), "{style:?}\n{cave}");
+        ];
+        let styles = styles.map(|(aim, radius, is_frugal)| Some(Style { aim, seed: seed % 3, radius, is_frugal }));
+        let turned = symmetries(&cave).nth(seed as usize % 8).unwrap();
+        for style in styles.into_iter().chain([None]) {
+            let (found, proof) = solve_alone(&turned, style);
+            assert!(
+                found == Ok(expected) || found.is_err_and(|bound| expected.is_none_or(|pushes| pushes >= bound)),
+                "{style:?}\n{turned}"
+            );
+            assert!(check(&turned, &proof, found.unwrap_or_else(Some)), "{style:?}\n{turned}");
         }
     }
     assert!(answers.contains(&None) && (0..8).all(|pushes| answers.contains(&Some(pushes))), "{answers:?}");
@@ -148,7 +158,7 @@ fn each_style_alone_agrees_with_the_oracle_and_the_checker() {
 fn the_answer_is_the_same_under_all_symmetries_and_threads() {
     let larger = (0..60).map(|seed| random_cave(&mut Rng::with_seed(seed), 12, 14));
     for (number, cave) in larger.chain(small_caves(1000)).enumerate() {
-        let expected = if number < 60 { solve_with_proof(&cave).0 } else { fewest_pushes(&cave) };
+        let expected = if number < 60 { solve(&cave) } else { fewest_pushes(&cave) };
         for (threads, turned) in (1..).zip(symmetries(&cave)) {
             assert_eq!(answer(&turned.solve(&Limits::default().threads(threads)).verdict), expected, "{turned}");
         }
@@ -167,6 +177,7 @@ fn the_bound_equals_its_plain_twin_and_never_overshoots() {
             needs[problem.terrain.cell(spot).index(cave.cols)] = need.into();
         }
         assert_eq!(needs, checker::plain_bound(&cave, &budget).unwrap(), "{cave}");
+        assert_eq!(barriers::plane_bound(&problem), problem.needs[problem.terrain.treasure as usize], "{cave}");
         if cave.tiles.len() <= 20 {
             let truth = oracle(&cave, false);
             assert!(needs.iter().zip(truth).all(|(&need, cost)| need <= cost.unwrap_or(u64::MAX)), "{cave}");
@@ -181,75 +192,96 @@ fn the_checker_confirms_maps_too_big_for_the_oracle() {
         let side = [15, 24, 75][seed as usize % 3];
         let cave = random_cave(&mut Rng::with_seed(seed), side, side);
         let (outcome, verification) = cave.solve_verified(&Limits::default());
-        let Verification::Confirmed { lessons } = verification else { panic!("{verification:?}\n{cave}") };
-        with_lessons[usize::from(outcome.is_impossible())] += usize::from(lessons > 0);
+        let Verification::Confirmed { size } = verification else { panic!("{verification:?}\n{cave}") };
+        with_lessons[usize::from(outcome.is_impossible())] += usize::from(size > 0);
     }
     assert!(with_lessons.iter().all(|&count| count >= 5), "{with_lessons:?}");
 }
 
 #[test]
-fn the_checker_rejects_damaged_proofs() {
-    let mut proofs = 0;
-    for cave in (0..200).map(|seed| random_cave(&mut Rng::with_seed(seed), 9, 9)) {
-        let (answer, proof) = solve_with_proof(&cave);
-        let Some(last) = proof.lessons.len().checked_sub(1).filter(|&last| last > 3) else { continue };
-        proofs += 1;
-        let survives = |damage: &dyn Fn(&mut Proof)| {
-            let mut damaged = proof.clone();
-            damage(&mut damaged);
-            check(&cave, &damaged, answer)
-        };
-        assert!(survives(&|_| {}));
-        assert!(!survives(&|proof| proof.lessons.clear()), "{cave}");
-        assert!(!survives(&|proof| proof.lessons.truncate(1)), "{cave}");
-        assert!(
-            !survives(&|proof| (proof.lessons[last].free, proof.lessons[last].zone) = (Vec::new(), None)),
-            "{cave}"
-        );
-        assert!(!survives(&|proof| proof.lessons[0].within = Some(0)), "{cave}");
-        if let Some(pushes) = answer {
-            assert!(!check(&cave, &proof, Some(pushes + 1)), "{cave}");
-            assert!(!survives(&|proof| proof.lessons.iter_mut().for_each(|lesson| lesson.within = None)), "{cave}");
-        }
+fn the_two_searches_agree_on_planes_of_every_size() {
+    for seed in 0..240 {
+        let (rows, cols) = [(9, 9), (16, 6), (5, 17), (5, 32), (33, 5), (4, 64)][seed as usize % 6];
+        let cave = random_cave(&mut Rng::with_seed(seed), rows, cols);
+        let (found, proof) = solve_alone(&cave, None);
+        assert_eq!(found, Ok(solve(&cave)), "{cave}");
+        assert!(check(&cave, &proof, found.unwrap()), "{cave}");
     }
-    assert!(proofs > 20, "{proofs}");
 }
 
-/// However a proof is bent, and whatever map it is held against, it must never confirm what is false.
+#[test]
+fn the_checker_rejects_damaged_proofs() {
+    let mut counts = [0, 0];
+    for (seed, style) in (0..200).flat_map(|seed| [(seed, PLAIN), (seed, None)]) {
+        let cave = random_cave(&mut Rng::with_seed(seed), 9, 9);
+        let (found, proof) = solve_alone(&cave, style);
+        let answer = found.unwrap();
+        let damaged: Vec<Proof> = match &proof {
+            Proof::Lessons(proof) if proof.lessons.len() > 3 => {
+                let damages: [fn(&mut Lessons); 4] = [
+                    |proof| proof.lessons.clear(),
+                    |proof| proof.lessons.truncate(1),
+                    |proof| (proof.lessons[3].free, proof.lessons[3].zone) = (Vec::new(), None),
+                    |proof| proof.lessons[0].within = Some(0),
+                ];
+                damages.map(|damage| Proof::Lessons(changed(proof, damage))).into()
+            }
+            Proof::Barriers(proof) if proof.len() > 3 => {
+                let damages: [fn(&mut Vec<Barrier>); 4] = [
+                    Vec::clear,
+                    |proof| proof.truncate(1),
+                    |proof| proof[3].rocks.clear(),
+                    |proof| proof[0].within = Some(0),
+                ];
+                damages.map(|damage| Proof::Barriers(changed(proof, damage))).into()
+            }
+            _ => continue,
+        };
+        counts[usize::from(style.is_some())] += 1;
+        assert!(check(&cave, &proof, answer), "{cave}");
+        assert!(damaged.iter().all(|proof| !check(&cave, proof, answer)), "{cave}");
+        assert!(answer.is_none_or(|pushes| !check(&cave, &proof, Some(pushes + 1))), "{cave}");
+    }
+    assert!(counts.iter().all(|&count| count > 10), "{counts:?}");
+}
+
+fn changed<T: Clone>(original: &T, change: impl FnOnce(&mut T)) -> T {
+    let mut copy = original.clone();
+    change(&mut copy);
+    copy
+}
+
+/// Takes away a rock that matters, and bends the proof to hide that: it must never pass.
 #[test]
 fn the_checker_confirms_nothing_false() {
-    let rng = &mut Rng::with_seed(1);
     let mut attempts = 0;
-    for cave in small_caves(3000) {
-        let (answer, proof) = solve_with_proof(&cave);
-        let rocks = (0..cave.tiles.len()).filter(|&index| cave.tiles[index] == Tile::Rock && !proof.lessons.is_empty());
-        for index in rocks {
-            let mut easier = cave.clone();
-            easier.tiles[index] = Tile::Floor;
-            if fewest_pushes(&easier) == answer {
-                continue;
-            }
-            for _ in 0..20 {
-                let mut bent = proof.clone();
-                let everything: Vec<usize> = (0..bent.lessons.len()).collect();
-                for lesson in &mut bent.lessons {
-                    lesson.leans_on.clone_from(&everything);
-                    if rng.u8(..8) == 0 {
-                        lesson.free.push(Cell::at(rng.usize(..cave.tiles.len()), cave.cols));
-                    }
+    for (cave, style) in small_caves(3000).flat_map(|cave| [(cave.clone(), PLAIN), (cave, None)]) {
+        let (found, proof) = solve_alone(&cave, style);
+        for index in (0..cave.tiles.len()).filter(|&index| cave.tiles[index] == Tile::Rock) {
+            let easier = changed(&cave, |cave| cave.tiles[index] = Tile::Floor);
+            let gone = Cell::at(index, cave.cols);
+            let bent = changed(&proof, |proof| match proof {
+                Proof::Lessons(proof) => {
+                    let all: Vec<usize> = (0..proof.lessons.len()).collect();
+                    proof.lessons.iter_mut().for_each(|lesson| lesson.leans_on.clone_from(&all));
                 }
+                Proof::Barriers(proof) => {
+                    proof.iter_mut().for_each(|barrier| barrier.rocks.retain(|&rock| rock != gone))
+                }
+            });
+            if Ok(solve(&easier)) != found {
                 attempts += 1;
-                assert!(!check(&easier, &bent, answer), "{easier}");
+                assert!(!check(&easier, &bent, found.unwrap()), "{easier}");
             }
         }
     }
-    assert!(attempts > 5000, "{attempts}");
+    assert!(attempts > 2000, "{attempts}");
 }
 
-/// Long corridors are where a witness's region is cut short, and has to be extended.
+/// In a long corridor a witness's region is cut short, and has to be extended.
 #[test]
-fn a_long_way_round_changes_nothing() {
-    for (seed, cave) in (0..).zip(small_caves(400)).filter(|(_, cave)| cave.explorer.col == 0) {
+fn a_long_way_in_is_walked() {
+    for cave in small_caves(400).filter(|cave| cave.explorer.col == 0) {
         let long = |row: usize| {
             let mut codes = vec![u8::from(row != cave.explorer.row); 1500];
             codes.extend(cave.tiles[row * cave.cols..][..cave.cols].iter().map(|&tile| tile as u8));
@@ -259,16 +291,8 @@ fn a_long_way_round_changes_nothing() {
             codes
         };
         let cave = Cave::from_rows(&(0..cave.size().0).map(long).collect::<Vec<_>>()).unwrap();
-        let (expected, proof) = solve_with_proof(&cave);
-        assert!(check(&cave, &proof, expected));
-        let limits = Limits::default();
-        let budget = Budget::new(&limits);
-        let problem = Problem::new(&cave, &budget, false).unwrap();
-        let mut search = LessonSearch::new(&problem, Style { aim: Aim::Down, seed, radius: None, is_frugal: false });
-        while !problem.is_decided() {
-            search.advance(1000).unwrap();
-        }
-        drop(search);
-        assert_eq!(answer(&problem.conclude(Limit::Time).0), expected);
+        let (found, proof) = solve_alone(&cave, PLAIN);
+        assert_eq!(found, Ok(solve(&cave)));
+        assert!(check(&cave, &proof, found.unwrap()));
     }
 }

@@ -51,12 +51,8 @@ impl Job for CaveCommand {
         let mut reply = self.plans.reply(cave, outcome, self.common.json);
         reply.set("verified", matches!(verification, Verification::Confirmed { .. }));
         let (exit, note) = match verification {
-            Verification::Confirmed { lessons: 0 } => {
-                (Exit::Answered, "verified by the first-entry bound alone".into())
-            }
-            Verification::Confirmed { lessons } => {
-                (Exit::Answered, format!("verified: a proof of {lessons} lessons holds"))
-            }
+            Verification::Confirmed { size: 0 } => (Exit::Answered, "verified by the first-entry bound alone".into()),
+            Verification::Confirmed { size } => (Exit::Answered, format!("verified: a proof of {size} lessons holds")),
             Verification::Unfinished(limit) => (Exit::Limit, format!("not verified: {limit}")),
             Verification::Rejected(fault) => {
                 (Exit::CheckFailed, format!("NOT verified, which is a bug in gridwit: {fault}"))

@@ -3,15 +3,16 @@
 use std::collections::HashMap;
 
 use super::excerpt::Node;
-use super::prover::{Prover, UNLIMITED};
-use crate::cave::checker::{Lesson, Proof};
+use super::prover::Prover;
+use crate::cave::checker::{Lesson, Lessons, Proof};
+use crate::cave::first_entry::UNLIMITED;
 use crate::cave::terrain::{Spot, Terrain};
 
 /// The proven root, and all that it leans on.
 pub(super) fn proof(prover: &Prover<'_>, terrain: &Terrain) -> Proof {
     let Prover { excerpt, store, .. } = prover;
     let cell = |node: &Node| terrain.cell(excerpt.place(*node).spot);
-    let mut proof = Proof::default();
+    let mut proof = Lessons::default();
     let mut hall_zones = HashMap::new();
     for (spot, &node) in (0 as Spot..).zip(&excerpt.nodes).filter(|&(_, &node)| excerpt.is_hall(node)) {
         let zone = *hall_zones.entry(node).or_insert_with(|| {
@@ -39,5 +40,5 @@ pub(super) fn proof(prover: &Prover<'_>, terrain: &Terrain) -> Proof {
         let within = Some(store.lesson(id).budget).filter(|&budget| budget != UNLIMITED).map(u64::from);
         proof.lessons.push(Lesson { free, zone, within, leans_on });
     }
-    proof
+    Proof::Lessons(proof)
 }

@@ -7,9 +7,10 @@ mod store;
 mod witnesses;
 
 use excerpt::Excerpt;
-use prover::{Prover, Step, UNLIMITED};
+use prover::{Prover, Step};
 
-use super::problem::Problem;
+use super::first_entry::UNLIMITED;
+use super::problem::{Problem, Search};
 use super::terrain::Spot;
 use super::trail::{self, Trail};
 use crate::Limit;
@@ -38,7 +39,7 @@ pub(super) struct Style {
 
 pub(super) struct LessonSearch<'a> {
     problem: &'a Problem<'a>,
-    pub style: Style,
+    style: Style,
     /// The excerpt keeps the cells within the radius of these.
     centres: Vec<Spot>,
     /// For a frugal search, the rocks that were put back.
@@ -88,9 +89,16 @@ impl<'a> LessonSearch<'a> {
             self.style.radius = self.style.radius.map(|radius| radius * 2);
         }
     }
+}
 
-    /// Does about `work` steps, tells the problem what it found, and says how many steps it took.
-    pub fn advance(&mut self, work: u64) -> Result<u64, Limit> {
+impl Search for LessonSearch<'_> {
+    /// Raising the bound never shows that there is no plan, and leaving rocks out is best at showing just that.
+    fn slowness(&self, has_plan: bool) -> u64 {
+        let Style { aim, is_frugal, .. } = self.style;
+        if (aim == Aim::Up && !has_plan) || (is_frugal && has_plan) { 4 } else { 1 }
+    }
+
+    fn advance(&mut self, work: u64) -> Result<u64, Limit> {
         let problem = self.problem;
         let is_fresh = self.prover.is_none();
         let mut prover = self.prover.take().map_or_else(|| self.start_prover(), Ok)?;

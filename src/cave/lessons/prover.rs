@@ -10,11 +10,8 @@ use multiversion::multiversion;
 use super::excerpt::{Excerpt, Node, WALL};
 use super::store::{Entry, LessonId, NONE, State, Store, ZONED, ZONELESS, signature};
 use super::witnesses::Witnesses;
-use crate::cave::first_entry::NEVER;
+use crate::cave::first_entry::{UNLIMITED, one_less};
 use crate::cave::terrain::Push;
-
-/// The budget of a lesson that holds however many pushes are made. Only the need [`NEVER`] exceeds it.
-pub(super) const UNLIMITED: u32 = NEVER - 1;
 
 pub(super) enum Step {
     Unfinished,
@@ -278,11 +275,6 @@ impl<'a> Prover<'a> {
 #[multiversion(targets("x86_64+avx512f+avx512vl+avx512bw+avx512vbmi2+bmi1+bmi2", "x86_64+avx2+bmi1+bmi2"))]
 fn advance_with_best_instructions(prover: &mut Prover<'_>, work: u64) -> Step {
     prover.advance_inlined(work)
-}
-
-#[inline(always)]
-fn one_less(budget: u32) -> u32 {
-    if budget == UNLIMITED { budget } else { budget - 1 }
 }
 
 /// Moves the last node, and those joined to it through the others, to the front, and counts them.

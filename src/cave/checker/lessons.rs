@@ -1,19 +1,20 @@
-//! Checks a proof that some number of pushes is too few. It shares no code with the search, and trusts none of it.
+//! The rule for lessons.
 //!
 //! A lesson says of some positions that no play reaches them within so many pushes. Suppose that a play did, and take
 //! the first moment at which any lesson fails. That is not the start, which every lesson must leave out. So there was a
 //! position one step earlier. But for every step into a lesson's positions, the checker has seen that the position
 //! before it breaks the first-entry bound, or that a lesson had failed there already.
 
-use std::collections::{HashSet, VecDeque};
+use std::collections::HashSet;
 
-use super::{Cave, Tile};
+use super::bound::{ENDLESS, behind, landing, plain_bound, starts_with_rock};
+use super::{Cave, Verification};
 use crate::budget::Budget;
 use crate::{Cell, Direction, Limit};
 
 /// "No play of at most `within` pushes has all of `free` free of rocks while the explorer is in the zone."
 #[derive(Clone, Debug)]
-pub(super) struct Lesson {
+pub(in crate::cave) struct Lesson {
     pub free: Vec<Cell>,
     /// One of the proof's zones; `None` for anywhere.
     pub zone: Option<usize>,
@@ -25,49 +26,19 @@ pub(super) struct Lesson {
 
 /// Lessons, of which the first covers the treasure. With none, the bound alone must do.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Proof {
+pub(in crate::cave) struct Lessons {
     pub lessons: Vec<Lesson>,
     pub zones: Vec<Vec<Cell>>,
 }
 
-/// What the independent checker made of an answer.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Verification {
-    /// The minimum or the impossibility is confirmed.
-    #[non_exhaustive]
-    Confirmed {
-        /// The size of the proof. It is 0 when the first-entry bound is proof enough.
-        lessons: usize,
-    },
-    /// A limit was reached before the search or the check was done.
-    Unfinished(Limit),
-    /// The proof is faulty, for this reason. That is a bug in gridwit, and the answer is not to be trusted.
-    Rejected(String),
-}
-
-impl From<Limit> for Verification {
-    fn from(limit: Limit) -> Self {
-        Self::Unfinished(limit)
-    }
-}
-
-/// Stands for no limit on pushes, and for a cell that the bound never enters.
-const ENDLESS: u64 = u64::MAX;
-
 struct Checker<'a> {
     cave: &'a Cave,
-    proof: &'a Proof,
+    proof: &'a Lessons,
     needs: Vec<u64>,
     zones: Vec<HashSet<Cell>>,
 }
 
-/// Checks that `proof` shows `within` pushes to be too few; `None` stands for any number.
-pub(super) fn check(cave: &Cave, proof: &Proof, within: Option<u64>, budget: &Budget) -> Verification {
-    check_all(cave, proof, within, budget).err().unwrap_or(Verification::Confirmed { lessons: proof.lessons.len() })
-}
-
-fn check_all(cave: &Cave, proof: &Proof, within: Option<u64>, budget: &Budget) -> Result<(), Verification> {
+pub(super) fn check(cave: &Cave, proof: &Lessons, within: Option<u64>, budget: &Budget) -> Result<(), Verification> {
     let _memory =
         budget.claim(cave.tiles.len() * 16 + proof.zones.iter().map(|zone| 48 * zone.len() + 48).sum::<usize>())?;
     let mut checker = Checker { cave, proof, needs: plain_bound(cave, budget)?, zones: Vec::new() };
@@ -94,23 +65,6 @@ fn check_all(cave: &Cave, proof: &Proof, within: Option<u64>, budget: &Budget) -
         return Err(Verification::Rejected("no lesson covers the treasure".into()));
     }
     Ok(())
-}
-
-/// The neighbour of `cell`, unless that is a wall or off the map.
-fn beside(cave: &Cave, cell: Cell, direction: Direction) -> Option<Cell> {
-    cell.shifted(direction.delta(), cave.size()).filter(|&next| cave.tile(next) != Some(Tile::Wall))
-}
-
-fn behind(cave: &Cave, cell: Cell, direction: Direction) -> Option<Cell> {
-    beside(cave, cell, Direction::ALL[direction as usize ^ 2])
-}
-
-fn landing(cave: &Cave, cell: Cell, direction: Direction) -> Option<Cell> {
-    beside(cave, cell, direction).filter(|&next| next != cave.treasure && cell != cave.treasure)
-}
-
-fn starts_with_rock(cave: &Cave, cell: Cell) -> bool {
-    cave.tile(cell) == Some(Tile::Rock)
 }
 
 impl Checker<'_> {
@@ -174,53 +128,4 @@ impl Checker<'_> {
         }
         Ok(())
     }
-}
-
-/// The first-entry bound of every cell, straight from its four rules (see `first_entry`).
-pub(super) fn plain_bound(cave: &Cave, budget: &Budget) -> Result<Vec<u64>, Limit> {
-    let index = |cell: Cell| cell.index(cave.cols);
-    let mut needs = vec![ENDLESS; cave.tiles.len()];
-    needs[index(cave.explorer)] = 0;
-    // A link of a chain is a step into a cell, which is a push or a walk.
-    let mut seen = vec![[[false; 2]; 4]; cave.tiles.len()];
-    let onward = |cell: Cell, direction: Direction, is_straight_after_push: bool| {
-        beside(cave, cell, direction)
-            .map(|next| (next, direction, is_straight_after_push || starts_with_rock(cave, next)))
-    };
-    let mut links: VecDeque<_> =
-        Direction::ALL.into_iter().filter_map(|direction| onward(cave.explorer, direction, false)).collect();
-    let (mut waiting, mut steps) = (Vec::new(), 0);
-    for round in 0.. {
-        let (is_first, mut paid) = (round == 0, 0);
-        let is_clear = |cell: Cell| !starts_with_rock(cave, cell) || needs[index(cell)] < round;
-        steps += waiting.len();
-        waiting.retain(|&(cell, direction, is_push)| {
-            let is_ready = landing(cave, cell, direction).is_some_and(is_clear);
-            if is_ready {
-                links.push_back((cell, direction, is_push));
-                paid += 1;
-            }
-            !is_ready
-        });
-        if paid == 0 && !is_first {
-            break;
-        }
-        budget.check()?;
-        while let Some((cell, direction, is_push)) = links.pop_front() {
-            steps += 1;
-            budget.check_at(steps)?;
-            if paid > 0 {
-                paid -= 1;
-            } else if std::mem::replace(&mut seen[index(cell)][direction as usize][usize::from(is_push)], true) {
-                continue;
-            } else if is_push {
-                waiting.extend(landing(cave, cell, direction).map(|_| (cell, direction, true)));
-                continue;
-            }
-            needs[index(cell)] = needs[index(cell)].min(round);
-            let turns = Direction::ALL.into_iter().filter(|&next| next as usize != direction as usize ^ 2);
-            links.extend(turns.filter_map(|next| onward(cell, next, is_push && next == direction)));
-        }
-    }
-    Ok(needs)
 }

@@ -1,0 +1,74 @@
+//! Walls and treasure as planes, with the two kernels of the barrier search: the flood and the first-entry bound.
+
+use multiversion::multiversion;
+
+use super::plane::{Bit, Lane, Plane};
+use crate::cave::first_entry::NEVER;
+
+pub(super) struct Ground<L, const N: usize> {
+    /// The cells that are no wall.
+    pub open: Plane<L, N>,
+    /// Those that a rock may be pushed to.
+    pub landable: Plane<L, N>,
+    pub treasure: Bit,
+}
+
+/// The cells of `ground` that can be walked to from `from`.
+#[multiversion(targets("x86_64+avx512f+avx512vl+avx512bw+avx512vbmi2", "x86_64+avx2"))]
+pub(super) fn flood<L: Lane, const N: usize>(from: Bit, ground: &Plane<L, N>) -> Plane<L, N> {
+    Plane::only(from).flooded(*ground)
+}
+
+/// The first-entry bound of the treasure (see `first_entry`) for an explorer `at` among `rocks`, or `cap + 1` if it is
+/// larger. With it come the cells entered until then.
+#[multiversion(targets("x86_64+avx512f+avx512vl+avx512bw+avx512vbmi2", "x86_64+avx2"))]
+pub(super) fn bound<L: Lane, const N: usize>(
+    ground: &Ground<L, N>,
+    rocks: &Plane<L, N>,
+    at: Bit,
+    cap: u32,
+) -> (u32, Plane<L, N>) {
+    let (rocks, treasure) = (*rocks, Plane::only(ground.treasure));
+    let region = Plane::only(at).flooded(ground.open - rocks);
+    let floor = ground.open - rocks - region;
+    // By the direction of the last step: where chains have walked to, and pushed to.
+    let (mut walked, mut pushed, mut entered) = ([Plane::empty(); 4], [Plane::empty(); 4], region);
+    // A macro, because the directions must be constants for the planes to stay in registers.
+    macro_rules! each_direction {
+        ($d:ident, $from:ident, $body:block) => {
+            each_direction!($d, $from, $body, 0 1 2 3)
+        };
+        ($d:ident, $from:ident, $body:block, $($value:literal)*) => {$({
+            const $d: usize = $value;
+            let $from = walked[$d] | walked[$d ^ 1] | walked[$d ^ 3] | pushed[$d ^ 1] | pushed[$d ^ 3];
+            $body
+        })*};
+    }
+    let mut round = 0;
+    while !(entered & treasure).any() {
+        round += 1;
+        if round > cap {
+            break;
+        }
+        let (clear, mut fresh) = (ground.landable - (rocks - entered), [Plane::empty(); 4]);
+        each_direction!(D, from, {
+            let wished = ((from | region).shifted(D) & rocks) | (pushed[D].shifted(D) & (floor | rocks));
+            fresh[D] = (wished & clear.shifted(D ^ 2)) - pushed[D];
+        });
+        let mut news = fresh[0] | fresh[1] | fresh[2] | fresh[3];
+        if !news.any() {
+            return (NEVER, entered);
+        }
+        pushed = [pushed[0] | fresh[0], pushed[1] | fresh[1], pushed[2] | fresh[2], pushed[3] | fresh[3]];
+        while news.any() {
+            entered = entered | news;
+            news = Plane::empty();
+            each_direction!(D, from, {
+                let steps = (from.shifted(D) & floor) - walked[D];
+                walked[D] = walked[D] | steps;
+                news = news | steps;
+            });
+        }
+    }
+    (round, entered)
+}

@@ -1,0 +1,162 @@
+//! The barrier search: forwards from the explorer, on bit planes, for maps of up to 64 x 64.
+//!
+//! It is the mirror image of the lesson search, and strong where that is weak: when much can be done on a map, but a few
+//! rocks suffice to block it. It starts with no rocks and puts back those that spoil its plans. Barriers hold for every
+//! map with the same walls and treasure, so none is lost on the way.
+
+mod descent;
+mod ground;
+mod library;
+mod plane;
+
+use std::collections::HashMap;
+
+use descent::{Descent, Finding, Shove};
+use ground::Ground;
+use plane::{Bit, Lane, Plane};
+
+use super::Tile;
+use super::checker::{Barrier, Proof};
+use super::first_entry::UNLIMITED;
+use super::problem::{Problem, Search};
+use super::terrain::{Push, Spot};
+use super::trail::{self, Trail};
+use crate::budget::Claim;
+use crate::{Cell, Direction, Limit};
+
+/// The search on the smallest planes that hold the map, if any do.
+pub(super) fn search<'a>(problem: &'a Problem<'a>) -> Option<Box<dyn Search + 'a>> {
+    let (rows, cols) = problem.cave.size();
+    Some(match rows.max(cols) {
+        ..=16 => Box::new(BarrierSearch::<u16, 16>::new(problem)),
+        17..=32 => Box::new(BarrierSearch::<u32, 32>::new(problem)),
+        33..=64 => Box::new(BarrierSearch::<u64, 64>::new(problem)),
+        _ => return None,
+    })
+}
+
+struct BarrierSearch<'a, L, const N: usize> {
+    problem: &'a Problem<'a>,
+    descent: Descent<L, N>,
+    /// The rocks that were put back.
+    rocks: Plane<L, N>,
+    /// The number of pushes that it tries to show too few, and whether the descent has begun on that.
+    claim: (u32, bool),
+    memory: Claim<'a>,
+}
+
+fn bit(cell: Cell) -> Bit {
+    cell.index(64) as Bit
+}
+
+fn cell(bit: Bit) -> Cell {
+    Cell::at(bit.into(), 64)
+}
+
+impl<'a, L: Lane, const N: usize> BarrierSearch<'a, L, N> {
+    fn new(problem: &'a Problem<'a>) -> Self {
+        let cave = problem.cave;
+        let cells = (0..cave.tiles.len()).filter(|&index| cave.tiles[index] != Tile::Wall);
+        let (open, treasure) = (cells.map(|index| bit(Cell::at(index, cave.cols))).collect(), bit(cave.treasure));
+        let descent = Descent::new(Ground { open, landable: open - Plane::only(treasure), treasure });
+        Self {
+            problem,
+            descent,
+            rocks: Plane::empty(),
+            claim: (UNLIMITED, false),
+            memory: problem.budget.empty_claim(),
+        }
+    }
+
+    /// In steps of the lesson search, roughly.
+    fn work(&self) -> u64 {
+        self.descent.kernels * (N as u64 / 16).pow(3) / 2 + self.descent.library.visits / 128
+    }
+
+    fn try_plan(&mut self, shoves: &[Shove]) -> Result<(), Limit> {
+        let Problem { terrain, budget, .. } = self.problem;
+        let push =
+            |&(rock, direction): &Shove| Push { rock: terrain.spot(cell(rock)), direction: Direction::ALL[direction] };
+        let pushes: Vec<Push> = shoves.iter().map(push).collect();
+        let is_kept = |spot: Spot| terrain.tile(spot) != Tile::Rock || self.rocks.has(bit(terrain.cell(spot)));
+        match trail::follow(terrain, &pushes, is_kept, budget)? {
+            Trail::Plan(plan) => self.problem.offer(pushes.len() as u32, plan),
+            Trail::Spoilt(spoilers) => {
+                self.rocks = self.rocks | spoilers.last().map(|&spot| bit(terrain.cell(spot))).into_iter().collect()
+            }
+        }
+        self.descent.kernels += 10 * (pushes.len() as u64 + 1);
+        Ok(())
+    }
+
+    /// A barrier, and all that it leans on.
+    fn proof(&self, root: u32) -> Proof {
+        let library = &self.descent.library;
+        let (mut barriers, mut order, mut numbers) = (Vec::new(), vec![root], HashMap::from([(root, 0)]));
+        while let Some(&id) = order.get(barriers.len()) {
+            let mut number_of = |&successor: &u32| {
+                *numbers.entry(successor).or_insert_with(|| {
+                    order.push(successor);
+                    order.len() - 1
+                })
+            };
+            let leads_to = library.successors(id).map(|successors| successors.iter().map(&mut number_of).collect());
+            let found = &library.barriers[id as usize];
+            let within = (found.need <= UNLIMITED).then(|| u64::from(found.need - 1));
+            let inside = found.zone.bits().next().map(cell).expect("a zone holds the explorer");
+            barriers.push(Barrier { rocks: found.rocks.bits().map(cell).collect(), inside, within, leads_to });
+        }
+        Proof::Barriers(barriers)
+    }
+}
+
+impl<L: Lane, const N: usize> Search for BarrierSearch<'_, L, N> {
+    fn advance(&mut self, work: u64) -> Result<u64, Limit> {
+        let (before, (lower, upper)) = (self.work(), self.problem.bounds());
+        let too_few = if upper.is_some() { lower.min(UNLIMITED) } else { UNLIMITED };
+        if too_few != self.claim.0 {
+            // The rocks that spoil long plans are not those that spoil short ones.
+            if self.claim.0 == UNLIMITED {
+                self.rocks = Plane::empty();
+            }
+            self.claim = (too_few, false);
+        }
+        let mut finding = None;
+        if !std::mem::replace(&mut self.claim.1, true) {
+            finding = self.descent.begin(self.rocks, bit(self.problem.cave.explorer), too_few);
+        }
+        while finding.is_none() && self.work() < before + work {
+            finding = self.descent.step();
+        }
+        self.claim.1 = finding.is_none();
+        match finding {
+            Some(Finding::Barrier(id)) => {
+                self.problem.raise(self.descent.library.barriers[id as usize].need, || self.proof(id))
+            }
+            Some(Finding::Plan(shoves)) => self.try_plan(&shoves)?,
+            None => {}
+        }
+        self.memory.resize(self.descent.bytes())?;
+        Ok(self.work() - before)
+    }
+
+    fn slowness(&self, _has_plan: bool) -> u64 {
+        1
+    }
+}
+
+/// The bound on planes, for the tests to compare with its twins.
+#[cfg(test)]
+pub(super) fn plane_bound(problem: &Problem<'_>) -> u32 {
+    let cave = problem.cave;
+    let rocks = (0..cave.tiles.len())
+        .filter(|&index| cave.tiles[index] == Tile::Rock)
+        .map(|index| bit(Cell::at(index, cave.cols)));
+    ground::bound(
+        &BarrierSearch::<u32, 32>::new(problem).descent.ground,
+        &rocks.collect(),
+        bit(cave.explorer),
+        UNLIMITED,
+    )
+    .0
+}
