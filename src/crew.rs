@@ -11,6 +11,14 @@ impl Crew {
         Self((threads > 1).then(|| ThreadPoolBuilder::new().num_threads(threads).build().ok()).flatten())
     }
 
+    /// Like [`Self::map`], but tasks start in their order, so the longest should be first. Results are in any order.
+    pub fn queue<T: Send, R: Send>(&self, tasks: Vec<T>, work: impl Fn(T) -> R + Send + Sync) -> Vec<R> {
+        match &self.0 {
+            Some(pool) => pool.install(|| tasks.into_iter().par_bridge().map(work).collect()),
+            None => self.map(tasks, work),
+        }
+    }
+
     /// The results are in the order of the tasks.
     pub fn map<T: Send, R: Send>(&self, tasks: Vec<T>, work: impl Fn(T) -> R + Send + Sync) -> Vec<R> {
         match &self.0 {

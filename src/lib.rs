@@ -20,6 +20,7 @@ pub mod cave;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
+pub mod count;
 mod crew;
 mod grid;
 mod limits;

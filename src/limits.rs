@@ -112,10 +112,10 @@ pub enum Limit {
     #[error("the time limit was reached")]
     Time,
     /// The memory limit is too low.
-    #[error("the memory limit was reached: the work needs at least {}", Bytes(*.needed))]
+    #[error("the memory limit was reached: the work needs {} or more", Bytes(*.needed))]
     #[non_exhaustive]
     Memory {
-        /// The work needs at least this many bytes.
+        /// The bytes that the work needs to go on, or, if it was refused before it began, the estimate for all of it.
         needed: u64,
     },
     /// The flag given to [`Limits::cancel_on`] was raised.

@@ -20,6 +20,11 @@ pub(super) trait Job {
         None
     }
 
+    /// An option in use that makes sense for one puzzle only.
+    fn single_puzzle_option(&self) -> Option<&'static str> {
+        None
+    }
+
     fn answer<'a>(&'a self, puzzle: &'a Self::Puzzle, limits: &Limits) -> Reply<'a>;
 }
 
@@ -82,6 +87,9 @@ impl Batch<'_> {
         source: &str,
         puzzle: Result<J::Puzzle, InputError>,
     ) -> io::Result<()> {
+        if let Some(option) = job.single_puzzle_option().filter(|_| self.has_several) {
+            return Err(io::Error::other(format!("{option} takes one puzzle, and several were given")));
+        }
         terminal::working(|| match &puzzle {
             Ok(puzzle) => self.print(name, source, job.answer(puzzle, &self.limits)),
             Err(error) => self.print(name, source, Reply::error(error)),

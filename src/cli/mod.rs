@@ -2,6 +2,7 @@
 
 mod batch;
 mod cave;
+mod count;
 mod make;
 mod options;
 mod reply;
@@ -31,6 +32,12 @@ enum Command {
     /// The fewest rock pushes that take the explorer to the treasure
     #[command(after_help = cave::EXAMPLE)]
     Cave(cave::CaveCommand),
+    /// The number of domino tilings of a board
+    #[command(after_help = count::DOMINOES_EXAMPLE)]
+    Dominoes(count::CountCommand),
+    /// The number of Hamiltonian cycles of a board
+    #[command(after_help = count::CYCLES_EXAMPLE)]
+    Cycles(count::CyclesCommand),
     /// Make puzzles with proven answers
     #[command(subcommand)]
     Make(make::MakeCommand),
@@ -41,6 +48,8 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     let result = match Arguments::try_parse_from(arguments) {
         Ok(Arguments { command }) => match command {
             Command::Cave(command) => command.run(),
+            Command::Dominoes(command) => command.run_dominoes(),
+            Command::Cycles(command) => command.run(),
             Command::Make(command) => command.run(),
         },
         Err(usage) => usage.print().map(|()| if usage.use_stderr() { Exit::BadInput } else { Exit::Answered }),

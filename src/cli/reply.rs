@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use serde_json::{Map, Value};
 
-use crate::{InputError, Limit, Stats};
+use crate::{Cell, InputError, Limit, Stats};
 
 /// In rising order of precedence.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -88,4 +88,9 @@ impl Reply<'_> {
         self.set("seconds", stats.elapsed.as_secs_f64());
         self.stats = Some(stats);
     }
+}
+
+/// Pairs of row and column, counted from 1.
+pub(super) fn cells_json(cells: &[Cell]) -> Value {
+    cells.iter().map(|cell| Value::from([cell.row + 1, cell.col + 1])).collect()
 }

@@ -264,7 +264,9 @@ impl<L: Lane, const N: usize> Descent<L, N> {
             }
         }
         self.path.pop();
-        parent.into_iter().for_each(|(parent, _)| drop(self.positions[parent].links.pop()));
+        if let Some((parent, _)) = parent {
+            self.positions[parent].links.pop();
+        }
         self.hand_up(first, parent)
     }
 }

@@ -1,0 +1,48 @@
+//! One tiling, as a perfect matching of black and white cells found by augmenting paths.
+
+use crate::budget::Budget;
+use crate::count::Board;
+use crate::{Cell, Limit};
+
+const NONE: u32 = u32::MAX;
+
+pub(super) fn tiling(board: &Board, budget: &Budget) -> Result<Option<Vec<[Cell; 2]>>, Limit> {
+    let _memory = budget.claim(board.free.len() * 48)?;
+    if !board.is_balanced() {
+        return Ok(None);
+    }
+    let (cell, index) = (|index: u32| Cell::at(index as usize, board.cols), |cell: Cell| cell.index(board.cols) as u32);
+    let (mut partner, mut came_from) = (vec![NONE; board.free.len()], vec![NONE; board.free.len()]);
+    let mut steps = 0;
+    for start in board.cells().map(index) {
+        if partner[start as usize] != NONE {
+            continue;
+        }
+        // Breadth first along dominoes, to a bare cell of the other colour. If there is none, no tiling covers `start`.
+        let (mut reached, mut head, mut from) = (Vec::new(), 0, start);
+        let mut end = loop {
+            steps += 1;
+            budget.check_at(steps)?;
+            let fresh = reached.len();
+            for next in board.neighbours(cell(from)).map(index) {
+                if came_from[next as usize] == NONE {
+                    came_from[next as usize] = from;
+                    reached.push(next);
+                }
+            }
+            if let Some(&bare) = reached[fresh..].iter().find(|&&next| partner[next as usize] == NONE) {
+                break bare;
+            }
+            let Some(&next) = reached.get(head) else { return Ok(None) };
+            (head, from) = (head + 1, partner[next as usize]);
+        };
+        while end != NONE {
+            let from = came_from[end as usize];
+            partner[end as usize] = from;
+            end = std::mem::replace(&mut partner[from as usize], end);
+        }
+        reached.into_iter().for_each(|next| came_from[next as usize] = NONE);
+    }
+    let pairs = board.cells().map(|first| [first, cell(partner[index(first) as usize])]);
+    Ok(Some(pairs.filter(|[first, second]| first < second).collect()))
+}

@@ -1,0 +1,62 @@
+//! The number of domino tilings, and of Hamiltonian cycles, of a board with forbidden cells.
+//!
+//! ```
+//! use gridwit::Limits;
+//! use gridwit::count::{Board, Modulus};
+//!
+//! let board = Board::full(8, 8)?;
+//! assert_eq!(board.count_dominoes(None, &Limits::default()).count?.to_string(), "12988816");
+//! assert_eq!(board.count_cycles(Some(Modulus::new(1000)?), &Limits::default()).count?.to_u64(), Some(576));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod board;
+mod cycles;
+mod dominoes;
+mod modular;
+mod rules;
+#[cfg(test)]
+mod tests;
+
+use std::fmt;
+
+use num_bigint::BigUint;
+
+pub use board::{Board, Notation};
+#[cfg(feature = "cli")]
+pub(crate) use cycles::CycleCount;
+pub use modular::Modulus;
+
+use crate::{Limit, Stats};
+
+/// A whole number of any size. It displays in decimal.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Count(BigUint);
+
+impl Count {
+    /// The number, if it fits.
+    pub fn to_u64(&self) -> Option<u64> {
+        u64::try_from(&self.0).ok()
+    }
+
+    /// The number in base 256, lowest digit first, which every big-integer library can take.
+    pub fn to_bytes_le(&self) -> Vec<u8> {
+        self.0.to_bytes_le()
+    }
+}
+
+impl fmt::Display for Count {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+/// The result of counting.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Tally {
+    /// The count, or the limit that ended the work.
+    pub count: Result<Count, Limit>,
+    /// What it took.
+    pub stats: Stats,
+}
