@@ -25,6 +25,8 @@ mod crew;
 mod grid;
 mod limits;
 mod outcome;
+pub mod route;
+pub mod slide;
 
 pub use grid::{Cell, Direction, Entry, InputError};
 pub use limits::{Limit, Limits, Progress};

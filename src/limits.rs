@@ -60,6 +60,11 @@ impl Limits {
         self
     }
 
+    /// The same limits, less the time that is spent.
+    pub(crate) fn after(&self, spent: Duration) -> Self {
+        Self { time: self.time.map(|time| time.saturating_sub(spent)), ..self.clone() }
+    }
+
     pub(crate) fn is_cancelled(&self) -> bool {
         self.cancel.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed))
     }

@@ -103,8 +103,7 @@ impl Batch<'_> {
             reply.json.shift_insert(0, "puzzle".into(), name.into());
             // Past the colour filter, which would take a title's control characters for codes.
             let mut out = BufWriter::new(io::stdout().lock());
-            serde_json::to_writer(&mut out, &reply.json)?;
-            writeln!(out)?;
+            reply.write_json(&mut out)?;
             out.flush()?;
         } else if let Some(answer) = &reply.answer {
             if self.has_several {

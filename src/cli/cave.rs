@@ -3,7 +3,6 @@
 use std::io::{self, Read, Write};
 
 use clap::Args;
-use serde_json::Value;
 
 use super::batch::{self, Job};
 use super::options::Common;
@@ -71,8 +70,8 @@ impl Search for Cave {
         Self::replay(self, plan)
     }
 
-    fn plan_json(plan: &Plan) -> Value {
-        plan.to_string().into()
+    fn plan_json(plan: &Plan) -> String {
+        format!("\"{plan}\"")
     }
 
     fn show(&self, plan: &Plan, out: &mut dyn Write) -> io::Result<()> {

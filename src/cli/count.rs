@@ -102,8 +102,7 @@ impl Job for Counting<'_> {
         if self.options.example && reply.exit == Exit::Answered {
             let is_zero = modulus.is_none() && reply.answer.as_deref() == Some("0");
             let spent = reply.stats.as_ref().map_or(Duration::ZERO, |stats| stats.elapsed);
-            let left =
-                limits.time.into_iter().fold(limits.clone(), |limits, time| limits.time(time.saturating_sub(spent)));
+            let left = limits.after(spent);
             add_example(
                 &mut reply,
                 board,
@@ -145,10 +144,7 @@ pub(super) fn add_example<'a>(
     example: Result<Option<Vec<Cell>>, Limit>,
 ) {
     match example {
-        Err(limit) => {
-            reply.exit = Exit::Limit;
-            reply.notes.push(format!("no example was found: {limit}"));
-        }
+        Err(limit) => reply.cut_short("no example was found", limit),
         Ok(None) => {
             reply.set("example", Value::Null);
             reply

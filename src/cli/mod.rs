@@ -6,7 +6,9 @@ mod count;
 mod make;
 mod options;
 mod reply;
+mod route;
 mod search;
+mod slide;
 mod terminal;
 
 use std::ffi::OsString;
@@ -32,6 +34,12 @@ enum Command {
     /// The fewest rock pushes that take the explorer to the treasure
     #[command(after_help = cave::EXAMPLE)]
     Cave(cave::CaveCommand),
+    /// The fewest moves of a king, a knight or any leaper around forbidden cells
+    #[command(after_help = route::EXAMPLE)]
+    Route(route::RouteCommand),
+    /// The fewest moves for Klotski, Rush Hour and any sliding-block puzzle
+    #[command(after_help = slide::EXAMPLE)]
+    Slide(slide::SlideCommand),
     /// The number of domino tilings of a board
     #[command(after_help = count::DOMINOES_EXAMPLE)]
     Dominoes(count::CountCommand),
@@ -50,6 +58,8 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
             Command::Cave(command) => command.run(),
             Command::Dominoes(command) => command.run_dominoes(),
             Command::Cycles(command) => command.run(),
+            Command::Route(command) => command.run(),
+            Command::Slide(command) => command.run(),
             Command::Make(command) => command.run(),
         },
         Err(usage) => usage.print().map(|()| if usage.use_stderr() { Exit::BadInput } else { Exit::Answered }),

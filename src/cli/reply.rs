@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use serde::{Serialize, Serializer};
 use serde_json::{Map, Value};
 
 use crate::{Cell, InputError, Limit, Stats};
@@ -34,6 +35,8 @@ pub(super) struct Reply<'a> {
     /// The line on standard output; `None` for an error.
     pub answer: Option<String>,
     pub json: Map<String, Value>,
+    /// Further fields, already written out: a tree of values for a long plan would take many times its size.
+    pub long_fields: Vec<(&'static str, String)>,
     /// Lines for standard error.
     pub notes: Vec<String>,
     pub stats: Option<Stats>,
@@ -47,6 +50,7 @@ impl Reply<'_> {
             exit: Exit::Answered,
             answer: Some(answer.to_string()),
             json,
+            long_fields: Vec::new(),
             notes: Vec::new(),
             stats: None,
             details: Vec::new(),
@@ -80,6 +84,19 @@ impl Reply<'_> {
         reply
     }
 
+    /// Says that a limit ended some of the work, though not the answer.
+    pub fn cut_short(&mut self, what: &str, limit: Limit) {
+        self.exit = self.exit.max(Exit::Limit);
+        self.notes.push(format!("{what}: {limit}"));
+    }
+
+    pub fn write_json(&self, out: &mut impl Write) -> io::Result<()> {
+        let object = serde_json::to_string(&self.json)?;
+        out.write_all(object.strip_suffix('}').unwrap_or(&object).as_bytes())?;
+        self.long_fields.iter().try_for_each(|(name, value)| write!(out, ",\"{name}\":{value}"))?;
+        writeln!(out, "}}")
+    }
+
     pub fn set(&mut self, field: &str, value: impl Into<Value>) {
         self.json.insert(field.to_owned(), value.into());
     }
@@ -93,4 +110,11 @@ impl Reply<'_> {
 /// Pairs of row and column, counted from 1.
 pub(super) fn cells_json(cells: &[Cell]) -> Value {
     cells.iter().map(|cell| Value::from([cell.row + 1, cell.col + 1])).collect()
+}
+
+/// The items as a JSON array.
+pub(super) fn raw_json(items: impl Iterator<Item = impl Serialize>) -> String {
+    let mut bytes = Vec::new();
+    serde_json::Serializer::new(&mut bytes).collect_seq(items).expect("numbers and strings always serialise");
+    String::from_utf8(bytes).expect("JSON is UTF-8")
 }

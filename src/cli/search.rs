@@ -6,7 +6,6 @@ use std::io::{self, Write};
 use std::str::FromStr;
 
 use clap::Args;
-use serde_json::Value;
 
 use super::reply::{Exit, Reply};
 use crate::grid::Lines;
@@ -18,7 +17,7 @@ pub(super) trait Search {
 
     fn replay(&self, plan: &Self::Plan) -> Result<u64, PlanError>;
 
-    fn plan_json(plan: &Self::Plan) -> Value;
+    fn plan_json(plan: &Self::Plan) -> String;
 
     /// Prints the board move by move, as far as the plan is legal.
     fn show(&self, plan: &Self::Plan, out: &mut dyn Write) -> io::Result<()>;
@@ -105,7 +104,7 @@ impl PlanOptions {
             }
         };
         match plan {
-            Some(plan) if json => reply.set("plan", S::plan_json(&plan)),
+            Some(plan) if json => reply.long_fields.push(("plan", S::plan_json(&plan))),
             Some(plan) => self.add_details(&mut reply, puzzle, plan),
             None => {}
         }

@@ -4,7 +4,7 @@ use std::fmt::{self, Write};
 use std::io::Read;
 use std::str::FromStr;
 
-use crate::grid::{Alphabet, Dialect, GridReader, Lines, Sheet, check_size, only_entry};
+use crate::grid::{Alphabet, Dialect, GridReader, Lines, Remark, Sheet, check_size, only_entry};
 use crate::{Cell, Direction, Entry, InputError};
 
 const MARKS: Alphabet = Alphabet {
@@ -49,9 +49,7 @@ impl Board {
 
     /// A board from rows in which `true` is free.
     pub fn from_rows<R: AsRef<[bool]>>(rows: &[R]) -> Result<Self, InputError> {
-        let codes: Vec<Vec<u8>> =
-            rows.iter().map(|row| row.as_ref().iter().map(|&free| free.into()).collect()).collect();
-        Sheet::from_rows(&codes, &ONE_FREE, Self::MAX_CELLS).and_then(Self::from_sheet)
+        Sheet::from_flags(rows, &ONE_FREE, Self::MAX_CELLS).and_then(Self::from_sheet)
     }
 
     /// The boards of a file, one by one. A bad one does not hide those after it.
@@ -147,7 +145,7 @@ fn read_sizes(mut lines: Lines<'_>) -> impl Iterator<Item = Entry<Board>> {
                 Err(error) => break Err(error),
             };
             match (line.remark(), line.size()) {
-                (Some(crate::grid::Remark::Title(text)), _) => title = Some(text),
+                (Some(Remark::Title(text)), _) => title = Some(text),
                 (Some(_), _) => {}
                 (None, Some((0, 0))) => return None,
                 (None, Some((rows, cols))) => {

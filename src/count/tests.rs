@@ -176,9 +176,9 @@ fn the_bound_survives_long_boards() {
 #[test]
 fn width_is_a_barrier_only_where_the_front_is_free() {
     let limits = Limits::default().memory(64 << 20);
-    let is_rim = |at: usize| !(2..98).contains(&at);
-    let ring = Board { cols: 100, free: (0..10_000).map(|index| is_rim(index / 100) || is_rim(index % 100)).collect() };
-    assert!(ring.count_cycles(None, &limits).count.unwrap() > number(0));
+    let is_on_stairs = |index: usize| (index / 100 / 2).abs_diff(index % 100 / 2) <= 1;
+    let stairs = Board { cols: 100, free: (0..10_000).map(is_on_stairs).collect() };
+    assert!(stairs.count_cycles(None, &limits).count.unwrap() > number(0));
     for side in [22, 40, 100] {
         let tally = Board::full(side, side).unwrap().count_cycles(None, &limits);
         assert!(matches!(tally.count, Err(Limit::Memory { needed }) if needed > 1 << 30) && tally.stats.memory == 0);

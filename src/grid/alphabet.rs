@@ -54,15 +54,11 @@ impl Alphabet {
     }
 
     /// Appends the codes of a row to `cells`, and notes in `found` where each unique cell is.
-    pub(super) fn decode(
-        &self,
-        line: &Line,
-        cells: &mut Vec<u8>,
-        found: &mut [Option<usize>],
-    ) -> Result<(), InputError> {
+    pub fn decode(&self, line: &Line, cells: &mut Vec<u8>, found: &mut [Option<usize>]) -> Result<(), InputError> {
         if self.decode_plain(line.text.as_bytes(), cells) {
             return Ok(());
         }
+        line.refuse_empty_cells()?;
         for (column, ch) in tokens(&line.text) {
             let code = self.code(ch).ok_or_else(|| self.stray(line, column, ch))?;
             self.note_unique(code, cells.len(), found).map_err(|message| line.error(column, message))?;

@@ -44,6 +44,16 @@ impl Line {
         Some(Remark::Title(text[key.len()..].trim().to_owned()))
     }
 
+    /// A spreadsheet's empty cell between two others would shift the rest of the row, unseen.
+    pub fn refuse_empty_cells(&self) -> Result<(), InputError> {
+        let cells = self.text.trim_end_matches([',', ';', ' ']);
+        let start = cells.len() - cells.trim_start_matches([',', ';', ' ']).len();
+        let row = &cells[start..];
+        let gap =
+            row.split(';').next().and_then(|row| row.find(",,")).or(row.find(";;").filter(|_| !row.contains(' ')));
+        gap.map_or(Ok(()), |gap| Err(self.error(cells[..start + gap].chars().count() + 2, "an empty cell")))
+    }
+
     /// Whether this is a `Key: value` note, such as an author's name.
     pub fn is_note(&self) -> bool {
         let text = self.text.trim_start();

@@ -21,6 +21,17 @@ impl Sheet {
         self.cells.len() / self.cols.max(1)
     }
 
+    /// Copies rows of flags, as the codes 0 and 1.
+    pub fn from_flags<R: AsRef<[bool]>>(
+        rows: &[R],
+        alphabet: &Alphabet,
+        most_cells: usize,
+    ) -> Result<Self, InputError> {
+        let codes: Vec<Vec<u8>> =
+            rows.iter().map(|row| row.as_ref().iter().map(|&flag| flag.into()).collect()).collect();
+        Self::from_rows(&codes, alphabet, most_cells)
+    }
+
     /// Copies rows of codes that a program gave. An error's line and column are those of the array.
     pub fn from_rows<R: AsRef<[u8]>>(rows: &[R], alphabet: &Alphabet, most_cells: usize) -> Result<Self, InputError> {
         let mut sheet = Self { cols: rows.first().map_or(0, |row| row.as_ref().len()), ..Self::new(1) };

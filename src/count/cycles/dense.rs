@@ -39,6 +39,14 @@ struct Parcel {
     rows: Vec<(Row, usize)>,
 }
 
+impl Parcel {
+    /// What it takes once it is transposed, if no column is all zero.
+    fn lines(&self, [active, resting]: [&Half; 2], lanes: usize) -> usize {
+        let length = |half: &Half, class: u32| half.classes[class as usize].words.len();
+        length(active, self.rows[0].0.class) * length(resting, self.class).div_ceil(lanes)
+    }
+}
+
 pub(super) struct Dense<'a, C: Counter> {
     board: &'a Board,
     halves: &'a [Half; 2],
@@ -141,11 +149,8 @@ impl<C: Counter> Sweep for Dense<'_, C> {
             std::cmp::Reverse(parcels.iter().map(|parcel| parcel.rows.len()).sum::<usize>())
         });
         let results = self.crew.queue(tasks, |(group, parcels)| {
-            // The charges differ from row to row, so a group may need far less than it did.
-            if parcels.is_empty() || group.bytes() > 1 << 20 {
-                *group = Group::default();
-            }
             group.reset(roles[1]);
+            group.reserve(parcels.iter().map(|parcel| parcel.lines(roles, C::LANES)).sum());
             budget.check()?;
             parcels.iter().for_each(|parcel| self.unpack(parcel, group, roles, halvings));
             if group.rows.is_empty() { Ok(None) } else { group::sweep(group, &moves, roles, self.modulus, budget) }
@@ -153,6 +158,10 @@ impl<C: Counter> Sweep for Dense<'_, C> {
         let cycles = results.into_iter().collect::<Result<Vec<_>, _>>()?.into_iter().flatten().next();
         self.memory.resize(next.iter().chain(&self.groups).map(Group::bytes).sum())?;
         self.spare = std::mem::replace(&mut self.groups, next);
+        // Reusing memory saves time on small boards; on large ones a third copy would cost too much.
+        if self.spare.iter().map(Group::bytes).sum::<usize>() > 8 << 20 {
+            self.spare.clear();
+        }
         let is_over = moves.last().is_some_and(|last| last.is_last);
         Ok(Stage { halvings, cycles: is_over.then(|| cycles.unwrap_or_default().to_bits()) })
     }

@@ -49,6 +49,11 @@ impl<C: Counter> Group<C> {
         self.unused.iter_mut().for_each(Vec::clear);
     }
 
+    /// Makes room for this many lines and for what the steps add, so that they need not be moved.
+    pub fn reserve(&mut self, lines: usize) {
+        self.lines.reserve_exact(lines + lines / 4);
+    }
+
     pub fn bytes(&self) -> usize {
         bytes_of(&self.lines) + 2 * bytes_of(&self.rows)
     }

@@ -1,0 +1,62 @@
+//! The `.map` files of the Moving AI benchmarks. Their `S` and `T` are terrain, so the header decides the notation.
+
+use super::Map;
+use crate::InputError;
+use crate::grid::{Alphabet, Dialect, Line, Lines, Sheet, check_size};
+
+pub(super) const DIALECT: Dialect = Dialect { starts, read };
+
+const TERRAIN: Alphabet = Alphabet {
+    cells: &[(b'.', 1), (b'@', 0), (b'G', 1), (b'S', 1), (b'O', 0), (b'T', 0), (b'W', 0)],
+    unique: &[],
+    legend: "Moving AI terrain: . G S free, or @ O T W forbidden",
+};
+
+fn starts(line: &Line) -> bool {
+    line.text.trim_start().strip_prefix("type").is_some_and(|kind| kind.trim() == "octile")
+}
+
+/// A map's rows cannot be told from anything else, so after a fault the rest of the file is given up.
+fn read(lines: &mut Lines<'_>) -> Result<Sheet, InputError> {
+    read_map(lines).map_err(|error| lines.abandon(error))
+}
+
+fn read_map(lines: &mut Lines<'_>) -> Result<Sheet, InputError> {
+    let first = lines.next()?.map_or(1, |line| line.number);
+    let mut next = |missing: &str| loop {
+        match lines.next()? {
+            Some(line) if line.remark().is_some() => {}
+            Some(line) => {
+                lines.mark_useful();
+                break Ok(line);
+            }
+            None => break Err(InputError::at(first, 1, format!("the map is cut short: {missing}"))),
+        }
+    };
+    let (mut rows, mut cols) = (None, None);
+    let (rows, cols) = loop {
+        let line = next("its header does not end with \"map\"")?;
+        match (&line.text.split_whitespace().collect::<Vec<_>>()[..], rows, cols) {
+            (["height", number], None, _) if number.parse::<usize>().is_ok() => rows = number.parse().ok(),
+            (["width", number], _, None) if number.parse::<usize>().is_ok() => cols = number.parse().ok(),
+            (["map"], Some(rows), Some(cols)) => break (rows, cols),
+            _ => return Err(line.error(1, "expected \"height H\" and \"width W\", then \"map\"")),
+        }
+    };
+    check_size(rows, cols, Map::MAX_CELLS).map_err(|message| InputError::at(first, 1, message))?;
+    let mut sheet = Sheet { cols, ..Sheet::new(first) };
+    for row in 0..rows {
+        let line = next("it has fewer rows than its height")?;
+        TERRAIN.decode(&line, &mut sheet.cells, &mut [])?;
+        let width = sheet.cells.len() - row * cols;
+        if width != cols {
+            return Err(line.error(width.min(cols) + 1, format!("this row has {width} cells, but the width is {cols}")));
+        }
+    }
+    match lines.peek(0)? {
+        Some(line) if line.remark().is_none() && !starts(line) => {
+            Err(line.error(1, format!("a row too many: the height is {rows}")))
+        }
+        _ => Ok(sheet),
+    }
+}
