@@ -22,9 +22,13 @@ pub mod cave;
 pub mod cli;
 pub mod count;
 mod crew;
+#[cfg(feature = "cli")]
+mod draw;
 mod grid;
 mod limits;
 mod outcome;
+#[cfg(feature = "python")]
+mod python;
 pub mod route;
 pub mod slide;
 

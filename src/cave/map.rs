@@ -83,6 +83,11 @@ impl Cave {
         (self.tiles.len() / self.cols, self.cols)
     }
 
+    /// Where the treasure is.
+    pub fn treasure(&self) -> Cell {
+        self.treasure
+    }
+
     /// What `cell` holds, if it is on the map.
     pub fn tile(&self, cell: Cell) -> Option<Tile> {
         let (rows, cols) = self.size();

@@ -1,11 +1,11 @@
 //! Runs a job over files of puzzles, and prints each reply as it comes.
 
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::{self, BufWriter, IsTerminal, Read, Write};
 use std::path::Path;
 
 use super::options::Common;
-use super::reply::{Exit, Reply};
+use super::reply::{Exit, Reply, naming};
 use super::terminal;
 use crate::limits::Bytes;
 use crate::{Entry, InputError, Limits};
@@ -33,12 +33,14 @@ struct Batch<'a> {
     limits: Limits,
     out: BufWriter<anstream::Stdout>,
     has_several: bool,
+    /// The puzzles met so far.
+    count: usize,
     exit: Exit,
 }
 
 pub(super) fn run<J: Job>(job: &J, common: &Common) -> io::Result<Exit> {
     let (limits, out) = (common.limits.interactive(), BufWriter::new(anstream::stdout()));
-    let mut batch = Batch { common, limits, out, has_several: common.files.len() > 1, exit: Exit::Answered };
+    let mut batch = Batch { common, limits, out, has_several: common.files.len() > 1, count: 0, exit: Exit::Answered };
     if let Some((name, puzzle)) = job.given() {
         batch.answer(job, &name, &name, puzzle)?;
     } else if common.files.is_empty() {
@@ -99,6 +101,7 @@ impl Batch<'_> {
     fn print(&mut self, name: &str, source: &str, mut reply: Reply<'_>) -> io::Result<()> {
         terminal::clear_progress();
         self.exit = self.exit.max(reply.exit);
+        self.count += 1;
         if self.common.json {
             reply.json.shift_insert(0, "puzzle".into(), name.into());
             // Past the colour filter, which would take a title's control characters for codes.
@@ -122,6 +125,17 @@ impl Batch<'_> {
                 Exit::BadInput => terminal::complain(&format!("{source}: {note}")),
                 _ if self.has_several => terminal::note(&format!("{name}: {note}")),
                 _ => terminal::note(note),
+            }
+        }
+        if let Some((path, format)) = &self.common.draw {
+            let numbered =
+                path.with_extension(format!("{}.{}", self.count, path.extension().unwrap_or_default().display()));
+            let path = if self.has_several { &numbered } else { path };
+            match reply.picture {
+                Some(draw) => draw(*format, name)
+                    .and_then(|bytes| fs::write(path, bytes))
+                    .map_err(|error| naming(path, &error))?,
+                None => terminal::note(&format!("{}: there is nothing to draw", path.display())),
             }
         }
         Ok(())

@@ -10,6 +10,7 @@ use super::reply::{Exit, Reply};
 use super::search::{PlanOptions, Search};
 use super::terminal::styled;
 use crate::cave::{Cave, Game, Plan, Tile, Verification};
+use crate::draw::Format;
 use crate::{Cell, Entry, Limits, PlanError};
 
 pub(super) const EXAMPLE: &str = "A map is rows of 0 floor, 1 wall, 2 explorer, 3 treasure and 4 rock, or Sokoban's XSB.\n\n\
@@ -68,6 +69,10 @@ impl Search for Cave {
 
     fn replay(&self, plan: &Plan) -> Result<u64, PlanError> {
         Self::replay(self, plan)
+    }
+
+    fn draw(&self, plan: Option<&Plan>, format: Format, title: &str) -> io::Result<Vec<u8>> {
+        format.render(&(self, plan), title)
     }
 
     fn plan_json(plan: &Plan) -> String {

@@ -13,6 +13,7 @@ use super::options::{Common, parse_size};
 use super::reply::{Exit, Reply, cells_json};
 use crate::budget::Budget;
 use crate::count::{Board, CycleCount, Modulus, Notation, Tally};
+use crate::draw::{Joined, links};
 use crate::{Cell, Direction, Entry, InputError, Limit, Limits};
 
 pub(super) const DOMINOES_EXAMPLE: &str = "A board is rows of . free and # forbidden.\n\n\
@@ -50,24 +51,40 @@ pub(super) struct CyclesCommand {
     count: CountCommand,
 }
 
+/// What to count, and what to give besides.
+pub(super) struct Counter<'a> {
+    pub counts_cycles: bool,
+    pub modulus: Option<Modulus>,
+    pub prints_example: bool,
+    pub draws: bool,
+    pub checkpoint: Option<&'a Path>,
+}
+
 struct Counting<'a> {
     options: &'a CountCommand,
-    counts_cycles: bool,
-    checkpoint: Option<&'a Path>,
+    counter: Counter<'a>,
 }
 
 impl CountCommand {
     pub fn run_dominoes(&self) -> io::Result<Exit> {
-        batch::run(&Counting { options: self, counts_cycles: false, checkpoint: None }, &self.common)
+        self.run(false, None)
+    }
+
+    fn run(&self, counts_cycles: bool, checkpoint: Option<&Path>) -> io::Result<Exit> {
+        let counter = Counter {
+            counts_cycles,
+            modulus: self.modulus,
+            prints_example: self.example,
+            draws: self.common.draw.is_some(),
+            checkpoint,
+        };
+        batch::run(&Counting { options: self, counter }, &self.common)
     }
 }
 
 impl CyclesCommand {
     pub fn run(&self) -> io::Result<Exit> {
-        batch::run(
-            &Counting { options: &self.count, counts_cycles: true, checkpoint: self.checkpoint.as_deref() },
-            &self.count.common,
-        )
+        self.count.run(true, self.checkpoint.as_deref())
     }
 }
 
@@ -89,32 +106,43 @@ impl Job for Counting<'_> {
     }
 
     fn single_puzzle_option(&self) -> Option<&'static str> {
-        self.checkpoint.map(|_| "--checkpoint")
+        self.counter.checkpoint.map(|_| "--checkpoint")
     }
 
     fn answer<'a>(&'a self, board: &'a Board, limits: &Limits) -> Reply<'a> {
-        let modulus = self.options.modulus;
+        self.counter.answer(board, limits)
+    }
+}
+
+impl Counter<'_> {
+    pub fn answer<'a>(&self, board: &'a Board, limits: &Limits) -> Reply<'a> {
+        let (modulus, is_cycle) = (self.modulus, self.counts_cycles);
         let mut reply = match self.checkpoint {
             Some(path) => with_checkpoint(board, modulus, limits, path),
-            None if self.counts_cycles => tally_reply(board.count_cycles(modulus, limits)),
+            None if is_cycle => tally_reply(board.count_cycles(modulus, limits)),
             None => tally_reply(board.count_dominoes(modulus, limits)),
         };
-        if self.options.example && reply.exit == Exit::Answered {
+        let mut cells = Vec::new();
+        if (self.prints_example || self.draws) && reply.exit == Exit::Answered {
             let is_zero = modulus.is_none() && reply.answer.as_deref() == Some("0");
-            let spent = reply.stats.as_ref().map_or(Duration::ZERO, |stats| stats.elapsed);
-            let left = limits.after(spent);
-            add_example(
-                &mut reply,
-                board,
-                self.counts_cycles,
-                if is_zero { Ok(None) } else { example(board, self.counts_cycles, &left) },
-            );
+            let left = limits.after(reply.stats.as_ref().map_or(Duration::ZERO, |stats| stats.elapsed));
+            match if is_zero { Ok(None) } else { example(board, is_cycle, &left) } {
+                Err(limit) => reply.cut_short("no example was found", limit),
+                Ok(example) => {
+                    cells = example.clone().unwrap_or_default();
+                    if self.prints_example {
+                        add_example(&mut reply, board, is_cycle, example);
+                    }
+                }
+            }
         }
+        reply.picture =
+            Some(Box::new(move |format, title| format.render(&Joined { board, cells: &cells, is_cycle }, title)));
         reply
     }
 }
 
-pub(super) fn tally_reply<'a>(tally: Tally) -> Reply<'a> {
+fn tally_reply<'a>(tally: Tally) -> Reply<'a> {
     let mut reply = match tally.count.map(|count| count.to_string()) {
         Ok(count) => {
             let mut reply = Reply::new("solved", &count);
@@ -128,30 +156,19 @@ pub(super) fn tally_reply<'a>(tally: Tally) -> Reply<'a> {
 }
 
 /// A cycle's cells in order, or a tiling's cells two by two.
-pub(super) fn example(board: &Board, is_cycle: bool, limits: &Limits) -> Result<Option<Vec<Cell>>, Limit> {
+fn example(board: &Board, is_cycle: bool, limits: &Limits) -> Result<Option<Vec<Cell>>, Limit> {
     if is_cycle { board.example_cycle(limits) } else { Ok(board.example_tiling(limits)?.map(Vec::into_flattened)) }
 }
 
-/// The pairs of cells that an example joins.
-pub(super) fn links(cells: &[Cell], is_cycle: bool) -> impl Iterator<Item = [Cell; 2]> {
-    (0..cells.len()).step_by(if is_cycle { 1 } else { 2 }).map(|at| [cells[at], cells[(at + 1) % cells.len()]])
-}
-
-pub(super) fn add_example<'a>(
-    reply: &mut Reply<'a>,
-    board: &'a Board,
-    is_cycle: bool,
-    example: Result<Option<Vec<Cell>>, Limit>,
-) {
+fn add_example<'a>(reply: &mut Reply<'a>, board: &'a Board, is_cycle: bool, example: Option<Vec<Cell>>) {
     match example {
-        Err(limit) => reply.cut_short("no example was found", limit),
-        Ok(None) => {
+        None => {
             reply.set("example", Value::Null);
             reply
                 .details
                 .push(Box::new(move |out| writeln!(out, "there is no {}", if is_cycle { "cycle" } else { "tiling" })));
         }
-        Ok(Some(cells)) => {
+        Some(cells) => {
             reply.set("example", if is_cycle { cells_json(&cells) } else { cells.chunks(2).map(cells_json).collect() });
             reply.details.push(Box::new(move |out| print_links(board, links(&cells, is_cycle), out)));
         }

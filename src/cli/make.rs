@@ -2,14 +2,14 @@
 
 use std::fs::{self, File};
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Args, Subcommand};
 use serde_json::json;
 
 use super::options::{LimitOptions, parse_size};
-use super::reply::Exit;
+use super::reply::{Exit, naming};
 use super::terminal;
 use crate::InputError;
 use crate::cave::{Made, Recipe, Wish};
@@ -167,8 +167,4 @@ impl MakeCave {
 
 fn answer(made: &Made) -> String {
     made.pushes.map_or("X".into(), |pushes| pushes.to_string())
-}
-
-pub(super) fn naming(path: &Path, error: &io::Error) -> io::Error {
-    io::Error::other(format!("{}: {error}", path.display()))
 }

@@ -5,6 +5,7 @@ mod cave;
 mod count;
 mod make;
 mod options;
+mod play;
 mod reply;
 mod route;
 mod search;
@@ -12,9 +13,10 @@ mod slide;
 mod terminal;
 
 use std::ffi::OsString;
-use std::io;
+use std::io::{self, Write};
+use std::path::PathBuf;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use reply::Exit;
 
@@ -49,6 +51,15 @@ enum Command {
     /// Make puzzles with proven answers
     #[command(subcommand)]
     Make(make::MakeCommand),
+    /// Edit, play and solve puzzles in the browser
+    #[command(after_help = play::EXAMPLE)]
+    Play(play::PlayCommand),
+    /// Print a completion script for a shell
+    #[command(after_help = "Example:\n  source <(gridwit completions bash)")]
+    Completions { shell: clap_complete::Shell },
+    /// Write the man pages into a folder
+    #[command(after_help = "Example:\n  gridwit man ~/.local/share/man/man1")]
+    Man { folder: PathBuf },
 }
 
 /// Runs the command with these arguments, its own name first, and gives its exit code.
@@ -60,6 +71,17 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
             Command::Cycles(command) => command.run(),
             Command::Route(command) => command.run(),
             Command::Slide(command) => command.run(),
+            Command::Play(command) => command.run(),
+            Command::Completions { shell } => {
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut Arguments::command(), "gridwit", &mut script);
+                io::stdout().write_all(&script).map(|()| Exit::Answered)
+            }
+            Command::Man { folder } => {
+                let written = std::fs::create_dir_all(&folder)
+                    .and_then(|()| clap_mangen::generate_to(Arguments::command(), &folder));
+                written.map(|()| Exit::Answered).map_err(|error| reply::naming(&folder, &error))
+            }
             Command::Make(command) => command.run(),
         },
         Err(usage) => usage.print().map(|()| if usage.use_stderr() { Exit::BadInput } else { Exit::Answered }),

@@ -7,6 +7,7 @@ use clap::Args;
 
 use super::terminal;
 use crate::Limits;
+use crate::draw::Format;
 
 #[derive(Args)]
 pub(super) struct Common {
@@ -16,6 +17,9 @@ pub(super) struct Common {
     /// Print one JSON object a line
     #[arg(long)]
     pub json: bool,
+    /// Draw the board and its solution: .svg, .png, or .gif for the moves one by one
+    #[arg(long, value_name = "FILE", value_parser = parse_picture)]
+    pub draw: Option<(PathBuf, Format)>,
     /// Print time, memory and the solver's counters to standard error
     #[arg(long)]
     pub stats: bool,
@@ -71,6 +75,11 @@ fn parse_memory(text: &str) -> Result<u64, &'static str> {
         units.extend([(short, 1024f64.powi(power)), (binary, 1024f64.powi(power)), (decimal, 1000f64.powi(power))]);
     }
     quantity(text, &units).map(|bytes| bytes as u64).ok_or("expected a size such as 512MiB or 2GiB")
+}
+
+fn parse_picture(text: &str) -> Result<(PathBuf, Format), &'static str> {
+    let format = text.rsplit_once('.').and_then(|(_, extension)| Format::from_extension(extension));
+    Ok((text.into(), format.ok_or("expected a name that ends in .svg, .png or .gif")?))
 }
 
 /// `8x8`.

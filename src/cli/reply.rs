@@ -1,10 +1,13 @@
 //! What a job has to say about one puzzle, before it is printed as text or JSON.
 
+use std::fmt::Display;
 use std::io::{self, Write};
+use std::path::Path;
 
 use serde::{Serialize, Serializer};
 use serde_json::{Map, Value};
 
+use crate::draw::Format;
 use crate::{Cell, InputError, Limit, Stats};
 
 /// In rising order of precedence.
@@ -30,6 +33,9 @@ impl Exit {
 /// Prints what follows the answer's line. It may be far too long to hold in memory.
 pub(super) type Details<'a> = Box<dyn FnOnce(&mut dyn Write) -> io::Result<()> + 'a>;
 
+/// Draws the puzzle with its solution, under a title.
+pub(super) type Painter<'a> = Box<dyn FnOnce(Format, &str) -> io::Result<Vec<u8>> + 'a>;
+
 pub(super) struct Reply<'a> {
     pub exit: Exit,
     /// The line on standard output; `None` for an error.
@@ -41,6 +47,7 @@ pub(super) struct Reply<'a> {
     pub notes: Vec<String>,
     pub stats: Option<Stats>,
     pub details: Vec<Details<'a>>,
+    pub picture: Option<Painter<'a>>,
 }
 
 impl Reply<'_> {
@@ -54,6 +61,7 @@ impl Reply<'_> {
             notes: Vec::new(),
             stats: None,
             details: Vec::new(),
+            picture: None,
         }
     }
 
@@ -117,4 +125,9 @@ pub(super) fn raw_json(items: impl Iterator<Item = impl Serialize>) -> String {
     let mut bytes = Vec::new();
     serde_json::Serializer::new(&mut bytes).collect_seq(items).expect("numbers and strings always serialise");
     String::from_utf8(bytes).expect("JSON is UTF-8")
+}
+
+/// An error that says which file it is about.
+pub(super) fn naming(path: &Path, error: &impl Display) -> io::Error {
+    io::Error::other(format!("{}: {error}", path.display()))
 }

@@ -11,6 +11,7 @@ use super::options::{Common, pair, parse_size};
 use super::reply::{Exit, Reply, raw_json};
 use super::search::{PlanOptions, Search};
 use super::terminal::styled;
+use crate::draw::Format;
 use crate::route::{Distances, Map, Piece, Plan, Route};
 use crate::{Cell, Entry, InputError, Limits, PlanError, Stats};
 
@@ -131,6 +132,10 @@ impl Search for Route {
 
     fn replay(&self, plan: &Plan) -> Result<u64, PlanError> {
         Self::replay(self, plan)
+    }
+
+    fn draw(&self, plan: Option<&Plan>, format: Format, title: &str) -> io::Result<Vec<u8>> {
+        format.render(&(self, plan), title)
     }
 
     fn plan_json(plan: &Plan) -> String {

@@ -3,21 +3,25 @@
 use std::fmt::Display;
 use std::fs::File;
 use std::io::{self, Write};
+use std::rc::Rc;
 use std::str::FromStr;
 
 use clap::Args;
 
 use super::reply::{Exit, Reply};
+use crate::draw::Format;
 use crate::grid::Lines;
 use crate::{InputError, Outcome, PlanError, Verdict};
 
 /// A puzzle whose answer is a cheapest plan.
 pub(super) trait Search {
-    type Plan: Display + FromStr<Err = InputError> + Clone;
+    type Plan: Display + FromStr<Err = InputError>;
 
     fn replay(&self, plan: &Self::Plan) -> Result<u64, PlanError>;
 
     fn plan_json(plan: &Self::Plan) -> String;
+
+    fn draw(&self, plan: Option<&Self::Plan>, format: Format, title: &str) -> io::Result<Vec<u8>>;
 
     /// Prints the board move by move, as far as the plan is legal.
     fn show(&self, plan: &Self::Plan, out: &mut dyn Write) -> io::Result<()>;
@@ -79,7 +83,7 @@ impl PlanOptions {
                 reply
             }
         };
-        self.add_details(&mut reply, puzzle, plan);
+        self.add_details(&mut reply, puzzle, Some(plan));
         Some(reply)
     }
 
@@ -103,17 +107,19 @@ impl PlanOptions {
                 (reply, best.map(|(_, plan)| plan))
             }
         };
-        match plan {
-            Some(plan) if json => reply.long_fields.push(("plan", S::plan_json(&plan))),
-            Some(plan) => self.add_details(&mut reply, puzzle, plan),
-            None => {}
+        if let Some(plan) = plan.as_ref().filter(|_| json) {
+            reply.long_fields.push(("plan", S::plan_json(plan)));
         }
+        self.add_details(&mut reply, puzzle, plan);
         reply.set_stats(outcome.stats);
         reply
     }
 
-    fn add_details<'a, S: Search>(&self, reply: &mut Reply<'a>, puzzle: &'a S, plan: S::Plan) {
-        let (prints_plan, shows) = (self.plan, self.show);
+    fn add_details<'a, S: Search>(&self, reply: &mut Reply<'a>, puzzle: &'a S, plan: Option<S::Plan>) {
+        let (prints_plan, shows, plan) = (self.plan, self.show, plan.map(Rc::new));
+        let drawn = plan.clone();
+        reply.picture = Some(Box::new(move |format, title| puzzle.draw(drawn.as_deref(), format, title)));
+        let Some(plan) = plan else { return };
         reply.details.push(Box::new(move |out| {
             if prints_plan {
                 writeln!(out, "{plan}")?;

@@ -11,6 +11,7 @@ use super::options::Common;
 use super::reply::{Exit, Reply, raw_json};
 use super::search::{PlanOptions, Search};
 use super::terminal::styled;
+use crate::draw::Format;
 use crate::slide::{Game, Metric, Notation, Plan, Puzzle, Survey, lay_out};
 use crate::{Entry, InputError, Limits, PlanError};
 
@@ -99,6 +100,10 @@ impl Search for Puzzle {
 
     fn replay(&self, plan: &Plan) -> Result<u64, PlanError> {
         Self::replay(self, plan)
+    }
+
+    fn draw(&self, plan: Option<&Plan>, format: Format, title: &str) -> io::Result<Vec<u8>> {
+        format.render(&(self, plan), title)
     }
 
     fn plan_json(plan: &Plan) -> String {

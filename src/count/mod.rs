@@ -51,6 +51,19 @@ impl fmt::Display for Count {
     }
 }
 
+#[cfg(feature = "python")]
+impl Board {
+    /// Primes whose residues determine a count, so that they can be found on separate machines.
+    pub(crate) fn moduli(&self, is_cycles: bool, limits: &crate::Limits) -> Result<Vec<u64>, Limit> {
+        let bits = if is_cycles {
+            CycleCount::new(self, None).bits(&crate::budget::Budget::new(limits))?
+        } else {
+            dominoes::bits(self)
+        };
+        Ok(modular::primes(bits).collect())
+    }
+}
+
 /// The result of counting.
 #[derive(Clone, Debug)]
 #[non_exhaustive]

@@ -117,6 +117,14 @@ impl<'a> Lines<'a> {
         Ok(self.ahead.get(skip))
     }
 
+    /// The nearest line below the next `skip` ones that is no remark, and how many lines lie before it.
+    pub fn content_below(&mut self, mut skip: usize) -> Result<Option<(usize, &Line)>, InputError> {
+        while self.peek(skip)?.is_some_and(|line| line.remark().is_some()) {
+            skip += 1;
+        }
+        Ok(self.peek(skip)?.map(|line| (skip, line)))
+    }
+
     /// Notes that the last line was part of a puzzle.
     pub fn mark_useful(&mut self) {
         self.idle = (0, 0);

@@ -148,19 +148,11 @@ impl<'a> GridReader<'a> {
         Ok(())
     }
 
-    /// The nearest line below the next `skip` ones that is no remark, and how many lines lie before it.
-    fn content_below(&mut self, mut skip: usize) -> Result<Option<(usize, &Line)>, InputError> {
-        while self.lines.peek(skip)?.is_some_and(|line| line.remark().is_some()) {
-            skip += 1;
-        }
-        Ok(self.lines.peek(skip)?.map(|line| (skip, line)))
-    }
-
     /// Whether a line of digits numbers a level in another notation, and so is no row.
     fn is_level_number(&mut self, line: &Line) -> Result<bool, InputError> {
         let starts = self.dialect.starts;
         let is_number = line.text.len() <= 4 && line.text.trim().parse::<u16>().is_ok();
-        Ok(is_number && self.content_below(0)?.is_some_and(|(_, below)| starts(below)))
+        Ok(is_number && self.lines.content_below(0)?.is_some_and(|(_, below)| starts(below)))
     }
 
     /// Two numbers are a size line, unless the rows below are two spaced cells wide and do not fit that size.
@@ -174,7 +166,7 @@ impl<'a> GridReader<'a> {
         }
         let (mut below, mut skip) = (0, 0);
         while below <= rows
-            && let Some((before, next)) = self.content_below(skip)?
+            && let Some((before, next)) = self.lines.content_below(skip)?
             && is_spaced_pair(next)
             && (below < rows || before == skip)
         {
@@ -188,7 +180,7 @@ impl<'a> GridReader<'a> {
         check_size(rows, cols, self.most_cells).map_err(|message| self.lines.abandon(header.error(1, message)))?;
         let (alphabet, starts) = (self.alphabet, self.dialect.starts);
         let in_dialect = |(_, line): (usize, &Line)| starts(line);
-        if self.content_below(0)?.is_some_and(in_dialect) {
+        if self.lines.content_below(0)?.is_some_and(in_dialect) {
             return self.sized_dialect(header, (rows, cols));
         }
         let mut sheet = Sheet { cols, ..Sheet::new(header.number) };

@@ -32,12 +32,15 @@ pub(super) struct Position<K, const N: usize> {
     unmet: u8,
     /// The last piece moved, and the directions in which moving it again leads to nothing new.
     last: (u8, u8),
+    /// Every cell that the last move may have touched.
+    swept: u64,
 }
 
 /// A move whose result has not been looked up yet.
 #[derive(Clone, Copy)]
 struct Candidate<K> {
     key: K,
+    swept: u64,
     parent: u16,
     piece: u8,
     place: u8,
@@ -106,8 +109,14 @@ impl<'a, K: Key, const N: usize> Packed<'a, K, N> {
             (vec![0; puzzle.pieces.len()], vec![blank; 64 * kinds.len()], vec![[!0; 4]; 64 * kinds.len()]);
         let mut tables = Tables { bases, places, needs, metric: puzzle.metric };
         let least = K::try_from(LEAST_KEY).ok()?;
-        let mut start =
-            Position { keys: [least; 2], occupied: 0, places: [0; N], unmet: puzzle.goal.len() as u8, last: (0, 0) };
+        let mut start = Position {
+            keys: [least; 2],
+            occupied: 0,
+            places: [0; N],
+            unmet: puzzle.goal.len() as u8,
+            last: (0, 0),
+            swept: 0,
+        };
         let (mut anchors, mut asked_for) = (vec![Vec::new(); puzzle.pieces.len()], Vec::new());
         for (number, kind) in kinds.iter().enumerate() {
             for (at, anchor) in kind.anchors.iter().enumerate() {
@@ -184,11 +193,23 @@ impl<K: Key, const N: usize> Tables<K, N> {
                 let (piece, direction) =
                     (first + steps.trailing_zeros() as usize / 4, steps.trailing_zeros() as usize % 4);
                 let (base, at) = (self.bases[piece], usize::from(position.places[piece % N]));
-                let mut list = |place: u8| {
-                    let key = canonical(self.keys_after(position, base + at, base + usize::from(place)));
-                    candidates.push(Candidate { key, parent, piece: piece as u8, place, direction: direction as u8 });
-                };
                 let here = &self.places[base + at];
+                let (mut swept, is_earlier) = (here.cover, piece < usize::from(position.last.0));
+                let mut list = |place: u8| {
+                    swept |= self.places[base + usize::from(place)].cover;
+                    let key = canonical(self.keys_after(position, base + at, base + usize::from(place)));
+                    candidates.push(Candidate {
+                        key,
+                        swept,
+                        parent,
+                        piece: piece as u8,
+                        place,
+                        direction: direction as u8,
+                    });
+                    // Two moves that touch no common cell can be made in either order. The search finds each position
+                    // by its first path in the order of pieces, so the order with the later piece first is never needed.
+                    candidates.truncate(candidates.len() - usize::from(is_earlier & (swept & position.swept == 0)));
+                };
                 // The piece's own cells are free for it, so here an impossible step must be told by its mask.
                 let others = position.occupied & !here.cover;
                 let can_step = |place: u8, direction: usize| {
@@ -206,21 +227,19 @@ impl<K: Key, const N: usize> Tables<K, N> {
                         place = self.places[base + usize::from(place)].next[direction];
                     },
                     Metric::Moves => {
-                        let (mut reached, mut waiting) = (1u64 << at, 0);
-                        place = at as u8;
-                        loop {
-                            let next = self.places[base + usize::from(place)].next;
-                            let around = (0..4).fold(0, |all, direction| {
-                                all | u64::from(can_step(place, direction)) << next[direction]
-                            });
-                            waiting |= around & !reached;
-                            reached |= around;
-                            if waiting == 0 {
-                                break;
-                            }
+                        let first_steps = steps >> (4 * (piece - first));
+                        let next = |place: usize| self.places[base + place].next;
+                        let mut waiting = (0..4)
+                            .fold(0, |all, direction| all | (first_steps >> direction & 1) << here.next[direction]);
+                        let mut reached = waiting | 1 << at;
+                        while waiting != 0 {
                             place = waiting.trailing_zeros() as u8;
-                            waiting &= waiting - 1;
                             list(place);
+                            let around = (0..4).fold(0, |all, direction| {
+                                all | u64::from(can_step(place, direction)) << next(place.into())[direction]
+                            });
+                            waiting = (waiting & (waiting - 1)) | (around & !reached);
+                            reached |= around;
                         }
                         steps &= !(14 << (4 * (piece - first) + direction) & 15 << (4 * (piece - first)));
                     }
@@ -244,7 +263,7 @@ impl<K: Key, const N: usize> Tables<K, N> {
         position.occupied ^= self.places[from].cover ^ self.places[to].cover;
         position.places[piece % N] = candidate.place;
         position.unmet = position.unmet + u8::from(self.places[from].is_wanted) - u8::from(self.places[to].is_wanted);
-        position.last = (candidate.piece, pointless);
+        (position.last, position.swept) = ((candidate.piece, pointless), candidate.swept);
     }
 }
 

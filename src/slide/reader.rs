@@ -65,7 +65,7 @@ impl Reader<'_> {
         };
         if self.is_title(&first)? {
             self.title.get_or_insert_with(|| first.text.trim().to_owned());
-            first = self.content()?.expect("a title has a grid below it");
+            first = self.content()?.ok_or_else(|| first.error(1, "a title with no puzzle below it"))?;
         }
         if rush::is_meant(&first) || self.last_rush_line == Some(first.number - 1) {
             self.last_rush_line = Some(first.number);
@@ -105,13 +105,16 @@ impl Reader<'_> {
         if !is_alone || line.size().is_some() || rush::is_meant(line) || self.last_rush_line == Some(line.number - 1) {
             return Ok(false);
         }
-        let Some(below) = self.content()? else { return Ok(false) };
-        let is_row_of_several = self.lines.peek(0)?.is_some_and(|next| next.remark().is_none());
-        let width = tokens::cells(line).len();
-        let is_title = width != tokens::cells(&below).len()
-            || (below.size().is_some() && is_row_of_several && self.is_size_line(&below)?);
-        self.lines.put_back(below);
-        Ok(is_title)
+        let Some((_, below)) = self.lines.content_below(0)? else { return Ok(false) };
+        let is_spaced = tokens::words(below).len() > 1;
+        let width = if is_spaced {
+            tokens::cells(line).len()
+        } else {
+            tokens::words(line).iter().flat_map(tokens::letters).count()
+        };
+        // Two numbers are no goal for a row without any, so they are a size line.
+        Ok(width != tokens::cells(below).len()
+            || (below.size().is_some() && !line.text.contains(|ch: char| ch.is_ascii_digit())))
     }
 
     /// Two numbers are a size line, unless the rows below are two spaced cells wide and do not fit that size.

@@ -112,13 +112,24 @@ impl CycleCount {
 
     /// Counts on. `observe` sees the count before each stage, and once more, with `true`, if a limit ends the work.
     pub fn run(mut self, budget: &Budget, observe: &mut dyn FnMut(&Snapshot<'_>, bool)) -> Tally {
-        let count = self.passes(budget, observe).map(Count);
+        let count = self.passes(budget, false, observe).map(Count);
         let is_dense = self.course.is_some_and(|course| course.is_dense);
         let name = if is_dense { "dense residues" } else { "sparse residues" };
         Tally { count, stats: budget.stats(vec![(name, self.milestone.residues.len() as u64)]) }
     }
 
-    fn passes(&mut self, budget: &Budget, observe: &mut dyn FnMut(&Snapshot<'_>, bool)) -> Result<BigUint, Limit> {
+    /// The count is at most 2 to this power.
+    #[cfg(feature = "python")]
+    pub(super) fn bits(mut self, budget: &Budget) -> Result<u64, Limit> {
+        self.passes(budget, true, &mut |_, _| {}).map(|_| self.milestone.bits.unwrap_or(0))
+    }
+
+    fn passes(
+        &mut self,
+        budget: &Budget,
+        stops_at_bound: bool,
+        observe: &mut dyn FnMut(&Snapshot<'_>, bool),
+    ) -> Result<BigUint, Limit> {
         let Self { course: Some(course), modulus, milestone, loaded } = self else { return Ok(0u8.into()) };
         let is_narrow = modulus.is_some_and(|modulus| modulus <= 1 << 31);
         let needed = course.bytes(if is_narrow { 4 } else { 8 });
@@ -155,7 +166,7 @@ impl CycleCount {
         let moduli: Vec<u64> =
             modulus.map_or_else(|| modular::primes(milestone.bits.unwrap_or(0)).collect(), |modulus| vec![modulus]);
         pass.timing.1 = pass.timing.0 + moduli.len().saturating_sub(milestone.residues.len());
-        while let Some(&modulus) = moduli.get(milestone.residues.len()) {
+        while let Some(&modulus) = moduli.get(milestone.residues.len()).filter(|_| !stops_at_bound) {
             let residue = if is_narrow {
                 pass.run(modulus as u32, 1 % modulus, milestone)
             } else {

@@ -102,7 +102,7 @@ fn independent_parts(board: &Board, budget: &Budget) -> Result<Option<Vec<Board>
 
 /// Hadamard's bound: a determinant is at most the product of its rows' lengths, and a black cell's row has a 1 or -1
 /// for each neighbour. So the count is at most 2 to this power.
-fn bits(part: &Board) -> u64 {
+pub(super) fn bits(part: &Board) -> u64 {
     const THOUSANDTHS_OF_LOG_ROOT: [u64; 5] = [0, 0, 500, 793, 1000];
     let blacks = part.cells().filter(|cell| (cell.row + cell.col) % 2 == 0);
     blacks.map(|cell| THOUSANDTHS_OF_LOG_ROOT[part.neighbours(cell).count()]).sum::<u64>().div_ceil(1000)

@@ -1,0 +1,16 @@
+"""The `gridwit` command."""
+
+import signal
+import sys
+
+from . import _native
+
+
+def main() -> None:
+    # Python's handler would only act once the command had returned.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    sys.exit(_native.main(["gridwit", *sys.argv[1:]]))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,72 @@
+import itertools
+import json
+import os
+import signal
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+
+import pytest
+from distributed import Client, LocalCluster
+
+import gridwit
+from gridwit import batch
+
+CAVES = [gridwit.make_cave(9, 9, seed=seed) for seed in range(200)]
+
+
+class Counting(ThreadPoolExecutor):
+    submitted = 0
+
+    def submit(self, *arguments):
+        self.submitted += 1
+        return super().submit(*arguments)
+
+
+def costs(records):
+    return sorted((record.key, record.fields["cost"]) for record in records)
+
+
+def test_a_bad_puzzle_or_a_limit_stops_nothing(tmp_path):
+    puzzles = {"good": "..", "bad": ".x\n..", "missing": tmp_path / "none", "slow": ["." * 900] * 900}
+    with ProcessPoolExecutor(2) as pool:
+        records = {record.key: record for record in batch.solve("dominoes", puzzles, pool, time_limit=0.2)}
+    statuses = {key: record.status for key, record in records.items()}
+    assert statuses == {"good": "solved", "bad": "error", "missing": "error", "slow": "unknown"}
+    assert records["good"].fields == {"count": 1}
+
+
+def test_a_rerun_resumes_after_a_torn_write(tmp_path):
+    journal, texts, heard = tmp_path / "journal", [made.text for made in CAVES], []
+    with Counting() as pool:
+        first = batch.solve("cave", iter(texts), pool, journal=journal, window=4)
+        assert len(list(itertools.islice(first, 50))) == 50 and pool.submitted <= 54
+        first.close()
+    journal.write_bytes(journal.read_bytes()[:-5])
+    with Counting() as pool:
+        records = list(batch.solve("cave", texts, pool, journal=journal, progress=heard.append))
+    assert pool.submitted <= 151 and heard == list(range(1, 201))
+    assert costs(records) == list(enumerate(made.cost for made in CAVES))
+    journal.write_text("my notes\n")
+    with pytest.raises(ValueError, match="not a gridwit journal"):
+        list(batch.solve("cave", texts, pool, journal=journal))
+
+
+def test_a_dask_cluster_outlives_a_killed_worker(tmp_path):
+    journal = tmp_path / "journal"
+    options = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
+    with LocalCluster(**options) as cluster, Client(cluster) as client:
+        victims = list(client.run(os.getpid).values())
+
+        def kill_at(step):
+            return lambda done, *_: done == step and os.kill(victims.pop(), signal.SIGKILL)
+
+        executor = client.get_executor()
+        made = batch.make_caves(9, 9, range(200), executor, journal=journal, window=16, progress=kill_at(40))
+        assert costs(made) == list(enumerate(made.cost for made in CAVES))
+        board = ["." * 12] * 100
+        assert batch.count("cycles", board, executor, journal=journal, progress=kill_at(2)) == gridwit.cycles(board)
+        assert not victims
+    tasks = [json.loads(line)["task"] for line in journal.read_text().splitlines()[1:]]
+    assert len(tasks) == len(set(tasks)) > 205
+    with Counting() as pool:
+        assert batch.count("cycles", board, pool, journal=journal) == gridwit.cycles(board) and pool.submitted == 0
+        assert batch.count("dominoes", board, pool) == gridwit.dominoes(board)
