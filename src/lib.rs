@@ -35,3 +35,8 @@ pub mod slide;
 pub use grid::{Cell, Direction, Entry, InputError};
 pub use limits::{Limit, Limits, Progress};
 pub use outcome::{Outcome, PlanError, Stats, Verdict};
+
+/// Runs the README's Rust example as a test.
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

@@ -39,6 +39,7 @@ fn every_way_of_saving_reads_the_same() {
         format!("4x6\n{ROWS}"),
         format!("4,6,,,,\n{},,,,,\n", separated(",")),
         format!("4;6;;;;\n{}", separated(";")),
+        format!("```text\n{ROWS}```\n"),
         separated(" "),
         separated("\t"),
         separated(", "),

@@ -124,8 +124,10 @@ pub fn cycles(rows: usize, cols: usize) -> Option<u64> {
         for (word, count) in ways {
             let (word, has_right) = (if col == 0 { word << 2 } else { word }, col + 1 < cols);
             let (symbol, rest) = (|at: usize| word >> (2 * at) & 3, word & !(15 << (2 * col)));
-            let mut add =
-                |word: u64| drop(next.entry(word).and_modify(|sum| *sum = (*sum + count) % PRIME).or_insert(count));
+            let mut add = |word: u64| {
+                let sum: &mut u64 = next.entry(word).or_default();
+                *sum = (*sum + count) % PRIME;
+            };
             match (symbol(col), symbol(col + 1)) {
                 (0, 0) if has_right => add(rest | 9 << (2 * col)),
                 (0, 0) | (1, 2) => {}

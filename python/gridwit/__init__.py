@@ -11,4 +11,15 @@ A puzzle is text, a path object, rows of cells, or a NumPy array. Every job take
 from ._jobs import cave, cycles, dominoes, make_cave, route, slide
 from ._results import InputFault, LimitReached, MadeCave, Result
 
-__all__ = ["InputFault", "LimitReached", "MadeCave", "Result", "cave", "cycles", "dominoes", "make_cave", "route", "slide"]
+__all__ = [
+    "InputFault",
+    "LimitReached",
+    "MadeCave",
+    "Result",
+    "cave",
+    "cycles",
+    "dominoes",
+    "make_cave",
+    "route",
+    "slide",
+]

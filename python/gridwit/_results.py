@@ -61,7 +61,7 @@ class Result:
 
 @dataclass(frozen=True, slots=True)
 class MadeCave:
-    """A map as `text`, with its proven `cost` (`None` if impossible). Unless it `meets_wish`, it is the nearest found."""
+    """A map with its proven `cost` (`None` if impossible). Unless it `meets_wish`, it is the nearest found."""
 
     text: str
     cost: int | None

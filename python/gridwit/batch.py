@@ -190,7 +190,10 @@ def count(
     """
     if job not in ("dominoes", "cycles"):
         raise ValueError(f"no count is called {job!r}")
-    text, limits = _text.board(board, free), {"time_limit": time_limit, "memory_limit": memory_limit, "threads": threads}
+    text, limits = (
+        _text.board(board, free),
+        {"time_limit": time_limit, "memory_limit": memory_limit, "threads": threads},
+    )
 
     def finished(tasks: list[tuple[Any, _Task | Exception]], report: Callable[[int], object] | None) -> list[Record]:
         records = list(_reported(_stream(tasks, executor, journal, len(tasks)), report))

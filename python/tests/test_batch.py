@@ -4,10 +4,9 @@ import os
 import signal
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
+import gridwit
 import pytest
 from distributed import Client, LocalCluster
-
-import gridwit
 from gridwit import batch
 
 CAVES = [gridwit.make_cave(9, 9, seed=seed) for seed in range(200)]

@@ -6,10 +6,9 @@ import threading
 import time
 from pathlib import Path
 
+import gridwit
 import numpy as np
 import pytest
-
-import gridwit
 
 CAVE = "110131\n104040\n100101\n200000\n"
 ROWS = [[int(digit) for digit in row] for row in CAVE.split()]
@@ -78,5 +77,7 @@ def test_other_threads_run_and_ctrl_c_interrupts():
 
 
 def test_the_command_is_installed():
-    done = subprocess.run([Path(sys.executable).with_name("gridwit"), "cave"], input=CAVE, capture_output=True, text=True)
+    done = subprocess.run(
+        [Path(sys.executable).with_name("gridwit"), "cave"], input=CAVE, capture_output=True, text=True
+    )
     assert (done.returncode, done.stdout) == (0, "2\n")

@@ -100,7 +100,7 @@ impl<'a> Schedule<'a> {
         let radius = if number % 2 == 1 { Some(3 + number as usize / 2 % 3) } else { self.radius };
         let search = LessonSearch::new(
             self.problem,
-            Style { aim, seed: number.wrapping_mul(0x85EB_CA6B) | 1, radius, is_frugal: number % 3 == 0 },
+            Style { aim, seed: number.wrapping_mul(0x85EB_CA6B) | 1, radius, is_frugal: number.is_multiple_of(3) },
         );
         // A fixed share of all steps so far, so that the runs grow without end.
         Runner { search: Box::new(search), clock, allowance: Some(STEPS_BEFORE_RESTARTS + track.effort.steps / 8) }

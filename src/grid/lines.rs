@@ -37,7 +37,7 @@ impl Line {
         if text.chars().all(|ch| ch == ';' || is_padding(ch)) {
             return Some(if text == ";" { Remark::Comment } else { Remark::Blank });
         }
-        if text.starts_with(';') || text.starts_with("::") {
+        if text.starts_with(';') || text.starts_with("::") || text.starts_with("```") {
             return Some(Remark::Comment);
         }
         let key = text.get(..6).filter(|key| key.eq_ignore_ascii_case("title:"))?;

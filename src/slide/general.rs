@@ -14,12 +14,15 @@ pub(super) struct Position {
     is_goal: bool,
 }
 
+/// Each piece's first twin and its anchor, sorted.
+type Key = Box<[(u16, u16)]>;
+
 pub(super) struct General<'a> {
     puzzle: &'a Puzzle,
     /// For each piece, the first piece that it is interchangeable with.
     twins: Vec<u16>,
     /// The layer before, this one and the next.
-    seen: [FxHashSet<Box<[(u16, u16)]>>; 3],
+    seen: [FxHashSet<Key>; 3],
     memory: Claim<'a>,
     budget: &'a Budget<'a>,
 }
@@ -61,7 +64,7 @@ impl<'a> General<'a> {
     /// Notes a position as part of the next layer, unless it is known.
     fn admit(&mut self, game: &Game<'_>) -> Result<Option<Position>, Limit> {
         let anchors: Box<[u16]> = game.anchors.iter().map(|anchor| anchor.index(self.puzzle.cols) as u16).collect();
-        let mut key: Box<[(u16, u16)]> = self.twins.iter().copied().zip(anchors.iter().copied()).collect();
+        let mut key: Key = self.twins.iter().copied().zip(anchors.iter().copied()).collect();
         key.sort_unstable();
         if self.seen.iter().any(|layer| layer.contains(&key)) {
             return Ok(None);

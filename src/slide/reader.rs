@@ -44,6 +44,8 @@ impl FromStr for Puzzle {
     }
 }
 
+type Size = (usize, usize);
+
 struct Reader<'a> {
     lines: Lines<'a>,
     notation: Notation,
@@ -138,8 +140,8 @@ impl Reader<'_> {
     fn grid(
         &mut self,
         first: Line,
-        mut size: Option<(usize, usize)>,
-    ) -> Result<(Result<Names, InputError>, Option<(usize, usize)>), InputError> {
+        mut size: Option<Size>,
+    ) -> Result<(Result<Names, InputError>, Option<Size>), InputError> {
         let (top, mut rows, is_goal) = (first.number, Vec::new(), size.is_some());
         if self.is_size_line(&first)? {
             size = first.size();

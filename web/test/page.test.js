@@ -106,12 +106,12 @@ onPage("the chessboard is counted", async ({ page, click, see }) => {
 
 onPage("a link carries the puzzle, also to another port", async ({ page, click, see, copied }) => {
   await click("Slide");
-  await click("华容道");
+  await click("Huarong Dao");
   await page.selectOption("#metric", "steps");
   const other = await serve(await copied("Copy a link"));
   try {
     await page.goto(other.address);
-    await see("title", /华容道/);
+    await see("title", /Huarong Dao/);
     await see("answer", /^116$/);
   } finally {
     other.stop();

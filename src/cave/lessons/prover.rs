@@ -285,7 +285,8 @@ fn gather_zone(excerpt: &Excerpt, nodes: &mut [Node]) -> usize {
     while head < length {
         let next = excerpt.place(nodes[head]).next;
         head += 1;
-        for other in length..nodes.len() {
+        let outside = length..nodes.len();
+        for other in outside {
             if next.contains(&nodes[other]) {
                 nodes.swap(length, other);
                 length += 1;

@@ -6,14 +6,16 @@ use crate::budget::Budget;
 use crate::count::Board;
 use crate::{Cell, Limit};
 
+/// Of a state after a cell: the state before, and the ways out of the cell that it takes.
+type Origin = (u32, [bool; 2]);
+
 pub(super) fn cycle(board: &Board, budget: &Budget) -> Result<Option<Vec<Cell>>, Limit> {
     let _memory = budget.claim(board.free.len() * 160)?;
     let all: Vec<Visit> = (0..board.size().0).flat_map(|row| visits(board, row)).collect();
     let mut beam = 64;
     loop {
         let mut memory = budget.empty_claim();
-        // For each cell and each state after it: the state before, and the ways out that it takes.
-        let (mut history, mut held): (Vec<Vec<(u32, [bool; 2])>>, usize) = (Vec::new(), 0);
+        let (mut history, mut held) = (Vec::<Vec<Origin>>::new(), 0);
         let (mut words, mut was_cut): (Vec<Word>, bool) = (vec![0], false);
         for (number, visit) in (1..).zip(&all) {
             budget.check()?;
@@ -42,7 +44,7 @@ pub(super) fn cycle(board: &Board, budget: &Budget) -> Result<Option<Vec<Cell>>,
     }
 }
 
-fn trace(board: &Board, all: &[Visit], history: &[Vec<(u32, [bool; 2])>]) -> Vec<Cell> {
+fn trace(board: &Board, all: &[Visit], history: &[Vec<Origin>]) -> Vec<Cell> {
     let (mut links, mut state) = (vec![Vec::new(); board.free.len()], 0);
     for (Visit { cell, .. }, states) in all.iter().zip(history).rev() {
         let (before, taken) = states[state];

@@ -75,11 +75,13 @@ impl<'a, C: Counter> Sparse<'a, C> {
 /// A stage is a row.
 impl<C: Counter> Sweep for Sparse<'_, C> {
     fn advance(&mut self, row: usize, budget: &Budget) -> Result<Stage, Limit> {
-        let (is_last_row, mut visits) = (row + 1 == self.board.size().0, visits(self.board, row).peekable());
+        let (is_last_row, mut visits) =
+            (row + 1 == self.board.size().0, visits(self.board, row).enumerate().peekable());
         // The row before stays as it is, for a checkpoint.
         let (mut now, mut next, mut halvings) = (self.counters.clone(), FxHashMap::default(), 0);
-        while let Some(visit) = visits.next() {
-            if visit.cell.col % 8 == 0 || now.len() < 4096 {
+        while let Some((number, visit)) = visits.next() {
+            // A cell at most doubles the sum of all counters, so this is often enough.
+            if number.is_multiple_of(64) {
                 let excess = C::excess(now.values().copied());
                 now.values_mut().for_each(|value| *value = value.halved(excess));
                 halvings += excess;
