@@ -61,6 +61,7 @@ impl Limits {
     }
 
     /// The same limits, less the time that is spent.
+    #[cfg(feature = "cli")]
     pub(crate) fn after(&self, spent: Duration) -> Self {
         Self { time: self.time.map(|time| time.saturating_sub(spent)), ..self.clone() }
     }

@@ -89,7 +89,9 @@ fn every_way_of_saving_reads_the_same() {
     for text in texts {
         assert_eq!(text.parse::<Puzzle>(), SMALL.parse(), "{text:?}");
     }
-    assert_eq!("1 2\n3 .\n\n1 2\n. 3".parse::<Puzzle>().unwrap().size(), (2, 2));
+    // Two numbers are a row only if the rows below do not fit them as a size.
+    assert_eq!("2 1\n3 .\n\n2 1\n. 3".parse::<Puzzle>().unwrap().size(), (2, 2));
+    assert_eq!("1 2\n3 .\n\n1 2\n. 3".parse::<Puzzle>().unwrap().size(), (1, 2));
 }
 
 #[test]

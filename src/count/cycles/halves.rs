@@ -6,7 +6,7 @@
 //!
 //! The *charge* of a half is its brackets at even places less those at odd places. Every cell has two path edges and
 //! every edge joins a black cell to a white one, so at each step the charges of the two halves determine each other.
-//! That leaves about a quarter of the words.
+//! That leaves about a third of the words.
 
 use rustc_hash::FxHashMap;
 

@@ -64,6 +64,7 @@ trait Sweep {
     /// Sets the counters as they stand before `stage`. `None` if a word is not one of this sweep's.
     fn load(&mut self, stage: usize, counters: &mut dyn Iterator<Item = (Word, u64)>) -> Option<()>;
 
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only checkpoints read them"))]
     fn counters(&self, stage: usize) -> Box<dyn Iterator<Item = (Word, u64)> + '_>;
 }
 
