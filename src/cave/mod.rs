@@ -4,12 +4,14 @@
 //! the cell beyond must be on the map and hold no wall, rock or treasure. Nothing is pulled, and walking is free.
 
 mod barriers;
+mod best_first;
 mod checker;
 mod first_entry;
 mod lessons;
 mod make;
 mod map;
 mod plan;
+mod planes;
 mod problem;
 mod rules;
 mod run_length;

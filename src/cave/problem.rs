@@ -14,8 +14,8 @@ pub(super) trait Search: Send {
     /// Does about `work` steps, tells the problem what it found, and says how many steps it took.
     fn advance(&mut self, work: u64) -> Result<u64, Limit>;
 
-    /// It gets one step for this many of the most hopeful search.
-    fn slowness(&self, has_plan: bool) -> u64;
+    /// It gets one step for this many of the most hopeful search; `None` if it gives up.
+    fn slowness(&self, has_plan: bool) -> Option<u64>;
 }
 
 pub(super) struct Problem<'a> {
@@ -55,6 +55,10 @@ impl<'a> Problem<'a> {
     pub fn bounds(&self) -> (u32, Option<u32>) {
         let known = self.known();
         (known.lower, known.best.as_ref().map(|&(cost, _)| cost))
+    }
+
+    pub fn keeps_proof(&self) -> bool {
+        self.known().proof.is_some()
     }
 
     pub fn is_decided(&self) -> bool {

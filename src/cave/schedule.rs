@@ -1,15 +1,15 @@
 //! Runs several searches on one problem, in short turns, on one thread or many.
 //!
-//! No search is best on every map, and the time of each is heavy-tailed. So the barrier search and three steady lesson
+//! No search is best on every map, and the time of each is heavy-tailed. So A*, the barrier search and three steady lesson
 //! searches (from above, from below, and with few rocks) run beside others that start afresh, each time in another style
 //! and for longer.
 //! Turns are measured in steps, not seconds: on one thread every run is the same.
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use super::barriers;
 use super::lessons::{Aim, LessonSearch, Style};
 use super::problem::{Problem, Search};
+use super::{barriers, best_first};
 use crate::Limit;
 
 const TURN: u64 = 500;
@@ -56,6 +56,11 @@ pub(super) fn run<'a>(problem: &'a Problem<'a>, threads: usize, most_steps: u64)
         let search = LessonSearch::new(problem, Style { aim, seed: 0, radius: schedule.radius, is_frugal });
         schedule.track().idle.push(Runner { search: Box::new(search), clock, allowance: None });
     }
+    schedule.track().idle.extend(best_first::search(problem).map(|search| Runner {
+        search,
+        clock: 1,
+        allowance: None,
+    }));
     let mut result = schedule.take_turns(STEPS_ALONE.min(most_steps));
     if result.is_ok() && !problem.is_decided() {
         schedule.track().idle.extend(barriers::search(problem).map(|search| Runner {
@@ -129,7 +134,8 @@ impl<'a> Schedule<'a> {
                 Err(limit) => return Err(limit),
             };
             track.effort.steps += steps;
-            runner.clock += steps * runner.search.slowness(has_plan);
+            let Some(slowness) = runner.search.slowness(has_plan) else { continue };
+            runner.clock += steps * slowness;
             runner.allowance = runner.allowance.map(|left| left.saturating_sub(steps));
             if runner.allowance == Some(0) {
                 runner = self.fresh_runner(&mut track, runner.clock);

@@ -4,13 +4,14 @@ use std::collections::{HashSet, VecDeque};
 
 use fastrand::Rng;
 
-use super::barriers;
 use super::checker::{self, Barrier, Lessons, Proof};
-use super::first_entry::NEVER;
+use super::first_entry::{NEVER, UNLIMITED};
 use super::lessons::{Aim, LessonSearch, Style};
+use super::planes::{self, Ground};
 use super::problem::{Problem, Search};
 use super::rules::Game;
 use super::{Cave, Recipe, Tile, Verification, Wish};
+use super::{barriers, best_first};
 use crate::budget::Budget;
 use crate::{Cell, Direction, Limit, Limits, Verdict};
 
@@ -120,6 +121,18 @@ fn solve_alone(cave: &Cave, style: Option<Style>) -> (Result<Option<u64>, u64>, 
     }
 }
 
+fn solve_by_a_star(cave: &Cave) -> Option<u64> {
+    let limits = Limits::default();
+    let budget = Budget::new(&limits);
+    let problem = Problem::new(cave, &budget, false).unwrap();
+    let mut search = best_first::search(&problem).unwrap();
+    while !problem.is_decided() {
+        search.advance(3).unwrap();
+    }
+    drop(search);
+    answer(&problem.conclude(Limit::Time).0)
+}
+
 const PLAIN: Option<Style> = Some(Style { aim: Aim::Down, seed: 0, radius: None, is_frugal: false });
 
 fn solve(cave: &Cave) -> Option<u64> {
@@ -142,6 +155,7 @@ fn each_search_alone_agrees_with_the_oracle_and_the_checker() {
         ];
         let styles = styles.map(|(aim, radius, is_frugal)| Some(Style { aim, seed: seed % 3, radius, is_frugal }));
         let turned = symmetries(&cave).nth(seed as usize % 8).unwrap();
+        assert_eq!(solve_by_a_star(&turned), expected, "{turned}");
         for style in styles.into_iter().chain([None]) {
             let (found, proof) = solve_alone(&turned, style);
             assert!(
@@ -177,7 +191,9 @@ fn the_bound_equals_its_plain_twin_and_never_overshoots() {
             needs[problem.terrain.cell(spot).index(cave.cols)] = need.into();
         }
         assert_eq!(needs, checker::plain_bound(&cave, &budget).unwrap(), "{cave}");
-        assert_eq!(barriers::plane_bound(&problem), problem.needs[problem.terrain.treasure as usize], "{cave}");
+        let on_planes =
+            planes::bound(&Ground::<u32, 32>::new(&cave), &planes::rocks(&cave), planes::bit(cave.explorer), UNLIMITED);
+        assert_eq!(on_planes.0, problem.needs[problem.terrain.treasure as usize], "{cave}");
         if cave.tiles.len() <= 20 {
             let truth = oracle(&cave, false);
             assert!(needs.iter().zip(truth).all(|(&need, cost)| need <= cost.unwrap_or(u64::MAX)), "{cave}");

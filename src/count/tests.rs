@@ -109,9 +109,10 @@ fn the_determinant_agrees_with_the_profile_sweep_around_holes() {
         let board = random_board(rng, rows, cols, pairs);
         let exact = board.count_dominoes(None, &limits).count.unwrap();
         tilable += usize::from(exact != number(0));
-        for (modulus, turned) in
-            MODULI.into_iter().zip([board.clone(), board.transposed(), mirrored(&board)].iter().cycle())
-        {
+        // A wide margin makes it take the board apart first.
+        let padded = Board { cols: 30, free: (0..1200).map(|index| board.has(index / 30, index % 30)).collect() };
+        let turns = [board.clone(), board.transposed(), mirrored(&board), padded];
+        for (modulus, turned) in MODULI.into_iter().zip(turns.iter().cycle()) {
             let expected = number(profile::count(&board, modulus, &meter).unwrap());
             assert_eq!(Count(&exact.0 % modulus), expected, "{board}");
             assert_eq!(turned.count_dominoes(Modulus::new(modulus).ok(), &limits).count, Ok(expected), "{turned}");

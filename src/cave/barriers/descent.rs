@@ -7,14 +7,10 @@
 
 use std::collections::HashMap;
 
-use super::ground::{Ground, bound, flood};
 use super::library::Library;
-use super::plane::{Bit, Lane, Plane, next};
 use crate::budget::bytes_of;
 use crate::cave::first_entry::{NEVER, UNLIMITED, one_less};
-
-/// The rock, and the index of its direction.
-pub(super) type Shove = (Bit, usize);
+use crate::cave::planes::{Bit, Ground, Lane, Plane, Shove, bound, flood, next, pushed};
 
 pub(super) enum Finding {
     Barrier(u32),
@@ -51,10 +47,6 @@ pub(super) struct Descent<L, const N: usize> {
     numbers: HashMap<[Plane<L, N>; 2], usize>,
     /// The positions being worked on, the current one last.
     path: Vec<usize>,
-}
-
-fn pushed<L: Lane, const N: usize>(rocks: Plane<L, N>, (rock, direction): Shove) -> Plane<L, N> {
-    (rocks - Plane::only(rock)) | Plane::only(next(rock, direction))
 }
 
 impl<L: Lane, const N: usize> Descent<L, N> {

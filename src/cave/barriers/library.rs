@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::plane::{Bit, Lane, Plane};
 use crate::budget::bytes_of;
+use crate::cave::planes::{Bit, Lane, Plane};
 
 /// "With at least these rocks, from anywhere in this zone, `need` pushes or more lead to the treasure."
 pub(super) struct Barrier<L, const N: usize> {

@@ -5,24 +5,21 @@
 //! map with the same walls and treasure, so none is lost on the way.
 
 mod descent;
-mod ground;
 mod library;
-mod plane;
 
 use std::collections::HashMap;
 
-use descent::{Descent, Finding, Shove};
-use ground::Ground;
-use plane::{Bit, Lane, Plane};
+use descent::{Descent, Finding};
 
 use super::Tile;
 use super::checker::{Barrier, Proof};
 use super::first_entry::UNLIMITED;
+use super::planes::{self, Ground, Lane, Plane, Shove, bit, cell};
 use super::problem::{Problem, Search};
 use super::terrain::{Push, Spot};
 use super::trail::{self, Trail};
+use crate::Limit;
 use crate::budget::Claim;
-use crate::{Cell, Direction, Limit};
 
 /// The search on the smallest planes that hold the map, if any do.
 pub(super) fn search<'a>(problem: &'a Problem<'a>) -> Option<Box<dyn Search + 'a>> {
@@ -45,20 +42,9 @@ struct BarrierSearch<'a, L, const N: usize> {
     memory: Claim<'a>,
 }
 
-fn bit(cell: Cell) -> Bit {
-    cell.index(64) as Bit
-}
-
-fn cell(bit: Bit) -> Cell {
-    Cell::at(bit.into(), 64)
-}
-
 impl<'a, L: Lane, const N: usize> BarrierSearch<'a, L, N> {
     fn new(problem: &'a Problem<'a>) -> Self {
-        let cave = problem.cave;
-        let cells = (0..cave.tiles.len()).filter(|&index| cave.tiles[index] != Tile::Wall);
-        let (open, treasure) = (cells.map(|index| bit(Cell::at(index, cave.cols))).collect(), bit(cave.treasure));
-        let descent = Descent::new(Ground { open, landable: open - Plane::only(treasure), treasure });
+        let descent = Descent::new(Ground::new(problem.cave));
         Self {
             problem,
             descent,
@@ -75,9 +61,7 @@ impl<'a, L: Lane, const N: usize> BarrierSearch<'a, L, N> {
 
     fn try_plan(&mut self, shoves: &[Shove]) -> Result<(), Limit> {
         let Problem { terrain, budget, .. } = self.problem;
-        let push =
-            |&(rock, direction): &Shove| Push { rock: terrain.spot(cell(rock)), direction: Direction::ALL[direction] };
-        let pushes: Vec<Push> = shoves.iter().map(push).collect();
+        let pushes: Vec<Push> = shoves.iter().map(|&shove| planes::push(terrain, shove)).collect();
         let is_kept = |spot: Spot| terrain.tile(spot) != Tile::Rock || self.rocks.has(bit(terrain.cell(spot)));
         match trail::follow(terrain, &pushes, is_kept, budget)? {
             Trail::Plan(plan) => self.problem.offer(pushes.len() as u32, plan),
@@ -140,23 +124,7 @@ impl<L: Lane, const N: usize> Search for BarrierSearch<'_, L, N> {
         Ok(self.work() - before)
     }
 
-    fn slowness(&self, _has_plan: bool) -> u64 {
-        1
+    fn slowness(&self, _has_plan: bool) -> Option<u64> {
+        Some(1)
     }
-}
-
-/// The bound on planes, for the tests to compare with its twins.
-#[cfg(test)]
-pub(super) fn plane_bound(problem: &Problem<'_>) -> u32 {
-    let cave = problem.cave;
-    let rocks = (0..cave.tiles.len())
-        .filter(|&index| cave.tiles[index] == Tile::Rock)
-        .map(|index| bit(Cell::at(index, cave.cols)));
-    ground::bound(
-        &BarrierSearch::<u32, 32>::new(problem).descent.ground,
-        &rocks.collect(),
-        bit(cave.explorer),
-        UNLIMITED,
-    )
-    .0
 }

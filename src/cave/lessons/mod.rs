@@ -93,9 +93,9 @@ impl<'a> LessonSearch<'a> {
 
 impl Search for LessonSearch<'_> {
     /// Raising the bound never shows that there is no plan, and leaving rocks out is best at showing just that.
-    fn slowness(&self, has_plan: bool) -> u64 {
+    fn slowness(&self, has_plan: bool) -> Option<u64> {
         let Style { aim, is_frugal, .. } = self.style;
-        if (aim == Aim::Up && !has_plan) || (is_frugal && has_plan) { 4 } else { 1 }
+        Some(if (aim == Aim::Up && !has_plan) || (is_frugal && has_plan) { 4 } else { 1 })
     }
 
     fn advance(&mut self, work: u64) -> Result<u64, Limit> {

@@ -55,7 +55,8 @@ impl<'a> Prover<'a> {
     }
 
     pub fn bytes(&self) -> usize {
-        self.store.bytes() + self.witnesses.bytes()
+        // Cleaning the store copies what is left of it.
+        self.store.bytes() / 2 * 3 + self.witnesses.bytes()
     }
 
     pub fn budget(&self) -> Option<u32> {

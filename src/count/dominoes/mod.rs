@@ -34,6 +34,17 @@ impl Board {
 }
 
 fn count(board: &Board, modulus: Option<u64>, budget: &Budget, residues: &mut u64) -> Result<BigUint, Limit> {
+    let (rows, cols) = board.size();
+    // For one residue of a narrow board, taking it apart would cost as much as it saves, and memory for every cell.
+    if let Some(modulus) = modulus.filter(|_| rows.min(cols) <= 24) {
+        let turned = (cols > rows).then(|| board.transposed());
+        let (board, meter) =
+            (turned.as_ref().unwrap_or(board), Meter { budget, done: 0.into(), total: rows.max(cols) });
+        *residues = u64::from(board.is_balanced());
+        return Ok(
+            if *residues == 0 { 0 } else { residue(board, modulus, modular::is_odd_prime(modulus), &meter)? }.into()
+        );
+    }
     let _memory = budget.claim(board.free.len() * 12)?;
     let Some(parts) = independent_parts(board, budget)? else { return Ok(0u8.into()) };
     let moduli = |part: &Board| modulus.map_or_else(|| modular::primes_needed(bits(part)), |_| 1);

@@ -1,11 +1,12 @@
-//! Walls and treasure as planes, with the two kernels of the barrier search: the flood and the first-entry bound.
+//! Walls and treasure as planes, with the two kernels of the searches on planes: the flood and the first-entry bound.
 
 use multiversion::multiversion;
 
-use super::plane::{Bit, Lane, Plane};
+use super::{Bit, Lane, Plane, bit, tiles};
 use crate::cave::first_entry::NEVER;
+use crate::cave::{Cave, Tile};
 
-pub(super) struct Ground<L, const N: usize> {
+pub(in crate::cave) struct Ground<L, const N: usize> {
     /// The cells that are no wall.
     pub open: Plane<L, N>,
     /// Those that a rock may be pushed to.
@@ -13,16 +14,23 @@ pub(super) struct Ground<L, const N: usize> {
     pub treasure: Bit,
 }
 
+impl<L: Lane, const N: usize> Ground<L, N> {
+    pub fn new(cave: &Cave) -> Self {
+        let (open, treasure) = (tiles(cave, |tile| tile != Tile::Wall), bit(cave.treasure));
+        Self { open, landable: open - Plane::only(treasure), treasure }
+    }
+}
+
 /// The cells of `ground` that can be walked to from `from`.
 #[multiversion(targets("x86_64+avx512f+avx512vl+avx512bw+avx512vbmi2", "x86_64+avx2"))]
-pub(super) fn flood<L: Lane, const N: usize>(from: Bit, ground: &Plane<L, N>) -> Plane<L, N> {
+pub(in crate::cave) fn flood<L: Lane, const N: usize>(from: Bit, ground: &Plane<L, N>) -> Plane<L, N> {
     Plane::only(from).flooded(*ground)
 }
 
 /// The first-entry bound of the treasure (see `first_entry`) for an explorer `at` among `rocks`, or `cap + 1` if it is
 /// larger. With it come the cells entered until then.
 #[multiversion(targets("x86_64+avx512f+avx512vl+avx512bw+avx512vbmi2", "x86_64+avx2"))]
-pub(super) fn bound<L: Lane, const N: usize>(
+pub(in crate::cave) fn bound<L: Lane, const N: usize>(
     ground: &Ground<L, N>,
     rocks: &Plane<L, N>,
     at: Bit,

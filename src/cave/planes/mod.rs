@@ -1,10 +1,18 @@
 //! A small board as bits, one vector lane a row.
 
+mod ground;
+
 use std::hash::Hash;
 use std::ops::{BitAnd, BitOr, Not, Shl, Shr, Sub};
 
+pub(super) use ground::{Ground, bound, flood};
+
+use super::terrain::{Push, Terrain};
+use super::{Cave, Tile};
+use crate::{Cell, Direction};
+
 /// One row of a plane.
-pub(in crate::cave) trait Lane:
+pub(super) trait Lane:
     Copy
     + Default
     + Eq
@@ -30,6 +38,38 @@ pub(super) type Bit = u16;
 /// The neighbour of a cell that is known to have one, in the direction with that index.
 pub(super) fn next(bit: Bit, direction: usize) -> Bit {
     bit.wrapping_add_signed([-64, 1, 64, -1][direction])
+}
+
+pub(super) fn bit(cell: Cell) -> Bit {
+    cell.index(64) as Bit
+}
+
+pub(super) fn cell(bit: Bit) -> Cell {
+    Cell::at(bit.into(), 64)
+}
+
+/// A push: the rock, and the index of its direction.
+pub(super) type Shove = (Bit, usize);
+
+pub(super) fn push(terrain: &Terrain, (rock, direction): Shove) -> Push {
+    Push { rock: terrain.spot(cell(rock)), direction: Direction::ALL[direction] }
+}
+
+/// The rocks after a push.
+pub(super) fn pushed<L: Lane, const N: usize>(rocks: Plane<L, N>, (rock, direction): Shove) -> Plane<L, N> {
+    (rocks - Plane::only(rock)) | Plane::only(next(rock, direction))
+}
+
+fn tiles<L: Lane, const N: usize>(cave: &Cave, is_wanted: impl Fn(Tile) -> bool) -> Plane<L, N> {
+    (0..cave.tiles.len())
+        .filter(|&index| is_wanted(cave.tiles[index]))
+        .map(|index| bit(Cell::at(index, cave.cols)))
+        .collect()
+}
+
+/// The rocks at the start.
+pub(super) fn rocks<L: Lane, const N: usize>(cave: &Cave) -> Plane<L, N> {
+    tiles(cave, |tile| tile == Tile::Rock)
 }
 
 /// A set of cells of a board of up to `N` x `N`.

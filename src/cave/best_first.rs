@@ -1,0 +1,145 @@
+//! A* over pushes with the first-entry bound, for maps of up to 16 x 16.
+//!
+//! It learns nothing, so it drowns wherever pushes are many. But where they are few and the plan is long, it is done
+//! before the other searches have begun.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use rustc_hash::FxHashMap;
+
+use super::first_entry::{NEVER, UNLIMITED};
+use super::planes::{self, Bit, Ground, Plane, Shove, bound, flood};
+use super::problem::{Problem, Search};
+use super::trail::{self, Trail};
+use crate::Limit;
+use crate::budget::{Claim, bytes_of};
+
+type Small = Plane<u16, 16>;
+
+/// Past this many it gives up, and leaves the memory to the others.
+const MOST_POSITIONS: usize = 1 << 20;
+
+struct Node {
+    rocks: Small,
+    region: Small,
+    cost: u32,
+    bound: u32,
+    parent: Option<(u32, Shove)>,
+}
+
+struct BestFirst<'a> {
+    problem: &'a Problem<'a>,
+    ground: Ground<u16, 16>,
+    nodes: Vec<Node>,
+    numbers: FxHashMap<[Small; 2], u32>,
+    /// The least cost plus bound first, then the highest cost, then the newest.
+    open: BinaryHeap<(Reverse<u32>, u32, u32)>,
+    expanded: usize,
+    memory: Claim<'a>,
+}
+
+/// `None` if the map is too large, or a proof is wanted: A* leaves none to check.
+pub(super) fn search<'a>(problem: &'a Problem<'a>) -> Option<Box<dyn Search + 'a>> {
+    let (cave, (rows, cols)) = (problem.cave, problem.cave.size());
+    if rows.max(cols) > 16 || problem.keeps_proof() {
+        return None;
+    }
+    let (ground, memory) = (Ground::new(cave), problem.budget.empty_claim());
+    Some(Box::new(BestFirst {
+        problem,
+        ground,
+        nodes: Vec::new(),
+        numbers: FxHashMap::default(),
+        open: BinaryHeap::new(),
+        expanded: 0,
+        memory,
+    }))
+}
+
+impl BestFirst<'_> {
+    /// While the positions are few and each leads to few new ones, it gets most of the time; afterwards, little.
+    fn is_promising(&self) -> bool {
+        self.nodes.len() < 4_000.min(60 + 3 * self.expanded)
+    }
+
+    fn reach(&mut self, rocks: Small, at: Bit, cost: u32, parent: Option<(u32, Shove)>) {
+        let region = flood(at, &(self.ground.open - rocks));
+        let number = *self.numbers.entry([rocks, region]).or_insert_with(|| {
+            self.nodes.push(Node {
+                rocks,
+                region,
+                cost: NEVER,
+                bound: bound(&self.ground, &rocks, at, UNLIMITED).0,
+                parent,
+            });
+            self.nodes.len() as u32 - 1
+        });
+        // The bound may drop by more than 1 in a push, so a position met again more cheaply is opened again.
+        let node = &mut self.nodes[number as usize];
+        if cost < node.cost && node.bound != NEVER {
+            (node.cost, node.parent) = (cost, parent);
+            self.open.push((Reverse(cost + node.bound), cost, number));
+        }
+    }
+
+    fn offer(&self, goal: u32) -> Result<(), Limit> {
+        let Problem { terrain, budget, .. } = self.problem;
+        let way_back =
+            std::iter::successors(self.nodes[goal as usize].parent, |&(parent, _)| self.nodes[parent as usize].parent);
+        let mut pushes: Vec<_> = way_back.map(|(_, shove)| planes::push(terrain, shove)).collect();
+        pushes.reverse();
+        if let Trail::Plan(plan) = trail::follow(terrain, &pushes, |_| true, budget)? {
+            self.problem.offer(pushes.len() as u32, plan);
+        }
+        Ok(())
+    }
+}
+
+impl Search for BestFirst<'_> {
+    fn advance(&mut self, work: u64) -> Result<u64, Limit> {
+        let cave = self.problem.cave;
+        if self.nodes.is_empty() {
+            self.reach(planes::rocks(cave), planes::bit(cave.explorer), 0, None);
+        }
+        let (was_promising, mut left) = (self.is_promising(), work);
+        while left > 0
+            && (self.is_promising() || !was_promising)
+            && let Some(&(_, cost, number)) = self.open.peek()
+        {
+            let Node { rocks, region, cost: least, bound, .. } = self.nodes[number as usize];
+            if bound == 0 {
+                self.offer(number)?;
+                break;
+            }
+            self.open.pop();
+            self.expanded += 1;
+            for direction in (0..4).filter(|_| cost == least) {
+                for rock in
+                    (rocks & region.shifted(direction) & (self.ground.landable - rocks).shifted(direction ^ 2)).bits()
+                {
+                    left = left.saturating_sub(if was_promising { 1 } else { 4 });
+                    self.reach(
+                        planes::pushed(rocks, (rock, direction)),
+                        rock,
+                        cost + 1,
+                        Some((number, (rock, direction))),
+                    );
+                }
+            }
+        }
+        // Some position of a cheapest plan is always open at its true cost.
+        self.problem.raise(self.open.peek().map_or(NEVER, |&(Reverse(total), ..)| total), || {
+            unreachable!("no proof is wanted")
+        });
+        let bytes = bytes_of(&self.nodes)
+            + 2 * self.numbers.capacity() * size_of::<([Small; 2], u32)>()
+            + 12 * self.open.capacity();
+        self.memory.resize(bytes)?;
+        Ok(if was_promising && !self.is_promising() { work } else { work - left })
+    }
+
+    fn slowness(&self, _has_plan: bool) -> Option<u64> {
+        (self.nodes.len() < MOST_POSITIONS).then_some(if self.is_promising() { 1 } else { 12 })
+    }
+}
