@@ -45,7 +45,7 @@ fn yard(side: usize) -> Cave {
 }
 
 fn caves(limits: &Limits) {
-    for (side, pushes) in [(6, 10), (7, 10), (8, 8)].into_iter().filter(|_| is_wanted("cave")) {
+    for (side, pushes) in [(7, 10), (9, 12), (10, 12)].into_iter().filter(|_| is_wanted("cave")) {
         let cave = Recipe::new(side, side).unwrap().wish(Wish::Exactly(pushes)).make(limits).unwrap().cave;
         race(&format!("cave {side}x{side}, {pushes} pushes"), || cave.solve(limits).cost(), || plain::cave(&cave));
     }

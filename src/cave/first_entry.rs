@@ -123,7 +123,10 @@ impl Chains<'_> {
                 }
             }
         }
-        self.wish(landing, direction);
+        // Where the explorer can walk without a push, pushing on leads nowhere that walking does not.
+        if self.needs[landing as usize] != 0 {
+            self.wish(landing, direction);
+        }
         self.walks.push((spot, 0b1010 >> (direction & 1)));
     }
 }
