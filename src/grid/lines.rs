@@ -213,3 +213,11 @@ impl<'a> Lines<'a> {
         Ok(())
     }
 }
+
+/// The words of a line between `gaps` or white space, each after its column.
+pub(crate) fn placed_words<'a>(text: &'a str, gaps: &'a str) -> impl Iterator<Item = (usize, &'a str)> {
+    let pieces = text.split(|ch: char| ch.is_whitespace() || gaps.contains(ch));
+    let place =
+        |column: &mut usize, word: &'a str| Some((std::mem::replace(column, *column + word.chars().count() + 1), word));
+    pieces.scan(1, place).filter(|(_, word)| !word.is_empty())
+}

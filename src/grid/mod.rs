@@ -10,7 +10,7 @@ use std::fmt;
 
 pub(crate) use alphabet::{Alphabet, Unique};
 pub use error::InputError;
-pub(crate) use lines::{Line, Lines, Remark};
+pub(crate) use lines::{Line, Lines, Remark, placed_words};
 pub use reader::Entry;
 pub(crate) use reader::{Dialect, GridReader, only_entry};
 pub(crate) use sheet::{Sheet, check_size, uneven_row};

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
+use crate::grid::placed_words;
 use crate::{Cell, InputError};
 
 /// The cells from the start to the target. As text they count from 1: `1,1 2,2 2,3`; brackets around them are allowed.
@@ -24,15 +25,11 @@ impl FromStr for Plan {
     fn from_str(text: &str) -> Result<Self, InputError> {
         let mut numbers = Vec::new();
         for (line, text) in (1..).zip(text.lines()) {
-            let mut column = 1;
-            for word in text.split(|ch: char| ch.is_whitespace() || ",;()[]".contains(ch)) {
-                if !word.is_empty() {
-                    let number = word.parse::<u32>().ok().and_then(|number| number.checked_sub(1));
-                    numbers.push(number.ok_or_else(|| {
-                        InputError::at(line, column, format!("{word:?} is no row or column: they count from 1"))
-                    })?);
-                }
-                column += word.chars().count() + 1;
+            for (column, word) in placed_words(text, ",;()[]") {
+                let number = word.parse::<u32>().ok().and_then(|number| number.checked_sub(1));
+                numbers.push(number.ok_or_else(|| {
+                    InputError::at(line, column, format!("{word:?} is no row or column: they count from 1"))
+                })?);
             }
         }
         match numbers.as_chunks::<2>() {

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
+use crate::grid::placed_words;
 use crate::{Direction, InputError};
 
 /// What counts as 1.
@@ -90,26 +91,22 @@ impl FromStr for Plan {
     fn from_str(text: &str) -> Result<Self, InputError> {
         let mut moves = Vec::new();
         for (line, text) in (1..).zip(text.lines()) {
-            let mut column = 1;
-            for word in text.split(|ch: char| ch.is_whitespace() || ch == ',') {
-                if !word.is_empty() {
-                    let parts = word.rsplit_once(':').filter(|(piece, path)| !piece.is_empty() && !path.is_empty());
-                    let parsed = parts.and_then(|(piece, path)| {
-                        Some(Move {
-                            piece: piece.into(),
-                            path: path.chars().map(Direction::from_letter).collect::<Option<_>>()?,
-                        })
-                    });
-                    let fault = || {
-                        InputError::at(
-                            line,
-                            column,
-                            format!("{word:?} is no move: expected a name, a colon and steps, as in G:dl"),
-                        )
-                    };
-                    moves.push(parsed.ok_or_else(fault)?);
-                }
-                column += word.chars().count() + 1;
+            for (column, word) in placed_words(text, ",") {
+                let parts = word.rsplit_once(':').filter(|(piece, path)| !piece.is_empty() && !path.is_empty());
+                let parsed = parts.and_then(|(piece, path)| {
+                    Some(Move {
+                        piece: piece.into(),
+                        path: path.chars().map(Direction::from_letter).collect::<Option<_>>()?,
+                    })
+                });
+                let fault = || {
+                    InputError::at(
+                        line,
+                        column,
+                        format!("{word:?} is no move: expected a name, a colon and steps, as in G:dl"),
+                    )
+                };
+                moves.push(parsed.ok_or_else(fault)?);
             }
         }
         Ok(Self { moves })

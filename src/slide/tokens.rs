@@ -3,7 +3,7 @@
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::Puzzle;
-use crate::grid::{Line, check_size, uneven_row};
+use crate::grid::{Line, check_size, placed_words, uneven_row};
 use crate::{Cell, Direction, InputError};
 
 #[derive(Clone)]
@@ -31,15 +31,9 @@ pub(super) fn words(line: &Line) -> Vec<Token> {
     let is_table = !text.contains(char::is_whitespace)
         && (text.matches(';').count() > 1 || text.split(';').all(|field| field.chars().count() == 1));
     let text = if is_table { text } else { text.split(';').next().unwrap_or(text) };
-    let (mut words, mut column) = (Vec::new(), 1);
-    for word in text.split(|ch: char| ch.is_whitespace() || ",;\"".contains(ch)) {
-        // More than any grid may have is enough to refuse it.
-        if !word.is_empty() && words.len() <= Puzzle::MAX_CELLS {
-            words.push(Token { name: word.into(), line: line.number, column });
-        }
-        column += word.chars().count() + 1;
-    }
-    words
+    // More than any grid may have is enough to refuse it.
+    let words = placed_words(text, ",;\"").take(Puzzle::MAX_CELLS + 1);
+    words.map(|(column, word)| Token { name: word.into(), line: line.number, column }).collect()
 }
 
 /// Splits a word into what a reader sees as single characters.
