@@ -90,7 +90,10 @@ impl Claim<'_> {
         let total = |held: u64| (held - old).saturating_add(new);
         let allowed = |held| Some(total(held)).filter(|&total| new <= old || self.budget.limits.allows_memory(total));
         let held = self.budget.held.fetch_update(Relaxed, Relaxed, allowed);
-        self.budget.peak.fetch_max(total(held.map_err(|held| Limit::Memory { needed: total(held) })?), Relaxed);
+        self.budget.peak.fetch_max(
+            total(held.map_err(|held| Limit::Memory { needed: total(held).saturating_add(self.budget.limits.held) })?),
+            Relaxed,
+        );
         self.bytes = new;
         Ok(())
     }

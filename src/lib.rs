@@ -14,7 +14,16 @@
 //! ```
 //!
 //! A number is always the proven minimum. When a limit ends the work first, the [`Verdict`] is `Unknown`, with bounds.
+//! Each search also has a `Position` to step through.
+//!
+//! The default feature `cli` builds the command. It includes `draw`, for pictures, and `serde`, with which cells, plans
+//! and limits take the form that they have in the command's JSON.
 
+// Some of the crate's insides serve one front end only. The build with all of them shows what is truly unused.
+#![cfg_attr(not(all(feature = "cli", feature = "python")), allow(dead_code))]
+
+#[cfg(any(feature = "cli", feature = "python"))]
+mod ask;
 mod budget;
 pub mod cave;
 #[cfg(feature = "cli")]
@@ -22,17 +31,21 @@ pub mod cave;
 pub mod cli;
 pub mod count;
 mod crew;
-#[cfg(feature = "cli")]
-mod draw;
+#[cfg(feature = "draw")]
+pub mod draw;
 mod grid;
 mod limits;
 mod outcome;
 #[cfg(feature = "python")]
 mod python;
 pub mod route;
+#[cfg(feature = "serde")]
+mod serial;
+#[cfg(feature = "cli")]
+mod server;
 pub mod slide;
 
-pub use grid::{Cell, Direction, Entry, InputError};
+pub use grid::{Cell, Direction, Entry, FreeDigit, InputError, Note, Setting};
 pub use limits::{Limit, Limits, Progress};
 pub use outcome::{Outcome, PlanError, Stats, Verdict};
 

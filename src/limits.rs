@@ -5,11 +5,13 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
+use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
+
 type ProgressHook = Arc<dyn Fn(&Progress) + Send + Sync>;
 
 /// Time, memory and threads for one puzzle, and the means to watch or stop the work.
 ///
-/// The default is no time limit, half of the memory of the machine or its cgroup, and all cores.
+/// The default is no time limit, half of the memory of the machine or of the process's cgroup, and all cores.
 ///
 /// ```
 /// use std::time::Duration;
@@ -19,6 +21,8 @@ type ProgressHook = Arc<dyn Fn(&Progress) + Send + Sync>;
 pub struct Limits {
     pub(crate) time: Option<Duration>,
     memory: Option<u64>,
+    /// The part of it that earlier results take.
+    pub(crate) held: u64,
     threads: Option<usize>,
     cancel: Option<Arc<AtomicBool>>,
     pub(crate) progress: Option<ProgressHook>,
@@ -60,8 +64,12 @@ impl Limits {
         self
     }
 
+    /// The same limits, less the memory that is held meanwhile.
+    pub(crate) fn holding(&self, bytes: usize) -> Self {
+        Self { held: self.held + bytes as u64, ..self.clone() }
+    }
+
     /// The same limits, less the time that is spent.
-    #[cfg(feature = "cli")]
     pub(crate) fn after(&self, spent: Duration) -> Self {
         Self { time: self.time.map(|time| time.saturating_sub(spent)), ..self.clone() }
     }
@@ -86,18 +94,22 @@ impl Limits {
     pub(crate) fn allows_memory(&self, bytes: u64) -> bool {
         // Asking the system for its memory takes longer than solving a small puzzle.
         const FITS_ANYWHERE: u64 = 16 << 20;
+        let bytes = bytes.saturating_add(self.held);
         (self.memory.is_none() && bytes <= FITS_ANYWHERE) || bytes <= self.memory_bytes()
     }
 }
 
 fn machine_memory() -> u64 {
     const WHEN_UNKNOWN: u64 = 4 << 30;
-    let mut system = sysinfo::System::new();
+    let mut system = System::new();
     system.refresh_memory();
-    match system.total_memory() {
-        0 => WHEN_UNKNOWN,
-        total => system.cgroup_limits().map_or(total, |cgroup| cgroup.total_memory.min(total)),
-    }
+    let total = Some(system.total_memory()).filter(|&total| total > 0).unwrap_or(WHEN_UNKNOWN);
+    // A container limits the root cgroup; Slurm and systemd limit the process's own.
+    let own = sysinfo::get_current_pid().ok().and_then(|pid| {
+        system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, ProcessRefreshKind::nothing());
+        system.process(pid)?.cgroup_limits()
+    });
+    [system.cgroup_limits(), own].into_iter().flatten().map(|cgroup| cgroup.total_memory).fold(total, u64::min)
 }
 
 impl fmt::Debug for Limits {
@@ -148,9 +160,10 @@ pub(crate) struct Bytes(pub u64);
 
 impl fmt::Display for Bytes {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let power = self.0.max(1).ilog2() as usize / 10;
-        let unit = ["B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"][power];
-        let decimals = usize::from(power > 0);
-        write!(f, "{:.decimals$} {unit}", self.0 as f64 / (1u64 << (10 * power)) as f64)
+        humansize::SizeFormatter::new(
+            self.0,
+            humansize::BINARY.decimal_places(1).decimal_zeroes(usize::from(self.0 >= 1024)),
+        )
+        .fmt(f)
     }
 }

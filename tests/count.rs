@@ -88,7 +88,7 @@ fn released_checkpoints_still_open() {
     for (name, size) in [("dense", "8x400"), ("sparse", "3x9000")] {
         let folder = tempfile::tempdir().unwrap();
         let file = folder.path().join(name);
-        fs::copy(format!("{}/tests/data/checkpoint-1-{name}.bin", env!("CARGO_MANIFEST_DIR")), &file).unwrap();
+        fs::copy(format!("{}/tests/release-0.1/checkpoint-1-{name}.bin", env!("CARGO_MANIFEST_DIR")), &file).unwrap();
         let resumed = gridwit(&["cycles", "--size", size, "--checkpoint", file.to_str().unwrap()], "");
         resumed.assert(0, &gridwit(&["cycles", "--size", size], "").out);
     }

@@ -36,8 +36,7 @@ fn titles_stay_text_and_several_puzzles_get_several_files() {
     gridwit(&["cave", "--draw", folder.path().join("a.svg").to_str().unwrap()], format!("{CAVE}\nTitle: <b>&\n{CAVE}"));
     let picture = |name| fs::read_to_string(folder.path().join(name)).unwrap();
     assert!(
-        picture("a.1.svg").contains("<title>-</title>")
-            && picture("a.2.svg").contains("<title>&#60;b&#62;&#38;</title>")
+        picture("a.1.svg").contains("<title>-</title>") && picture("a.2.svg").contains("<title>&lt;b&gt;&amp;</title>")
     );
 }
 

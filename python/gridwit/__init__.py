@@ -5,21 +5,44 @@
 2
 
 A puzzle is text, a path object, rows of cells, or a NumPy array. Every job takes `time_limit` (seconds),
-`memory_limit` (bytes) and `threads`. Bad input raises `InputFault`, a `ValueError`; a limit raises `LimitReached`.
+`memory_limit` (bytes), `threads` and a `progress` callback.
+Bad input raises `InputFault`, a `ValueError`; a limit raises `LimitReached`.
 """
 
+from ._errors import IllegalMove, InputFault, LimitReached
+from ._extras import check, distances, example, explore, named, names, read
+from ._input import Layout
 from ._jobs import cave, cycles, dominoes, make_cave, route, slide
-from ._results import InputFault, LimitReached, MadeCave, Result
+from ._position import Position
+from ._results import Check, Distances, Entry, Example, Exploration, MadeCave, Move, Result
+from ._tasks import Progress
 
 __all__ = [
+    "Check",
+    "Distances",
+    "Entry",
+    "Example",
+    "Exploration",
+    "IllegalMove",
     "InputFault",
+    "Layout",
     "LimitReached",
     "MadeCave",
+    "Move",
+    "Position",
+    "Progress",
     "Result",
     "cave",
+    "check",
     "cycles",
+    "distances",
     "dominoes",
+    "example",
+    "explore",
     "make_cave",
+    "named",
+    "names",
+    "read",
     "route",
     "slide",
 ]

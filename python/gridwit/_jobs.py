@@ -1,85 +1,118 @@
 """The five jobs and the cave generator."""
 
+import os
+from decimal import Decimal
 from typing import Literal
 
-from . import _native, _text
-from ._results import MadeCave, Result
-from ._text import Puzzle
+from . import _native, _tasks, _wire
+from ._input import Puzzle
+from ._results import MadeCave, Result, result
+from ._tasks import Listener, Metric, Place, Size, Task, allowance
 
 
 def cave(
-    puzzle: Puzzle, *, time_limit: float | None = None, memory_limit: int | None = None, threads: int | None = None
-) -> Result:
-    """The fewest rock pushes that take the explorer to the treasure. The plan is LURD."""
-    text = _text.cave(puzzle)
-    return Result("cave", *_native.cave(text, (time_limit, memory_limit, threads)), text, ())
-
-
-def route(
     puzzle: Puzzle,
     *,
-    piece: str = "king",
-    start: tuple[int, int] | None = None,
-    target: tuple[int, int] | None = None,
+    verify: bool = False,
     time_limit: float | None = None,
     memory_limit: int | None = None,
     threads: int | None = None,
+    progress: Listener | None = None,
 ) -> Result:
-    """The fewest moves from `S` to `T`, or from `start` to `target`. Rows and columns count from 1, as in the plan."""
-    text, options = _text.route(puzzle), (piece, start, target)
-    return Result("route", *_native.route(text, options, (time_limit, memory_limit, threads)), text, options)
+    """The fewest rock pushes that take the explorer to the treasure. The plan is LURD.
+
+    With `verify`, an independent checker must confirm the answer within the same limits.
+    """
+    task = _tasks.cave(puzzle)
+    return result(task, task.ask(allowance(time_limit, memory_limit, threads, progress), verify=verify))
+
+
+def route(
+    puzzle: Puzzle | None = None,
+    *,
+    piece: str = "king",
+    start: Place | None = None,
+    target: Place | None = None,
+    free: Literal[0, 1] | None = None,
+    size: Size | None = None,
+    time_limit: float | None = None,
+    memory_limit: int | None = None,
+    threads: int | None = None,
+    progress: Listener | None = None,
+) -> Result:
+    """The fewest moves from `S` to `T`, or from `start` to `target`. Rows and columns count from 1, as in the plan.
+
+    Without a puzzle the board is open, and of that `size`, or 8 x 8 if `start` is a chess square.
+    """
+    task = _tasks.route(puzzle, piece, start, target, free, size)
+    return result(task, task.ask(allowance(time_limit, memory_limit, threads, progress)))
 
 
 def slide(
     puzzle: Puzzle,
     goal: Puzzle | None = None,
     *,
-    metric: Literal["moves", "slides", "steps"] = "moves",
+    metric: Metric = "moves",
     rush: bool = False,
+    car: str | None = None,
+    size: Size | None = None,
     time_limit: float | None = None,
     memory_limit: int | None = None,
     threads: int | None = None,
+    progress: Listener | None = None,
 ) -> Result:
-    """The fewest moves for sliding blocks. `goal` is needed where `puzzle` is only the start, as rows of names are."""
-    text, options = _text.slide(puzzle, goal), (metric, rush)
-    return Result("slide", *_native.slide(text, options, (time_limit, memory_limit, threads)), text, options)
+    """The fewest moves for sliding blocks.
+
+    Where `puzzle` is only the start, `goal` is a grid, or `blank-last`, `blank-first`, `spiral` or `bottom-middle`.
+    For Rush Hour, `car` is the red car and `size` the board of a list of cars.
+    """
+    task = _tasks.slide(puzzle, goal, metric, rush, car, size)
+    return result(task, task.ask(allowance(time_limit, memory_limit, threads, progress)))
 
 
-def _count(
-    is_cycles: bool,
-    board: Puzzle,
-    mod: int | None,
-    free: int | None,
-    allowance: tuple[float | None, int | None, int | None],
-) -> int:
-    modulus = None if mod is None else str(mod)
-    return int.from_bytes(_native.count(is_cycles, _text.board(board, free), free, modulus, allowance), "little")
+def _count(task: Task, mod: int | None, allowed: _wire.Allowance, **more: object) -> int:
+    # Unlike int, Decimal reads any number of digits.
+    return int(Decimal(task.ask(allowed, mod=None if mod is None else str(mod), **more)["count"]))
 
 
 def dominoes(
-    board: Puzzle,
+    board: Puzzle | None = None,
     *,
     mod: int | None = None,
     free: Literal[0, 1] | None = None,
+    size: Size | None = None,
     time_limit: float | None = None,
     memory_limit: int | None = None,
     threads: int | None = None,
+    progress: Listener | None = None,
 ) -> int:
-    """The number of domino tilings, exact or modulo `mod`. For a grid of 0 and 1, `free` says which is free."""
-    return _count(False, board, mod, free, (time_limit, memory_limit, threads))
+    """The number of domino tilings of a board, or of a full one of that `size`, exact or modulo `mod`.
+
+    For a grid of 0 and 1, `free` says which is free.
+    """
+    return _count(
+        _tasks.count("dominoes", board, free, size), mod, allowance(time_limit, memory_limit, threads, progress)
+    )
 
 
 def cycles(
-    board: Puzzle,
+    board: Puzzle | None = None,
     *,
     mod: int | None = None,
     free: Literal[0, 1] | None = None,
+    size: Size | None = None,
+    checkpoint: str | os.PathLike[str] | None = None,
     time_limit: float | None = None,
     memory_limit: int | None = None,
     threads: int | None = None,
+    progress: Listener | None = None,
 ) -> int:
-    """The number of Hamiltonian cycles, exact or modulo `mod`. For a grid of 0 and 1, `free` says which is free."""
-    return _count(True, board, mod, free, (time_limit, memory_limit, threads))
+    """The number of Hamiltonian cycles, with the arguments of `dominoes`.
+
+    The work is saved in `checkpoint` every minute and at a limit, and the same call goes on from there.
+    """
+    task, allowed = _tasks.count("cycles", board, free, size), allowance(time_limit, memory_limit, threads, progress)
+    return _count(task, mod, allowed, checkpoint=None if checkpoint is None else os.fspath(checkpoint))
 
 
 def make_cave(
@@ -97,14 +130,23 @@ def make_cave(
     time_limit: float | None = None,
     memory_limit: int | None = None,
     threads: int | None = None,
+    progress: Listener | None = None,
 ) -> MadeCave:
     """A cave with a proven answer: random, or as one of `pushes`, `at_least` and `wish` asks.
 
     With neither `generations` nor `time_limit` it stops after 2,000 generations.
     """
-    given = [("exactly", pushes), ("at_least", at_least), (str(wish), None if wish is None else 0)]
-    wishes = [(name, number) for name, number in given if number is not None] or [("any", 0)]
-    if len(wishes) > 1:
+    numbers = {name: number for name, number in [("exactly", pushes), ("at_least", at_least)] if number is not None}
+    if len(numbers) + (wish is not None) > 1:
         raise ValueError("give at most one of pushes, at_least and wish")
-    board, method = (rows, cols, walls, rocks), (seed, generations, strip)
-    return MadeCave(*_native.make_cave(board, wishes[0], method, (time_limit, memory_limit, threads)))
+    order = _wire.Order(
+        rows=rows,
+        cols=cols,
+        seed=seed,
+        densities=(walls, rocks),
+        wish=numbers or wish or "any",
+        strip=strip,
+        generations=generations,
+    )
+    made = _native.make_cave(order, allowance(time_limit, memory_limit, threads, progress))
+    return MadeCave(made["map"], made.get("cost"), made["meets_wish"], made["generations"])

@@ -1,66 +1,159 @@
-"""What the jobs return and raise."""
+"""What the jobs return."""
 
 import os
+from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
-from . import _native
-
-
-class InputFault(ValueError):
-    """Bad input. `line` and `column` count from 1; for an array they are its row and entry."""
-
-    def __init__(self, message: str, line: int | None = None, column: int | None = None) -> None:
-        super().__init__(message, line, column)
-        self.message, self.line, self.column = message, line, column
-
-    def __str__(self) -> str:
-        return self.message if self.line is None else f"line {self.line}, column {self.column}: {self.message}"
+from . import _native, _wire
+from ._errors import InputFault
+from ._errors import LimitReached as LimitReached  # pickles from 0.1 look for it here
+from ._input import Layout
+from ._tasks import Task
+from ._wire import Cell
 
 
-class LimitReached(Exception):
-    """A limit ended the work before an answer was proven. For a search it carries what is known all the same."""
+class Move(NamedTuple):
+    """A sliding block's name, and its steps as letters."""
 
-    def __init__(
-        self, reason: str, lower_bound: int | None = None, upper_bound: int | None = None, plan: str | None = None
-    ) -> None:
-        super().__init__(reason, lower_bound, upper_bound, plan)
-        self.reason, self.lower_bound, self.upper_bound, self.plan = reason, lower_bound, upper_bound, plan
+    piece: str
+    path: str
 
-    def __str__(self) -> str:
-        bounds = {"at least": self.lower_bound, "at most": self.upper_bound}
-        return "; ".join([self.reason, *(f"{name} {bound}" for name, bound in bounds.items() if bound is not None)])
+
+# A letter of a cave's LURD, a cell of a route, or a block's move.
+Step = str | Cell | Move
+
+
+def step(wired: str | Cell | _wire.BlockMove) -> Step:
+    return Move(wired["piece"], wired["path"]) if isinstance(wired, dict) else wired
+
+
+def wired_step(one: Step) -> str | Cell | _wire.BlockMove:
+    return {"piece": one.piece, "path": one.path} if isinstance(one, Move) else one
+
+
+class Drawable(ABC):
+    """It has a picture, which Jupyter shows."""
+
+    __slots__ = ()
+
+    @abstractmethod
+    def _render(self, extension: str) -> bytes: ...
+
+    def draw(self, path: str | os.PathLike[str]) -> None:
+        """Writes a picture: `.svg`, `.png`, or `.gif` for the moves one by one."""
+        _native.save(path, self._render(Path(path).suffix[1:]))
+
+    def _repr_svg_(self) -> str:
+        return self._render("svg").decode()
 
 
 @dataclass(frozen=True, slots=True)
-class Result:
+class Result(Drawable):
     """The proven answer of a search: the least `cost` with a `plan`, or `None` for both if there is no plan."""
 
     job: str
     cost: int | None
     plan: str | None
     seconds: float = field(compare=False, repr=False)
-    _text: bytes = field(repr=False)
-    _options: tuple[object, ...] = field(repr=False)
+    _task: Task = field(hash=False, repr=False)
+    _reply: _wire.Reply = field(compare=False, repr=False)
+    _pictured: _wire.Reply = field(compare=False, repr=False)
 
     @property
     def impossible(self) -> bool:
         """Whether it is proven that no plan exists."""
         return self.cost is None
 
+    @property
+    def moves(self) -> list[Step] | None:
+        """The plan as a list: letters for a cave, cells from the start on for a route, `Move`s for sliding blocks."""
+        return [step(one) for one in self._reply["plan"]] if "plan" in self._reply else None
+
+    @property
+    def verified(self) -> bool:
+        """Whether the independent checker has confirmed it."""
+        return self._reply.get("verified", False)
+
+    @property
+    def notes(self) -> list[str]:
+        """How the puzzle was understood, where that is not plain."""
+        return list(self._reply["notes"])
+
     def __str__(self) -> str:
         return "X" if self.cost is None else str(self.cost)
 
-    def draw(self, path: str | os.PathLike[str]) -> None:
-        """Writes a picture: `.svg`, `.png`, or `.gif` for the moves one by one."""
-        Path(path).write_bytes(_native.draw(self.job, self._text, self._options, self.plan, Path(path).suffix[1:]))
+    def _render(self, extension: str) -> bytes:
+        return self._task.draw(self._pictured, extension)
 
-    def _repr_svg_(self) -> str:
-        return _native.draw(self.job, self._text, self._options, self.plan, "svg").decode()
+
+def result(task: Task, reply: _wire.Reply) -> Result:
+    return Result(task.job, reply.get("cost"), reply["plan_text"], reply["seconds"], task, reply, reply)
 
 
 @dataclass(frozen=True, slots=True)
-class MadeCave:
+class Check(Drawable):
+    """What a plan comes to: its `cost` if it is right, or else a `message`, and the first illegal `move` from 1."""
+
+    cost: int | None
+    message: str | None
+    move: int | None
+    _task: Task = field(hash=False, repr=False)
+    _reply: _wire.Reply = field(compare=False, repr=False)
+
+    def __bool__(self) -> bool:
+        return self.cost is not None
+
+    def _render(self, extension: str) -> bytes:
+        return self._task.draw(self._reply, extension)
+
+
+@dataclass(frozen=True, slots=True)
+class Exploration:
+    """A solution, the number of `positions` that can be reached, and one that is `farthest` from the goal."""
+
+    result: Result
+    positions: int
+    farthest_cost: int | None
+    farthest: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Distances(Drawable):
+    """The fewest moves to each cell, `None` where there is no way, and the largest of them."""
+
+    farthest: int
+    rows: list[list[int | None]] = field(hash=False)
+    _task: Task = field(hash=False, repr=False)
+
+    def _render(self, extension: str) -> bytes:
+        return self._task.draw({"distances": self.rows}, extension)
+
+
+@dataclass(frozen=True, slots=True)
+class Example(Drawable):
+    """A tiling as pairs of cells, or a cycle as its cells in order. Rows and columns count from 1."""
+
+    cells: list[Cell] | list[tuple[Cell, Cell]] = field(hash=False)
+    _task: Task = field(hash=False, repr=False)
+
+    def _render(self, extension: str) -> bytes:
+        return self._task.draw({"example": self.cells}, extension)
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """One puzzle of a file, or the `error` that keeps it from being read."""
+
+    title: str | None
+    puzzle: Layout | None
+    error: InputFault | None
+    notes: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class MadeCave(Drawable):
     """A map with its proven `cost` (`None` if impossible). Unless it `meets_wish`, it is the nearest found."""
 
     text: str
@@ -71,5 +164,5 @@ class MadeCave:
     def __str__(self) -> str:
         return self.text
 
-    def _repr_svg_(self) -> str:
-        return _native.draw("cave", self.text.encode(), (), None, "svg").decode()
+    def _render(self, extension: str) -> bytes:
+        return Task("cave", self.text.encode(), {}).draw({}, extension)

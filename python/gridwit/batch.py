@@ -4,23 +4,27 @@ Results stream back as they finish, with at most `window` tasks under way. With 
 there, and a rerun takes it from there instead of doing it again.
 """
 
-import hashlib
 import math
 import os
+import uuid
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, CancelledError, Executor, Future, wait
 from dataclasses import asdict, dataclass
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
-from . import _jobs, _native, _text
+from . import _input, _jobs, _keys, _tasks
+from ._errors import LimitReached
+from ._input import Layout, Puzzle
 from ._journal import Journal
-from ._results import LimitReached, MadeCave, Result
-from ._text import Puzzle
+from ._results import MadeCave, Result
+from ._tasks import Job, Task
 
 __all__ = ["Record", "count", "make_caves", "solve"]
 
 _Path = str | os.PathLike[str]
-_Task = tuple[str, tuple[Any, ...], dict[str, Any]]
+
+# The arguments of a job that do not say how to read its puzzle.
+_NOT_FOR_READING = ("time_limit", "memory_limit", "threads", "mod", "verify", "checkpoint")
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,7 +32,7 @@ class Record:
     """What became of one task.
 
     `status` is `solved`, `impossible`, `unknown` or `error`. `fields` holds, as they apply, `cost`, `plan`, `count`,
-    `lower_bound`, `upper_bound`, `message`, and a made cave's `text`, `meets_wish` and `generations`.
+    `lower_bound`, `upper_bound`, `message`, `notes`, and a made cave's `text`, `meets_wish` and `generations`.
     """
 
     key: Any
@@ -36,22 +40,35 @@ class Record:
     fields: dict[str, Any]
 
 
-def _moduli(is_cycles: bool, text: bytes, free: int | None, **limits: Any) -> list[int]:
-    allowance = (limits.get("time_limit"), limits.get("memory_limit"), limits.get("threads"))
-    return _native.moduli(is_cycles, text, free, allowance)
+@dataclass(frozen=True, slots=True)
+class _Call:
+    function: Callable[..., object]
+    arguments: tuple[Any, ...]
+    options: dict[str, Any]
+    # In the journal; empty without one.
+    name: str
 
 
-def _run(job: str, arguments: tuple[Any, ...], options: dict[str, Any]) -> dict[str, Any]:
-    """Runs on a worker. The reply is fit for JSON; a count is in hexadecimal, which has no limit on its length."""
+def _moduli(task: Task, **limits: Any) -> list[int]:
+    return task.ask(_tasks.allowance(**limits), wanted="moduli")["moduli"]
+
+
+def _run(call: _Call, _ticket: str) -> dict[str, Any]:
+    """Runs on a worker. The reply is fit for JSON; a count is in hexadecimal, which has no limit on its length.
+
+    Dask takes calls with equal arguments for one task, and cancelling either cancels both. The ticket tells them apart.
+    """
     try:
-        result = (_moduli if job == "moduli" else getattr(_jobs, job))(*arguments, **options)
+        result = call.function(*call.arguments, **call.options)
     except ValueError as error:
         return {"status": "error", "message": str(error)}
     except LimitReached as stop:
         known = {"lower_bound": stop.lower_bound, "upper_bound": stop.upper_bound, "plan": stop.plan}
         return {"status": "unknown", "message": stop.reason} | {k: v for k, v in known.items() if v is not None}
     if isinstance(result, Result | MadeCave):
-        fields = asdict(result) if isinstance(result, MadeCave) else {"cost": result.cost, "plan": result.plan}
+        fields: dict[str, Any] = asdict(result) if isinstance(result, MadeCave) else {"cost": result.cost, "plan": result.plan}
+        if isinstance(result, Result) and result.notes:
+            fields["notes"] = result.notes
         return {"status": "impossible" if result.cost is None else "solved"} | fields
     return {"status": "solved"} | ({"count": hex(result)} if isinstance(result, int) else {"moduli": result})
 
@@ -61,20 +78,14 @@ def _record(key: Any, reply: dict[str, Any]) -> Record:
     return Record(key, reply["status"], fields)
 
 
-def _identity(task: _Task) -> str:
-    """Limits are left out: they change no answer, and only answers are recorded. But time does shape a made cave."""
-    job, arguments, options = task
-    ignored = {"memory_limit", "threads"} | (set() if job == "make_cave" else {"time_limit"})
-    kept = sorted((name, value) for name, value in options.items() if name not in ignored)
-    return hashlib.sha256(ascii((job, arguments, kept)).encode()).hexdigest()[:32]
-
-
 def _stream(
-    tasks: Iterable[tuple[Any, _Task | Exception]],
+    tasks: Iterable[tuple[Any, _Call | Exception]],
     executor: Executor,
     journal: _Path | None,
     window: int,
+    mishaps: list[Exception] | None = None,
 ) -> Iterator[Record]:
+    """`mishaps` gets what the executor raised for single tasks, such as Dask's `KilledWorker`."""
     book = None if journal is None else Journal(journal)
     pending: dict[Future[dict[str, Any]], tuple[Any, str]] = {}
 
@@ -88,6 +99,8 @@ def _stream(
                 broken = error
                 continue
             except Exception as error:
+                if mishaps is not None:
+                    mishaps.append(error)
                 reply = {"status": "error", "message": f"{type(error).__name__}: {error}"}
             if book and reply["status"] in ("solved", "impossible"):
                 book.add(identity, reply)
@@ -100,10 +113,10 @@ def _stream(
         for key, task in tasks:
             if isinstance(task, Exception):
                 yield Record(key, "error", {"message": str(task)})
-            elif book and (reply := book.get(_identity(task))):
+            elif book and (reply := book.get(task.name)):
                 yield _record(key, reply)
             else:
-                pending[executor.submit(_run, *task)] = (key, _identity(task))
+                pending[executor.submit(_run, task, uuid.uuid4().hex)] = (key, task.name)
                 while len(pending) >= max(window, 1):
                     yield from collect()
         while pending:
@@ -123,7 +136,7 @@ def _reported(records: Iterator[Record], progress: Callable[[int], object] | Non
 
 
 def solve(
-    job: Literal["cave", "route", "slide", "dominoes", "cycles"],
+    job: Job,
     puzzles: Mapping[Any, Puzzle] | Iterable[Puzzle],
     executor: Executor,
     *,
@@ -136,21 +149,26 @@ def solve(
 
     `options` go to the job; each puzzle gets one thread unless they say otherwise. `progress` hears the number done.
     """
-    readers: dict[str, Callable[[Puzzle], bytes]] = {
-        "cave": _text.cave,
-        "route": _text.route,
-        "slide": lambda puzzle: _text.slide(puzzle, None),
-        **dict.fromkeys(["dominoes", "cycles"], lambda board: _text.board(board, options.get("free"))),
-    }
-    if job not in readers:
+    if job not in get_args(Job):
         raise ValueError(f"no job is called {job!r}")
+    reading = {name: value for name, value in options.items() if name not in _NOT_FOR_READING}
 
-    def task(puzzle: Puzzle) -> _Task | Exception:
+    def task(puzzle: Puzzle) -> _Call | Exception:
         # Files are read here, since a worker may not see them.
         try:
-            return job, (readers[job](puzzle),), {"threads": 1} | options
-        except (ValueError, OSError) as error:
+            read, goal = _tasks.of_job(job, puzzle, **reading), options.get("goal")
+            name = (
+                _keys.key(job, (_keys.printed(job, read.source),), options, *_keys.salt(read, goal)) if journal else ""
+            )
+            files = {"goal": _input.source(goal)} if isinstance(goal, os.PathLike) else {}
+        except (ValueError, TypeError, OSError) as error:
             return error
+        return _Call(
+            getattr(_jobs, job),
+            (puzzle if isinstance(puzzle, Layout) else read.source,),
+            {"threads": 1} | options | files,
+            name,
+        )
 
     items = puzzles.items() if isinstance(puzzles, Mapping) else enumerate(puzzles)
     return _reported(_stream(((key, task(puzzle)) for key, puzzle in items), executor, journal, window), progress)
@@ -168,8 +186,12 @@ def make_caves(
     **options: Any,
 ) -> Iterator[Record]:
     """Yields one record for each seed. `options` go to `gridwit.make_cave`."""
-    tasks = ((seed, ("make_cave", (rows, cols), {"threads": 1} | options | {"seed": seed})) for seed in seeds)
-    return _reported(_stream(tasks, executor, journal, window), progress)
+
+    def call(seed: int) -> _Call:
+        seeded = {"threads": 1} | options | {"seed": seed}
+        return _Call(_jobs.make_cave, (rows, cols), seeded, _keys.key("make_cave", (rows, cols), seeded))
+
+    return _reported(_stream(((seed, call(seed)) for seed in seeds), executor, journal, window), progress)
 
 
 def count(
@@ -186,25 +208,33 @@ def count(
 ) -> int:
     """The exact count: one task proves a bound, then one task finds each residue. The limits are for each task.
 
-    `progress` hears the residues done and their number. If a task fails, the others still finish and are recorded.
+    `progress` hears the residues done and their number. If a task fails, the others still finish and are recorded,
+    and then its exception is raised.
     """
     if job not in ("dominoes", "cycles"):
         raise ValueError(f"no count is called {job!r}")
-    text, limits = (
-        _text.board(board, free),
-        {"time_limit": time_limit, "memory_limit": memory_limit, "threads": threads},
-    )
+    task = _tasks.count(job, board, free)
+    free, text, salt = task.options["free"], _keys.printed(job, task.source), _keys.salt(task)
+    limits = {"time_limit": time_limit, "memory_limit": memory_limit, "threads": threads}
 
-    def finished(tasks: list[tuple[Any, _Task | Exception]], report: Callable[[int], object] | None) -> list[Record]:
-        records = list(_reported(_stream(tasks, executor, journal, len(tasks)), report))
+    def finished(calls: dict[int, _Call], report: Callable[[int], object] | None) -> list[Record]:
+        mishaps: list[Exception] = []
+        records = list(_reported(_stream(calls.items(), executor, journal, len(calls), mishaps), report))
+        if mishaps:
+            raise mishaps[0]
         for record in records:
             if record.status != "solved":
                 raise (LimitReached if record.status == "unknown" else ValueError)(record.fields["message"])
         return records
 
-    primes = finished([(0, ("moduli", (job == "cycles", text, free), limits))], None)[0].fields["moduli"]
+    def residue(prime: int) -> _Call:
+        options = limits | {"mod": prime, "free": free}
+        return _Call(getattr(_jobs, job), (task.source,), options, _keys.key(job, (text,), options, *salt))
+
+    bound = _Call(_moduli, (task,), limits, _keys.key("moduli", (job == "cycles", text, free), limits, *salt))
+    primes = finished({0: bound}, None)[0].fields["moduli"]
     report = None if progress is None else lambda done: progress(done, len(primes))
-    residues = finished([(prime, (job, (text,), limits | {"mod": prime, "free": free})) for prime in primes], report)
+    residues = finished({prime: residue(prime) for prime in primes}, report)
     product: int = math.prod(primes)
     terms = (one.fields["count"] * (product // one.key) * pow(product // one.key, -1, one.key) for one in residues)
     return int(sum(terms)) % product

@@ -2,11 +2,12 @@ import itertools
 import json
 import os
 import signal
-from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+import types
+from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor
 
 import gridwit
 import pytest
-from distributed import Client, LocalCluster
+from distributed import Client, KilledWorker, LocalCluster
 from gridwit import batch
 
 CAVES = [gridwit.make_cave(9, 9, seed=seed) for seed in range(200)]
@@ -69,3 +70,23 @@ def test_a_dask_cluster_outlives_a_killed_worker(tmp_path):
     with Counting() as pool:
         assert batch.count("cycles", board, pool, journal=journal) == gridwit.cycles(board) and pool.submitted == 0
         assert batch.count("dominoes", board, pool) == gridwit.dominoes(board)
+
+
+def test_on_dask_a_batch_can_be_left_and_run_again_and_a_dead_worker_says_so():
+    options = {"n_workers": 1, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
+    with LocalCluster(**options) as cluster, Client(cluster) as client:
+        texts, executor = [made.text for made in CAVES[:40]] * 2, client.get_executor()
+        for _ in range(3):
+            left = batch.solve("cave", texts, executor)
+            next(left)
+            left.close()
+        assert costs(batch.solve("cave", texts, executor)) == list(enumerate(made.cost for made in CAVES[:40] * 2))
+
+    class Deadly(ThreadPoolExecutor):
+        def submit(self, *arguments):
+            future = Future()
+            future.set_exception(KilledWorker("task", types.SimpleNamespace(address="a worker"), 3))
+            return future
+
+    with pytest.raises(KilledWorker):
+        batch.count("cycles", ["..", ".."], Deadly())

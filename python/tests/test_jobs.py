@@ -81,3 +81,106 @@ def test_the_command_is_installed():
         [Path(sys.executable).with_name("gridwit"), "cave"], input=CAVE, capture_output=True, text=True
     )
     assert (done.returncode, done.stdout) == (0, "2\n")
+
+
+def test_plans_are_values_that_check_takes_back():
+    for job, puzzle, moves in [
+        ("cave", "2400\n1131", ["R", "R", "d"]),
+        ("route", "S#\n#T", [(1, 1), (2, 2)]),
+        ("slide", "A..\n\n..A", [gridwit.Move("A", "rr")]),
+    ]:
+        result = getattr(gridwit, job)(puzzle)
+        assert result.moves == moves
+        assert gridwit.check(job, puzzle, moves).cost == gridwit.check(job, puzzle, result.plan).cost == result.cost
+    wrong = gridwit.check("cave", CAVE, "rul")
+    assert (bool(wrong), wrong.move, "a wall" in wrong.message) == (False, 3, True)
+    assert not gridwit.check("cave", CAVE, "1\nrurUrRu")
+    assert gridwit.check("slide", ["AA.."], "A+2", rush=True, metric="steps").cost == 2
+
+
+def test_everything_that_the_command_has(tmp_path):
+    assert gridwit.cave(CAVE, verify=True).verified and not gridwit.cave(CAVE).verified
+    assert "pennant" in gridwit.names()
+    survey = gridwit.explore(gridwit.named("pennant"))
+    assert (survey.result.cost, survey.positions) == (59, 1398)
+    assert gridwit.slide(survey.farthest).cost == survey.farthest_cost
+    table = gridwit.distances(size=(3, 3), start="a3", piece="knight")
+    assert (table.farthest, table.rows) == (4, [[0, 3, 2], [3, None, 1], [2, 1, 4]])
+    assert gridwit.route(start="a1", target="h8", piece="knight").cost == 6
+    assert gridwit.route([[0, 1], [0, 0]], free=0, start=(1, 1), target=(2, 2)).cost == 1
+    tiling, cycle = gridwit.example("dominoes", [".."]), gridwit.example("cycles", size=(2, 2))
+    assert tiling.cells == [((1, 1), (1, 2))] and sorted(cycle.cells) == [(1, 1), (1, 2), (2, 1), (2, 2)]
+    assert gridwit.example("cycles", size=(3, 3)) is None
+    eight = gridwit.slide(np.array([[1, 2, 3], [4, 5, 6], [7, 0, 8]]), "blank-last")
+    assert (eight.cost, eight.notes) == (1, ["0 is taken as the empty cell"])
+    for drawable in [table, tiling, cycle, gridwit.check("cave", CAVE, "rul")]:
+        pickle.loads(pickle.dumps(drawable)).draw(tmp_path / "a.gif")
+        assert (tmp_path / "a.gif").read_bytes().startswith(b"GIF")
+
+
+def test_a_file_is_read_with_its_titles():
+    good, bad = gridwit.read("slide", "Title: one\nXX.\n\nTitle: two\nA.", rush=True)
+    assert (good.title, good.puzzle.car, gridwit.slide(good.puzzle).cost) == ("one", "X", 1)
+    assert (bad.title, bad.puzzle, bad.error.line) == ("two", None, 5)
+    assert [gridwit.dominoes(entry.puzzle) for entry in gridwit.read("dominoes", "2 3\n4", sizes=True)] == [3, 36]
+
+
+def test_a_count_goes_on_from_its_checkpoint_and_reports_progress(tmp_path):
+    saved, heard = tmp_path / "saved", []
+
+    def stop_soon(progress):
+        heard.append(progress.fraction)
+        if progress.fraction > 0.001:
+            raise InterruptedError
+
+    for _ in range(2):
+        with pytest.raises(InterruptedError):
+            gridwit.cycles(size=(100_000, 12), mod=7, checkpoint=saved, progress=stop_soon)
+    assert saved.exists() and heard == sorted(set(heard)) and heard[-1] < 1
+
+
+def test_a_count_has_any_number_of_digits():
+    assert gridwit.cycles(size=(3, 29_000)) == 2**14_499
+
+
+@pytest.mark.parametrize(
+    "call, advice",
+    [
+        (lambda: gridwit.slide("12\n3."), "goal="),
+        (lambda: gridwit.slide(["AA."]), "rush=True"),
+        (lambda: gridwit.slide("BB.", rush=True), "car="),
+        (lambda: gridwit.route("010\n000"), "free=0"),
+        (lambda: gridwit.route("..T"), "start="),
+        (lambda: gridwit.route("S.T", piece="rook"), "piece: expected king"),
+        (lambda: gridwit.dominoes("3 8"), "size="),
+        (lambda: gridwit.dominoes("..", mod=0), "mod: a modulus"),
+    ],
+)
+def test_errors_name_arguments_not_flags(call, advice):
+    with pytest.raises(gridwit.InputFault, match=advice) as caught:
+        call()
+    assert "--" not in str(caught.value)
+
+
+@pytest.mark.parametrize(
+    "job, puzzle, first, illegal",
+    [
+        ("cave", "2400\n1131", "r", "u"),
+        ("route", "S..T", (1, 2), (1, 4)),
+        ("slide", "A.\n#.\n\n..\n.A", gridwit.Move("A", "r"), gridwit.Move("A", "d")),
+    ],
+)
+def test_a_position_is_played_undone_and_solved(job, puzzle, first, illegal):
+    position, best = gridwit.Position(job, puzzle), getattr(gridwit, job)(puzzle)
+    start = position.rows, position._repr_svg_()
+    assert position.legal_moves()[0] == first and position.undo() is None
+    with pytest.raises(gridwit.IllegalMove, match="move 1"):
+        position.play(illegal)
+    position.play(first)
+    assert position.rows != start[0] and position._repr_svg_() != start[1]
+    rest, copy = position.solve(), pickle.loads(pickle.dumps(position))
+    assert position.cost + rest.cost == best.cost and rest._repr_svg_() == best._repr_svg_()
+    for move in rest.moves[job == "route" :]:
+        copy.play(move)
+    assert copy.won and not position.won and gridwit.check(job, puzzle, copy.moves).cost == copy.cost == best.cost
+    assert position.undo() == first and (position.rows, position._repr_svg_()) == start

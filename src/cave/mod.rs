@@ -12,7 +12,9 @@ mod make;
 mod map;
 mod plan;
 mod planes;
+mod position;
 mod problem;
+mod reader;
 mod rules;
 mod run_length;
 mod schedule;
@@ -27,5 +29,4 @@ pub use checker::Verification;
 pub use make::{Made, Recipe, Wish};
 pub use map::{Cave, Tile};
 pub use plan::Plan;
-#[cfg(feature = "cli")]
-pub(crate) use rules::Game;
+pub use position::Position;

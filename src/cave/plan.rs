@@ -28,6 +28,22 @@ impl Plan {
     }
 }
 
+/// Steps that mark no pushes.
+impl FromIterator<Direction> for Plan {
+    fn from_iter<I: IntoIterator<Item = Direction>>(steps: I) -> Self {
+        steps.into_iter().map(|direction| (direction, false)).collect()
+    }
+}
+
+/// Steps as [`Plan::steps`] gives them.
+impl FromIterator<(Direction, bool)> for Plan {
+    fn from_iter<I: IntoIterator<Item = (Direction, bool)>>(steps: I) -> Self {
+        let mut plan = Self::default();
+        steps.into_iter().for_each(|(direction, is_push)| plan.add(direction, is_push));
+        plan
+    }
+}
+
 impl FromStr for Plan {
     type Err = InputError;
 

@@ -4,54 +4,82 @@ use super::{Cave, Plan, Tile};
 use crate::{Cell, Direction, PlanError};
 
 /// A cave in play.
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub(crate) struct Game<'a> {
-    cave: &'a Cave,
-    rocks: Vec<bool>,
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Game {
+    cols: usize,
+    /// Without the explorer.
+    ground: Vec<Tile>,
     pub explorer: Cell,
+    pub treasure: Cell,
 }
 
-impl<'a> Game<'a> {
-    pub fn new(cave: &'a Cave) -> Self {
-        Self { cave, rocks: cave.tiles.iter().map(|&tile| tile == Tile::Rock).collect(), explorer: cave.explorer }
+impl Game {
+    pub fn new(cave: &Cave) -> Self {
+        let mut ground = cave.tiles.clone();
+        ground[cave.explorer.index(cave.cols)] = Tile::Floor;
+        Self { cols: cave.cols, ground, explorer: cave.explorer, treasure: cave.treasure }
+    }
+
+    pub fn size(&self) -> (usize, usize) {
+        (self.ground.len() / self.cols, self.cols)
     }
 
     pub fn is_won(&self) -> bool {
-        self.explorer == self.cave.treasure
+        self.explorer == self.treasure
     }
 
     /// What a cell of the map holds now. The explorer hides the treasure.
     pub fn tile(&self, cell: Cell) -> Tile {
-        let index = cell.index(self.cave.cols);
-        match self.cave.tiles[index] {
-            _ if cell == self.explorer => Tile::Explorer,
-            _ if self.rocks[index] => Tile::Rock,
-            Tile::Explorer | Tile::Rock => Tile::Floor,
-            fixed => fixed,
+        if cell == self.explorer { Tile::Explorer } else { self.ground[cell.index(self.cols)] }
+    }
+
+    /// The cave that starts here; `None` if the game is won, for no cave starts so.
+    pub fn to_cave(&self) -> Option<Cave> {
+        let mut tiles = self.ground.clone();
+        tiles[self.explorer.index(self.cols)] = Tile::Explorer;
+        (!self.is_won()).then_some(Cave { cols: self.cols, tiles, explorer: self.explorer, treasure: self.treasure })
+    }
+
+    /// Where a step takes the explorer, and the rock if it pushes one.
+    pub fn try_step(&self, direction: Direction) -> Result<(Cell, Option<Cell>), &'static str> {
+        let to = self.explorer.shifted(direction.delta(), self.size()).ok_or("the explorer would leave the map")?;
+        match self.tile(to) {
+            Tile::Wall => return Err("a wall is in the way"),
+            Tile::Rock => {}
+            _ => return Ok((to, None)),
+        }
+        let landing = to.shifted(direction.delta(), self.size()).ok_or("the rock would leave the map")?;
+        match self.tile(landing) {
+            Tile::Wall => Err("a wall is behind the rock"),
+            Tile::Rock => Err("another rock is behind the rock"),
+            Tile::Treasure => Err("the rock would cover the treasure"),
+            Tile::Floor | Tile::Explorer => Ok((to, Some(landing))),
         }
     }
 
     /// Takes a step and says whether it was a push. An illegal step changes nothing.
     pub fn step(&mut self, direction: Direction) -> Result<bool, &'static str> {
-        let (size, cols) = (self.cave.size(), self.cave.cols);
-        let to = self.explorer.shifted(direction.delta(), size).ok_or("the explorer would leave the map")?;
-        let is_push = match self.tile(to) {
-            Tile::Wall => return Err("a wall is in the way"),
-            tile => tile == Tile::Rock,
-        };
-        if is_push {
-            let landing = to.shifted(direction.delta(), size).ok_or("the rock would leave the map")?;
-            match self.tile(landing) {
-                Tile::Wall => return Err("a wall is behind the rock"),
-                Tile::Rock => return Err("another rock is behind the rock"),
-                Tile::Treasure => return Err("the rock would cover the treasure"),
-                Tile::Floor | Tile::Explorer => {}
-            }
-            self.rocks.swap(to.index(cols), landing.index(cols));
+        let (to, landing) = self.try_step(direction)?;
+        if let Some(landing) = landing {
+            self.ground.swap(to.index(self.cols), landing.index(self.cols));
         }
         self.explorer = to;
-        Ok(is_push)
+        Ok(landing.is_some())
     }
+
+    /// Takes back the last step, which went that way.
+    pub fn step_back(&mut self, direction: Direction, was_push: bool) {
+        let beside = |direction: Direction| self.explorer.shifted(direction.delta(), self.size());
+        let (ahead, behind) = (beside(direction), beside(direction.opposite()));
+        if let Some(rock) = ahead.filter(|_| was_push) {
+            self.ground.swap(rock.index(self.cols), self.explorer.index(self.cols));
+        }
+        self.explorer = behind.expect("the explorer came from there");
+    }
+}
+
+pub(super) fn illegal(number: usize, from: Cell, direction: Direction, reason: &str) -> PlanError {
+    PlanError::Illegal { number, reason: format!("{} from {from}: {reason}", direction.letter()) }
 }
 
 impl Cave {
@@ -74,7 +102,7 @@ impl Cave {
                     continue;
                 }
             };
-            return Err(PlanError::Illegal { number, reason: format!("{} from {from}: {reason}", direction.letter()) });
+            return Err(illegal(number, from, direction, reason));
         }
         if !game.is_won() {
             let reason = format!("the explorer is at {} and the treasure at {}", game.explorer, self.treasure);

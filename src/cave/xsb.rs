@@ -2,16 +2,20 @@
 
 use super::map::{Cave, Tile, UNIQUE};
 use super::run_length::{self, Placed};
-use crate::InputError;
-use crate::grid::{Alphabet, Dialect, Line, Lines, Remark, Sheet, check_size};
+use crate::grid::{Alphabet, Dialect, Line, Lines, Remark, Sheet, Syntax, check_size};
+use crate::{InputError, Note};
 
-pub(super) const DIALECT: Dialect = Dialect { starts, read };
+pub(super) const XSB: Dialect = Dialect { starts: |lines, skip| Ok(lines.peek(skip)?.is_some_and(starts)), read };
 
-const XSB: Alphabet = Alphabet {
-    cells: &[(b' ', 0), (b'#', 1), (b'-', 0), (b'_', 0), (b'@', 2), (b'p', 2), (b'.', 3), (b'$', 4), (b'b', 4)],
-    unique: UNIQUE,
-    legend: "XSB: # wall, @ explorer, . treasure, $ rock, and space, - or _ for floor",
-};
+const MARKS: Alphabet = Alphabet::new(
+    &[(b' ', 0), (b'#', 1), (b'-', 0), (b'_', 0), (b'@', 2), (b'p', 2), (b'.', 3), (b'$', 4), (b'b', 4)],
+    UNIQUE,
+    "XSB: # wall, @ explorer, . treasure, $ rock, and space, - or _ for floor",
+);
+
+const OTHER_GAME: &str =
+    ": this looks like a Sokoban level, which is another game; a cave has one goal, for the explorer";
+const OTHER_RULES: &str = "read as a cave, not by Sokoban's rules: the explorer must reach the goal, and no rock may";
 
 const FLOOR: u8 = Tile::Floor as u8;
 const WALL: u8 = Tile::Wall as u8;
@@ -21,7 +25,7 @@ fn without_comment(line: &Line) -> &str {
 }
 
 fn is_xsb(ch: char) -> bool {
-    XSB.code(ch).is_some() || "*+BP|()".contains(ch) || ch.is_ascii_digit()
+    MARKS.code(ch).is_some() || "*+BP|()".contains(ch) || ch.is_ascii_digit()
 }
 
 /// A row, perhaps a mistyped one, as against a title such as `#12` or `# Easy ones`.
@@ -34,7 +38,7 @@ fn starts(line: &Line) -> bool {
     (marks > 2 * foreign && !text.ends_with(|ch: char| ch.is_ascii_digit())) || (is_open_row && !is_rule)
 }
 
-fn read(lines: &mut Lines<'_>) -> Result<Sheet, InputError> {
+fn read(lines: &mut Lines<'_>, _: &Syntax, _: Option<(usize, usize)>) -> Result<Sheet, InputError> {
     let mut level = Level::default();
     let (mut first_line, mut fault) = (None, None);
     while let Some(line) = lines.next()? {
@@ -61,9 +65,11 @@ fn read(lines: &mut Lines<'_>) -> Result<Sheet, InputError> {
 /// Text right below a level is its notes, or a solution; anything with a wall in it is meant as a row.
 fn is_row_below(line: &Line) -> bool {
     let text = without_comment(line).trim();
-    let is_number = text.chars().all(|ch| ch.is_ascii_digit());
+    // A run length has something after it, so `12` and `1-1` are titles, and `0 0` closes the file. No row of a
+    // cave starts with `B` or `P`.
+    let is_title = (text.ends_with(|ch: char| ch.is_ascii_digit()) || text.starts_with(['B', 'P'])) && !text.contains('#');
     !line.is_note()
-        && !is_number
+        && !is_title
         && (text.chars().all(is_xsb) || text.starts_with('#') || text.ends_with('#') || starts(line))
 }
 
@@ -90,14 +96,14 @@ impl Level {
     fn add_row(&mut self, line: &Line, row: &[Placed]) -> Result<(), InputError> {
         for &(column, ch) in row {
             let column = column as usize;
-            let code = XSB.code(ch).ok_or_else(|| match ch {
-                '*' | 'B' => line.error(column, format!("{ch:?} is a rock on the treasure, which a cave cannot have")),
-                '+' | 'P' => {
-                    line.error(column, format!("{ch:?} is the explorer on the treasure, which a cave cannot have"))
-                }
-                _ => XSB.stray(line, column, ch),
+            let code = MARKS.code(ch).ok_or_else(|| match ch {
+                '*' | 'B' => line.error(column, format!("{ch:?} is a rock on the treasure{OTHER_GAME}")),
+                '+' | 'P' => line.error(column, format!("{ch:?} is the explorer on the treasure{OTHER_GAME}")),
+                _ => MARKS.stray(line.number, column, ch),
             })?;
-            XSB.note_unique(code, self.cells.len(), &mut self.found).map_err(|message| line.error(column, message))?;
+            MARKS.note_unique(code, self.cells.len(), &mut self.found).map_err(|message| {
+                line.error(column, message).explained(if code == Tile::Treasure as u8 { OTHER_GAME } else { "" })
+            })?;
             self.cells.push(code);
         }
         // Editors keep or drop trailing spaces at will, so they do not widen the map.
@@ -109,7 +115,7 @@ impl Level {
 
     /// Pads the rows with wall, and walls up the floor that lies outside a row's first or last wall.
     fn into_sheet(self, line: usize) -> Sheet {
-        let mut sheet = Sheet { cols: self.cols, ..Sheet::new(line) };
+        let mut sheet = Sheet { cols: self.cols, notes: vec![Note::new(OTHER_RULES)], ..Sheet::new(line) };
         let mut start = 0;
         for end in self.row_ends {
             let at = sheet.cells.len();

@@ -1,63 +1,123 @@
-//! Runs a job over files of puzzles, and prints each reply as it comes.
+//! Runs a job over files of puzzles, and prints each answer as it comes.
 
-use std::fs::{self, File};
+use std::collections::HashSet;
+use std::fs::File;
 use std::io::{self, BufWriter, IsTerminal, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::time::Instant;
 
-use super::options::Common;
-use super::reply::{Exit, Reply, naming};
-use super::terminal;
+use serde::Serialize;
+
+use super::exit::{Exit, naming};
+use super::options::{Common, FLAGS};
+use super::output::{Timed, refuse_inputs};
+use super::search::PlanOptions;
+use super::{signals, terminal};
+use crate::ask::answer::{Answer, Finding, Remark};
+use crate::ask::{Means, Question, write_whole};
+use crate::budget::Budget;
+use crate::draw::DrawError;
 use crate::limits::Bytes;
-use crate::{Entry, InputError, Limits};
+use crate::{Entry, InputError, Limit, Limits, Note};
 
+type Puzzle<J> = <<J as Job>::Question as Question>::Puzzle;
+type Detail<J> = <<J as Job>::Question as Question>::Detail;
+
+/// A subcommand: its flags as a question, and its answers as text.
 pub(super) trait Job {
-    type Puzzle;
+    type Question: Question;
 
-    fn read<'a>(&self, input: Box<dyn Read + 'a>) -> Box<dyn Iterator<Item = Entry<Self::Puzzle>> + 'a>;
+    fn question(&self) -> Self::Question;
 
-    /// A puzzle that the options give in place of a file, with its name.
-    fn given(&self) -> Option<(String, Result<Self::Puzzle, InputError>)> {
+    fn common(&self) -> &Common;
+
+    /// Whether to read standard input although the flags describe a puzzle.
+    fn prefers_input(&self) -> bool {
+        false
+    }
+
+    /// A flag in use that makes sense for one puzzle only.
+    fn single_puzzle_flag(&self) -> Option<&'static str> {
         None
     }
 
-    /// An option in use that makes sense for one puzzle only.
-    fn single_puzzle_option(&self) -> Option<&'static str> {
+    fn plan_options(&self) -> Option<&PlanOptions> {
         None
     }
 
-    fn answer<'a>(&'a self, puzzle: &'a Self::Puzzle, limits: &Limits) -> Reply<'a>;
+    /// A file that it reads besides the puzzles.
+    fn other_input(&self) -> Option<&Path> {
+        self.plan_options()?.file()
+    }
+
+    /// Prints what follows the answer and the plan. That may be far too long to hold in memory.
+    fn print_more(
+        &self,
+        puzzle: &Puzzle<Self>,
+        detail: &Detail<Self>,
+        budget: &Budget,
+        out: &mut impl Write,
+    ) -> io::Result<()>;
 }
 
-struct Batch<'a> {
-    common: &'a Common,
+struct Batch<'a, J: Job> {
+    job: &'a J,
+    question: J::Question,
     limits: Limits,
     out: BufWriter<anstream::Stdout>,
+    inputs: Vec<PathBuf>,
+    /// What has been said about the current file.
+    notes: HashSet<Note>,
     has_several: bool,
     /// The puzzles met so far.
     count: usize,
     exit: Exit,
 }
 
-pub(super) fn run<J: Job>(job: &J, common: &Common) -> io::Result<Exit> {
-    let (limits, out) = (common.limits.interactive(), BufWriter::new(anstream::stdout()));
-    let mut batch = Batch { common, limits, out, has_several: common.files.len() > 1, count: 0, exit: Exit::Answered };
-    if let Some((name, puzzle)) = job.given() {
-        batch.answer(job, &name, &name, puzzle)?;
-    } else if common.files.is_empty() {
-        batch.read_file(job, Path::new("-"))?;
+#[derive(Serialize)]
+struct Named<'a, T> {
+    puzzle: &'a str,
+    #[serde(flatten)]
+    reply: T,
+}
+
+pub(super) fn run<J: Job>(job: &J) -> io::Result<Exit> {
+    let Common { files, limits, draw, .. } = job.common();
+    let mut batch = Batch {
+        job,
+        question: job.question(),
+        limits: limits.interactive(),
+        out: BufWriter::with_capacity(1 << 16, anstream::stdout()),
+        inputs: files.iter().cloned().chain(job.other_input().map(Path::to_owned)).collect(),
+        notes: HashSet::new(),
+        has_several: files.len() > 1,
+        count: 0,
+        exit: Exit::Answered,
+    };
+    if let Some((path, _)) = draw {
+        refuse_inputs(path, &batch.inputs)?;
     }
-    for path in common.files.iter().take_while(|_| !terminal::is_interrupted()) {
-        batch.read_file(job, path)?;
+    if files.is_empty() {
+        match batch.question.own_puzzle().filter(|_| !job.prefers_input()) {
+            Some(entry) => {
+                let name = entry.title.clone().unwrap_or_default();
+                batch.take(&name, &name, entry)?;
+            }
+            None => batch.read_file(Path::new("-"))?,
+        }
     }
-    if terminal::is_interrupted() && batch.has_several {
+    for path in files.iter().take_while(|_| !signals::is_interrupted()) {
+        batch.read_file(path)?;
+    }
+    if signals::is_interrupted() && batch.has_several {
         terminal::note("interrupted: the puzzles after this one were not tried");
         batch.exit = batch.exit.max(Exit::Limit);
     }
     Ok(batch.exit)
 }
 
-impl Batch<'_> {
-    fn read_file<J: Job>(&mut self, job: &J, path: &Path) -> io::Result<()> {
+impl<J: Job> Batch<'_, J> {
+    fn read_file(&mut self, path: &Path) -> io::Result<()> {
         let file = path.display().to_string();
         let input: Box<dyn Read> = if file == "-" {
             if io::stdin().is_terminal() {
@@ -68,76 +128,132 @@ impl Batch<'_> {
             match File::open(path) {
                 Ok(opened) => Box::new(opened),
                 Err(error) => {
-                    return self.answer(job, &file, &file, Err(InputError::new(format!("cannot be opened: {error}"))));
+                    return self.take(
+                        &file,
+                        &file,
+                        Entry::noting(|_| Err(InputError::new(format!("cannot be opened: {error}")))),
+                    );
                 }
             }
         };
         let source = if file == "-" { "standard input" } else { &file };
-        let mut entries = (1..).zip(job.read(input)).peekable();
-        while let Some((number, Entry { title, puzzle })) = entries.next().filter(|_| !terminal::is_interrupted()) {
+        let mut entries = (1..).zip(self.question.read(input)).peekable();
+        self.notes.clear();
+        while let Some((number, entry)) = entries.next().filter(|_| !signals::is_interrupted()) {
             self.has_several = self.has_several || entries.peek().is_some();
-            let name = title.unwrap_or_else(|| if number == 1 { file.clone() } else { format!("{file}:{number}") });
-            self.answer(job, &name, source, puzzle)?;
+            let name = entry
+                .title
+                .clone()
+                .unwrap_or_else(|| if number == 1 { file.clone() } else { format!("{file}:{number}") });
+            self.take(&name, source, entry)?;
         }
         Ok(())
     }
 
-    fn answer<J: Job>(
-        &mut self,
-        job: &J,
-        name: &str,
-        source: &str,
-        puzzle: Result<J::Puzzle, InputError>,
-    ) -> io::Result<()> {
-        if let Some(option) = job.single_puzzle_option().filter(|_| self.has_several) {
-            return Err(io::Error::other(format!("{option} takes one puzzle, and several were given")));
+    fn take(&mut self, name: &str, source: &str, Entry { puzzle, notes, .. }: Entry<Puzzle<J>>) -> io::Result<()> {
+        if let Some(flag) = self.job.single_puzzle_flag().filter(|_| self.has_several) {
+            return Err(io::Error::other(format!("{flag} takes one puzzle, and several were given")));
         }
-        terminal::working(|| match &puzzle {
-            Ok(puzzle) => self.print(name, source, job.answer(puzzle, &self.limits)),
-            Err(error) => self.print(name, source, Reply::error(error)),
+        self.count += 1;
+        signals::working(|| {
+            let (began, means) = (Instant::now(), Means { limits: &self.limits, warn: &terminal::note });
+            let answered = puzzle.and_then(|puzzle| Ok((self.question.answer(&puzzle, means)?, puzzle)));
+            terminal::clear_progress();
+            let (mut answer, puzzle) = match answered {
+                Ok(answered) => answered,
+                Err(error) => return self.refuse(name, source, &error),
+            };
+            let left = |limits: &Limits| limits.after(began.elapsed()).holding(J::Question::bytes(&answer.detail));
+            let shown = self.print(name, &puzzle, &answer, &left(&self.limits))?;
+            let drawn = self.draw(name, &puzzle, &answer.detail, &left(&self.limits));
+            answer.remarks.extend(shown.map(|limit| Remark::CutShort("the output was cut short", limit)));
+            if let Ok(Some(limit)) = drawn {
+                answer.remarks.push(Remark::CutShort("no picture was drawn", limit));
+            }
+            self.remark_on(name, &answer, notes);
+            self.exit = self.exit.max(Exit::of(&answer));
+            drawn.map(drop)
         })
     }
 
-    fn print(&mut self, name: &str, source: &str, mut reply: Reply<'_>) -> io::Result<()> {
-        terminal::clear_progress();
-        self.exit = self.exit.max(reply.exit);
-        self.count += 1;
-        if self.common.json {
-            reply.json.shift_insert(0, "puzzle".into(), name.into());
-            // Past the colour filter, which would take a title's control characters for codes.
-            let mut out = BufWriter::new(io::stdout().lock());
-            reply.write_json(&mut out)?;
-            out.flush()?;
-        } else if let Some(answer) = &reply.answer {
-            if self.has_several {
-                write!(self.out, "{}\t", terminal::printable(name))?;
-            }
-            writeln!(self.out, "{answer}")?;
-            reply.details.into_iter().try_for_each(|print| print(&mut self.out))?;
-            self.out.flush()?;
+    fn refuse(&mut self, name: &str, source: &str, error: &InputError) -> io::Result<()> {
+        let refusal = FLAGS.refusal(error);
+        self.exit = Exit::BadInput;
+        if self.job.common().json {
+            print_json(name, &refusal)?;
         }
-        if let Some(stats) = reply.stats.filter(|_| self.common.stats) {
-            let counters: String = stats.counters.iter().map(|(name, count)| format!(", {count} {name}")).collect();
-            reply.notes.push(format!("{:.6} s, {}{counters}", stats.elapsed.as_secs_f64(), Bytes(stats.memory)));
-        }
-        for note in &reply.notes {
-            match reply.exit {
-                Exit::BadInput => terminal::complain(&format!("{source}: {note}")),
-                _ if self.has_several => terminal::note(&format!("{name}: {note}")),
-                _ => terminal::note(note),
-            }
-        }
-        if let Some((path, format)) = &self.common.draw {
-            let numbered =
-                path.with_extension(format!("{}.{}", self.count, path.extension().unwrap_or_default().display()));
-            let path = if self.has_several { &numbered } else { path };
-            match reply.picture {
-                Some(draw) => draw(*format, name)
-                    .and_then(|bytes| fs::write(path, bytes))
-                    .map_err(|error| naming(path, &error))?,
-                None => terminal::note(&format!("{}: there is nothing to draw", path.display())),
-            }
-        }
+        terminal::complain(&format!("{source}: {refusal}"));
         Ok(())
     }
+
+    /// Gives the limit that cut the output short, if one did. A plan and a line of JSON are never cut.
+    fn print(
+        &mut self,
+        name: &str,
+        puzzle: &Puzzle<J>,
+        answer: &Answer<Detail<J>>,
+        limits: &Limits,
+    ) -> io::Result<Option<Limit>> {
+        if self.job.common().json {
+            return print_json(name, answer).map(|()| None);
+        }
+        if self.has_several {
+            write!(self.out, "{}\t", terminal::printable(name))?;
+        }
+        writeln!(self.out, "{}", terminal::printable(&answer.finding.to_string()))?;
+        if let Some(plan) =
+            J::Question::plan(&answer.detail).filter(|_| self.job.plan_options().is_some_and(|options| options.plan))
+        {
+            writeln!(self.out, "{plan}")?;
+        }
+        let budget = Budget::new(limits);
+        let printed = self.job.print_more(puzzle, &answer.detail, &budget, &mut Timed::new(&mut self.out, &budget));
+        let limit = match printed.map_err(io::Error::downcast::<Limit>) {
+            Ok(()) => None,
+            Err(limit) => Some(limit.and_then(|limit| writeln!(self.out, "{}", anstyle::Reset).map(|()| limit))?),
+        };
+        self.out.flush().map(|()| limit)
+    }
+
+    /// Gives the limit that kept it from drawing, if one did.
+    fn draw(&self, name: &str, puzzle: &Puzzle<J>, detail: &Detail<J>, limits: &Limits) -> io::Result<Option<Limit>> {
+        let Some((path, format)) = &self.job.common().draw else { return Ok(None) };
+        let numbered =
+            path.with_extension(format!("{}.{}", self.count, path.extension().unwrap_or_default().display()));
+        let path = if self.has_several { &numbered } else { path };
+        refuse_inputs(path, &self.inputs)?;
+        match self.question.picture(puzzle, detail).map(|picture| picture.title(name).render(*format, limits)) {
+            Some(Ok(bytes)) => write_whole(path, |out| out.write_all(&bytes)).map_err(|error| naming(path, &error))?,
+            Some(Err(DrawError::Limit(limit))) => return Ok(Some(limit)),
+            Some(Err(error)) => return Err(naming(path, &error)),
+            None => terminal::note(&format!("{}: there is nothing to draw", path.display())),
+        }
+        Ok(None)
+    }
+
+    fn remark_on(&mut self, name: &str, answer: &Answer<Detail<J>>, mut notes: Vec<Note>) {
+        notes.retain(|note| self.notes.insert(note.clone()));
+        let mut lines: Vec<String> = notes.iter().map(|note| format!("note: {}", FLAGS.note(note))).collect();
+        if let Finding::Unknown { limit, lower_bound, upper_bound } = answer.finding {
+            let bound =
+                |words: &str, bound: Option<u64>| bound.map_or(String::new(), |bound| format!(", {words} {bound}"));
+            lines.push(format!("unknown{}{} ({limit})", bound("at least", lower_bound), bound("at most", upper_bound)));
+        }
+        lines.extend(answer.remarks.iter().map(Remark::to_string));
+        if let Some(stats) = answer.stats.as_ref().filter(|_| self.job.common().stats) {
+            let counters: String = stats.counters.iter().map(|(name, count)| format!(", {count} {name}")).collect();
+            lines.push(format!("{:.6} s, {}{counters}", stats.elapsed.as_secs_f64(), Bytes(stats.memory)));
+        }
+        for line in lines {
+            terminal::note(&if self.has_several { format!("{name}: {line}") } else { line });
+        }
+    }
+}
+
+/// Past the colour filter, which would take a title's control characters for codes.
+fn print_json(puzzle: &str, reply: &impl Serialize) -> io::Result<()> {
+    let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+    serde_json::to_writer(&mut out, &Named { puzzle, reply })?;
+    writeln!(out)?;
+    out.flush()
 }

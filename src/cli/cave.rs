@@ -1,17 +1,19 @@
 //! `gridwit cave`.
 
-use std::io::{self, Read, Write};
+use std::io::{self, Write};
 
+use anstyle::{AnsiColor, Style};
 use clap::Args;
 
-use super::batch::{self, Job};
+use super::batch::Job;
 use super::options::Common;
-use super::reply::{Exit, Reply};
-use super::search::{PlanOptions, Search};
-use super::terminal::styled;
-use crate::cave::{Cave, Game, Plan, Tile, Verification};
-use crate::draw::Format;
-use crate::{Cell, Entry, Limits, PlanError};
+use super::output::as_io_error;
+use super::search::PlanOptions;
+use super::terminal::{MOVER, styled};
+use crate::Cell;
+use crate::ask::cave::{CaveDetail, CaveQuestion};
+use crate::budget::Budget;
+use crate::cave::{Cave, Position};
 
 pub(super) const EXAMPLE: &str = "A map is rows of 0 floor, 1 wall, 2 explorer, 3 treasure and 4 rock, or Sokoban's XSB.\n\n\
     Example:\n  printf '110131\\n104040\\n100101\\n200000\\n' | gridwit cave --plan";
@@ -27,81 +29,52 @@ pub(super) struct CaveCommand {
     common: Common,
 }
 
-impl CaveCommand {
-    pub fn run(&self) -> io::Result<Exit> {
-        batch::run(self, &self.common)
-    }
-}
-
 impl Job for CaveCommand {
-    type Puzzle = Cave;
+    type Question = CaveQuestion;
 
-    fn read<'a>(&self, input: Box<dyn Read + 'a>) -> Box<dyn Iterator<Item = Entry<Cave>> + 'a> {
-        Box::new(Cave::read_all(input))
+    fn question(&self) -> CaveQuestion {
+        CaveQuestion { verify: self.verify, check: self.plans.given() }
     }
 
-    fn answer<'a>(&'a self, cave: &'a Cave, limits: &Limits) -> Reply<'a> {
-        if !self.verify {
-            return self
-                .plans
-                .checked(cave)
-                .unwrap_or_else(|| self.plans.reply(cave, cave.solve(limits), self.common.json));
-        }
-        let (outcome, verification) = cave.solve_verified(limits);
-        let mut reply = self.plans.reply(cave, outcome, self.common.json);
-        reply.set("verified", matches!(verification, Verification::Confirmed { .. }));
-        let (exit, note) = match verification {
-            Verification::Confirmed { size: 0 } => (Exit::Answered, "verified by the first-entry bound alone".into()),
-            Verification::Confirmed { size } => (Exit::Answered, format!("verified: a proof of {size} lessons holds")),
-            Verification::Unfinished(limit) => (Exit::Limit, format!("not verified: {limit}")),
-            Verification::Rejected(fault) => {
-                (Exit::CheckFailed, format!("NOT verified, which is a bug in gridwit: {fault}"))
-            }
-        };
-        reply.exit = reply.exit.max(exit);
-        reply.notes.push(note);
-        reply
-    }
-}
-
-impl Search for Cave {
-    type Plan = Plan;
-
-    fn replay(&self, plan: &Plan) -> Result<u64, PlanError> {
-        Self::replay(self, plan)
+    fn common(&self) -> &Common {
+        &self.common
     }
 
-    fn draw(&self, plan: Option<&Plan>, format: Format, title: &str) -> io::Result<Vec<u8>> {
-        format.render(&(self, plan), title)
+    fn plan_options(&self) -> Option<&PlanOptions> {
+        Some(&self.plans)
     }
 
-    fn plan_json(plan: &Plan) -> String {
-        format!("\"{plan}\"")
-    }
-
-    fn show(&self, plan: &Plan, out: &mut dyn Write) -> io::Result<()> {
-        let (mut game, mut steps, mut pushes) = (Game::new(self), String::new(), 0);
-        print_board(self, &game, "start", out)?;
+    /// The board after each push, as far as the plan is legal.
+    fn print_more(&self, cave: &Cave, detail: &CaveDetail, budget: &Budget, out: &mut impl Write) -> io::Result<()> {
+        let Some(plan) = detail.plan.as_ref().filter(|_| self.plans.show) else { return Ok(()) };
+        let _memory = budget.claim(cave.size().0 * cave.size().1 + 3 * plan.steps().count()).map_err(as_io_error)?;
+        let (mut position, mut steps) = (Position::new(cave), String::new());
+        print_board(&position, "start", out)?;
         for (direction, _) in plan.steps() {
-            let Ok(is_push) = game.step(direction) else { break };
-            steps.push(if is_push { direction.letter().to_ascii_uppercase() } else { direction.letter() });
-            if is_push {
-                pushes += 1;
-                print_board(self, &game, &format!("push {pushes}: {}", std::mem::take(&mut steps)), out)?;
+            let pushes = position.cost();
+            if position.play(direction).is_err() {
+                break;
+            } else if position.cost() == pushes {
+                steps.push(direction.letter());
+            } else {
+                steps.push(direction.letter().to_ascii_uppercase());
+                print_board(&position, &format!("push {}: {}", position.cost(), std::mem::take(&mut steps)), out)?;
             }
         }
-        if steps.is_empty() { Ok(()) } else { print_board(self, &game, &format!("walk: {steps}"), out) }
+        if steps.is_empty() { Ok(()) } else { print_board(&position, &format!("walk: {steps}"), out) }
     }
 }
 
-fn print_board(cave: &Cave, game: &Game<'_>, heading: &str, out: &mut dyn Write) -> io::Result<()> {
-    let marks =
-        [("2", "-"), ("0", "#"), ("1;36", "@"), ("1;33", "."), ("1;31", "$")].map(|(style, mark)| styled(style, mark));
-    let (rows, cols) = cave.size();
+fn print_board(position: &Position, heading: &str, out: &mut impl Write) -> io::Result<()> {
+    let (treasure, rock) = (AnsiColor::Yellow.on_default().bold(), AnsiColor::Red.on_default().bold());
+    // In the order of the tiles.
+    let marks = [(Style::new().dimmed(), '-'), (Style::new(), '#'), (MOVER, '@'), (treasure, '.'), (rock, '$')];
+    let (marks, (rows, cols)) = (marks.map(|(style, mark)| styled(style, mark).to_string()), position.size());
     writeln!(out, "\n{heading}")?;
     for row in 0..rows {
-        let tiles = (0..cols).map(|col| game.tile(Cell::new(row, col)));
-        writeln!(out, "{}", tiles.map(|tile: Tile| marks[tile as usize].as_str()).collect::<String>())?;
+        let mut tiles = (0..cols).filter_map(|col| position.tile(Cell::new(row, col)));
+        tiles.try_for_each(|tile| out.write_all(marks[tile as usize].as_bytes()))?;
+        writeln!(out)?;
     }
     Ok(())
 }

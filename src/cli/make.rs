@@ -1,18 +1,18 @@
 //! `gridwit make`.
 
-use std::fs::{self, File};
+use std::fs;
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Args, Subcommand};
-use serde_json::json;
 
+use super::exit::{Exit, naming};
 use super::options::{LimitOptions, parse_size};
-use super::reply::{Exit, naming};
-use super::terminal;
-use crate::InputError;
-use crate::cave::{Made, Recipe, Wish};
+use super::{signals, terminal};
+use crate::ask::make::{Delivery, Order};
+use crate::ask::write_whole;
+use crate::cave::Wish;
 
 #[derive(Subcommand)]
 pub(super) enum MakeCommand {
@@ -92,34 +92,32 @@ impl WishOptions {
 impl MakeCommand {
     pub fn run(&self) -> io::Result<Exit> {
         let Self::Cave(command) = self;
-        terminal::working(|| command.run())
+        signals::working(|| command.run())
     }
 }
 
 impl MakeCave {
-    fn recipe(&self) -> Result<Recipe, InputError> {
-        let recipe = Recipe::new(self.size.0, self.size.1)?.densities(self.walls, self.rocks)?;
-        Ok(self.generations.into_iter().fold(recipe.wish(self.wish.wish()).strip(self.strip), Recipe::generations))
+    fn order(&self, seed: u64) -> Order {
+        let Self { size: (rows, cols), walls, rocks, strip, generations, .. } = *self;
+        Order { rows, cols, seed, densities: Some((walls, rocks)), wish: self.wish.wish(), strip, generations }
     }
 
     fn run(&self) -> io::Result<Exit> {
-        let recipe = self.recipe().map_err(io::Error::other)?;
         let mut limits = self.limits.interactive();
         if self.limits.time_limit.is_none() && self.generations.is_none() {
             limits = limits.time(Duration::from_secs(10));
         }
         let mut exit = Exit::Answered;
-        for number in (1..=self.count).take_while(|_| !terminal::is_interrupted()) {
+        for number in (1..=self.count).take_while(|_| !signals::is_interrupted()) {
             let seed = self.seed.wrapping_add(number - 1);
             let files = self.judge_files(number)?;
-            let shortfall = match recipe.clone().seed(seed).make(&limits) {
+            let shortfall = match self.order(seed).make(&limits).map_err(io::Error::other)? {
                 Err(limit) => Some(format!("no map with a proven answer: {limit}")),
                 Ok(made) => {
                     self.deliver(&made, seed, files)?;
                     let unmet = (!made.meets_wish)
                         .then(|| format!("the wish was not met in time; the nearest map has answer {}", answer(&made)));
-                    unmet.or((self.strip && !made.is_stripped)
-                        .then(|| "the time ran out before every idle rock was stripped".into()))
+                    unmet.or(made.has_idle_rocks.then(|| "the time ran out before every idle rock was stripped".into()))
                 }
             };
             if let Some(shortfall) = shortfall {
@@ -127,7 +125,7 @@ impl MakeCave {
                 exit = Exit::Limit;
             }
         }
-        Ok(if terminal::is_interrupted() { Exit::Limit } else { exit })
+        Ok(if signals::is_interrupted() { Exit::Limit } else { exit })
     }
 
     /// The paths of a map's input and expected output. It refuses, before the work is done, to replace any.
@@ -142,21 +140,14 @@ impl MakeCave {
         }
     }
 
-    fn deliver(&self, made: &Made, seed: u64, files: Option<[PathBuf; 2]>) -> io::Result<()> {
+    fn deliver(&self, made: &Delivery, seed: u64, files: Option<[PathBuf; 2]>) -> io::Result<()> {
         terminal::clear_progress();
-        let (map, answer, mut out) = (made.cave.to_string(), answer(made), io::stdout());
-        for (path, text) in files.iter().flatten().zip([&map, &format!("{answer}\n")]) {
-            File::create_new(path)
-                .and_then(|mut file| file.write_all(text.as_bytes()))
-                .map_err(|error| naming(path, &error))?;
+        let (map, answer, mut out) = (&made.map, answer(made), io::stdout());
+        for (path, text) in files.iter().flatten().zip([map, &format!("{answer}\n")]) {
+            write_whole(path, |file| file.write_all(text.as_bytes())).map_err(|error| naming(path, &error))?;
         }
         if self.json {
-            let status = if made.pushes.is_some() { "solved" } else { "impossible" };
-            let mut object = json!({"map": map, "status": status, "seed": seed, "generations": made.generations, "meets_wish": made.meets_wish});
-            if let Some(pushes) = made.pushes {
-                object["cost"] = pushes.into();
-            }
-            writeln!(out, "{object}")
+            writeln!(out, "{}", serde_json::to_string(made)?)
         } else if let Some([input, _]) = files {
             writeln!(out, "{}\t{answer}", input.display())
         } else {
@@ -165,6 +156,6 @@ impl MakeCave {
     }
 }
 
-fn answer(made: &Made) -> String {
-    made.pushes.map_or("X".into(), |pushes| pushes.to_string())
+fn answer(made: &Delivery) -> String {
+    made.cost.map_or("X".into(), |pushes| pushes.to_string())
 }

@@ -3,22 +3,25 @@
 mod batch;
 mod cave;
 mod count;
+mod exit;
 mod make;
 mod options;
+mod output;
 mod play;
-mod reply;
 mod route;
 mod search;
+mod signals;
 mod slide;
 mod terminal;
 
 use std::ffi::OsString;
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use reply::Exit;
+use crate::ask::write_whole;
+use exit::{Exit, naming};
 
 /// Proven answers to grid puzzles.
 #[derive(Parser)]
@@ -66,11 +69,11 @@ enum Command {
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     let result = match Arguments::try_parse_from(arguments) {
         Ok(Arguments { command }) => match command {
-            Command::Cave(command) => command.run(),
+            Command::Cave(command) => batch::run(&command),
             Command::Dominoes(command) => command.run_dominoes(),
             Command::Cycles(command) => command.run(),
-            Command::Route(command) => command.run(),
-            Command::Slide(command) => command.run(),
+            Command::Route(command) => batch::run(&command),
+            Command::Slide(command) => batch::run(&command),
             Command::Play(command) => command.run(),
             Command::Completions { shell } => {
                 let mut script = Vec::new();
@@ -78,9 +81,10 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
                 io::stdout().write_all(&script).map(|()| Exit::Answered)
             }
             Command::Man { folder } => {
-                let written = std::fs::create_dir_all(&folder)
-                    .and_then(|()| clap_mangen::generate_to(Arguments::command(), &folder));
-                written.map(|()| Exit::Answered).map_err(|error| reply::naming(&folder, &error))
+                let mut command = Arguments::command().disable_help_subcommand(true);
+                command.build();
+                let written = std::fs::create_dir_all(&folder).and_then(|()| write_man_pages(&command, &folder));
+                written.map(|()| Exit::Answered).map_err(|error| naming(&folder, &error))
             }
             Command::Make(command) => command.run(),
         },
@@ -95,4 +99,10 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         }
     };
     exit.code()
+}
+
+fn write_man_pages(command: &clap::Command, folder: &Path) -> io::Result<()> {
+    let page = clap_mangen::Man::new(command.clone());
+    write_whole(&folder.join(page.get_filename()), |file| page.render(file))?;
+    command.get_subcommands().try_for_each(|command| write_man_pages(command, folder))
 }

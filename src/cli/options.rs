@@ -1,13 +1,32 @@
 //! The options that every job takes.
 
+use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::Args;
+use fundu::{CustomDurationParser, CustomTimeUnit, TimeUnit};
 
-use super::terminal;
-use crate::Limits;
+use super::{signals, terminal};
+use crate::ask::answer::Wording;
 use crate::draw::Format;
+use crate::{FreeDigit, Limits, Setting};
+
+/// The flag for each setting.
+pub(super) const FLAGS: Wording = Wording(|setting| {
+    Some(match setting {
+        Setting::Goal => {
+            "add a blank line and a goal grid, or give --goal blank-last, blank-first, spiral or bottom-middle"
+        }
+        Setting::Rush => "for Rush Hour, give --rush",
+        Setting::Car => "name the red car with --car",
+        Setting::Size => "give the board's size with --size",
+        Setting::Free => "for a grid of 0 and 1, say which is free: --free 0 or --free 1",
+        Setting::Sizes => "for full boards by their sizes, give --sizes",
+        Setting::Start => "give it with --from",
+        Setting::Target => "give it with --to",
+    })
+});
 
 #[derive(Args)]
 pub(super) struct Common {
@@ -42,39 +61,53 @@ pub(super) struct LimitOptions {
 }
 
 impl LimitOptions {
-    pub fn quiet(&self) -> Limits {
-        let limits = Limits::default().threads(self.threads.unwrap_or(0) as usize);
-        let limits = self.time_limit.into_iter().fold(limits, Limits::time);
-        self.memory_limit.into_iter().fold(limits, Limits::memory)
-    }
-
-    /// The limits, with Ctrl-C and the progress line attached.
+    /// The limits, with signals and the progress line attached.
     pub fn interactive(&self) -> Limits {
-        terminal::attach(self.quiet())
+        let mut limits =
+            Limits::default().threads(self.threads.unwrap_or(0) as usize).cancel_on(signals::INTERRUPTED.clone());
+        if let Some(time) = self.time_limit {
+            limits = limits.time(time);
+        }
+        if let Some(bytes) = self.memory_limit {
+            limits = limits.memory(bytes);
+        }
+        if io::stderr().is_terminal() { limits.on_progress(terminal::show_progress) } else { limits }
     }
-}
-
-/// A number times its unit's factor.
-fn quantity(text: &str, units: &[(&str, f64)]) -> Option<f64> {
-    let text = text.trim();
-    let (number, unit) = text.split_at(text.trim_end_matches(|ch: char| ch.is_ascii_alphabetic()).len());
-    let &(_, factor) = units.iter().find(|(name, _)| name.eq_ignore_ascii_case(unit))?;
-    number.trim().parse::<f64>().ok().map(|number| number * factor).filter(|&value| value >= 0.0 && value.is_finite())
 }
 
 fn parse_time(text: &str) -> Result<Duration, &'static str> {
-    let units = [("", 1.0), ("ms", 1e-3), ("s", 1.0), ("m", 60.0), ("min", 60.0), ("h", 3600.0), ("d", 86_400.0)];
-    let time = quantity(text, &units).and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    time.ok_or("expected a time such as 10s, 500ms, 2m or 1h")
+    let units = [
+        CustomTimeUnit::with_default(TimeUnit::MilliSecond, &["ms"]),
+        CustomTimeUnit::with_default(TimeUnit::Second, &["s"]),
+        CustomTimeUnit::with_default(TimeUnit::Minute, &["m", "min"]),
+        CustomTimeUnit::with_default(TimeUnit::Hour, &["h"]),
+        CustomTimeUnit::with_default(TimeUnit::Day, &["d"]),
+    ];
+    let parser =
+        CustomDurationParser::builder().time_units(&units).allow_time_unit_delimiter().disable_infinity().build();
+    let time = parser.parse(&text.trim().to_lowercase()).ok().and_then(|time| Duration::try_from(time).ok());
+    // The parser makes the longest duration of anything longer.
+    time.filter(|&time| time < Duration::MAX).ok_or("expected a time such as 10s, 500ms, 2m or 1h")
 }
 
 fn parse_memory(text: &str) -> Result<u64, &'static str> {
-    let names = [["K", "KiB", "kB"], ["M", "MiB", "MB"], ["G", "GiB", "GB"], ["T", "TiB", "TB"]];
-    let mut units = vec![("", 1.0), ("B", 1.0)];
-    for (power, [short, binary, decimal]) in (1..).zip(names) {
-        units.extend([(short, 1024f64.powi(power)), (binary, 1024f64.powi(power)), (decimal, 1000f64.powi(power))]);
+    // The number is a double, as `.5G` needs. A bare letter is a binary unit, as it is for Slurm; `MB` is decimal.
+    let (number, unit) = text.split_at(text.trim_end().trim_end_matches(char::is_alphabetic).len());
+    let binary = if unit.trim().len() == 1 && !unit.starts_with(['b', 'B']) { "iB" } else { "" };
+    let factor = parse_size::parse_size(format!("1{}{binary}", unit.trim())).ok();
+    let number = number.trim().parse::<f64>().ok().filter(|number| number.is_finite() && *number >= 0.0);
+    number
+        .zip(factor)
+        .map(|(number, factor)| (number * factor as f64) as u64)
+        .ok_or("expected a size such as 512MiB or 2GiB")
+}
+
+pub(super) fn parse_free(text: &str) -> Result<FreeDigit, &'static str> {
+    match text {
+        "0" => Ok(FreeDigit::Zero),
+        "1" => Ok(FreeDigit::One),
+        _ => Err("expected 0 or 1"),
     }
-    quantity(text, &units).map(|bytes| bytes as u64).ok_or("expected a size such as 512MiB or 2GiB")
 }
 
 fn parse_picture(text: &str) -> Result<(PathBuf, Format), &'static str> {
@@ -103,6 +136,34 @@ mod tests {
         assert_eq!(parse_time("250 ms"), Ok(Duration::from_millis(250)));
         assert_eq!(parse_memory("2GiB"), Ok(2 << 30));
         assert_eq!(parse_memory("1.5mb"), Ok(1_500_000));
+        let numbers = [
+            ("3", 3.0),
+            ("+3", 3.0),
+            ("3.", 3.0),
+            (".5", 0.5),
+            ("003.50", 3.5),
+            ("2e1", 20.0),
+            ("2.5E+1", 25.0),
+            ("50e-2", 0.5),
+            ("0", 0.0),
+            ("-0", 0.0),
+        ];
+        for ((number, value), gap) in numbers.into_iter().flat_map(|number| [(number, ""), (number, "  ")]) {
+            for (unit, seconds) in
+                [("", 1.0), ("MS", 1e-3), ("s", 1.0), ("m", 60.0), ("Min", 60.0), ("h", 3600.0), ("D", 86_400.0)]
+            {
+                let text = format!("{gap}{number}{gap}{unit}{gap}");
+                assert_eq!(parse_time(&text), Ok(Duration::from_secs_f64(value * seconds)), "{text:?}");
+            }
+            let binary =
+                [("K", 10), ("kib", 10), ("m", 20), ("MiB", 20), ("G", 30), ("GIB", 30), ("t", 40), ("TiB", 40)];
+            let decimal = [("kB", 1e3), ("KB", 1e3), ("mb", 1e6), ("GB", 1e9), ("TB", 1e12)];
+            for (unit, bytes) in binary.map(|(unit, bits)| (unit, 2f64.powi(bits))).into_iter().chain(decimal) {
+                let text = format!("{gap}{number}{gap}{unit}{gap}");
+                assert_eq!(parse_memory(&text), Ok((value * bytes) as u64), "{text:?}");
+            }
+        }
+        assert_eq!(["7", "7b", "1e30"].map(parse_memory), [Ok(7), Ok(7), Ok(u64::MAX)]);
         for bad in ["", "-1", "inf", "nan", "1e999", "10 parsecs", "s"] {
             assert!(parse_time(bad).is_err() && parse_memory(bad).is_err(), "{bad}");
         }

@@ -1,47 +1,25 @@
-//! Standard error, the progress line and Ctrl-C.
+//! Standard error, the progress line, and styles.
 
-use std::io::{self, IsTerminal, Write};
-use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
-use std::sync::{Arc, LazyLock};
+use std::fmt::{self, Display};
+use std::io::{self, Write};
+use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
-use super::reply::Exit;
-use crate::{Limits, Progress};
+use anstyle::{AnsiColor, Style};
+use indicatif::{ProgressBar, ProgressStyle};
 
-static IS_WORKING: AtomicBool = AtomicBool::new(false);
-static SHOWS_PROGRESS: AtomicBool = AtomicBool::new(false);
+use crate::Progress;
 
-static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| {
-    // While waiting for input there is no partial answer to save, and a second Ctrl-C means "now".
-    let handler = || {
-        if INTERRUPTED.swap(true, SeqCst) || !IS_WORKING.load(SeqCst) {
-            std::process::exit(Exit::Limit.code().into());
-        }
-    };
-    // Without a handler Ctrl-C still ends the program, only without the bounds.
-    ctrlc::set_handler(handler).ok();
-    Arc::default()
-});
+/// What has just moved. Standard output drops styles unless it is a terminal that wants colour.
+pub(super) const MOVER: Style = AnsiColor::Cyan.on_default().bold();
 
-pub(super) fn attach(limits: Limits) -> Limits {
-    let limits = limits.cancel_on(INTERRUPTED.clone());
-    if io::stderr().is_terminal() { limits.on_progress(show_progress) } else { limits }
-}
+/// Work that ends sooner shows no progress.
+const QUIET_FOR: Duration = Duration::from_millis(300);
 
-pub(super) fn is_interrupted() -> bool {
-    INTERRUPTED.load(SeqCst)
-}
+static PROGRESS: Mutex<Option<ProgressBar>> = Mutex::new(None);
 
-/// Runs work that Ctrl-C should end with a partial answer rather than at once.
-pub(super) fn working<T>(work: impl FnOnce() -> T) -> T {
-    IS_WORKING.store(true, SeqCst);
-    let result = work();
-    IS_WORKING.store(false, SeqCst);
-    result
-}
-
-fn show_progress(progress: &Progress) {
-    if progress.elapsed < Duration::from_millis(300) {
+pub(super) fn show_progress(progress: &Progress) {
+    if progress.elapsed < QUIET_FOR {
         return;
     }
     let seconds = progress.elapsed.as_secs_f64();
@@ -51,13 +29,16 @@ fn show_progress(progress: &Progress) {
     if let Some(done) = progress.fraction.filter(|&done| done > 0.0) {
         parts.push(format!("{:.0}% done, about {:.0} s left", done * 100.0, seconds * (1.0 - done) / done));
     }
-    SHOWS_PROGRESS.store(true, SeqCst);
-    write!(io::stderr(), "\r\x1b[K{}", parts.join(", ")).ok();
+    let style = || ProgressStyle::with_template("{spinner} {wide_msg}").expect("the template is valid");
+    let mut bar = PROGRESS.lock().unwrap_or_else(PoisonError::into_inner);
+    let bar = bar.get_or_insert_with(|| ProgressBar::new_spinner().with_style(style()));
+    bar.set_message(parts.join(", "));
+    bar.tick();
 }
 
 pub(super) fn clear_progress() {
-    if SHOWS_PROGRESS.swap(false, SeqCst) {
-        write!(io::stderr(), "\r\x1b[K").ok();
+    if let Some(bar) = PROGRESS.lock().unwrap_or_else(PoisonError::into_inner).take() {
+        bar.finish_and_clear();
     }
 }
 
@@ -73,10 +54,9 @@ pub(super) fn complain(text: &str) {
 
 /// Users' text, without the tabs, line ends and escape codes that would break a table or steer a terminal.
 pub(super) fn printable(text: &str) -> String {
-    text.chars().map(|ch| if ch.is_control() { ' ' } else { ch }).collect()
+    text.replace(char::is_control, " ")
 }
 
-/// `text` in an ANSI style. Standard output drops the codes unless it is a terminal that wants colour.
-pub(super) fn styled(style: &str, text: &str) -> String {
-    format!("\x1b[{style}m{text}\x1b[0m")
+pub(super) fn styled(style: Style, text: impl Display) -> impl Display {
+    fmt::from_fn(move |f| write!(f, "{style}{text}{style:#}"))
 }

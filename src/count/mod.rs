@@ -14,7 +14,9 @@ mod board;
 mod cycles;
 mod dominoes;
 mod modular;
+mod reader;
 mod rules;
+mod sizes;
 #[cfg(test)]
 mod tests;
 
@@ -22,16 +24,16 @@ use std::fmt;
 
 use num_bigint::BigUint;
 
-pub use board::{Board, Notation};
-#[cfg(feature = "cli")]
-pub(crate) use cycles::CycleCount;
+pub use board::Board;
+pub use cycles::Checkpoint;
 pub use modular::Modulus;
+pub use reader::Notation;
 
 use crate::{Limit, Stats};
 
 /// A whole number of any size. It displays in decimal.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Count(BigUint);
+pub struct Count(pub(crate) BigUint);
 
 impl Count {
     /// The number, if it fits.
@@ -48,19 +50,6 @@ impl Count {
 impl fmt::Display for Count {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.fmt(f)
-    }
-}
-
-#[cfg(feature = "python")]
-impl Board {
-    /// Primes whose residues determine a count, so that they can be found on separate machines.
-    pub(crate) fn moduli(&self, is_cycles: bool, limits: &crate::Limits) -> Result<Vec<u64>, Limit> {
-        let bits = if is_cycles {
-            CycleCount::new(self, None).bits(&crate::budget::Budget::new(limits))?
-        } else {
-            dominoes::bits(self)
-        };
-        Ok(modular::primes(bits).collect())
     }
 }
 

@@ -8,9 +8,10 @@ fn are_neighbours(a: Cell, b: Cell) -> bool {
 }
 
 fn is_each_free_cell_once(board: &Board, cells: &[Cell]) -> bool {
-    let mut sorted = cells.to_vec();
-    sorted.sort_unstable();
-    board.cells().eq(sorted)
+    let mut is_taken = board.holes.clone();
+    let mut take =
+        |&cell: &Cell| board.is_free(cell) && !std::mem::replace(&mut is_taken[cell.index(board.cols)], true);
+    cells.iter().all(&mut take) && cells.len() == board.cells().count()
 }
 
 pub(super) fn is_tiling(board: &Board, dominoes: &[[Cell; 2]]) -> bool {

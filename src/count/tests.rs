@@ -15,9 +15,9 @@ fn brute_tilings(board: &mut Board) -> u64 {
     let mut ways = 0;
     for partner in board.neighbours(cell).collect::<Vec<_>>() {
         let both = [cell, partner].map(|cell| cell.index(board.cols));
-        both.iter().for_each(|&index| board.free[index] = false);
+        both.iter().for_each(|&index| board.holes[index] = true);
         ways += brute_tilings(board);
-        both.iter().for_each(|&index| board.free[index] = true);
+        both.iter().for_each(|&index| board.holes[index] = false);
     }
     ways
 }
@@ -27,10 +27,10 @@ fn brute_cycles(board: &Board) -> u64 {
         if left == 0 {
             return u64::from(at.row.abs_diff(home.row) + at.col.abs_diff(home.col) == 1);
         }
-        board.free[at.index(board.cols)] = false;
+        board.holes[at.index(board.cols)] = true;
         let ways =
             board.neighbours(at).collect::<Vec<_>>().into_iter().map(|next| paths(board, next, home, left - 1)).sum();
-        board.free[at.index(board.cols)] = true;
+        board.holes[at.index(board.cols)] = false;
         ways
     }
     let cells: Vec<Cell> = board.cells().collect();
@@ -42,7 +42,7 @@ fn random_board(rng: &mut Rng, rows: usize, cols: usize, pairs: usize) -> Board 
     let mut board = Board::full(rows, cols).unwrap();
     for colour in (0..2 * pairs + rows * cols % 2).map(|hole| hole % 2) {
         let cells: Vec<Cell> = board.cells().filter(|cell| (cell.row + cell.col) % 2 == colour).collect();
-        rng.choice(cells).into_iter().for_each(|cell| board.free[cell.index(cols)] = false);
+        rng.choice(cells).into_iter().for_each(|cell| board.holes[cell.index(cols)] = true);
     }
     board
 }
@@ -50,7 +50,7 @@ fn random_board(rng: &mut Rng, rows: usize, cols: usize, pairs: usize) -> Board 
 fn small_boards() -> impl Iterator<Item = Board> {
     let all = |(rows, cols): (usize, usize)| {
         (0..1u32 << (rows * cols))
-            .map(move |bits| Board { cols, free: (0..rows * cols).map(|at| bits >> at & 1 == 1).collect() })
+            .map(move |bits| Board { cols, holes: (0..rows * cols).map(|at| bits >> at & 1 == 0).collect() })
     };
     let random = (0..1500).map(|seed| {
         let rng = &mut Rng::with_seed(seed);
@@ -61,7 +61,10 @@ fn small_boards() -> impl Iterator<Item = Board> {
 }
 
 fn mirrored(board: &Board) -> Board {
-    Board { cols: board.cols, free: board.free.chunks(board.cols).flat_map(|row| row.iter().rev()).copied().collect() }
+    Board {
+        cols: board.cols,
+        holes: board.holes.chunks(board.cols).flat_map(|row| row.iter().rev()).copied().collect(),
+    }
 }
 
 fn number(count: u64) -> Count {
@@ -110,7 +113,7 @@ fn the_determinant_agrees_with_the_profile_sweep_around_holes() {
         let exact = board.count_dominoes(None, &limits).count.unwrap();
         tilable += usize::from(exact != number(0));
         // A wide margin makes it take the board apart first.
-        let padded = Board { cols: 30, free: (0..1200).map(|index| board.has(index / 30, index % 30)).collect() };
+        let padded = Board { cols: 30, holes: (0..1200).map(|index| !board.has(index / 30, index % 30)).collect() };
         let turns = [board.clone(), board.transposed(), mirrored(&board), padded];
         for (modulus, turned) in MODULI.into_iter().zip(turns.iter().cycle()) {
             let expected = number(profile::count(&board, modulus, &meter).unwrap());
@@ -178,10 +181,12 @@ fn the_bound_survives_long_boards() {
 fn width_is_a_barrier_only_where_the_front_is_free() {
     let limits = Limits::default().memory(64 << 20);
     let is_on_stairs = |index: usize| (index / 100 / 2).abs_diff(index % 100 / 2) <= 1;
-    let stairs = Board { cols: 100, free: (0..10_000).map(is_on_stairs).collect() };
+    let stairs = Board { cols: 100, holes: (0..10_000).map(|index| !is_on_stairs(index)).collect() };
     assert!(stairs.count_cycles(None, &limits).count.unwrap() > number(0));
     for side in [22, 40, 100] {
         let tally = Board::full(side, side).unwrap().count_cycles(None, &limits);
-        assert!(matches!(tally.count, Err(Limit::Memory { needed }) if needed > 1 << 30) && tally.stats.memory == 0);
+        assert!(
+            matches!(tally.count, Err(Limit::Memory { needed }) if needed > 1 << 30) && tally.stats.memory < 1 << 17
+        );
     }
 }

@@ -1,51 +1,103 @@
 //! The explorer's way, with numbered pushes.
 
 use super::Picture;
-use super::scene::{BLUE, FLOOR, STONE, Scene, WALL};
-use crate::Cell;
-use crate::cave::{Cave, Game, Plan, Tile};
+use super::scene::{BLUE, FLOOR, STONE, Scene, Subject, WALL, is_detailed};
+use crate::budget::Budget;
+use crate::cave::{Cave, Plan, Position, Tile};
+use crate::{Cell, Limit};
 
-/// The game after some steps, the cells visited, and the number of each step that was a push.
-fn played<'a>(cave: &'a Cave, plan: Option<&Plan>, steps: usize) -> (Game<'a>, Vec<Cell>, Vec<usize>) {
-    let mut game = Game::new(cave);
-    let (mut way, mut pushes) = (vec![game.explorer], Vec::new());
-    for (direction, _) in plan.into_iter().flat_map(Plan::steps).take(steps) {
-        let Ok(is_push) = game.step(direction) else { break };
-        pushes.extend(is_push.then_some(way.len()));
-        way.push(game.explorer);
+/// Numbers of more digits do not fit a badge.
+const MOST_BADGES: usize = 999;
+
+impl Cave {
+    /// The map with a plan on it, as far as that is legal.
+    pub fn picture<'a>(&'a self, plan: Option<&'a Plan>) -> Picture<'a> {
+        Picture::new(Played { cave: self, plan })
     }
-    (game, way, pushes)
 }
 
-fn scene(cave: &Cave, game: &Game<'_>, way: &[Cell]) -> Scene {
-    let ((rows, cols), is_detailed) = (cave.size(), Scene::is_detailed(cave.size()));
-    let mut scene = Scene::new(cave.size(), |cell| match game.tile(cell) {
-        Tile::Wall => WALL,
-        Tile::Rock if !is_detailed => STONE,
+impl Position {
+    /// The rocks and the explorer where they are now.
+    pub fn picture(&self) -> Picture<'_> {
+        Picture::new(self)
+    }
+}
+
+struct Played<'a> {
+    cave: &'a Cave,
+    plan: Option<&'a Plan>,
+}
+
+impl Played<'_> {
+    /// The position after some steps, how many of them were legal, and from where to where the first pushes went.
+    fn after(&self, steps: usize, budget: &Budget) -> Result<(Position, usize, Vec<[Cell; 2]>), Limit> {
+        let (mut position, mut legal, mut pushes) = (Position::new(self.cave), 0, Vec::new());
+        for (direction, _) in self.plan.into_iter().flat_map(Plan::steps).take(steps) {
+            budget.check_at(legal)?;
+            let from = position.explorer();
+            if position.play(direction).is_err() {
+                break;
+            } else if position.cost() > pushes.len() as u64 && pushes.len() < MOST_BADGES {
+                pushes.push([from, position.explorer()]);
+            }
+            legal += 1;
+        }
+        Ok((position, legal, pushes))
+    }
+
+    /// The start, and the cells of that many legal steps.
+    fn way(&self, steps: usize) -> impl Iterator<Item = Cell> {
+        let mut steps = self.plan.into_iter().flat_map(Plan::steps).take(steps);
+        std::iter::successors(Some(self.cave.explorer()), move |cell| {
+            cell.shifted(steps.next()?.0.delta(), self.cave.size())
+        })
+    }
+
+    fn bytes(&self) -> usize {
+        self.cave.size().0 * self.cave.size().1 + 2 * self.moves()
+    }
+}
+
+fn scene<I: Iterator<Item = Cell>>(position: &Position, way: impl Fn() -> I, budget: &Budget) -> Result<Scene, Limit> {
+    let ((rows, cols), is_detailed) = (position.size(), is_detailed(position.size()));
+    let mut scene = Scene::new((rows, cols), |cell| match position.tile(cell) {
+        Some(Tile::Wall) => WALL,
+        Some(Tile::Rock) if !is_detailed => STONE,
         _ => FLOOR,
     });
-    let cells = (0..if is_detailed { rows * cols } else { 0 }).map(|index| Cell::at(index, cols));
-    cells.filter(|&cell| game.tile(cell) == Tile::Rock).for_each(|cell| scene.rock(cell));
-    scene.line(way, BLUE);
-    scene.star(cave.treasure());
-    scene.traveller(game.explorer);
-    scene
+    if is_detailed {
+        scene.rocks(
+            (0..rows * cols).map(|index| Cell::at(index, cols)).filter(|&cell| position.tile(cell) == Some(Tile::Rock)),
+        );
+    }
+    scene.line(way, BLUE, budget)?;
+    scene.star(position.treasure());
+    scene.traveller(position.explorer());
+    Ok(scene)
 }
 
-impl Picture for (&Cave, Option<&Plan>) {
-    fn summary(&self) -> Scene {
-        let (_, way, pushes) = played(self.0, self.1, usize::MAX);
-        let mut scene = scene(self.0, &Game::new(self.0), &way);
-        (1..1000).zip(pushes).for_each(|(number, step)| scene.badge(way[step - 1], way[step], number));
-        scene
+impl Subject for Played<'_> {
+    fn summary(&self, budget: &Budget) -> Result<Scene, Limit> {
+        let _memory = budget.claim(self.bytes())?;
+        let (legal, pushes) = self.after(usize::MAX, budget).map(|(_, legal, pushes)| (legal, pushes))?;
+        let mut scene = scene(&Position::new(self.cave), || self.way(legal), budget)?;
+        (1..).zip(pushes).for_each(|(number, [from, to])| scene.badge(from, to, number));
+        Ok(scene)
     }
 
     fn moves(&self) -> usize {
-        self.1.map_or(0, |plan| plan.steps().count())
+        self.plan.map_or(0, |plan| plan.steps().count())
     }
 
-    fn frame(&self, moves: usize) -> Scene {
-        let (game, way, _) = played(self.0, self.1, moves);
-        scene(self.0, &game, &way)
+    fn frame(&self, moves: usize, budget: &Budget) -> Result<Scene, Limit> {
+        let _memory = budget.claim(self.bytes())?;
+        let (position, legal, _) = self.after(moves, budget)?;
+        scene(&position, || self.way(legal), budget)
+    }
+}
+
+impl Subject for &Position {
+    fn summary(&self, budget: &Budget) -> Result<Scene, Limit> {
+        scene(self, std::iter::empty, budget)
     }
 }

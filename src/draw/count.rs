@@ -1,48 +1,62 @@
 //! A tiling or a cycle.
 
 use super::Picture;
-use super::scene::{BLUE, DEPTHS, FLOOR, GOLD, NEAR, STONE, Scene, WALL};
-use crate::Cell;
+use super::scene::{BLUE, DEPTHS, FLOOR, GOLD, NEAR, STONE, Scene, Subject, WALL};
+use crate::budget::Budget;
 use crate::count::Board;
+use crate::{Cell, Limit};
 
-/// A board with an example: a cycle's cells in order, or a tiling's cells two by two.
-pub(crate) struct Joined<'a> {
-    pub board: &'a Board,
-    pub cells: &'a [Cell],
-    pub is_cycle: bool,
+impl Board {
+    /// The board with these dominoes on it, which may be none.
+    pub fn picture_tiling<'a>(&'a self, dominoes: &'a [[Cell; 2]]) -> Picture<'a> {
+        Picture::new(Joined { board: self, cells: dominoes.as_flattened(), is_cycle: false })
+    }
+
+    /// The board with a cycle through these cells, in order.
+    pub fn picture_cycle<'a>(&'a self, cells: &'a [Cell]) -> Picture<'a> {
+        Picture::new(Joined { board: self, cells, is_cycle: true })
+    }
 }
 
-/// The pairs of cells that an example joins.
-pub(crate) fn links(cells: &[Cell], is_cycle: bool) -> impl Iterator<Item = [Cell; 2]> {
-    (0..cells.len()).step_by(if is_cycle { 1 } else { 2 }).map(|at| [cells[at], cells[(at + 1) % cells.len()]])
+/// A board with a cycle's cells in order, or a tiling's cells two by two.
+struct Joined<'a> {
+    board: &'a Board,
+    cells: &'a [Cell],
+    is_cycle: bool,
 }
 
-impl Picture for Joined<'_> {
-    fn summary(&self) -> Scene {
-        self.frame(usize::MAX)
+impl Joined<'_> {
+    fn links(&self) -> impl ExactSizeIterator<Item = [Cell; 2]> {
+        let cells = self.cells;
+        (0..cells.len()).step_by(if self.is_cycle { 1 } else { 2 }).map(|at| [cells[at], cells[(at + 1) % cells.len()]])
+    }
+}
+
+impl Subject for Joined<'_> {
+    fn summary(&self, budget: &Budget) -> Result<Scene, Limit> {
+        self.frame(usize::MAX, budget)
     }
 
     fn moves(&self) -> usize {
-        links(self.cells, self.is_cycle).count()
+        self.links().len()
     }
 
-    fn frame(&self, moves: usize) -> Scene {
-        let ((rows, cols), shown) = (self.board.size(), || links(self.cells, self.is_cycle).take(moves));
-        let is_lying = |[a, b]: &[Cell; 2]| a.row == b.row;
-        // Too many to draw one by one, they shade their cells by the way they lie.
-        let (is_detailed, mut shades) = (Scene::is_detailed((rows, cols)), vec![FLOOR; rows * cols]);
-        for pair in shown().filter(|_| !is_detailed) {
-            pair.iter()
-                .for_each(|cell| shades[cell.index(cols)] = if is_lying(&pair) { NEAR + DEPTHS / 4 } else { STONE });
-        }
-        let mut scene =
-            Scene::new((rows, cols), |cell| if self.board.is_free(cell) { shades[cell.index(cols)] } else { WALL });
-        if is_detailed && self.is_cycle {
+    fn frame(&self, moves: usize, budget: &Budget) -> Result<Scene, Limit> {
+        let (shown, is_lying) = (|| self.links().take(moves), |[a, b]: &[Cell; 2]| a.row == b.row);
+        let mut scene = Scene::new(self.board.size(), |cell| if self.board.is_free(cell) { FLOOR } else { WALL });
+        if !scene.is_detailed() {
+            // Too many to draw one by one, they shade their cells by the way they lie.
+            for (step, pair) in shown().enumerate() {
+                budget.check_at(step)?;
+                pair.into_iter()
+                    .for_each(|cell| scene.shade(cell, if is_lying(&pair) { NEAR + DEPTHS / 4 } else { STONE }));
+            }
+        } else if self.is_cycle {
             scene.bars(shown(), BLUE, 0.3);
-        } else if is_detailed {
+        } else {
             scene.bars(shown().filter(is_lying), BLUE, 0.76);
             scene.bars(shown().filter(|pair| !is_lying(pair)), GOLD, 0.76);
         }
-        scene
+        Ok(scene)
     }
 }

@@ -1,11 +1,28 @@
 //! A picture in units of cells: a ground of coloured squares, and marks in SVG on top of it.
 
 use std::fmt::Write;
-use std::io;
 
-use base64::Engine;
+use svg::Node;
+use svg::node::element::{Circle, Group, Path, Text};
 
-use crate::Cell;
+use crate::budget::Budget;
+use crate::{Cell, Limit};
+
+/// A puzzle with its solution, if it has one.
+pub(super) trait Subject {
+    /// The whole solution at a glance.
+    fn summary(&self, budget: &Budget) -> Result<Scene, Limit>;
+
+    /// How many moves the solution has.
+    fn moves(&self) -> usize {
+        0
+    }
+
+    /// The board after that many moves.
+    fn frame(&self, _moves: usize, budget: &Budget) -> Result<Scene, Limit> {
+        self.summary(budget)
+    }
+}
 
 /// An index into [`PALETTE`].
 pub(super) type Shade = u8;
@@ -16,8 +33,9 @@ pub(super) const STONE: Shade = 2;
 /// The first of [`DEPTHS`] ever darker shades.
 pub(super) const NEAR: Shade = 3;
 pub(super) const DEPTHS: u8 = 8;
+const TRODDEN: Shade = NEAR + DEPTHS;
 
-pub(super) const PALETTE: [[u8; 3]; 11] = [
+pub(super) const PALETTE: [[u8; 3]; 12] = [
     [0xFA, 0xF6, 0xEE],
     [0x2F, 0x36, 0x45],
     [0xA8, 0x9F, 0x91],
@@ -29,6 +47,7 @@ pub(super) const PALETTE: [[u8; 3]; 11] = [
     [0x91, 0xC0, 0xE3],
     [0x7E, 0xB5, 0xDD],
     [0x6B, 0xA9, 0xD7],
+    [0xC8, 0x41, 0x0B],
 ];
 
 pub(super) const INK: &str = "#2f3645";
@@ -41,10 +60,10 @@ pub(super) const GREY: &str = "#a89f91";
 
 /// Up to this many cells, each is drawn as a shape. Beyond, the ground is a bitmap and only the solution is drawn.
 const MOST_DETAILED: usize = 10_000;
-const LARGEST_GROUND: usize = 1200;
+pub(super) const LARGEST_GROUND: usize = 1200;
 
-/// Lines are thinned out to this many points, which is more than a picture has pixels along them.
-const MOST_POINTS: usize = 20_000;
+/// A line with more turns than this would be a blot that takes seconds to draw, so its cells are shaded instead.
+const MOST_TURNS: usize = 5_000;
 
 /// Strokes in a box 4 wide and 8 high. Numbers are drawn so, to need no font.
 const DIGITS: [&str; 10] = [
@@ -60,109 +79,133 @@ const DIGITS: [&str; 10] = [
     "M1 8l2.7-4.9a2.05 2.05 0 1 0-.1 .1",
 ];
 
-pub(crate) struct Scene {
-    pub(super) size: (usize, usize),
+pub(super) struct Scene {
+    pub size: (usize, usize),
     /// Rows and columns of the ground, which on a huge board has one square for several cells.
-    pub(super) ground_size: (usize, usize),
-    pub(super) ground: Vec<Shade>,
+    pub ground_size: (usize, usize),
+    pub ground: Vec<Shade>,
     /// The size of a mark, in cells: more than 1 where a cell would be too small to see.
     unit: f64,
-    marks: String,
+    pub marks: Group,
+    pub has_text: bool,
 }
 
-fn escaped(text: &str) -> String {
-    let escape = |ch: char| match ch {
-        '&' | '<' | '>' | '"' | '\'' => format!("&#{};", u32::from(ch)),
-        _ if ch.is_control() || matches!(ch, '\u{FFFE}' | '\u{FFFF}') => " ".into(),
-        _ => ch.into(),
-    };
-    text.chars().map(escape).collect()
+/// XML cannot hold these characters, not even escaped.
+pub(super) fn as_xml_text(text: &str) -> String {
+    text.replace(|ch: char| ch.is_control() || matches!(ch, '\u{FFFE}' | '\u{FFFF}'), " ")
+}
+
+fn outlined(path: impl Into<String>, fill: &str, stroke: &str, width: f64) -> Path {
+    Path::new().set("d", path.into()).set("fill", fill).set("stroke", stroke).set("stroke-width", width)
+}
+
+pub(super) fn is_detailed((rows, cols): (usize, usize)) -> bool {
+    rows * cols <= MOST_DETAILED && rows.max(cols) <= LARGEST_GROUND
 }
 
 impl Scene {
-    pub(super) fn new(size: (usize, usize), shade: impl Fn(Cell) -> Shade) -> Self {
+    pub fn new(size: (usize, usize), shade: impl Fn(Cell) -> Shade) -> Self {
         let (rows, cols) = (size.0.min(LARGEST_GROUND), size.1.min(LARGEST_GROUND));
         let ground =
             (0..rows * cols).map(|at| shade(Cell::new(at / cols * size.0 / rows, at % cols * size.1 / cols))).collect();
-        let unit = if Self::is_detailed(size) {
-            1.0
-        } else {
-            (size.0.max(size.1) as f64 / 60.0).min(size.0.min(size.1) as f64)
-        };
-        Self { size, ground_size: (rows, cols), ground, unit: unit.max(1.0), marks: String::new() }
+        let unit =
+            if is_detailed(size) { 1.0 } else { (size.0.max(size.1) as f64 / 60.0).min(size.0.min(size.1) as f64) };
+        Self { size, ground_size: (rows, cols), ground, unit: unit.max(1.0), marks: Group::new(), has_text: false }
     }
 
-    pub(super) fn is_detailed((rows, cols): (usize, usize)) -> bool {
-        rows * cols <= MOST_DETAILED && rows.max(cols) <= LARGEST_GROUND
+    pub fn is_detailed(&self) -> bool {
+        is_detailed(self.size)
     }
 
-    /// Adds SVG that is drawn around the origin, for a cell of side 1, at `cell`.
-    fn stamp(&mut self, cell: Cell, svg: &str) {
-        write!(
-            self.marks,
-            r#"<g transform="translate({}.5 {}.5) scale({:.2})">{svg}</g>"#,
-            cell.col, cell.row, self.unit
-        )
-        .ok();
-    }
-
-    pub(super) fn rock(&mut self, cell: Cell) {
-        self.stamp(cell, &format!(r#"<path d="M-.2-.38h.4l.18 .18v.4l-.18 .18h-.4l-.18-.18v-.4z" fill="{GREY}" stroke="{INK}" stroke-width=".04"/>"#));
-    }
-
-    pub(super) fn traveller(&mut self, cell: Cell) {
-        self.stamp(
-            cell,
-            &format!(
-                r#"<circle r=".34" fill="{BLUE}" stroke="{PAPER}" stroke-width=".06"/><circle r=".12" fill="{PAPER}"/>"#
-            ),
-        );
-    }
-
-    pub(super) fn star(&mut self, cell: Cell) {
-        let points = "0-.42 .12-.14 .42-.11 .19 .09 .26 .38 0 .22-.26 .38-.19 .09-.42-.11-.12-.14";
-        self.stamp(cell, &format!(r#"<path d="M{points}z" fill="{GOLD}" stroke="{INK}" stroke-width=".05"/>"#));
-    }
-
-    /// A numbered disc on the edge that is crossed from `from` to `to`, with a point that way.
-    pub(super) fn badge(&mut self, from: Cell, to: Cell, number: usize) {
-        let (down, right) = (to.row as f64 - from.row as f64, to.col as f64 - from.col as f64);
-        let (digits, angle) = (number.to_string(), down.atan2(right).to_degrees());
-        let scale = 0.034f64.min(0.062 / digits.len() as f64);
-        let glyph = |(at, digit): (usize, u8)| {
-            let left = 5.6 * at as f64 - 2.8 * digits.len() as f64 + 0.8;
-            format!(r#"<path transform="translate({left:.1} -4)" d="{}"/>"#, DIGITS[usize::from(digit - b'0')])
-        };
-        let svg = format!(
-            r#"<g transform="translate({} {})"><path transform="rotate({angle})" d="M.42 0L.14 .2A.245 .245 0 1 1 .14-.2z" fill="{RED}" stroke="{PAPER}" stroke-width=".03"/><g transform="scale({scale:.4})" fill="none" stroke="white" stroke-width="1.3">{}</g></g>"#,
-            right / 2.0,
-            down / 2.0,
-            digits.bytes().enumerate().map(glyph).collect::<String>()
-        );
-        self.stamp(from, &svg);
-    }
-
-    /// A line through the cells' centres.
-    pub(super) fn line(&mut self, cells: &[Cell], colour: &str) {
-        let points = cells.iter().step_by(cells.len().div_ceil(MOST_POINTS).max(1)).chain(cells.last());
-        let path: Vec<String> = points.map(|cell| format!("{}.5 {}.5", cell.col, cell.row)).collect();
-        if !path.is_empty() {
-            self.stroke(&format!("M{}", path.join(" ")), colour, 0.13 * self.unit);
+    /// Shades the square of the ground that holds a cell, if the board has that cell.
+    pub fn shade(&mut self, cell: Cell, shade: Shade) {
+        let ((rows, cols), (ground_rows, ground_cols)) = (self.size, self.ground_size);
+        if cell.row < rows && cell.col < cols {
+            self.ground[cell.row * ground_rows / rows * ground_cols + cell.col * ground_cols / cols] = shade;
         }
     }
 
-    /// Bars of a width in cells, each joining two cells' centres.
-    pub(super) fn bars(&mut self, pairs: impl Iterator<Item = [Cell; 2]>, colour: &str, width: f64) {
-        let path: String = pairs.map(|[a, b]| format!("M{}.5 {}.5L{}.5 {}.5", a.col, a.row, b.col, b.row)).collect();
-        self.stroke(&path, colour, width);
+    /// Adds a mark that is drawn around the origin, for a cell of side 1, at `cell`.
+    fn stamp(&mut self, cell: Cell, mark: impl Node) {
+        let place = format!("translate({}.5 {}.5) scale({:.2})", cell.col, cell.row, self.unit);
+        self.marks.append(Group::new().set("transform", place).add(mark));
     }
 
-    fn stroke(&mut self, path: &str, colour: &str, width: f64) {
-        write!(self.marks, r#"<path d="{path}" fill="none" stroke="{colour}" stroke-width="{width:.2}"/>"#).ok();
+    pub fn rocks(&mut self, cells: impl Iterator<Item = Cell>) {
+        let octagon = |cell: Cell| format!("M{}.3 {}.12h.4l.18 .18v.4l-.18 .18h-.4l-.18-.18v-.4z", cell.col, cell.row);
+        self.marks.append(outlined(cells.map(octagon).collect::<String>(), GREY, INK, 0.04));
+    }
+
+    pub fn traveller(&mut self, cell: Cell) {
+        let body = Circle::new().set("r", 0.34).set("fill", BLUE).set("stroke", PAPER).set("stroke-width", 0.06);
+        self.stamp(cell, Group::new().add(body).add(Circle::new().set("r", 0.12).set("fill", PAPER)));
+    }
+
+    pub fn star(&mut self, cell: Cell) {
+        let points = "M0-.42 .12-.14 .42-.11 .19 .09 .26 .38 0 .22-.26 .38-.19 .09-.42-.11-.12-.14z";
+        self.stamp(cell, outlined(points, GOLD, INK, 0.05));
+    }
+
+    /// A numbered disc on the edge that is crossed from `from` to `to`, with a point that way.
+    pub fn badge(&mut self, from: Cell, to: Cell, number: usize) {
+        let (down, right, digits) =
+            (to.row as f64 - from.row as f64, to.col as f64 - from.col as f64, number.to_string());
+        let disc = outlined("M.42 0L.14 .2A.245 .245 0 1 1 .14-.2z", RED, PAPER, 0.03)
+            .set("transform", format!("rotate({})", down.atan2(right).to_degrees()));
+        let mut label =
+            Group::new().set("transform", format!("scale({:.4})", 0.034f64.min(0.062 / digits.len() as f64)));
+        for (at, digit) in digits.bytes().enumerate() {
+            let left = 5.6 * at as f64 - 2.8 * digits.len() as f64 + 0.8;
+            let glyph = outlined(DIGITS[usize::from(digit - b'0')], "none", "white", 1.3);
+            label.append(glyph.set("transform", format!("translate({left:.1} -4)")));
+        }
+        self.stamp(
+            from,
+            Group::new().set("transform", format!("translate({} {})", right / 2.0, down / 2.0)).add(disc).add(label),
+        );
+    }
+
+    /// A line through the centres of the cells that `way` gives.
+    pub fn line<I: Iterator<Item = Cell>>(
+        &mut self,
+        way: impl Fn() -> I,
+        colour: &str,
+        budget: &Budget,
+    ) -> Result<(), Limit> {
+        let leap = |from: Cell, to: Cell| (to.row.wrapping_sub(from.row), to.col.wrapping_sub(from.col));
+        let (mut turns, mut heading) = (Vec::<Cell>::new(), None);
+        for (step, cell) in way().enumerate() {
+            budget.check_at(step)?;
+            let onward = turns.last().map(|&last| leap(last, cell));
+            if onward.is_some() && std::mem::replace(&mut heading, onward) == onward {
+                turns.pop();
+            }
+            turns.push(cell);
+            if turns.len() > MOST_TURNS && !self.is_detailed() {
+                return way()
+                    .enumerate()
+                    .try_for_each(|(step, cell)| budget.check_at(step).map(|()| self.shade(cell, TRODDEN)));
+            }
+        }
+        let points: Vec<String> = turns.iter().map(|cell| format!("{}.5 {}.5", cell.col, cell.row)).collect();
+        if points.len() > 1 {
+            self.stroke(format!("M{}", points.join(" ")), colour, 0.13 * self.unit);
+        }
+        Ok(())
+    }
+
+    /// Bars of a width in cells, each joining two cells' centres.
+    pub fn bars(&mut self, pairs: impl Iterator<Item = [Cell; 2]>, colour: &str, width: f64) {
+        let path = pairs.map(|[a, b]| format!("M{}.5 {}.5L{}.5 {}.5", a.col, a.row, b.col, b.row)).collect();
+        self.stroke(path, colour, width);
+    }
+
+    fn stroke(&mut self, path: String, colour: &str, width: f64) {
+        self.marks.append(outlined(path, "none", colour, (width * 100.0).round() / 100.0));
     }
 
     /// A piece of any shape, with an outline and its name.
-    pub(super) fn block(&mut self, cells: &[Cell], colour: &str, name: &str) {
+    pub fn block(&mut self, cells: &[Cell], colour: &str, name: &str) {
         let mut path = String::new();
         for cell in cells {
             let has =
@@ -174,71 +217,23 @@ impl Scene {
             }
         }
         for (colour, width) in [(INK, 0.3), (colour, 0.22)] {
-            write!(self.marks, r#"<path d="{path}" fill="{colour}" stroke="{colour}" stroke-width="{width}"/>"#).ok();
+            self.marks.append(outlined(&path, colour, colour, width));
         }
         let size = 44 / name.chars().count().max(2) * 2;
-        self.stamp(
-            cells[0],
-            &format!(
-                r#"<text transform="scale(.01)" y="{}" font-size="{size}" fill="{INK}">{}</text>"#,
-                size * 35 / 100,
-                escaped(name)
-            ),
-        );
+        let label = Text::new(as_xml_text(name)).set("transform", "scale(.01)").set("y", size * 35 / 100);
+        self.stamp(cells[0], label.set("font-size", size).set("fill", INK));
+        self.has_text = true;
     }
 
-    pub(super) fn arrow(&mut self, cell: Cell) {
-        self.stamp(
-            cell,
-            &format!(r#"<path d="M-.25 0h.5M.05-.2l.2 .2-.2 .2" fill="none" stroke="{PAPER}" stroke-width=".08"/>"#),
-        );
+    pub fn arrow(&mut self, cell: Cell) {
+        self.stamp(cell, outlined("M-.25 0h.5M.05-.2l.2 .2-.2 .2", "none", PAPER, 0.08));
     }
 
     /// Width and height in pixels, the longer at most `longest`.
-    pub(super) fn pixels(&self, longest: usize) -> (u32, u32) {
+    pub fn pixels(&self, longest: usize) -> (u32, u32) {
         let exact = longest as f64 / self.size.0.max(self.size.1) as f64;
         let scale = if exact < 1.0 { exact } else { exact.floor().min(56.0) };
         let side = |cells: usize| (cells as f64 * scale).round().max(1.0) as u32;
         (side(self.size.1), side(self.size.0))
-    }
-
-    /// An SVG document of the marks, over `ground`.
-    pub(super) fn document(&self, (width, height): (u32, u32), ground: &str) -> String {
-        let (rows, cols) = self.size;
-        let mut lines = String::new();
-        if Self::is_detailed(self.size) {
-            (1..rows).for_each(|row| lines += &format!("M0 {row}h{cols}"));
-            (1..cols).for_each(|col| lines += &format!("M{col} 0v{rows}"));
-        }
-        format!(
-            r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {cols} {rows}" preserveAspectRatio="none" stroke-linejoin="round" stroke-linecap="round" text-anchor="middle" font-family="DejaVu Sans, Arial, Liberation Sans, Noto Sans, sans-serif" font-weight="bold">{ground}<path d="{lines}" stroke="{INK}" stroke-opacity=".15" stroke-width=".03"/><rect width="{cols}" height="{rows}" fill="none" stroke="{INK}" stroke-width=".08"/>{}</svg>
-"#,
-            self.marks
-        )
-    }
-
-    pub(super) fn svg(&self, title: &str) -> io::Result<String> {
-        let (rows, cols) = self.size;
-        let mut ground = format!("<title>{}</title>", escaped(title));
-        if Self::is_detailed(self.size) {
-            let mut paths = [const { String::new() }; PALETTE.len()];
-            for (row, shades) in self.ground.chunks(cols).enumerate() {
-                let mut col = 0;
-                for run in shades.chunk_by(|a, b| a == b) {
-                    write!(paths[usize::from(run[0])], "M{col} {row}h{0}v1h-{0}z", run.len()).ok();
-                    col += run.len();
-                }
-            }
-            for (path, [red, green, blue]) in paths.iter().zip(PALETTE).filter(|(path, _)| !path.is_empty()) {
-                write!(ground, r#"<path d="{path}" fill="rgb({red},{green},{blue})" shape-rendering="crispEdges"/>"#)
-                    .ok();
-            }
-        } else {
-            let data = base64::engine::general_purpose::STANDARD.encode(super::raster::ground_png(self)?);
-            let style = r#"preserveAspectRatio="none" style="image-rendering:pixelated""#;
-            write!(ground, r#"<image width="{cols}" height="{rows}" {style} href="data:image/png;base64,{data}"/>"#)
-                .ok();
-        }
-        Ok(self.document(self.pixels(LARGEST_GROUND), &ground))
     }
 }

@@ -1,15 +1,36 @@
 //! The blocks at the start and at the end, side by side.
 
 use super::Picture;
-use super::scene::{FLOOR, GOLD, SKY, Scene, WALL};
-use crate::Cell;
-use crate::slide::{Game, Plan, Puzzle};
+use super::scene::{FLOOR, GOLD, SKY, Scene, Subject, WALL};
+use crate::budget::Budget;
+use crate::slide::{Plan, Position, Puzzle};
+use crate::{Cell, Limit};
 
-fn after(puzzle: &Puzzle, plan: Option<&Plan>, moves: usize) -> Puzzle {
-    let mut game = Game::new(puzzle);
-    // A plan that is being checked is shown as far as it is legal.
-    plan.into_iter().flat_map(Plan::moves).take(moves).try_for_each(|one| game.play(&one.piece, &one.path)).ok();
-    game.to_puzzle()
+impl Puzzle {
+    /// The start, and beside it where a plan leads as far as it is legal.
+    pub fn picture<'a>(&'a self, plan: Option<&'a Plan>) -> Picture<'a> {
+        Picture::new(Played { puzzle: self, plan })
+    }
+}
+
+impl Position {
+    /// The pieces where they are now.
+    pub fn picture(&self) -> Picture<'_> {
+        self.rest().picture(None)
+    }
+}
+
+struct Played<'a> {
+    puzzle: &'a Puzzle,
+    plan: Option<&'a Plan>,
+}
+
+impl Played<'_> {
+    fn after(&self, moves: usize) -> Position {
+        let mut position = Position::new(self.puzzle);
+        self.plan.into_iter().flat_map(Plan::moves).take(moves).try_for_each(|one| position.play(one.clone())).ok();
+        position
+    }
 }
 
 fn scene(boards: &[&Puzzle]) -> Scene {
@@ -18,11 +39,10 @@ fn scene(boards: &[&Puzzle]) -> Scene {
         if col % (cols + 1) == cols || boards[0].walls[row * cols + col % (cols + 1)] { WALL } else { FLOOR }
     });
     for (board, left) in boards.iter().zip((0..).step_by(cols + 1)) {
-        for (number, piece) in board.pieces.iter().enumerate() {
-            let cover = board.cover(&piece.shape, piece.anchor).into_iter().flatten();
-            let cells: Vec<Cell> = cover.map(|index| Cell::new(index / cols, left + index % cols)).collect();
+        for (number, (name, mut cells)) in board.pieces().enumerate() {
+            cells.iter_mut().for_each(|cell| cell.col += left);
             let is_named = board.goal.iter().any(|demand| demand.piece == Some(number));
-            scene.block(&cells, if is_named { GOLD } else { SKY }, &piece.name);
+            scene.block(&cells, if is_named { GOLD } else { SKY }, name);
         }
         if left > 0 {
             scene.arrow(Cell::new(rows / 2, left - 1));
@@ -31,16 +51,20 @@ fn scene(boards: &[&Puzzle]) -> Scene {
     scene
 }
 
-impl Picture for (&Puzzle, Option<&Plan>) {
-    fn summary(&self) -> Scene {
-        if self.1.is_some() { scene(&[self.0, &after(self.0, self.1, usize::MAX)]) } else { scene(&[self.0]) }
+impl Subject for Played<'_> {
+    fn summary(&self, _: &Budget) -> Result<Scene, Limit> {
+        Ok(if self.plan.is_some() {
+            scene(&[self.puzzle, self.after(usize::MAX).rest()])
+        } else {
+            scene(&[self.puzzle])
+        })
     }
 
     fn moves(&self) -> usize {
-        self.1.map_or(0, |plan| plan.moves().len())
+        self.plan.map_or(0, |plan| plan.moves().len())
     }
 
-    fn frame(&self, moves: usize) -> Scene {
-        scene(&[&after(self.0, self.1, moves)])
+    fn frame(&self, moves: usize, _: &Budget) -> Result<Scene, Limit> {
+        Ok(scene(&[self.after(moves).rest()]))
     }
 }

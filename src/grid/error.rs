@@ -1,21 +1,60 @@
-//! The error for every kind of bad input.
+//! What a reader has to say about its input: the error for every kind of bad input, and notes on good input.
 
 use std::fmt;
+
+/// Something that the caller can state to settle what a file means. Each front end has its own word for it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Setting {
+    /// The goal of a lone start grid.
+    Goal,
+    /// That a lone grid follows Rush Hour's rules.
+    Rush,
+    /// Which car is the red one.
+    Car,
+    /// The size of a board that the file does not draw.
+    Size,
+    /// Which of the digits 0 and 1 is a free cell.
+    Free,
+    /// That each line is the size of a full board.
+    Sizes,
+    /// Where a route starts.
+    Start,
+    /// Where a route ends.
+    Target,
+}
 
 /// Text, rows or options that are no valid puzzle or plan.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct InputError {
     message: String,
     place: Option<(usize, usize)>,
+    /// Whether the place is only where the puzzle begins.
+    pub(crate) is_about_whole: bool,
+    setting: Option<Setting>,
 }
 
 impl InputError {
     pub(crate) fn new(message: impl Into<String>) -> Self {
-        Self { message: message.into(), place: None }
+        Self { message: message.into(), place: None, is_about_whole: false, setting: None }
     }
 
     pub(crate) fn at(line: usize, column: usize, message: impl Into<String>) -> Self {
-        Self { message: message.into(), place: Some((line, column)) }
+        Self { place: Some((line, column)), ..Self::new(message) }
+    }
+
+    /// A fault of the puzzle that begins on that line, rather than of one cell.
+    pub(crate) fn in_puzzle(line: usize, message: impl Into<String>) -> Self {
+        Self { is_about_whole: true, ..Self::at(line, 1, message) }
+    }
+
+    pub(crate) fn settled_by(self, setting: impl Into<Option<Setting>>) -> Self {
+        Self { setting: setting.into(), ..self }
+    }
+
+    /// The same fault, with more said after it.
+    pub(crate) fn explained(self, more: &str) -> Self {
+        Self { message: format!("{}{more}", self.message), ..self }
     }
 
     /// The cause, without its place.
@@ -32,6 +71,11 @@ impl InputError {
     pub fn column(&self) -> Option<usize> {
         self.place.map(|(_, column)| column)
     }
+
+    /// The setting that would make the input readable, if there is one.
+    pub fn setting(&self) -> Option<Setting> {
+        self.setting
+    }
 }
 
 impl fmt::Display for InputError {
@@ -44,3 +88,31 @@ impl fmt::Display for InputError {
 }
 
 impl std::error::Error for InputError {}
+
+/// How a puzzle was understood, where its author may have meant another. Show it beside the answer.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Note {
+    message: String,
+    setting: Option<Setting>,
+}
+
+impl Note {
+    pub(crate) fn new(message: impl Into<String>) -> Self {
+        Self { message: message.into(), setting: None }
+    }
+
+    pub(crate) fn settled_by(self, setting: Setting) -> Self {
+        Self { setting: Some(setting), ..self }
+    }
+
+    /// The setting that chooses another reading, if there is one.
+    pub fn setting(&self) -> Option<Setting> {
+        self.setting
+    }
+}
+
+impl fmt::Display for Note {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}

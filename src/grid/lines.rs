@@ -11,6 +11,8 @@ use super::InputError;
 const MOST_IDLE_LINES: usize = 100_000;
 const MOST_IDLE_BYTES: usize = 16 << 20;
 
+const BUFFER: usize = 1 << 16;
+
 pub(crate) struct Line {
     /// Counted from 1.
     pub number: usize,
@@ -61,6 +63,12 @@ impl Line {
         key >= 2 && text.starts_with(char::is_alphabetic) && text[key..].starts_with(':')
     }
 
+    /// The number that is all there is on the line.
+    pub fn lone_number(&self) -> Option<usize> {
+        let text = self.text.split(';').next()?.trim_matches(|ch: char| ch.is_whitespace() || ch == ',' || ch == '"');
+        text.starts_with(|ch: char| ch.is_ascii_digit()).then(|| text.parse().ok())?
+    }
+
     /// The two numbers of a `rows cols` line. Numbers too large for any board saturate.
     pub fn size(&self) -> Option<(usize, usize)> {
         let is_gap = |ch: char| ch.is_whitespace() || matches!(ch, ',' | '"' | 'x' | '×');
@@ -82,6 +90,7 @@ pub(crate) struct Lines<'a> {
     source: BufReader<Box<dyn Read + 'a>>,
     ahead: VecDeque<Line>,
     count: usize,
+    pub bytes_read: usize,
     longest: usize,
     /// Lines and bytes read since the last part of a puzzle.
     idle: (usize, usize),
@@ -92,8 +101,17 @@ pub(crate) struct Lines<'a> {
 impl<'a> Lines<'a> {
     /// Reads `input`, refusing any line of more than `longest` bytes.
     pub fn new(input: impl Read + 'a, longest: usize) -> Self {
-        let source = BufReader::with_capacity(1 << 16, Box::new(input) as Box<dyn Read>);
-        Self { source, ahead: VecDeque::new(), count: 0, longest, idle: (0, 0), after_cr: false, ended: false }
+        let source = BufReader::with_capacity(0, Box::new(input) as Box<dyn Read>);
+        Self {
+            source,
+            ahead: VecDeque::new(),
+            count: 0,
+            bytes_read: 0,
+            longest,
+            idle: (0, 0),
+            after_cr: false,
+            ended: false,
+        }
     }
 
     pub fn next(&mut self) -> Result<Option<Line>, InputError> {
@@ -103,6 +121,17 @@ impl<'a> Lines<'a> {
 
     pub fn put_back(&mut self, line: Line) {
         self.ahead.push_front(line);
+    }
+
+    /// Whether the next line is the last that holds anything, and is the `0 0` or `0` with which judges end their input.
+    pub fn is_at_closing(&mut self) -> Result<bool, InputError> {
+        let is_zeros = |line: &Line| {
+            let is_short = || line.text.bytes().filter(u8::is_ascii_digit).nth(2).is_none();
+            line.text.trim_start().starts_with(['0', '"'])
+                && is_short()
+                && (line.size() == Some((0, 0)) || line.text.trim() == "0")
+        };
+        Ok(self.peek(0)?.is_some_and(is_zeros) && self.content_below(1)?.is_none())
     }
 
     /// The line that follows the next `skip` lines.
@@ -141,7 +170,7 @@ impl<'a> Lines<'a> {
         let number = self.count + 1;
         let failed = |error: io::Error| InputError::at(number, 1, format!("cannot be read: {error}"));
         if self.count == 0 {
-            self.detect_encoding().map_err(failed)?;
+            self.decode().map_err(failed)?;
         }
         if self.idle.0 > MOST_IDLE_LINES || self.idle.1 > MOST_IDLE_BYTES {
             return Err(InputError::at(number, 1, "no puzzle in the last 100,000 lines or 16 MiB of text"));
@@ -184,32 +213,29 @@ impl<'a> Lines<'a> {
             }
         }
         self.count = number;
+        self.bytes_read += bytes.len() + 1;
         self.idle = (self.idle.0 + 1, self.idle.1 + bytes.len());
         let mut text =
             String::from_utf8(bytes).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into());
-        // Files joined with `cat` keep their byte order marks; DOS ends a file with Ctrl-Z.
+        // Files joined with `cat` have marks in their midst, where a decoder keeps them; DOS ends a file with Ctrl-Z.
         if text.starts_with(['\u{feff}', '\u{1a}']) {
             text.remove(0);
         }
         Ok(Some(Line { number, text }))
     }
 
-    /// Puts a decoder in front of UTF-16, which shows by its byte order mark or by the zero half of an ASCII character.
-    fn detect_encoding(&mut self) -> io::Result<()> {
+    /// Puts the decoder in front of the input. UTF-16 without a mark shows by the zero half of an ASCII character.
+    fn decode(&mut self) -> io::Result<()> {
         let mut head = Vec::new();
         self.source.by_ref().take(2).read_to_end(&mut head)?;
-        let encoding = match head[..] {
-            [0xFF, 0xFE] | [1..0x80, 0] => Some(encoding_rs::UTF_16LE),
-            [0xFE, 0xFF] | [0, 1..0x80] => Some(encoding_rs::UTF_16BE),
+        let unmarked = match head[..] {
+            [1..0x80, 0] => Some(encoding_rs::UTF_16LE),
+            [0, 1..0x80] => Some(encoding_rs::UTF_16BE),
             _ => None,
         };
         let rest = std::mem::replace(&mut self.source, BufReader::with_capacity(0, Box::new(io::empty())));
-        let whole = io::Cursor::new(head).chain(rest);
-        let source: Box<dyn Read> = match encoding {
-            Some(_) => Box::new(DecodeReaderBytesBuilder::new().encoding(encoding).build(whole)),
-            None => Box::new(whole),
-        };
-        self.source = BufReader::with_capacity(1 << 16, source);
+        let text = DecodeReaderBytesBuilder::new().encoding(unmarked).build(io::Cursor::new(head).chain(rest));
+        self.source = BufReader::with_capacity(BUFFER, Box::new(text));
         Ok(())
     }
 }

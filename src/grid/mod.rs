@@ -1,19 +1,27 @@
 //! Cells, directions, and the text reader that every job shares.
 
 mod alphabet;
+mod collection;
 mod error;
+mod headers;
+mod json_rows;
 mod lines;
 mod reader;
+mod rows;
 mod sheet;
+mod titles;
 
 use std::fmt;
 
 pub(crate) use alphabet::{Alphabet, Unique};
-pub use error::InputError;
+pub use collection::Entry;
+pub(crate) use collection::{CaseCount, Source, empty_input, entries, only_entry};
+pub use error::{InputError, Note, Setting};
+pub(crate) use json_rows::JSON_ROWS;
 pub(crate) use lines::{Line, Lines, Remark, placed_words};
-pub use reader::Entry;
-pub(crate) use reader::{Dialect, GridReader, only_entry};
-pub(crate) use sheet::{Sheet, check_size, uneven_row};
+pub(crate) use reader::GridReader;
+pub(crate) use sheet::{Dialect, Sheet, Syntax, check_size, uneven_row};
+pub(crate) use titles::{Caption, Gap};
 
 /// A cell of a board, counted from 0 at the top left.
 ///
@@ -77,11 +85,25 @@ impl Direction {
         [(-1, 0), (0, 1), (1, 0), (0, -1)][self as usize]
     }
 
-    pub(crate) const fn letter(self) -> char {
+    pub(crate) const fn opposite(self) -> Self {
+        Self::ALL[self as usize ^ 2]
+    }
+
+    /// Its letter in a plan.
+    pub const fn letter(self) -> char {
         ['u', 'r', 'd', 'l'][self as usize]
     }
 
     pub(crate) fn from_letter(letter: char) -> Option<Self> {
         Self::ALL.into_iter().find(|direction| direction.letter() == letter.to_ascii_lowercase())
     }
+}
+
+/// Which digit is a free cell in a grid of 0 and 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum FreeDigit {
+    /// 0 is free and 1 forbidden.
+    Zero,
+    /// 1 is free and 0 forbidden.
+    One,
 }

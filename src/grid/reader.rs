@@ -1,137 +1,183 @@
-//! Lines to titled grids: the rules for size lines, titles, comments and blank lines.
+//! A file of grids of single characters: tells the text between them from their first lines.
 
 use std::io::Read;
 
-use super::alphabet::{Alphabet, tokens};
-use super::lines::{Line, Lines, Remark};
-use super::{InputError, Sheet, check_size, uneven_row};
+use super::headers::{is_header, is_size_line, width};
+use super::rows::RowReader;
+use super::{Caption, CaseCount, Dialect, Gap, InputError, Line, Lines, Note, Remark, Sheet, Source, Syntax};
 
-/// One puzzle of a file, or the reason why it cannot be read.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Entry<T> {
-    /// The title that the file gives it.
-    pub title: Option<String>,
-    /// The puzzle.
-    pub puzzle: Result<T, InputError>,
+/// How a grid begins.
+#[derive(Clone, Copy)]
+enum Opening {
+    SizeLine(Option<&'static Dialect>),
+    Dialect(&'static Dialect),
+    Row,
 }
 
-/// A second notation that a job reads besides its plain rows.
-pub(crate) struct Dialect {
-    /// Whether a grid in this notation starts at the line.
-    pub starts: fn(&Line) -> bool,
-    /// Reads that grid. It takes at least the first line, also when it fails.
-    pub read: fn(&mut Lines<'_>) -> Result<Sheet, InputError>,
-}
-
-impl Dialect {
-    pub const NONE: Self = Self { starts: |_| false, read: |_| unreachable!("no line starts it") };
-}
-
-/// Yields the grids of a file. After a bad one it goes on with the next, where it can tell where that is.
 pub(crate) struct GridReader<'a> {
     lines: Lines<'a>,
-    alphabet: &'static Alphabet,
-    dialect: Dialect,
-    most_cells: usize,
-    /// The title of the grid being read, and whether `Title:` marked it.
-    title: Option<(String, bool)>,
-    /// The width of the grid before, once there was one.
+    syntax: &'static Syntax,
+    opening: Opening,
+    /// The unmarked lines above the next grid. One of them could be a mistyped row.
+    unmarked: Vec<Line>,
+    /// A lone number above the next grid: its value, and its line if that could be a row and so is no title.
+    header: Option<(usize, Option<usize>)>,
+    case_count: Option<CaseCount>,
+    /// The width of the grid before, once there was one; 0 if it was bad.
     last_width: Option<usize>,
 }
 
-impl<'a> GridReader<'a> {
-    pub fn new(input: impl Read + 'a, alphabet: &'static Alphabet, dialect: Dialect, most_cells: usize) -> Self {
-        // One row may hold a whole small grid, each cell with its separators.
-        let lines = Lines::new(input, most_cells.min(1 << 24) * 2 + 1024);
-        Self { lines, alphabet, dialect, most_cells, title: None, last_width: None }
+impl Syntax {
+    pub fn lines<'a>(&self, input: impl Read + 'a) -> Lines<'a> {
+        // One line may hold a whole small grid, each cell with its separators.
+        Lines::new(input, self.most_cells.min(1 << 24) * 2 + 1024)
+    }
+}
+
+impl Source for GridReader<'_> {
+    type Puzzle = Sheet;
+
+    fn gap(&mut self, gap: &mut Gap) -> Result<bool, InputError> {
+        self.unmarked.clear();
+        let was_sized = self.header.take().is_some() || !matches!(self.opening, Opening::Row);
+        while let Some(line) = self.lines.peek(0)? {
+            match line.remark() {
+                Some(Remark::Title(title)) => gap.add(Caption::Marked, &title),
+                Some(Remark::Blank) => gap.add_blank(),
+                Some(Remark::Comment) => {}
+                None => {
+                    if self.last_width.is_some() && self.is_at_closing(was_sized)? {
+                        return self.lines.next().map(|_| false);
+                    } else if let Some(opening) = self.opening()? {
+                        self.opening = opening;
+                        return self.title_below_size_line(gap).map(|()| true);
+                    }
+                    self.take_text(gap)?;
+                    continue;
+                }
+            }
+            self.lines.next()?;
+        }
+        self.end_of_input().map(|()| false)
     }
 
-    /// Turns each grid into a puzzle.
-    pub fn puzzles<T>(mut self, build: impl Fn(Sheet) -> Result<T, InputError>) -> impl Iterator<Item = Entry<T>> {
-        std::iter::from_fn(move || {
-            let sheet = self.next_sheet().transpose()?;
-            self.last_width = Some(sheet.as_ref().map_or(0, |sheet| sheet.cols));
-            let title = self.title.take().map(|(title, _)| title).filter(|title| !title.is_empty());
-            Some(Entry { title, puzzle: sheet.and_then(&build) })
+    fn puzzle(&mut self, notes: &mut Vec<Note>) -> Result<Sheet, InputError> {
+        let is_first = self.last_width.replace(0).is_none();
+        let mut rows = RowReader { lines: &mut self.lines, syntax: self.syntax };
+        let mut sheet = match self.opening {
+            Opening::SizeLine(dialect) => rows.sized_grid(dialect)?,
+            Opening::Dialect(dialect) => (dialect.read)(&mut self.lines, self.syntax, None)?,
+            Opening::Row => {
+                let sheet = rows.bare_grid(self.header.map(|(side, _)| side))?;
+                self.check_lines_above(&sheet, is_first)?;
+                sheet
+            }
+        };
+        self.last_width = Some(sheet.cols);
+        notes.append(&mut sheet.notes);
+        Ok(sheet)
+    }
+
+    fn bytes_read(&self) -> usize {
+        self.lines.bytes_read
+    }
+
+    fn case_count(&self) -> Option<CaseCount> {
+        self.case_count
+    }
+}
+
+impl<'a> GridReader<'a> {
+    pub fn new(lines: Lines<'a>, syntax: &'static Syntax) -> Self {
+        let (opening, unmarked) = (Opening::Row, Vec::new());
+        Self { lines, syntax, opening, unmarked, header: None, case_count: None, last_width: None }
+    }
+
+    /// A lone `0` closes only a file of sized grids: elsewhere it may be a grid.
+    fn is_at_closing(&mut self, was_sized: bool) -> Result<bool, InputError> {
+        let is_pair = self.lines.peek(0)?.is_some_and(|line| line.size().is_some());
+        Ok((is_pair || was_sized) && self.lines.is_at_closing()?)
+    }
+
+    /// The dialect of the first line after `skip` that is no remark.
+    fn dialect_below(&mut self, skip: usize) -> Result<Option<&'static Dialect>, InputError> {
+        let Some((skip, _)) = self.lines.content_below(skip)? else { return Ok(None) };
+        for dialect in self.syntax.dialects {
+            if (dialect.starts)(&mut self.lines, skip)? {
+                return Ok(Some(dialect));
+            }
+        }
+        Ok(None)
+    }
+
+    /// How a grid begins at the next line, if one does.
+    fn opening(&mut self) -> Result<Option<Opening>, InputError> {
+        let alphabet = self.syntax.alphabet;
+        if self.is_level_name()? {
+            return Ok(None);
+        } else if is_size_line(&mut self.lines, 0, alphabet)? {
+            self.expect_cases();
+            return Ok(Some(Opening::SizeLine(self.dialect_below(1)?)));
+        } else if let Some(dialect) = self.dialect_below(0)? {
+            return Ok(Some(Opening::Dialect(dialect)));
+        }
+        let Some(line) = self.lines.peek(0)? else { return Ok(None) };
+        let (is_row, number, line_number) = (alphabet.is_row(&line.text), line.lone_number(), line.number);
+        let is_first = self.last_width.is_none() && self.header.is_none();
+        if let Some(number) = number
+            && (!is_row || is_header(&mut self.lines, number, is_first, alphabet)?)
+        {
+            self.expect_cases();
+            self.header = Some((number, is_row.then_some(line_number)));
+            return Ok(None);
+        }
+        Ok((is_row || self.starts_lettered_grid()?).then_some(Opening::Row))
+    }
+
+    /// A number above another header is that of the cases.
+    fn expect_cases(&mut self) {
+        if let (Some((cases, Some(line))), None) = (self.header.take(), self.last_width) {
+            self.case_count = Some(CaseCount { line, cases });
+        }
+    }
+
+    /// Whether the next line is a name such as `1171` or `7x7` among grids in a dialect, and so no row or size.
+    fn is_level_name(&mut self) -> Result<bool, InputError> {
+        let alphabet = self.syntax.alphabet;
+        let Some(line) = self.lines.peek(0)? else { return Ok(false) };
+        let is_number = line.lone_number().is_some() && (width(line) <= 4 || !alphabet.has_all_unique(&line.text));
+        let may_be_grid = alphabet.has_all_unique(&line.text);
+        if !(is_number || line.size().is_some() && line.text.contains(['x', '×'])) {
+            return Ok(false);
+        }
+        let is_last = self.lines.content_below(1)?.is_none();
+        let follows_dialect = matches!(self.opening, Opening::Dialect(_));
+        Ok((is_last && follows_dialect && !may_be_grid) || self.dialect_below(1)?.is_some())
+    }
+
+    /// A row with letters differs from a title by the rows below it, or, if it is the only row, by its other cells.
+    fn starts_lettered_grid(&mut self) -> Result<bool, InputError> {
+        let alphabet = self.syntax.alphabet;
+        let Some(line) = self.lines.peek(0)?.filter(|line| alphabet.is_lettered_row(&line.text)) else {
+            return Ok(false);
+        };
+        let (own_width, letters) = (width(line), line.text.chars().filter(char::is_ascii_alphabetic).count());
+        Ok(match self.lines.content_below(1)? {
+            Some((1, below)) => width(below) == own_width && alphabet.is_lettered_row(&below.text),
+            Some(_) => letters == 2 && own_width >= 2 * letters,
+            None => letters == 2,
         })
     }
 
-    fn next_sheet(&mut self) -> Result<Option<Sheet>, InputError> {
-        let mut unmarked: Vec<Line> = Vec::new();
-        let sheet = loop {
-            let Some(line) = self.lines.next()? else {
-                return self.end_of_input(&unmarked).map(|()| None);
-            };
-            match line.remark() {
-                Some(Remark::Title(title)) => self.title = Some((title, true)),
-                Some(_) => {}
-                None if self.is_size_line(&line)? => {
-                    // A line above a size line cannot be one of the rows.
-                    self.adopt_title(&std::mem::take(&mut unmarked));
-                    break self.sized_grid(&line);
-                }
-                None if (self.dialect.starts)(&line) => {
-                    self.lines.put_back(line);
-                    break (self.dialect.read)(&mut self.lines);
-                }
-                None if self.alphabet.is_row(&line.text) && !self.is_level_number(&line)? => {
-                    break self.bare_grid(line);
-                }
-                None if line.text.trim().eq_ignore_ascii_case("comment:") => self.skip_comment_block()?,
-                None if line.is_note() => {}
-                None => unmarked.push(line),
-            }
-        }?;
-        // Numbers above a grid in another notation are titles; `is_level_number` let them by.
-        let is_suspect =
-            |line: &&Line| !self.alphabet.is_row(&line.text) && self.alphabet.resembles_row(&line.text, sheet.cols);
-        if let Some(line) = unmarked.iter().find(is_suspect) {
-            let error = self.alphabet.first_stray(line);
-            let message = format!("{} (if this line is a title, start it with \"Title:\")", error.message());
-            return Err(line.error(error.column().unwrap_or(1), message));
-        }
-        self.adopt_title(&unmarked);
-        self.notes_below()?;
-        Ok(Some(sheet))
-    }
-
-    fn end_of_input(&self, unmarked: &[Line]) -> Result<(), InputError> {
-        let own_width = |line: &Line| tokens(&line.text).count();
-        let suspect = |width: Option<usize>| {
-            unmarked
-                .iter()
-                .find(|line| self.alphabet.resembles_row(&line.text, width.unwrap_or_else(|| own_width(line))))
-        };
-        match (suspect(self.last_width).or(unmarked.last().filter(|_| self.last_width.is_none())), self.last_width) {
-            (Some(line), _) => Err(self.alphabet.first_stray(line)),
-            (None, None) => Err(InputError::at(1, 1, "no puzzle: the input is empty")),
-            (None, Some(_)) => Ok(()),
-        }
-    }
-
-    fn adopt_title(&mut self, unmarked: &[Line]) {
-        if let (None, Some(line)) = (&self.title, unmarked.last()) {
-            let is_padding = |ch: char| ch.is_whitespace() || ",;\"".contains(ch);
-            self.title = Some((line.text.trim_matches(is_padding).to_owned(), false));
-        }
-    }
-
-    /// Notes right below a grid belong to it, and `Title:` among them names it if none above did.
-    fn notes_below(&mut self) -> Result<(), InputError> {
-        while let Some(line) = self.lines.peek(0)? {
-            match line.remark() {
-                Some(Remark::Title(title)) if !matches!(self.title, Some((_, true))) => {
-                    // Directly above further rows it may as well be theirs.
-                    if self.lines.peek(1)?.is_some_and(|next| next.remark().is_none() && !next.is_note()) {
-                        break;
-                    }
-                    self.title = Some((title, true));
-                }
-                None if line.is_note() && !line.text.trim().eq_ignore_ascii_case("comment:") => {}
-                _ => break,
-            }
-            self.lines.next()?;
+    fn take_text(&mut self, gap: &mut Gap) -> Result<(), InputError> {
+        let Some(line) = self.lines.next()? else { return Ok(()) };
+        if line.text.trim().eq_ignore_ascii_case("comment:") {
+            return self.skip_comment_block();
+        } else if (self.syntax.is_solution)(&line.text) {
+            gap.add(Caption::Moves, &line.text);
+        } else if !line.is_note() && !matches!(self.header, Some((_, Some(header))) if header == line.number) {
+            gap.add(Caption::Unmarked, &line.text);
+            self.unmarked.push(line);
         }
         Ok(())
     }
@@ -148,169 +194,57 @@ impl<'a> GridReader<'a> {
         Ok(())
     }
 
-    /// Whether a line of digits numbers a level in another notation, and so is no row.
-    fn is_level_number(&mut self, line: &Line) -> Result<bool, InputError> {
-        let starts = self.dialect.starts;
-        let is_number = line.text.len() <= 4 && line.text.trim().parse::<u16>().is_ok();
-        Ok(is_number && self.lines.content_below(0)?.is_some_and(|(_, below)| starts(below)))
-    }
-
-    /// Two numbers are a size line, unless the rows below are two spaced cells wide and do not fit that size.
-    fn is_size_line(&mut self, line: &Line) -> Result<bool, InputError> {
-        let alphabet = self.alphabet;
-        let is_spaced_pair =
-            |line: &Line| line.size().is_some() && tokens(&line.text).count() == 2 && alphabet.is_row(&line.text);
-        let Some((rows, cols)) = line.size() else { return Ok(false) };
-        if !is_spaced_pair(line) {
-            return Ok(true);
-        }
-        let (mut below, mut skip) = (0, 0);
-        while below <= rows
-            && let Some((before, next)) = self.lines.content_below(skip)?
-            && is_spaced_pair(next)
-            && (below < rows || before == skip)
+    fn title_below_size_line(&mut self, gap: &mut Gap) -> Result<(), InputError> {
+        let mut skip = 1;
+        while matches!(self.opening, Opening::SizeLine(_))
+            && let Some(remark) = self.lines.peek(skip)?.and_then(Line::remark)
         {
-            (below, skip) = (below + 1, before + 1);
-        }
-        Ok(below == 0 || (below, 2) == (rows, cols))
-    }
-
-    fn sized_grid(&mut self, header: &Line) -> Result<Sheet, InputError> {
-        let (rows, cols) = header.size().unwrap_or_default();
-        check_size(rows, cols, self.most_cells).map_err(|message| self.lines.abandon(header.error(1, message)))?;
-        let (alphabet, starts) = (self.alphabet, self.dialect.starts);
-        let in_dialect = |(_, line): (usize, &Line)| starts(line);
-        if self.lines.content_below(0)?.is_some_and(in_dialect) {
-            return self.sized_dialect(header, (rows, cols));
-        }
-        let mut sheet = Sheet { cols, ..Sheet::new(header.number) };
-        let (mut fault, mut read) = (None, 0);
-        while read < rows {
-            let Some(line) = self.lines.next()? else { break };
-            match line.remark() {
-                Some(Remark::Title(title)) if read == 0 => self.title = Some((title, true)),
-                Some(_) => {}
-                None if read > 0 && line.size().is_some() && !(cols == 2 && alphabet.is_row(&line.text)) => {
-                    self.lines.put_back(line);
-                    break;
-                }
-                None => {
-                    read += 1;
-                    self.lines.mark_useful();
-                    if fault.is_none() {
-                        fault = self.sized_row(&line, &mut sheet, rows).err();
-                    }
-                }
+            if let Remark::Title(title) = remark {
+                gap.add(Caption::Marked, &title);
             }
-        }
-        let extra =
-            self.rest_of_block(|line| line.size().is_none() || (cols == 2 && alphabet.is_row(&line.text)), cols)?;
-        match (fault, extra) {
-            (Some(error), _) => Err(error),
-            (_, Some(line)) => Err(InputError::at(line, 1, format!("a row too many: the size line says {rows} rows"))),
-            _ if read < rows => {
-                Err(header
-                    .error(1, format!("the size line says {rows} rows, but {read} follow: is the file cut short?")))
-            }
-            _ => Ok(sheet),
-        }
-    }
-
-    fn sized_dialect(&mut self, header: &Line, size: (usize, usize)) -> Result<Sheet, InputError> {
-        while self.lines.peek(0)?.is_some_and(|line| line.remark().is_some()) {
-            self.lines.next()?;
-        }
-        let sheet = (self.dialect.read)(&mut self.lines)?;
-        if (sheet.rows(), sheet.cols) != size {
-            let message =
-                format!("the size line disagrees with the grid, which has {} rows of {}", sheet.rows(), sheet.cols);
-            return Err(header.error(1, message));
-        }
-        Ok(sheet)
-    }
-
-    fn sized_row(&self, line: &Line, sheet: &mut Sheet, rows: usize) -> Result<(), InputError> {
-        let (before, cols) = (sheet.cells.len(), sheet.cols);
-        self.alphabet.decode(line, &mut sheet.cells, &mut sheet.found)?;
-        let message = match sheet.cells.len() - before {
-            width if width == cols => return Ok(()),
-            width if before > 0 => uneven_row(width, cols),
-            width if width == rows => format!(
-                "this row has {width} cells, but the size line says {rows} rows of {cols}: rows and columns look swapped"
-            ),
-            width => format!("this row has {width} cells, but the size line says {cols} columns"),
-        };
-        Err(line.error(column_past(line, cols), message))
-    }
-
-    /// Skips what looks like further rows, up to a blank line, and gives the number of the first.
-    fn rest_of_block(&mut self, may_be_row: impl Fn(&Line) -> bool, cols: usize) -> Result<Option<usize>, InputError> {
-        let (alphabet, mut first) = (self.alphabet, None);
-        while let Some(line) = self.lines.peek(0)? {
-            match line.remark() {
-                Some(Remark::Comment) => {}
-                None if may_be_row(line)
-                    && (alphabet.is_row(&line.text) || alphabet.resembles_row(&line.text, cols)) =>
-                {
-                    first = first.or(Some(line.number));
-                }
-                _ => break,
-            }
-            self.lines.next()?;
-        }
-        Ok(first)
-    }
-
-    fn bare_grid(&mut self, first: Line) -> Result<Sheet, InputError> {
-        let mut sheet = Sheet::new(first.number);
-        self.lines.put_back(first);
-        while let Some(line) = self.lines.next()? {
-            match line.remark() {
-                Some(Remark::Comment) => continue,
-                None if !line.is_note() => {}
-                _ => {
-                    self.lines.put_back(line);
-                    break;
-                }
-            }
-            self.lines.mark_useful();
-            if let Err(error) = self.bare_row(&line, &mut sheet) {
-                // The fault is worth more than whatever is wrong with the rest.
-                self.rest_of_block(|_| true, sheet.cols).ok();
-                return Err(error);
-            }
-        }
-        Ok(sheet)
-    }
-
-    fn bare_row(&mut self, line: &Line, sheet: &mut Sheet) -> Result<(), InputError> {
-        let before = sheet.cells.len();
-        self.alphabet.decode(line, &mut sheet.cells, &mut sheet.found)?;
-        let width = sheet.cells.len() - before;
-        check_size(1, sheet.cells.len(), self.most_cells)
-            .map_err(|message| self.lines.abandon(line.error(1, message)))?;
-        if before == 0 {
-            sheet.cols = width;
-        } else if width != sheet.cols {
-            return Err(line.error(column_past(line, sheet.cols), uneven_row(width, sheet.cols)));
+            skip += 1;
         }
         Ok(())
     }
-}
 
-/// The column of the first cell past `width`, or where a shorter row ends.
-fn column_past(line: &Line, width: usize) -> usize {
-    let end = || tokens(&line.text).last().map_or(1, |(column, _)| column + 1);
-    tokens(&line.text).nth(width).map_or_else(end, |(column, _)| column)
-}
+    fn end_of_input(&mut self) -> Result<(), InputError> {
+        let (alphabet, is_first) = (self.syntax.alphabet, self.last_width.is_none());
+        let is_suspect = |line: &&Line| {
+            !matches!(self.opening, Opening::Dialect(_))
+                && alphabet.resembles_row(&line.text, self.last_width.unwrap_or_else(|| width(line)))
+        };
+        let suspect = self.unmarked.iter().find(is_suspect).or(self.unmarked.last().filter(|_| is_first));
+        let error = suspect.map(|line| match line.lone_number() {
+            Some(_) if alphabet.first_stray(line).setting().is_none() => {
+                alphabet.first_stray(line).settled_by(alphabet.bare_size)
+            }
+            _ => alphabet.first_stray(line),
+        });
+        self.last_width.get_or_insert(0);
+        error.map_or(Ok(()), Err)
+    }
 
-/// The puzzle of a text that must hold exactly one.
-pub(crate) fn only_entry<T>(mut entries: impl Iterator<Item = Entry<T>>) -> Result<T, InputError> {
-    let first = entries.next().ok_or_else(|| InputError::at(1, 1, "no puzzle: the input is empty"))?.puzzle?;
-    match entries.next() {
-        None => Ok(first),
-        Some(second) => {
-            Err(second.puzzle.err().unwrap_or_else(|| InputError::new("several puzzles where one is expected")))
+    /// What stands above a grid without a size line could be its first row, gone wrong.
+    fn check_lines_above(&mut self, sheet: &Sheet, is_first: bool) -> Result<(), InputError> {
+        let alphabet = self.syntax.alphabet;
+        match self.header {
+            Some((side, _)) if (sheet.rows(), sheet.cols) == (side, side) => {
+                self.unmarked.retain(|line| line.lone_number().is_none())
+            }
+            Some((cases, Some(line))) if is_first && self.case_count.is_none() => {
+                self.case_count = Some(CaseCount { line, cases })
+            }
+            Some((side, Some(line))) => {
+                let message = format!("the size line says {side} rows of {side}, but {} follow", sheet.rows());
+                return Err(InputError::at(line, 1, message));
+            }
+            _ => {}
+        }
+        match self.unmarked.iter().find(|line| alphabet.resembles_row(&line.text, sheet.cols)) {
+            Some(line) => {
+                Err(alphabet.first_stray(line).explained(" (if this line is a title, start it with \"Title:\")"))
+            }
+            None => Ok(()),
         }
     }
 }

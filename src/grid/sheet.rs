@@ -1,6 +1,28 @@
 //! A grid as it was read, before a job gives it meaning.
 
-use super::{Alphabet, InputError};
+use std::fmt::Display;
+
+use super::{Alphabet, InputError, Lines, Note};
+
+/// How a job writes its grids.
+pub(crate) struct Syntax {
+    /// The characters of its plain rows.
+    pub alphabet: &'static Alphabet,
+    pub dialects: &'static [Dialect],
+    pub most_cells: usize,
+    /// Whether a line of text could be the moves of a solution, which name no puzzle.
+    pub is_solution: fn(&str) -> bool,
+}
+
+type Size = (usize, usize);
+
+/// A notation that a job reads besides its plain rows.
+pub(crate) struct Dialect {
+    /// Whether a grid in this notation starts after that many more lines. It takes none of them.
+    pub starts: fn(&mut Lines<'_>, usize) -> Result<bool, InputError>,
+    /// Reads that grid, given what a size line says. It takes at least the first line, also when it fails.
+    pub read: fn(&mut Lines<'_>, &Syntax, Option<Size>) -> Result<Sheet, InputError>,
+}
 
 /// A rectangle of cell codes, not yet checked against a job's rules.
 pub(crate) struct Sheet {
@@ -8,13 +30,23 @@ pub(crate) struct Sheet {
     pub cells: Vec<u8>,
     /// Where each of the alphabet's unique cells is.
     pub found: [Option<usize>; 2],
+    /// The cells marked by letters outside the alphabet, where it takes such.
+    pub letters: Vec<Letter>,
     /// The line on which it starts.
     pub line: usize,
+    pub notes: Vec<Note>,
+}
+
+pub(crate) struct Letter {
+    pub letter: char,
+    pub index: usize,
+    /// The error to give if the job has no use for it.
+    pub stray: InputError,
 }
 
 impl Sheet {
     pub fn new(line: usize) -> Self {
-        Self { cols: 0, cells: Vec::new(), found: [None; 2], line }
+        Self { cols: 0, cells: Vec::new(), found: [None; 2], letters: Vec::new(), line, notes: Vec::new() }
     }
 
     pub fn rows(&self) -> usize {
@@ -22,35 +54,48 @@ impl Sheet {
     }
 
     /// Copies rows of flags, as the codes 0 and 1.
-    pub fn from_flags<R: AsRef<[bool]>>(
-        rows: &[R],
-        alphabet: &Alphabet,
-        most_cells: usize,
-    ) -> Result<Self, InputError> {
-        let codes: Vec<Vec<u8>> =
-            rows.iter().map(|row| row.as_ref().iter().map(|&flag| flag.into()).collect()).collect();
-        Self::from_rows(&codes, alphabet, most_cells)
-    }
-
-    /// Copies rows of codes that a program gave. An error's line and column are those of the array.
-    pub fn from_rows<R: AsRef<[u8]>>(rows: &[R], alphabet: &Alphabet, most_cells: usize) -> Result<Self, InputError> {
+    pub fn from_flags<R: AsRef<[bool]>>(rows: &[R], most_cells: usize) -> Result<Self, InputError> {
         let mut sheet = Self { cols: rows.first().map_or(0, |row| row.as_ref().len()), ..Self::new(1) };
         check_size(rows.len(), sheet.cols, most_cells).map_err(InputError::new)?;
         for (line, row) in (1..).zip(rows) {
-            let row = row.as_ref();
-            if row.len() != sheet.cols {
-                return Err(InputError::at(line, row.len().min(sheet.cols) + 1, uneven_row(row.len(), sheet.cols)));
-            }
-            for (column, &code) in (1..).zip(row) {
-                let fault = |message| InputError::at(line, column, message);
-                if alphabet.cells.iter().all(|&(_, known)| known != code) {
-                    return Err(fault(format!("a stray value {code}: expected {}", alphabet.legend)));
-                }
-                alphabet.note_unique(code, sheet.cells.len(), &mut sheet.found).map_err(fault)?;
-                sheet.cells.push(code);
-            }
+            sheet.cells.extend(row.as_ref().iter().map(|&flag| u8::from(flag)));
+            sheet.end_row(line)?;
         }
         Ok(sheet)
+    }
+
+    /// Takes an array, in which a value that is no single character is an `Err`. No row is a size line or a title, and
+    /// an error's line and column are those of the array.
+    pub fn from_marks<V: Display>(
+        rows: impl ExactSizeIterator<Item = impl Iterator<Item = Result<char, V>>>,
+        syntax: &Syntax,
+    ) -> Result<Self, InputError> {
+        let (mut sheet, row_count) = (Self::new(1), rows.len());
+        for (line, row) in (1..).zip(rows) {
+            for (column, mark) in (1..).zip(row) {
+                match mark {
+                    Ok(mark) => syntax.alphabet.add_cell(mark, (line, column), &mut sheet)?,
+                    Err(value) => {
+                        let message = format!("a stray value {value}: expected {}", syntax.alphabet.legend);
+                        return Err(InputError::at(line, column, message));
+                    }
+                }
+            }
+            if line == 1 {
+                sheet.cols = sheet.cells.len();
+                check_size(row_count, sheet.cols, syntax.most_cells).map_err(InputError::new)?;
+            }
+            sheet.end_row(line)?;
+        }
+        check_size(row_count, sheet.cols, syntax.most_cells).map_err(InputError::new)?;
+        Ok(sheet)
+    }
+
+    fn end_row(&self, row: usize) -> Result<(), InputError> {
+        match self.cells.len() - (row - 1) * self.cols {
+            width if width == self.cols => Ok(()),
+            width => Err(InputError::at(row, width.min(self.cols) + 1, uneven_row(width, self.cols))),
+        }
     }
 }
 

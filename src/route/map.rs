@@ -1,31 +1,29 @@
 //! A board of free and forbidden cells, kept as 8 x 8 tiles of one bit a cell.
 
-use std::fmt::{self, Write};
-use std::io::Read;
-use std::str::FromStr;
+use std::fmt;
+use std::sync::Arc;
 
-use super::{Piece, moving_ai};
-use crate::grid::{Alphabet, GridReader, Sheet, Unique, check_size, only_entry};
-use crate::{Cell, Entry, InputError};
+use super::Piece;
+use crate::grid::{Sheet, check_size};
+use crate::{Cell, InputError, Setting};
 
-/// The lowest bit of a code says that the cell is free.
-const MARKS: Alphabet = Alphabet {
-    cells: &[(b'.', 1), (b'#', 0), (b'S', 3), (b'T', 5)],
-    unique: &[Unique { code: 3, name: "start" }, Unique { code: 5, name: "target" }],
-    legend: ". free, # forbidden, S start or T target",
-};
+/// The places of the two ends in a map's marks.
+pub(super) const START: usize = 0;
+pub(super) const TARGET: usize = 1;
 
 /// A board, perhaps with a start and a target marked on it.
 ///
-/// It parses from rows of `.`, `#`, `S` and `T`, or from a Moving AI `.map` file, and displays as such rows.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// It parses from rows of `.`, `#`, `S` and `T`, or from a Moving AI `.map` file, and displays as such rows. A clone
+/// shares its cells.
+#[derive(Clone, Debug, Eq)]
 pub struct Map {
     size: (usize, usize),
     /// Tiles in a row of tiles. The board has a border of empty tiles, so each of its own has eight neighbours.
     pub(super) stride: usize,
-    /// Bit `8 * row + column` of a tile is set if that cell is free.
-    pub(super) tiles: Vec<u64>,
-    marks: [Option<Cell>; 2],
+    /// Bit `8 * row + column` of a tile is set if that cell is free. An open board keeps no tiles, so that asking for a
+    /// huge one costs nothing.
+    tiles: Arc<[u64]>,
+    pub(super) marks: [Option<Cell>; 2],
 }
 
 /// A map with a piece, a start and a target: the question that [`Route::solve`] answers.
@@ -44,23 +42,36 @@ impl Map {
     /// A map with no forbidden cell and no marks.
     pub fn open(rows: usize, cols: usize) -> Result<Self, InputError> {
         check_size(rows, cols, Self::MAX_CELLS).map_err(InputError::new)?;
-        let row = vec![1; cols];
-        Ok(Self::pack((rows, cols), std::iter::repeat_n(&row[..], rows)))
+        Ok(Self { size: (rows, cols), stride: cols.div_ceil(8) + 1, tiles: Arc::default(), marks: [None; 2] })
     }
 
     /// A map without marks, from rows in which `true` is free.
     pub fn from_rows<R: AsRef<[bool]>>(rows: &[R]) -> Result<Self, InputError> {
-        Sheet::from_flags(rows, &MARKS, Self::MAX_CELLS).and_then(Self::from_sheet)
+        Sheet::from_flags(rows, Self::MAX_CELLS).map(|sheet| Self::from_sheet(&sheet))
     }
 
-    /// The maps of a file, one by one. A bad one does not hide those after it.
-    pub fn read_all<'a>(input: impl Read + 'a) -> impl Iterator<Item = Entry<Self>> {
-        GridReader::new(input, &MARKS, moving_ai::DIALECT, Self::MAX_CELLS).puzzles(Self::from_sheet)
-    }
-
-    fn from_sheet(sheet: Sheet) -> Result<Self, InputError> {
+    /// The lowest bit of a code says that the cell is free.
+    pub(super) fn from_sheet(sheet: &Sheet) -> Self {
         let marks = sheet.found.map(|found| found.map(|index| Cell::at(index, sheet.cols)));
-        Ok(Self { marks, ..Self::pack((sheet.rows(), sheet.cols), sheet.cells.chunks(sheet.cols)) })
+        Self { marks, ..Self::pack((sheet.rows(), sheet.cols), sheet.cells.chunks(sheet.cols)) }
+    }
+
+    pub(super) fn tile_count(&self) -> usize {
+        (self.size.0.div_ceil(8) + 2) * self.stride + 1
+    }
+
+    /// Tells `take` the number and the free cells of each tile that has any.
+    pub(super) fn for_each_tile(&self, mut take: impl FnMut(usize, u64)) {
+        if !self.tiles.is_empty() {
+            return self.tiles.iter().enumerate().for_each(|(tile, &free)| take(tile, free));
+        }
+        let (rows, cols) = self.size;
+        for top in (0..rows).step_by(8) {
+            let first_column = 0x0101_0101_0101_0101u64 >> (8 * (top + 8).saturating_sub(rows));
+            for left in (0..cols).step_by(8) {
+                take(self.locate(Cell::new(top, left)).0, first_column * ((1 << (cols - left).min(8)) - 1));
+            }
+        }
     }
 
     fn pack<'a>(size: (usize, usize), rows: impl Iterator<Item = &'a [u8]>) -> Self {
@@ -77,7 +88,7 @@ impl Map {
                 *tile |= bits(codes) << (row % 8 * 8);
             }
         }
-        Self { size, stride, tiles, marks: [None; 2] }
+        Self { size, stride, tiles: tiles.into(), marks: [None; 2] }
     }
 
     /// Rows and columns.
@@ -88,7 +99,30 @@ impl Map {
     /// Whether `cell` is on the map and free.
     #[inline]
     pub fn is_free(&self, cell: Cell) -> bool {
-        self.has(&self.tiles, cell)
+        if self.tiles.is_empty() {
+            cell.row < self.size.0 && cell.col < self.size.1
+        } else {
+            self.has(&self.tiles, cell)
+        }
+    }
+
+    /// The cell marked `S`.
+    pub fn start(&self) -> Option<Cell> {
+        self.marks[0]
+    }
+
+    /// The cell marked `T`.
+    pub fn target(&self) -> Option<Cell> {
+        self.marks[1]
+    }
+
+    pub(crate) fn text_rows(&self) -> impl Iterator<Item = String> {
+        let mark = |cell: Cell| match self.marks.iter().position(|&mark| mark == Some(cell)) {
+            Some(end) => ['S', 'T'][end],
+            None if self.is_free(cell) => '.',
+            None => '#',
+        };
+        (0..self.size.0).map(move |row| (0..self.size.1).map(|col| mark(Cell::new(row, col))).collect())
     }
 
     /// Whether `cell` is on the map, and set in `plane`, which is laid out like the map's tiles.
@@ -115,47 +149,65 @@ impl Map {
 
     /// Asks for the way of `piece` between two free cells. `None` stands for the cell marked `S` or `T`.
     pub fn route(self, piece: Piece, from: Option<Cell>, to: Option<Cell>) -> Result<Route, InputError> {
-        let (start, target) = (self.start(from)?, self.endpoint(to.or(self.marks[1]), "target", "T")?);
+        let (start, target) = (self.end(START, from)?, self.end(TARGET, to)?);
         Ok(Route { map: self, piece, start, target })
     }
 
-    #[cfg(feature = "cli")]
-    pub(crate) fn has_target(&self) -> bool {
-        self.marks[1].is_some()
-    }
-
-    pub(super) fn start(&self, from: Option<Cell>) -> Result<Cell, InputError> {
-        self.endpoint(from.or(self.marks[0]), "start", "S")
-    }
-
-    fn endpoint(&self, cell: Option<Cell>, name: &str, mark: &str) -> Result<Cell, InputError> {
+    /// The start or the target: the cell given, or else the one marked. It must be free.
+    pub(super) fn end(&self, which: usize, given: Option<Cell>) -> Result<Cell, InputError> {
+        let (name, mark, setting) = [("start", 'S', Setting::Start), ("target", 'T', Setting::Target)][which];
         let (rows, cols) = self.size;
-        Err(InputError::new(match cell {
-            Some(cell) if self.is_free(cell) => return Ok(cell),
-            Some(cell) if cell.row < rows && cell.col < cols => format!("the {name} {cell} is a forbidden cell"),
-            Some(cell) => format!("the {name} {cell} is off the map, which has {rows} rows and {cols} columns"),
-            None => format!("the map has no {name}: mark one with {mark}, or give its row and column"),
-        }))
+        let Some(cell) = given.or(self.marks[which]) else {
+            return Err(
+                InputError::new(format!("the map has no {name}: none is marked with {mark}")).settled_by(setting)
+            );
+        };
+        if cell.row >= rows || cell.col >= cols {
+            Err(InputError::new(format!("the {name} {cell} is off the map, which has {rows} rows and {cols} columns")))
+        } else if !self.is_free(cell) {
+            Err(InputError::new(format!("the {name} {cell} is a forbidden cell")))
+        } else {
+            Ok(cell)
+        }
     }
 }
 
-impl FromStr for Map {
-    type Err = InputError;
+impl Route {
+    /// The board.
+    pub fn map(&self) -> &Map {
+        &self.map
+    }
 
-    fn from_str(text: &str) -> Result<Self, InputError> {
-        only_entry(Self::read_all(text.as_bytes()))
+    /// What moves on it.
+    pub fn piece(&self) -> Piece {
+        self.piece
+    }
+
+    /// Where the piece starts.
+    pub fn start(&self) -> Cell {
+        self.start
+    }
+
+    /// Where it must get to.
+    pub fn target(&self) -> Cell {
+        self.target
+    }
+}
+
+impl PartialEq for Map {
+    fn eq(&self, other: &Self) -> bool {
+        let free_cells = |map: &Self| match &map.tiles[..] {
+            [] => map.size.0 * map.size.1,
+            tiles => tiles.iter().map(|tile| tile.count_ones() as usize).sum(),
+        };
+        let is_either_open = self.tiles.is_empty() || other.tiles.is_empty();
+        (self.size, self.marks) == (other.size, other.marks)
+            && if is_either_open { free_cells(self) == free_cells(other) } else { self.tiles == other.tiles }
     }
 }
 
 impl fmt::Display for Map {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for row in 0..self.size.0 {
-            for cell in (0..self.size.1).map(|col| Cell::new(row, col)) {
-                let mark = self.marks.iter().position(|&mark| mark == Some(cell));
-                f.write_char(mark.map_or(if self.is_free(cell) { '.' } else { '#' }, |mark| ['S', 'T'][mark]))?;
-            }
-            f.write_char('\n')?;
-        }
-        Ok(())
+        self.text_rows().try_for_each(|row| writeln!(f, "{row}"))
     }
 }

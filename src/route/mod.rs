@@ -13,15 +13,22 @@
 
 mod best_first;
 mod labels;
+mod letters;
 mod map;
 mod moving_ai;
 mod piece;
 mod plan;
+mod position;
+mod reader;
 mod rules;
 mod solve;
+mod space_floor;
+pub(crate) mod squares;
 mod wave;
 
 pub use map::{Map, Route};
 pub use piece::Piece;
 pub use plan::Plan;
+pub use position::Position;
+pub use reader::ReadOptions;
 pub use solve::Distances;

@@ -19,6 +19,14 @@ impl Plan {
     }
 }
 
+impl FromIterator<Cell> for Plan {
+    fn from_iter<I: IntoIterator<Item = Cell>>(cells: I) -> Self {
+        // No map is that large, so such a cell stays off it.
+        let narrow = |place: usize| place.min(u32::MAX as usize - 1) as u32;
+        Self { cells: cells.into_iter().map(|cell| [narrow(cell.row), narrow(cell.col)]).collect() }
+    }
+}
+
 impl FromStr for Plan {
     type Err = InputError;
 

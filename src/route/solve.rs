@@ -2,9 +2,10 @@
 
 use super::best_first::{self, Dash};
 use super::labels::Labels;
+use super::map::START;
 use super::wave::{self, Ending};
 use super::{Map, Piece, Plan, Route};
-use crate::budget::{Budget, bytes_of};
+use crate::budget::Budget;
 use crate::{Cell, InputError, Limit, Limits, Outcome, Verdict};
 
 impl Route {
@@ -28,10 +29,10 @@ impl Route {
 
     fn search(&self, budget: &Budget, lower_bound: &mut usize) -> Result<Option<Plan>, Limit> {
         // A small share of what the wave may take, but enough for a straight run.
-        let allowance = (self.map.tiles.len() / 32 + 2 * *lower_bound + 16).min(1 << 20);
-        let _memory = budget.claim(3 * bytes_of(&self.map.tiles) + 64 * allowance)?;
+        let allowance = (self.map.tile_count() / 32 + 2 * *lower_bound + 16).min(1 << 20);
+        let _memory = budget.claim(3 * self.map.tile_count() * size_of::<u64>() + 64 * allowance)?;
         budget.check()?;
-        let mut labels = Labels::new(self.map.tiles.len());
+        let mut labels = Labels::new(self.map.tile_count());
         *lower_bound = match best_first::search(self, &mut labels, allowance) {
             Dash::Arrived(distance) => distance,
             Dash::NoWay => return Ok(None),
@@ -46,7 +47,7 @@ impl Route {
                 layers
             }
         };
-        let _route = budget.claim(8 * *lower_bound)?;
+        let _route = budget.claim(size_of::<[u32; 2]>() * *lower_bound)?;
         Ok(Some(labels.trace(self, *lower_bound)))
     }
 }
@@ -54,12 +55,17 @@ impl Route {
 /// The fewest moves from one cell to every other.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Distances {
-    cols: usize,
-    /// One more than the distance; 0 where there is no route.
-    counts: Vec<u32>,
+    pub(crate) cols: usize,
+    /// One more than the distance; 0 where there is no route. Exactly one is 1.
+    pub(crate) counts: Vec<u32>,
 }
 
 impl Distances {
+    /// Rows and columns of the map.
+    pub fn size(&self) -> (usize, usize) {
+        (self.counts.len() / self.cols, self.cols)
+    }
+
     /// The distance of `cell`; `None` if it cannot be reached, is forbidden, or is off the map.
     pub fn get(&self, cell: Cell) -> Option<u64> {
         let count = self
@@ -67,6 +73,11 @@ impl Distances {
             .get(cell.row.saturating_mul(self.cols).saturating_add(cell.col))
             .filter(|_| cell.col < self.cols)?;
         count.checked_sub(1).map(u64::from)
+    }
+
+    /// The cell that they are measured from.
+    pub fn start(&self) -> Cell {
+        Cell::at(self.counts.iter().position(|&count| count == 1).expect("the start has distance 0"), self.cols)
     }
 
     /// The largest distance.
@@ -85,7 +96,7 @@ impl Map {
         from: Option<Cell>,
         limits: &Limits,
     ) -> Result<Result<Distances, Limit>, InputError> {
-        let (start, (rows, cols), budget) = (self.start(from)?, self.size(), Budget::new(limits));
+        let (start, (rows, cols), budget) = (self.end(START, from)?, self.size(), Budget::new(limits));
         Ok(budget.claim(rows * cols * size_of::<u32>()).and_then(|_memory| {
             let mut counts = vec![0; rows * cols];
             let note = |distance: usize, tile, mut cells: u64| {

@@ -135,7 +135,7 @@ pub(super) fn run(
         Piece::WAZIR => flow(map, &Near::<WAZIR> { stride }, start, budget, &mut layers, visit),
         _ => flow(
             map,
-            &Far { moves: piece.moves(), size: (map.tiles.len() / stride, stride) },
+            &Far { moves: piece.moves(), size: (map.tile_count() / stride, stride) },
             start,
             budget,
             &mut layers,
@@ -156,8 +156,9 @@ fn flow(
 ) -> Result<bool, Limit> {
     /// The most tiles that one tile's cells can reach.
     const FAN: usize = 32;
-    let mut memory = budget.claim(2 * bytes_of(&map.tiles))?;
-    let mut tiles: Vec<[u64; 2]> = map.tiles.iter().map(|&free| [free; 2]).chain([[0; 2]]).collect();
+    let mut memory = budget.claim(map.tile_count() * size_of::<[u64; 2]>())?;
+    let mut tiles = vec![[0; 2]; map.tile_count() + 1];
+    map.for_each_tile(|tile, free| tiles[tile] = [free; 2]);
     let (tile, bit) = map.locate(start);
     tiles[tile][0] ^= bit;
     let (mut touched, mut count, mut front, mut work) = (vec![tile as u32], 1, Vec::new(), 0);

@@ -2,11 +2,11 @@
 
 use rustc_hash::FxHashSet;
 
+use super::Puzzle;
 use super::rules::Game;
-use super::search::{History, Space, Turn};
-use super::{Metric, Puzzle};
+use super::space::{History, Space, Turn};
 use crate::budget::{Budget, Claim};
-use crate::{Cell, Direction, Limit};
+use crate::{Cell, Limit};
 
 #[derive(Clone)]
 pub(super) struct Position {
@@ -25,28 +25,6 @@ pub(super) struct General<'a> {
     seen: [FxHashSet<Key>; 3],
     memory: Claim<'a>,
     budget: &'a Budget<'a>,
-}
-
-/// Where one move takes a piece, nearest first, each with the earlier entry and the step that lead there. The first entry
-/// is where the piece stands.
-pub(super) fn destinations(game: &Game<'_>, piece: usize, metric: Metric) -> Vec<(Cell, usize, Direction)> {
-    let (mut reached, mut head) = (vec![(game.anchors[piece], 0, Direction::Up)], 0);
-    let mut known = FxHashSet::default();
-    while let Some(&(anchor, _, heading)) = reached.get(head) {
-        let may_go = |&direction: &Direction| {
-            head == 0 || metric == Metric::Moves || (metric == Metric::Slides && direction == heading)
-        };
-        for direction in Direction::ALL.into_iter().filter(may_go) {
-            if let Ok(to) = game.try_step(piece, anchor, direction)
-                && to != reached[0].0
-                && known.insert(to)
-            {
-                reached.push((to, head, direction));
-            }
-        }
-        head += 1;
-    }
-    reached
 }
 
 impl<'a> General<'a> {
@@ -82,8 +60,8 @@ impl Space for General<'_> {
 
     const BATCH: usize = 1;
 
-    fn begin(&mut self) -> Result<Position, Limit> {
-        self.admit(&Game::new(self.puzzle)).map(|start| start.expect("nothing is known yet"))
+    fn root(&mut self, anchors: &[Cell]) -> Result<Option<Position>, Limit> {
+        self.admit(&Game::at(self.puzzle, anchors.to_vec()))
     }
 
     fn forget(&mut self) {
@@ -104,17 +82,17 @@ impl Space for General<'_> {
         for (parent, position) in (first..).zip(parents) {
             let mut game = Game::at(self.puzzle, self.anchors(position));
             for piece in 0..game.anchors.len() {
-                let places = destinations(&game, piece, self.puzzle.metric);
-                for &(anchor, ..) in &places[1..] {
+                let home = game.anchors[piece];
+                for anchor in game.reach(piece).anchors() {
                     self.budget.check()?;
                     game.place(piece, anchor);
                     if let Some(new) = self.admit(&game)? {
-                        history.iter_mut().for_each(|history| {
-                            history.push((parent, Turn { piece: piece as u16, place: new.anchors[piece] }))
-                        });
+                        if let Some(history) = &mut history {
+                            history.push((parent, Turn { piece: piece as u16, place: new.anchors[piece] }));
+                        }
                         next.push(new);
                     }
-                    game.place(piece, places[0].0);
+                    game.place(piece, home);
                 }
             }
         }

@@ -11,24 +11,24 @@
 
 mod general;
 mod kinds;
+mod metric;
 mod named;
+pub(crate) mod notation;
 mod packed;
 mod plan;
+mod position;
 mod puzzle;
-mod reader;
 mod rules;
-mod rush;
 mod search;
 mod seen;
+mod space;
 #[cfg(test)]
 mod tests;
 mod tokens;
 
-pub use plan::{Metric, Move, Plan};
+pub use metric::Metric;
+pub use notation::{Goal, Notation, ReadOptions};
+pub use plan::{Move, Plan};
+pub use position::Position;
 pub use puzzle::Puzzle;
-#[cfg(feature = "cli")]
-pub(crate) use puzzle::lay_out;
-pub use reader::Notation;
-#[cfg(feature = "cli")]
-pub(crate) use rules::Game;
 pub use search::{Exploration, Survey};

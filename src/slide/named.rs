@@ -29,6 +29,8 @@ impl Puzzle {
             ))
         };
         let (_, start, goal) = LAYOUTS.iter().find(|layout| layout.0 == name).ok_or_else(unknown)?;
-        format!("{start}  {goal}").replace(' ', "\n").parse()
+        let rows =
+            |grid: &str| grid.split(' ').map(|row| row.chars().map(String::from).collect()).collect::<Vec<Vec<_>>>();
+        Self::from_rows(&rows(start), &rows(goal))
     }
 }

@@ -2,12 +2,25 @@
 //!
 //! A key is a number in mixed radix. A kind with one piece is a digit that says where the piece is. For the others, each
 //! cell is a digit that says which kind has its anchor there, so equal pieces need no sorting and a move is one addition.
+//!
+//! Positions that differ only by equal pieces, or by a mirror that leaves the puzzle as it is, form a *class*. The search
+//! keeps the first position that it meets of each class. Moves are listed parent by parent and piece by piece, and two
+//! kinds are left out:
+//!
+//! - **A repeat** moves the last piece again, to where one move from the grandparent leads as well. That is not new.
+//! - **A swap** moves an earlier piece than the last, through none of the cells that the last move touched.
+//!
+//! No class is lost to swaps. Let X be a class of the next layer, and P the first kept position with a move b into X.
+//! Suppose that b is a swap, and that P came from G by the move a. Then b can be made from G, and a after it, into X.
+//! So the position Q after b lies in P's layer. By induction on layers, Q's class was met by G's move b at the latest,
+//! which is before P. The position kept for that class is Q up to equal pieces and the mirror, so the image of a takes
+//! it into X, and P was not the first. This needs breadth-first order, and holds for any number of roots.
 
 use multiversion::multiversion;
 
 use super::kinds::{Kind, mirror};
-use super::search::{History, Space, Turn};
 use super::seen::{Key, LEAST_KEY, Seen};
+use super::space::{History, Space, Turn};
 use super::{Metric, Puzzle};
 use crate::budget::Budget;
 use crate::{Cell, Direction, Limit};
@@ -30,11 +43,21 @@ pub(super) struct Position<K, const N: usize> {
     places: [u8; N],
     /// The places of the goal that are not filled.
     unmet: u8,
-    /// The last piece moved, and the directions in which moving it again leads to nothing new.
-    last: (u8, u8),
+    /// The last piece moved, and a bit for each direction in which moving it is a repeat. Both are 0 for a root.
+    last_piece: u8,
+    repeats: u8,
     /// Every cell that the last move may have touched.
     swept: u64,
 }
+
+/// A kind has at most one place for each of the 64 cells.
+const PLACES_PER_KIND: usize = 64;
+
+/// The cells that a step needs empty, if it cannot be made at all.
+const BLOCKED: u64 = !0;
+
+/// Sets of steps have a bit for each direction of each piece, so a word holds those of this many pieces.
+const PIECES_PER_WORD: usize = 16;
 
 /// A move whose result has not been looked up yet.
 #[derive(Clone, Copy)]
@@ -48,10 +71,10 @@ struct Candidate<K> {
 }
 
 struct Tables<K, const N: usize> {
-    /// Each piece's kind times 64, to which the number of a place is added.
+    /// Where the places of each piece's kind begin.
     bases: Vec<usize>,
     places: Vec<Place<K>>,
-    /// For each place and direction, the cells that a step needs empty; all of them, if it cannot be made.
+    /// For each place and direction, the cells that a step needs empty, or [`BLOCKED`].
     needs: Vec<[u64; 4]>,
     metric: Metric,
 }
@@ -61,7 +84,8 @@ pub(super) struct Packed<'a, K, const N: usize> {
     anchors: Vec<Vec<Cell>>,
     /// The pieces of the kinds that the goal asks for.
     asked_for: Vec<usize>,
-    start: Position<K, N>,
+    /// A board with no piece on it yet.
+    empty: Position<K, N>,
     is_mirrored: bool,
     /// The positions met that are their own mirror image.
     symmetric: u64,
@@ -105,16 +129,20 @@ impl<'a, K: Key, const N: usize> Packed<'a, K, N> {
             cells.iter().fold(0u64, |mask, index| mask | 1 << free.partition_point(|cell| cell < index))
         };
         let blank = Place { cover: 0, codes: [K::from(false); 2], next: [0; 4], is_wanted: false };
-        let (bases, places, needs) =
-            (vec![0; puzzle.pieces.len()], vec![blank; 64 * kinds.len()], vec![[!0; 4]; 64 * kinds.len()]);
+        let (bases, places, needs) = (
+            vec![0; puzzle.pieces.len()],
+            vec![blank; PLACES_PER_KIND * kinds.len()],
+            vec![[BLOCKED; 4]; PLACES_PER_KIND * kinds.len()],
+        );
         let mut tables = Tables { bases, places, needs, metric: puzzle.metric };
         let least = K::try_from(LEAST_KEY).ok()?;
-        let mut start = Position {
+        let empty = Position {
             keys: [least; 2],
             occupied: 0,
             places: [0; N],
             unmet: puzzle.goal.len() as u8,
-            last: (0, 0),
+            last_piece: 0,
+            repeats: 0,
             swept: 0,
         };
         let (mut anchors, mut asked_for) = (vec![Vec::new(); puzzle.pieces.len()], Vec::new());
@@ -128,20 +156,14 @@ impl<'a, K: Key, const N: usize> Packed<'a, K, N> {
                         .shifted(direction.delta(), puzzle.size())
                         .and_then(|to| kind.anchors.binary_search(&to).ok());
                     if let Some(to) = to {
-                        (place.next[index], tables.needs[64 * number + at][index]) =
+                        (place.next[index], tables.needs[PLACES_PER_KIND * number + at][index]) =
                             (to as u8, mask(&kind.covers[to]) & !cover);
                     }
                 }
-                tables.places[64 * number + at] = place;
+                tables.places[PLACES_PER_KIND * number + at] = place;
             }
             for &piece in &kind.pieces {
-                let at = kind.anchors.binary_search(&puzzle.pieces[piece].anchor).ok()?;
-                let place = &tables.places[64 * number + at];
-                start.keys = [0, 1].map(|image| start.keys[image] + place.codes[image]);
-                start.occupied |= place.cover;
-                start.unmet -= u8::from(place.is_wanted);
-                (start.places[piece], tables.bases[piece], anchors[piece]) =
-                    (at as u8, 64 * number, kind.anchors.clone());
+                (tables.bases[piece], anchors[piece]) = (PLACES_PER_KIND * number, kind.anchors.clone());
                 asked_for.extend(kind.wanted.contains(&true).then_some(piece));
             }
         }
@@ -150,7 +172,7 @@ impl<'a, K: Key, const N: usize> Packed<'a, K, N> {
             tables,
             anchors,
             asked_for,
-            start,
+            empty,
             is_mirrored,
             symmetric: 0,
             seen,
@@ -173,28 +195,34 @@ impl<K: Key, const N: usize> Tables<K, N> {
         [position.keys[0] - from[0] + to[0], position.keys[1] - from[1] + to[1]]
     }
 
+    /// The open first steps of the pieces from `first` on, less the repeats. They are gathered without a branch: few
+    /// pieces can move, and which is anyone's guess.
+    #[inline(always)]
+    fn first_steps(&self, position: &Position<K, N>, first: usize, bases: &[usize]) -> u64 {
+        let (mut by_direction, mut bits) = ([0u64; 4], [1u64, 2, 4, 8]);
+        for (base, &place) in bases.iter().zip(&position.places[first..]) {
+            let needs = &self.needs[base + usize::from(place)];
+            for direction in 0..4 {
+                by_direction[direction] |= if needs[direction] & position.occupied == 0 { bits[direction] } else { 0 };
+                bits[direction] <<= 4;
+            }
+        }
+        // If the last piece is in another word, the shift leaves nothing.
+        let shift = u32::from(position.last_piece).wrapping_sub(first as u32).wrapping_mul(4);
+        (by_direction[0] | by_direction[1] | by_direction[2] | by_direction[3])
+            & !u64::from(position.repeats).unbounded_shl(shift)
+    }
+
     #[inline(always)]
     fn list_moves(&self, position: &Position<K, N>, parent: u16, candidates: &mut Vec<Candidate<K>>) {
-        // Four bits a piece, gathered without a branch: few pieces can move, and which is anyone's guess.
-        for (first, bases) in (0..).step_by(16).zip(self.bases.chunks(16)) {
-            let (mut by_direction, mut bits) = ([0u64; 4], [1u64, 2, 4, 8]);
-            for (base, &place) in bases.iter().zip(&position.places[first..]) {
-                let needs = &self.needs[base + usize::from(place)];
-                for direction in 0..4 {
-                    by_direction[direction] |=
-                        if needs[direction] & position.occupied == 0 { bits[direction] } else { 0 };
-                    bits[direction] <<= 4;
-                }
-            }
-            let mut steps = by_direction[0] | by_direction[1] | by_direction[2] | by_direction[3];
-            steps &= !u64::from(position.last.1)
-                .unbounded_shl(u32::from(position.last.0).wrapping_sub(first as u32).wrapping_mul(4));
+        for (first, bases) in (0..).step_by(PIECES_PER_WORD).zip(self.bases.chunks(PIECES_PER_WORD)) {
+            let mut steps = self.first_steps(position, first, bases);
             while steps != 0 {
                 let (piece, direction) =
                     (first + steps.trailing_zeros() as usize / 4, steps.trailing_zeros() as usize % 4);
                 let (base, at) = (self.bases[piece], usize::from(position.places[piece % N]));
                 let here = &self.places[base + at];
-                let (mut swept, is_earlier) = (here.cover, piece < usize::from(position.last.0));
+                let (mut swept, is_earlier) = (here.cover, piece < usize::from(position.last_piece));
                 let mut list = |place: u8| {
                     swept |= self.places[base + usize::from(place)].cover;
                     let key = canonical(self.keys_after(position, base + at, base + usize::from(place)));
@@ -206,15 +234,15 @@ impl<K: Key, const N: usize> Tables<K, N> {
                         place,
                         direction: direction as u8,
                     });
-                    // Two moves that touch no common cell can be made in either order. The search finds each position
-                    // by its first path in the order of pieces, so the order with the later piece first is never needed.
-                    candidates.truncate(candidates.len() - usize::from(is_earlier & (swept & position.swept == 0)));
+                    // Taking a swap off again is cheaper than a branch around it.
+                    let is_swap = is_earlier & (swept & position.swept == 0);
+                    candidates.truncate(candidates.len() - usize::from(is_swap));
                 };
                 // The piece's own cells are free for it, so here an impossible step must be told by its mask.
                 let others = position.occupied & !here.cover;
                 let can_step = |place: u8, direction: usize| {
                     let need = self.needs[base + usize::from(place)][direction];
-                    (need & others == 0) & (need != !0)
+                    (need & others == 0) & (need != BLOCKED)
                 };
                 let mut place = here.next[direction];
                 match self.metric {
@@ -226,11 +254,13 @@ impl<K: Key, const N: usize> Tables<K, N> {
                         }
                         place = self.places[base + usize::from(place)].next[direction];
                     },
+                    // One flood over the piece's places, as bits, serves all its first steps.
                     Metric::Moves => {
-                        let first_steps = steps >> (4 * (piece - first));
+                        let own_shift = 4 * (piece - first);
                         let next = |place: usize| self.places[base + place].next;
-                        let mut waiting = (0..4)
-                            .fold(0, |all, direction| all | (first_steps >> direction & 1) << here.next[direction]);
+                        let mut waiting = (0..4).fold(0, |all, direction| {
+                            all | (steps >> own_shift >> direction & 1) << here.next[direction]
+                        });
                         let mut reached = waiting | 1 << at;
                         while waiting != 0 {
                             place = waiting.trailing_zeros() as u8;
@@ -241,7 +271,8 @@ impl<K: Key, const N: usize> Tables<K, N> {
                             waiting = (waiting & (waiting - 1)) | (around & !reached);
                             reached |= around;
                         }
-                        steps &= !(14 << (4 * (piece - first) + direction) & 15 << (4 * (piece - first)));
+                        let later_directions = 0b1110 << direction & 0b1111;
+                        steps &= !(later_directions << own_shift);
                     }
                 }
                 steps &= steps - 1;
@@ -254,7 +285,7 @@ impl<K: Key, const N: usize> Tables<K, N> {
         let (piece, base) = (usize::from(candidate.piece), self.bases[usize::from(candidate.piece)]);
         let (from, to) = (base + usize::from(position.places[piece % N]), base + usize::from(candidate.place));
         // Whatever one more move of this piece reaches in these directions, the parent reached as cheaply, or is itself.
-        let pointless = match self.metric {
+        let repeats = match self.metric {
             Metric::Moves => 0b1111,
             Metric::Slides => 0b0101 << (candidate.direction & 1),
             Metric::Steps => 1 << (candidate.direction ^ 2),
@@ -263,7 +294,7 @@ impl<K: Key, const N: usize> Tables<K, N> {
         position.occupied ^= self.places[from].cover ^ self.places[to].cover;
         position.places[piece % N] = candidate.place;
         position.unmet = position.unmet + u8::from(self.places[from].is_wanted) - u8::from(self.places[to].is_wanted);
-        (position.last, position.swept) = ((candidate.piece, pointless), candidate.swept);
+        (position.last_piece, position.repeats, position.swept) = (candidate.piece, repeats, candidate.swept);
     }
 }
 
@@ -300,10 +331,21 @@ fn expand<K: Key, const N: usize>(
 impl<K: Key, const N: usize> Space for Packed<'_, K, N> {
     type Position = Position<K, N>;
 
-    fn begin(&mut self) -> Result<Self::Position, Limit> {
-        self.seen.sift(&mut vec![self.start.keys], |&keys| canonical(keys))?;
-        self.symmetric = u64::from(self.start.keys[0] == self.start.keys[1]);
-        Ok(self.start)
+    fn root(&mut self, anchors: &[Cell]) -> Result<Option<Self::Position>, Limit> {
+        let mut root = self.empty;
+        for (piece, anchor) in anchors.iter().enumerate() {
+            let at =
+                self.anchors[piece].binary_search(anchor).expect("a kind has every place that its pieces can reach");
+            let place = &self.tables.places[self.tables.bases[piece] + at];
+            root.keys = [0, 1].map(|image| root.keys[image] + place.codes[image]);
+            root.occupied |= place.cover;
+            root.unmet -= u8::from(place.is_wanted);
+            root.places[piece] = at as u8;
+        }
+        let mut fresh = vec![root];
+        self.seen.sift(&mut fresh, |root| canonical(root.keys))?;
+        self.symmetric += u64::from(!fresh.is_empty() && root.keys[0] == root.keys[1]);
+        Ok(fresh.pop())
     }
 
     fn forget(&mut self) {
@@ -331,7 +373,7 @@ impl<K: Key, const N: usize> Space for Packed<'_, K, N> {
     fn as_exit(&self, position: &Self::Position) -> Option<Self::Position> {
         let needs = |piece: usize| self.tables.needs[self.tables.bases[piece] + usize::from(position.places[piece])];
         let can_move = |&piece: &usize| needs(piece).iter().any(|need| need & position.occupied == 0);
-        self.asked_for.iter().any(can_move).then_some(Position { last: (0, 0), ..*position })
+        self.asked_for.iter().any(can_move).then_some(Position { last_piece: 0, repeats: 0, ..*position })
     }
 
     /// Either the reachable positions hold the mirror image of every one of them, or of none.

@@ -1,42 +1,11 @@
-//! Moves, plans, and the ways to count them.
+//! Moves and plans, and their text forms.
 
 use std::fmt;
 use std::str::FromStr;
 
+use super::{Metric, Puzzle};
 use crate::grid::placed_words;
 use crate::{Direction, InputError};
-
-/// What counts as 1.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Metric {
-    /// One piece along any path.
-    #[default]
-    Moves,
-    /// One piece any distance in a line.
-    Slides,
-    /// One piece by one cell.
-    Steps,
-}
-
-impl Metric {
-    const NAMES: [(&str, Self); 3] = [("moves", Self::Moves), ("slides", Self::Slides), ("steps", Self::Steps)];
-}
-
-impl FromStr for Metric {
-    type Err = InputError;
-
-    fn from_str(text: &str) -> Result<Self, InputError> {
-        let named = Self::NAMES.into_iter().find(|(name, _)| name.eq_ignore_ascii_case(text));
-        named.map(|(_, metric)| metric).ok_or_else(|| InputError::new("expected moves, slides or steps"))
-    }
-}
-
-impl fmt::Display for Metric {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(Self::NAMES[*self as usize].0)
-    }
-}
 
 /// One piece and its path.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -49,6 +18,11 @@ pub struct Move {
 }
 
 impl Move {
+    /// The piece of that name, along those steps.
+    pub fn new(piece: impl Into<String>, path: impl IntoIterator<Item = Direction>) -> Self {
+        Self { piece: piece.into(), path: path.into_iter().collect() }
+    }
+
     pub(crate) fn letters(&self) -> String {
         self.path.iter().map(|direction| direction.letter()).collect()
     }
@@ -61,9 +35,11 @@ impl fmt::Display for Move {
 }
 
 /// Moves in order. As text, each is a name, a colon and steps: `I:r G:dl`.
+///
+/// Parsing also takes a name, a capital direction and a distance: `BD2`. For `B+2`, see [`Puzzle::read_plan`].
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Plan {
-    pub(super) moves: Vec<Move>,
+    moves: Vec<Move>,
 }
 
 impl Plan {
@@ -76,12 +52,51 @@ impl Plan {
     pub fn cost(&self, metric: Metric) -> u64 {
         let mut steps: Vec<_> =
             self.moves.iter().flat_map(|one| one.path.iter().map(|&direction| (&one.piece, direction))).collect();
-        match metric {
-            Metric::Moves => steps.dedup_by_key(|&mut (piece, _)| piece),
-            Metric::Slides => steps.dedup(),
-            Metric::Steps => {}
-        }
+        steps.dedup_by(|second, first| first.0 == second.0 && metric.joins(first.1, second.1));
         steps.len() as u64
+    }
+}
+
+impl FromIterator<Move> for Plan {
+    fn from_iter<I: IntoIterator<Item = Move>>(moves: I) -> Self {
+        Self { moves: moves.into_iter().collect() }
+    }
+}
+
+/// `G:dl`.
+fn with_steps(word: &str) -> Option<Move> {
+    let (piece, path) = word.rsplit_once(':').filter(|(piece, path)| !piece.is_empty() && !path.is_empty())?;
+    Some(Move { piece: piece.into(), path: path.chars().map(Direction::from_letter).collect::<Option<_>>()? })
+}
+
+/// `BD2`, or `B+2` if `forwards` knows which way that is for the piece.
+fn with_distance(word: &str, forwards: impl Fn(&str) -> Option<Direction>) -> Option<Move> {
+    let front = word.trim_end_matches(|ch: char| ch.is_ascii_digit());
+    let distance = word[front.len()..].parse().ok().filter(|distance| (1..=Puzzle::MAX_CELLS).contains(distance))?;
+    let (piece, sign) = front.split_at_checked(front.len().checked_sub(1).filter(|&at| at > 0)?)?;
+    let direction = match sign {
+        "+" => forwards(piece)?,
+        "-" => forwards(piece)?.opposite(),
+        _ => sign.chars().next().filter(char::is_ascii_uppercase).and_then(Direction::from_letter)?,
+    };
+    Some(Move::new(piece, std::iter::repeat_n(direction, distance)))
+}
+
+fn read(text: &str, forwards: impl Fn(&str) -> Option<Direction>) -> Result<Plan, InputError> {
+    let words = (1..).zip(text.lines()).flat_map(|(line, text)| placed_words(text, ",").map(move |word| (line, word)));
+    let read_move = |(line, (column, word)): (usize, (usize, &str))| {
+        with_steps(word).or_else(|| with_distance(word, &forwards)).ok_or_else(|| {
+            let message = format!("{word:?} is no move: expected G:dl or GD2, or G+2 for a car of the puzzle");
+            InputError::at(line, column, message)
+        })
+    };
+    words.map(read_move).collect()
+}
+
+impl Puzzle {
+    /// Parses a plan that may also move cars as `B+2` (right or down) and `B-2`, which only the puzzle can explain.
+    pub fn read_plan(&self, text: &str) -> Result<Plan, InputError> {
+        read(text, |name| self.pieces[self.piece_called(name)?].axis())
     }
 }
 
@@ -89,27 +104,7 @@ impl FromStr for Plan {
     type Err = InputError;
 
     fn from_str(text: &str) -> Result<Self, InputError> {
-        let mut moves = Vec::new();
-        for (line, text) in (1..).zip(text.lines()) {
-            for (column, word) in placed_words(text, ",") {
-                let parts = word.rsplit_once(':').filter(|(piece, path)| !piece.is_empty() && !path.is_empty());
-                let parsed = parts.and_then(|(piece, path)| {
-                    Some(Move {
-                        piece: piece.into(),
-                        path: path.chars().map(Direction::from_letter).collect::<Option<_>>()?,
-                    })
-                });
-                let fault = || {
-                    InputError::at(
-                        line,
-                        column,
-                        format!("{word:?} is no move: expected a name, a colon and steps, as in G:dl"),
-                    )
-                };
-                moves.push(parsed.ok_or_else(fault)?);
-            }
-        }
-        Ok(Self { moves })
+        read(text, |_| None)
     }
 }
 

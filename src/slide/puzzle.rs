@@ -1,10 +1,8 @@
 //! The validated puzzle.
 
-use std::fmt;
-
 use super::Metric;
-use super::tokens::{Names, Token};
-use crate::{Cell, InputError};
+use super::tokens::{MOST_CELLS, Names, Token};
+use crate::{Cell, Direction, InputError};
 
 /// A piece's cells, as rows down and columns right of its *anchor*: its first cell in reading order.
 pub(crate) type Shape = Vec<(isize, isize)>;
@@ -18,6 +16,17 @@ pub(crate) struct Piece {
     pub freedom: u8,
 }
 
+impl Piece {
+    /// Right or down, if the piece is a straight line of two or more cells.
+    pub(super) fn axis(&self) -> Option<Direction> {
+        match (self.shape.iter().all(|&(down, _)| down == 0), self.shape.iter().all(|&(_, right)| right == 0)) {
+            (true, false) => Some(Direction::Right),
+            (false, true) => Some(Direction::Down),
+            _ => None,
+        }
+    }
+}
+
 /// A place that the goal asks to be filled.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Demand {
@@ -29,8 +38,8 @@ pub(crate) struct Demand {
 
 /// A board with walls and pieces, a goal, and the metric in which to count.
 ///
-/// It parses from a start grid, a blank line and a goal grid, or from Rush Hour's line of 36 characters. It displays as
-/// the two grids; a Rush Hour puzzle, as its one grid.
+/// It parses from a start grid, a blank line and a goal grid, or from Rush Hour's line of 36 characters. It displays in
+/// a form that parses back, but for the metric: the two grids, or Rush Hour's one grid and a line that names the red car.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Puzzle {
     pub(crate) cols: usize,
@@ -54,14 +63,16 @@ fn apart(token: &Token) -> InputError {
 
 impl Puzzle {
     /// The most cells a board may have.
-    pub const MAX_CELLS: usize = 4096;
+    pub const MAX_CELLS: usize = MOST_CELLS;
 
     /// A puzzle whose goal asks nothing yet.
     pub(super) fn from_start(start: &Names) -> Result<Self, InputError> {
         let mut pieces: Vec<Piece> = Vec::new();
         for (token, cells) in start.groups() {
             if pieces.iter().any(|piece| piece.name == token.name) {
-                return Err(apart(token));
+                let is_code = |token: &Token| token.name == "." || token.name.len() == 1 && token.number().is_some();
+                let hint = "; numbers that stand for shapes do not say where one piece ends";
+                return Err(apart(token).explained(if start.tokens.iter().all(is_code) { hint } else { "" }));
             }
             pieces.push(Piece { name: token.name.clone(), shape: shape_of(&cells), anchor: cells[0], freedom: 0b1111 });
         }
@@ -87,7 +98,7 @@ impl Puzzle {
         let groups = goal.groups();
         for (number, (token, cells)) in groups.iter().enumerate() {
             let (name, shape) = (&token.name, shape_of(cells));
-            let piece = puzzle.pieces.iter().position(|piece| piece.name == *name);
+            let piece = puzzle.piece_called(name);
             let twin = groups[number + 1..].iter().find(|(other, _)| other.name == *name);
             match (piece, twin) {
                 (None, _) if name.starts_with('?') || name == "*" => {}
@@ -123,6 +134,29 @@ impl Puzzle {
         Self { metric, ..self }
     }
 
+    /// The metric that it counts in.
+    pub fn counts_in(&self) -> Metric {
+        self.metric
+    }
+
+    /// Each piece's name and cells, in the order in which the start grid names them.
+    pub fn pieces(&self) -> impl ExactSizeIterator<Item = (&str, Vec<Cell>)> {
+        self.pieces.iter().map(|piece| {
+            let cells = piece.shape.iter().filter_map(|&offset| piece.anchor.shifted(offset, self.size()));
+            (piece.name.as_str(), cells.collect())
+        })
+    }
+
+    /// The car that must reach the right edge, if Rush Hour's rules hold.
+    pub fn red_car(&self) -> Option<&str> {
+        let red = self.goal.first().filter(|_| self.is_rush)?.piece?;
+        Some(&self.pieces[red].name)
+    }
+
+    pub(super) fn piece_called(&self, name: &str) -> Option<usize> {
+        self.pieces.iter().position(|piece| piece.name == name)
+    }
+
     /// Rows and columns.
     pub fn size(&self) -> (usize, usize) {
         (self.walls.len() / self.cols, self.cols)
@@ -134,8 +168,8 @@ impl Puzzle {
         shape.iter().map(|offset| index(offset).filter(|&index| !self.walls[index])).collect()
     }
 
-    /// The rows of names for these things on the board, spaced if any name is longer than a character.
-    pub(crate) fn grid<'a>(&self, things: impl Iterator<Item = (String, &'a Shape, Cell)>) -> Vec<Vec<String>> {
+    /// The rows of names for these things on the board.
+    fn grid<'a>(&self, things: impl Iterator<Item = (String, &'a Shape, Cell)>) -> Vec<Vec<String>> {
         let mut names: Vec<String> = self.walls.iter().map(|&is_wall| if is_wall { "#" } else { "." }.into()).collect();
         for (name, shape, anchor) in things {
             self.cover(shape, anchor).into_iter().flatten().for_each(|index| names[index].clone_from(&name));
@@ -143,33 +177,17 @@ impl Puzzle {
         names.chunks(self.cols).map(<[String]>::to_vec).collect()
     }
 
-    pub(crate) fn start_grid(&self) -> Vec<Vec<String>> {
+    /// The start, as [`Self::from_rows`] takes it.
+    pub fn start_rows(&self) -> Vec<Vec<String>> {
         self.grid(self.pieces.iter().map(|piece| (piece.name.clone(), &piece.shape, piece.anchor)))
     }
 
-    pub(crate) fn goal_grid(&self) -> Vec<Vec<String>> {
+    /// The goal, as [`Self::from_rows`] takes it. Any piece of a shape is `?1`, `?2` and so on.
+    pub fn goal_rows(&self) -> Vec<Vec<String>> {
         let mut wildcards =
             (1..).map(|number| format!("?{number}")).filter(|name| self.pieces.iter().all(|piece| piece.name != *name));
         let mut name =
             |demand: &Demand| demand.piece.map(|piece| self.pieces[piece].name.clone()).or_else(|| wildcards.next());
         self.grid(self.goal.iter().map(|demand| (name(demand).unwrap_or_default(), &demand.shape, demand.anchor)))
-    }
-}
-
-/// Rows of names as text. They are spaced unless every name is one letter.
-pub(crate) fn lay_out(grid: &[Vec<String>], paint: impl Fn(&str) -> String) -> String {
-    let width = grid.iter().flatten().map(|name| name.chars().count()).max().unwrap_or(1);
-    let is_plain =
-        width == 1 && grid.iter().flatten().all(|name| name.chars().all(|ch| ch.is_ascii() || ch.is_alphanumeric()));
-    let padded = |name: &String| " ".repeat(width - name.chars().count()) + &paint(name);
-    grid.iter()
-        .map(|row| row.iter().map(padded).collect::<Vec<_>>().join(if is_plain { "" } else { " " }) + "\n")
-        .collect()
-}
-
-impl fmt::Display for Puzzle {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&lay_out(&self.start_grid(), str::to_owned))?;
-        if self.is_rush { Ok(()) } else { write!(f, "\n{}", lay_out(&self.goal_grid(), str::to_owned)) }
     }
 }

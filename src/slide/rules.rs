@@ -1,15 +1,41 @@
 //! The rules of sliding, stated once and plainly.
 
-use super::{Plan, Puzzle};
+use rustc_hash::FxHashSet;
+
+use super::{Move, Plan, Puzzle};
 use crate::{Cell, Direction, PlanError};
 
 /// A puzzle in play.
 #[derive(Clone)]
-pub(crate) struct Game<'a> {
+pub(super) struct Game<'a> {
     puzzle: &'a Puzzle,
     pub anchors: Vec<Cell>,
     /// The piece on each cell.
     owners: Vec<Option<u16>>,
+}
+
+/// Where one move can take a piece, nearest first.
+pub(super) struct Reach(Vec<Stop>);
+
+struct Stop {
+    anchor: Cell,
+    /// The stop before, unless that is where the piece stands, and the step from there.
+    before: Option<usize>,
+    step: Direction,
+}
+
+impl Reach {
+    pub fn anchors(&self) -> impl ExactSizeIterator<Item = Cell> {
+        self.0.iter().map(|stop| stop.anchor)
+    }
+
+    /// A shortest path to the anchor of that number.
+    pub fn path(&self, number: usize) -> Vec<Direction> {
+        let way_back = std::iter::successors(Some(number), |&at| self.0[at].before);
+        let mut path: Vec<Direction> = way_back.map(|at| self.0[at].step).collect();
+        path.reverse();
+        path
+    }
 }
 
 impl<'a> Game<'a> {
@@ -55,11 +81,35 @@ impl<'a> Game<'a> {
         self.mark(piece, Some(piece as u16));
     }
 
-    /// Takes the piece of that name along a path. An illegal move changes nothing.
-    pub fn play(&mut self, name: &str, path: &[Direction]) -> Result<(), &'static str> {
-        let piece = self.puzzle.pieces.iter().position(|piece| piece.name == name).ok_or("no piece has that name")?;
-        let anchor =
-            path.iter().try_fold(self.anchors[piece], |anchor, &direction| self.try_step(piece, anchor, direction))?;
+    /// Where one move in the puzzle's metric can take a piece.
+    pub fn reach(&self, piece: usize) -> Reach {
+        let (home, metric) = (self.anchors[piece], self.puzzle.metric);
+        let (mut stops, mut known, mut before) = (Vec::<Stop>::new(), FxHashSet::default(), None);
+        loop {
+            let (from, heading) = before.map_or((home, None), |at: usize| (stops[at].anchor, Some(stops[at].step)));
+            let may_go = |&step: &Direction| heading.is_none_or(|heading| metric.joins(heading, step));
+            for step in Direction::ALL.into_iter().filter(may_go) {
+                if let Ok(anchor) = self.try_step(piece, from, step)
+                    && anchor != home
+                    && known.insert(anchor)
+                {
+                    stops.push(Stop { anchor, before, step });
+                }
+            }
+            before = Some(before.map_or(0, |at| at + 1));
+            if before == Some(stops.len()) {
+                return Reach(stops);
+            }
+        }
+    }
+
+    /// Takes a piece along a path. An illegal move changes nothing.
+    pub fn play(&mut self, one: &Move) -> Result<(), &'static str> {
+        let piece = self.puzzle.piece_called(&one.piece).ok_or("no piece has that name")?;
+        let anchor = one
+            .path
+            .iter()
+            .try_fold(self.anchors[piece], |anchor, &direction| self.try_step(piece, anchor, direction))?;
         self.place(piece, anchor);
         Ok(())
     }
@@ -85,13 +135,16 @@ impl<'a> Game<'a> {
     }
 }
 
+pub(super) fn illegal(number: usize, one: &Move, fault: &str) -> PlanError {
+    PlanError::Illegal { number, reason: format!("{one}: {fault}") }
+}
+
 impl Puzzle {
     /// Plays `plan` by the rules, and gives its cost in the puzzle's metric if it ends in the goal.
     pub fn replay(&self, plan: &Plan) -> Result<u64, PlanError> {
         let mut game = Game::new(self);
         for (number, one) in (1..).zip(plan.moves()) {
-            game.play(&one.piece, &one.path)
-                .map_err(|fault| PlanError::Illegal { number, reason: format!("{one}: {fault}") })?;
+            game.play(one).map_err(|fault| illegal(number, one, fault))?;
         }
         match game.unmet() {
             Some(cell) => Err(PlanError::Unfinished { reason: format!("the goal's piece at {cell} is not in place") }),

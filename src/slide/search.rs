@@ -1,58 +1,12 @@
 //! Breadth-first search, layer by layer. Only the last layers are kept whole; of the rest, just the move that led there.
 
-use super::general::{General, destinations};
+use super::general::General;
 use super::packed::Packed;
 use super::rules::Game;
+use super::space::{Space, Turn};
 use super::{Move, Plan, Puzzle, kinds};
 use crate::budget::Budget;
-use crate::{Cell, Limit, Limits, Outcome, Verdict};
-
-/// A piece, and where it goes in its space's own numbering.
-#[derive(Clone, Copy)]
-pub(super) struct Turn {
-    pub piece: u16,
-    pub place: u16,
-}
-
-/// The first parent's index in its layer, and where to note the parent and the turn of each new position.
-pub(super) type History<'a> = (u32, Option<&'a mut Vec<(u32, Turn)>>);
-
-/// Positions and their moves, with a memory of the layers nearby.
-pub(super) trait Space {
-    type Position;
-
-    /// How many positions to expand at once.
-    const BATCH: usize = 64;
-
-    /// The start, noted as seen.
-    fn begin(&mut self) -> Result<Self::Position, Limit>;
-
-    fn forget(&mut self);
-
-    fn next_layer(&mut self);
-
-    /// Adds each new position that is one move from a parent to `next`.
-    fn expand(
-        &mut self,
-        parents: &[Self::Position],
-        next: &mut Vec<Self::Position>,
-        history: History<'_>,
-    ) -> Result<(), Limit>;
-
-    fn is_goal(position: &Self::Position) -> bool;
-
-    /// A goal position to search from, unless no move can lead out of the goal from it.
-    fn as_exit(&self, position: &Self::Position) -> Option<Self::Position>;
-
-    /// The number of positions, mirror images counted apart, when the search has found that many.
-    fn distinct(&self, found: u64) -> u64;
-
-    fn anchor(&self, turn: Turn) -> Cell;
-
-    fn anchors(&self, position: &Self::Position) -> Vec<Cell>;
-
-    fn position_bytes(&self) -> usize;
-}
+use crate::{Limit, Limits, Outcome, Verdict};
 
 /// A solution together with a survey of all positions.
 #[derive(Clone, Debug)]
@@ -78,10 +32,22 @@ struct Walk<'a> {
     puzzle: &'a Puzzle,
     budget: &'a Budget<'a>,
     explores: bool,
+    /// The moves that cost nothing, one of which may open the plan.
+    free_moves: &'a [Move],
     /// No position up to one less than this is a goal.
     lower_bound: u64,
     plan: Option<Plan>,
     found: u64,
+}
+
+/// What a search does besides finding a plan, and how.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Errand<'a> {
+    pub explores: bool,
+    /// See [`Walk::free_moves`].
+    pub free_moves: &'a [Move],
+    /// Keeps to the general space, for tests.
+    pub is_plain: bool,
 }
 
 impl Puzzle {
@@ -90,18 +56,19 @@ impl Puzzle {
     /// Time is in proportion to the positions nearer than the goal, on one thread. Each takes 8 bytes, and those of the
     /// last three layers about 70.
     pub fn solve(&self, limits: &Limits) -> Outcome<Plan> {
-        self.search(limits, false, true).outcome
+        self.search(limits, Errand::default()).outcome
     }
 
     /// Solves the puzzle, counts all positions that can be reached, and finds one that is farthest from the goal.
     pub fn explore(&self, limits: &Limits) -> Exploration {
-        self.search(limits, true, true)
+        self.search(limits, Errand { explores: true, ..Errand::default() })
     }
 
-    pub(super) fn search(&self, limits: &Limits, explores: bool, may_pack: bool) -> Exploration {
+    pub(super) fn search(&self, limits: &Limits, Errand { explores, free_moves, is_plain }: Errand<'_>) -> Exploration {
         let budget = Budget::new(limits);
-        let mut walk = Walk { puzzle: self, budget: &budget, explores, lower_bound: 0, plan: None, found: 1 };
-        let is_small = may_pack && self.walls.iter().filter(|&&is_wall| !is_wall).count() <= 64;
+        let mut walk =
+            Walk { puzzle: self, budget: &budget, explores, free_moves, lower_bound: 0, plan: None, found: 0 };
+        let is_small = !is_plain && self.walls.iter().filter(|&&is_wall| !is_wall).count() <= 64;
         let kinds = is_small.then(|| kinds::kinds(self));
         let survey = if let Some(space) = kinds.as_ref().and_then(|kinds| Packed::<u64, 16>::new(self, kinds, &budget))
         {
@@ -113,7 +80,12 @@ impl Puzzle {
         };
         let verdict = match (walk.plan, &survey) {
             (Some(plan), _) => {
-                assert_eq!(self.replay(&plan), Ok(walk.lower_bound), "the solver's plan must obey the rules");
+                let opens_freely = plan.moves().first().is_some_and(|first| free_moves.contains(first));
+                assert_eq!(
+                    self.replay(&plan),
+                    Ok(walk.lower_bound + u64::from(opens_freely)),
+                    "the solver's plan must obey the rules"
+                );
                 Verdict::Solved { cost: walk.lower_bound, plan }
             }
             (None, Ok(_)) => Verdict::Impossible,
@@ -134,11 +106,18 @@ impl Walk<'_> {
 
     /// Searches from the start until the goal, or to the end if it explores. Gives the ways out of the goal that it met.
     fn spread<S: Space>(&mut self, space: &mut S) -> Result<Vec<S::Position>, Limit> {
-        let (mut layer, mut next, mut exits) = (vec![space.begin()?], Vec::new(), Vec::new());
-        // For each position but the start, in the order found: its parent's index in the layer before, and the turn.
+        let (mut layer, mut next, mut exits, mut openings) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        for opening in std::iter::once(None).chain(self.free_moves.iter().map(Some)) {
+            if let Some(root) = space.root(&self.game_after(opening).anchors)? {
+                layer.push(root);
+                openings.push(opening);
+            }
+        }
+        self.found = layer.len() as u64;
+        // For each position but the roots, in the order found: its parent's index in the layer before, and the turn.
         let (mut history, mut layer_starts) = (Vec::<(u32, Turn)>::new(), Vec::new());
         let mut memory = self.budget.empty_claim();
-        self.plan = S::is_goal(&layer[0]).then(Plan::default);
+        self.plan = layer.iter().position(S::is_goal).map(|root| openings[root].into_iter().cloned().collect());
         while !layer.is_empty() && (self.explores || self.plan.is_none()) {
             space.next_layer();
             layer_starts.push(history.len());
@@ -159,7 +138,8 @@ impl Walk<'_> {
                 let (known, is_open) = (next.len(), self.plan.is_none());
                 space.expand(parents, &mut next, ((batch * S::BATCH) as u32, is_open.then_some(&mut history)))?;
                 if is_open && let Some(goal) = (known..next.len()).find(|&at| S::is_goal(&next[at])) {
-                    self.plan = Some(self.trace(space, &std::mem::take(&mut history), &layer_starts, goal));
+                    let (root, turns) = trace(&std::mem::take(&mut history), &layer_starts, goal);
+                    self.plan = Some(self.spell_out(space, openings[root], &turns));
                 }
                 if self.explores {
                     exits.extend(
@@ -179,26 +159,26 @@ impl Walk<'_> {
         Ok(exits)
     }
 
-    fn trace(&self, space: &impl Space, history: &[(u32, Turn)], layer_starts: &[usize], mut index: usize) -> Plan {
-        let mut turns = Vec::new();
-        for start in layer_starts.iter().rev() {
-            let (parent, turn) = history[start + index];
-            turns.push(turn);
-            index = parent as usize;
-        }
+    fn game_after(&self, opening: Option<&Move>) -> Game<'_> {
         let mut game = Game::new(self.puzzle);
-        let play = |turn: Turn| {
+        if let Some(opening) = opening {
+            game.play(opening).expect("a free move is legal");
+        }
+        game
+    }
+
+    /// Gives each turn its piece's name and a shortest path.
+    fn spell_out(&self, space: &impl Space, opening: Option<&Move>, turns: &[Turn]) -> Plan {
+        let mut game = self.game_after(opening);
+        let play = |&turn: &Turn| {
             let (piece, anchor) = (usize::from(turn.piece), space.anchor(turn));
-            let places = destinations(&game, piece, self.puzzle.metric);
-            let last =
-                places.iter().position(|&(place, ..)| place == anchor).expect("the search made only legal moves");
-            let way_back = std::iter::successors(Some(last), |&at| Some(places[at].1)).take_while(|&at| at != 0);
-            let mut path: Vec<_> = way_back.map(|at| places[at].2).collect();
-            path.reverse();
+            let reach = game.reach(piece);
+            let path = reach
+                .path(reach.anchors().position(|place| place == anchor).expect("the search made only legal moves"));
             game.place(piece, anchor);
-            Move { piece: self.puzzle.pieces[piece].name.clone(), path }
+            Move::new(&self.puzzle.pieces[piece].name, path)
         };
-        Plan { moves: turns.into_iter().rev().map(play).collect() }
+        opening.cloned().into_iter().chain(turns.iter().map(play)).collect()
     }
 
     /// Searches outwards from all goal positions at once.
@@ -230,4 +210,16 @@ impl Walk<'_> {
         }
         Ok(farthest)
     }
+}
+
+/// The root that a position of the last layer was reached from, and the turns from there.
+fn trace(history: &[(u32, Turn)], layer_starts: &[usize], mut index: usize) -> (usize, Vec<Turn>) {
+    let mut turns = Vec::new();
+    for start in layer_starts.iter().rev() {
+        let (parent, turn) = history[start + index];
+        turns.push(turn);
+        index = parent as usize;
+    }
+    turns.reverse();
+    (index, turns)
 }

@@ -4,6 +4,7 @@ use std::collections::{HashMap, VecDeque};
 
 use fastrand::Rng;
 
+use super::search::Errand;
 use super::{Metric, Puzzle};
 use crate::Limits;
 
@@ -134,9 +135,13 @@ fn both_spaces_agree_with_the_oracle() {
         assert_eq!(puzzle.to_string().parse::<Puzzle>().unwrap().metric(metric), puzzle);
         tally[usize::from(cost.is_some())] += 1;
         tally[2] += usize::from(super::kinds::mirror(&puzzle, &super::kinds::kinds(&puzzle)).is_some());
-        for may_pack in [true, false] {
-            assert_eq!(puzzle.search(&limits, false, may_pack).outcome.cost(), cost, "{metric}\n{puzzle}");
-            let exploration = puzzle.search(&limits, true, may_pack);
+        for is_plain in [false, true] {
+            assert_eq!(
+                puzzle.search(&limits, Errand { is_plain, ..Errand::default() }).outcome.cost(),
+                cost,
+                "{metric}\n{puzzle}"
+            );
+            let exploration = puzzle.search(&limits, Errand { is_plain, explores: true, free_moves: &[] });
             let survey = exploration.survey.unwrap();
             assert_eq!((exploration.outcome.cost(), survey.positions), (cost, all.len() as u64), "{metric}\n{puzzle}");
             assert_eq!(survey.farthest.as_ref().map(|&(distance, _)| distance), farthest, "{metric}\n{puzzle}");
@@ -158,8 +163,8 @@ fn wide_keys_and_cars_agree_with_the_general_space() {
     for text in [crowded, "IBBxooIooLDDJAALooJoKEEMFFKooMGGHHHM", "oGoBBooGCCDDAAHoooooHoIoEEFFIooooooo"] {
         for metric in [Metric::Moves, Metric::Slides, Metric::Steps] {
             let puzzle = text.parse::<Puzzle>().unwrap().metric(metric);
-            let [packed, general] = [true, false].map(|may_pack| {
-                let exploration = puzzle.search(&limits, true, may_pack);
+            let [packed, general] = [false, true].map(|is_plain| {
+                let exploration = puzzle.search(&limits, Errand { is_plain, explores: true, free_moves: &[] });
                 let survey = exploration.survey.unwrap();
                 (exploration.outcome.cost().unwrap(), survey.positions, survey.farthest.unwrap().0)
             });

@@ -1,8 +1,9 @@
 //! Runs the real binary.
 #![allow(dead_code, reason = "each test file uses a part")]
 
-use std::io::Write;
-use std::process::{Command, Stdio};
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::TcpStream;
+use std::process::{Child, Command, Stdio};
 
 pub const CAVE: &str = "4 6\n110131\n104040\n100101\n200000\n";
 
@@ -63,4 +64,41 @@ pub fn endless_cave() -> String {
         _ => ['0', '4'][usize::from(rng.f64() < 0.49)],
     };
     (0..side).map(|row| (0..side).map(|col| draw(row, col)).chain(['\n']).collect::<String>()).collect()
+}
+
+/// `gridwit play` on a port of its own.
+pub struct Server {
+    child: Child,
+    host: String,
+}
+
+impl Server {
+    pub fn start() -> Self {
+        let mut child = command(&["play", "--no-open", "--port", "0"]).spawn().unwrap();
+        let address = BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+        Self { child, host: address.split('/').nth(2).unwrap().to_owned() }
+    }
+
+    /// The status and the body of the response to, say, `GET /`.
+    pub fn request(&self, method_and_path: &str, body: &str) -> (u16, Vec<u8>) {
+        let (mut stream, mut response) = (TcpStream::connect(&self.host).unwrap(), Vec::new());
+        let headers =
+            format!("Host: {}\r\nContent-Type: application/json\r\nContent-Length: {}", self.host, body.len());
+        stream.write_all(format!("{method_and_path} HTTP/1.0\r\n{headers}\r\n\r\n{body}").as_bytes()).unwrap();
+        stream.read_to_end(&mut response).unwrap();
+        let body = response.split_off(response.windows(4).position(|bytes| bytes == b"\r\n\r\n").unwrap() + 4);
+        (String::from_utf8(response).unwrap().split(' ').nth(1).unwrap().parse().unwrap(), body)
+    }
+
+    /// The reply after any lines of progress.
+    pub fn solve(&self, document: &serde_json::Value) -> serde_json::Value {
+        let lines = String::from_utf8(self.request("POST /api/solve", &document.to_string()).1).unwrap();
+        serde_json::from_str(lines.lines().last().unwrap()).unwrap()
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        self.child.kill().and_then(|()| self.child.wait()).ok();
+    }
 }

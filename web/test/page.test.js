@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
 import { after, test } from "node:test";
-import { toFragment } from "../document.js";
+import { toFragment } from "../page/document.js";
 import { launch, serve } from "./harness.js";
 
 const [server, browser] = [await serve(), await launch()];

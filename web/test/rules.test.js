@@ -3,8 +3,8 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { test } from "node:test";
-import { gridOf, toText, withGrid } from "../document.js";
-import { act, begin, hasArrived } from "../rules.js";
+import { gridOf, toText, withGrid } from "../page/document.js";
+import { act, begin, hasArrived } from "../page/rules.js";
 import { GRIDWIT, serve } from "./harness.js";
 
 const server = await serve();

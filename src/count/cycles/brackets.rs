@@ -29,6 +29,14 @@ pub(super) fn height(word: Word, length: usize) -> isize {
     (0..length).map(|at| rise(symbol(word, at))).sum()
 }
 
+/// Whether a word is of at most that length, and its brackets pair up.
+pub(super) fn is_balanced(word: Word, length: usize) -> bool {
+    let rise_to = |height: isize, at: usize| {
+        Some(height + rise(symbol(word, at))).filter(|&height| height >= 0 && symbol(word, at) <= CLOSE)
+    };
+    length <= LONGEST && word >> (2 * length) == 0 && (0..length).try_fold(0, rise_to) == Some(0)
+}
+
 /// The place of the bracket that matches the one `at`, if the word has it.
 #[inline]
 pub(super) fn partner(word: Word, mut at: usize) -> Option<usize> {

@@ -1,118 +1,226 @@
 //! The checkpoint format, which `docs/formats.md` describes. What one release writes, every later one must read.
 
-use std::io::{self, Read, Write};
+use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
 
 use super::brackets::Word;
+use super::counter::Counter;
 use super::course::Course;
-use super::{CycleCount, Milestone, Snapshot, dense};
-use crate::InputError;
-use crate::count::Board;
+use super::dense;
+use super::sweep::Sweep;
+use crate::budget::Budget;
+use crate::count::modular;
+use crate::{InputError, Limit};
 
 const MAGIC: &[u8; 16] = b"gridwit cycles\n\0";
 const VERSION: u64 = 1;
 const UNKNOWN: u64 = u64::MAX;
+const CHECKSUM_BYTES: u64 = 4;
+const BUFFER: usize = 1 << 16;
 
-/// A reader or writer that keeps the checksum of what has passed.
-struct Summed<T>(T, crc32fast::Hasher);
+/// Why a count ended early.
+#[derive(Debug)]
+pub(super) enum Halt {
+    Limit(Limit),
+    /// The checkpoint is at fault.
+    Unusable(InputError),
+}
 
-impl<W: Write> Summed<W> {
-    fn put(&mut self, bytes: &[u8]) -> io::Result<()> {
-        self.1.update(bytes);
-        self.0.write_all(bytes)
-    }
-
-    fn put_numbers(&mut self, numbers: &[u64]) -> io::Result<()> {
-        numbers.iter().try_for_each(|number| self.put(&number.to_le_bytes()))
+impl From<Limit> for Halt {
+    fn from(limit: Limit) -> Self {
+        Self::Limit(limit)
     }
 }
 
-impl<R: Read> Summed<R> {
-    fn take<const N: usize>(&mut self) -> io::Result<[u8; N]> {
-        let mut bytes = [0; N];
-        self.0.read_exact(&mut bytes)?;
-        self.1.update(&bytes);
-        Ok(bytes)
-    }
-
-    fn number(&mut self) -> io::Result<u64> {
-        self.take().map(u64::from_le_bytes)
-    }
-
-    /// As many items as the next number says. A damaged length runs into the end of the file, not out of memory.
-    fn list<T>(&mut self, item: impl Fn(&mut Self) -> io::Result<T>) -> io::Result<Vec<T>> {
-        (0..self.number()?).map(|_| item(self)).collect()
+impl From<io::Error> for Halt {
+    fn from(error: io::Error) -> Self {
+        if error.kind() == io::ErrorKind::UnexpectedEof {
+            damaged()
+        } else {
+            unusable(&format!("it cannot be read: {error}"))
+        }
     }
 }
 
-impl Snapshot<'_> {
+fn unusable(cause: &str) -> Halt {
+    Halt::Unusable(InputError::new(cause))
+}
+
+fn damaged() -> Halt {
+    unusable("it is damaged or cut short")
+}
+
+/// How far a count has come.
+#[derive(Clone, Default)]
+pub(super) struct Milestone {
+    /// For an exact count, once known: it is at most 2 to this power. Until then the pass under way finds that out.
+    pub bits: Option<u64>,
+    /// The results of the passes that are over.
+    pub residues: Vec<u64>,
+    /// The next stage of the pass under way, and its halvings so far.
+    pub stage: usize,
+    pub halvings: i64,
+}
+
+/// A count of cycles between two rows, as [`Board::resume_cycles`](crate::count::Board::resume_cycles) offers it.
+pub struct Checkpoint<'a> {
+    pub(super) course: &'a Course,
+    pub(super) modulus: Option<u64>,
+    pub(super) milestone: &'a Milestone,
+    pub(super) counters: &'a dyn Fn() -> Box<dyn Iterator<Item = (Word, u64)> + 'a>,
+    pub(super) is_last: bool,
+}
+
+/// A writer that keeps the checksum of what has passed.
+struct Summed<W>(W, crc32fast::Hasher);
+
+impl<W: Write> Write for Summed<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.write(bytes).inspect(|&length| self.1.update(&bytes[..length]))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
+}
+
+fn put(out: &mut impl Write, numbers: &[u64]) -> io::Result<()> {
+    numbers.iter().try_for_each(|number| out.write_all(&number.to_le_bytes()))
+}
+
+impl Checkpoint<'_> {
+    /// Whether a limit has ended the work, so that this is the last chance to save it.
+    pub fn is_last(&self) -> bool {
+        self.is_last
+    }
+
+    /// Writes it, in a format that every later release reads. That takes up to 24 bytes for each state of the front.
     pub fn write(&self, out: impl Write) -> io::Result<()> {
         let (Course { board, is_transposed, is_dense, .. }, milestone) = (self.course, self.milestone);
-        let mut out = Summed(out, crc32fast::Hasher::new());
-        out.put(MAGIC)?;
-        out.put_numbers(&[VERSION, self.modulus.unwrap_or(0), u64::from(*is_transposed), u64::from(*is_dense)])?;
-        out.put_numbers(&[milestone.bits.unwrap_or(UNKNOWN), milestone.stage as u64, milestone.halvings as u64])?;
-        out.put_numbers(&[board.cols as u64, board.free.len() as u64])?;
-        board.free.iter().try_for_each(|&free| out.put(&[free.into()]))?;
-        out.put_numbers(&[milestone.residues.len() as u64])?;
-        out.put_numbers(&milestone.residues)?;
-        out.put_numbers(&[self.sweep.counters(milestone.stage).count() as u64])?;
-        for (word, value) in self.sweep.counters(milestone.stage) {
-            out.put([word as u64, (word >> 64) as u64, value].map(u64::to_le_bytes).as_flattened())?;
-        }
-        let sum = out.1.clone().finalize();
-        out.put(&sum.to_le_bytes())?;
-        out.0.flush()
+        let mut out = BufWriter::with_capacity(BUFFER, Summed(out, crc32fast::Hasher::new()));
+        out.write_all(MAGIC)?;
+        put(&mut out, &[VERSION, self.modulus.unwrap_or(0), u64::from(*is_transposed), u64::from(*is_dense)])?;
+        put(&mut out, &[milestone.bits.unwrap_or(UNKNOWN), milestone.stage as u64, milestone.halvings as u64])?;
+        put(&mut out, &[board.cols as u64, board.holes.len() as u64])?;
+        board.holes.iter().try_for_each(|&is_hole| out.write_all(&[u8::from(!is_hole)]))?;
+        put(&mut out, &[milestone.residues.len() as u64])?;
+        put(&mut out, &milestone.residues)?;
+        put(&mut out, &[(self.counters)().count() as u64])?;
+        (self.counters)().try_for_each(|(word, value)| put(&mut out, &[word as u64, (word >> 64) as u64, value]))?;
+        let Summed(mut out, sum) = out.into_inner()?;
+        out.write_all(&sum.finalize().to_le_bytes())?;
+        out.flush()
     }
 }
 
-struct Saved {
-    modulus: u64,
-    is_transposed: bool,
-    is_dense: bool,
-    milestone: Milestone,
-    board: Board,
-    counters: Vec<(Word, u64)>,
+/// A checkpoint that suits the count, read up to its counters.
+pub(super) struct Saved<'a> {
+    pub milestone: Milestone,
+    pub counters: Counters<'a>,
 }
 
-fn read_body(input: &mut Summed<impl Read>) -> io::Result<Option<Saved>> {
-    let (modulus, is_transposed, is_dense) = (input.number()?, input.number()? == 1, input.number()? == 1);
-    let (bits, stage, halvings) =
-        (Some(input.number()?).filter(|&bits| bits != UNKNOWN), input.number()? as usize, input.number()? as i64);
-    let board = Board { cols: input.number()? as usize, free: input.list(|input| Ok(input.take()? == [1]))? };
-    let milestone = Milestone { bits, residues: input.list(Summed::number)?, stage, halvings };
-    let counters = input.list(|input| Ok((Word::from_le_bytes(input.take()?), input.number()?)))?;
-    let sum = input.1.clone().finalize();
-    let is_whole = input.take()? == sum.to_le_bytes() && input.0.read(&mut [0])? == 0;
-    Ok(is_whole.then_some(Saved { modulus, is_transposed, is_dense, milestone, board, counters }))
+/// They go straight from the file into a sweep, so that resuming takes no more memory than counting.
+pub(super) struct Counters<'a>(Box<dyn Read + 'a>);
+
+fn take<const N: usize>(input: &mut impl Read) -> io::Result<[u8; N]> {
+    let mut bytes = [0; N];
+    input.read_exact(&mut bytes).map(|()| bytes)
 }
 
-impl CycleCount {
-    /// Takes up the count where a checkpoint left it.
-    pub fn resume(&mut self, input: impl Read) -> Result<(), InputError> {
-        let refuse = |cause: &str| Err(InputError::new(cause));
-        let mut input = Summed(input, crc32fast::Hasher::new());
-        if input.take().ok().as_ref() != Some(MAGIC) {
-            return refuse("it is not a checkpoint of gridwit cycles");
+fn number(input: &mut impl Read) -> io::Result<u64> {
+    take(input).map(u64::from_le_bytes)
+}
+
+/// Checks the magic, the version and the checksum, and gives the body between the last two.
+fn whole_body<R: Read + Seek>(mut input: R, budget: &Budget) -> Result<impl Read + use<R>, Halt> {
+    let (start, end) = (input.stream_position()?, input.seek(SeekFrom::End(0))?);
+    input.seek(SeekFrom::Start(start))?;
+    if take(&mut input).ok().as_ref() != Some(MAGIC) {
+        return Err(unusable("it is not a checkpoint of gridwit cycles"));
+    } else if number(&mut input)? != VERSION {
+        return Err(unusable("it is damaged, or from a newer version of gridwit"));
+    }
+    let body_start = input.stream_position()?;
+    let length = end.checked_sub(body_start + CHECKSUM_BYTES).ok_or_else(damaged)?;
+    let (mut body, mut sum) = (BufReader::with_capacity(BUFFER, input.by_ref().take(length)), crc32fast::Hasher::new());
+    sum.update(MAGIC);
+    sum.update(&VERSION.to_le_bytes());
+    while let chunk @ [_, ..] = body.fill_buf()? {
+        let length = chunk.len();
+        sum.update(chunk);
+        body.consume(length);
+        if length == BUFFER {
+            budget.check()?;
         }
-        if input.number().is_ok_and(|version| version != VERSION) {
-            return refuse("it is damaged, or from a newer version of gridwit");
+    }
+    if take(&mut input)? != sum.finalize().to_le_bytes() {
+        return Err(damaged());
+    }
+    input.seek(SeekFrom::Start(body_start))?;
+    Ok(BufReader::with_capacity(BUFFER, input.take(length)))
+}
+
+/// Opens a checkpoint for the count of `course`, which then follows it. A board without a course has none.
+pub(super) fn open<'a>(
+    input: impl Read + Seek + 'a,
+    course: Option<&mut Course>,
+    modulus: Option<u64>,
+    budget: &Budget,
+) -> Result<Saved<'a>, Halt> {
+    let mut input = whole_body(input, budget)?;
+    let mut header = [0; 8];
+    header.iter_mut().try_for_each(|field| number(&mut input).map(|value| *field = value))?;
+    let [saved_modulus, is_transposed, is_dense, bits, stage, halvings, cols, cells] = header;
+    let other_board = || unusable("it is for another board");
+    let course = course.ok_or_else(other_board)?;
+    course.follow(is_transposed == 1, is_dense == 1);
+    let board = &course.board;
+    if (cols, cells) != (board.cols as u64, board.holes.len() as u64) {
+        return Err(other_board());
+    }
+    for &is_hole in &board.holes {
+        if take(&mut input)? != [u8::from(!is_hole)] {
+            return Err(other_board());
         }
-        let Ok(Some(saved)) = read_body(&mut input) else { return refuse("it is damaged or cut short") };
-        // The checkpoint's way round and method count, whichever this version would choose.
-        let swept = |course: &Course| {
-            if course.is_transposed == saved.is_transposed { course.board.clone() } else { course.board.transposed() }
+    }
+    if saved_modulus != modulus.unwrap_or(0) {
+        return Err(unusable("it is for another modulus"));
+    }
+    // The checksum guards against accidents only, so everything is held to what a count can come to.
+    let (bits, residues) = (Some(bits).filter(|&bits| bits != UNKNOWN), number(&mut input)?);
+    let passes = if modulus.is_some() { 1 } else { bits.map_or(1, modular::primes_needed) };
+    let fits_method = !course.is_dense || (2..=dense::WIDEST).contains(&board.cols);
+    let stages = (board.size().0 + usize::from(course.is_dense)) as u64;
+    if !fits_method || stage >= stages || bits > Some(2 * cells) || halvings > 2 * cells || residues >= passes as u64 {
+        return Err(damaged());
+    }
+    let residues = (0..residues).map(|_| number(&mut input)).collect::<io::Result<Vec<u64>>>()?;
+    if modular::primes(bits.unwrap_or(0)).zip(&residues).any(|(prime, &residue)| residue >= prime) {
+        return Err(damaged());
+    }
+    let milestone = Milestone { bits, residues, stage: stage as usize, halvings: halvings as i64 };
+    Ok(Saved { milestone, counters: Counters(Box::new(input)) })
+}
+
+impl Counters<'_> {
+    pub fn load<C: Counter>(
+        mut self,
+        sweep: &mut dyn Sweep<C>,
+        stage: usize,
+        modulus: C,
+        budget: &Budget,
+    ) -> Result<(), Halt> {
+        let (count, mut halt) = (number(&mut self.0)?, None);
+        let mut next = |step: u64| -> Result<(Word, C), Halt> {
+            budget.check_at(step as usize)?;
+            let word = Word::from_le_bytes(take(&mut self.0)?);
+            Ok((word, C::from_stored(number(&mut self.0)?, modulus).ok_or_else(damaged)?))
         };
-        let Some(course) = self.course.as_mut().filter(|course| swept(course) == saved.board) else {
-            return refuse("it is for another board");
-        };
-        if saved.modulus != self.modulus.unwrap_or(0) {
-            return refuse("it is for another modulus");
+        let fits =
+            sweep.load(stage, &mut (0..count).map_while(|step| next(step).map_err(|cause| halt = Some(cause)).ok()))?;
+        match halt {
+            Some(halt) => Err(halt),
+            None if fits && self.0.read(&mut [0])? == 0 => Ok(()),
+            None => Err(damaged()),
         }
-        if saved.milestone.stage > saved.board.size().0 || (saved.is_dense && saved.board.cols > dense::WIDEST) {
-            return refuse("it is damaged");
-        }
-        (course.board, course.is_transposed, course.is_dense) = (saved.board, saved.is_transposed, saved.is_dense);
-        (self.milestone, self.loaded) = (saved.milestone, saved.counters);
-        Ok(())
     }
 }

@@ -9,10 +9,10 @@ pub(super) trait Counter: Copy + Default + PartialEq + Send + Sync + 'static {
 
     fn add(self, other: Self, modulus: Self) -> Self;
 
-    /// The form in which checkpoints and callers hold it.
-    fn from_bits(bits: u64) -> Self;
+    /// From the form in which checkpoints hold it; `None` if no sweep has such a counter.
+    fn from_stored(stored: u64, modulus: Self) -> Option<Self>;
 
-    fn to_bits(self) -> u64;
+    fn to_stored(self) -> u64;
 
     /// For bounds: how many times the largest of `values` can be halved. Residues are never scaled.
     fn excess(_values: impl Iterator<Item = Self>) -> i32 {
@@ -37,11 +37,11 @@ macro_rules! residue {
                 sum.min(sum.wrapping_sub(modulus))
             }
 
-            fn from_bits(bits: u64) -> Self {
-                bits as Self
+            fn from_stored(stored: u64, modulus: Self) -> Option<Self> {
+                Self::try_from(stored).ok().filter(|&residue| residue < modulus)
             }
 
-            fn to_bits(self) -> u64 {
+            fn to_stored(self) -> u64 {
                 self as u64
             }
         }
@@ -51,6 +51,14 @@ macro_rules! residue {
 residue!(u32);
 residue!(u64);
 
+/// The layout of a double.
+const FRACTION_BITS: u32 = f64::MANTISSA_DIGITS - 1;
+const EXPONENT_BIAS: i32 = f64::MAX_EXP - 1;
+
+/// Bounds stay between these: the first is still a normal double, and halving keeps them far below the second.
+const SMALLEST_BOUND: f64 = 1e-300;
+const LARGEST_BOUND: f64 = 1e150;
+
 impl Counter for f64 {
     type Line = Line<f64, 8>;
 
@@ -59,23 +67,25 @@ impl Counter for f64 {
         self + other
     }
 
-    fn from_bits(bits: u64) -> Self {
-        Self::from_bits(bits)
+    fn from_stored(stored: u64, _: Self) -> Option<Self> {
+        Some(Self::from_bits(stored)).filter(|bound| bound.is_sign_positive() && *bound < LARGEST_BOUND)
     }
 
-    fn to_bits(self) -> u64 {
+    fn to_stored(self) -> u64 {
         self.to_bits()
     }
 
     fn excess(values: impl Iterator<Item = Self>) -> i32 {
+        // Positive doubles are in the order of their bits, and whole numbers compare faster.
         let largest = values.fold(0, |largest, value| value.to_bits().max(largest));
-        ((largest >> 52) as i32 - 1023).max(0)
+        ((largest >> FRACTION_BITS) as i32 - EXPONENT_BIAS).max(0)
     }
 
     /// Exact, but for a value that would become so small as to lose digits: that is rounded up.
     #[inline(always)]
     fn halved(self, times: i32) -> Self {
-        if self == 0.0 { self } else { (self * Self::from_bits(((1023 - times) as u64) << 52)).max(1e-300) }
+        let factor = Self::from_bits(((EXPONENT_BIAS - times) as u64) << FRACTION_BITS);
+        if self == 0.0 { self } else { (self * factor).max(SMALLEST_BOUND) }
     }
 }
 

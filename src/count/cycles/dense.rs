@@ -3,11 +3,13 @@
 //! The sweep snakes. In one *stage* it stays on one side of the board: out along a row, and back in along the next.
 //! Then the matrix of counters is transposed, and the other side has its turn.
 
-use super::brackets::{self, Word};
+use rustc_hash::FxHashSet;
+
+use super::brackets::{self, CLOSE, NONE, OPEN, Word};
 use super::counter::Counter;
 use super::group::{self, Group, Move, Row};
 use super::halves::{self, Half};
-use super::{Stage, Sweep};
+use super::sweep::{Stage, Sweep};
 use crate::Limit;
 use crate::budget::{Budget, Claim};
 use crate::count::Board;
@@ -16,30 +18,51 @@ use crate::crew::Crew;
 /// The widest board whose half-words fit 32 bits.
 pub(super) const WIDEST: usize = 30;
 
+const SYMBOLS: usize = 3;
+
+/// In a word as checkpoints hold it, each half has this many symbols' room: the active half first, then the resting one.
+const HALF_SYMBOLS: usize = 16;
+const HALF_BITS: usize = 2 * HALF_SYMBOLS;
+
+/// All but this many symbols of a half split the groups. More groups mean more threads and a group that fits the cache,
+/// but shorter rows.
+const UNMARKED_SYMBOLS: usize = 7;
+
+/// The counters of the stage before and of this one, with their padding and unused rows, as measured.
+const COPIES: f64 = 2.7;
+
+/// A cell at most doubles the sum of all counters, and a stage has at most 30, so a bound cannot overflow in this many.
+const STAGES_PER_HALVING: usize = 8;
+
+/// Reusing memory saves time on small boards; on large ones a third copy of the counters would cost too much.
+const MOST_SPARE_BYTES: usize = 8 << 20;
+
 /// The tables for both sides of a board.
 pub(super) fn halves(cols: usize) -> [Half; 2] {
-    // More groups mean more threads and a group that fits the cache, but shorter rows.
-    [cols / 2, cols - cols / 2].map(|width| Half::new(width, width.saturating_sub(7)))
+    [cols / 2, cols - cols / 2].map(|width| Half::new(width, width.saturating_sub(UNMARKED_SYMBOLS)))
 }
 
 pub(super) fn table_bytes(cols: usize) -> f64 {
     2.0 * halves::bytes(cols.div_ceil(2))
 }
 
-/// What the counters may take: the stage before and this one, with their padding and unused rows.
+/// What the counters may take.
 pub(super) fn counter_bytes(cols: usize, bytes_each: usize) -> f64 {
-    2.7 * brackets::word_counts(cols + 1)[cols + 1] * bytes_each as f64
+    COPIES * brackets::word_counts(cols + 1)[cols + 1] * bytes_each as f64
 }
 
-/// The rows that a group hands to one class of the next stage, with one last symbol.
-struct Parcel {
+/// A block of the matrix that is transposed as a whole: the rows of one group whose active words, less their last
+/// symbol, are of one class, and have the same last symbol.
+struct Block {
     group: usize,
     class: u32,
+    /// As the other side sees it.
     last: u8,
+    /// Each with the column that it becomes.
     rows: Vec<(Row, usize)>,
 }
 
-impl Parcel {
+impl Block {
     /// What it takes once it is transposed, if no column is all zero.
     fn lines(&self, [active, resting]: [&Half; 2], lanes: usize) -> usize {
         let length = |half: &Half, class: u32| half.classes[class as usize].words.len();
@@ -89,42 +112,42 @@ impl<'a, C: Counter> Dense<'a, C> {
     }
 
     /// Sorts the rows of the last stage by the group of this one that they go to.
-    fn parcels(&self, tiring: &Half) -> Vec<Vec<Parcel>> {
+    fn blocks(&self, was_active: &Half) -> Vec<Vec<Block>> {
         let of_group = |(group, source): (usize, &Group<C>)| {
-            let (mut parcels, mut numbers) = (Vec::<Parcel>::new(), vec![usize::MAX; 3 * tiring.classes.len()]);
+            let (mut blocks, mut numbers) = (Vec::<Block>::new(), vec![usize::MAX; SYMBOLS * was_active.classes.len()]);
             for &row in &source.rows {
-                let (class, column) = tiring.rested[row.rank as usize];
-                let last = brackets::symbol(tiring.words[row.rank as usize].into(), tiring.width);
-                let number = &mut numbers[3 * class as usize + usize::from(last)];
+                let (class, column) = was_active.as_resting[row.rank as usize];
+                let last = brackets::symbol(was_active.words[row.rank as usize].into(), was_active.width);
+                let number = &mut numbers[SYMBOLS * class as usize + usize::from(last)];
                 if *number == usize::MAX {
-                    *number = parcels.len();
-                    let rows = Vec::with_capacity(tiring.classes[class as usize].words.len());
+                    *number = blocks.len();
+                    let rows = Vec::with_capacity(was_active.classes[class as usize].words.len());
                     // Seen from the other side, the sideways edge's bracket faces the other way.
-                    parcels.push(Parcel { group, class, last: (3 - last) % 3, rows });
+                    blocks.push(Block { group, class, last: [NONE, CLOSE, OPEN][usize::from(last)], rows });
                 }
-                parcels[*number].rows.push((row, column as usize));
+                blocks[*number].rows.push((row, column as usize));
             }
-            parcels
+            blocks
         };
-        let mut by_group: Vec<Vec<Parcel>> = (0..tiring.groups).map(|_| Vec::new()).collect();
-        for parcel in self.crew.map(self.groups.iter().enumerate().collect(), of_group).into_iter().flatten() {
-            by_group[tiring.classes[parcel.class as usize].group as usize].push(parcel);
+        let mut by_group: Vec<Vec<Block>> = (0..was_active.groups).map(|_| Vec::new()).collect();
+        for block in self.crew.map(self.groups.iter().enumerate().collect(), of_group).into_iter().flatten() {
+            by_group[was_active.classes[block.class as usize].group as usize].push(block);
         }
         by_group
     }
 
-    /// Transposes a parcel into `target`, a cache line of columns at a time, leaving out the columns that are all zero.
-    fn unpack(&self, parcel: &Parcel, target: &mut Group<C>, [active, resting]: [&Half; 2], halvings: i32) {
-        let source = &self.groups[parcel.group];
-        let ranks = &active.classes[parcel.rows[0].0.class as usize].woken[usize::from(parcel.last)];
-        let mut strip = Vec::with_capacity(parcel.rows.len());
+    /// Transposes a block into `target`, a cache line of columns at a time, leaving out the columns that are all zero.
+    fn transpose(&self, block: &Block, target: &mut Group<C>, [active, resting]: [&Half; 2], halvings: i32) {
+        let source = &self.groups[block.group];
+        let ranks = &active.classes[block.rows[0].0.class as usize].as_active[usize::from(block.last)];
+        let mut strip = Vec::with_capacity(block.rows.len());
         for (line, ranks) in ranks.chunks(C::LANES).enumerate() {
             strip.clear();
-            strip.extend(parcel.rows.iter().map(|(row, _)| source.lines(row)[line]));
+            strip.extend(block.rows.iter().map(|(row, _)| source.lines(row)[line]));
             for (lane, &rank) in ranks.iter().enumerate() {
                 if strip.iter().any(|line| line.as_ref()[lane] != C::default()) {
-                    let row = target.blank_row(rank, parcel.class, resting);
-                    for (line, &(_, column)) in strip.iter().zip(&parcel.rows) {
+                    let row = target.blank_row(rank, block.class, resting);
+                    for (line, &(_, column)) in strip.iter().zip(&block.rows) {
                         *target.at(&row, column) = line.as_ref()[lane].halved(halvings);
                     }
                     target.rows.push(row);
@@ -134,69 +157,76 @@ impl<'a, C: Counter> Dense<'a, C> {
     }
 }
 
-impl<C: Counter> Sweep for Dense<'_, C> {
-    fn advance(&mut self, stage: usize, budget: &Budget) -> Result<Stage, Limit> {
+impl<C: Counter> Sweep<C> for Dense<'_, C> {
+    fn advance(&mut self, stage: usize, budget: &Budget) -> Result<Stage<C>, Limit> {
         let (roles, moves) = (self.roles(stage), self.moves(stage));
         let lines = self.groups.iter().flat_map(|group| group.rows.iter().flat_map(|row| group.lines(row)));
-        // A cell at most doubles the sum of all counters, so eight stages cannot overflow.
-        let halvings =
-            if stage.is_multiple_of(8) { C::excess(lines.flat_map(|line| line.as_ref()).copied()) } else { 0 };
-        let parcels = self.parcels(roles[1]);
+        let halvings = if stage.is_multiple_of(STAGES_PER_HALVING) {
+            C::excess(lines.flat_map(|line| line.as_ref()).copied())
+        } else {
+            0
+        };
+        let blocks = self.blocks(roles[1]);
         let mut next = std::mem::take(&mut self.spare);
-        next.resize_with(parcels.len(), Group::default);
-        let mut tasks: Vec<_> = next.iter_mut().zip(&parcels).collect();
-        tasks.sort_by_key(|(_, parcels)| {
-            std::cmp::Reverse(parcels.iter().map(|parcel| parcel.rows.len()).sum::<usize>())
-        });
-        let results = self.crew.queue(tasks, |(group, parcels)| {
+        next.resize_with(blocks.len(), Group::default);
+        let mut tasks: Vec<_> = next.iter_mut().zip(&blocks).collect();
+        tasks.sort_by_key(|(_, blocks)| std::cmp::Reverse(blocks.iter().map(|block| block.rows.len()).sum::<usize>()));
+        let results = self.crew.queue(tasks, |(group, blocks)| {
             group.reset(roles[1]);
-            group.reserve(parcels.iter().map(|parcel| parcel.lines(roles, C::LANES)).sum());
+            group.reserve(blocks.iter().map(|block| block.lines(roles, C::LANES)).sum());
             budget.check()?;
-            parcels.iter().for_each(|parcel| self.unpack(parcel, group, roles, halvings));
+            blocks.iter().for_each(|block| self.transpose(block, group, roles, halvings));
             if group.rows.is_empty() { Ok(None) } else { group::sweep(group, &moves, roles, self.modulus, budget) }
         });
         let cycles = results.into_iter().collect::<Result<Vec<_>, _>>()?.into_iter().flatten().next();
         self.memory.resize(next.iter().chain(&self.groups).map(Group::bytes).sum())?;
         self.spare = std::mem::replace(&mut self.groups, next);
-        // Reusing memory saves time on small boards; on large ones a third copy would cost too much.
-        if self.spare.iter().map(Group::bytes).sum::<usize>() > 8 << 20 {
+        if self.spare.iter().map(Group::bytes).sum::<usize>() > MOST_SPARE_BYTES {
             self.spare.clear();
         }
         let is_over = moves.last().is_some_and(|last| last.is_last);
-        Ok(Stage { halvings, cycles: is_over.then(|| cycles.unwrap_or_default().to_bits()) })
+        Ok(Stage { halvings, cycles: is_over.then(|| cycles.unwrap_or_default()) })
     }
 
-    /// A word here is the active half of the stage before in its low 32 bits, and the resting half above them.
-    fn load(&mut self, stage: usize, counters: &mut dyn Iterator<Item = (Word, u64)>) -> Option<()> {
+    /// The halves have the roles of the stage before.
+    fn load(&mut self, stage: usize, counters: &mut dyn Iterator<Item = (Word, C)>) -> Result<bool, Limit> {
         let [active, resting] = self.roles(stage + 1);
         self.groups = (0..resting.groups).map(|_| Group::default()).collect();
         self.groups.iter_mut().for_each(|group| group.reset(resting));
+        let (mut begun, mut bytes) = (FxHashSet::default(), 0);
         for (word, value) in counters {
-            let (rank, (class, column)) =
-                (*active.ranks.get(&(word as u32))?, *resting.places.get(&((word >> 32) as u32))?);
-            if brackets::height(word, 16) != brackets::height(word >> 32, 16) {
-                return None;
-            }
-            let group = &mut self.groups[resting.classes[class as usize].group as usize];
-            if group.rows.last().is_none_or(|row| (row.rank, row.class) != (rank, class)) {
+            let (rank, place) = (active.ranks.get(&(word as u32)), resting.places.get(&((word >> HALF_BITS) as u32)));
+            let fits = word >> (2 * HALF_BITS) == 0
+                && brackets::height(word, HALF_SYMBOLS) == brackets::height(word >> HALF_BITS, HALF_SYMBOLS);
+            let (Some(&rank), Some(&(class, column)), true) = (rank, place, fits) else { return Ok(false) };
+            let number = resting.classes[class as usize].group;
+            let group = &mut self.groups[number as usize];
+            if group.rows.last().is_none_or(|row| row.rank != rank) {
+                // A group has one row for a word, and its counters are stored together.
+                if !begun.insert((number, rank)) {
+                    return Ok(false);
+                }
+                bytes -= group.bytes();
                 let row = group.blank_row(rank, class, resting);
                 group.rows.push(row);
+                bytes += group.bytes();
+                self.memory.resize(bytes + 2 * begun.capacity() * size_of::<(u32, u32)>())?;
             }
-            let row = *group.rows.last()?;
-            *group.at(&row, column as usize) = C::from_bits(value);
+            let row = group.rows[group.rows.len() - 1];
+            *group.at(&row, column as usize) = value;
         }
-        Some(())
+        Ok(true)
     }
 
-    fn counters(&self, stage: usize) -> Box<dyn Iterator<Item = (Word, u64)> + '_> {
+    fn counters(&self, stage: usize) -> Box<dyn Iterator<Item = (Word, C)> + '_> {
         let [active, resting] = self.roles(stage + 1);
         let rows = self.groups.iter().flat_map(|group| group.rows.iter().map(move |row| (group, row)));
         let all = rows.flat_map(move |(group, row)| {
             let words = resting.classes[row.class as usize].words.iter().enumerate();
             words.map(move |(column, &word)| {
-                (Word::from(word) << 32 | Word::from(active.words[row.rank as usize]), group.get(row, column).to_bits())
+                (Word::from(word) << HALF_BITS | Word::from(active.words[row.rank as usize]), group.get(row, column))
             })
         });
-        Box::new(all.filter(|&(_, value)| value != 0))
+        Box::new(all.filter(|&(_, value)| value != C::default()))
     }
 }

@@ -10,7 +10,7 @@ use crate::{Cell, Limit};
 type Origin = (u32, [bool; 2]);
 
 pub(super) fn cycle(board: &Board, budget: &Budget) -> Result<Option<Vec<Cell>>, Limit> {
-    let _memory = budget.claim(board.free.len() * 160)?;
+    let _memory = budget.claim(board.holes.len() * 160)?;
     let all: Vec<Visit> = (0..board.size().0).flat_map(|row| visits(board, row)).collect();
     let mut beam = 64;
     loop {
@@ -45,7 +45,7 @@ pub(super) fn cycle(board: &Board, budget: &Budget) -> Result<Option<Vec<Cell>>,
 }
 
 fn trace(board: &Board, all: &[Visit], history: &[Vec<Origin>]) -> Vec<Cell> {
-    let (mut links, mut state) = (vec![Vec::new(); board.free.len()], 0);
+    let (mut links, mut state) = (vec![Vec::new(); board.holes.len()], 0);
     for (Visit { cell, .. }, states) in all.iter().zip(history).rev() {
         let (before, taken) = states[state];
         state = before as usize;

@@ -32,7 +32,7 @@ pub(super) struct Class {
     pub group: u32,
     pub words: Vec<u32>,
     /// For each last symbol, the rank as an active word of each word with that symbol added; empty if it cannot be.
-    pub woken: [Vec<u32>; 3],
+    pub as_active: [Vec<u32>; 3],
     /// For each open bracket but the first, the column of each word once that bracket flips, and the class of those.
     pub flips: Vec<(u32, Vec<u32>)>,
 }
@@ -45,7 +45,7 @@ pub(super) struct Half {
     /// By column, then rank.
     pub steps: Vec<Vec<Step>>,
     /// For each active word, the class and the column of the resting word that it is without its last symbol.
-    pub rested: Vec<(u32, u32)>,
+    pub as_resting: Vec<(u32, u32)>,
     pub classes: Vec<Class>,
     /// No step changes a resting word's group, so groups can be swept apart from each other.
     pub groups: usize,
@@ -87,7 +87,7 @@ impl Half {
             let next_group = groups.len() as u32;
             let group = *groups.entry((charge, brackets & ((1 << (2 * marked)) - 1))).or_insert(next_group);
             let class = *numbers.entry((group, height(word.into(), width))).or_insert_with(|| {
-                classes.push(Class { group, words: Vec::new(), woken: Default::default(), flips: Vec::new() });
+                classes.push(Class { group, words: Vec::new(), as_active: Default::default(), flips: Vec::new() });
                 classes.len() - 1
             });
             places.insert(word, (class as u32, classes[class].words.len() as u32));
@@ -101,7 +101,7 @@ impl Half {
                     .filter_map(|word| ranks.get(&(word | u32::from(last) << (2 * width))).copied())
                     .collect()
             };
-            class.woken = [NONE, OPEN, CLOSE].map(with_last);
+            class.as_active = [NONE, OPEN, CLOSE].map(with_last);
             class.flips = vec![(0, Vec::new()); (height(class.words[0].into(), width) as usize).saturating_sub(1)];
             for word in class.words.iter().map(|&word| Word::from(word)) {
                 let unmatched = (0..width).filter(|&at| symbol(word, at) == OPEN && partner(word, at).is_none());
@@ -112,8 +112,8 @@ impl Half {
                 }
             }
         }
-        let rested = words.iter().map(|word| places[&(word & ((1 << (2 * width)) - 1))]).collect();
-        Self { width, words, steps, rested, classes, groups: groups.len(), places, ranks }
+        let as_resting = words.iter().map(|word| places[&(word & ((1 << (2 * width)) - 1))]).collect();
+        Self { width, words, steps, as_resting, classes, groups: groups.len(), places, ranks }
     }
 }
 

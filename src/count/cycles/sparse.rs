@@ -4,9 +4,9 @@
 
 use rustc_hash::FxHashMap;
 
-use super::brackets::{CLOSE, NONE, OPEN, Word, joined, placed, symbol};
+use super::brackets::{CLOSE, NONE, OPEN, Word, is_balanced, joined, placed, symbol};
 use super::counter::Counter;
-use super::{Stage, Sweep};
+use super::sweep::{Stage, Sweep};
 use crate::budget::{Budget, Claim};
 use crate::count::Board;
 use crate::{Cell, Limit};
@@ -27,9 +27,14 @@ pub(super) struct Visit {
     pub length: usize,
 }
 
+/// The length of the words before a row.
+fn edges_above(board: &Board, row: usize) -> usize {
+    (0..board.cols).filter(|&col| board.has(row, col) && board.has(row.wrapping_sub(1), col)).count()
+}
+
 pub(super) fn visits(board: &Board, row: usize) -> impl Iterator<Item = Visit> {
     let above = row.wrapping_sub(1);
-    let (mut at, mut length) = (0, (0..board.cols).filter(|&col| board.has(row, col) && board.has(above, col)).count());
+    let (mut at, mut length) = (0, edges_above(board, row));
     (0..board.cols).filter(move |&col| board.has(row, col)).map(move |col| {
         let entries = usize::from(board.has(row, col.wrapping_sub(1))) + usize::from(board.has(above, col));
         let down = usize::from(board.has(row + 1, col));
@@ -54,7 +59,11 @@ impl Visit {
             (NONE, end) | (end, NONE) => (0..self.exits).for_each(|exit| emit(resized(word) | placed(end, at + exit))),
             (OPEN, CLOSE) if is_last => emit(0),
             (OPEN, CLOSE) => {}
-            _ => joined(word, at).map(resized).into_iter().for_each(emit),
+            _ => {
+                if let Some(word) = joined(word, at) {
+                    emit(resized(word));
+                }
+            }
         }
     }
 }
@@ -73,8 +82,8 @@ impl<'a, C: Counter> Sparse<'a, C> {
 }
 
 /// A stage is a row.
-impl<C: Counter> Sweep for Sparse<'_, C> {
-    fn advance(&mut self, row: usize, budget: &Budget) -> Result<Stage, Limit> {
+impl<C: Counter> Sweep<C> for Sparse<'_, C> {
+    fn advance(&mut self, row: usize, budget: &Budget) -> Result<Stage<C>, Limit> {
         let (is_last_row, mut visits) =
             (row + 1 == self.board.size().0, visits(self.board, row).enumerate().peekable());
         // The row before stays as it is, for a checkpoint.
@@ -98,15 +107,22 @@ impl<C: Counter> Sweep for Sparse<'_, C> {
             std::mem::swap(&mut now, &mut next);
         }
         self.counters = now;
-        Ok(Stage { halvings, cycles: is_last_row.then(|| self.counters.get(&0).map_or(0, |value| value.to_bits())) })
+        Ok(Stage { halvings, cycles: is_last_row.then(|| self.counters.get(&0).copied().unwrap_or_default()) })
     }
 
-    fn load(&mut self, _: usize, counters: &mut dyn Iterator<Item = (Word, u64)>) -> Option<()> {
-        self.counters = counters.map(|(word, value)| (word, C::from_bits(value))).collect();
-        Some(())
+    fn load(&mut self, row: usize, counters: &mut dyn Iterator<Item = (Word, C)>) -> Result<bool, Limit> {
+        let length = edges_above(self.board, row);
+        for (word, value) in counters {
+            if !is_balanced(word, length) {
+                return Ok(false);
+            }
+            self.memory.resize(self.counters.len() * BYTES_PER_STATE / 2)?;
+            self.counters.insert(word, value);
+        }
+        Ok(true)
     }
 
-    fn counters(&self, _: usize) -> Box<dyn Iterator<Item = (Word, u64)> + '_> {
-        Box::new(self.counters.iter().map(|(&word, value)| (word, value.to_bits())))
+    fn counters(&self, _: usize) -> Box<dyn Iterator<Item = (Word, C)> + '_> {
+        Box::new(self.counters.iter().map(|(&word, &value)| (word, value)))
     }
 }

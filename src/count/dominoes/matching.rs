@@ -7,12 +7,12 @@ use crate::{Cell, Limit};
 const NONE: u32 = u32::MAX;
 
 pub(super) fn tiling(board: &Board, budget: &Budget) -> Result<Option<Vec<[Cell; 2]>>, Limit> {
-    let _memory = budget.claim(board.free.len() * 48)?;
+    let _memory = budget.claim(board.holes.len() * 48)?;
     if !board.is_balanced() {
         return Ok(None);
     }
     let (cell, index) = (|index: u32| Cell::at(index as usize, board.cols), |cell: Cell| cell.index(board.cols) as u32);
-    let (mut partner, mut came_from) = (vec![NONE; board.free.len()], vec![NONE; board.free.len()]);
+    let (mut partner, mut came_from) = (vec![NONE; board.holes.len()], vec![NONE; board.holes.len()]);
     let mut steps = 0;
     for start in board.cells().map(index) {
         if partner[start as usize] != NONE {

@@ -25,6 +25,11 @@ impl Board {
         Tally { count, stats: budget.stats(vec![("residues", residues)]) }
     }
 
+    /// Primes whose residues determine the number of tilings, so that those can be found on separate machines.
+    pub(crate) fn domino_moduli(&self) -> Vec<u64> {
+        modular::primes(bits(self)).collect()
+    }
+
     /// One tiling, or `None` if there is none.
     pub fn example_tiling(&self, limits: &Limits) -> Result<Option<Vec<[Cell; 2]>>, Limit> {
         let tiling = matching::tiling(self, &Budget::new(limits))?;
@@ -37,6 +42,7 @@ fn count(board: &Board, modulus: Option<u64>, budget: &Budget, residues: &mut u6
     let (rows, cols) = board.size();
     // For one residue of a narrow board, taking it apart would cost as much as it saves, and memory for every cell.
     if let Some(modulus) = modulus.filter(|_| rows.min(cols) <= 24) {
+        let _memory = budget.claim(if cols > rows { rows * cols } else { 0 })?;
         let turned = (cols > rows).then(|| board.transposed());
         let (board, meter) =
             (turned.as_ref().unwrap_or(board), Meter { budget, done: 0.into(), total: rows.max(cols) });
@@ -45,7 +51,7 @@ fn count(board: &Board, modulus: Option<u64>, budget: &Budget, residues: &mut u6
             if *residues == 0 { 0 } else { residue(board, modulus, modular::is_odd_prime(modulus), &meter)? }.into()
         );
     }
-    let _memory = budget.claim(board.free.len() * 12)?;
+    let _memory = budget.claim(board.bytes_to_take_apart())?;
     let Some(parts) = independent_parts(board, budget)? else { return Ok(0u8.into()) };
     let moduli = |part: &Board| modulus.map_or_else(|| modular::primes_needed(bits(part)), |_| 1);
     let progress = Meter { budget, done: 0.into(), total: parts.iter().map(|part| part.size().0 * moduli(part)).sum() };
@@ -89,19 +95,19 @@ fn independent_parts(board: &Board, budget: &Budget) -> Result<Option<Vec<Board>
         budget.check_at(step)?;
         suspects.push(cell);
         while let Some(cell) = suspects.pop() {
-            if !rest.free[cell.index(cols)] || rest.neighbours(cell).nth(1).is_some() {
+            if rest.holes[cell.index(cols)] || rest.neighbours(cell).nth(1).is_some() {
                 continue;
             }
             let Some(partner) = rest.neighbours(cell).next() else { return Ok(None) };
-            (rest.free[cell.index(cols)], rest.free[partner.index(cols)]) = (false, false);
+            (rest.holes[cell.index(cols)], rest.holes[partner.index(cols)]) = (true, true);
             suspects.extend(rest.neighbours(partner));
         }
     }
     let mut parts = Vec::new();
-    for index in 0..rest.free.len() {
+    for index in 0..rest.holes.len() {
         budget.check_at(index)?;
-        if rest.free[index] {
-            let (part, _) = rest.take_part(Cell::at(index, cols));
+        if !rest.holes[index] {
+            let (part, _) = rest.take_part(Cell::at(index, cols), budget)?;
             if !part.is_balanced() {
                 return Ok(None);
             }
@@ -113,7 +119,7 @@ fn independent_parts(board: &Board, budget: &Budget) -> Result<Option<Vec<Board>
 
 /// Hadamard's bound: a determinant is at most the product of its rows' lengths, and a black cell's row has a 1 or -1
 /// for each neighbour. So the count is at most 2 to this power.
-pub(super) fn bits(part: &Board) -> u64 {
+fn bits(part: &Board) -> u64 {
     const THOUSANDTHS_OF_LOG_ROOT: [u64; 5] = [0, 0, 500, 793, 1000];
     let blacks = part.cells().filter(|cell| (cell.row + cell.col) % 2 == 0);
     blacks.map(|cell| THOUSANDTHS_OF_LOG_ROOT[part.neighbours(cell).count()]).sum::<u64>().div_ceil(1000)
@@ -130,7 +136,7 @@ fn residue(part: &Board, modulus: u64, is_odd_prime: bool, meter: &Meter) -> Res
 
 fn exact(part: &Board, meter: &Meter) -> Result<BigUint, Limit> {
     let (bits, limits) = (bits(part), meter.budget.limits);
-    let is_long_work = part.free.len() * part.cols * modular::primes_needed(bits) > 100_000;
+    let is_long_work = part.holes.len() * part.cols * modular::primes_needed(bits) > 100_000;
     let fitting = (1..=limits.thread_count())
         .take_while(|threads| limits.allows_memory((2 * threads * determinant::bytes(part)) as u64));
     let threads = if is_long_work { fitting.last().unwrap_or(1) } else { 1 };

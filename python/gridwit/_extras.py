@@ -1,0 +1,104 @@
+"""The other questions that the command answers. `options` are those that say how the job reads its puzzle."""
+
+from collections.abc import Iterable
+from typing import Any, Literal
+
+from . import _input, _native, _tasks
+from ._errors import InputFault
+from ._input import Layout, Puzzle
+from ._results import Check, Distances, Entry, Example, Exploration, Step, result, wired_step
+from ._tasks import Job, Listener, Task, allowance
+
+
+def check(
+    job: Literal["cave", "route", "slide"], puzzle: Puzzle | None, plan: str | Iterable[Step], **options: Any
+) -> Check:
+    """Replays a plan, given as text or as `Result.moves` has it. The result is true if the plan is right."""
+    task = _tasks.of_job(job, puzzle, **options)
+    if isinstance(plan, str):
+        reply = task.ask(allowance(), check={"text": plan})
+    else:
+        moves = "".join(map(str, plan)) if job == "cave" else [wired_step(one) for one in plan]
+        reply = task.ask(allowance(), check={"moves": moves})
+    return Check(reply.get("cost"), reply.get("message"), reply.get("move"), task, reply)
+
+
+def explore(
+    puzzle: Puzzle,
+    goal: Puzzle | None = None,
+    *,
+    time_limit: float | None = None,
+    memory_limit: int | None = None,
+    threads: int | None = None,
+    progress: Listener | None = None,
+    **options: Any,
+) -> Exploration:
+    """Solves sliding blocks, counts the positions that can be reached, and finds the farthest from the goal."""
+    task = _tasks.slide(puzzle, goal, **options)
+    reply = task.ask(allowance(time_limit, memory_limit, threads, progress), explore=True)
+    farthest = reply.get("farthest")
+    cost, text = (farthest["cost"], farthest["puzzle"]) if isinstance(farthest, dict) else (None, None)
+    return Exploration(result(task, reply), reply["states"], cost, text)
+
+
+def distances(
+    puzzle: Puzzle | None = None,
+    *,
+    time_limit: float | None = None,
+    memory_limit: int | None = None,
+    threads: int | None = None,
+    progress: Listener | None = None,
+    **options: Any,
+) -> Distances:
+    """The fewest moves from a route's start to every cell."""
+    task = _tasks.route(puzzle, **options)
+    reply = task.ask(allowance(time_limit, memory_limit, threads, progress), distances=True)
+    farthest = reply["farthest"]
+    assert isinstance(farthest, int)
+    return Distances(farthest, reply["distances"], task)
+
+
+def example(
+    job: Literal["dominoes", "cycles"],
+    board: Puzzle | None = None,
+    *,
+    time_limit: float | None = None,
+    memory_limit: int | None = None,
+    threads: int | None = None,
+    progress: Listener | None = None,
+    **options: Any,
+) -> Example | None:
+    """One tiling or one cycle, without counting; `None` if there is none."""
+    task = _tasks.of_job(job, board, **options)
+    cells = task.ask(allowance(time_limit, memory_limit, threads, progress), wanted="example")["example"]
+    return None if cells is None else Example(cells, task)
+
+
+def _entries(task: Task) -> list[Entry]:
+    entries = []
+    for reading in _native.read(task.question(), task.source, True):
+        layout, error = reading["layout"], reading["error"]
+        fault = None if error is None else InputFault(error["message"], error.get("line"), error.get("column"))
+        entries.append(
+            Entry(reading["title"], _input.layout(layout) if layout else None, fault, tuple(reading["notes"]))
+        )
+    return entries
+
+
+def read(job: Job, file: Puzzle, **options: Any) -> list[Entry]:
+    """All the puzzles of a text or a file, with their titles. A bad one does not hide those after it."""
+    return _entries(_tasks.of_job(job, file, **options))
+
+
+def names() -> list[str]:
+    """The sliding-block puzzles that `named` knows."""
+    return _native.names()
+
+
+def named(name: str) -> Layout:
+    """A well-known sliding-block puzzle."""
+    (entry,) = _entries(Task("slide", None, {"named": name}))
+    if entry.error:
+        raise entry.error
+    assert entry.puzzle
+    return entry.puzzle

@@ -1,0 +1,141 @@
+"""A job's puzzle with the options that say how to read it, and asking `_native` about it."""
+
+import operator
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from . import _input, _native, _wire
+from ._errors import InputFault, LimitReached
+from ._input import Layout, Puzzle
+
+Job = Literal["cave", "route", "slide", "dominoes", "cycles"]
+Metric = Literal["moves", "slides", "steps"]
+# A row and a column from 1, or a chess square.
+Place = Sequence[int] | str
+Size = tuple[int, int]
+
+USUAL_GOALS = ("blank-last", "blank-first", "spiral", "bottom-middle")
+
+
+@dataclass(frozen=True, slots=True)
+class Progress:
+    """How far long work has come: a search's bounds, or the `fraction` of a count that is done."""
+
+    seconds: float
+    lower_bound: int | None
+    upper_bound: int | None
+    fraction: float | None
+
+
+Listener = Callable[[Progress], object]
+
+
+def allowance(
+    time_limit: float | None = None,
+    memory_limit: int | None = None,
+    threads: int | None = None,
+    progress: Listener | None = None,
+) -> _wire.Allowance:
+    def report(now: _wire.Running) -> None:
+        if progress is not None:
+            progress(Progress(now["seconds"], now["lower_bound"], now["upper_bound"], now["fraction"]))
+
+    return {"time_limit": time_limit, "memory_limit": memory_limit, "threads": threads, "progress": report}
+
+
+def finished(reply: _wire.Reply) -> _wire.Reply:
+    """Raises unless all the work was done."""
+    if reply["alarm"]:
+        raise RuntimeError(reply["notes"][-1])
+    if reply["reason"] is not None:
+        upper_bound = reply.get("upper_bound", reply.get("cost"))
+        raise LimitReached(reply["reason"], reply.get("lower_bound"), upper_bound, reply["plan_text"])
+    return reply
+
+
+@dataclass(frozen=True, slots=True)
+class Task:
+    job: str
+    source: _wire.Source
+    options: dict[str, Any]
+
+    def question(self, **more: object) -> _wire.Question:
+        return {self.job: self.options | more}
+
+    def ask(self, allowed: _wire.Allowance, **more: object) -> _wire.Reply:
+        return finished(_native.ask(self.question(**more), self.source, allowed))
+
+    def read(self) -> _wire.Reading:
+        return _native.read(self.question(), self.source, False)[0]
+
+    def draw(self, detail: Mapping[str, object], extension: str) -> bytes:
+        return _native.draw(self.question(), self.source, detail, self.job, extension)
+
+
+def _pair(name: str, value: Place | None) -> str | tuple[int, ...] | None:
+    try:
+        return value if value is None or isinstance(value, str) else tuple(map(operator.index, value))
+    except TypeError:
+        raise TypeError(f"{name} must be two whole numbers, not {value!r}") from None
+
+
+def cave(puzzle: Puzzle) -> Task:
+    return Task("cave", _input.source(puzzle), {})
+
+
+def _board(puzzle: Puzzle | None, free: int | None) -> _wire.Source:
+    return None if puzzle is None else _input.source(puzzle, _input.name_or_flag if free is None else _input.name)
+
+
+def route(
+    puzzle: Puzzle | None,
+    piece: str = "king",
+    start: Place | None = None,
+    target: Place | None = None,
+    free: int | None = None,
+    size: Size | None = None,
+) -> Task:
+    free = None if isinstance(puzzle, Layout) else free
+    places = {name: _pair(name, value) for name, value in [("start", start), ("target", target), ("size", size)]}
+    return Task("route", _board(puzzle, free), {"piece": piece, "free": free} | places)
+
+
+def slide(
+    puzzle: Puzzle,
+    goal: Puzzle | None = None,
+    metric: Metric = "moves",
+    rush: bool = False,
+    car: str | None = None,
+    size: Size | None = None,
+) -> Task:
+    if isinstance(puzzle, Layout) and goal is None:
+        rush, car, goal = (True, car or puzzle.car, None) if puzzle.car else (rush, car, puzzle.goal)
+    given: dict[str, object] | None = None
+    if isinstance(goal, str) and goal in USUAL_GOALS:
+        given = {"usual": goal}
+    elif goal is not None:
+        grid = _input.source(goal)
+        given = {"text": list(grid)} if isinstance(grid, bytes) else {"rows": grid}
+    if given and rush:
+        raise InputFault("Rush Hour has a goal of its own: give goal= or rush=True, not both")
+    options = {"metric": metric, "goal": given, "rush": bool(rush), "car": car, "size": _pair("size", size)}
+    return Task("slide", _input.source(puzzle), options)
+
+
+def count(
+    job: str, board: Puzzle | None, free: int | None = None, size: Size | None = None, sizes: bool = False
+) -> Task:
+    if board is not None and size is not None:
+        raise InputFault("give a board or size=, not both")
+    free = None if isinstance(board, Layout) else free
+    return Task(job, _board(board, free), {"free": free, "size": _pair("size", size), "sizes": sizes})
+
+
+def of_job(job: str, puzzle: Any, **options: Any) -> Task:
+    if job in ("dominoes", "cycles"):
+        return count(job, puzzle, **options)
+    searches: dict[str, Callable[..., Task]] = {"cave": cave, "route": route, "slide": slide}
+    if job not in searches:
+        raise ValueError(f"no job is called {job!r}")
+    return searches[job](puzzle, **options)

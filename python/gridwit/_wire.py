@@ -1,0 +1,125 @@
+"""The values that cross to and from `_native`. The tests hold real ones against these types."""
+
+from collections.abc import Callable
+from typing import Any, Literal, TypedDict
+
+Cell = tuple[int, int]
+Row = str | list[str]
+# The bytes of a file, rows, or None where the question says which puzzle it is about.
+Source = bytes | list[Row] | None
+# A job's name over its options, as `AnyQuestion` in src/ask/ takes them.
+Question = dict[str, dict[str, Any]]
+
+
+class Running(TypedDict):
+    status: Literal["running"]
+    seconds: float
+    lower_bound: int | None
+    upper_bound: int | None
+    fraction: float | None
+
+
+class Allowance(TypedDict):
+    time_limit: float | None
+    memory_limit: int | None
+    threads: int | None
+    progress: Callable[[Running], object] | None
+
+
+class BlockMove(TypedDict):
+    piece: str
+    path: str
+
+
+Plan = str | list[Cell] | list[BlockMove]
+
+
+class Farthest(TypedDict):
+    cost: int
+    puzzle: str
+
+
+class _EveryReply(TypedDict):
+    status: Literal["solved", "impossible", "unknown", "valid", "invalid"]
+    plan_text: str | None
+    reason: str | None
+    notes: list[str]
+    alarm: bool
+
+
+class Reply(_EveryReply, total=False):
+    """The command's JSON, and what the command says in words."""
+
+    seconds: float
+    cost: int
+    lower_bound: int
+    upper_bound: int
+    limit: Literal["time", "memory", "interrupted"]
+    bytes_needed: int
+    plan: Plan
+    message: str
+    move: int
+    verified: bool
+    metric: str
+    car: str
+    states: int
+    farthest: int | Farthest
+    distances: list[list[int | None]]
+    count: str
+    example: list[Cell] | list[tuple[Cell, Cell]] | None
+    moduli: list[int]
+
+
+class Layout(TypedDict):
+    rows: list[Row]
+    goal: list[Row] | None
+    car: str | None
+
+
+class _EveryRefusal(TypedDict):
+    status: Literal["error"]
+    message: str
+
+
+class Refusal(_EveryRefusal, total=False):
+    line: int
+    column: int
+
+
+class Reading(TypedDict):
+    title: str | None
+    layout: Layout | None
+    error: Refusal | None
+    notes: list[str]
+
+
+class State(TypedDict):
+    cost: int
+    won: bool
+
+
+class History(TypedDict):
+    plan_text: str
+    plan: Plan
+
+
+class Order(TypedDict):
+    rows: int
+    cols: int
+    seed: int
+    densities: tuple[float, float]
+    wish: str | dict[str, int]
+    strip: bool
+    generations: int | None
+
+
+class _EveryDelivery(TypedDict):
+    map: str
+    status: Literal["solved", "impossible"]
+    seed: int
+    generations: int
+    meets_wish: bool
+
+
+class Delivery(_EveryDelivery, total=False):
+    cost: int

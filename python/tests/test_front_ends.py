@@ -1,0 +1,85 @@
+"""Python against the command on random puzzles, and what crosses from Rust against its declared types."""
+
+import json
+import random
+import subprocess
+import sys
+import typing
+
+import gridwit
+import numpy as np
+import pytest
+from gridwit import _native, _tasks, _wire
+from typeguard import CollectionCheckStrategy, check_type
+
+SIZES = [(2, 1), (4, 1), (1, 2), (2, 2), (3, 2), (4, 2), (2, 3), (1, 9)]
+
+
+def grid(rng, size, fixed, filler=()):
+    cells = [*fixed, *(rng.choice(filler) for _ in range(9) if filler)][: size[0] * size[1]]
+    rng.shuffle(cells)
+    return [cells[at : at + size[1]] for at in range(0, len(cells), size[1])]
+
+
+def text(rows):
+    return f"{len(rows)} {len(rows[0])}\n" + "".join(" ".join(map(str, row)) + "\n" for row in rows)
+
+
+@pytest.mark.parametrize("job", ["cave", "route", "slide", "dominoes", "cycles"])
+def test_arrays_and_text_agree_with_the_command(job):
+    def answer(*puzzle):
+        found = getattr(gridwit, job)(*puzzle)
+        return found if isinstance(found, int) else found.cost
+
+    rng, texts, expected = random.Random(0), [], []
+    for size in SIZES * 25:
+        tiles = [rng.choice([".", 0]), 2, 1, 3, 14, 5, 6, 7, 8]
+        cells = {"cave": ([2, 3], [0, 0, 1, 4]), "route": ("ST", "..#"), "slide": (tiles,)}.get(job, ("", ".......#"))
+        grids = [grid(rng, size, *cells) for _ in range(1 + (job == "slide"))]
+        texts.append("\n".join(map(text, grids)))
+        expected.append(answer(*grids))
+        assert answer(texts[-1]) == answer(*map(text, grids)) == answer(*map(np.array, grids)) == expected[-1], grids
+    command = [sys.executable, "-m", "gridwit", job, "--json"]
+    lines = subprocess.run(command, input="\n".join(texts), capture_output=True, text=True).stdout.splitlines()
+    replies = map(json.loads, lines)
+    assert [int(reply["count"]) if "count" in reply else reply.get("cost") for reply in replies] == expected
+
+
+def test_an_array_two_wide_keeps_its_first_row():
+    assert gridwit.slide([[3, 2], [3, 8], [6, "."], [7, 5]], [[3, 2], [3, 7], [".", 6], [5, 8]]).cost == 41
+
+
+def assert_typed(values, declared, unseen=frozenset()):
+    """Each value has the type, and each declared field occurs."""
+    for value in values:
+        check_type(value, declared, collection_check_strategy=CollectionCheckStrategy.ALL_ITEMS)
+    assert {name for value in values for name in value} | unseen == set(typing.get_type_hints(declared))
+
+
+def test_the_declared_types_are_those_of_the_rust():
+    heard, free = [], _tasks.allowance()
+    replies = [
+        _native.ask({"cave": {"verify": True}}, b"2400\n1131", free),
+        _native.ask({"cave": {"check": {"text": "u"}}}, ["23"], free),
+        _native.ask({"cave": {}}, b"2413", free),
+        _native.ask({"route": {"distances": True}}, b"S.T#.", free),
+        _native.ask({"slide": {"rush": True, "explore": True}}, [["A", "A", "."]], free),
+        _native.ask({"dominoes": {"wanted": "count_and_example"}}, [".."], free),
+        _native.ask({"cycles": {"wanted": "example", "size": (2, 2)}}, None, free),
+        _native.ask({"cycles": {"wanted": "moduli"}}, ["..", ".."], free),
+        _native.ask({"cycles": {"size": (40, 40)}}, None, free),
+        _native.ask({"cycles": {"size": (10_000, 14)}}, None, free | {"time_limit": 1, "progress": heard.append}),
+    ]
+    # Only luck ends a search between its first plan and its proof.
+    assert_typed(replies, _wire.Reply, unseen={"upper_bound"})
+    assert_typed(heard, _wire.Running)
+    readings = _native.read({"slide": {}}, b"Title: t\nA.\n\n.A\n\nA.\n\n.B", True)
+    assert_typed(readings, _wire.Reading)
+    assert_typed([readings[0]["layout"]], _wire.Layout)
+    assert_typed([readings[1]["error"]], _wire.Refusal)
+    position = _native.Position({"route": {}}, ["S.T"])
+    assert_typed([position.state()], _wire.State)
+    assert_typed([position.history()], _wire.History)
+    order = {"rows": 2, "cols": 2, "seed": 0, "densities": (0, 0), "wish": "any", "strip": False, "generations": None}
+    assert_typed([order], _wire.Order)
+    assert_typed([_native.make_cave(order, free)], _wire.Delivery)

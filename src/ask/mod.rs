@@ -1,0 +1,125 @@
+//! Questions and answers: what every front end can ask of a job, typed, with a file for each job.
+//!
+//! A front end fills in a job's [`Question`], gives it a puzzle as text or as rows, and translates the [`Answer`].
+
+pub mod answer;
+pub mod cave;
+pub mod check;
+mod checkpoint;
+pub mod count;
+mod files;
+mod layout;
+pub mod make;
+pub mod play;
+pub mod route;
+pub mod slide;
+
+use std::fmt::Display;
+use std::io::Read;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use answer::Answer;
+pub use files::write_whole;
+pub use layout::{Layout, Row};
+
+use crate::draw::Picture;
+use crate::grid::only_entry;
+use crate::{Entry, InputError, Limits};
+
+pub type Entries<'a, P> = Box<dyn Iterator<Item = Entry<P>> + 'a>;
+
+/// One puzzle, as a caller has it.
+#[derive(Clone, Copy)]
+pub enum Source<'a> {
+    Text(&'a [u8]),
+    Rows(&'a [Row]),
+    /// The question itself says which, by a size or a name.
+    Question,
+}
+
+/// What the work may use, and where to say at once what cannot wait for the answer.
+#[derive(Clone, Copy)]
+pub struct Means<'a> {
+    pub limits: &'a Limits,
+    pub warn: &'a (dyn Fn(&str) + Sync),
+}
+
+/// The options of one job: how to read its puzzles, and what to find out about each.
+pub trait Question: Sync {
+    type Puzzle: Sync;
+    /// What an answer holds besides its finding.
+    type Detail: Default + Send + Serialize + DeserializeOwned;
+
+    fn read<'a>(&self, input: Box<dyn Read + 'a>) -> Entries<'a, Self::Puzzle>;
+
+    /// No row of an array is ever a size line or a title.
+    fn build(&self, rows: &[Row]) -> Entry<Self::Puzzle>;
+
+    /// The puzzle that the options describe by themselves, with its name as the title.
+    fn own_puzzle(&self) -> Option<Entry<Self::Puzzle>> {
+        None
+    }
+
+    fn answer(&self, puzzle: &Self::Puzzle, means: Means<'_>) -> Result<Answer<Self::Detail>, InputError>;
+
+    /// The puzzle with what was found; `None` if there is nothing to see.
+    fn picture<'a>(&self, puzzle: &'a Self::Puzzle, detail: &'a Self::Detail) -> Option<Picture<'a>>;
+
+    fn layout(puzzle: &Self::Puzzle) -> Layout;
+
+    fn plan(_detail: &Self::Detail) -> Option<&dyn Display> {
+        None
+    }
+
+    /// The memory that a detail holds while it is shown.
+    fn bytes(_detail: &Self::Detail) -> usize {
+        0
+    }
+
+    /// The puzzle of a text that must hold exactly one.
+    fn read_one(&self, text: &[u8]) -> Entry<Self::Puzzle> {
+        only_entry(self.read(Box::new(text)))
+    }
+
+    fn puzzle(&self, source: Source<'_>) -> Entry<Self::Puzzle> {
+        match source {
+            Source::Text(text) => self.read_one(text),
+            Source::Rows(rows) => self.build(rows),
+            Source::Question => {
+                self.own_puzzle().unwrap_or_else(|| Entry::noting(|_| Err(InputError::new("no puzzle is given"))))
+            }
+        }
+    }
+}
+
+/// A question of any job. As data it is the job's name over the options: `{"route": {"piece": "knight"}}`.
+#[derive(Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum AnyQuestion {
+    Cave(cave::CaveQuestion),
+    Route(route::RouteQuestion),
+    Slide(slide::SlideQuestion),
+    Dominoes(count::CountQuestion<count::Dominoes>),
+    Cycles(count::CountQuestion<count::Cycles>),
+}
+
+/// What a front end does with a question, whichever job's it is.
+pub trait Errand {
+    type Output;
+
+    fn run<Q: Question>(self, question: &Q) -> Self::Output;
+}
+
+impl AnyQuestion {
+    pub fn run<E: Errand>(&self, errand: E) -> E::Output {
+        match self {
+            Self::Cave(question) => errand.run(question),
+            Self::Route(question) => errand.run(question),
+            Self::Slide(question) => errand.run(question),
+            Self::Dominoes(question) => errand.run(question),
+            Self::Cycles(question) => errand.run(question),
+        }
+    }
+}

@@ -1,0 +1,97 @@
+//! A cave to step through.
+
+use super::rules::{Game, illegal};
+use super::{Cave, Plan, Tile};
+use crate::{Cell, Direction, Limits, Outcome, PlanError, Stats, Verdict};
+
+/// A cave in play, with the steps that led there.
+///
+/// ```
+/// use gridwit::Direction;
+/// use gridwit::cave::{Cave, Position};
+///
+/// let mut position = Position::new(&"2400\n1131".parse::<Cave>()?);
+/// assert_eq!(position.legal_moves(), [Direction::Right]);
+/// position.play(Direction::Right)?;
+/// assert_eq!((position.cost(), position.solve(&Default::default()).cost()), (1, Some(1)));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Position {
+    game: Game,
+    /// Each with whether it pushed.
+    steps: Vec<(Direction, bool)>,
+    pushes: u64,
+}
+
+impl Position {
+    /// The start of a cave.
+    pub fn new(cave: &Cave) -> Self {
+        Self { game: Game::new(cave), steps: Vec::new(), pushes: 0 }
+    }
+
+    /// The steps that can be taken, clockwise from up.
+    pub fn legal_moves(&self) -> Vec<Direction> {
+        Direction::ALL.into_iter().filter(|&direction| self.game.try_step(direction).is_ok()).collect()
+    }
+
+    /// Takes a step, which pushes if a rock is there. An illegal one changes nothing.
+    pub fn play(&mut self, direction: Direction) -> Result<(), PlanError> {
+        let (number, from) = (self.steps.len() + 1, self.game.explorer);
+        let is_push = self.game.step(direction).map_err(|reason| illegal(number, from, direction, reason))?;
+        self.steps.push((direction, is_push));
+        self.pushes += u64::from(is_push);
+        Ok(())
+    }
+
+    /// Takes back the last step and gives it; `None` at the start.
+    pub fn undo(&mut self) -> Option<Direction> {
+        let (direction, was_push) = self.steps.pop()?;
+        self.game.step_back(direction, was_push);
+        self.pushes -= u64::from(was_push);
+        Some(direction)
+    }
+
+    /// Whether the explorer stands on the treasure.
+    pub fn is_won(&self) -> bool {
+        self.game.is_won()
+    }
+
+    /// The pushes so far.
+    pub fn cost(&self) -> u64 {
+        self.pushes
+    }
+
+    /// The steps so far.
+    pub fn plan(&self) -> Plan {
+        self.steps.iter().copied().collect()
+    }
+
+    /// The fewest further pushes, with the plan from here. See [`Cave::solve`].
+    pub fn solve(&self, limits: &Limits) -> Outcome<Plan> {
+        match self.game.to_cave() {
+            Some(cave) => cave.solve(limits),
+            None => Outcome { verdict: Verdict::Solved { cost: 0, plan: Plan::default() }, stats: Stats::default() },
+        }
+    }
+
+    /// Rows and columns.
+    pub fn size(&self) -> (usize, usize) {
+        self.game.size()
+    }
+
+    /// Where the explorer is.
+    pub fn explorer(&self) -> Cell {
+        self.game.explorer
+    }
+
+    /// Where the treasure is.
+    pub fn treasure(&self) -> Cell {
+        self.game.treasure
+    }
+
+    /// What `cell` holds now, if it is on the map. The explorer hides the treasure.
+    pub fn tile(&self, cell: Cell) -> Option<Tile> {
+        cell.shifted((0, 0), self.size()).map(|cell| self.game.tile(cell))
+    }
+}

@@ -1,0 +1,42 @@
+//! How the command ends.
+
+use std::fmt::Display;
+use std::io;
+use std::path::Path;
+
+use crate::ask::answer::{Answer, Finding};
+
+/// In rising order of precedence.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Exit {
+    Answered,
+    Limit,
+    CheckFailed,
+    BadInput,
+}
+
+impl Exit {
+    pub fn of<D>(answer: &Answer<D>) -> Self {
+        if answer.has_alarm() || matches!(answer.finding, Finding::Invalid { .. }) {
+            Self::CheckFailed
+        } else if answer.limit().is_some() {
+            Self::Limit
+        } else {
+            Self::Answered
+        }
+    }
+
+    pub fn code(self) -> u8 {
+        match self {
+            Self::Answered => 0,
+            Self::CheckFailed => 1,
+            Self::BadInput => 2,
+            Self::Limit => 3,
+        }
+    }
+}
+
+/// An error that says which file it is about.
+pub(super) fn naming(path: &Path, error: &impl Display) -> io::Error {
+    io::Error::other(format!("{}: {error}", path.display()))
+}

@@ -1,0 +1,162 @@
+//! A count as passes over the board. A modular count is one pass. An exact count is a pass in floating point that bounds
+//! it, and then a pass for each of as many primes as that bound asks for.
+
+use num_bigint::BigUint;
+
+use super::checkpoint::{self, Checkpoint, Halt, Milestone, Saved};
+use super::counter::Counter;
+use super::course::Course;
+use super::dense::{self, Dense};
+use super::halves::Half;
+use super::sparse::Sparse;
+use super::sweep::Sweep;
+use crate::Limit;
+use crate::budget::{Budget, Claim};
+use crate::count::modular::{self, Reconstruction};
+use crate::crew::Crew;
+
+/// The pass for the bound pays only if it saves more than one, which it cannot where the faces ask for this few primes.
+const MOST_PRIMES_UNBOUNDED: usize = 3;
+
+/// Up to this modulus, sums of two residues fit 32 bits.
+const LARGEST_NARROW_MODULUS: u64 = 1 << 31;
+
+/// On narrower boards a stage is over before threads pay.
+const NARROWEST_FOR_THREADS: usize = 14;
+
+/// How many states a hash table meets is not known beforehand, and with many holes it is far below the estimate. So a
+/// sparse sweep is refused only if the estimate is this many times too much.
+const SPARSE_SLACK: usize = 1000;
+
+/// A full board's count has about this many bits a face. It serves only to show progress.
+const BITS_PER_FACE: f64 = 0.55;
+
+pub(super) struct Passes<'a> {
+    course: &'a Course,
+    modulus: Option<u64>,
+    pub milestone: Milestone,
+    /// The counters of the pass under way, if it comes from a checkpoint.
+    saved: Option<checkpoint::Counters<'a>>,
+    halves: Option<[Half; 2]>,
+    crew: Crew,
+    budget: &'a Budget<'a>,
+    observe: &'a mut dyn FnMut(&Checkpoint<'_>),
+    /// In this run, for the progress.
+    passes_done: usize,
+    passes_expected: usize,
+    _memory: Claim<'a>,
+}
+
+impl<'a> Passes<'a> {
+    /// Fails at once if the work would not fit the memory limit.
+    pub fn new(
+        course: &'a Course,
+        modulus: Option<u64>,
+        saved: Option<Saved<'a>>,
+        budget: &'a Budget<'a>,
+        observe: &'a mut dyn FnMut(&Checkpoint<'_>),
+    ) -> Result<Self, Limit> {
+        let is_narrow = modulus.is_some_and(|modulus| modulus <= LARGEST_NARROW_MODULUS);
+        let needed = course.bytes(if is_narrow { size_of::<u32>() } else { size_of::<u64>() });
+        let surely_needed = if course.is_dense { needed } else { needed / SPARSE_SLACK };
+        if needed == usize::MAX || !budget.limits.allows_memory(surely_needed as u64) {
+            return Err(Limit::Memory { needed: needed as u64 });
+        }
+        let cols = course.board.cols;
+        let memory = budget
+            .claim(course.board.holes.len() + if course.is_dense { dense::table_bytes(cols) as usize } else { 0 })?;
+        let (milestone, saved) = match saved {
+            Some(Saved { milestone, counters }) => (milestone, Some(counters)),
+            None => {
+                let bits = Some(course.faces()).filter(|&faces| modular::primes_needed(faces) <= MOST_PRIMES_UNBOUNDED);
+                (Milestone { bits, ..Milestone::default() }, None)
+            }
+        };
+        Ok(Self {
+            course,
+            modulus,
+            milestone,
+            saved,
+            halves: course.is_dense.then(|| dense::halves(cols)),
+            crew: Crew::new(if course.is_dense && cols >= NARROWEST_FOR_THREADS {
+                budget.limits.thread_count()
+            } else {
+                1
+            }),
+            budget,
+            observe,
+            passes_done: 0,
+            passes_expected: 0,
+            _memory: memory,
+        })
+    }
+
+    pub fn residues_done(&self) -> u64 {
+        self.milestone.residues.len() as u64
+    }
+
+    /// The count is at most 2 to this power.
+    pub fn bits(&mut self) -> Result<u64, Halt> {
+        if let Some(bits) = self.milestone.bits {
+            return Ok(bits);
+        }
+        self.passes_expected = 1 + modular::primes_needed((self.course.faces() as f64 * BITS_PER_FACE) as u64);
+        let bound: f64 = self.pass(1.0, 0.0)?;
+        // Each sum was rounded by at most 2^-53, and no chain of sums is 2^40 long: one bit more covers it all.
+        let halvings = std::mem::take(&mut self.milestone.halvings);
+        let bits = if bound == 0.0 { 0 } else { (bound.log2().ceil() as i64 + halvings + 1).max(0) as u64 };
+        Ok(*self.milestone.bits.insert(bits))
+    }
+
+    pub fn count(&mut self) -> Result<BigUint, Halt> {
+        let moduli: Vec<u64> = match self.modulus {
+            Some(modulus) => vec![modulus],
+            None => modular::primes(self.bits()?).collect(),
+        };
+        self.passes_expected = self.passes_done + moduli.len() - self.milestone.residues.len();
+        while let Some(&modulus) = moduli.get(self.milestone.residues.len()) {
+            let residue = if modulus <= LARGEST_NARROW_MODULUS {
+                self.pass(1 % modulus as u32, modulus as u32)?.into()
+            } else {
+                self.pass(1, modulus)?
+            };
+            self.milestone.residues.push(residue);
+        }
+        let mut number = Reconstruction::new();
+        self.milestone.residues.iter().zip(moduli).for_each(|(&residue, modulus)| number.add(residue, modulus));
+        Ok(number.value)
+    }
+
+    fn pass<C: Counter>(&mut self, one: C, modulus: C) -> Result<C, Halt> {
+        let Self { course, budget, milestone, .. } = self;
+        let mut sweep: Box<dyn Sweep<C>> = match &self.halves {
+            Some(halves) => Box::new(Dense::new(&course.board, halves, modulus, &self.crew, budget)),
+            None => Box::new(Sparse::new(&course.board, modulus, budget)),
+        };
+        match self.saved.take().filter(|_| milestone.stage > 0) {
+            Some(counters) => counters.load(&mut *sweep, milestone.stage, modulus, budget)?,
+            None => drop(sweep.load(0, &mut [(0, one)].into_iter())?),
+        }
+        loop {
+            let done = self.passes_done as f64 + milestone.stage as f64 / (course.board.size().0 + 1) as f64;
+            budget.report(|progress| progress.fraction = Some(done / self.passes_expected as f64));
+            let mut observe = |sweep: &dyn Sweep<C>, is_last| {
+                let counters = &|| {
+                    Box::new(sweep.counters(milestone.stage).map(|(word, value)| (word, value.to_stored()))) as Box<_>
+                };
+                (self.observe)(&Checkpoint { course, modulus: self.modulus, milestone, counters, is_last });
+            };
+            observe(&*sweep, false);
+            let stage = budget
+                .check()
+                .and_then(|()| sweep.advance(milestone.stage, budget))
+                .inspect_err(|_| observe(&*sweep, true))?;
+            milestone.stage += 1;
+            milestone.halvings += i64::from(stage.halvings);
+            if let Some(cycles) = stage.cycles {
+                (milestone.stage, self.passes_done) = (0, self.passes_done + 1);
+                return Ok(cycles);
+            }
+        }
+    }
+}

@@ -1,0 +1,168 @@
+//! A puzzle as the page holds it. Links and saved edits are made of this, so its fields may only be added to.
+
+use std::str::FromStr;
+
+use base64::Engine;
+use serde::de::IntoDeserializer;
+use serde::{Deserialize, Serialize};
+
+use crate::InputError;
+use crate::ask::cave::CaveQuestion;
+use crate::ask::count::{CountQuestion, Counted, Wanted};
+use crate::ask::route::RouteQuestion;
+use crate::ask::slide::{GivenGoal, SlideQuestion};
+use crate::ask::{AnyQuestion, Errand, Layout, Question, Row};
+use crate::grid::empty_input;
+
+/// The most rows or columns that the page shows.
+pub(super) const LONGEST_SIDE: usize = 100;
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Kind {
+    #[default]
+    Cave,
+    Route,
+    Slide,
+    Dominoes,
+    Cycles,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Document {
+    pub job: Kind,
+    pub title: String,
+    /// In the command line's characters; for `slide`, names parted by single spaces.
+    pub rows: Vec<String>,
+    pub goal: Vec<String>,
+    pub rush: bool,
+    /// The options, as on the command line; empty for the default.
+    pub piece: String,
+    pub metric: String,
+    pub modulus: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub car: String,
+}
+
+impl Kind {
+    pub const NAMES: [&str; 5] = ["cave", "route", "slide", "dominoes", "cycles"];
+}
+
+impl FromStr for Kind {
+    type Err = serde::de::value::Error;
+
+    fn from_str(name: &str) -> Result<Self, Self::Err> {
+        Self::deserialize(name.into_deserializer())
+    }
+}
+
+fn option<T: FromStr<Err = InputError>>(text: &str) -> Result<Option<T>, InputError> {
+    (!text.trim().is_empty()).then(|| text.trim().parse()).transpose()
+}
+
+fn fits(rows: &[Row]) -> Result<(), InputError> {
+    if rows.len().max(rows.first().map_or(0, |row| row.marks().count())) <= LONGEST_SIDE {
+        return Ok(());
+    }
+    Err(InputError::new(format!(
+        "the playground takes up to {LONGEST_SIDE} rows and columns; the command line takes more"
+    )))
+}
+
+/// Reads the first puzzle of a file, with its title.
+struct First<'a>(&'a [u8]);
+
+impl Errand for First<'_> {
+    type Output = Result<(Layout, Option<String>), InputError>;
+
+    fn run<Q: Question>(self, question: &Q) -> Self::Output {
+        let entry = question.read(Box::new(self.0)).next().ok_or_else(empty_input)?;
+        Ok((Q::layout(&entry.puzzle?), entry.title))
+    }
+}
+
+impl Document {
+    pub(super) fn new(job: Kind, title: String, Layout { rows, goal, car }: Layout) -> Self {
+        let text = |row: Row| match row {
+            Row::Marks(marks) => marks,
+            Row::Names(names) => names.join(" "),
+        };
+        let (rows, goal) = (rows.into_iter().map(text).collect(), goal.into_iter().flatten().map(text).collect());
+        Self { job, title, rows, goal, rush: car.is_some(), car: car.unwrap_or_default(), ..Self::default() }
+    }
+
+    /// The first puzzle of a file.
+    pub fn read(bytes: &[u8], job: Kind) -> Result<Self, InputError> {
+        let read = |rush| Self { job, rush, ..Self::default() }.question()?.run(First(bytes));
+        let (layout, title) =
+            read(false).or_else(|error| if job == Kind::Slide { read(true).or(Err(error)) } else { Err(error) })?;
+        fits(&layout.rows).map(|()| Self::new(job, title.unwrap_or_default(), layout))
+    }
+
+    /// Reads the file for `likeliest`, or else for the first job that can. The error is that of `likeliest`.
+    pub fn read_any(bytes: &[u8], likeliest: Kind) -> Result<Self, InputError> {
+        let others = [Kind::Cave, Kind::Dominoes, Kind::Route, Kind::Slide];
+        Self::read(bytes, likeliest)
+            .or_else(|error| others.into_iter().find_map(|job| Self::read(bytes, job).ok()).ok_or(error))
+    }
+
+    pub fn fragment(&self) -> String {
+        let json = serde_json::to_vec(self).expect("strings always serialise");
+        format!("#v1.{}", base64::engine::general_purpose::URL_SAFE_NO_PAD.encode(json))
+    }
+
+    pub(super) fn question(&self) -> Result<AnyQuestion, InputError> {
+        Ok(match self.job {
+            Kind::Cave => AnyQuestion::Cave(CaveQuestion::default()),
+            Kind::Route => {
+                AnyQuestion::Route(RouteQuestion { piece: option(&self.piece)?, ..RouteQuestion::default() })
+            }
+            Kind::Slide => AnyQuestion::Slide(SlideQuestion {
+                metric: option(&self.metric)?.unwrap_or_default(),
+                goal: (!self.rush && !self.goal.is_empty()).then(|| GivenGoal::Rows(self.as_rows(&self.goal))),
+                rush: self.rush,
+                // The page keeps the name after the car is rubbed out.
+                car: Some(self.car.clone())
+                    .filter(|car| self.rows.iter().any(|row| row.split(' ').any(|name| name == car))),
+                ..SlideQuestion::default()
+            }),
+            Kind::Dominoes => AnyQuestion::Dominoes(self.count_question()?),
+            Kind::Cycles => AnyQuestion::Cycles(self.count_question()?),
+        })
+    }
+
+    fn count_question<C: Counted>(&self) -> Result<CountQuestion<C>, InputError> {
+        Ok(CountQuestion {
+            wanted: Wanted::CountAndExample,
+            modulus: option(&self.modulus)?,
+            ..CountQuestion::default()
+        })
+    }
+
+    fn as_rows(&self, rows: &[String]) -> Vec<Row> {
+        let row = |text: &String| match self.job {
+            Kind::Slide => Row::Names(text.split(' ').map(String::from).collect()),
+            _ => Row::Marks(text.clone()),
+        };
+        rows.iter().map(row).collect()
+    }
+
+    pub(super) fn start(&self) -> Result<Vec<Row>, InputError> {
+        let rows = self.as_rows(&self.rows);
+        fits(&rows).map(|()| rows)
+    }
+
+    /// The cell of an error in the rows: 0 for the start or 1 for the goal, then row and column, all from 0.
+    pub(super) fn locate(&self, error: &InputError) -> Option<[usize; 3]> {
+        let (line, column) = (error.line().filter(|_| !error.is_about_whole)? - 1, error.column()? - 1);
+        Some(line.checked_sub(self.rows.len() + 1).map_or([0, line, column], |row| [1, row, column]))
+    }
+
+    /// The line and the column of a cell in the document's file: a size line, the rows, a blank line and the goal.
+    pub(super) fn place_in_file(&self, [grid, row, col]: [usize; 3]) -> (usize, usize) {
+        let text = [&self.rows, &self.goal][grid].get(row).filter(|_| self.job == Kind::Slide);
+        let column = text.map_or(col, |text| text.split(' ').take(col).map(|name| name.chars().count() + 1).sum());
+        (2 + grid * (self.rows.len() + 1) + row, column + 1)
+    }
+}

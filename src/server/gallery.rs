@@ -1,0 +1,40 @@
+//! The examples that the page offers, from first steps to hard.
+
+use rust_embed::Embed;
+
+use super::document::{Document, Kind};
+use crate::ask::Question;
+use crate::ask::slide::SlideQuestion;
+use crate::slide::Puzzle;
+
+#[derive(Embed)]
+#[folder = "puzzles"]
+struct Puzzles;
+
+const BOARDS: &[&str] = &["chessboard", "ring", "mutilated", "aztec", "courtyards"];
+
+/// Each job's folder, and the files in it.
+const SHELVES: [(Kind, &str, &[&str]); 5] = [
+    (Kind::Cave, "cave", &["first-steps", "five-pushes", "ten-pushes", "no-way", "long-haul", "frontier"]),
+    (Kind::Route, "route", &["around-the-wall", "knights-corner", "maze"]),
+    (Kind::Slide, "slide", &["first-slide", "rush-hour", "huarong-dao"]),
+    (Kind::Dominoes, "board", BOARDS),
+    (Kind::Cycles, "board", BOARDS),
+];
+
+pub(super) fn gallery() -> Vec<Document> {
+    let mut documents = Vec::new();
+    for (job, folder, names) in SHELVES {
+        for name in names {
+            let file = Puzzles::get(&format!("{folder}/{name}.txt")).expect("the examples exist");
+            let document = Document::read(&file.data, job).expect("the examples are valid");
+            documents
+                .push(Document { piece: if name.starts_with("knight") { "knight" } else { "" }.into(), ..document });
+        }
+    }
+    for name in Puzzle::names() {
+        let puzzle = Puzzle::named(name).expect("the layouts are valid");
+        documents.push(Document::new(Kind::Slide, name.into(), SlideQuestion::layout(&puzzle)));
+    }
+    documents
+}

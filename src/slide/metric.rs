@@ -1,0 +1,43 @@
+//! The ways to count a plan.
+
+use std::fmt;
+use std::str::FromStr;
+
+use crate::{Direction, InputError};
+
+/// What counts as 1.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Metric {
+    /// One piece along any path.
+    #[default]
+    Moves,
+    /// One piece any distance in a line.
+    Slides,
+    /// One piece by one cell.
+    Steps,
+}
+
+impl Metric {
+    const NAMES: [(&str, Self); 3] = [("moves", Self::Moves), ("slides", Self::Slides), ("steps", Self::Steps)];
+
+    /// Whether two steps in a row by one piece count as one.
+    pub(super) fn joins(self, first: Direction, second: Direction) -> bool {
+        self == Self::Moves || (self == Self::Slides && first == second)
+    }
+}
+
+impl FromStr for Metric {
+    type Err = InputError;
+
+    fn from_str(text: &str) -> Result<Self, InputError> {
+        let named = Self::NAMES.into_iter().find(|(name, _)| name.eq_ignore_ascii_case(text));
+        named.map(|(_, metric)| metric).ok_or_else(|| InputError::new("expected moves, slides or steps"))
+    }
+}
+
+impl fmt::Display for Metric {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(Self::NAMES[*self as usize].0)
+    }
+}

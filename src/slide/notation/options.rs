@@ -1,0 +1,38 @@
+//! What the caller says about a file.
+
+use super::goal::Goal;
+
+/// How a file writes its puzzles. Rush Hour's line of 36 characters and its list of cars are understood in both.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Notation {
+    /// A start grid, a blank line, and a goal grid.
+    #[default]
+    StartAndGoal,
+    /// One grid, by Rush Hour's rules.
+    Rush,
+}
+
+/// What a file of puzzles may leave unsaid.
+///
+/// ```
+/// use gridwit::slide::{Goal, Puzzle, ReadOptions};
+///
+/// let mut options = ReadOptions::default();
+/// options.goal = Some(Goal::BlankLast);
+/// let entry = Puzzle::read_with("1 2 3 4 5 6 7 0 8".as_bytes(), options).next().unwrap();
+/// assert_eq!(entry.puzzle?.size(), (3, 3));
+/// # Ok::<(), gridwit::InputError>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct ReadOptions {
+    /// Whether a grid has a goal below it or follows Rush Hour's rules.
+    pub notation: Notation,
+    /// Says that each grid is a lone start, with this goal.
+    pub goal: Option<Goal>,
+    /// Rush Hour's red car. By default it is `X` if that lies along a row and there is no `W`, and otherwise `A`.
+    pub car: Option<String>,
+    /// The rows and columns for a list of cars, rather than 6 x 6.
+    pub size: Option<(usize, usize)>,
+}

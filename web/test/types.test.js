@@ -1,0 +1,52 @@
+// The page's types, held against what the server really sends: the compiler sees each value as a literal of its type.
+
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import { mkdtemp, rm, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { after, test } from "node:test";
+import { fileURLToPath } from "node:url";
+import { serve } from "./harness.js";
+
+const web = fileURLToPath(new URL("..", import.meta.url));
+const [server, folder] = await Promise.all([serve(), mkdtemp(join(tmpdir(), "gridwit-"))]);
+after(() => (server.stop(), rm(folder, { recursive: true })));
+
+/** The first line that the server sends about a document. */
+async function firstReply(doc) {
+  const request = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(doc) };
+  let text = "";
+  for await (const part of (await fetch(`${server.address}api/solve`, request)).body.pipeThrough(new TextDecoderStream())) {
+    if ((text += part).includes("\n")) break;
+  }
+  return JSON.parse(text.split("\n")[0]);
+}
+
+/** Every value must have the type, and together they must have all its fields. */
+async function compile(type, module, values) {
+  const lines = [
+    `import type { ${type} } from ${JSON.stringify(join(web, "page", module))};`,
+    `export const each: ${type}[] = ${JSON.stringify(values)};`,
+    `export const all: Required<${type}> = ${JSON.stringify(Object.assign({}, ...values))};`,
+  ];
+  await writeFile(join(folder, "values.ts"), lines.join("\n"));
+  await writeFile(join(folder, "tsconfig.json"), JSON.stringify({ extends: join(web, "tsconfig.json"), files: ["values.ts"] }));
+  return spawnSync(join(web, "node_modules/.bin/tsc"), ["-p", folder], { encoding: "utf8" });
+}
+
+const gallery = await (await fetch(`${server.address}api/gallery`)).json();
+
+test("documents have the page's type", async () => {
+  const { status, stdout } = await compile("Doc", "document.js", gallery);
+  assert.equal(status, 0, stdout);
+  assert.notEqual((await compile("Doc", "document.js", [...gallery, { ...gallery[0], unknown: 1 }])).status, 0);
+});
+
+test("replies have the page's type", async () => {
+  const full = (rows, cols) => ({ job: "cycles", rows: Array(rows).fill(".".repeat(cols)) });
+  const replies = [];
+  for (const doc of [...gallery, { rows: ["22"] }, full(40, 40), full(100, 16)]) replies.push(await firstReply(doc));
+  const { status, stdout } = await compile("Reply", "api.js", replies);
+  assert.equal(status, 0, stdout);
+});
