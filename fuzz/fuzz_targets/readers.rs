@@ -1,12 +1,13 @@
-//! Every reader of puzzles and plans; the first byte chooses which. None may panic, what is read must print and read
-//! back the same, and what is small must solve.
+//! Every reader of puzzles, plans and checkpoints; the first byte chooses which. None may panic, what is read must print
+//! and read back the same, what is small must solve, and no proof may be rejected.
 #![no_main]
 
 use std::fmt::{Debug, Display};
+use std::io::Cursor;
 use std::str::FromStr;
 use std::time::Duration;
 
-use gridwit::{Entry, Limits, cave, count, route, slide};
+use gridwit::{Entry, FreeDigit, Limits, cave, count, route, slide};
 
 fn round_trip<T: Display + FromStr<Err: Debug> + PartialEq + Debug>(value: &T) {
     assert_eq!(&value.to_string().parse::<T>().unwrap(), value);
@@ -16,35 +17,88 @@ fn each<T>(entries: impl Iterator<Item = Entry<T>>, check: impl Fn(T)) {
     entries.take(4).filter_map(|entry| entry.puzzle.ok()).for_each(check);
 }
 
-fn parsed<T: Display + FromStr<Err: Debug> + PartialEq + Debug>(bytes: &[u8]) {
-    String::from_utf8_lossy(bytes).parse::<T>().iter().for_each(round_trip);
+fn parsed<T: Display + FromStr<Err: Debug> + PartialEq + Debug>(text: &str) {
+    if let Ok(value) = text.parse::<T>() {
+        round_trip(&value);
+    }
+}
+
+fn caves(text: &[u8], limits: &Limits) {
+    each(cave::Cave::read_all(text), |cave| {
+        round_trip(&cave);
+        let (_, verification) = cave.solve_verified(limits);
+        assert!(!matches!(verification, cave::Verification::Rejected(_)), "{verification:?}\n{cave}");
+    });
+}
+
+fn routes(text: &[u8], variant: usize, limits: &Limits) {
+    let mut options = route::ReadOptions::default();
+    (options.free, options.size) = [(None, None), (Some(FreeDigit::Zero), None), (None, Some((12, 30)))][variant % 3];
+    each(route::Map::read_with(text, options), |map| {
+        round_trip(&map);
+        if let Ok(route) = map.route(route::Piece::KNIGHT, None, None) {
+            route.solve(limits);
+        }
+    });
+}
+
+fn slides(text: &[u8], variant: usize, limits: &Limits) {
+    let mut options = slide::ReadOptions::default();
+    match variant % 6 {
+        0 => options.notation = slide::Notation::Rush,
+        1 => (options.car, options.size) = (Some("B".into()), Some((3, 9))),
+        2 => options.goal = Some(slide::Goal::Spiral),
+        3 => options.goal = Some(slide::Goal::BottomMiddle),
+        _ => {}
+    }
+    each(slide::Puzzle::read_with(text, options), |puzzle| {
+        // Other names can spell a comment or a note.
+        if puzzle.pieces().all(|(name, _)| name.chars().all(|ch| ch.is_ascii_alphanumeric())) {
+            round_trip(&puzzle);
+        }
+        puzzle.explore(limits);
+    });
+}
+
+fn boards(text: &[u8], variant: usize, limits: &Limits) {
+    let notation = [count::Notation::Marks, count::Notation::OneIsFree, count::Notation::Sizes][variant % 3];
+    each(count::Board::read_all(text, notation), |board| {
+        if board.size().0 * board.size().1 < 2000 {
+            round_trip(&board);
+            board.count_dominoes(None, limits);
+            board.count_cycles(None, limits);
+        }
+    });
+}
+
+/// A released checkpoint with some bytes changed, each three giving a place and a value, and its checksum put right.
+fn checkpoint(changes: &[u8], variant: usize, limits: &Limits) {
+    let (saved, rows, cols) = [
+        (&include_bytes!("../../tests/release-0.1/checkpoint-1-dense.bin")[..], 8, 400),
+        (&include_bytes!("../../tests/release-0.1/checkpoint-1-sparse.bin")[..], 3, 9000),
+    ][variant % 2];
+    let mut bytes = saved[..saved.len() - 4].to_vec();
+    for &[low, high, value] in changes.as_chunks().0 {
+        // Small places, from either end, are the header and the counters.
+        let place = i16::from_le_bytes([low, high]) as isize;
+        bytes[place.rem_euclid(saved.len() as isize - 4) as usize] = value;
+    }
+    bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+    count::Board::full(rows, cols).unwrap().resume_cycles(None, Some(Cursor::new(bytes)), limits, |_| {}).ok();
 }
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
-    let Some((&choice, text)) = data.split_first() else { return };
+    let Some((&choice, bytes)) = data.split_first() else { return };
+    let (variant, text) = (usize::from(choice / 8), String::from_utf8_lossy(bytes));
     let limits = Limits::default().time(Duration::from_millis(2)).memory(16 << 20).threads(1);
-    let notations = [count::Notation::Marks, count::Notation::OneIsFree, count::Notation::Sizes];
-    match usize::from(choice % 11) {
-        0 => each(cave::Cave::read_all(text), |cave| {
-            round_trip(&cave);
-            cave.solve_verified(&limits);
-        }),
-        1 => each(route::Map::read_all(text), |map| {
-            round_trip(&map);
-            map.route(route::Piece::KNIGHT, None, None).iter().for_each(|route| drop(route.solve(&limits)));
-        }),
-        2 => each(slide::Puzzle::read_all(text, slide::Notation::StartAndGoal), |puzzle| drop(puzzle.explore(&limits))),
-        3 => each(slide::Puzzle::read_all(text, slide::Notation::Rush), |puzzle| drop(puzzle.explore(&limits))),
-        choice @ 4..=6 => each(count::Board::read_all(text, notations[choice - 4]), |board| {
-            if board.size().0 * board.size().1 < 2000 {
-                round_trip(&board);
-                board.count_dominoes(None, &limits);
-                board.count_cycles(None, &limits);
-            }
-        }),
-        7 => parsed::<cave::Plan>(text),
-        8 => parsed::<route::Plan>(text),
-        9 => parsed::<slide::Plan>(text),
-        _ => parsed::<count::Modulus>(text),
+    match choice % 8 {
+        0 => caves(bytes, &limits),
+        1 => routes(bytes, variant, &limits),
+        2 | 3 => slides(bytes, variant, &limits),
+        4 => boards(bytes, variant, &limits),
+        5 => checkpoint(bytes, variant, &limits.time(Duration::from_millis(20))),
+        6 => [parsed::<cave::Plan>, parsed::<route::Plan>, parsed::<slide::Plan>, parsed::<count::Modulus>]
+            [variant % 4](&text),
+        _ => drop(slide::Puzzle::named("klotski").unwrap().read_plan(&text)),
     }
 });

@@ -66,7 +66,9 @@ def _run(call: _Call, _ticket: str) -> dict[str, Any]:
         known = {"lower_bound": stop.lower_bound, "upper_bound": stop.upper_bound, "plan": stop.plan}
         return {"status": "unknown", "message": stop.reason} | {k: v for k, v in known.items() if v is not None}
     if isinstance(result, Result | MadeCave):
-        fields: dict[str, Any] = asdict(result) if isinstance(result, MadeCave) else {"cost": result.cost, "plan": result.plan}
+        fields: dict[str, Any] = (
+            asdict(result) if isinstance(result, MadeCave) else {"cost": result.cost, "plan": result.plan}
+        )
         if isinstance(result, Result) and result.notes:
             fields["notes"] = result.notes
         return {"status": "impossible" if result.cost is None else "solved"} | fields

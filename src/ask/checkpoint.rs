@@ -44,9 +44,10 @@ fn count_saving_every(
         Err(error) if error.kind() == io::ErrorKind::NotFound => None,
         opened => Some(opened.map_err(|error| refuse(&error))?),
     };
-    let mut due = Instant::now() + interval;
+    let (mut due, mut is_unread) = (Instant::now() + interval, saved.is_some());
     let tally = board.resume_cycles(modulus, saved, limits, |checkpoint| {
         let began = Instant::now();
+        is_unread = false;
         if !checkpoint.is_last() && began < due {
             return;
         }
@@ -62,6 +63,8 @@ fn count_saving_every(
     let tally = tally.map_err(|error| refuse(&error))?;
     if tally.count.is_ok() {
         fs::remove_file(path).ok();
+    } else if is_unread {
+        remarks.push(Remark::Plain(format!("{} is kept as it was: reading it needs a higher limit", path.display())));
     }
     Ok(tally)
 }

@@ -9,7 +9,7 @@ use std::collections::BinaryHeap;
 use rustc_hash::FxHashMap;
 
 use super::first_entry::{NEVER, UNLIMITED};
-use super::planes::{self, Bit, Ground, Plane, Shove, bound, flood};
+use super::planes::{self, Bit, Ground, Plane, Push, bound, flood};
 use super::problem::{Problem, Search};
 use super::trail::{self, Trail};
 use crate::Limit;
@@ -25,7 +25,7 @@ struct Node {
     region: Small,
     cost: u32,
     bound: u32,
-    parent: Option<(u32, Shove)>,
+    parent: Option<(u32, Push)>,
 }
 
 struct BestFirst<'a> {
@@ -63,7 +63,7 @@ impl BestFirst<'_> {
         self.nodes.len() < 4_000.min(60 + 3 * self.expanded)
     }
 
-    fn reach(&mut self, rocks: Small, at: Bit, cost: u32, parent: Option<(u32, Shove)>) {
+    fn reach(&mut self, rocks: Small, at: Bit, cost: u32, parent: Option<(u32, Push)>) {
         let region = flood(at, &(self.ground.open - rocks));
         let number = *self.numbers.entry([rocks, region]).or_insert_with(|| {
             self.nodes.push(Node {
@@ -87,7 +87,7 @@ impl BestFirst<'_> {
         let Problem { terrain, budget, .. } = self.problem;
         let way_back =
             std::iter::successors(self.nodes[goal as usize].parent, |&(parent, _)| self.nodes[parent as usize].parent);
-        let mut pushes: Vec<_> = way_back.map(|(_, shove)| planes::push(terrain, shove)).collect();
+        let mut pushes: Vec<_> = way_back.map(|(_, push)| planes::on_terrain(terrain, push)).collect();
         pushes.reverse();
         if let Trail::Plan(plan) = trail::follow(terrain, &pushes, |_| true, budget)? {
             self.problem.offer(pushes.len() as u32, plan);

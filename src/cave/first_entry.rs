@@ -18,13 +18,13 @@ use crate::budget::Budget;
 /// The need of a cell that no chain enters.
 pub(super) const NEVER: u32 = u32::MAX;
 
-/// A budget of any number of pushes. Only the need [`NEVER`] exceeds it.
+/// An allowance of any number of pushes. Only the need [`NEVER`] exceeds it.
 pub(super) const UNLIMITED: u32 = NEVER - 1;
 
-/// What is left of a budget after a push.
+/// What is left of an allowance after a push.
 #[inline(always)]
-pub(super) fn one_less(budget: u32) -> u32 {
-    if budget == UNLIMITED { budget } else { budget - 1 }
+pub(super) fn one_less(within: u32) -> u32 {
+    if within == UNLIMITED { within } else { within - 1 }
 }
 
 /// Bits of a cell's marks, each shifted by a direction: a walk has left it that way, a push into it was wished, or made.

@@ -67,7 +67,8 @@ fn is_row_below(line: &Line) -> bool {
     let text = without_comment(line).trim();
     // A run length has something after it, so `12` and `1-1` are titles, and `0 0` closes the file. No row of a
     // cave starts with `B` or `P`.
-    let is_title = (text.ends_with(|ch: char| ch.is_ascii_digit()) || text.starts_with(['B', 'P'])) && !text.contains('#');
+    let is_title =
+        (text.ends_with(|ch: char| ch.is_ascii_digit()) || text.starts_with(['B', 'P'])) && !text.contains('#');
     !line.is_note()
         && !is_title
         && (text.chars().all(is_xsb) || text.starts_with('#') || text.ends_with('#') || starts(line))

@@ -34,6 +34,8 @@ struct Arguments {
 const EXIT_CODES: &str = "An answer is a number, X (proven impossible) or ? (a limit was reached).\n\
     Exit codes: 0 answered, 1 a check failed, 2 bad input or usage, 3 a limit was reached.";
 
+const NOTICES: &str = include_str!("../../THIRD-PARTY-NOTICES.txt");
+
 #[derive(Subcommand)]
 enum Command {
     /// The fewest rock pushes that take the explorer to the treasure
@@ -63,6 +65,8 @@ enum Command {
     /// Write the man pages into a folder
     #[command(after_help = "Example:\n  gridwit man ~/.local/share/man/man1")]
     Man { folder: PathBuf },
+    /// Print the licences of the libraries in this program
+    Notices,
 }
 
 /// Runs the command with these arguments, its own name first, and gives its exit code.
@@ -86,6 +90,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
                 let written = std::fs::create_dir_all(&folder).and_then(|()| write_man_pages(&command, &folder));
                 written.map(|()| Exit::Answered).map_err(|error| naming(&folder, &error))
             }
+            Command::Notices => io::stdout().write_all(NOTICES.as_bytes()).map(|()| Exit::Answered),
             Command::Make(command) => command.run(),
         },
         Err(usage) => usage.print().map(|()| if usage.use_stderr() { Exit::BadInput } else { Exit::Answered }),

@@ -8,7 +8,7 @@ use super::batch::Job;
 use super::options::{Common, pair, parse_free, parse_size};
 use super::output::as_io_error;
 use super::search::PlanOptions;
-use super::terminal::{MOVER, styled};
+use super::terminal::MOVER;
 use crate::ask::route::{Place, RouteDetail, RouteQuestion};
 use crate::budget::Budget;
 use crate::route::squares::is_square;
@@ -95,11 +95,20 @@ fn print_cells<W: Write>(
     Ok(())
 }
 
+/// Several times as fast as `{number:>width$}`, which shows in a table of millions.
+fn print_number(number: u64, width: usize, out: &mut impl Write) -> io::Result<()> {
+    const SPACES: [u8; 20] = [b' '; 20];
+    let mut buffer = itoa::Buffer::new();
+    let digits = buffer.format(number).as_bytes();
+    out.write_all(&SPACES[..width.saturating_sub(digits.len())])?;
+    out.write_all(digits)
+}
+
 fn print_table(map: &Map, table: &Distances, out: &mut impl Write) -> io::Result<()> {
     let width = table.farthest().to_string().len();
     let [unreached, forbidden] = ['X', '#'].map(|mark| format!("{mark:>width$}"));
     print_cells(map, out, |cell, out| match table.get(cell) {
-        Some(distance) => write!(out, "{distance:>width$}"),
+        Some(distance) => print_number(distance, width, out),
         None => out.write_all(if map.is_free(cell) { &unreached } else { &forbidden }.as_bytes()),
     })
 }
@@ -117,11 +126,15 @@ fn show(route: &Route, plan: &Plan, budget: &Budget, out: &mut impl Write) -> io
             visited += usize::from(std::mem::replace(&mut counts[cell.index(cols)], count) == UNVISITED);
         }
     }
-    let width = visited.to_string().len();
+    let (width, style, reset) = (visited.to_string().len(), MOVER.to_string(), format!("{MOVER:#}"));
     let [target, free, forbidden] = ['T', '.', '#'].map(|mark| format!("{mark:>width$}"));
     print_cells(map, out, |cell, out| match counts[cell.index(cols)] {
         UNVISITED if cell == route.target() => out.write_all(target.as_bytes()),
         UNVISITED => out.write_all(if map.is_free(cell) { &free } else { &forbidden }.as_bytes()),
-        count => write!(out, "{}", styled(MOVER, format_args!("{:>width$}", count - 1))),
+        count => {
+            out.write_all(style.as_bytes())?;
+            print_number((count - 1).into(), width, out)?;
+            out.write_all(reset.as_bytes())
+        }
     })
 }

@@ -1,6 +1,6 @@
 //! Scenes as pixels.
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use resvg::tiny_skia::{Pixmap, Transform};
 use resvg::usvg;
@@ -19,7 +19,11 @@ const BYTES_PER_PIXEL: usize = 8;
 const MOST_FRAMES: usize = 150;
 
 /// Only the names of sliding blocks need a font, so they are looked for only then.
-static FONTS: LazyLock<usvg::FontdbResolver> = LazyLock::new(usvg::FontdbResolver::system);
+static FONTS: LazyLock<Arc<usvg::fontdb::Database>> = LazyLock::new(|| {
+    let mut fonts = usvg::fontdb::Database::new();
+    fonts.load_system_fonts();
+    Arc::new(fonts)
+});
 
 fn failed(cause: impl ToString) -> DrawError {
     DrawError::Encoding(cause.to_string())
@@ -37,12 +41,12 @@ fn paint(scene: Scene, (width, height): (u32, u32)) -> Result<Pixmap, DrawError>
         let [red, green, blue] = PALETTE[usize::from(scene.ground[row * cols + col])];
         pixel.copy_from_slice(&[red, green, blue, 255]);
     }
-    let mut resolvers = usvg::Resolvers::default();
+    let mut options = usvg::Options::default();
     if scene.has_text {
-        resolvers.font = &*FONTS;
+        options.fontdb = FONTS.clone();
     }
     let marks = vector::finish(vector::canvas(&scene, (width, height)), scene);
-    let tree = usvg::Tree::from_str(&marks, &usvg::Options::default(), &resolvers).map_err(failed)?;
+    let tree = usvg::Tree::from_str(&marks, &options).map_err(failed)?;
     resvg::render(&tree, Transform::identity(), &mut pixmap.as_mut());
     Ok(pixmap)
 }

@@ -1,15 +1,13 @@
 //! The examples that the page offers, from first steps to hard.
 
-use rust_embed::Embed;
+use include_dir::{Dir, include_dir};
 
 use super::document::{Document, Kind};
 use crate::ask::Question;
 use crate::ask::slide::SlideQuestion;
 use crate::slide::Puzzle;
 
-#[derive(Embed)]
-#[folder = "puzzles"]
-struct Puzzles;
+static PUZZLES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/puzzles");
 
 const BOARDS: &[&str] = &["chessboard", "ring", "mutilated", "aztec", "courtyards"];
 
@@ -26,8 +24,8 @@ pub(super) fn gallery() -> Vec<Document> {
     let mut documents = Vec::new();
     for (job, folder, names) in SHELVES {
         for name in names {
-            let file = Puzzles::get(&format!("{folder}/{name}.txt")).expect("the examples exist");
-            let document = Document::read(&file.data, job).expect("the examples are valid");
+            let file = PUZZLES.get_file(format!("{folder}/{name}.txt")).expect("the examples exist");
+            let document = Document::read(file.contents(), job).expect("the examples are valid");
             documents
                 .push(Document { piece: if name.starts_with("knight") { "knight" } else { "" }.into(), ..document });
         }

@@ -17,7 +17,7 @@ use axum::http::{HeaderValue, StatusCode, header};
 use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
-use rust_embed::Embed;
+use include_dir::{Dir, include_dir};
 use tokio::sync::{Semaphore, mpsc};
 use tokio::task::JoinHandle;
 
@@ -29,9 +29,7 @@ pub const LARGEST_BODY: usize = 1 << 20;
 const MOST_SOLVES: usize = 4;
 
 /// No file is ever read from disk.
-#[derive(Embed)]
-#[folder = "web/page"]
-struct Page;
+static PAGE: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/web/page");
 
 const MEDIA_TYPES: [(&str, &str); 4] = [
     (".html", "text/html; charset=utf-8"),
@@ -66,8 +64,8 @@ pub fn serve(listener: std::net::TcpListener) -> io::Result<()> {
 }
 
 fn page_file(name: &str) -> Response {
-    match Page::get(name).zip(MEDIA_TYPES.iter().find(|(extension, _)| name.ends_with(extension))) {
-        Some((file, &(_, media_type))) => ([(header::CONTENT_TYPE, media_type)], file.data).into_response(),
+    match PAGE.get_file(name).zip(MEDIA_TYPES.iter().find(|(extension, _)| name.ends_with(extension))) {
+        Some((file, &(_, media_type))) => ([(header::CONTENT_TYPE, media_type)], file.contents()).into_response(),
         None => StatusCode::NOT_FOUND.into_response(),
     }
 }

@@ -8,6 +8,9 @@ use super::space::{History, Space, Turn};
 use crate::budget::{Budget, Claim};
 use crate::{Cell, Limit};
 
+/// What the allocator adds to a block, at most.
+const ALLOCATION: usize = 28;
+
 #[derive(Clone)]
 pub(super) struct Position {
     anchors: Box<[u16]>,
@@ -23,6 +26,8 @@ pub(super) struct General<'a> {
     twins: Vec<u16>,
     /// The layer before, this one and the next.
     seen: [FxHashSet<Key>; 3],
+    /// The positions of the current batch, which the search has not counted yet. One parent can have very many.
+    fresh: usize,
     memory: Claim<'a>,
     budget: &'a Budget<'a>,
 }
@@ -36,7 +41,7 @@ impl<'a> General<'a> {
         let twins = (0..puzzle.pieces.len())
             .map(|piece| (0..piece).find(|&other| look(other) == look(piece)).unwrap_or(piece) as u16)
             .collect();
-        Self { puzzle, twins, seen: Default::default(), memory: budget.empty_claim(), budget }
+        Self { puzzle, twins, seen: Default::default(), fresh: 0, memory: budget.empty_claim(), budget }
     }
 
     /// Notes a position as part of the next layer, unless it is known.
@@ -47,9 +52,11 @@ impl<'a> General<'a> {
         if self.seen.iter().any(|layer| layer.contains(&key)) {
             return Ok(None);
         }
-        // A key, and its share of a table that is being doubled.
-        let each = 4 * key.len() + 80;
-        self.memory.resize(each * self.seen.iter().map(FxHashSet::len).sum::<usize>())?;
+        // A table is at most seven eighths full, and the one that grows holds its old slots while it doubles.
+        let slots = self.seen.iter().map(FxHashSet::capacity).sum::<usize>() + 2 * self.seen[2].len();
+        let keys = self.seen.iter().map(FxHashSet::len).sum::<usize>() * (size_of_val(&*key) + ALLOCATION);
+        self.fresh += 1;
+        self.memory.resize(slots * (size_of::<Key>() + 1) * 8 / 7 + keys + self.fresh * self.position_bytes())?;
         self.seen[2].insert(key);
         Ok(Some(Position { anchors, is_goal: game.unmet().is_none() }))
     }
@@ -59,6 +66,7 @@ impl Space for General<'_> {
     type Position = Position;
 
     const BATCH: usize = 1;
+    const BATCHES_PER_LOOK: usize = 1;
 
     fn root(&mut self, anchors: &[Cell]) -> Result<Option<Position>, Limit> {
         self.admit(&Game::at(self.puzzle, anchors.to_vec()))
@@ -79,6 +87,7 @@ impl Space for General<'_> {
         next: &mut Vec<Position>,
         (first, mut history): History<'_>,
     ) -> Result<(), Limit> {
+        self.fresh = 0;
         for (parent, position) in (first..).zip(parents) {
             let mut game = Game::at(self.puzzle, self.anchors(position));
             for piece in 0..game.anchors.len() {
@@ -120,6 +129,6 @@ impl Space for General<'_> {
     }
 
     fn position_bytes(&self) -> usize {
-        size_of::<Position>() + 2 * self.twins.len() + 16
+        size_of::<Position>() + 2 * self.twins.len() + ALLOCATION
     }
 }

@@ -124,7 +124,7 @@ impl Walk<'_> {
             self.lower_bound += u64::from(self.plan.is_none());
             self.budget.report(|progress| progress.lower_bound = Some(self.lower_bound));
             for (batch, parents) in layer.chunks(S::BATCH).enumerate() {
-                if batch % 16 == 0 {
+                if batch % S::BATCHES_PER_LOOK == 0 {
                     self.budget.check()?;
                     let positions = layer.len().max(next.len()) + layer.len() + exits.len();
                     // Indices within a layer must fit 32 bits.
@@ -189,7 +189,7 @@ impl Walk<'_> {
         for distance in 1.. {
             space.next_layer();
             for (batch, parents) in layer.chunks(S::BATCH).enumerate() {
-                if batch % 16 == 0 {
+                if batch % S::BATCHES_PER_LOOK == 0 {
                     self.budget.check()?;
                     memory.resize((layer.len().max(next.len()) + layer.len()) * space.position_bytes())?;
                 }

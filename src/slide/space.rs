@@ -19,6 +19,9 @@ pub(super) trait Space {
     /// How many positions to expand at once.
     const BATCH: usize = 64;
 
+    /// How many batches to expand between two looks at the limits.
+    const BATCHES_PER_LOOK: usize = 16;
+
     /// A position to start from, by its pieces' anchors, noted as seen; `None` if it was seen before.
     fn root(&mut self, anchors: &[Cell]) -> Result<Option<Self::Position>, Limit>;
 

@@ -4,17 +4,21 @@
 //! the treasure's side, and takes in the rocks that block a push and those in the barriers that the pushes lead to.
 //! When it stops growing it is a barrier itself: no other rock played a part. With no limit on pushes the search can
 //! come round in circles, so a strongly connected set of positions is finished together.
+//!
+//! The sets are found by Tarjan's algorithm: `positions` is its stack, a position's place there is its index, and `low`
+//! is its low link. One thing is added. A set is finished only when its reasons have stopped growing, and until then its
+//! members go back on the path to try the pushes that their reasons have gained.
 
 use std::collections::HashMap;
 
 use super::library::Library;
 use crate::budget::bytes_of;
 use crate::cave::first_entry::{NEVER, UNLIMITED, one_less};
-use crate::cave::planes::{Bit, Ground, Lane, Plane, Shove, bound, flood, next, pushed};
+use crate::cave::planes::{Bit, Ground, Lane, Plane, Push, bound, flood, next, pushed};
 
 pub(super) enum Finding {
     Barrier(u32),
-    Plan(Vec<Shove>),
+    Plan(Vec<Push>),
 }
 
 /// A position that is not finished.
@@ -22,19 +26,19 @@ struct Position<L, const N: usize> {
     rocks: Plane<L, N>,
     region: Plane<L, N>,
     at: Bit,
-    budget: u32,
+    within: u32,
     reason: Plane<L, N>,
     /// The rocks of the reason whose pushes are listed.
     listed: Plane<L, N>,
     /// The pockets (connected parts of what lies outside the region) that the reason shuts off.
     sealed: Plane<L, N>,
-    untried: Vec<Shove>,
+    untried: Vec<Push>,
     /// Where the tried pushes lead: to barriers, and to unfinished positions, each with the cell that the rock went to.
     barriers: Vec<u32>,
     links: Vec<(usize, Bit)>,
-    /// The earliest unfinished position that it is known to lead to.
+    /// Tarjan's low link: the earliest unfinished position that it is known to lead to.
     low: usize,
-    parent: Option<(usize, Shove)>,
+    parent: Option<(usize, Push)>,
 }
 
 pub(super) struct Descent<L, const N: usize> {
@@ -67,21 +71,21 @@ impl<L: Lane, const N: usize> Descent<L, N> {
         self.library.bytes() + bytes_of(&self.positions) + self.positions.len() * LISTS + table
     }
 
-    /// Gives up the current question, and asks whether `budget` pushes do for an explorer `at` among `rocks`.
-    pub fn begin(&mut self, rocks: Plane<L, N>, at: Bit, budget: u32) -> Option<Finding> {
+    /// Gives up the current question, and asks whether `within` pushes do for an explorer `at` among `rocks`.
+    pub fn begin(&mut self, rocks: Plane<L, N>, at: Bit, within: u32) -> Option<Finding> {
         self.positions.clear();
         self.numbers.clear();
         self.path.clear();
-        self.visit(rocks, at, budget, None)
+        self.visit(rocks, at, within, None)
     }
 
     /// Takes one step towards the answer.
     pub fn step(&mut self) -> Option<Finding> {
         let current = *self.path.last().expect("a question is open");
         let position = &mut self.positions[current];
-        if let Some(shove) = position.untried.pop() {
-            let (rocks, budget) = (pushed(position.rocks, shove), one_less(position.budget));
-            return self.visit(rocks, shove.0, budget, Some((current, shove)));
+        if let Some(push) = position.untried.pop() {
+            let (rocks, within) = (pushed(position.rocks, push), one_less(position.within));
+            return self.visit(rocks, push.0, within, Some((current, push)));
         }
         if (position.reason - position.listed).any() {
             self.list_pushes(current);
@@ -90,37 +94,37 @@ impl<L: Lane, const N: usize> Descent<L, N> {
             self.path.pop();
             let below = &mut self.positions[*self.path.last().expect("its set has an earlier position")];
             below.low = below.low.min(low);
-            parent
-                .into_iter()
-                .for_each(|(parent, (rock, direction))| self.add_reason(parent, reason, next(rock, direction)));
+            if let Some((parent, (rock, direction))) = parent {
+                self.add_reason(parent, reason, next(rock, direction));
+            }
         } else if self.settle_reasons(current) {
             return self.finish(current);
         }
         None
     }
 
-    fn visit(&mut self, rocks: Plane<L, N>, at: Bit, budget: u32, parent: Option<(usize, Shove)>) -> Option<Finding> {
-        if let Some(barrier) = self.library.recall(&rocks, at, budget) {
+    fn visit(&mut self, rocks: Plane<L, N>, at: Bit, within: u32, parent: Option<(usize, Push)>) -> Option<Finding> {
+        if let Some(barrier) = self.library.recall(&rocks, at, within) {
             return self.hand_up(barrier, parent);
         }
         self.kernels += 2;
         let region = flood(at, &(self.ground.open - rocks));
         if region.has(self.ground.treasure) {
             let ancestors = std::iter::successors(parent, |&(position, _)| self.positions[position].parent);
-            let mut plan: Vec<Shove> = ancestors.map(|(_, shove)| shove).collect();
+            let mut plan: Vec<Push> = ancestors.map(|(_, push)| push).collect();
             plan.reverse();
             return Some(Finding::Plan(plan));
         }
-        if budget == UNLIMITED
-            && let (Some(&known), Some((parent, shove))) = (self.numbers.get(&[rocks, region]), parent)
+        if within == UNLIMITED
+            && let (Some(&known), Some((parent, push))) = (self.numbers.get(&[rocks, region]), parent)
         {
-            self.link(parent, shove, known);
+            self.link(parent, push, known);
             return None;
         }
         let sealed = flood(self.ground.treasure, &(self.ground.open - region));
-        let (need, entered) = bound(&self.ground, &rocks, at, budget);
-        if need > budget {
-            let liked = parent.map_or(Plane::empty(), |(parent, shove)| pushed(self.positions[parent].reason, shove));
+        let (need, entered) = bound(&self.ground, &rocks, at, within);
+        if need > within {
+            let liked = parent.map_or(Plane::empty(), |(parent, push)| pushed(self.positions[parent].reason, push));
             // The bound looks no farther than two cells past what it entered.
             let barrier = self.explain(rocks & sealed & entered.grown().grown(), liked, at, need - 1);
             return self.hand_up(barrier, parent);
@@ -131,7 +135,7 @@ impl<L: Lane, const N: usize> Descent<L, N> {
             rocks,
             region,
             at,
-            budget,
+            within,
             reason,
             listed,
             sealed,
@@ -142,16 +146,16 @@ impl<L: Lane, const N: usize> Descent<L, N> {
             parent,
         });
         self.path.push(number);
-        if budget == UNLIMITED {
+        if within == UNLIMITED {
             self.numbers.insert([rocks, region], number);
         }
-        parent
-            .into_iter()
-            .for_each(|(parent, (rock, direction))| self.positions[parent].links.push((number, next(rock, direction))));
+        if let Some((parent, (rock, direction))) = parent {
+            self.positions[parent].links.push((number, next(rock, direction)));
+        }
         None
     }
 
-    fn link(&mut self, from: usize, (rock, direction): Shove, to: usize) {
+    fn link(&mut self, from: usize, (rock, direction): Push, to: usize) {
         self.positions[from].links.push((to, next(rock, direction)));
         self.positions[from].low = self.positions[from].low.min(self.positions[to].low);
         self.add_reason(from, self.positions[to].reason, next(rock, direction));
@@ -163,15 +167,15 @@ impl<L: Lane, const N: usize> Descent<L, N> {
         *reason = *reason | (after - Plane::only(landing));
     }
 
-    fn hand_up(&mut self, barrier: u32, parent: Option<(usize, Shove)>) -> Option<Finding> {
+    fn hand_up(&mut self, barrier: u32, parent: Option<(usize, Push)>) -> Option<Finding> {
         let Some((parent, (rock, direction))) = parent else { return Some(Finding::Barrier(barrier)) };
         self.positions[parent].barriers.push(barrier);
         self.add_reason(parent, self.library.barriers[barrier as usize].rocks, next(rock, direction));
         None
     }
 
-    /// Makes a barrier of as few of `rocks` as keep the bound above `budget`. The `liked` ones are the last to go.
-    fn explain(&mut self, mut rocks: Plane<L, N>, liked: Plane<L, N>, at: Bit, budget: u32) -> u32 {
+    /// Makes a barrier of as few of `rocks` as keep the bound above `within`. The `liked` ones are the last to go.
+    fn explain(&mut self, mut rocks: Plane<L, N>, liked: Plane<L, N>, at: Bit, within: u32) -> u32 {
         let order: Vec<Bit> = (rocks - liked).bits().chain((rocks & liked).bits()).collect();
         // The stride doubles while rocks can go, and halves when they cannot.
         let (mut rest, mut stride) = (&order[..], 2);
@@ -179,7 +183,7 @@ impl<L: Lane, const N: usize> Descent<L, N> {
             let (batch, after) = rest.split_at(rest.len().min(stride));
             let fewer = rocks - batch.iter().copied().collect();
             self.kernels += 1;
-            if bound(&self.ground, &fewer, at, budget).0 > budget {
+            if bound(&self.ground, &fewer, at, within).0 > within {
                 (rocks, rest, stride) = (fewer, after, stride * 2);
             } else if batch.len() == 1 {
                 rest = after;
@@ -189,7 +193,7 @@ impl<L: Lane, const N: usize> Descent<L, N> {
         }
         self.kernels += 1;
         let need = bound(&self.ground, &rocks, at, UNLIMITED).0;
-        debug_assert!(need > budget, "the rocks left out were beyond the bound's sight");
+        debug_assert!(need > within, "the rocks left out were beyond the bound's sight");
         self.library.add(rocks, flood(at, &(self.ground.open - rocks)), need, None)
     }
 
@@ -209,14 +213,14 @@ impl<L: Lane, const N: usize> Descent<L, N> {
             position.untried.extend((landings - rocks).bits().map(|landing| (next(landing, direction ^ 2), direction)));
         }
         position.untried.reverse();
-        if position.budget == UNLIMITED {
+        if position.within == UNLIMITED {
             self.kernels += position.untried.len() as u64;
             let library = &mut self.library;
             // Pushes known to fail come first, for they cost nothing; then the most hopeful.
-            position.untried.sort_by_cached_key(|&shove| {
-                let after = pushed(rocks, shove);
-                let is_known = library.recall(&after, shove.0, UNLIMITED).is_some();
-                std::cmp::Reverse(if is_known { 0 } else { bound(ground, &after, shove.0, UNLIMITED).0 })
+            position.untried.sort_by_cached_key(|&push| {
+                let after = pushed(rocks, push);
+                let is_known = library.recall(&after, push.0, UNLIMITED).is_some();
+                std::cmp::Reverse(if is_known { 0 } else { bound(ground, &after, push.0, UNLIMITED).0 })
             });
         }
     }
@@ -245,13 +249,13 @@ impl<L: Lane, const N: usize> Descent<L, N> {
     fn finish(&mut self, root: usize) -> Option<Finding> {
         let (first, parent) = (self.library.barriers.len() as u32, self.positions[root].parent);
         for mut position in self.positions.drain(root..) {
-            // Without a budget every barrier met needs `NEVER`; with one there are no circles, and so no links.
+            // Without an allowance every barrier met needs `NEVER`; with one there are no circles, and so no links.
             let least = position.barriers.iter().map(|&barrier| self.library.barriers[barrier as usize].need).min();
             let need = least.map_or(NEVER, |least| least.saturating_add(1));
             position.barriers.extend(position.links.iter().map(|&(to, _)| first + (to - root) as u32));
             let zone = flood(position.at, &(self.ground.open - position.reason));
             self.library.add(position.reason, zone, need, Some(&position.barriers));
-            if position.budget == UNLIMITED {
+            if position.within == UNLIMITED {
                 self.numbers.remove(&[position.rocks, position.region]);
             }
         }

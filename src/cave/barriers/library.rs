@@ -76,21 +76,21 @@ impl<L: Lane, const N: usize> Library<L, N> {
         id
     }
 
-    /// A barrier that shows `budget` pushes to be too few for an explorer `at` among `rocks`.
-    pub fn recall(&mut self, rocks: &Plane<L, N>, at: Bit, budget: u32) -> Option<u32> {
+    /// A barrier that shows `within` pushes to be too few for an explorer `at` among `rocks`.
+    pub fn recall(&mut self, rocks: &Plane<L, N>, at: Bit, within: u32) -> Option<u32> {
         self.stack.clear();
         self.stack.push(0);
         while let Some(branch) = self.stack.pop() {
             let Branch { mut barrier, first_child: mut child, .. } = self.trie[branch as usize];
             while let Some(found) = self.barriers.get(barrier as usize) {
-                if found.need > budget && found.zone.has(at) {
+                if found.need > within && found.zone.has(at) {
                     return Some(barrier);
                 }
                 barrier = found.twin;
             }
             while let Some(next) = self.trie.get(child as usize) {
                 self.visits += 1;
-                if next.best > budget && rocks.has(next.rock) {
+                if next.best > within && rocks.has(next.rock) {
                     self.stack.push(child);
                 }
                 child = next.sibling;

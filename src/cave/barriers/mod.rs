@@ -1,8 +1,8 @@
 //! The barrier search: forwards from the explorer, on bit planes, for maps of up to 64 x 64.
 //!
 //! It is the mirror image of the lesson search, and strong where that is weak: when much can be done on a map, but a few
-//! rocks suffice to block it. It starts with no rocks and puts back those that spoil its plans. Barriers hold for every
-//! map with the same walls and treasure, so none is lost on the way.
+//! rocks suffice to block it. It starts with no rocks and puts back those that spoil its plans, which is abstraction
+//! refinement. Barriers hold for every map with the same walls and treasure, so none is lost on the way.
 
 mod descent;
 mod library;
@@ -14,9 +14,9 @@ use descent::{Descent, Finding};
 use super::Tile;
 use super::checker::{Barrier, Proof};
 use super::first_entry::UNLIMITED;
-use super::planes::{self, Ground, Lane, Plane, Shove, bit, cell};
+use super::planes::{self, Ground, Lane, Plane, Push, bit, cell};
 use super::problem::{Problem, Search};
-use super::terrain::{Push, Spot};
+use super::terrain::Spot;
 use super::trail::{self, Trail};
 use crate::Limit;
 use crate::budget::Claim;
@@ -59,14 +59,16 @@ impl<'a, L: Lane, const N: usize> BarrierSearch<'a, L, N> {
         self.descent.kernels * (N as u64 / 16).pow(3) / 2 + self.descent.library.visits / 128
     }
 
-    fn try_plan(&mut self, shoves: &[Shove]) -> Result<(), Limit> {
+    fn try_plan(&mut self, pushes: &[Push]) -> Result<(), Limit> {
         let Problem { terrain, budget, .. } = self.problem;
-        let pushes: Vec<Push> = shoves.iter().map(|&shove| planes::push(terrain, shove)).collect();
+        let pushes: Vec<_> = pushes.iter().map(|&push| planes::on_terrain(terrain, push)).collect();
         let is_kept = |spot: Spot| terrain.tile(spot) != Tile::Rock || self.rocks.has(bit(terrain.cell(spot)));
         match trail::follow(terrain, &pushes, is_kept, budget)? {
             Trail::Plan(plan) => self.problem.offer(pushes.len() as u32, plan),
             Trail::Spoilt(spoilers) => {
-                self.rocks = self.rocks | spoilers.last().map(|&spot| bit(terrain.cell(spot))).into_iter().collect()
+                if let Some(&spot) = spoilers.last() {
+                    self.rocks = self.rocks | Plane::only(bit(terrain.cell(spot)));
+                }
             }
         }
         self.descent.kernels += 10 * (pushes.len() as u64 + 1);
@@ -117,7 +119,7 @@ impl<L: Lane, const N: usize> Search for BarrierSearch<'_, L, N> {
             Some(Finding::Barrier(id)) => {
                 self.problem.raise(self.descent.library.barriers[id as usize].need, || self.proof(id))
             }
-            Some(Finding::Plan(shoves)) => self.try_plan(&shoves)?,
+            Some(Finding::Plan(pushes)) => self.try_plan(&pushes)?,
             None => {}
         }
         self.memory.resize(self.descent.bytes())?;

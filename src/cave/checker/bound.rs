@@ -26,50 +26,58 @@ pub(super) fn starts_with_rock(cave: &Cave, cell: Cell) -> bool {
     cave.tile(cell) == Some(Tile::Rock)
 }
 
+/// A step of a chain: into a cell, in a direction, as a push or as a walk.
+#[derive(Clone, Copy)]
+struct Step {
+    into: Cell,
+    direction: Direction,
+    is_push: bool,
+}
+
+/// The steps by which a chain goes on from `cell`, which it entered by `last`.
+fn steps_from(cave: &Cave, cell: Cell, last: Option<Step>) -> impl Iterator<Item = Step> {
+    let never_back = move |direction: &Direction| last.is_none_or(|last| *direction != last.direction.opposite());
+    Direction::ALL.into_iter().filter(never_back).filter_map(move |direction| {
+        let into = beside(cave, cell, direction)?;
+        let is_straight_after_push = last.is_some_and(|last| last.is_push && last.direction == direction);
+        Some(Step { into, direction, is_push: starts_with_rock(cave, into) || is_straight_after_push })
+    })
+}
+
 /// The first-entry bound of every cell, straight from its four rules (see `first_entry`).
+///
+/// Round n takes the pushes that were wished for earlier and can land by now, and then every walk that follows from them.
+/// So it enters exactly the cells that the chains reach with n pushes.
 pub(in crate::cave) fn plain_bound(cave: &Cave, budget: &Budget) -> Result<Vec<u64>, Limit> {
     let index = |cell: Cell| cell.index(cave.cols);
     let mut needs = vec![ENDLESS; cave.tiles.len()];
     needs[index(cave.explorer)] = 0;
-    // A link of a chain is a step into a cell, which is a push or a walk.
-    let mut seen = vec![[[false; 2]; 4]; cave.tiles.len()];
-    let onward = |cell: Cell, direction: Direction, is_straight_after_push: bool| {
-        beside(cave, cell, direction)
-            .map(|next| (next, direction, is_straight_after_push || starts_with_rock(cave, next)))
-    };
-    let mut links: VecDeque<_> =
-        Direction::ALL.into_iter().filter_map(|direction| onward(cave.explorer, direction, false)).collect();
-    let (mut waiting, mut steps) = (Vec::new(), 0);
-    for round in 0.. {
-        let (is_first, mut paid) = (round == 0, 0);
-        let is_clear = |cell: Cell| !starts_with_rock(cave, cell) || needs[index(cell)] < round;
-        steps += waiting.len();
-        waiting.retain(|&(cell, direction, is_push)| {
-            let is_ready = landing(cave, cell, direction).is_some_and(is_clear);
-            if is_ready {
-                links.push_back((cell, direction, is_push));
-                paid += 1;
+    let (mut is_known, mut work) = (vec![[[false; 2]; 4]; cave.tiles.len()], 0);
+    // A step that is new is taken in this round if it is a walk, and wished for if it is a push.
+    let mut consider = |step: Step, taken: &mut VecDeque<Step>, wished: &mut Vec<Step>| {
+        if !std::mem::replace(&mut is_known[index(step.into)][step.direction as usize][usize::from(step.is_push)], true)
+        {
+            if !step.is_push {
+                taken.push_back(step);
+            } else if landing(cave, step.into, step.direction).is_some() {
+                wished.push(step);
             }
-            !is_ready
-        });
-        if paid == 0 && !is_first {
-            break;
         }
+    };
+    let (mut taken, mut wished) = (VecDeque::new(), Vec::new());
+    steps_from(cave, cave.explorer, None).for_each(|step| consider(step, &mut taken, &mut wished));
+    for round in 0.. {
         budget.check()?;
-        while let Some((cell, direction, is_push)) = links.pop_front() {
-            steps += 1;
-            budget.check_at(steps)?;
-            if paid > 0 {
-                paid -= 1;
-            } else if std::mem::replace(&mut seen[index(cell)][direction as usize][usize::from(is_push)], true) {
-                continue;
-            } else if is_push {
-                waiting.extend(landing(cave, cell, direction).map(|_| (cell, direction, true)));
-                continue;
-            }
-            needs[index(cell)] = needs[index(cell)].min(round);
-            let turns = Direction::ALL.into_iter().filter(|&next| next as usize != direction as usize ^ 2);
-            links.extend(turns.filter_map(|next| onward(cell, next, is_push && next == direction)));
+        while let Some(step) = taken.pop_front() {
+            work += 1;
+            budget.check_at(work)?;
+            needs[index(step.into)] = needs[index(step.into)].min(round);
+            steps_from(cave, step.into, Some(step)).for_each(|next| consider(next, &mut taken, &mut wished));
+        }
+        let is_clear = |cell: Cell| !starts_with_rock(cave, cell) || needs[index(cell)] <= round;
+        taken.extend(wished.extract_if(.., |push| landing(cave, push.into, push.direction).is_some_and(is_clear)));
+        if taken.is_empty() {
+            break;
         }
     }
     Ok(needs)

@@ -37,7 +37,7 @@ pub(super) fn proof(prover: &Prover<'_>, terrain: &Terrain) -> Proof {
             })
         });
         let free = store.nodes(id).iter().filter(|&&node| !excerpt.is_hall(node)).map(cell).collect();
-        let within = Some(store.lesson(id).budget).filter(|&budget| budget != UNLIMITED).map(u64::from);
+        let within = Some(store.lesson(id).within).filter(|&within| within != UNLIMITED).map(u64::from);
         proof.lessons.push(Lesson { free, zone, within, leans_on });
     }
     Proof::Lessons(proof)

@@ -1,4 +1,6 @@
 //! The lesson search: a prover on an excerpt of the map, which grows until its plans work on the whole.
+//!
+//! That loop is counterexample-guided abstraction refinement.
 
 mod excerpt;
 mod export;
@@ -109,7 +111,7 @@ impl Search for LessonSearch<'_> {
             Aim::Down => upper.map_or(UNLIMITED, |upper| upper.saturating_sub(1)),
             Aim::Up => lower.min(UNLIMITED),
         };
-        if prover.budget() != Some(too_few) {
+        if prover.within() != Some(too_few) {
             prover.aim(too_few);
         }
         let before = prover.work;

@@ -4,6 +4,9 @@
 //! the position before it is either shown by a witness, which then takes the step and refutes the lesson, or covered by
 //! another lesson. If there is none, a new one is guessed, as general as the witnesses allow. When every lesson that
 //! the root leans on has all its entries covered, none can be the first to fail in a play, so all are true.
+//!
+//! This is a relative of IC3 (property-directed reachability): lessons are its clauses, and a closed set is an inductive
+//! invariant. It generalises against reachable witnesses where IC3 asks a SAT solver.
 
 use multiversion::multiversion;
 
@@ -15,9 +18,9 @@ use crate::cave::terrain::Push;
 
 pub(super) enum Step {
     Unfinished,
-    /// The budget is too small.
+    /// The allowance is too small.
     Proven,
-    /// These pushes lead to the treasure within the budget.
+    /// These pushes lead to the treasure within the allowance.
     Refuted(Vec<Push>),
 }
 
@@ -59,17 +62,17 @@ impl<'a> Prover<'a> {
         self.store.bytes() / 2 * 3 + self.witnesses.bytes()
     }
 
-    pub fn budget(&self) -> Option<u32> {
-        (self.root != NONE).then(|| self.store.lesson(self.root).budget)
+    pub fn within(&self) -> Option<u32> {
+        (self.root != NONE).then(|| self.store.lesson(self.root).within)
     }
 
-    /// Turns to the claim that `budget` pushes are too few. Witnesses and proven lessons stay.
-    pub fn aim(&mut self, budget: u32) {
-        // Guesses made for a larger budget claim more than is needed now, and are harder to prove.
-        if self.budget().is_some_and(|old| old > budget) {
+    /// Turns to the claim that `within` pushes are too few. Witnesses and proven lessons stay.
+    pub fn aim(&mut self, within: u32) {
+        // Guesses made for a larger allowance claim more than is needed now, and are harder to prove.
+        if self.within().is_some_and(|old| old > within) {
             self.store = self.store.retaining(&self.excerpt, |lesson| lesson.state == State::Proven).0;
         }
-        self.root = self.store.add(&self.excerpt, &[self.excerpt.treasure], 1, budget, 0);
+        self.root = self.store.add(&self.excerpt, &[self.excerpt.treasure], 1, within, 0);
         self.next_sweep = self.work;
     }
 
@@ -114,7 +117,7 @@ impl<'a> Prover<'a> {
     fn stands(&mut self, id: LessonId) -> bool {
         let lesson = self.store.lesson(id);
         if lesson.state == State::Guessed && (lesson.tested as usize) < self.witnesses.len() {
-            if self.witnesses.any(self.store.nodes(id), self.store.at(id), lesson.budget, lesson.tested as usize) {
+            if self.witnesses.any(self.store.nodes(id), self.store.at(id), lesson.within, lesson.tested as usize) {
                 self.store.refute(id);
             }
             self.store.lessons[id as usize].tested = self.witnesses.len() as u32;
@@ -135,8 +138,8 @@ impl<'a> Prover<'a> {
             for entry in self.store.entries_of(id) {
                 let entry = self.store.entries[entry];
                 if entry.push.is_some() {
-                    let budget = self.step_back(&entry);
-                    if self.try_witness(&entry, budget) {
+                    let within = self.step_back(&entry);
+                    if self.try_witness(&entry, within) {
                         return;
                     }
                 }
@@ -149,11 +152,11 @@ impl<'a> Prover<'a> {
                 continue;
             }
             self.work += 1;
-            let budget = self.step_back(&entry);
-            let support = match self.find_cover(budget) {
+            let within = self.step_back(&entry);
+            let support = match self.find_cover(within) {
                 Some(cover) => cover,
-                None if self.try_witness(&entry, budget) => return,
-                None => self.guess(budget),
+                None if self.try_witness(&entry, within) => return,
+                None => self.guess(within),
             };
             self.store.lean(number, support);
             self.store.want(support);
@@ -163,21 +166,21 @@ impl<'a> Prover<'a> {
     /// Lists the steps that can make a lesson false, less those that the first-entry bound rules out.
     #[inline(always)]
     fn list_entries(&mut self, id: LessonId) {
-        let (excerpt, budget) = (&self.excerpt, self.store.lesson(id).budget);
+        let (excerpt, within) = (&self.excerpt, self.store.lesson(id).within);
         let mut entries = std::mem::take(&mut self.store.entries);
         let begin = entries.len() as u32;
         let (nodes, zone) = (self.store.nodes(id), self.store.zone(id));
         // A push frees only the cell that the explorer enters. So it matters only if that cell is in the zone, or, for
         // a lesson without a zone, is one of its cells. No rock is ever on the treasure or in a hall.
         let freed = if zone.is_empty() { nodes } else { zone };
-        for &into in freed.iter().filter(|&&into| budget > 0 && into != excerpt.treasure) {
+        for &into in freed.iter().filter(|&&into| within > 0 && into != excerpt.treasure) {
             let next = excerpt.place(into).next;
             for direction in 0..4 {
                 let (from, landing) = (next[direction ^ 2], next[direction]);
                 // After the push a rock lies on the landing cell, so that is none of the lesson's free cells.
                 let can_land = landing != WALL && landing != excerpt.treasure && !nodes.contains(&landing);
                 // Standing on a cell, and finding a cell free that began with a rock, both take a first entry.
-                let is_in_time = |node: Node| excerpt.place(node).need <= one_less(budget);
+                let is_in_time = |node: Node| excerpt.place(node).need <= one_less(within);
                 if from != WALL
                     && can_land
                     && is_in_time(from)
@@ -189,7 +192,7 @@ impl<'a> Prover<'a> {
         }
         for &into in zone {
             for &from in excerpt.neighbours(into) {
-                if from != WALL && excerpt.place(from).need <= budget && !zone.contains(&from) {
+                if from != WALL && excerpt.place(from).need <= within && !zone.contains(&from) {
                     entries.push(Entry::new(id, from, into, None));
                 }
             }
@@ -198,10 +201,10 @@ impl<'a> Prover<'a> {
         self.store.entries = entries;
     }
 
-    /// Sets `before` to the position before an entry, and gives its budget.
+    /// Sets `before` to the position before an entry, and gives its allowance.
     #[inline(always)]
     fn step_back(&mut self, entry: &Entry) -> u32 {
-        let budget = self.store.lesson(entry.owner).budget;
+        let within = self.store.lesson(entry.owner).within;
         let occupied = if entry.push.is_some() { entry.into } else { WALL };
         self.before.clear();
         self.before.push(entry.from);
@@ -210,31 +213,31 @@ impl<'a> Prover<'a> {
                 self.before.push(node);
             }
         }
-        let Some(direction) = entry.push else { return budget };
+        let Some(direction) = entry.push else { return within };
         let landing = self.excerpt.place(entry.into).next[usize::from(direction)];
         if !self.excerpt.is_hall(landing) {
             self.before.push(landing);
         }
-        one_less(budget)
+        one_less(within)
     }
 
     /// If a witness is in the position before an entry, it takes the step and refutes the entry's lesson.
     #[inline(always)]
-    fn try_witness(&mut self, entry: &Entry, budget: u32) -> bool {
-        let Some(witness) = self.witnesses.cheapest(&self.before[1..], entry.from, budget) else { return false };
+    fn try_witness(&mut self, entry: &Entry, within: u32) -> bool {
+        let Some(witness) = self.witnesses.cheapest(&self.before[1..], entry.from, within) else { return false };
         self.witnesses.add(&self.excerpt, witness, entry.into, entry.push.map(usize::from));
         self.store.refute(entry.owner);
         true
     }
 
-    /// The best standing lesson that covers `before`: a proven one, or else the nearest in budget and the smallest.
+    /// The best standing lesson that covers `before`: a proven one, or else the nearest in allowance and the smallest.
     #[inline(always)]
-    fn find_cover(&mut self, budget: u32) -> Option<LessonId> {
+    fn find_cover(&mut self, within: u32) -> Option<LessonId> {
         let absent = !signature(&self.excerpt, &self.before);
         self.candidates.clear();
-        self.store.shortlist(self.before[0], ZONED, absent, budget, &mut self.candidates);
+        self.store.shortlist(self.before[0], ZONED, absent, within, &mut self.candidates);
         for &node in self.before.iter().filter(|&&node| self.excerpt.place(node).starts_with_rock) {
-            self.store.shortlist(node, ZONELESS, absent, budget, &mut self.candidates);
+            self.store.shortlist(node, ZONELESS, absent, within, &mut self.candidates);
         }
         while let Some(best) = (0..self.candidates.len()).min_by_key(|&at| self.candidates[at]) {
             let (_, id) = self.candidates.swap_remove(best);
@@ -248,7 +251,7 @@ impl<'a> Prover<'a> {
     /// Adds a lesson that covers `before`, as general as the witnesses allow. Any such guess is safe: it counts only
     /// once it is proven.
     #[inline(always)]
-    fn guess(&mut self, budget: u32) -> LessonId {
+    fn guess(&mut self, within: u32) -> LessonId {
         let (excerpt, at, seed) = (&self.excerpt, self.before[0], self.seed);
         let mut free = std::mem::take(&mut self.before);
         // Keep the cells that are hardest to clear, then those nearest the explorer.
@@ -258,16 +261,16 @@ impl<'a> Prover<'a> {
             let noise = i64::from(node.wrapping_mul(seed).wrapping_mul(0x9E37_79B9) >> 27);
             8 * (4 * hardness - i64::from(excerpt.distance(node, at))) + noise
         });
-        let has_zone = self.witnesses.any(&free, WALL, budget, 0);
+        let has_zone = self.witnesses.any(&free, WALL, within, 0);
         if has_zone {
             free.retain(|&node| node != at);
-            self.witnesses.generalise(&mut free, at, budget);
+            self.witnesses.generalise(&mut free, at, within);
             free.push(at);
         } else {
-            self.witnesses.generalise(&mut free, WALL, budget);
+            self.witnesses.generalise(&mut free, WALL, within);
         }
         let zone_length = if has_zone { gather_zone(excerpt, &mut free) } else { 0 };
-        let id = self.store.add(excerpt, &free, zone_length, budget, self.witnesses.len());
+        let id = self.store.add(excerpt, &free, zone_length, within, self.witnesses.len());
         self.before = free;
         id
     }

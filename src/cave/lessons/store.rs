@@ -20,14 +20,14 @@ pub(super) enum State {
     Refuted,
 }
 
-/// "Within `budget` pushes, these cells are never all free while the explorer is in the zone."
+/// "In at most `within` pushes, these cells are never all free while the explorer is in the zone."
 #[derive(Clone)]
 pub(super) struct Lesson {
     /// In the store's arena, the zone first. Only a zone of one node may be a hall.
     nodes: Range<u32>,
     /// How many of the nodes are the zone; 0 if the explorer may be anywhere.
     zone_length: u32,
-    pub budget: u32,
+    pub within: u32,
     pub state: State,
     /// It has been tested against the witnesses below this number.
     pub tested: u32,
@@ -62,7 +62,7 @@ impl Entry {
 #[derive(Clone, Copy)]
 struct Listing {
     signature: u64,
-    budget: u32,
+    within: u32,
     id: LessonId,
 }
 
@@ -127,7 +127,7 @@ impl Store {
         excerpt: &Excerpt,
         nodes: &[Node],
         zone_length: usize,
-        budget: u32,
+        within: u32,
         tested: usize,
     ) -> LessonId {
         let (id, begin) = (self.lessons.len() as LessonId, self.nodes.len() as u32);
@@ -135,7 +135,7 @@ impl Store {
         self.lessons.push(Lesson {
             nodes: begin..self.nodes.len() as u32,
             zone_length: zone_length as u32,
-            budget,
+            within,
             state: State::Guessed,
             tested: tested as u32,
             entries: None,
@@ -143,7 +143,7 @@ impl Store {
             is_queued: false,
             wanted_in: NONE,
         });
-        let listing = Listing { signature: signature(excerpt, nodes), budget, id };
+        let listing = Listing { signature: signature(excerpt, nodes), within, id };
         // The start has a rock on some cell of a zoneless lesson. Such cells are the rare ones in a position.
         let rare = || nodes.iter().rposition(|&node| excerpt.place(node).starts_with_rock).unwrap_or(0);
         let (kind, keys) =
@@ -153,21 +153,21 @@ impl Store {
         id
     }
 
-    /// Adds the standing lessons filed under `node` that have `budget` or more and no signature bit of `absent`.
+    /// Adds the standing lessons filed under `node` that have `within` or more and no signature bit of `absent`.
     #[inline(always)]
-    pub fn shortlist(&mut self, node: Node, kind: usize, absent: u64, budget: u32, ranked: &mut Vec<(u32, LessonId)>) {
+    pub fn shortlist(&mut self, node: Node, kind: usize, absent: u64, within: u32, ranked: &mut Vec<(u32, LessonId)>) {
         let list = &mut self.index[node as usize][kind];
         // Backwards, so that what a removal moves has been seen. The mask keeps the scan free of branches.
         for begin in (0..list.len().div_ceil(32)).rev().map(|chunk| chunk * 32) {
             let mut hits = 0u32;
             for (bit, listing) in list[begin..].iter().take(32).enumerate() {
-                hits |= u32::from((listing.signature & absent == 0) & (listing.budget >= budget)) << bit;
+                hits |= u32::from((listing.signature & absent == 0) & (listing.within >= within)) << bit;
             }
             while hits != 0 {
                 let at = begin + hits.ilog2() as usize;
                 hits ^= 1 << hits.ilog2();
                 let lesson = &self.lessons[list[at].id as usize];
-                let excess = (lesson.budget - budget).min(1000);
+                let excess = (lesson.within - within).min(1000);
                 match lesson.state {
                     State::Refuted => drop(list.swap_remove(at)),
                     State::Proven => ranked.push((0, list[at].id)),
@@ -269,7 +269,7 @@ impl Store {
         let mut renumbered = vec![NONE; self.lessons.len()];
         for (old, lesson) in (0..).zip(&self.lessons).filter(|(_, lesson)| keep(lesson)) {
             let id =
-                fresh.add(excerpt, self.nodes(old), lesson.zone_length as usize, lesson.budget, lesson.tested as usize);
+                fresh.add(excerpt, self.nodes(old), lesson.zone_length as usize, lesson.within, lesson.tested as usize);
             fresh.lessons[id as usize].state = lesson.state;
             renumbered[old as usize] = id;
         }

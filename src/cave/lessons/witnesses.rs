@@ -83,17 +83,17 @@ impl Block {
         self.by_cost[at..].iter_mut().for_each(|(_, row)| row.flip(bit));
     }
 
-    /// Who costs at most `budget` and, unless `at` is [`WALL`], can walk there; `None` if nobody.
+    /// Who costs at most `within` and, unless `at` is [`WALL`], can walk there; `None` if nobody.
     #[inline(always)]
-    fn candidates(&self, at: Node, budget: u32) -> Option<Row> {
-        let within = self.by_cost.partition_point(|&(cost, _)| cost <= budget).checked_sub(1)?;
+    fn candidates(&self, at: Node, within: u32) -> Option<Row> {
+        let within = self.by_cost.partition_point(|&(cost, _)| cost <= within).checked_sub(1)?;
         let row = self.by_cost[within].1;
         Some(if at == WALL { row } else { row.and(self.row(at, REACHED)) }).filter(Row::any)
     }
 
     #[inline(always)]
-    fn matches(&self, free: &[Node], at: Node, budget: u32) -> Option<Row> {
-        let row = free.iter().fold(self.candidates(at, budget)?, |row, &node| row.and(self.row(node, FREE)));
+    fn matches(&self, free: &[Node], at: Node, within: u32) -> Option<Row> {
+        let row = free.iter().fold(self.candidates(at, within)?, |row, &node| row.and(self.row(node, FREE)));
         Some(row).filter(Row::any)
     }
 
@@ -214,9 +214,9 @@ impl Witnesses {
 
     /// Whether a witness from number `since` on has `free` free and its explorer `at` (anywhere, for [`WALL`]).
     #[inline(always)]
-    pub fn any(&self, free: &[Node], at: Node, budget: u32, since: usize) -> bool {
+    pub fn any(&self, free: &[Node], at: Node, within: u32, since: usize) -> bool {
         for block in self.blocks[since / BLOCK..].iter().rev() {
-            if block.matches(free, at, budget).is_some() {
+            if block.matches(free, at, within).is_some() {
                 return true;
             }
         }
@@ -225,13 +225,13 @@ impl Witnesses {
 
     /// The cheapest such witness.
     #[inline(always)]
-    pub fn cheapest(&self, free: &[Node], at: Node, mut budget: u32) -> Option<usize> {
+    pub fn cheapest(&self, free: &[Node], at: Node, mut within: u32) -> Option<usize> {
         let mut best = None;
         for (number, block) in self.blocks.iter().enumerate() {
-            let Some(row) = block.matches(free, at, budget) else { continue };
+            let Some(row) = block.matches(free, at, within) else { continue };
             for (cost, cheap) in &block.by_cost {
                 if let Some(bit) = Some(row.and(cheap)).filter(Row::any).and_then(|row| row.first()) {
-                    (best, budget) = (Some(number * BLOCK + bit), cost.saturating_sub(1));
+                    (best, within) = (Some(number * BLOCK + bit), cost.saturating_sub(1));
                     break;
                 }
             }
@@ -241,14 +241,14 @@ impl Witnesses {
 
     /// Drops nodes from `free`, first to last, as long as no witness matches. None may match at the outset.
     #[inline(always)]
-    pub fn generalise(&mut self, free: &mut Vec<Node>, at: Node, budget: u32) {
+    pub fn generalise(&mut self, free: &mut Vec<Node>, at: Node, within: u32) {
         // For each block, `kept` is the AND over the nodes kept so far, and `tails` the AND over those not yet tried.
         let count = free.len();
         self.kept.clear();
         self.tails.clear();
         self.live_blocks.clear();
         for (number, block) in self.blocks.iter().enumerate() {
-            let Some(candidates) = block.candidates(at, budget) else { continue };
+            let Some(candidates) = block.candidates(at, within) else { continue };
             self.kept.push(candidates);
             self.live_blocks.push(number);
             let mut tail = Row::ALL;

@@ -7,7 +7,7 @@ use std::ops::{BitAnd, BitOr, Not, Shl, Shr, Sub};
 
 pub(super) use ground::{Ground, bound, flood};
 
-use super::terrain::{Push, Terrain};
+use super::terrain::{self, Terrain};
 use super::{Cave, Tile};
 use crate::{Cell, Direction};
 
@@ -49,14 +49,14 @@ pub(super) fn cell(bit: Bit) -> Cell {
 }
 
 /// A push: the rock, and the index of its direction.
-pub(super) type Shove = (Bit, usize);
+pub(super) type Push = (Bit, usize);
 
-pub(super) fn push(terrain: &Terrain, (rock, direction): Shove) -> Push {
-    Push { rock: terrain.spot(cell(rock)), direction: Direction::ALL[direction] }
+pub(super) fn on_terrain(terrain: &Terrain, (rock, direction): Push) -> terrain::Push {
+    terrain::Push { rock: terrain.spot(cell(rock)), direction: Direction::ALL[direction] }
 }
 
 /// The rocks after a push.
-pub(super) fn pushed<L: Lane, const N: usize>(rocks: Plane<L, N>, (rock, direction): Shove) -> Plane<L, N> {
+pub(super) fn pushed<L: Lane, const N: usize>(rocks: Plane<L, N>, (rock, direction): Push) -> Plane<L, N> {
     (rocks - Plane::only(rock)) | Plane::only(next(rock, direction))
 }
 

@@ -4,7 +4,7 @@ use super::brackets::{NONE, Word, symbol};
 use super::sparse::{Visit, visits};
 use crate::budget::Budget;
 use crate::count::Board;
-use crate::{Cell, Limit};
+use crate::{Cell, Direction, Limit};
 
 /// Of a state after a cell: the state before, and the ways out of the cell that it takes.
 type Origin = (u32, [bool; 2]);
@@ -45,20 +45,26 @@ pub(super) fn cycle(board: &Board, budget: &Budget) -> Result<Option<Vec<Cell>>,
 }
 
 fn trace(board: &Board, all: &[Visit], history: &[Vec<Origin>]) -> Vec<Cell> {
-    let (mut links, mut state) = (vec![Vec::new(); board.holes.len()], 0);
-    for (Visit { cell, .. }, states) in all.iter().zip(history).rev() {
+    let beside = |cell: Cell, direction: Direction| {
+        cell.shifted(direction.delta(), board.size()).filter(|&next| board.is_free(next))
+    };
+    // For each cell, a bit for each direction in which the cycle leaves it.
+    let (mut links, mut state) = (vec![0u8; board.holes.len()], 0);
+    for (&Visit { cell, .. }, states) in all.iter().zip(history).rev() {
         let (before, taken) = states[state];
         state = before as usize;
-        let exits = [Cell::new(cell.row + 1, cell.col), Cell::new(cell.row, cell.col + 1)];
-        for (next, _) in
-            exits.into_iter().filter(|&next| board.is_free(next)).zip(taken).filter(|&(_, is_taken)| is_taken)
-        {
-            links[cell.index(board.cols)].push(next);
-            links[next.index(board.cols)].push(*cell);
+        let exits = [Direction::Down, Direction::Right]
+            .into_iter()
+            .filter_map(|direction| Some((direction, beside(cell, direction)?)));
+        for ((direction, next), _) in exits.zip(taken).filter(|&(_, is_taken)| is_taken) {
+            links[cell.index(board.cols)] |= 1 << direction as u8;
+            links[next.index(board.cols)] |= 1 << direction.opposite() as u8;
         }
     }
     let onward = |&(from, at): &(Cell, Cell)| {
-        links[at.index(board.cols)].iter().find(|&&next| next != from).map(|&next| (at, next))
+        let ways =
+            Direction::ALL.into_iter().filter(|&direction| links[at.index(board.cols)] >> direction as u8 & 1 == 1);
+        ways.filter_map(|direction| beside(at, direction)).find(|&next| next != from).map(|next| (at, next))
     };
     std::iter::successors(Some((all[0].cell, all[0].cell)), onward).map(|(_, at)| at).take(all.len()).collect()
 }

@@ -73,7 +73,8 @@ pub(super) fn side_at(lines: &mut Lines<'_>) -> Result<Option<usize>, InputError
     let is_square = width == side || tiles::one_line(below).is_some_and(|line| line.square.cols == side);
     // Two numbers below a 2 begin its square only if just one more row of two follows. Otherwise they are a size.
     if below.size().is_some() {
-        let is_pair = |line: &Line| line.remark().is_none() && tokens::words(line).len() == 2 && line.size() != Some((0, 0));
+        let is_pair =
+            |line: &Line| line.remark().is_none() && tokens::words(line).len() == 2 && line.size() != Some((0, 0));
         if !lines.peek(at + 1)?.is_some_and(is_pair) || lines.peek(at + 2)?.is_some_and(is_pair) {
             return Ok(None);
         }
