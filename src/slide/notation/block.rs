@@ -136,7 +136,10 @@ fn read_rows(
                 (is_line_enough || size.is_some_and(|size| size.0 > 1)) && tiles::one_line(first).is_some();
             let is_other_width =
                 lines.peek(0)?.is_some_and(|line| tokens::cells(line).len() != tokens::cells(first).len());
-            if is_one_line || (is_full && is_square) || ((is_full || is_other_width) && lines.is_at_closing()?) {
+            if is_one_line
+                || (is_full && (is_square || side_at(lines)?.is_some()))
+                || ((is_full || is_other_width) && lines.is_at_closing()?)
+            {
                 return Ok(rows);
             }
         }
