@@ -84,6 +84,15 @@ pub(crate) struct Claim<'a> {
 }
 
 impl Claim<'_> {
+    pub fn bytes(&self) -> usize {
+        self.bytes as usize
+    }
+
+    /// Claims that much more.
+    pub fn grow(&mut self, bytes: usize) -> Result<(), Limit> {
+        self.resize(self.bytes().saturating_add(bytes))
+    }
+
     /// Claims `bytes` in all. A refusal leaves the claim as it was.
     pub fn resize(&mut self, bytes: usize) -> Result<(), Limit> {
         let (old, new) = (self.bytes, bytes as u64);

@@ -5,9 +5,11 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::checker::Proof;
 use super::first_entry::{NEVER, UNLIMITED};
 use super::planes::{self, Bit, Ground, Plane, Push, bound, flood};
 use super::problem::{Problem, Search};
@@ -29,7 +31,7 @@ struct Node {
 }
 
 struct BestFirst<'a> {
-    problem: &'a Problem<'a>,
+    problem: Arc<Problem<'a>>,
     ground: Ground<u16, 16>,
     nodes: Vec<Node>,
     numbers: FxHashMap<[Small; 2], u32>,
@@ -39,15 +41,15 @@ struct BestFirst<'a> {
     memory: Claim<'a>,
 }
 
-/// `None` if the map is too large, or a proof is wanted: A* leaves none to check.
-pub(super) fn search<'a>(problem: &'a Problem<'a>) -> Option<Box<dyn Search + 'a>> {
-    let (cave, (rows, cols)) = (problem.cave, problem.cave.size());
-    if rows.max(cols) > 16 || problem.keeps_proof() {
+/// `None` if the map is too large.
+pub(super) fn search<'a>(problem: &Arc<Problem<'a>>) -> Option<Box<dyn Search + 'a>> {
+    let (cave, (rows, cols)) = (&problem.cave, problem.cave.size());
+    if rows.max(cols) > 16 {
         return None;
     }
     let (ground, memory) = (Ground::new(cave), problem.budget.empty_claim());
     Some(Box::new(BestFirst {
-        problem,
+        problem: problem.clone(),
         ground,
         nodes: Vec::new(),
         numbers: FxHashMap::default(),
@@ -83,8 +85,31 @@ impl BestFirst<'_> {
         }
     }
 
+    fn pushes(&self, rocks: Small, region: Small) -> Vec<Push> {
+        let movable = |direction: usize| {
+            rocks & region.shifted(direction) & (self.ground.landable - rocks).shifted(direction ^ 2)
+        };
+        (0..4).flat_map(|direction| movable(direction).bits().map(move |rock| (rock, direction))).collect()
+    }
+
+    /// Each position is a barrier that needs what is left of `lower`. Where the bound does not show that, it is closed,
+    /// and so each of its pushes leads to a position that costs at most one more.
+    fn proof(&self, lower: u32, memory: &mut Claim<'_>) -> Result<Proof, Limit> {
+        planes::export(0, memory, |number| {
+            let Node { rocks, region, cost, bound, .. } = self.nodes[number as usize];
+            let need = if lower == NEVER || bound == NEVER { NEVER } else { lower.saturating_sub(cost).max(1) };
+            let successor = |push: Push| {
+                let after = planes::pushed(rocks, push);
+                self.numbers[&[after, flood(push.0, &(self.ground.open - after))]]
+            };
+            // With no push to spare, there is nothing to show about pushes.
+            let pushes = || self.pushes(rocks, region).into_iter().filter(|_| need > 1);
+            (rocks, region, need, (bound < need || need == 1).then(|| pushes().map(successor).collect()))
+        })
+    }
+
     fn offer(&self, goal: u32) -> Result<(), Limit> {
-        let Problem { terrain, budget, .. } = self.problem;
+        let Problem { terrain, budget, .. } = &*self.problem;
         let way_back =
             std::iter::successors(self.nodes[goal as usize].parent, |&(parent, _)| self.nodes[parent as usize].parent);
         let mut pushes: Vec<_> = way_back.map(|(_, push)| planes::on_terrain(terrain, push)).collect();
@@ -98,8 +123,8 @@ impl BestFirst<'_> {
 
 impl Search for BestFirst<'_> {
     fn advance(&mut self, work: u64) -> Result<u64, Limit> {
-        let cave = self.problem.cave;
         if self.nodes.is_empty() {
+            let cave = &self.problem.cave;
             self.reach(planes::rocks(cave), planes::bit(cave.explorer), 0, None);
         }
         let (was_promising, mut left) = (self.is_promising(), work);
@@ -114,24 +139,14 @@ impl Search for BestFirst<'_> {
             }
             self.open.pop();
             self.expanded += 1;
-            for direction in (0..4).filter(|_| cost == least) {
-                for rock in
-                    (rocks & region.shifted(direction) & (self.ground.landable - rocks).shifted(direction ^ 2)).bits()
-                {
-                    left = left.saturating_sub(if was_promising { 1 } else { 4 });
-                    self.reach(
-                        planes::pushed(rocks, (rock, direction)),
-                        rock,
-                        cost + 1,
-                        Some((number, (rock, direction))),
-                    );
-                }
+            for push in self.pushes(rocks, region).into_iter().filter(|_| cost == least) {
+                left = left.saturating_sub(if was_promising { 1 } else { 4 });
+                self.reach(planes::pushed(rocks, push), push.0, cost + 1, Some((number, push)));
             }
         }
         // Some position of a cheapest plan is always open at its true cost.
-        self.problem.raise(self.open.peek().map_or(NEVER, |&(Reverse(total), ..)| total), || {
-            unreachable!("no proof is wanted")
-        });
+        let lower = self.open.peek().map_or(NEVER, |&(Reverse(total), ..)| total);
+        self.problem.raise(lower, |memory| self.proof(lower, memory))?;
         let bytes = bytes_of(&self.nodes)
             + 2 * self.numbers.capacity() * size_of::<([Small; 2], u32)>()
             + 12 * self.open.capacity();
@@ -139,7 +154,7 @@ impl Search for BestFirst<'_> {
         Ok(if was_promising && !self.is_promising() { work } else { work - left })
     }
 
-    fn slowness(&self, _has_plan: bool) -> Option<u64> {
+    fn handicap(&self) -> Option<u64> {
         (self.nodes.len() < MOST_POSITIONS).then_some(if self.is_promising() { 1 } else { 12 })
     }
 }

@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use fastrand::Rng;
 
-use super::solve::Attempt;
+use super::placement::Placement;
+use super::solve::{Approach, Attempt};
 use super::{Cave, Tile};
 use crate::budget::Budget;
 use crate::crew::Crew;
@@ -32,7 +33,7 @@ pub enum Wish {
     Impossible,
     /// As many pushes as can be had in the time.
     MostPushes,
-    /// As much work for the solver as can be had in the time.
+    /// As much work for the solver as can be had in the time, in the easiest of the map's eight orientations.
     Hardest,
 }
 
@@ -161,7 +162,12 @@ impl Recipe {
                     Some(parent) => mutate(parent.cave.clone(), rng),
                     None => self.random_cave(rng),
                 };
-                judge(cave, &budget, 1, most_steps)
+                match self.wish {
+                    Wish::Hardest => {
+                        judge_turned(cave, &budget, parent.as_ref().map_or(0, |parent| parent.steps), most_steps)
+                    }
+                    _ => judge(cave, &budget, 1, most_steps),
+                }
             };
             let brood = crew.map((0..BROOD).collect(), child);
             let out_of_memory =
@@ -239,13 +245,39 @@ impl Recipe {
 
 fn judge(cave: Cave, budget: &Budget, threads: usize, most_steps: u64) -> Result<Candidate, Limit> {
     let Attempt { verdict, effort, is_plainly_impossible, .. } =
-        Attempt::new(&cave, budget, threads, most_steps, false);
+        Attempt::new(&cave, budget, Approach { most_steps, ..Approach::new(threads) });
     let pushes = match verdict {
         Verdict::Solved { cost, .. } => Some(cost),
         Verdict::Impossible => None,
         Verdict::Unknown { limit, .. } => return Err(limit),
     };
-    Ok(Candidate { cave, pushes, steps: effort.steps, is_plainly_impossible })
+    Ok(Candidate { cave, pushes, steps: effort.steps(), is_plainly_impossible })
+}
+
+/// Gives a map the steps of its easiest orientation, or of the first one that takes fewer than `steps_to_beat`.
+fn judge_turned(cave: Cave, budget: &Budget, steps_to_beat: u64, most_steps: u64) -> Result<Candidate, Limit> {
+    let mut easiest = judge(cave, budget, 1, most_steps)?;
+    for symmetry in 1..Placement::SYMMETRIES {
+        if easiest.steps < steps_to_beat {
+            break;
+        }
+        match judge(turned(&easiest.cave, symmetry), budget, 1, easiest.steps) {
+            Ok(other) => easiest.steps = easiest.steps.min(other.steps),
+            // It takes more steps than the easiest so far.
+            Err(Limit::Time) => budget.check()?,
+            Err(limit) => return Err(limit),
+        }
+    }
+    Ok(easiest)
+}
+
+fn turned(cave: &Cave, symmetry: u8) -> Cave {
+    let placement = Placement { corner: Cell::new(0, 0), size: cave.size(), symmetry };
+    let (_, cols) = placement.image_size();
+    let tile = |index| cave.tiles[placement.original(Cell::at(index, cols)).index(cave.cols)];
+    let image = |cell| placement.image(cell).expect("the rectangle is the whole map");
+    let tiles = (0..cave.tiles.len()).map(tile).collect();
+    Cave { cols, tiles, explorer: image(cave.explorer), treasure: image(cave.treasure) }
 }
 
 /// Changes a few cells near one another.

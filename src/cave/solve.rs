@@ -1,39 +1,112 @@
 //! The solver's public face.
 
-use super::checker::{self, Proof, Verification};
-use super::problem::Problem;
-use super::schedule::{self, Effort};
-use super::{Cave, Plan};
+use std::sync::Arc;
+
+use super::checker::{self, Verification};
+use super::method::{Effort, Method};
+use super::problem::{KeptProof, Problem};
+use super::rooms::{Grain, Outlook, Rooms};
+use super::schedule::{STEPS_ALONE, Schedule};
+use super::{Cave, Plan, stroll};
 use crate::budget::Budget;
 use crate::{Limit, Limits, Outcome, Verdict};
 
-pub(super) struct Attempt {
+/// The rooms and the whole map take turns, each twice as long as the last. The first has this many steps.
+const FIRST_ROUND: u64 = 50_000;
+
+/// Whichever of the two is less promising gets one step for this many of the other.
+const ODDS: u64 = 4;
+
+/// On a map of more cells than this, a stroll is tried before any search is set up.
+const MOST_CELLS_WITHOUT_STROLL: usize = 1 << 14;
+
+/// How to go about a cave.
+#[derive(Clone, Copy)]
+pub(super) struct Approach<'a> {
+    pub methods: &'a [Method],
+    pub threads: usize,
+    /// Reaching them counts as running out of time.
+    pub most_steps: u64,
+    pub keeps_proof: bool,
+}
+
+impl Approach<'_> {
+    pub fn new(threads: usize) -> Self {
+        Self { methods: &Method::ALL, threads, most_steps: u64::MAX, keeps_proof: false }
+    }
+}
+
+pub(super) struct Attempt<'a> {
     pub verdict: Verdict<Plan>,
     pub effort: Effort,
     /// Whether the first-entry bound alone shows that there is no plan.
     pub is_plainly_impossible: bool,
-    pub proof: Option<Proof>,
+    proof: Option<KeptProof<'a>>,
 }
 
-impl Attempt {
-    pub fn new(cave: &Cave, budget: &Budget, threads: usize, most_steps: u64, keeps_proof: bool) -> Self {
-        let problem = match Problem::new(cave, budget, keeps_proof) {
-            Ok(problem) => problem,
-            Err(limit) => {
-                let verdict = Verdict::Unknown { lower_bound: 0, best: None, limit };
-                return Self { verdict, effort: Effort::default(), is_plainly_impossible: false, proof: None };
-            }
-        };
-        let is_plainly_impossible = problem.is_decided();
-        let (effort, ending) = schedule::run(&problem, threads, most_steps);
-        let (verdict, proof) = problem.conclude(ending.err().unwrap_or(Limit::Time));
-        Self { verdict, effort, is_plainly_impossible, proof }
+impl<'a> Attempt<'a> {
+    pub fn new(cave: &'a Cave, budget: &'a Budget, approach: Approach<'a>) -> Self {
+        Self::search(cave, budget, approach)
+            .unwrap_or_else(|limit| Self::bare(Verdict::Unknown { lower_bound: 0, best: None, limit }))
+    }
+
+    fn bare(verdict: Verdict<Plan>) -> Self {
+        Self { verdict, effort: Effort::default(), is_plainly_impossible: false, proof: None }
+    }
+
+    fn search(cave: &'a Cave, budget: &'a Budget, approach: Approach<'a>) -> Result<Self, Limit> {
+        if cave.tiles.len() > MOST_CELLS_WITHOUT_STROLL
+            && approach.methods.contains(&Method::Stroll)
+            && let Some(plan) = stroll::find(cave, budget)?
+        {
+            assert_eq!(cave.replay(&plan), Ok(0), "the solver's plan must obey the rules");
+            let mut effort = Effort::default();
+            effort.add(Method::Stroll, plan.steps().count() as u64);
+            return Ok(Self { effort, ..Self::bare(Verdict::Solved { cost: 0, plan }) });
+        }
+        let whole = Schedule::new(Arc::new(Problem::new(cave, budget, approach.methods, approach.keeps_proof)?));
+        let (is_plainly_impossible, mut in_rooms) = (whole.problem.is_decided(), Effort::default());
+        let ending = search(&whole, approach, &mut in_rooms);
+        let (verdict, proof) = whole.problem.conclude(ending.err().unwrap_or(Limit::Time));
+        let mut effort = whole.effort();
+        effort.add(Method::Rooms, in_rooms.steps());
+        effort.rooms = in_rooms.rooms;
+        Ok(Self { verdict, effort, is_plainly_impossible, proof })
     }
 
     fn into_outcome(self, budget: &Budget) -> Outcome<Plan> {
-        let counters = vec![("steps", self.effort.steps), ("restarts", self.effort.restarts.into())];
-        Outcome { verdict: self.verdict, stats: budget.stats(counters) }
+        Outcome { verdict: self.verdict, stats: budget.stats(self.effort.counters()) }
     }
+}
+
+fn search(whole: &Schedule<'_>, approach: Approach<'_>, in_rooms: &mut Effort) -> Result<(), Limit> {
+    let Approach { methods, threads, most_steps, .. } = approach;
+    // Finding the rooms takes about a step for each spot, so the whole map gets as many first.
+    whole.run(threads, (STEPS_ALONE + whole.problem.needs.len() as u64).min(most_steps))?;
+    if !whole.problem.is_decided() && methods.contains(&Method::Rooms) {
+        match search_by_rooms(whole, approach, in_rooms) {
+            // Their memory goes to the whole map.
+            Ok(()) | Err(Limit::Memory { .. }) => {}
+            Err(limit) => return Err(limit),
+        }
+    }
+    whole.run(threads, most_steps.saturating_sub(whole.effort().steps() + in_rooms.steps())).map(drop)
+}
+
+fn search_by_rooms(whole: &Schedule<'_>, approach: Approach<'_>, effort: &mut Effort) -> Result<(), Limit> {
+    let (Some(mut rooms), mut round) = (Rooms::new(&whole.problem, Grain::USUAL)?, FIRST_ROUND) else { return Ok(()) };
+    while !whole.problem.is_decided() && whole.effort().steps() + effort.steps() < approach.most_steps {
+        let outlook = rooms.advance(approach.threads, round);
+        effort.add(Method::Rooms, rooms.steps - effort.steps());
+        effort.rooms = rooms.distinct();
+        match outlook? {
+            Outlook::Promising => whole.run(approach.threads, round / ODDS)?,
+            Outlook::Doubtful => whole.run(approach.threads, round * ODDS)?,
+            Outlook::Hopeless => break,
+        };
+        round *= 2;
+    }
+    Ok(())
 }
 
 impl Cave {
@@ -42,8 +115,14 @@ impl Cave {
     /// The problem is PSPACE-complete, so time and memory have no useful bound but `limits`. The answer does not depend
     /// on the number of threads; with more than one, which of several cheapest plans comes back may.
     pub fn solve(&self, limits: &Limits) -> Outcome<Plan> {
+        self.solve_by(&Method::ALL, limits)
+    }
+
+    /// Like [`Self::solve`], with some methods only. It is public for the benchmarks, and may change in any release.
+    #[doc(hidden)]
+    pub fn solve_by(&self, methods: &[Method], limits: &Limits) -> Outcome<Plan> {
         let budget = Budget::new(limits);
-        Attempt::new(self, &budget, limits.thread_count(), u64::MAX, false).into_outcome(&budget)
+        Attempt::new(self, &budget, Approach { methods, ..Approach::new(limits.thread_count()) }).into_outcome(&budget)
     }
 
     /// Like [`Self::solve`], and then has an independent checker confirm that no cheaper plan exists.
@@ -51,8 +130,10 @@ impl Cave {
     /// `limits` hold for the search and the check together.
     pub fn solve_verified(&self, limits: &Limits) -> (Outcome<Plan>, Verification) {
         let budget = Budget::new(limits);
-        let mut attempt = Attempt::new(self, &budget, limits.thread_count(), u64::MAX, true);
-        let proof = attempt.proof.take().unwrap_or_default();
+        let mut attempt =
+            Attempt::new(self, &budget, Approach { keeps_proof: true, ..Approach::new(limits.thread_count()) });
+        let (proof, _memory) = attempt.proof.take().unzip();
+        let proof = proof.unwrap_or_default();
         let verification = match attempt.verdict {
             Verdict::Solved { cost: 0, .. } => Verification::Confirmed { size: 0 },
             Verdict::Solved { cost, .. } => checker::check(self, &proof, Some(cost - 1), &budget),

@@ -1,7 +1,10 @@
 //! The cave as the solvers see it: one array, with a border of wall so that no step needs a bounds test.
 
+use std::collections::VecDeque;
+
 use super::{Cave, Tile};
-use crate::{Cell, Direction};
+use crate::budget::Budget;
+use crate::{Cell, Direction, Limit};
 
 /// A place in the array.
 pub(super) type Spot = u32;
@@ -51,6 +54,31 @@ impl Terrain {
     #[inline]
     pub fn next(&self, spot: Spot, direction: usize) -> Spot {
         spot.wrapping_add(self.offsets[direction])
+    }
+
+    /// Where walls and the treasure let a rock on this spot be pushed.
+    pub fn landings(&self, spot: Spot) -> impl Iterator<Item = Spot> {
+        let has_room = move |&direction: &usize| self.tile(self.next(spot, direction ^ 2)) != Tile::Wall;
+        let landings = (0..4).filter(has_room).map(move |direction| self.next(spot, direction));
+        landings.filter(|&landing| !matches!(self.tile(landing), Tile::Wall | Tile::Treasure))
+    }
+
+    /// For each spot, whether a rock could ever lie there, if none is pushed onto a gate.
+    pub fn tracks(&self, is_gate: impl Fn(Spot) -> bool, budget: &Budget) -> Result<Vec<bool>, Limit> {
+        let (mut is_track, mut queue, mut steps) = (vec![false; self.tiles.len()], VecDeque::new(), 0);
+        for rock in (0..self.tiles.len() as Spot).filter(|&spot| self.tile(spot) == Tile::Rock) {
+            queue.push_back(rock);
+            while let Some(spot) = queue.pop_front() {
+                steps += 1;
+                budget.check_at(steps)?;
+                if !std::mem::replace(&mut is_track[spot as usize], true) {
+                    queue.extend(
+                        self.landings(spot).filter(|&landing| !is_track[landing as usize] && !is_gate(landing)),
+                    );
+                }
+            }
+        }
+        Ok(is_track)
     }
 
     #[inline]

@@ -31,13 +31,32 @@ pub(super) fn follow(
     exact: impl Fn(Spot) -> bool,
     budget: &Budget,
 ) -> Result<Trail, Limit> {
+    Ok(play(terrain, pushes, exact, budget)?.expect("the search made only legal pushes"))
+}
+
+/// The plan of these pushes, if they can be played and lead to the treasure.
+pub(super) fn attempt(terrain: &Terrain, pushes: &[Push], budget: &Budget) -> Result<Option<Plan>, Limit> {
+    Ok(if let Some(Trail::Plan(plan)) = play(terrain, pushes, |_| true, budget)? { Some(plan) } else { None })
+}
+
+fn play(
+    terrain: &Terrain,
+    pushes: &[Push],
+    exact: impl Fn(Spot) -> bool,
+    budget: &Budget,
+) -> Result<Option<Trail>, Limit> {
     let spots = terrain.tiles.len();
     let _memory = budget.claim(spots * (2 + size_of::<Spot>()))?;
     let (tiles, came) = (terrain.tiles.clone(), vec![UNSEEN; spots]);
     let mut walker = Walker { terrain, tiles, came, at: terrain.start, plan: Plan::default(), spoilers: Vec::new() };
     for &Push { rock, direction } in pushes {
-        walker.walk(terrain.next(rock, direction as usize ^ 2), &exact, budget)?;
         let landing = terrain.next(rock, direction as usize);
+        if !walker.walk(terrain.next(rock, direction as usize ^ 2), &exact, budget)?
+            || walker.tiles[rock as usize] != Tile::Rock
+            || matches!(terrain.tile(landing), Tile::Wall | Tile::Treasure)
+        {
+            return Ok(None);
+        }
         if walker.tiles[landing as usize] == Tile::Rock {
             walker.spoilers.push(landing);
         }
@@ -46,20 +65,24 @@ pub(super) fn follow(
         walker.plan.add(direction, true);
         walker.at = rock;
     }
-    walker.walk(terrain.treasure, &exact, budget)?;
-    Ok(if walker.spoilers.is_empty() { Trail::Plan(walker.plan) } else { Trail::Spoilt(walker.spoilers) })
+    let has_arrived = walker.walk(terrain.treasure, &exact, budget)?;
+    Ok(has_arrived.then_some(if walker.spoilers.is_empty() {
+        Trail::Plan(walker.plan)
+    } else {
+        Trail::Spoilt(walker.spoilers)
+    }))
 }
 
 impl Walker<'_> {
-    /// Breadth first, through as few left-out rocks as possible.
-    fn walk(&mut self, goal: Spot, exact: impl Fn(Spot) -> bool, budget: &Budget) -> Result<(), Limit> {
+    /// Breadth first, through as few left-out rocks as possible. Says whether there is a way.
+    fn walk(&mut self, goal: Spot, exact: impl Fn(Spot) -> bool, budget: &Budget) -> Result<bool, Limit> {
         let (mut queue, mut head, mut crossings) = (vec![self.at], 0, Vec::new());
         self.came[self.at as usize] = ORIGIN;
         while self.came[goal as usize] == UNSEEN {
             if head == queue.len() {
                 queue.append(&mut crossings);
             }
-            let spot = *queue.get(head).expect("the search made only legal pushes");
+            let Some(&spot) = queue.get(head) else { return Ok(false) };
             head += 1;
             budget.check_at(head)?;
             for direction in 0..4 {
@@ -89,6 +112,6 @@ impl Walker<'_> {
         steps.into_iter().rev().for_each(|direction| self.plan.add(direction, false));
         queue.into_iter().chain(crossings).for_each(|spot| self.came[spot as usize] = UNSEEN);
         self.at = goal;
-        Ok(())
+        Ok(true)
     }
 }

@@ -7,14 +7,14 @@
 mod descent;
 mod library;
 
-use std::collections::HashMap;
+use std::sync::Arc;
 
 use descent::{Descent, Finding};
 
 use super::Tile;
-use super::checker::{Barrier, Proof};
+use super::checker::Proof;
 use super::first_entry::UNLIMITED;
-use super::planes::{self, Ground, Lane, Plane, Push, bit, cell};
+use super::planes::{self, Ground, Lane, Plane, Push, bit};
 use super::problem::{Problem, Search};
 use super::terrain::Spot;
 use super::trail::{self, Trail};
@@ -22,7 +22,7 @@ use crate::Limit;
 use crate::budget::Claim;
 
 /// The search on the smallest planes that hold the map, if any do.
-pub(super) fn search<'a>(problem: &'a Problem<'a>) -> Option<Box<dyn Search + 'a>> {
+pub(super) fn search<'a>(problem: &Arc<Problem<'a>>) -> Option<Box<dyn Search + 'a>> {
     let (rows, cols) = problem.cave.size();
     Some(match rows.max(cols) {
         ..=16 => Box::new(BarrierSearch::<u16, 16>::new(problem)),
@@ -33,7 +33,7 @@ pub(super) fn search<'a>(problem: &'a Problem<'a>) -> Option<Box<dyn Search + 'a
 }
 
 struct BarrierSearch<'a, L, const N: usize> {
-    problem: &'a Problem<'a>,
+    problem: Arc<Problem<'a>>,
     descent: Descent<L, N>,
     /// The rocks that were put back.
     rocks: Plane<L, N>,
@@ -43,10 +43,10 @@ struct BarrierSearch<'a, L, const N: usize> {
 }
 
 impl<'a, L: Lane, const N: usize> BarrierSearch<'a, L, N> {
-    fn new(problem: &'a Problem<'a>) -> Self {
-        let descent = Descent::new(Ground::new(problem.cave));
+    fn new(problem: &Arc<Problem<'a>>) -> Self {
+        let descent = Descent::new(Ground::new(&problem.cave));
         Self {
-            problem,
+            problem: problem.clone(),
             descent,
             rocks: Plane::empty(),
             claim: (UNLIMITED, false),
@@ -60,7 +60,7 @@ impl<'a, L: Lane, const N: usize> BarrierSearch<'a, L, N> {
     }
 
     fn try_plan(&mut self, pushes: &[Push]) -> Result<(), Limit> {
-        let Problem { terrain, budget, .. } = self.problem;
+        let Problem { terrain, budget, .. } = &*self.problem;
         let pushes: Vec<_> = pushes.iter().map(|&push| planes::on_terrain(terrain, push)).collect();
         let is_kept = |spot: Spot| terrain.tile(spot) != Tile::Rock || self.rocks.has(bit(terrain.cell(spot)));
         match trail::follow(terrain, &pushes, is_kept, budget)? {
@@ -76,23 +76,12 @@ impl<'a, L: Lane, const N: usize> BarrierSearch<'a, L, N> {
     }
 
     /// A barrier, and all that it leans on.
-    fn proof(&self, root: u32) -> Proof {
+    fn proof(&self, root: u32, memory: &mut Claim<'_>) -> Result<Proof, Limit> {
         let library = &self.descent.library;
-        let (mut barriers, mut order, mut numbers) = (Vec::new(), vec![root], HashMap::from([(root, 0)]));
-        while let Some(&id) = order.get(barriers.len()) {
-            let mut number_of = |&successor: &u32| {
-                *numbers.entry(successor).or_insert_with(|| {
-                    order.push(successor);
-                    order.len() - 1
-                })
-            };
-            let leads_to = library.successors(id).map(|successors| successors.iter().map(&mut number_of).collect());
+        planes::export(root, memory, |id| {
             let found = &library.barriers[id as usize];
-            let within = (found.need <= UNLIMITED).then(|| u64::from(found.need - 1));
-            let inside = found.zone.bits().next().map(cell).expect("a zone holds the explorer");
-            barriers.push(Barrier { rocks: found.rocks.bits().map(cell).collect(), inside, within, leads_to });
-        }
-        Proof::Barriers(barriers)
+            (found.rocks, found.zone, found.need, library.successors(id).map(<[u32]>::to_vec))
+        })
     }
 }
 
@@ -117,16 +106,12 @@ impl<L: Lane, const N: usize> Search for BarrierSearch<'_, L, N> {
         self.claim.1 = finding.is_none();
         match finding {
             Some(Finding::Barrier(id)) => {
-                self.problem.raise(self.descent.library.barriers[id as usize].need, || self.proof(id))
+                self.problem.raise(self.descent.library.barriers[id as usize].need, |memory| self.proof(id, memory))?
             }
             Some(Finding::Plan(pushes)) => self.try_plan(&pushes)?,
             None => {}
         }
         self.memory.resize(self.descent.bytes())?;
         Ok(self.work() - before)
-    }
-
-    fn slowness(&self, _has_plan: bool) -> Option<u64> {
-        Some(1)
     }
 }

@@ -3,11 +3,13 @@
 mod barriers;
 mod bound;
 mod lessons;
+mod rooms;
 
 pub(super) use barriers::Barrier;
 #[cfg(test)]
 pub(super) use bound::plain_bound;
 pub(super) use lessons::{Lesson, Lessons};
+pub(super) use rooms::{Crossing, Part, Region, Rooms};
 
 use super::Cave;
 use crate::Limit;
@@ -17,6 +19,20 @@ use crate::budget::Budget;
 pub(super) enum Proof {
     Lessons(Lessons),
     Barriers(Vec<Barrier>),
+    Rooms(Rooms),
+}
+
+impl Proof {
+    fn size(&self) -> usize {
+        match self {
+            Self::Lessons(proof) => proof.lessons.len(),
+            Self::Barriers(proof) => proof.len(),
+            Self::Rooms(proof) => {
+                let rooms = proof.regions.iter().filter(|&&region| region == Region::Room).count();
+                rooms + proof.parts.iter().map(|part| part.proof.size()).sum::<usize>()
+            }
+        }
+    }
 }
 
 impl Default for Proof {
@@ -33,7 +49,7 @@ pub enum Verification {
     /// The minimum or the impossibility is confirmed.
     #[non_exhaustive]
     Confirmed {
-        /// The number of lessons or barriers in the proof. It is 0 when the first-entry bound is proof enough.
+        /// The number of lessons, barriers and rooms in the proof. It is 0 when the first-entry bound is proof enough.
         size: usize,
     },
     /// A limit was reached before the search or the check was done.
@@ -50,9 +66,13 @@ impl From<Limit> for Verification {
 
 /// Checks that `proof` shows `within` pushes to be too few; `None` stands for any number.
 pub(super) fn check(cave: &Cave, proof: &Proof, within: Option<u64>, budget: &Budget) -> Verification {
-    let (result, size) = match proof {
-        Proof::Lessons(proof) => (lessons::check(cave, proof, within, budget), proof.lessons.len()),
-        Proof::Barriers(proof) => (barriers::check(cave, proof, within, budget), proof.len()),
-    };
-    result.err().unwrap_or(Verification::Confirmed { size })
+    confirm(cave, proof, within, budget).err().unwrap_or(Verification::Confirmed { size: proof.size() })
+}
+
+fn confirm(cave: &Cave, proof: &Proof, within: Option<u64>, budget: &Budget) -> Result<(), Verification> {
+    match proof {
+        Proof::Lessons(proof) => lessons::check(cave, proof, within, budget),
+        Proof::Barriers(proof) => barriers::check(cave, proof, within, budget),
+        Proof::Rooms(proof) => rooms::check(cave, proof, within, budget),
+    }
 }

@@ -117,15 +117,13 @@ impl<'a> Excerpt<'a> {
         apart(a / 8, b / 8) + apart(a, b)
     }
 
-    /// Takes away all rocks but those on these spots.
-    pub fn keep_rocks(&mut self, spots: &[Spot]) {
-        let kept: Vec<Node> = spots
-            .iter()
-            .map(|&spot| self.nodes[spot as usize])
-            .filter(|&node| self.place(node).starts_with_rock)
-            .collect();
+    pub fn take_rocks_away(&mut self) {
         self.places.iter_mut().for_each(|place| place.starts_with_rock = false);
-        kept.into_iter().for_each(|node| self.places[node as usize].starts_with_rock = true);
+    }
+
+    /// `rocks` must lie on exact cells.
+    pub fn put_back(&mut self, rocks: &[Spot]) {
+        rocks.iter().for_each(|&spot| self.places[self.nodes[spot as usize] as usize].starts_with_rock = true);
     }
 
     /// Whether the excerpt knows of any rock that lies on this spot, at the start or later.

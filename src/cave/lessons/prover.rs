@@ -11,10 +11,19 @@
 use multiversion::multiversion;
 
 use super::excerpt::{Excerpt, Node, WALL};
-use super::store::{Entry, LessonId, NONE, State, Store, ZONED, ZONELESS, signature};
+use super::index::{LessonId, Shelf};
+use super::store::{Entry, NONE, State, Store, signature};
+use super::style::Style;
 use super::witnesses::Witnesses;
 use crate::cave::first_entry::{UNLIMITED, one_less};
-use crate::cave::terrain::Push;
+use crate::cave::terrain::{Push, Spot};
+
+/// With fewer lessons than this, taking the refuted ones out of the store is not worth a copy.
+const FIRST_CLEANING: usize = 4096;
+
+/// When rocks are put back, a few guesses are cheaper to test than to make again. Many are a sign that they were too
+/// special, and the new rocks allow more general ones.
+const MOST_GUESSES_KEPT: usize = 500;
 
 pub(super) enum Step {
     Unfinished,
@@ -42,19 +51,36 @@ pub(super) struct Prover<'a> {
 }
 
 impl<'a> Prover<'a> {
-    pub fn new(excerpt: Excerpt<'a>, seed: u32) -> Self {
+    pub fn new(excerpt: Excerpt<'a>, Style { order, seed, .. }: Style) -> Self {
         Self {
-            store: Store::new(&excerpt),
+            store: Store::new(&excerpt, order),
             witnesses: Witnesses::new(&excerpt),
             candidates: Vec::new(),
             excerpt,
             root: NONE,
             work: 0,
             next_sweep: 0,
-            next_cleaning: 4096,
+            next_cleaning: FIRST_CLEANING,
             seed,
             before: Vec::new(),
         }
+    }
+
+    /// Goes on with these rocks, among which are all that it had. More rocks never help, so proven lessons stay true
+    /// and their entries covered. A witness stays if its steps can still be taken.
+    pub fn put_back(&mut self, rocks: &[Spot]) {
+        self.excerpt.put_back(rocks);
+        self.witnesses = self.witnesses.replayed(&self.excerpt);
+        let keeps_guesses = self.store.lessons.len() < MOST_GUESSES_KEPT;
+        let stays = |state| state == State::Proven || (keeps_guesses && state != State::Refuted);
+        self.store = self.store.retaining(&self.excerpt, |lesson| stays(lesson.state)).0;
+        self.store.lessons.iter_mut().for_each(|lesson| lesson.tested = 0);
+        (self.root, self.next_cleaning) = (NONE, FIRST_CLEANING + self.store.lessons.len() * 2);
+    }
+
+    /// How many steps an entry counts for. It takes longer, the more lessons there are to look through.
+    pub fn cost_in_64ths(&self) -> u64 {
+        64 + self.store.lessons.len().isqrt() as u64
     }
 
     pub fn bytes(&self) -> usize {
@@ -107,7 +133,7 @@ impl<'a> Prover<'a> {
         if self.store.lessons.len() > self.next_cleaning {
             let (store, renumbered) = self.store.retaining(&self.excerpt, |lesson| lesson.state != State::Refuted);
             (self.store, self.root) = (store, renumbered[self.root as usize]);
-            self.next_cleaning = 4096 + self.store.lessons.len() * 2;
+            self.next_cleaning = FIRST_CLEANING + self.store.lessons.len() * 2;
         }
         self.next_sweep = self.work + 200 + self.store.sweep(self.root) as u64;
     }
@@ -225,7 +251,7 @@ impl<'a> Prover<'a> {
     #[inline(always)]
     fn try_witness(&mut self, entry: &Entry, within: u32) -> bool {
         let Some(witness) = self.witnesses.cheapest(&self.before[1..], entry.from, within) else { return false };
-        self.witnesses.add(&self.excerpt, witness, entry.into, entry.push.map(usize::from));
+        self.witnesses.add(&self.excerpt, witness, entry.from, entry.into, entry.push.map(usize::from));
         self.store.refute(entry.owner);
         true
     }
@@ -235,9 +261,9 @@ impl<'a> Prover<'a> {
     fn find_cover(&mut self, within: u32) -> Option<LessonId> {
         let absent = !signature(&self.excerpt, &self.before);
         self.candidates.clear();
-        self.store.shortlist(self.before[0], ZONED, absent, within, &mut self.candidates);
+        self.store.shortlist(self.before[0], Shelf::Zoned, absent, within, &mut self.candidates);
         for &node in self.before.iter().filter(|&&node| self.excerpt.place(node).starts_with_rock) {
-            self.store.shortlist(node, ZONELESS, absent, within, &mut self.candidates);
+            self.store.shortlist(node, Shelf::Zoneless, absent, within, &mut self.candidates);
         }
         while let Some(best) = (0..self.candidates.len()).min_by_key(|&at| self.candidates[at]) {
             let (_, id) = self.candidates.swap_remove(best);

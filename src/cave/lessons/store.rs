@@ -1,12 +1,13 @@
 //! The lessons of one prover: their cells, what leans on what, and an index to find one that covers a position.
 
-use std::collections::VecDeque;
+use std::cmp::Reverse;
+use std::collections::{BinaryHeap, VecDeque};
 use std::ops::Range;
 
 use super::excerpt::{Excerpt, Node, WALL};
+use super::index::{Index, LessonId, Listing, Shelf};
+use super::style::Order;
 use crate::budget::bytes_of;
-
-pub(super) type LessonId = u32;
 
 /// No lesson, or no link.
 pub(super) const NONE: u32 = u32::MAX;
@@ -36,6 +37,8 @@ pub(super) struct Lesson {
     /// The head of the list of entries that lean on it.
     first_leaner: u32,
     is_queued: bool,
+    /// Its place in [`Order::Earliest`].
+    lateness: u32,
     /// The last sweep that found the root leaning on it.
     wanted_in: u32,
 }
@@ -58,28 +61,18 @@ impl Entry {
     }
 }
 
-/// A lesson as the index lists it, with enough to pass over most without a look.
-#[derive(Clone, Copy)]
-struct Listing {
-    signature: u64,
-    within: u32,
-    id: LessonId,
-}
-
 #[derive(Default)]
 pub(super) struct Store {
     pub lessons: Vec<Lesson>,
     pub entries: Vec<Entry>,
     nodes: Vec<Node>,
-    /// For each node: the lessons whose zone holds it, and the zoneless ones filed under it.
-    index: Vec<[Vec<Listing>; 2]>,
-    listings: usize,
-    queue: VecDeque<LessonId>,
+    index: Index,
+    order: Order,
+    /// The guesses that wait, in the one of these that the order needs.
+    oldest: VecDeque<LessonId>,
+    earliest: BinaryHeap<(Reverse<u32>, Reverse<LessonId>)>,
     sweep: u32,
 }
-
-pub(super) const ZONED: usize = 0;
-pub(super) const ZONELESS: usize = 1;
 
 #[inline(always)]
 pub(super) fn signature(excerpt: &Excerpt, nodes: &[Node]) -> u64 {
@@ -87,16 +80,13 @@ pub(super) fn signature(excerpt: &Excerpt, nodes: &[Node]) -> u64 {
 }
 
 impl Store {
-    pub fn new(excerpt: &Excerpt) -> Self {
-        Self { index: vec![Default::default(); excerpt.places.len()], ..Self::default() }
+    pub fn new(excerpt: &Excerpt, order: Order) -> Self {
+        Self { index: Index::new(excerpt.places.len()), order, ..Self::default() }
     }
 
     pub fn bytes(&self) -> usize {
         let arenas = bytes_of(&self.lessons) + bytes_of(&self.entries) + bytes_of(&self.nodes);
-        arenas
-            + bytes_of(&self.index)
-            + 2 * self.listings * size_of::<Listing>()
-            + self.queue.capacity() * size_of::<LessonId>()
+        arenas + self.index.bytes() + (self.oldest.capacity() + 2 * self.earliest.capacity()) * size_of::<LessonId>()
     }
 
     #[inline(always)]
@@ -141,41 +131,45 @@ impl Store {
             entries: None,
             first_leaner: NONE,
             is_queued: false,
+            lateness: 0,
             wanted_in: NONE,
         });
         let listing = Listing { signature: signature(excerpt, nodes), within, id };
         // The start has a rock on some cell of a zoneless lesson. Such cells are the rare ones in a position.
-        let rare = || nodes.iter().rposition(|&node| excerpt.place(node).starts_with_rock).unwrap_or(0);
-        let (kind, keys) =
-            if zone_length > 0 { (ZONED, &nodes[..zone_length]) } else { (ZONELESS, &nodes[rare()..][..1]) };
-        keys.iter().for_each(|&node| self.index[node as usize][kind].push(listing));
-        self.listings += keys.len();
+        // The cells after the zone are in rising order of hardness.
+        let is_rock = |node: &&Node| excerpt.place(**node).starts_with_rock;
+        let by_rarity = || nodes.iter().rev().filter(is_rock).chain(nodes.iter().rev().filter(|node| !is_rock(node)));
+        let bits =
+            |key: Node| by_rarity().filter(move |&&node| node != key).map(|&node| excerpt.place(node).signature_bit);
+        if zone_length == 0 {
+            let key = *by_rarity().next().expect("a lesson leaves out the start");
+            self.index.add(key, Shelf::Zoneless, listing, bits(key));
+        }
+        nodes[..zone_length].iter().for_each(|&key| self.index.add(key, Shelf::Zoned, listing, bits(key)));
+        if self.order == Order::Earliest {
+            let entered = nodes[..zone_length].iter().chain(nodes.iter().filter(is_rock));
+            let need = entered.map(|&node| excerpt.place(node).need).max().unwrap_or(0);
+            // Of two that are about as early, the smaller is the likelier to fall.
+            self.lessons[id as usize].lateness = need.saturating_mul(2).saturating_add(nodes.len() as u32);
+        }
         id
     }
 
     /// Adds the standing lessons filed under `node` that have `within` or more and no signature bit of `absent`.
     #[inline(always)]
-    pub fn shortlist(&mut self, node: Node, kind: usize, absent: u64, within: u32, ranked: &mut Vec<(u32, LessonId)>) {
-        let list = &mut self.index[node as usize][kind];
-        // Backwards, so that what a removal moves has been seen. The mask keeps the scan free of branches.
-        for begin in (0..list.len().div_ceil(32)).rev().map(|chunk| chunk * 32) {
-            let mut hits = 0u32;
-            for (bit, listing) in list[begin..].iter().take(32).enumerate() {
-                hits |= u32::from((listing.signature & absent == 0) & (listing.within >= within)) << bit;
-            }
-            while hits != 0 {
-                let at = begin + hits.ilog2() as usize;
-                hits ^= 1 << hits.ilog2();
-                let lesson = &self.lessons[list[at].id as usize];
-                let excess = (lesson.within - within).min(1000);
-                match lesson.state {
-                    State::Refuted => drop(list.swap_remove(at)),
-                    State::Proven => ranked.push((0, list[at].id)),
-                    State::Guessed => ranked
-                        .push((100 * excess + 2 * lesson.nodes.len() as u32 + u32::from(kind == ZONED), list[at].id)),
+    pub fn shortlist(&mut self, node: Node, shelf: Shelf, absent: u64, within: u32, ranked: &mut Vec<(u32, LessonId)>) {
+        self.index.search(node, shelf, absent, within, |id| {
+            let lesson = &self.lessons[id as usize];
+            let excess = (lesson.within - within).min(1000);
+            match lesson.state {
+                State::Refuted => return false,
+                State::Proven => ranked.push((0, id)),
+                State::Guessed => {
+                    ranked.push((100 * excess + 2 * lesson.nodes.len() as u32 + u32::from(shelf == Shelf::Zoned), id))
                 }
             }
-        }
+            true
+        });
     }
 
     #[inline(always)]
@@ -204,14 +198,20 @@ impl Store {
     fn enqueue(&mut self, id: LessonId) {
         let lesson = &mut self.lessons[id as usize];
         if lesson.state == State::Guessed && !std::mem::replace(&mut lesson.is_queued, true) {
-            self.queue.push_back(id);
+            match self.order {
+                Order::Oldest => self.oldest.push_back(id),
+                Order::Earliest => self.earliest.push((Reverse(lesson.lateness), Reverse(id))),
+            }
         }
     }
 
-    /// The lesson that has waited longest for its entries to be looked at.
+    /// The next lesson whose entries are to be looked at.
     #[inline(always)]
     pub fn dequeue(&mut self) -> Option<LessonId> {
-        self.queue.pop_front().inspect(|&id| self.lessons[id as usize].is_queued = false)
+        self.oldest
+            .pop_front()
+            .or_else(|| self.earliest.pop().map(|(_, Reverse(id))| id))
+            .inspect(|&id| self.lessons[id as usize].is_queued = false)
     }
 
     pub fn refute(&mut self, id: LessonId) {
@@ -233,7 +233,8 @@ impl Store {
     /// Requeues just the unfinished guesses that `root` leans on, and says how many guesses it leans on.
     /// If none is unfinished they are a closed set, and become proven.
     pub fn sweep(&mut self, root: LessonId) -> usize {
-        while self.dequeue().is_some() {}
+        let waiting = self.oldest.drain(..).chain(self.earliest.drain().map(|(_, Reverse(id))| id));
+        waiting.for_each(|id| self.lessons[id as usize].is_queued = false);
         self.sweep += 1;
         self.lessons[root as usize].wanted_in = self.sweep;
         let (mut wanted, mut head) = (vec![root], 0);
@@ -257,7 +258,7 @@ impl Store {
                 self.enqueue(id);
             }
         }
-        if self.queue.is_empty() {
+        if self.oldest.is_empty() && self.earliest.is_empty() {
             wanted.iter().for_each(|&id| self.lessons[id as usize].state = State::Proven);
         }
         wanted.len()
@@ -265,7 +266,7 @@ impl Store {
 
     /// A copy with only the lessons that `keep` accepts, which must include all proven ones, and their new numbers.
     pub fn retaining(&self, excerpt: &Excerpt, keep: impl Fn(&Lesson) -> bool) -> (Self, Vec<LessonId>) {
-        let mut fresh = Self::new(excerpt);
+        let mut fresh = Self::new(excerpt, self.order);
         let mut renumbered = vec![NONE; self.lessons.len()];
         for (old, lesson) in (0..).zip(&self.lessons).filter(|(_, lesson)| keep(lesson)) {
             let id =

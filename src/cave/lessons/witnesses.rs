@@ -34,6 +34,10 @@ impl Row {
         self.0.iter().position(|&word| word != 0).map(|word| word * 64 + self.0[word].trailing_zeros() as usize)
     }
 
+    fn has(&self, bit: usize) -> bool {
+        self.0[bit / 64] >> (bit % 64) & 1 == 1
+    }
+
     #[inline(always)]
     fn flip(&mut self, bit: usize) {
         self.0[bit / 64 % 8] ^= 1 << (bit % 64);
@@ -105,6 +109,9 @@ impl Block {
 struct Witness {
     cost: u32,
     parent: u32,
+    /// The step from its parent.
+    from: Node,
+    to: Node,
     push: Option<Push>,
     /// Where its part of `changes` ends.
     changes_end: usize,
@@ -142,7 +149,7 @@ impl Witnesses {
         };
         witnesses.index(
             excerpt,
-            Witness { cost: 0, parent: 0, push: None, changes_end: 0 },
+            Witness { cost: 0, parent: 0, from: WALL, to: excerpt.start, push: None, changes_end: 0 },
             0,
             excerpt.start,
             usize::MAX,
@@ -161,10 +168,10 @@ impl Witnesses {
 
     /// Adds what `parent` becomes when its explorer steps into `to`, pushing in `direction` if a rock is there.
     #[inline(always)]
-    pub fn add(&mut self, excerpt: &Excerpt, parent: usize, to: Node, direction: Option<usize>) {
-        let from = parent.checked_sub(1).map_or(0, |before| self.all[before].changes_end);
+    pub fn add(&mut self, excerpt: &Excerpt, parent: usize, from: Node, to: Node, direction: Option<usize>) {
+        let inherited = parent.checked_sub(1).map_or(0, |before| self.all[before].changes_end);
         let begin = self.changes.len();
-        self.changes.extend_from_within(from..self.all[parent].changes_end);
+        self.changes.extend_from_within(inherited..self.all[parent].changes_end);
         let has_rock = excerpt.place(to).starts_with_rock != self.changes[begin..].contains(&to);
         let push = direction.filter(|_| has_rock).map(|direction| {
             let landing = excerpt.place(to).next[direction];
@@ -177,7 +184,7 @@ impl Witnesses {
             Push { rock: excerpt.place(to).spot, direction: Direction::ALL[direction] }
         });
         let cost = self.all[parent].cost + u32::from(push.is_some());
-        let witness = Witness { cost, parent: parent as u32, push, changes_end: self.changes.len() };
+        let witness = Witness { cost, parent: parent as u32, from, to, push, changes_end: self.changes.len() };
         self.index(excerpt, witness, begin, to, REGION_CAP);
     }
 
@@ -210,6 +217,35 @@ impl Witnesses {
             passable[node as usize] = true;
         }
         changes.iter().for_each(|&node| passable[node as usize] ^= true);
+    }
+
+    /// Those whose steps can still be taken now that the excerpt has more rocks.
+    pub fn replayed(&self, excerpt: &Excerpt) -> Self {
+        let (mut fresh, mut renumbered) = (Self::new(excerpt), vec![Some(0)]);
+        for &Witness { parent, from, to, push, .. } in &self.all[1..] {
+            let direction = push.map(|push| push.direction as usize);
+            let parent = renumbered[parent as usize].filter(|&parent: &usize| {
+                let has = |node: Node, kind: usize| fresh.blocks[parent / BLOCK].row(node, kind).has(parent % BLOCK);
+                has(from, REACHED) && has(direction.map_or(to, |direction| excerpt.place(to).next[direction]), FREE)
+            });
+            renumbered.push(parent.map(|parent| {
+                fresh.add(excerpt, parent, from, to, direction);
+                fresh.len() - 1
+            }));
+        }
+        fresh
+    }
+
+    /// For each node, how often the witnesses' plays push from it or onto it.
+    pub fn uses(&self, excerpt: &Excerpt) -> Vec<u64> {
+        let (mut heirs, mut uses) = (vec![1; self.all.len()], vec![0; excerpt.places.len()]);
+        for (number, &Witness { parent, from, to, push, .. }) in self.all.iter().enumerate().skip(1).rev() {
+            let landing = push.map_or(to, |push| excerpt.place(to).next[push.direction as usize]);
+            heirs[parent as usize] += heirs[number];
+            uses[from as usize] += heirs[number];
+            uses[landing as usize] += heirs[number];
+        }
+        uses
     }
 
     /// Whether a witness from number `since` on has `free` free and its explorer `at` (anywhere, for [`WALL`]).

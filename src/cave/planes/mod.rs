@@ -1,10 +1,12 @@
 //! A small board as bits, one vector lane a row.
 
+mod export;
 mod ground;
 
 use std::hash::Hash;
 use std::ops::{BitAnd, BitOr, Not, Shl, Shr, Sub};
 
+pub(super) use export::export;
 pub(super) use ground::{Ground, bound, flood};
 
 use super::terrain::{self, Terrain};

@@ -118,7 +118,8 @@ impl<'a> Reader<'a> {
         let is_puzzle = line.size().is_some()
             || self.is_rush_line(&line)
             || car_list::is_heading(&line)
-            || (self.options.notation == Notation::Rush && Names::new([&line], false).is_ok_and(|row| row.has(".") && rush::is_board(&row)))
+            || (self.options.notation == Notation::Rush
+                && Names::new([&line], false).is_ok_and(|row| row.has(".") && rush::is_board(&row)))
             || tiles::one_line(&line).is_some();
         let is_title = self.lines.content_below(0)?.filter(|_| is_alone && !is_puzzle).is_some_and(|(_, below)| {
             let width = if tokens::words(below).len() > 1 {

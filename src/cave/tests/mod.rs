@@ -1,17 +1,20 @@
 //! Every search style, the bound and the checker, against plain breadth-first search on seeded random maps.
 
+mod rooms;
+
 use std::collections::{HashSet, VecDeque};
+use std::sync::Arc;
 
 use fastrand::Rng;
 
 use super::checker::{self, Barrier, Lessons, Proof};
 use super::first_entry::{NEVER, UNLIMITED};
-use super::lessons::{Aim, LessonSearch, Style};
+use super::lessons::{Aim, LessonSearch, Order, Pick, Style};
 use super::planes::{self, Ground};
 use super::problem::{Problem, Search};
 use super::rules::Game;
-use super::{Cave, Recipe, Tile, Verification, Wish};
-use super::{barriers, best_first};
+use super::{Cave, Method, Recipe, Tile, Verification, Wish};
+use super::{barriers, best_first, stroll};
 use crate::budget::Budget;
 use crate::{Cell, Direction, Limit, Limits, Verdict};
 
@@ -101,39 +104,45 @@ fn check(cave: &Cave, proof: &Proof, answer: Option<u64>) -> bool {
     answer == Some(0) || confirms(answer.map(|pushes| pushes - 1))
 }
 
-/// The answer and the proof of one search alone: the barrier search, or a lesson search of this style.
+#[derive(Clone, Copy, Debug)]
+enum Alone {
+    Lessons(Style),
+    Barriers,
+    AStar,
+}
+
+const PLAIN: Alone = Alone::Lessons(Style::PLAIN);
+
+/// The answer and the proof of one search alone.
 /// Raising the bound never ends on an impossible map, so that is stopped at `Err(13)` or more.
-fn solve_alone(cave: &Cave, style: Option<Style>) -> (Result<Option<u64>, u64>, Proof) {
+fn solve_alone(cave: &Cave, alone: Alone) -> (Result<Option<u64>, u64>, Proof) {
     let limits = Limits::default();
     let budget = Budget::new(&limits);
-    let problem = Problem::new(cave, &budget, true).unwrap();
-    let mut search: Box<dyn Search> = match style {
-        Some(style) => Box::new(LessonSearch::new(&problem, style)),
-        None => barriers::search(&problem).unwrap(),
+    let problem = Arc::new(Problem::new(cave, &budget, &Method::ALL, true).unwrap());
+    let (mut search, turn): (Box<dyn Search>, _) = match alone {
+        Alone::Lessons(style) => (Box::new(LessonSearch::new(&problem, style)), style.patience.unwrap_or(50)),
+        Alone::Barriers => (barriers::search(&problem).unwrap(), 50),
+        Alone::AStar => (best_first::search(&problem).unwrap(), 3),
     };
-    while !(problem.is_decided() || style.is_some_and(|style| style.aim == Aim::Up) && problem.bounds().0 > 12) {
-        search.advance(50).unwrap();
+    let is_endless = matches!(alone, Alone::Lessons(Style { aim: Aim::Up, .. }));
+    while !(problem.is_decided() || is_endless && problem.bounds().0 > 12) {
+        search.advance(turn).unwrap();
     }
-    drop(search);
+    conclusion(&problem)
+}
+
+/// The answer or else the lower bound, and its proof.
+fn conclusion(problem: &Problem<'_>) -> (Result<Option<u64>, u64>, Proof) {
     match problem.conclude(Limit::Time) {
-        (Verdict::Unknown { lower_bound, .. }, proof) => (Err(lower_bound), proof.unwrap()),
-        (verdict, proof) => (Ok(answer(&verdict)), proof.unwrap()),
+        (Verdict::Unknown { lower_bound, .. }, proof) => (Err(lower_bound), proof.unwrap().0),
+        (verdict, proof) => (Ok(answer(&verdict)), proof.unwrap().0),
     }
 }
 
-fn solve_by_a_star(cave: &Cave) -> Option<u64> {
-    let limits = Limits::default();
-    let budget = Budget::new(&limits);
-    let problem = Problem::new(cave, &budget, false).unwrap();
-    let mut search = best_first::search(&problem).unwrap();
-    while !problem.is_decided() {
-        search.advance(3).unwrap();
-    }
-    drop(search);
-    answer(&problem.conclude(Limit::Time).0)
+/// Whether an answer is right, or a lower bound true.
+fn fits(found: Result<Option<u64>, u64>, expected: Option<u64>) -> bool {
+    found == Ok(expected) || found.is_err_and(|bound| expected.is_none_or(|pushes| pushes >= bound))
 }
-
-const PLAIN: Option<Style> = Some(Style { aim: Aim::Down, seed: 0, radius: None, is_frugal: false });
 
 fn solve(cave: &Cave) -> Option<u64> {
     answer(&cave.solve(&Limits::default().threads(1)).verdict)
@@ -145,24 +154,26 @@ fn each_search_alone_agrees_with_the_oracle_and_the_checker() {
     for (seed, cave) in (0..).zip(small_caves(3000)) {
         let expected = fewest_pushes(&cave);
         answers.insert(expected);
+        let pick = Some([Pick::Last, Pick::First, Pick::Crowded, Pick::NearestTreasure][seed as usize / 8 % 4]);
+        let order = [Order::Oldest, Order::Earliest][seed as usize / 32 % 2];
         let styles = [
-            (Aim::Down, None, false),
-            (Aim::Down, None, true),
-            (Aim::Down, Some(1), false),
-            (Aim::Down, Some(1), true),
-            (Aim::Up, None, false),
-            (Aim::Up, Some(1), true),
+            (Aim::Down, None, None),
+            (Aim::Down, None, pick),
+            (Aim::Down, Some(1), None),
+            (Aim::Down, Some(1), pick),
+            (Aim::Up, None, None),
+            (Aim::Up, None, pick),
+            (Aim::Up, Some(1), pick),
         ];
-        let styles = styles.map(|(aim, radius, is_frugal)| Some(Style { aim, seed: seed % 3, radius, is_frugal }));
+        let patience = |frugal: Option<Pick>| frugal.and((seed % 5 < 2).then_some(1));
+        let styles = styles.map(|(aim, radius, frugal)| {
+            Alone::Lessons(Style { aim, order, seed: seed % 3, radius, frugal, patience: patience(frugal) })
+        });
         let turned = symmetries(&cave).nth(seed as usize % 8).unwrap();
-        assert_eq!(solve_by_a_star(&turned), expected, "{turned}");
-        for style in styles.into_iter().chain([None]) {
-            let (found, proof) = solve_alone(&turned, style);
-            assert!(
-                found == Ok(expected) || found.is_err_and(|bound| expected.is_none_or(|pushes| pushes >= bound)),
-                "{style:?}\n{turned}"
-            );
-            assert!(check(&turned, &proof, found.unwrap_or_else(Some)), "{style:?}\n{turned}");
+        for alone in styles.into_iter().chain([Alone::Barriers, Alone::AStar]) {
+            let (found, proof) = solve_alone(&turned, alone);
+            assert!(fits(found, expected), "{alone:?}\n{turned}");
+            assert!(check(&turned, &proof, found.unwrap_or_else(Some)), "{alone:?}\n{turned}");
         }
     }
     assert!(answers.contains(&None) && (0..8).all(|pushes| answers.contains(&Some(pushes))), "{answers:?}");
@@ -185,7 +196,7 @@ fn the_bound_equals_its_plain_twin_and_never_overshoots() {
     let budget = Budget::new(&limits);
     let larger = (0..300).map(|seed| random_cave(&mut Rng::with_seed(seed), 20, 17));
     for cave in small_caves(1000).chain(larger) {
-        let problem = Problem::new(&cave, &budget, false).unwrap();
+        let problem = Problem::new(&cave, &budget, &Method::ALL, false).unwrap();
         let mut needs = vec![u64::MAX; cave.tiles.len()];
         for (spot, &need) in (0..).zip(&problem.needs).filter(|&(_, &need)| need != NEVER) {
             needs[problem.terrain.cell(spot).index(cave.cols)] = need.into();
@@ -219,7 +230,7 @@ fn the_two_searches_agree_on_planes_of_every_size() {
     for seed in 0..240 {
         let (rows, cols) = [(9, 9), (16, 6), (5, 17), (5, 32), (33, 5), (4, 64)][seed as usize % 6];
         let cave = random_cave(&mut Rng::with_seed(seed), rows, cols);
-        let (found, proof) = solve_alone(&cave, None);
+        let (found, proof) = solve_alone(&cave, Alone::Barriers);
         assert_eq!(found, Ok(solve(&cave)), "{cave}");
         assert!(check(&cave, &proof, found.unwrap()), "{cave}");
     }
@@ -228,7 +239,7 @@ fn the_two_searches_agree_on_planes_of_every_size() {
 #[test]
 fn the_checker_rejects_damaged_proofs() {
     let mut counts = [0, 0];
-    for (seed, style) in (0..200).flat_map(|seed| [(seed, PLAIN), (seed, None)]) {
+    for (seed, style) in (0..200).flat_map(|seed| [(seed, PLAIN), (seed, Alone::Barriers)]) {
         let cave = random_cave(&mut Rng::with_seed(seed), 9, 9);
         let (found, proof) = solve_alone(&cave, style);
         let answer = found.unwrap();
@@ -253,7 +264,7 @@ fn the_checker_rejects_damaged_proofs() {
             }
             _ => continue,
         };
-        counts[usize::from(style.is_some())] += 1;
+        counts[usize::from(matches!(style, Alone::Barriers))] += 1;
         assert!(check(&cave, &proof, answer), "{cave}");
         assert!(damaged.iter().all(|proof| !check(&cave, proof, answer)), "{cave}");
         assert!(answer.is_none_or(|pushes| !check(&cave, &proof, Some(pushes + 1))), "{cave}");
@@ -271,7 +282,7 @@ fn changed<T: Clone>(original: &T, change: impl FnOnce(&mut T)) -> T {
 #[test]
 fn the_checker_confirms_nothing_false() {
     let mut attempts = 0;
-    for (cave, style) in small_caves(3000).flat_map(|cave| [(cave.clone(), PLAIN), (cave, None)]) {
+    for (cave, style) in small_caves(3000).flat_map(|cave| [(cave.clone(), PLAIN), (cave, Alone::Barriers)]) {
         let (found, proof) = solve_alone(&cave, style);
         for index in (0..cave.tiles.len()).filter(|&index| cave.tiles[index] == Tile::Rock) {
             let easier = changed(&cave, |cave| cave.tiles[index] = Tile::Floor);
@@ -284,6 +295,7 @@ fn the_checker_confirms_nothing_false() {
                 Proof::Barriers(proof) => {
                     proof.iter_mut().for_each(|barrier| barrier.rocks.retain(|&rock| rock != gone))
                 }
+                Proof::Rooms(_) => unreachable!("no rooms were looked for"),
             });
             if Ok(solve(&easier)) != found {
                 attempts += 1;
@@ -310,5 +322,42 @@ fn a_long_way_in_is_walked() {
         let (found, proof) = solve_alone(&cave, PLAIN);
         assert_eq!(found, Ok(solve(&cave)));
         assert!(check(&cave, &proof, found.unwrap()));
+    }
+}
+
+/// Lessons and witnesses outlive each rock that is put back, and there are many of those only on larger maps.
+#[test]
+fn frugal_searches_agree_with_the_plain_one() {
+    for seed in 0..400 {
+        let cave = random_cave(&mut Rng::with_seed(seed), 10, 11);
+        let frugal = Some([Pick::Last, Pick::First, Pick::Crowded, Pick::NearestTreasure][seed as usize % 4]);
+        let (found, proof) = solve_alone(&cave, Alone::Lessons(Style { frugal, ..Style::PLAIN }));
+        assert_eq!(found, solve_alone(&cave, PLAIN).0, "{cave}");
+        assert!(check(&cave, &proof, found.unwrap()), "{cave}");
+    }
+}
+
+#[test]
+fn a_stroll_is_a_shortest_walk_and_is_found_if_no_push_is_needed() {
+    let (limits, mut strolls) = (Limits::default(), 0);
+    for seed in 0..2000 {
+        let cave = random_cave(&mut Rng::with_seed(seed), 3 + seed as usize % 9, 8);
+        let length = |plan: &super::Plan| plan.steps().count();
+        let found = stroll::find(&cave, &Budget::new(&limits)).unwrap();
+        let searched = cave.solve_by(&[Method::Lessons], &limits).verdict;
+        let expected = if let Verdict::Solved { cost: 0, plan } = &searched { Some(length(plan)) } else { None };
+        assert_eq!(found.as_ref().map(length), expected, "{cave}");
+        strolls += found.inspect(|plan| assert_eq!(cave.replay(plan), Ok(0))).iter().count();
+    }
+    assert!(strolls > 200, "{strolls}");
+}
+
+#[test]
+fn a_method_that_is_switched_off_takes_no_steps() {
+    let cave: Cave = include_str!("../../../puzzles/cave/ten-pushes.txt").parse().unwrap();
+    for method in [Method::Lessons, Method::FrugalLessons, Method::Barriers, Method::AStar] {
+        let outcome = cave.solve_by(&[method], &Limits::default().threads(1));
+        let names: Vec<&str> = outcome.stats.counters.iter().map(|&(name, _)| name).collect();
+        assert_eq!((outcome.cost(), names), (Some(10), vec!["steps", "restarts", method.counter()]));
     }
 }
