@@ -1,12 +1,12 @@
 //! Each job beside the plain method that a contestant would write, on seeded inputs, on one thread, in the same run.
 //! `cargo bench -- route` runs the cases whose names contain `route`.
 
+mod caves;
 mod plain;
 
 use std::time::Instant;
 
 use fastrand::Rng;
-use gridwit::cave::{Cave, Recipe, Wish};
 use gridwit::count::{Board, Modulus};
 use gridwit::route::{Map, Piece};
 use gridwit::slide::{Metric, Puzzle};
@@ -30,46 +30,9 @@ fn race(name: &str, ours: impl FnOnce() -> Option<u64>, plain: impl FnOnce() -> 
     }
 }
 
-/// A walled room of two pushes in the middle of loose rocks.
-fn yard(side: usize) -> Cave {
-    let rng = &mut Rng::with_seed(0);
-    let mut rows: Vec<Vec<u8>> =
-        (0..side).map(|_| (0..side).map(|_| if rng.u8(..7) == 0 { 4 } else { 0 }).collect()).collect();
-    for (row, text) in
-        rows[side / 2..].iter_mut().zip(["01111111", "01101311", "01040401", "01001011", "00000001", "01111111"])
-    {
-        row[side / 2..].iter_mut().zip(text.bytes()).for_each(|(cell, digit)| *cell = digit - b'0');
-    }
-    rows[0][..3].copy_from_slice(&[2, 0, 0]);
-    Cave::from_rows(&rows).unwrap()
-}
-
-fn caves(limits: &Limits) {
-    for (side, pushes) in [(7, 10), (9, 12), (10, 12)].into_iter().filter(|_| is_wanted("cave")) {
-        let cave = Recipe::new(side, side).unwrap().wish(Wish::Exactly(pushes)).make(limits).unwrap().cave;
-        race(&format!("cave {side}x{side}, {pushes} pushes"), || cave.solve(limits).cost(), || plain::cave(&cave));
-    }
-    for side in [316, 1000, 3162].into_iter().filter(|_| is_wanted("cave")) {
-        let stats = yard(side).solve(limits).stats;
-        println!(
-            "{:<32} {:>10.3} ms, {} KiB",
-            format!("cave yard {side}x{side}"),
-            stats.elapsed.as_secs_f64() * 1e3,
-            stats.memory >> 10
-        );
-    }
-    if is_wanted("cave") {
-        let small = |seed| Recipe::new(8, 8).unwrap().seed(seed).make(limits).unwrap().cave.to_string();
-        let texts: Vec<String> = (0..10_000).map(small).collect();
-        let (_, seconds) =
-            timed(|| texts.iter().filter_map(|text| text.parse::<Cave>().unwrap().solve(limits).cost()).count());
-        println!("{:<32} {:>10.3} ms", "cave 10,000 of 8x8, with reading", seconds * 1e3);
-    }
-}
-
 fn main() {
     let limits = &Limits::default().threads(1);
-    caves(limits);
+    caves::run(limits);
     for (name, holes) in [("open", 0.0), ("random", 0.3)] {
         let (side, rng) = (2000, &mut Rng::with_seed(1));
         let mut is_free = |row: usize, col: usize| rng.f64() >= holes || !(8..2 * side - 8).contains(&(row + col));

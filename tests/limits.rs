@@ -77,8 +77,10 @@ fn distances_are_drawn_without_a_target() {
 fn signalled(prelude: &str, signals: &str, seconds: &str) -> (String, usize) {
     let folder = tempfile::tempdir().unwrap();
     let script = format!("{prelude} exec \"$0\" cycles --size 12x100000 --checkpoint saved --time-limit {seconds}");
-    let mut shell = std::process::Command::new("sh");
-    let shell = shell.args(["-c", &script, env!("CARGO_BIN_EXE_gridwit")]).current_dir(&folder);
+    // The tests themselves may be running under `nohup`.
+    let mut shell = std::process::Command::new("env");
+    let shell =
+        shell.args(["--default-signal=HUP", "sh", "-c", &script, env!("CARGO_BIN_EXE_gridwit")]).current_dir(&folder);
     let child = shell.stdout(std::process::Stdio::null()).stderr(std::process::Stdio::piped()).spawn().unwrap();
     // The work has begun once it has used more processor time than starting takes.
     let ticks = || {

@@ -123,6 +123,7 @@ impl<'a> Excerpt<'a> {
 
     /// `rocks` must lie on exact cells.
     pub fn put_back(&mut self, rocks: &[Spot]) {
+        assert!(rocks.iter().all(|&spot| self.is_exact(spot)), "a hall holds no rock");
         rocks.iter().for_each(|&spot| self.places[self.nodes[spot as usize] as usize].starts_with_rock = true);
     }
 

@@ -128,7 +128,9 @@ impl<'a> LessonSearch<'a> {
         let uses = prover.witnesses.uses(&prover.excerpt).into_iter().zip(&prover.excerpt.places).skip(1);
         let mut missed: Vec<_> = uses
             .filter(|&(uses, _)| uses * RAREST_USE > prover.witnesses.len() as u64)
-            .filter(|(_, place)| !place.starts_with_rock && self.problem.terrain.tile(place.spot) == Tile::Rock)
+            .filter(|(_, place)| {
+                prover.excerpt.is_exact(place.spot) && !prover.excerpt.is_kept(&self.problem.terrain, place.spot)
+            })
             .map(|(uses, place)| (Reverse(uses), place.spot))
             .collect();
         if !missed.is_empty() {
