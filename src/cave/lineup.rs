@@ -17,7 +17,14 @@ const FIRST_RADIUS: usize = 4;
 const OPENING: u64 = 60_000;
 
 /// A frugal search with the right rocks seldom works longer than this between two plans.
-const PATIENCE: u64 = 30_000;
+const PATIENCE: Option<u64> = Some(30_000);
+
+/// The steps of a lane's first run. A long one suffices for the hardest bred maps, if the style suits them.
+const SHORT_RUN: u64 = 200_000;
+const LONG_RUN: u64 = 4_000_000;
+
+/// On a wide map it is the excerpt that has to be lucky, and that shows sooner.
+const WIDE_RUN: u64 = 60_000;
 
 /// A search gets one step for this many of the most hopeful one.
 #[derive(Clone, Copy)]
@@ -54,10 +61,26 @@ pub(super) const BARRIERS: Seat = seat([4, 8, 16], 4_000);
 /// A row of lesson searches, each of which starts afresh, in another style, when the last has had its steps.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Lane {
-    /// For maps on which a lucky choice of rocks ends the search at once.
+    /// Short runs, for maps on which a lucky choice of rocks ends the search at once.
     Short,
-    /// For maps on which every choice leads to a large proof.
-    Long,
+    /// Long runs, mostly with the rocks near the start. Which end of a map is the hard one cannot be told beforehand.
+    FromStart,
+    /// Long runs with the rocks near the treasure.
+    FromTreasure,
+}
+
+impl Lane {
+    pub const COUNT: usize = 3;
+
+    /// The picks that its frugal searches take in turn, each with its patience.
+    fn picks(self) -> &'static [(Pick, Option<u64>)] {
+        use Pick::{Crowded, First, Last, NearestTreasure};
+        match self {
+            Self::Short => &[(Crowded, None), (Last, None), (Last, PATIENCE), (NearestTreasure, PATIENCE)],
+            Self::FromStart => &[(First, None), (Crowded, PATIENCE), (First, PATIENCE), (Last, PATIENCE)],
+            Self::FromTreasure => &[(NearestTreasure, None), (Last, None)],
+        }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -93,32 +116,28 @@ impl Lineup {
 
     /// The lanes, enough to keep that many threads busy.
     pub fn lanes(self, threads: usize) -> Vec<(Lane, Seat)> {
-        let (long, short) = ((Lane::Long, seat([2, 1, 1], 4_000)), (Lane::Short, seat([2, 1, 1], 30_000)));
-        match self.is_wide {
-            true => vec![(Lane::Short, seat([4, 4, 4], 30_000)); threads.saturating_sub(1).max(1)],
-            false => [long, short].into_iter().cycle().take(threads.max(2)).collect(),
+        if self.is_wide {
+            return vec![(Lane::Short, seat([4, 4, 4], 30_000)); threads.saturating_sub(1).max(1)];
         }
+        let lanes = [
+            (Lane::FromStart, seat([2, 1, 1], 4_000)),
+            (Lane::FromTreasure, seat([2, 1, 1], 30_000)),
+            (Lane::Short, seat([1, 2, 2], 4_000)),
+        ];
+        lanes.into_iter().cycle().take(threads.max(Lane::COUNT)).collect()
     }
 
     /// The style of a lane's next search, and its steps. Those grow with all `steps` so far, without end.
     pub fn run(self, lane: Lane, number: u32, has_plan: bool, steps: u64) -> (Style, u64) {
-        const PICKS: [Pick; 4] = [Pick::Last, Pick::NearestTreasure, Pick::Crowded, Pick::First];
-        let seed = (number + 1).wrapping_mul(0x85EB_CA6B) | 1;
-        let pick = |number: u32| Some(PICKS[number as usize % PICKS.len()]);
-        let (aim, order) = if has_plan { (Aim::Up, Order::Earliest) } else { (Aim::Down, Order::Oldest) };
-        let style = Style { aim, order, seed, ..Style::PLAIN };
-        match lane {
-            _ if self.is_wide => {
-                let (aim, radius) = (if number % 4 < 2 { aim } else { Aim::Down }, Some(3 + number as usize / 2 % 3));
-                let frugal = (number % 3 == 2).then_some(Pick::Last);
-                (Style { aim, radius, frugal, order: Order::Earliest, ..style }, 60_000 + steps / 16)
-            }
-            Lane::Short => (Style { frugal: pick(number), ..style }, 60_000 + steps / 4),
-            Lane::Long if number == 0 => (Style { frugal: Some(Pick::Crowded), ..Style::PLAIN }, 2_500_000),
-            Lane::Long => (
-                Style { frugal: pick(number / 2), patience: (number % 2 == 1).then_some(PATIENCE), ..style },
-                2_500_000 + steps / 8,
-            ),
+        let seed = ((number + 1).wrapping_mul(0x85EB_CA6B) | 1).wrapping_add(lane as u32 * 0x1234_5678);
+        let style = Style { seed, ..Style::PLAIN };
+        if self.is_wide {
+            let aim = if has_plan && number % 4 < 2 { Aim::Up } else { Aim::Down };
+            let (radius, frugal) = (Some(3 + number as usize / 2 % 3), (number % 3 == 2).then_some(Pick::Last));
+            return (Style { aim, radius, frugal, order: Order::Earliest, ..style }, WIDE_RUN + steps / 16);
         }
+        let (pick, patience) = lane.picks()[number as usize % lane.picks().len()];
+        let first_run = if lane == Lane::Short { SHORT_RUN } else { LONG_RUN };
+        (Style { frugal: Some(pick), patience, ..style }, first_run + steps / 8)
     }
 }

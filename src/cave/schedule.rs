@@ -1,7 +1,7 @@
 //! Runs several searches on one problem, in short turns, on one thread or many.
 //!
-//! Steady searches run beside lanes of searches that start afresh, and all share their bounds and plans. Every further
-//! thread adds a lane. Turns are measured in steps, not seconds: on one thread every run is the same.
+//! Steady searches run beside lanes of searches that start afresh, and all share their bounds and plans. More threads
+//! get more lanes. Turns are measured in steps, not seconds: on one thread every run is the same.
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -43,8 +43,8 @@ struct Track<'a> {
     effort: Effort,
     /// Whether the searches that take longer to set up have joined.
     is_full: bool,
-    /// How many searches the short lanes and the long ones have begun.
-    runs: [u32; 2],
+    /// How many searches the lanes of each kind have begun.
+    runs: [u32; Lane::COUNT],
     /// Why a runner dropped out.
     setback: Option<Limit>,
 }
