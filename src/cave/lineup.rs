@@ -14,7 +14,7 @@ const MOST_OPEN_SPOTS: usize = 400;
 const FIRST_RADIUS: usize = 4;
 
 /// The plain searches answer most maps within this many steps, so until then they get the larger share.
-const OPENING: u64 = 60_000;
+const OPENING: u64 = 120_000;
 
 /// A frugal search with the right rocks seldom works longer than this between two plans.
 const PATIENCE: Option<u64> = Some(30_000);
@@ -101,7 +101,7 @@ impl Lineup {
         let down = Style { radius: self.is_wide.then_some(FIRST_RADIUS), ..Style::PLAIN };
         let up = Style { aim: Aim::Up, order: Order::Earliest, ..down };
         if !self.is_wide {
-            return vec![(down, seat([1, 4, 8], 0)), (up, seat([3, 16, 16], 1_000))];
+            return vec![(down, seat([1, 4, 8], 0)), (up, seat([4, 16, 16], 3_000))];
         }
         // These wait for longer than they take to set up, in case an excerpt is all that is needed.
         let (whole, delay) = (Style { radius: None, ..up }, 4_000 + self.spots as u64 / 2);
@@ -120,9 +120,9 @@ impl Lineup {
             return vec![(Lane::Short, seat([4, 4, 4], 30_000)); threads.saturating_sub(1).max(1)];
         }
         let lanes = [
-            (Lane::FromStart, seat([2, 1, 1], 4_000)),
-            (Lane::FromTreasure, seat([2, 1, 1], 30_000)),
-            (Lane::Short, seat([1, 2, 2], 4_000)),
+            (Lane::FromStart, seat([4, 1, 1], 4_000)),
+            (Lane::FromTreasure, seat([4, 1, 1], 30_000)),
+            (Lane::Short, seat([4, 2, 2], 30_000)),
         ];
         lanes.into_iter().cycle().take(threads.max(Lane::COUNT)).collect()
     }
