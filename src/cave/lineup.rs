@@ -14,7 +14,7 @@ const MOST_OPEN_SPOTS: usize = 400;
 const FIRST_RADIUS: usize = 4;
 
 /// The plain searches answer most maps within this many steps, so until then they get the larger share.
-const OPENING: u64 = 120_000;
+const OPENING: u64 = 80_000;
 
 /// A frugal search with the right rocks seldom works longer than this between two plans.
 const PATIENCE: Option<u64> = Some(30_000);
