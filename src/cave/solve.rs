@@ -83,21 +83,32 @@ fn search(whole: &Schedule<'_>, approach: Approach<'_>, in_rooms: &mut Effort) -
     let Approach { methods, threads, most_steps, .. } = approach;
     // Finding the rooms takes about a step for each spot, so the whole map gets as many first.
     whole.run(threads, (STEPS_ALONE + whole.problem.needs.len() as u64).min(most_steps))?;
-    if !whole.problem.is_decided() && methods.contains(&Method::Rooms) {
-        match search_by_rooms(whole, approach, in_rooms) {
-            // Their memory goes to the whole map.
-            Ok(()) | Err(Limit::Memory { .. }) => {}
-            Err(limit) => return Err(limit),
+    if methods.contains(&Method::Rooms) {
+        for grain in [Grain::USUAL, Grain::FINE] {
+            match search_by_rooms(whole, grain, approach, in_rooms) {
+                // Their memory goes to the whole map.
+                Ok(()) | Err(Limit::Memory { .. }) => {}
+                Err(limit) => return Err(limit),
+            }
         }
     }
     whole.run(threads, most_steps.saturating_sub(whole.effort().steps() + in_rooms.steps())).map(drop)
 }
 
-fn search_by_rooms(whole: &Schedule<'_>, approach: Approach<'_>, effort: &mut Effort) -> Result<(), Limit> {
-    let (Some(mut rooms), mut round) = (Rooms::new(&whole.problem, Grain::USUAL)?, FIRST_ROUND) else { return Ok(()) };
+fn search_by_rooms(
+    whole: &Schedule<'_>,
+    grain: Grain,
+    approach: Approach<'_>,
+    effort: &mut Effort,
+) -> Result<(), Limit> {
+    if whole.problem.is_decided() {
+        return Ok(());
+    }
+    let (Some(mut rooms), mut round) = (Rooms::new(&whole.problem, grain)?, FIRST_ROUND) else { return Ok(()) };
     while !whole.problem.is_decided() && whole.effort().steps() + effort.steps() < approach.most_steps {
+        let before = rooms.steps;
         let outlook = rooms.advance(approach.threads, round);
-        effort.add(Method::Rooms, rooms.steps - effort.steps());
+        effort.add(Method::Rooms, rooms.steps - before);
         effort.rooms = rooms.distinct();
         match outlook? {
             Outlook::Promising => whole.run(approach.threads, round / ODDS)?,

@@ -16,11 +16,16 @@ pub(in crate::cave) struct Grain {
     /// A part between two halls with up to this many rocks is solved whole, which is exact however often its rooms are
     /// visited.
     pub most_rocks_solved_whole: usize,
+    /// How many cells the other rocks may stray from between their passages before they meet a gate; `None` for any.
+    pub leash: Option<usize>,
 }
 
 impl Grain {
     /// The searches answer nearly every cave of 32 rocks at once.
-    pub const USUAL: Self = Self { most_loose_rocks: 4, most_rocks_solved_whole: 32 };
+    pub const USUAL: Self = Self { most_loose_rocks: 4, most_rocks_solved_whole: 32, leash: None };
+
+    /// For rooms that open on shared corridors. A rock gets through its door and against the wall opposite.
+    pub const FINE: Self = Self { leash: Some(2), ..Self::USUAL };
 }
 
 /// A region's number, its place in a list of cells, a mark, two flags and a stack.
@@ -145,15 +150,25 @@ impl<'a> FloorPlan<'a> {
             |spot: Spot, direction: usize| self.terrain.tile(self.terrain.next(spot, direction)) == Tile::Wall;
         let is_passage =
             |spot: Spot| !is_rock(spot) && (0..2).any(|axis| is_wall(spot, axis) && is_wall(spot, axis + 2));
-        let (mut is_taken, mut heavy) = (vec![false; self.marks.len()], Vec::new());
+        let (mut is_taken, mut ground) = (vec![false; self.marks.len()], Vec::new());
         for rock in self.rocks() {
-            let mut pocket = self
+            let pocket = self
                 .gather([rock], &mut is_taken, |spot| self.open_neighbours(spot).filter(|&next| !is_passage(next)))?;
-            pocket.retain(|&spot| is_rock(spot));
-            heavy.extend(if pocket.len() > self.grain.most_loose_rocks { &pocket[..] } else { &[] });
+            if pocket.iter().filter(|&&spot| is_rock(spot)).count() > self.grain.most_loose_rocks {
+                ground.extend(pocket);
+            }
+        }
+        let heavy: Vec<Spot> = ground.iter().copied().filter(|&spot| is_rock(spot)).collect();
+        let mut is_allowed = vec![self.grain.leash.is_none(); self.marks.len()];
+        for _ in 0..self.grain.leash.map_or(0, |leash| leash + 1) {
+            ground.retain(|&spot| !std::mem::replace(&mut is_allowed[spot as usize], true));
+            ground = ground.into_iter().flat_map(|spot| self.open_neighbours(spot)).collect();
         }
         is_taken.fill(false);
-        let onward = |spot| self.terrain.landings(spot).chain(self.open_neighbours(spot).filter(|&next| is_rock(next)));
+        let onward = |spot| {
+            let landings = self.terrain.landings(spot).filter(|&landing| is_allowed[landing as usize]);
+            landings.chain(self.open_neighbours(spot).filter(|&next| is_rock(next)))
+        };
         for spot in self.gather(heavy, &mut is_taken, onward)? {
             self.open_neighbours(spot)
                 .filter(|&next| !is_taken[next as usize])

@@ -78,7 +78,8 @@ impl Junction {
     pub fn visit(&mut self, terrain: &Terrain, rocks: &Rocks, at: Node) -> Option<(Vec<RegionId>, Vec<Outlet>)> {
         rocks.iter().for_each(|&rock| self.is_blocked[rock as usize] = true);
         self.is_blocked[at as usize] = true;
-        let (mut reach, mut head) = (vec![at], 0);
+        let (mut reach, mut head) = (Vec::with_capacity(self.next.len()), 0);
+        reach.push(at);
         while let Some(&node) = reach.get(head) {
             head += 1;
             let open = self.next[node as usize].iter().filter(|&&next| next != WALL);
@@ -105,8 +106,8 @@ impl Junction {
                 && !rocks.contains(&landing);
             if from != WALL && is_reached(from) && can_land {
                 let stays = (landing as usize) < self.spots.len();
-                let mut after: Vec<Node> =
-                    rocks.iter().copied().filter(|&other| other != rock).chain(stays.then_some(landing)).collect();
+                let mut after = Vec::with_capacity(rocks.len() - usize::from(!stays));
+                after.extend(rocks.iter().copied().filter(|&other| other != rock).chain(stays.then_some(landing)));
                 after.sort_unstable();
                 let push = Push { rock: spot, direction: Direction::ALL[direction] };
                 outlets.push(Outlet {

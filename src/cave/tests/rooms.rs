@@ -62,7 +62,11 @@ fn solve_by_rooms(cave: &Cave, grain: Grain) -> Option<(Result<Option<u64>, u64>
 }
 
 fn grain(seed: u64) -> Grain {
-    Grain { most_loose_rocks: seed as usize % 3, most_rocks_solved_whole: [0, 0, 5, 32][seed as usize / 3 % 4] }
+    Grain {
+        most_loose_rocks: seed as usize % 3,
+        most_rocks_solved_whole: [0, 0, 5, 32][seed as usize / 3 % 4],
+        leash: [None, None, Some(0), Some(1), Some(2)][seed as usize % 5],
+    }
 }
 
 /// Maps that are small enough for the oracle, or else not.
