@@ -10,11 +10,12 @@ use crate::{is_wanted, plain, race, timed};
 
 const CONTEST_LIMIT: Duration = Duration::from_secs(10);
 
-const BRED: [(&str, &str); 4] = [
+const BRED: [(&str, &str); 5] = [
     ("a", include_str!("bred/a.txt")),
     ("b", include_str!("bred/b.txt")),
     ("c", include_str!("bred/c.txt")),
     ("d", include_str!("bred/d.txt")),
+    ("frontier", include_str!("../../puzzles/cave/frontier.txt")),
 ];
 
 /// A walled room of two pushes in the middle of loose rocks.
