@@ -67,7 +67,10 @@ def test_a_limit_is_neither_impossible_nor_zero():
         gridwit.cycles(WIDE, memory_limit=1 << 20)
 
 
-def test_other_threads_run_and_ctrl_c_interrupts():
+def test_other_threads_run_and_ctrl_c_interrupts(request):
+    # A job that a shell starts in the background inherits an ignored SIGINT.
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, before))
     timer = threading.Timer(0.3, signal.raise_signal, [signal.SIGINT])
     timer.start()
     began = time.monotonic()
