@@ -38,6 +38,7 @@ mod limits;
 mod outcome;
 #[cfg(feature = "python")]
 mod python;
+mod reason;
 pub mod route;
 #[cfg(feature = "serde")]
 mod serial;
@@ -48,6 +49,7 @@ pub mod slide;
 pub use grid::{Cell, Direction, Entry, FreeDigit, InputError, Note, Setting};
 pub use limits::{Limit, Limits, Progress};
 pub use outcome::{Outcome, PlanError, Stats, Verdict};
+pub use reason::{Reason, ReasonKind};
 
 /// Runs the README's Rust example as a test.
 #[cfg(doctest)]

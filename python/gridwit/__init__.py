@@ -10,11 +10,11 @@ Bad input raises `InputFault`, a `ValueError`; a limit raises `LimitReached`.
 """
 
 from ._errors import IllegalMove, InputFault, LimitReached
-from ._extras import check, distances, example, explore, named, names, read
+from ._extras import check, distances, example, explore, named, names, read, verify, why
 from ._input import Layout
 from ._jobs import cave, cycles, dominoes, make_cave, route, slide
 from ._position import Position
-from ._results import Check, Distances, Entry, Example, Exploration, MadeCave, Move, Result
+from ._results import Check, Distances, Entry, Example, Exploration, MadeCave, Move, Reason, Result, Verification
 from ._tasks import Progress
 
 __all__ = [
@@ -31,7 +31,9 @@ __all__ = [
     "Move",
     "Position",
     "Progress",
+    "Reason",
     "Result",
+    "Verification",
     "cave",
     "check",
     "cycles",
@@ -45,4 +47,6 @@ __all__ = [
     "read",
     "route",
     "slide",
+    "verify",
+    "why",
 ]

@@ -1,12 +1,13 @@
 """The other questions that the command answers. `options` are those that say how the job reads its puzzle."""
 
+import os
 from collections.abc import Iterable
 from typing import Any, Literal
 
 from . import _input, _native, _tasks
 from ._errors import InputFault
 from ._input import Layout, Puzzle
-from ._results import Check, Distances, Entry, Example, Exploration, Step, result, wired_step
+from ._results import Check, Distances, Entry, Example, Exploration, Reason, Step, Verification, result, wired_step
 from ._tasks import Job, Listener, Task, allowance
 
 
@@ -21,6 +22,47 @@ def check(
         moves = "".join(map(str, plan)) if job == "cave" else [wired_step(one) for one in plan]
         reply = task.ask(allowance(), check={"moves": moves})
     return Check(reply.get("cost"), reply.get("message"), reply.get("move"), task, reply)
+
+
+def verify(
+    puzzle: Puzzle,
+    proof: str | os.PathLike[str],
+    *,
+    time_limit: float | None = None,
+    memory_limit: int | None = None,
+) -> Verification:
+    """Checks a file that `cave(..., proof=)` wrote, without the solver. One that is no proof raises `InputFault`."""
+    reply = _tasks.cave(puzzle).ask(allowance(time_limit, memory_limit), check_proof=os.fspath(proof))
+    match reply["status"]:
+        case "solved":
+            return Verification("minimum", reply["cost"], None)
+        case "bounded":
+            return Verification("at_least", reply["lower_bound"], None)
+        case "impossible":
+            return Verification("impossible", None, None)
+    return Verification(None, None, reply["message"])
+
+
+def why(
+    job: Literal["route", "slide", "dominoes", "cycles"],
+    puzzle: Puzzle | None = None,
+    *,
+    time_limit: float | None = None,
+    memory_limit: int | None = None,
+    **options: Any,
+) -> Reason | None:
+    """A short reason that there is no solution. For `slide` and `cycles`, `None` does not mean that there is one."""
+    questions: dict[str, dict[str, object]] = {
+        "route": {"why": True},
+        "slide": {"why": True, "why_only": True},
+        "dominoes": {"wanted": "reason"},
+        "cycles": {"wanted": "reason"},
+    }
+    task = _tasks.of_job(job, puzzle, **options)
+    if job not in questions:
+        raise ValueError("a cave's reason is its core: use cave(puzzle, why=True)")
+    reply = task.ask(allowance(time_limit, memory_limit), **questions[job])
+    return Reason(**reply["why"], _task=task, _reply=reply) if "why" in reply else None
 
 
 def explore(

@@ -14,6 +14,8 @@ def cave(
     puzzle: Puzzle,
     *,
     verify: bool = False,
+    proof: str | os.PathLike[str] | None = None,
+    why: bool = False,
     time_limit: float | None = None,
     memory_limit: int | None = None,
     threads: int | None = None,
@@ -21,10 +23,12 @@ def cave(
 ) -> Result:
     """The fewest rock pushes that take the explorer to the treasure. The plan is LURD.
 
-    With `verify`, an independent checker must confirm the answer within the same limits.
+    With `verify`, an independent checker must confirm the answer within the same limits. `proof` is a file to write
+    the proof to; at a limit, that of the lower bound. With `why`, the result has a `core` and, if impossible, a `reach`.
     """
-    task = _tasks.cave(puzzle)
-    return result(task, task.ask(allowance(time_limit, memory_limit, threads, progress), verify=verify))
+    task, allowed = _tasks.cave(puzzle), allowance(time_limit, memory_limit, threads, progress)
+    path = None if proof is None else os.fspath(proof)
+    return result(task, task.ask(allowed, verify=verify, proof=path, why=why, reach=why))
 
 
 def route(

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, Literal
 
-from . import _input, _native, _tasks
+from . import _input, _native, _tasks, _wire
 from ._input import Puzzle
 from ._results import Drawable, Result, Step, step, wired_step
 from ._tasks import Listener, Task, allowance
@@ -88,5 +88,5 @@ class Position(Drawable):
             whole["plan"] = (played[:-1] if self._task.job == "route" else played) + reply["plan"]
         return Result(self._task.job, reply.get("cost"), reply["plan_text"], reply["seconds"], self._task, reply, whole)
 
-    def _render(self, extension: str) -> bytes:
-        return self._native.draw(extension)
+    def _render(self, drawing: _wire.Drawing) -> bytes:
+        return self._native.draw(drawing)

@@ -4,7 +4,7 @@ import os
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from . import _native, _wire
 from ._errors import InputFault
@@ -39,14 +39,30 @@ class Drawable(ABC):
     __slots__ = ()
 
     @abstractmethod
-    def _render(self, extension: str) -> bytes: ...
+    def _render(self, drawing: _wire.Drawing) -> bytes: ...
 
-    def draw(self, path: str | os.PathLike[str]) -> None:
-        """Writes a picture: `.svg`, `.png`, or `.gif` for the moves one by one."""
-        _native.save(path, self._render(Path(path).suffix[1:]))
+    def draw(
+        self,
+        path: str | os.PathLike[str],
+        *,
+        unsolved: bool = False,
+        scale: int | None = None,
+        numbers: bool = False,
+        chessboard: bool = False,
+    ) -> None:
+        """Writes a picture: `.svg`, `.png`, or `.gif` for the moves one by one.
+
+        `unsolved` leaves out the solution, `scale` is in pixels to a cell, `numbers` writes a route's distances into
+        their cells, and `chessboard` gives the cells its two colours.
+        """
+        drawing = _wire.Drawing(
+            extension=Path(path).suffix[1:], unsolved=unsolved, scale=scale, numbers=numbers, chessboard=chessboard
+        )
+        _native.save(path, self._render(drawing))
 
     def _repr_svg_(self) -> str:
-        return self._render("svg").decode()
+        plain = _wire.Drawing(extension="svg", unsolved=False, scale=None, numbers=False, chessboard=False)
+        return self._render(plain).decode()
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,6 +93,16 @@ class Result(Drawable):
         return self._reply.get("verified", False)
 
     @property
+    def core(self) -> list[Cell] | None:
+        """For a cave solved with `why`, rocks that alone force the answer. Taking any one away changes it."""
+        return list(self._reply["core"]) if "core" in self._reply else None
+
+    @property
+    def reach(self) -> list[Cell] | None:
+        """For an impossible cave solved with `why`, every cell on which the explorer can come to stand."""
+        return list(self._reply["reach"]) if "reach" in self._reply else None
+
+    @property
     def notes(self) -> list[str]:
         """How the puzzle was understood, where that is not plain."""
         return list(self._reply["notes"])
@@ -84,8 +110,8 @@ class Result(Drawable):
     def __str__(self) -> str:
         return "X" if self.cost is None else str(self.cost)
 
-    def _render(self, extension: str) -> bytes:
-        return self._task.draw(self._pictured, extension)
+    def _render(self, drawing: _wire.Drawing) -> bytes:
+        return self._task.draw(self._pictured, drawing)
 
 
 def result(task: Task, reply: _wire.Reply) -> Result:
@@ -105,8 +131,41 @@ class Check(Drawable):
     def __bool__(self) -> bool:
         return self.cost is not None
 
-    def _render(self, extension: str) -> bytes:
-        return self._task.draw(self._reply, extension)
+    def _render(self, drawing: _wire.Drawing) -> bytes:
+        return self._task.draw(self._reply, drawing)
+
+
+@dataclass(frozen=True, slots=True)
+class Verification:
+    """What a proof shows. It is true if the proof holds, and else `message` says what is wrong with it.
+
+    `claim` is `minimum` or `at_least`, with those `pushes`, or `impossible`; `None` if the proof is wrong.
+    """
+
+    claim: Literal["minimum", "at_least", "impossible"] | None
+    pushes: int | None
+    message: str | None
+
+    def __bool__(self) -> bool:
+        return self.claim is not None
+
+
+@dataclass(frozen=True, slots=True)
+class Reason(Drawable):
+    """Why there is no solution: the `kind` of argument, as a sentence, with the `cells` and `neighbours` it is about."""
+
+    kind: str
+    text: str
+    cells: list[Cell] = field(hash=False, repr=False)
+    neighbours: list[Cell] = field(hash=False, repr=False)
+    _task: Task = field(hash=False, repr=False)
+    _reply: _wire.Reply = field(compare=False, repr=False)
+
+    def __str__(self) -> str:
+        return self.text
+
+    def _render(self, drawing: _wire.Drawing) -> bytes:
+        return self._task.draw(self._reply, drawing)
 
 
 @dataclass(frozen=True, slots=True)
@@ -127,8 +186,8 @@ class Distances(Drawable):
     rows: list[list[int | None]] = field(hash=False)
     _task: Task = field(hash=False, repr=False)
 
-    def _render(self, extension: str) -> bytes:
-        return self._task.draw({"distances": self.rows}, extension)
+    def _render(self, drawing: _wire.Drawing) -> bytes:
+        return self._task.draw({"distances": self.rows}, drawing)
 
 
 @dataclass(frozen=True, slots=True)
@@ -138,8 +197,8 @@ class Example(Drawable):
     cells: list[Cell] | list[tuple[Cell, Cell]] = field(hash=False)
     _task: Task = field(hash=False, repr=False)
 
-    def _render(self, extension: str) -> bytes:
-        return self._task.draw({"example": self.cells}, extension)
+    def _render(self, drawing: _wire.Drawing) -> bytes:
+        return self._task.draw({"example": self.cells}, drawing)
 
 
 @dataclass(frozen=True, slots=True)
@@ -164,5 +223,5 @@ class MadeCave(Drawable):
     def __str__(self) -> str:
         return self.text
 
-    def _render(self, extension: str) -> bytes:
-        return Task("cave", self.text.encode(), {}).draw({}, extension)
+    def _render(self, drawing: _wire.Drawing) -> bytes:
+        return Task("cave", self.text.encode(), {}).draw({}, drawing)

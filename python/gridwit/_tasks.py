@@ -69,8 +69,8 @@ class Task:
     def read(self) -> _wire.Reading:
         return _native.read(self.question(), self.source, False)[0]
 
-    def draw(self, detail: Mapping[str, object], extension: str) -> bytes:
-        return _native.draw(self.question(), self.source, detail, self.job, extension)
+    def draw(self, detail: Mapping[str, object], drawing: _wire.Drawing) -> bytes:
+        return _native.draw(self.question(), self.source, detail, self.job, drawing)
 
 
 def _pair(name: str, value: Place | None) -> str | tuple[int, ...] | None:

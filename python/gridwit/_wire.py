@@ -39,8 +39,15 @@ class Farthest(TypedDict):
     puzzle: str
 
 
+class Reason(TypedDict):
+    kind: str
+    text: str
+    cells: list[Cell]
+    neighbours: list[Cell]
+
+
 class _EveryReply(TypedDict):
-    status: Literal["solved", "impossible", "unknown", "valid", "invalid"]
+    status: Literal["solved", "impossible", "bounded", "unknown", "valid", "invalid"]
     plan_text: str | None
     reason: str | None
     notes: list[str]
@@ -60,6 +67,10 @@ class Reply(_EveryReply, total=False):
     message: str
     move: int
     verified: bool
+    core: list[Cell]
+    core_is_minimal: bool
+    reach: list[Cell]
+    why: Reason
     metric: str
     car: str
     states: int
@@ -68,6 +79,14 @@ class Reply(_EveryReply, total=False):
     count: str
     example: list[Cell] | list[tuple[Cell, Cell]] | None
     moduli: list[int]
+
+
+class Drawing(TypedDict):
+    extension: str
+    unsolved: bool
+    scale: int | None
+    numbers: bool
+    chessboard: bool
 
 
 class Layout(TypedDict):

@@ -24,7 +24,7 @@ __all__ = ["Record", "count", "make_caves", "solve"]
 _Path = str | os.PathLike[str]
 
 # The arguments of a job that do not say how to read its puzzle.
-_NOT_FOR_READING = ("time_limit", "memory_limit", "threads", "mod", "verify", "checkpoint")
+_NOT_FOR_READING = ("time_limit", "memory_limit", "threads", "mod", "verify", "why", "checkpoint")
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +32,7 @@ class Record:
     """What became of one task.
 
     `status` is `solved`, `impossible`, `unknown` or `error`. `fields` holds, as they apply, `cost`, `plan`, `count`,
-    `lower_bound`, `upper_bound`, `message`, `notes`, and a made cave's `text`, `meets_wish` and `generations`.
+    `core`, `lower_bound`, `upper_bound`, `message`, `notes`, and a made cave's `text`, `meets_wish` and `generations`.
     """
 
     key: Any
@@ -71,6 +71,8 @@ def _run(call: _Call, _ticket: str) -> dict[str, Any]:
         )
         if isinstance(result, Result) and result.notes:
             fields["notes"] = result.notes
+        if isinstance(result, Result) and result.core is not None:
+            fields["core"] = [list(rock) for rock in result.core]
         return {"status": "impossible" if result.cost is None else "solved"} | fields
     return {"status": "solved"} | ({"count": hex(result)} if isinstance(result, int) else {"moduli": result})
 
@@ -153,6 +155,8 @@ def solve(
     """
     if job not in get_args(Job):
         raise ValueError(f"no job is called {job!r}")
+    if "proof" in options:
+        raise ValueError("proof= names one file, so it cannot serve a batch")
     reading = {name: value for name, value in options.items() if name not in _NOT_FOR_READING}
 
     def task(puzzle: Puzzle) -> _Call | Exception:

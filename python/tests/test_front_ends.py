@@ -61,7 +61,8 @@ def test_the_declared_types_are_those_of_the_rust():
     replies = [
         _native.ask({"cave": {"verify": True}}, b"2400\n1131", free),
         _native.ask({"cave": {"check": {"text": "u"}}}, ["23"], free),
-        _native.ask({"cave": {}}, b"2413", free),
+        _native.ask({"cave": {"why": True, "reach": True}}, b"2413", free),
+        _native.ask({"dominoes": {"wanted": "reason"}}, ["..."], free),
         _native.ask({"route": {"distances": True}}, b"S.T#.", free),
         _native.ask({"slide": {"rush": True, "explore": True}}, [["A", "A", "."]], free),
         _native.ask({"dominoes": {"wanted": "count_and_example"}}, [".."], free),

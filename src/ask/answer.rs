@@ -1,11 +1,12 @@
 //! What a question comes back with. Serialised, it is the command's JSON.
 
 use std::fmt;
+use std::time::Duration;
 
 use serde::{Serialize, Serializer};
 
 use crate::count::Count;
-use crate::{InputError, Limit, Note, Outcome, Setting, Stats, Verdict};
+use crate::{InputError, Limit, Limits, Note, Outcome, Reason, Setting, Stats, Verdict};
 
 #[derive(Serialize)]
 pub struct Answer<D> {
@@ -42,6 +43,10 @@ pub enum Finding {
         gist: u64,
     },
     Impossible,
+    /// All that a proof claims is a lower bound, and that holds.
+    Bounded {
+        lower_bound: u64,
+    },
     Unknown {
         #[serde(flatten)]
         limit: Limit,
@@ -68,6 +73,8 @@ pub enum Remark {
     CutShort(&'static str, Limit),
     /// The answer failed a check.
     Alarm(String),
+    /// A file that was asked for could not be written.
+    Unwritten(String),
 }
 
 impl Finding {
@@ -104,6 +111,25 @@ impl<D> Answer<D> {
         }
     }
 
+    /// Adds a reason for there being no solution, or says why it has none to add.
+    pub fn explain(&mut self, found: Result<Option<Reason>, Limit>, place: fn(&mut D) -> &mut Option<Reason>) {
+        match found {
+            Ok(Some(reason)) => *place(&mut self.detail) = Some(reason),
+            Ok(None) => self.remarks.push(Remark::Plain("no short reason was found".into())),
+            Err(limit) => self.remarks.push(Remark::CutShort("no reason was found", limit)),
+        }
+    }
+
+    /// What is left of `limits` after the work so far.
+    pub fn left_of(&self, limits: &Limits) -> Limits {
+        limits.after(self.stats.as_ref().map_or(Duration::ZERO, |stats| stats.elapsed))
+    }
+
+    /// Why a file that was asked for is missing.
+    pub fn unwritten(&self) -> Option<&str> {
+        self.remarks.iter().find_map(|remark| if let Remark::Unwritten(text) = remark { Some(&text[..]) } else { None })
+    }
+
     pub fn has_alarm(&self) -> bool {
         self.remarks.iter().any(|remark| matches!(remark, Remark::Alarm(_)))
     }
@@ -117,6 +143,7 @@ impl fmt::Display for Finding {
             }
             Self::Counted { count } => count.fmt(f),
             Self::Impossible => f.write_str("X"),
+            Self::Bounded { lower_bound } => write!(f, "at least {lower_bound}"),
             Self::Unknown { .. } => f.write_str("?"),
             Self::Invalid { message, .. } => f.write_str(message),
         }
@@ -126,7 +153,7 @@ impl fmt::Display for Finding {
 impl fmt::Display for Remark {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Plain(text) | Self::Alarm(text) => f.write_str(text),
+            Self::Plain(text) | Self::Alarm(text) | Self::Unwritten(text) => f.write_str(text),
             Self::CutShort(what, limit) => write!(f, "{what}: {limit}"),
         }
     }

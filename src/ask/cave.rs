@@ -2,21 +2,31 @@
 
 use std::fmt::Display;
 use std::io::Read;
+use std::path::PathBuf;
+use std::time::Instant;
 
 use serde::{Deserialize, Serialize};
 
 use super::answer::{Answer, Remark};
 use super::check::GivenPlan;
 use super::play::Search;
-use super::{Entries, Layout, Means, Question, Row};
+use super::{Entries, Layout, Means, Question, Row, proof};
 use crate::cave::{Cave, Plan, Position, Verification};
 use crate::draw::Picture;
-use crate::{Entry, InputError};
+use crate::{Cell, Entry, InputError, Limits, Outcome, Verdict};
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct CaveQuestion {
     pub verify: bool,
+    /// The file to write the proof to.
+    pub proof: Option<PathBuf>,
+    /// Whether to find a core.
+    pub why: bool,
+    /// Whether to find the cells that can be reached, if the treasure is none of them.
+    pub reach: bool,
+    /// A proof file to check, in place of a search.
+    pub check_proof: Option<PathBuf>,
     /// A plan to replay, in place of a search.
     pub check: Option<GivenPlan<Plan>>,
 }
@@ -27,6 +37,41 @@ pub struct CaveDetail {
     pub verified: Option<bool>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub plan: Option<Plan>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub core: Option<Vec<Cell>>,
+    /// It is not if a limit was reached first.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub core_is_minimal: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reach: Option<Vec<Cell>>,
+}
+
+impl CaveQuestion {
+    /// Solves, and does with the proof what was asked.
+    fn solve(&self, cave: &Cave, limits: &Limits, detail: &mut CaveDetail, remarks: &mut Vec<Remark>) -> Outcome<Plan> {
+        if !self.verify && self.proof.is_none() {
+            return cave.solve(limits);
+        }
+        let (began, (mut outcome, proof)) = (Instant::now(), cave.prove(limits));
+        remarks.extend(self.proof.as_ref().and_then(|path| proof::save(&proof, path)));
+        if self.verify {
+            let verification = match outcome.verdict {
+                Verdict::Unknown { limit, .. } => Verification::Unfinished(limit),
+                _ => cave.verify(&proof, &limits.after(began.elapsed())),
+            };
+            outcome.stats.elapsed = began.elapsed();
+            detail.verified = Some(matches!(verification, Verification::Confirmed { .. }));
+            remarks.push(match verification {
+                Verification::Confirmed { size: 0 } => Remark::Plain("verified by the first-entry bound alone".into()),
+                Verification::Confirmed { size } => Remark::Plain(format!("verified: a proof of {size} lessons holds")),
+                Verification::Unfinished(limit) => Remark::CutShort("not verified", limit),
+                Verification::Rejected(fault) => {
+                    Remark::Alarm(format!("NOT verified, which is a bug in gridwit: {fault}"))
+                }
+            });
+        }
+        outcome
+    }
 }
 
 impl Question for CaveQuestion {
@@ -42,26 +87,39 @@ impl Question for CaveQuestion {
     }
 
     fn answer(&self, cave: &Cave, Means { limits, .. }: Means<'_>) -> Result<Answer<CaveDetail>, InputError> {
-        let detail = |plan| CaveDetail { verified: None, plan };
         if let Some(given) = &self.check {
-            return given.check(str::parse, |plan| cave.replay(plan), detail);
-        } else if !self.verify {
-            return Ok(Answer::of_search(cave.solve(limits), detail));
+            return given.check(
+                str::parse,
+                |plan| cave.replay(plan),
+                |plan| CaveDetail { plan, ..CaveDetail::default() },
+            );
+        } else if let Some(path) = &self.check_proof {
+            return proof::verify(cave, path, limits);
         }
-        let (outcome, verification) = cave.solve_verified(limits);
-        let mut answer = Answer::of_search(outcome, detail);
-        answer.detail.verified = Some(matches!(verification, Verification::Confirmed { .. }));
-        answer.remarks.push(match verification {
-            Verification::Confirmed { size: 0 } => Remark::Plain("verified by the first-entry bound alone".into()),
-            Verification::Confirmed { size } => Remark::Plain(format!("verified: a proof of {size} lessons holds")),
-            Verification::Unfinished(limit) => Remark::CutShort("not verified", limit),
-            Verification::Rejected(fault) => Remark::Alarm(format!("NOT verified, which is a bug in gridwit: {fault}")),
-        });
-        Ok(answer)
+        let (began, mut detail, mut remarks) = (Instant::now(), CaveDetail::default(), Vec::new());
+        let mut outcome = self.solve(cave, limits, &mut detail, &mut remarks);
+        if self.why
+            && let Some(core) = cave.core(&outcome.verdict, &limits.after(began.elapsed()))
+        {
+            remarks.extend(core.unfinished.map(|limit| Remark::CutShort("the core may hold idle rocks", limit)));
+            (detail.core, detail.core_is_minimal) = (Some(core.rocks), Some(core.unfinished.is_none()));
+            outcome.stats.elapsed = began.elapsed();
+        }
+        if self.reach && outcome.is_impossible() {
+            match cave.reach(&limits.after(began.elapsed())) {
+                Ok(cells) => detail.reach = Some(cells),
+                Err(limit) => remarks.push(Remark::CutShort("the explorer's reach was not found", limit)),
+            }
+            outcome.stats.elapsed = began.elapsed();
+        }
+        Ok(Answer { remarks, ..Answer::of_search(outcome, |plan| CaveDetail { plan, ..detail }) })
     }
 
-    fn picture<'a>(&self, cave: &'a Cave, detail: &'a CaveDetail) -> Option<Picture<'a>> {
-        Some(cave.picture(detail.plan.as_ref()))
+    fn picture<'a>(&self, cave: &'a Cave, CaveDetail { plan, core, reach, .. }: &'a CaveDetail) -> Option<Picture<'a>> {
+        Some(match core {
+            Some(core) => cave.picture_core(plan.as_ref(), core, reach.as_deref().unwrap_or_default()),
+            None => cave.picture(plan.as_ref()),
+        })
     }
 
     fn layout(cave: &Cave) -> Layout {

@@ -3,16 +3,16 @@
 use std::io::Read;
 use std::marker::PhantomData;
 use std::path::PathBuf;
-use std::time::Duration;
+use std::time::Instant;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::answer::{Answer, Finding, Remark};
 use super::{Entries, Layout, Means, Question, Row, checkpoint};
-use crate::count::{Board, Modulus, Notation, Tally};
+use crate::count::{Board, Count, Modulus, Notation, Tally};
 use crate::draw::Picture;
-use crate::{Cell, Entry, FreeDigit, InputError, Limit, Limits};
+use crate::{Cell, Entry, FreeDigit, InputError, Limit, Limits, Reason, Stats};
 
 /// What is counted.
 pub trait Counted: Default + Sync {
@@ -29,6 +29,8 @@ pub trait Counted: Default + Sync {
     ) -> Result<Tally, InputError>;
 
     fn example(board: &Board, limits: &Limits) -> Result<Option<Vec<Self::Part>>, Limit>;
+
+    fn why_not(board: &Board, limits: &Limits) -> Result<Option<Reason>, Limit>;
 
     /// Primes whose residues determine the count.
     fn moduli(board: &Board, limits: &Limits) -> Result<Vec<u64>, Limit>;
@@ -54,12 +56,16 @@ pub enum Wanted {
     Example,
     /// So that the residues can be found on separate machines.
     Moduli,
+    /// Only a short reason that there is no solution.
+    Reason,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields, bound = "")]
 pub struct CountQuestion<C: Counted> {
     pub wanted: Wanted,
+    /// Whether to give a reason if there is no solution.
+    pub why: bool,
     #[serde(rename = "mod")]
     pub modulus: Option<Modulus>,
     pub free: Option<FreeDigit>,
@@ -80,11 +86,13 @@ pub struct CountDetail<P> {
     pub example: Option<Option<Vec<P>>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub moduli: Option<Vec<u64>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub why: Option<Reason>,
 }
 
 impl<P> Default for CountDetail<P> {
     fn default() -> Self {
-        Self { example: None, moduli: None }
+        Self { example: None, moduli: None, why: None }
     }
 }
 
@@ -105,14 +113,24 @@ impl<C: Counted> CountQuestion<C> {
     }
 
     fn count(&self, board: &Board, means: Means<'_>) -> Result<Answer<CountDetail<C::Part>>, InputError> {
-        let mut remarks = Vec::new();
+        let (began, mut remarks) = (Instant::now(), Vec::new());
+        let reason = self.why.then(|| C::why_not(board, means.limits));
+        if let Some(Ok(why @ Some(_))) = reason {
+            // It is a proof, also for a board too wide to count.
+            let detail = CountDetail { example: (self.wanted != Wanted::Count).then_some(None), moduli: None, why };
+            let stats = Some(Stats { elapsed: began.elapsed(), ..Stats::default() });
+            return Ok(Answer { stats, ..Answer::new(Finding::Counted { count: Count(0u8.into()) }, detail) });
+        }
+        let means = Means { limits: &means.limits.after(began.elapsed()), ..means };
         let Tally { count, stats } = C::count(self, board, means, &mut remarks)?;
+        let is_zero = self.modulus.is_none() && count.as_ref().is_ok_and(|count| count.to_u64() == Some(0));
         let finding = count.map_or_else(Finding::unknown, |count| Finding::Counted { count });
         let mut answer = Answer { finding, stats: Some(stats), detail: CountDetail::default(), remarks };
-        if let (Finding::Counted { count }, Wanted::CountAndExample) = (&answer.finding, self.wanted) {
-            let is_zero = self.modulus.is_none() && count.to_u64() == Some(0);
-            let left = means.limits.after(answer.stats.as_ref().map_or(Duration::ZERO, |stats| stats.elapsed));
-            match if is_zero { Ok(None) } else { C::example(board, &left) } {
+        if let Some(reason) = reason.filter(|_| is_zero) {
+            answer.explain(reason, |detail| &mut detail.why);
+        }
+        if let (Finding::Counted { .. }, Wanted::CountAndExample) = (&answer.finding, self.wanted) {
+            match if is_zero { Ok(None) } else { C::example(board, &answer.left_of(means.limits)) } {
                 Ok(example) => answer.detail.example = Some(example),
                 Err(limit) => answer.remarks.push(Remark::CutShort("no example was found", limit)),
             }
@@ -141,10 +159,13 @@ impl<C: Counted> Question for CountQuestion<C> {
     fn answer(&self, board: &Board, means: Means<'_>) -> Result<Answer<Self::Detail>, InputError> {
         let found = match self.wanted {
             Wanted::Count | Wanted::CountAndExample => return self.count(board, means),
-            Wanted::Example => C::example(board, means.limits)
-                .map(|example| (usize::from(example.is_some()), CountDetail { example: Some(example), moduli: None })),
+            Wanted::Example => C::example(board, means.limits).map(|example| {
+                (usize::from(example.is_some()), CountDetail { example: Some(example), ..CountDetail::default() })
+            }),
             Wanted::Moduli => C::moduli(board, means.limits)
-                .map(|moduli| (moduli.len(), CountDetail { example: None, moduli: Some(moduli) })),
+                .map(|moduli| (moduli.len(), CountDetail { moduli: Some(moduli), ..CountDetail::default() })),
+            Wanted::Reason => C::why_not(board, means.limits)
+                .map(|why| (usize::from(why.is_some()), CountDetail { why, ..CountDetail::default() })),
         };
         Ok(match found {
             Ok((gist, detail)) => Answer::new(Finding::Detailed { gist: gist as u64 }, detail),
@@ -154,6 +175,10 @@ impl<C: Counted> Question for CountQuestion<C> {
 
     fn picture<'a>(&self, board: &'a Board, detail: &'a Self::Detail) -> Option<Picture<'a>> {
         Some(C::picture(board, detail.parts()))
+    }
+
+    fn reason(detail: &Self::Detail) -> Option<&Reason> {
+        detail.why.as_ref()
     }
 
     fn layout(board: &Board) -> Layout {
@@ -184,6 +209,10 @@ impl Counted for Dominoes {
 
     fn example(board: &Board, limits: &Limits) -> Result<Option<Vec<[Cell; 2]>>, Limit> {
         board.example_tiling(limits)
+    }
+
+    fn why_not(board: &Board, limits: &Limits) -> Result<Option<Reason>, Limit> {
+        board.why_no_tiling(limits)
     }
 
     fn moduli(board: &Board, _: &Limits) -> Result<Vec<u64>, Limit> {
@@ -218,6 +247,10 @@ impl Counted for Cycles {
 
     fn example(board: &Board, limits: &Limits) -> Result<Option<Vec<Cell>>, Limit> {
         board.example_cycle(limits)
+    }
+
+    fn why_not(board: &Board, limits: &Limits) -> Result<Option<Reason>, Limit> {
+        board.why_no_cycle(limits)
     }
 
     fn moduli(board: &Board, limits: &Limits) -> Result<Vec<u64>, Limit> {

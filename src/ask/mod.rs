@@ -9,8 +9,10 @@ mod checkpoint;
 pub mod count;
 mod files;
 mod layout;
+mod look;
 pub mod make;
 pub mod play;
+pub mod proof;
 pub mod route;
 pub mod slide;
 
@@ -23,10 +25,11 @@ use serde::{Deserialize, Serialize};
 use answer::Answer;
 pub use files::write_whole;
 pub use layout::{Layout, Row};
+pub use look::Look;
 
 use crate::draw::Picture;
 use crate::grid::only_entry;
-use crate::{Entry, InputError, Limits};
+use crate::{Entry, InputError, Limits, Reason};
 
 pub type Entries<'a, P> = Box<dyn Iterator<Item = Entry<P>> + 'a>;
 
@@ -70,6 +73,11 @@ pub trait Question: Sync {
     fn layout(puzzle: &Self::Puzzle) -> Layout;
 
     fn plan(_detail: &Self::Detail) -> Option<&dyn Display> {
+        None
+    }
+
+    /// Why there is no solution, if that was asked and found.
+    fn reason(_detail: &Self::Detail) -> Option<&Reason> {
         None
     }
 

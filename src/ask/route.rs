@@ -13,7 +13,7 @@ use super::{Entries, Layout, Means, Question, Row};
 use crate::draw::Picture;
 use crate::route::squares::CHESSBOARD;
 use crate::route::{Distances, Map, Piece, Plan, Position, ReadOptions, Route};
-use crate::{Cell, Entry, FreeDigit, InputError};
+use crate::{Cell, Entry, FreeDigit, InputError, Reason};
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -27,6 +27,8 @@ pub struct RouteQuestion {
     pub size: Option<(usize, usize)>,
     /// Whether to find every cell's distance. Then no target is needed.
     pub distances: bool,
+    /// Whether to give a reason if there is no solution.
+    pub why: bool,
     pub check: Option<GivenPlan<Plan>>,
 }
 
@@ -45,6 +47,8 @@ pub struct RouteDetail {
     pub plan: Option<Plan>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub distances: Option<Distances>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub why: Option<Reason>,
 }
 
 fn cell(place: Option<&Place>, map: &Map) -> Result<Option<Cell>, InputError> {
@@ -91,6 +95,9 @@ impl Question for RouteQuestion {
             (Some(route), None) => Answer::of_search(route.solve(limits), detail),
             (None, _) => Answer::new(Finding::Detailed { gist: 0 }, RouteDetail::default()),
         };
+        if self.why && matches!(answer.finding, Finding::Impossible) {
+            answer.explain(self.route(map)?.why_not(&answer.left_of(limits)), |detail| &mut detail.why);
+        }
         if !self.distances || answer.limit().is_some() {
             return Ok(answer);
         }
@@ -111,6 +118,10 @@ impl Question for RouteQuestion {
             Ok(route) => Some(route.picture(detail.plan.as_ref())),
             Err(_) => Some(map.picture_distances(detail.distances.as_ref()?)),
         }
+    }
+
+    fn reason(detail: &RouteDetail) -> Option<&Reason> {
+        detail.why.as_ref()
     }
 
     fn layout(map: &Map) -> Layout {

@@ -5,7 +5,7 @@ use std::io::Read;
 
 use serde::{Deserialize, Serialize, Serializer};
 
-use super::answer::{Answer, Remark};
+use super::answer::{Answer, Finding, Remark};
 use super::check::GivenPlan;
 use super::play::Search;
 use super::{Entries, Layout, Means, Question, Row};
@@ -13,7 +13,7 @@ use crate::draw::Picture;
 use crate::grid::only_entry;
 use crate::slide::notation::Grid;
 use crate::slide::{Goal, Metric, Notation, Plan, Position, Puzzle, ReadOptions};
-use crate::{Entry, InputError};
+use crate::{Entry, InputError, Reason, Stats};
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -28,6 +28,10 @@ pub struct SlideQuestion {
     /// A well-known layout, as the puzzle itself.
     pub named: Option<String>,
     pub explore: bool,
+    /// Whether to give a reason if there is no solution.
+    pub why: bool,
+    /// Whether to leave it at that, and never search.
+    pub why_only: bool,
     pub check: Option<GivenPlan<Plan>>,
 }
 
@@ -52,6 +56,8 @@ pub struct SlideDetail {
     pub farthest: Option<Farthest>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub plan: Option<Plan>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub why: Option<Reason>,
 }
 
 #[derive(Serialize)]
@@ -129,8 +135,20 @@ impl Question for SlideQuestion {
         };
         if let Some(given) = &self.check {
             return given.check(|text| puzzle.read_plan(text), |plan| puzzle.replay(plan), detail);
+        } else if self.why
+            && let Some(reason) = puzzle.why_not()
+        {
+            // It is a proof, and a search could take for ever.
+            let detail = SlideDetail { why: Some(reason), ..detail(None) };
+            return Ok(Answer { stats: Some(Stats::default()), ..Answer::new(Finding::Impossible, detail) });
+        } else if self.why_only {
+            return Ok(Answer::new(Finding::Detailed { gist: 0 }, detail(None)));
         } else if !self.explore {
-            return Ok(Answer::of_search(puzzle.solve(limits), detail));
+            let mut answer = Answer::of_search(puzzle.solve(limits), detail);
+            if self.why && matches!(answer.finding, Finding::Impossible) {
+                answer.explain(Ok(None), |detail| &mut detail.why);
+            }
+            return Ok(answer);
         }
         let exploration = puzzle.explore(limits);
         let mut answer = Answer::of_search(exploration.outcome, detail);
@@ -146,6 +164,10 @@ impl Question for SlideQuestion {
 
     fn picture<'a>(&self, puzzle: &'a Puzzle, detail: &'a SlideDetail) -> Option<Picture<'a>> {
         Some(puzzle.picture(detail.plan.as_ref()))
+    }
+
+    fn reason(detail: &SlideDetail) -> Option<&Reason> {
+        detail.why.as_ref()
     }
 
     fn layout(puzzle: &Puzzle) -> Layout {

@@ -9,7 +9,8 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::checker::Proof;
+use gridwit_proof::Argument;
+
 use super::first_entry::{NEVER, UNLIMITED};
 use super::planes::{self, Bit, Ground, Plane, Push, bound, flood};
 use super::problem::{Problem, Search};
@@ -94,8 +95,8 @@ impl BestFirst<'_> {
 
     /// Each position is a barrier that needs what is left of `lower`. Where the bound does not show that, it is closed,
     /// and so each of its pushes leads to a position that costs at most one more.
-    fn proof(&self, lower: u32, memory: &mut Claim<'_>) -> Result<Proof, Limit> {
-        planes::export(0, memory, |number| {
+    fn proof(&self, lower: u32, memory: &mut Claim<'_>) -> Result<Argument, Limit> {
+        planes::export(0, self.problem.cave.cols, memory, |number| {
             let Node { rocks, region, cost, bound, .. } = self.nodes[number as usize];
             let need = if lower == NEVER || bound == NEVER { NEVER } else { lower.saturating_sub(cost).max(1) };
             let successor = |push: Push| {

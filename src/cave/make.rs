@@ -6,11 +6,12 @@ use fastrand::Rng;
 
 use super::placement::Placement;
 use super::solve::{Approach, Attempt};
+use super::why::answer;
 use super::{Cave, Tile};
 use crate::budget::Budget;
 use crate::crew::Crew;
 use crate::grid::check_size;
-use crate::{Cell, InputError, Limit, Limits, Verdict};
+use crate::{Cell, InputError, Limit, Limits};
 
 /// Maps tried side by side. It does not depend on the threads, so neither does the result.
 const BROOD: u64 = 16;
@@ -139,7 +140,7 @@ impl Recipe {
         } else {
             self.climb(&Limits::clone(limits).time(climbing_time.unwrap_or(Duration::MAX)))?
         };
-        let is_stripped = self.strips && strip(&mut best, &budget).is_ok();
+        let is_stripped = self.strips && best.cave.strip(best.pushes, &budget).is_ok();
         let meets_wish = self.is_met(&best)
             || (self.wish == Wish::MostPushes && best.pushes.is_some())
             || self.wish == Wish::Hardest;
@@ -246,12 +247,7 @@ impl Recipe {
 fn judge(cave: Cave, budget: &Budget, threads: usize, most_steps: u64) -> Result<Candidate, Limit> {
     let Attempt { verdict, effort, is_plainly_impossible, .. } =
         Attempt::new(&cave, budget, Approach { most_steps, ..Approach::new(threads) });
-    let pushes = match verdict {
-        Verdict::Solved { cost, .. } => Some(cost),
-        Verdict::Impossible => None,
-        Verdict::Unknown { limit, .. } => return Err(limit),
-    };
-    Ok(Candidate { cave, pushes, steps: effort.steps(), is_plainly_impossible })
+    Ok(Candidate { cave, pushes: answer(&verdict)?, steps: effort.steps(), is_plainly_impossible })
 }
 
 /// Gives a map the steps of its easiest orientation, or of the first one that takes fewer than `steps_to_beat`.
@@ -303,20 +299,4 @@ fn mutate(mut cave: Cave, rng: &mut Rng) -> Cave {
         cell = near;
     }
     cave
-}
-
-/// One pass is enough: fewer rocks never hurt, so a rock that is needed stays needed when others go.
-fn strip(candidate: &mut Candidate, budget: &Budget) -> Result<(), Limit> {
-    for index in 0..candidate.cave.tiles.len() {
-        if candidate.cave.tiles[index] == Tile::Rock {
-            budget.check()?;
-            let mut cave = candidate.cave.clone();
-            cave.tiles[index] = Tile::Floor;
-            let without = judge(cave, budget, budget.limits.thread_count(), u64::MAX)?;
-            if without.pushes == candidate.pushes {
-                *candidate = without;
-            }
-        }
-    }
-    Ok(())
 }

@@ -5,7 +5,6 @@
 
 mod barriers;
 mod best_first;
-mod checker;
 mod first_entry;
 mod lessons;
 mod lineup;
@@ -17,6 +16,7 @@ mod plan;
 mod planes;
 mod position;
 mod problem;
+mod proof;
 mod reader;
 mod rooms;
 mod rules;
@@ -28,12 +28,14 @@ mod terrain;
 #[cfg(test)]
 mod tests;
 mod trail;
+mod why;
 mod xsb;
 
-pub use checker::Verification;
 pub use make::{Made, Recipe, Wish};
 pub use map::{Cave, Tile};
 #[doc(hidden)]
 pub use method::Method;
 pub use plan::Plan;
 pub use position::Position;
+pub use proof::{Claim, Proof, Verification};
+pub use why::Core;

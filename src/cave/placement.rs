@@ -28,6 +28,12 @@ impl Placement {
         self.swapped(self.size)
     }
 
+    /// The steps on the map, as rows and columns, that a step down and a step right in the image come to.
+    pub fn axes(self) -> [[i8; 2]; 2] {
+        let sign = |bit: u8| if self.symmetry & bit == 0 { 1 } else { -1 };
+        self.swapped(([sign(1), 0], [0, sign(2)])).into()
+    }
+
     /// Where a cell of the map is in the image, if it lies in the rectangle.
     pub fn image(self, cell: Cell) -> Option<Cell> {
         let (row, col) = (cell.row.checked_sub(self.corner.row)?, cell.col.checked_sub(self.corner.col)?);

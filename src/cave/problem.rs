@@ -3,9 +3,10 @@
 use std::borrow::Cow;
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
-use super::checker::Proof;
+use gridwit_proof::Argument;
+
 use super::first_entry::{self, NEVER};
-use super::terrain::Terrain;
+use super::terrain::{Spot, Terrain};
 use super::{Cave, Method, Plan, Tile};
 use crate::budget::{Budget, Claim};
 use crate::{Limit, Verdict};
@@ -40,7 +41,7 @@ pub(super) struct Problem<'a> {
 type Tracks<'a> = (Vec<bool>, Claim<'a>);
 
 /// A proof, with the memory that it holds.
-pub(super) type KeptProof<'a> = (Proof, Claim<'a>);
+pub(super) type KeptProof<'a> = (Argument, Claim<'a>);
 
 struct Known<'a> {
     /// No plan is cheaper; [`NEVER`] if there is none.
@@ -76,7 +77,7 @@ impl<'a> Problem<'a> {
         let memory = budget.claim(Terrain::spots(&cave) * (1 + size_of::<u32>()))?;
         let terrain = Terrain::new(&cave);
         let needs = first_entry::needs(&terrain, budget)?;
-        let proof = keeps_proof.then(|| (Proof::default(), budget.empty_claim()));
+        let proof = keeps_proof.then(|| (Argument::default(), budget.empty_claim()));
         let known = Mutex::new(Known { lower: needs[terrain.treasure as usize], proof, best: None });
         Ok(Self {
             cave,
@@ -89,6 +90,11 @@ impl<'a> Problem<'a> {
             known,
             _memory: memory,
         })
+    }
+
+    /// A spot as a proof names it.
+    pub fn number(&self, spot: Spot) -> u32 {
+        self.terrain.cell(spot).index(self.cave.cols) as u32
     }
 
     /// The spots that can hold a rock, if they are so few that it pays to leave out the rest.
@@ -132,7 +138,7 @@ impl<'a> Problem<'a> {
     }
 
     /// The lower bound with a copy of its proof, which `memory` then holds.
-    pub fn lower_bound_with_proof(&self, memory: &mut Claim<'_>) -> Result<(u32, Proof), Limit> {
+    pub fn lower_bound_with_proof(&self, memory: &mut Claim<'_>) -> Result<(u32, Argument), Limit> {
         let known = self.known();
         let (proof, claim) = known.proof.as_ref().expect("a part keeps its proof if the whole does");
         memory.grow(claim.bytes()).map(|()| (known.lower, proof.clone()))
@@ -144,7 +150,11 @@ impl<'a> Problem<'a> {
     }
 
     /// Notes that no plan is cheaper than `lower`. If proofs are kept, that counts only once `export` has given one.
-    pub fn raise(&self, lower: u32, export: impl FnOnce(&mut Claim<'a>) -> Result<Proof, Limit>) -> Result<(), Limit> {
+    pub fn raise(
+        &self,
+        lower: u32,
+        export: impl FnOnce(&mut Claim<'a>) -> Result<Argument, Limit>,
+    ) -> Result<(), Limit> {
         let mut known = self.known();
         if lower > known.lower {
             if let Some(kept) = &mut known.proof {

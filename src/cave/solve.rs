@@ -2,12 +2,11 @@
 
 use std::sync::Arc;
 
-use super::checker::{self, Verification};
 use super::method::{Effort, Method};
 use super::problem::{KeptProof, Problem};
 use super::rooms::{Grain, Outlook, Rooms};
 use super::schedule::{STEPS_ALONE, Schedule};
-use super::{Cave, Plan, stroll};
+use super::{Cave, Plan, Proof, Verification, stroll};
 use crate::budget::Budget;
 use crate::{Limit, Limits, Outcome, Verdict};
 
@@ -141,16 +140,27 @@ impl Cave {
     /// `limits` hold for the search and the check together.
     pub fn solve_verified(&self, limits: &Limits) -> (Outcome<Plan>, Verification) {
         let budget = Budget::new(limits);
-        let mut attempt =
-            Attempt::new(self, &budget, Approach { keeps_proof: true, ..Approach::new(limits.thread_count()) });
-        let (proof, _memory) = attempt.proof.take().unzip();
-        let proof = proof.unwrap_or_default();
+        let (attempt, proof) = self.attempt_with_proof(&budget);
         let verification = match attempt.verdict {
-            Verdict::Solved { cost: 0, .. } => Verification::Confirmed { size: 0 },
-            Verdict::Solved { cost, .. } => checker::check(self, &proof, Some(cost - 1), &budget),
-            Verdict::Impossible => checker::check(self, &proof, None, &budget),
             Verdict::Unknown { limit, .. } => Verification::Unfinished(limit),
+            _ => self.verify_within(&proof, &budget),
         };
         (attempt.into_outcome(&budget), verification)
+    }
+
+    /// Like [`Self::solve`], with the proof of the minimum, of the impossibility, or of the lower bound at a limit.
+    pub fn prove(&self, limits: &Limits) -> (Outcome<Plan>, Proof) {
+        let budget = Budget::new(limits);
+        let (attempt, proof) = self.attempt_with_proof(&budget);
+        (attempt.into_outcome(&budget), proof)
+    }
+
+    fn attempt_with_proof<'a>(&'a self, budget: &'a Budget) -> (Attempt<'a>, Proof) {
+        let approach = Approach { keeps_proof: true, ..Approach::new(budget.limits.thread_count()) };
+        let mut attempt = Attempt::new(self, budget, approach);
+        let (argument, bytes) =
+            attempt.proof.take().map(|(argument, memory)| (argument, memory.bytes())).unwrap_or_default();
+        let proof = Proof::new(self, &attempt.verdict, argument, bytes);
+        (attempt, proof)
     }
 }

@@ -50,6 +50,11 @@ pub(super) trait Job {
         self.plan_options()?.file()
     }
 
+    /// A file that it writes besides the picture.
+    fn other_output(&self) -> Option<&Path> {
+        None
+    }
+
     /// Prints what follows the answer and the plan. That may be far too long to hold in memory.
     fn print_more(
         &self,
@@ -94,7 +99,7 @@ pub(super) fn run<J: Job>(job: &J) -> io::Result<Exit> {
         count: 0,
         exit: Exit::Answered,
     };
-    if let Some((path, _)) = draw {
+    for path in draw.iter().map(|(path, _)| &**path).chain(job.other_output()) {
         refuse_inputs(path, &batch.inputs)?;
     }
     if files.is_empty() {
@@ -206,6 +211,9 @@ impl<J: Job> Batch<'_, J> {
         {
             writeln!(self.out, "{plan}")?;
         }
+        if let Some(reason) = J::Question::reason(&answer.detail) {
+            writeln!(self.out, "{reason}")?;
+        }
         let budget = Budget::new(limits);
         let printed = self.job.print_more(puzzle, &answer.detail, &budget, &mut Timed::new(&mut self.out, &budget));
         let limit = match printed.map_err(io::Error::downcast::<Limit>) {
@@ -222,7 +230,10 @@ impl<J: Job> Batch<'_, J> {
             path.with_extension(format!("{}.{}", self.count, path.extension().unwrap_or_default().display()));
         let path = if self.has_several { &numbered } else { path };
         refuse_inputs(path, &self.inputs)?;
-        match self.question.picture(puzzle, detail).map(|picture| picture.title(name).render(*format, limits)) {
+        let (look, reason) = (self.job.common().look.look(), J::Question::reason(detail));
+        let picture =
+            self.question.picture(puzzle, detail).map(|picture| look.apply(picture).reason(reason).title(name));
+        match picture.map(|picture| picture.render(*format, limits)) {
             Some(Ok(bytes)) => write_whole(path, |out| out.write_all(&bytes)).map_err(|error| naming(path, &error))?,
             Some(Err(DrawError::Limit(limit))) => return Ok(Some(limit)),
             Some(Err(error)) => return Err(naming(path, &error)),
@@ -251,7 +262,7 @@ impl<J: Job> Batch<'_, J> {
 }
 
 /// Past the colour filter, which would take a title's control characters for codes.
-fn print_json(puzzle: &str, reply: &impl Serialize) -> io::Result<()> {
+pub(super) fn print_json(puzzle: &str, reply: &impl Serialize) -> io::Result<()> {
     let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
     serde_json::to_writer(&mut out, &Named { puzzle, reply })?;
     writeln!(out)?;

@@ -1,6 +1,7 @@
 //! `gridwit cave`.
 
 use std::io::{self, Write};
+use std::path::{Path, PathBuf};
 
 use anstyle::{AnsiColor, Style};
 use clap::Args;
@@ -13,7 +14,8 @@ use super::terminal::{MOVER, styled};
 use crate::Cell;
 use crate::ask::cave::{CaveDetail, CaveQuestion};
 use crate::budget::Budget;
-use crate::cave::{Cave, Position};
+use crate::cave::{Cave, Position, Tile};
+use crate::reason::counted;
 
 pub(super) const EXAMPLE: &str = "A map is rows of 0 floor, 1 wall, 2 explorer, 3 treasure and 4 rock, or Sokoban's XSB.\n\n\
     Example:\n  printf '110131\\n104040\\n100101\\n200000\\n' | gridwit cave --plan";
@@ -25,6 +27,12 @@ pub(super) struct CaveCommand {
     /// Have an independent checker confirm the minimum or the X
     #[arg(long, conflicts_with = "check")]
     verify: bool,
+    /// Write the proof of the minimum, the X or the lower bound, for gridwit verify
+    #[arg(long, value_name = "FILE", conflicts_with = "check")]
+    proof: Option<PathBuf>,
+    /// Find rocks that alone force the answer, none of them idle; --show and --draw fade the others
+    #[arg(long, conflicts_with = "check")]
+    why: bool,
     #[command(flatten)]
     common: Common,
 }
@@ -33,7 +41,17 @@ impl Job for CaveCommand {
     type Question = CaveQuestion;
 
     fn question(&self) -> CaveQuestion {
-        CaveQuestion { verify: self.verify, check: self.plans.given() }
+        let Self { verify, why, .. } = *self;
+        let reach = why && (self.plans.show || self.common.draw.is_some());
+        CaveQuestion { verify, proof: self.proof.clone(), why, reach, check_proof: None, check: self.plans.given() }
+    }
+
+    fn single_puzzle_flag(&self) -> Option<&'static str> {
+        self.proof.as_ref().map(|_| "--proof")
+    }
+
+    fn other_output(&self) -> Option<&Path> {
+        self.proof.as_deref()
     }
 
     fn common(&self) -> &Common {
@@ -46,6 +64,12 @@ impl Job for CaveCommand {
 
     /// The board after each push, as far as the plan is legal.
     fn print_more(&self, cave: &Cave, detail: &CaveDetail, budget: &Budget, out: &mut impl Write) -> io::Result<()> {
+        if let Some(core) = &detail.core {
+            print_core(core, out)?;
+            if self.plans.show {
+                print_why(cave, core, detail.reach.as_deref(), out)?;
+            }
+        }
         let Some(plan) = detail.plan.as_ref().filter(|_| self.plans.show) else { return Ok(()) };
         let _memory = budget.claim(cave.size().0 * cave.size().1 + 3 * plan.steps().count()).map_err(as_io_error)?;
         let (mut position, mut steps) = (Position::new(cave), String::new());
@@ -65,16 +89,49 @@ impl Job for CaveCommand {
     }
 }
 
-fn print_board(position: &Position, heading: &str, out: &mut impl Write) -> io::Result<()> {
+fn print_core(core: &[Cell], out: &mut impl Write) -> io::Result<()> {
+    if core.is_empty() {
+        return writeln!(out, "no rock matters");
+    }
+    write!(out, "forced by {}:", counted(core.len(), "rock"))?;
+    core.iter().try_for_each(|rock| write!(out, " {},{}", rock.row + 1, rock.col + 1))?;
+    writeln!(out)
+}
+
+/// In the order of the tiles.
+fn tile_marks() -> [String; 5] {
     let (treasure, rock) = (AnsiColor::Yellow.on_default().bold(), AnsiColor::Red.on_default().bold());
-    // In the order of the tiles.
     let marks = [(Style::new().dimmed(), '-'), (Style::new(), '#'), (MOVER, '@'), (treasure, '.'), (rock, '$')];
-    let (marks, (rows, cols)) = (marks.map(|(style, mark)| styled(style, mark).to_string()), position.size());
+    marks.map(|(style, mark)| styled(style, mark).to_string())
+}
+
+fn print_marks<'a>(
+    (rows, cols): (usize, usize),
+    heading: &str,
+    mark: impl Fn(Cell) -> &'a str,
+    out: &mut impl Write,
+) -> io::Result<()> {
     writeln!(out, "\n{heading}")?;
     for row in 0..rows {
-        let mut tiles = (0..cols).filter_map(|col| position.tile(Cell::new(row, col)));
-        tiles.try_for_each(|tile| out.write_all(marks[tile as usize].as_bytes()))?;
+        (0..cols).try_for_each(|col| out.write_all(mark(Cell::new(row, col)).as_bytes()))?;
         writeln!(out)?;
     }
     Ok(())
+}
+
+fn print_board(position: &Position, heading: &str, out: &mut impl Write) -> io::Result<()> {
+    let marks = tile_marks();
+    print_marks(position.size(), heading, |cell| position.tile(cell).map_or("", |tile| &marks[tile as usize]), out)
+}
+
+fn print_why(cave: &Cave, core: &[Cell], reach: Option<&[Cell]>, out: &mut impl Write) -> io::Result<()> {
+    let (marks, idle) = (tile_marks(), styled(Style::new().dimmed(), 'o').to_string());
+    let reached = styled(AnsiColor::Cyan.on_default(), '~').to_string();
+    let mark = |cell: Cell| match cave.tile(cell) {
+        Some(Tile::Rock) if core.binary_search(&cell).is_err() => &idle[..],
+        Some(Tile::Floor) if reach.is_some_and(|reach| reach.binary_search(&cell).is_ok()) => &reached,
+        tile => tile.map_or("", |tile| &marks[tile as usize]),
+    };
+    let heading = format!("why: $ matters, o does not{}", reach.map_or("", |_| ", ~ is floor that can be reached"));
+    print_marks(cave.size(), &heading, mark, out)
 }

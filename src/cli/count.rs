@@ -37,6 +37,9 @@ pub(super) struct CountCommand {
     /// Print one of the things counted
     #[arg(long)]
     example: bool,
+    /// If there is none, give a short reason where one is found
+    #[arg(long)]
+    why: bool,
     #[command(flatten)]
     common: Common,
 }
@@ -76,10 +79,11 @@ impl<C: Counted> Job for Counting<'_, C> {
     type Question = CountQuestion<C>;
 
     fn question(&self) -> CountQuestion<C> {
-        let CountCommand { modulus, size, sizes, free, example, ref common } = *self.flags;
+        let CountCommand { modulus, size, sizes, free, example, why, ref common } = *self.flags;
         let wanted = if example || common.draw.is_some() { Wanted::CountAndExample } else { Wanted::Count };
         CountQuestion {
             wanted,
+            why,
             modulus,
             free,
             sizes,

@@ -17,7 +17,9 @@ pub(super) enum Exit {
 
 impl Exit {
     pub fn of<D>(answer: &Answer<D>) -> Self {
-        if answer.has_alarm() || matches!(answer.finding, Finding::Invalid { .. }) {
+        if answer.unwritten().is_some() {
+            Self::BadInput
+        } else if answer.has_alarm() || matches!(answer.finding, Finding::Invalid { .. }) {
             Self::CheckFailed
         } else if answer.limit().is_some() {
             Self::Limit

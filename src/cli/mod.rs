@@ -13,6 +13,7 @@ mod search;
 mod signals;
 mod slide;
 mod terminal;
+mod verify;
 
 use std::ffi::OsString;
 use std::io::{self, Write};
@@ -53,6 +54,9 @@ enum Command {
     /// The number of Hamiltonian cycles of a board
     #[command(after_help = count::CYCLES_EXAMPLE)]
     Cycles(count::CyclesCommand),
+    /// Check the proof of a cave's answer, without the solver
+    #[command(after_help = verify::EXAMPLE)]
+    Verify(verify::VerifyCommand),
     /// Make puzzles with proven answers
     #[command(subcommand)]
     Make(make::MakeCommand),
@@ -78,6 +82,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
             Command::Cycles(command) => command.run(),
             Command::Route(command) => batch::run(&command),
             Command::Slide(command) => batch::run(&command),
+            Command::Verify(command) => command.run(),
             Command::Play(command) => command.run(),
             Command::Completions { shell } => {
                 let mut script = Vec::new();

@@ -1,6 +1,7 @@
 //! The options that every job takes.
 
 use std::io::{self, IsTerminal};
+use std::num::NonZeroU32;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -8,6 +9,7 @@ use clap::Args;
 use fundu::{CustomDurationParser, CustomTimeUnit, TimeUnit};
 
 use super::{signals, terminal};
+use crate::ask::Look;
 use crate::ask::answer::Wording;
 use crate::draw::Format;
 use crate::{FreeDigit, Limits, Setting};
@@ -44,6 +46,32 @@ pub(super) struct Common {
     pub stats: bool,
     #[command(flatten)]
     pub limits: LimitOptions,
+    #[command(flatten)]
+    pub look: LookOptions,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Pictures, with --draw")]
+pub(super) struct LookOptions {
+    /// Draw the puzzle as it is set, without its solution
+    #[arg(long, requires = "draw")]
+    unsolved: bool,
+    /// Draw a cell this many pixels wide
+    #[arg(long, value_name = "PIXELS", requires = "draw")]
+    scale: Option<NonZeroU32>,
+    /// Write a route's distances into their cells
+    #[arg(long, requires = "draw", conflicts_with = "unsolved")]
+    numbers: bool,
+    /// Colour the cells as on a chessboard
+    #[arg(long, requires = "draw")]
+    chessboard: bool,
+}
+
+impl LookOptions {
+    pub fn look(&self) -> Look {
+        let Self { unsolved, scale, numbers, chessboard } = *self;
+        Look { unsolved, scale, numbers, chessboard }
+    }
 }
 
 #[derive(Args)]

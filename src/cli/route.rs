@@ -39,6 +39,9 @@ pub(super) struct RouteCommand {
     /// Print the distance of every cell from the start; with no target, the answer is the largest
     #[arg(long, conflicts_with = "check")]
     distances: bool,
+    /// If there is no route, say which region the piece is confined to
+    #[arg(long, conflicts_with = "check")]
+    why: bool,
     #[command(flatten)]
     plans: PlanOptions,
     #[command(flatten)]
@@ -55,9 +58,9 @@ impl Job for RouteCommand {
     type Question = RouteQuestion;
 
     fn question(&self) -> RouteQuestion {
-        let Self { piece, size, free, distances, .. } = *self;
+        let Self { piece, size, free, distances, why, .. } = *self;
         let (start, target) = (self.from.clone(), self.to.clone());
-        RouteQuestion { piece: Some(piece), start, target, free, size, distances, check: self.plans.given() }
+        RouteQuestion { piece: Some(piece), start, target, free, size, distances, why, check: self.plans.given() }
     }
 
     fn common(&self) -> &Common {
@@ -77,6 +80,9 @@ impl Job for RouteCommand {
     fn print_more(&self, map: &Map, detail: &RouteDetail, budget: &Budget, out: &mut impl Write) -> io::Result<()> {
         if let Some(plan) = detail.plan.as_ref().filter(|_| self.plans.show) {
             show(&self.question().route(map).map_err(io::Error::other)?, plan, budget, out)?;
+        }
+        if let Some(reason) = detail.why.as_ref().filter(|_| self.plans.show) {
+            show_region(&self.question().route(map).map_err(io::Error::other)?, &reason.cells, out)?;
         }
         detail.distances.as_ref().map_or(Ok(()), |table| print_table(map, table, out))
     }
@@ -110,6 +116,18 @@ fn print_table(map: &Map, table: &Distances, out: &mut impl Write) -> io::Result
     print_cells(map, out, |cell, out| match table.get(cell) {
         Some(distance) => print_number(distance, width, out),
         None => out.write_all(if map.is_free(cell) { &unreached } else { &forbidden }.as_bytes()),
+    })
+}
+
+fn show_region(route: &Route, region: &[Cell], out: &mut impl Write) -> io::Result<()> {
+    print_cells(route.map(), out, |cell, out| {
+        out.write_all(match cell {
+            _ if cell == route.start() => b"S",
+            _ if cell == route.target() => b"T",
+            _ if region.binary_search(&cell).is_ok() => b"~",
+            _ if route.map().is_free(cell) => b".",
+            _ => b"#",
+        })
     })
 }
 

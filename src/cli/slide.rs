@@ -41,6 +41,9 @@ pub(super) struct SlideCommand {
     /// Also count the reachable positions, and show the one farthest from the goal
     #[arg(long, conflicts_with = "check")]
     explore: bool,
+    /// If parity keeps numbered tiles from their goal, say so without a search
+    #[arg(long, conflicts_with_all = ["check", "explore"])]
+    why: bool,
     #[command(flatten)]
     plans: PlanOptions,
     #[command(flatten)]
@@ -51,9 +54,10 @@ impl Job for SlideCommand {
     type Question = SlideQuestion;
 
     fn question(&self) -> SlideQuestion {
-        let Self { metric, rush, size, explore, .. } = *self;
+        let Self { metric, rush, size, explore, why, .. } = *self;
         let (goal, car, named) = (self.goal.map(GivenGoal::Usual), self.car.clone(), self.puzzle.clone());
-        SlideQuestion { metric, goal, rush, car, size, named, explore, check: self.plans.given() }
+        let check = self.plans.given();
+        SlideQuestion { metric, goal, rush, car, size, named, explore, why, why_only: false, check }
     }
 
     fn common(&self) -> &Common {

@@ -19,6 +19,7 @@ mod rules;
 mod sizes;
 #[cfg(test)]
 mod tests;
+mod why;
 
 use std::fmt;
 

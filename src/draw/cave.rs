@@ -12,7 +12,13 @@ const MOST_BADGES: usize = 999;
 impl Cave {
     /// The map with a plan on it, as far as that is legal.
     pub fn picture<'a>(&'a self, plan: Option<&'a Plan>) -> Picture<'a> {
-        Picture::new(Played { cave: self, plan })
+        Picture::new(Played { cave: self, plan, why: Why::default() })
+    }
+
+    /// The same with the rocks outside `core` faded, and the cells of `reach` shaded. Both are in reading order, as
+    /// [`Self::solve_with_core`] and [`Self::reach`] give them.
+    pub fn picture_core<'a>(&'a self, plan: Option<&'a Plan>, core: &'a [Cell], reach: &'a [Cell]) -> Picture<'a> {
+        Picture::new(Played { cave: self, plan, why: Why { core: Some(core), reach } })
     }
 }
 
@@ -26,6 +32,13 @@ impl Position {
 struct Played<'a> {
     cave: &'a Cave,
     plan: Option<&'a Plan>,
+    why: Why<'a>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Why<'a> {
+    core: Option<&'a [Cell]>,
+    reach: &'a [Cell],
 }
 
 impl Played<'_> {
@@ -58,17 +71,28 @@ impl Played<'_> {
     }
 }
 
-fn scene<I: Iterator<Item = Cell>>(position: &Position, way: impl Fn() -> I, budget: &Budget) -> Result<Scene, Limit> {
+fn scene<I: Iterator<Item = Cell>>(
+    position: &Position,
+    way: impl Fn() -> I,
+    why: Why<'_>,
+    budget: &Budget,
+) -> Result<Scene, Limit> {
     let ((rows, cols), is_detailed) = (position.size(), is_detailed(position.size()));
+    let matters = |cell: &Cell| why.core.is_none_or(|core| core.binary_search(cell).is_ok());
     let mut scene = Scene::new((rows, cols), |cell| match position.tile(cell) {
         Some(Tile::Wall) => WALL,
-        Some(Tile::Rock) if !is_detailed => STONE,
+        Some(Tile::Rock) if !is_detailed && matters(&cell) => STONE,
         _ => FLOOR,
     });
+    scene.shade_region(why.reach);
     if is_detailed {
-        scene.rocks(
-            (0..rows * cols).map(|index| Cell::at(index, cols)).filter(|&cell| position.tile(cell) == Some(Tile::Rock)),
-        );
+        let cells = (0..rows * cols).map(|index| Cell::at(index, cols));
+        let (core, idle): (Vec<_>, Vec<_>) =
+            cells.filter(|&cell| position.tile(cell) == Some(Tile::Rock)).partition(matters);
+        if !idle.is_empty() {
+            scene.faded_rocks(idle.into_iter());
+        }
+        scene.rocks(core.into_iter());
     }
     scene.line(way, BLUE, budget)?;
     scene.star(position.treasure());
@@ -80,7 +104,7 @@ impl Subject for Played<'_> {
     fn summary(&self, budget: &Budget) -> Result<Scene, Limit> {
         let _memory = budget.claim(self.bytes())?;
         let (legal, pushes) = self.after(usize::MAX, budget).map(|(_, legal, pushes)| (legal, pushes))?;
-        let mut scene = scene(&Position::new(self.cave), || self.way(legal), budget)?;
+        let mut scene = scene(&Position::new(self.cave), || self.way(legal), self.why, budget)?;
         (1..).zip(pushes).for_each(|(number, [from, to])| scene.badge(from, to, number));
         Ok(scene)
     }
@@ -92,12 +116,12 @@ impl Subject for Played<'_> {
     fn frame(&self, moves: usize, budget: &Budget) -> Result<Scene, Limit> {
         let _memory = budget.claim(self.bytes())?;
         let (position, legal, _) = self.after(moves, budget)?;
-        scene(&position, || self.way(legal), budget)
+        scene(&position, || self.way(legal), Why::default(), budget)
     }
 }
 
 impl Subject for &Position {
     fn summary(&self, budget: &Budget) -> Result<Scene, Limit> {
-        scene(self, std::iter::empty, budget)
+        scene(self, std::iter::empty, Why::default(), budget)
     }
 }

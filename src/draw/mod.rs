@@ -13,6 +13,7 @@
 
 mod cave;
 mod count;
+mod look;
 mod raster;
 mod route;
 mod scene;
@@ -20,12 +21,13 @@ mod slide;
 mod vector;
 
 use crate::budget::Budget;
-use crate::{Limit, Limits};
+use crate::{Limit, Limits, Reason};
+use look::Dressed;
 use scene::Subject;
 
 /// Something to draw. The puzzles and positions of every job have methods that make one.
 pub struct Picture<'a> {
-    subject: Box<dyn Subject + 'a>,
+    subject: Dressed<'a>,
     title: String,
 }
 
@@ -35,7 +37,7 @@ pub struct Picture<'a> {
 pub enum Format {
     /// The whole solution at a glance, as shapes.
     Svg,
-    /// The same, as at most 1,200 pixels a side.
+    /// The same, as at most 1,200 pixels a side unless a scale is set.
     Png,
     /// The moves one by one, in at most 150 frames.
     Gif,
@@ -63,13 +65,51 @@ impl Format {
 
 impl<'a> Picture<'a> {
     fn new(subject: impl Subject + 'a) -> Self {
-        Self { subject: Box::new(subject), title: String::new() }
+        let subject = Box::new(subject);
+        let subject =
+            Dressed { subject, is_unsolved: false, scale: None, has_numbers: false, is_chequered: false, reason: None };
+        Self { subject, title: String::new() }
     }
 
     /// Sets the title that an SVG file carries.
     #[must_use]
     pub fn title(self, title: impl Into<String>) -> Self {
         Self { title: title.into(), ..self }
+    }
+
+    /// Whether to show only the puzzle as it is set, with nothing of its solution.
+    #[must_use]
+    pub fn unsolved(mut self, is_unsolved: bool) -> Self {
+        self.subject.is_unsolved = is_unsolved;
+        self
+    }
+
+    /// Sets the pixels to a cell. It is lowered where a side would pass 8,000 pixels.
+    #[must_use]
+    pub fn scale(mut self, pixels: u32) -> Self {
+        self.subject.scale = Some(pixels.max(1));
+        self
+    }
+
+    /// Whether to write a route's distances into their cells, on a board of up to 10,000 cells.
+    #[must_use]
+    pub fn numbers(mut self, has_numbers: bool) -> Self {
+        self.subject.has_numbers = has_numbers;
+        self
+    }
+
+    /// Whether to colour the cells as on a chessboard, the bottom left one dark, on a board of up to 10,000 cells.
+    #[must_use]
+    pub fn chessboard(mut self, is_chequered: bool) -> Self {
+        self.subject.is_chequered = is_chequered;
+        self
+    }
+
+    /// Marks the cells of a reason: a region by its shade, and other cells by dots, with rings on their neighbours.
+    #[must_use]
+    pub fn reason(mut self, reason: Option<&'a Reason>) -> Self {
+        self.subject.reason = reason;
+        self
     }
 
     /// The bytes of the file. Time is looked at only where the work is long, so a small still picture is always drawn.
@@ -82,7 +122,7 @@ impl<'a> Picture<'a> {
                 Ok(vector::file(scene, &self.title, bitmap).into_bytes())
             }
             Format::Png => raster::png(self.subject.summary(&budget)?, &budget),
-            Format::Gif => raster::gif(&*self.subject, &budget),
+            Format::Gif => raster::gif(&self.subject, &budget),
         }
     }
 }

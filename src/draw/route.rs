@@ -32,11 +32,19 @@ impl Map {
 
 fn ground(map: &Map, distances: Option<&Distances>) -> Scene {
     let span = distances.map_or(1, |distances| distances.farthest() + 1);
-    Scene::new(map.size(), |cell| match distances.and_then(|distances| distances.get(cell)) {
+    let mut scene = Scene::new(map.size(), |cell| match distances.and_then(|distances| distances.get(cell)) {
         Some(distance) => NEAR + (distance * u64::from(DEPTHS) / span) as u8,
         None if map.is_free(cell) => FLOOR,
         None => WALL,
-    })
+    });
+    if let Some(distances) = distances.filter(|_| scene.is_detailed()) {
+        let (rows, cols) = map.size();
+        let cells = (0..rows * cols).map(|index| Cell::at(index, cols));
+        // The piece stands where the 0 would.
+        scene.distances =
+            cells.filter_map(|cell| Some((cell, distances.get(cell).filter(|&moves| moves > 0)?))).collect();
+    }
+    scene
 }
 
 fn add_way<I: Iterator<Item = Cell>>(scene: &mut Scene, way: impl Fn() -> I, budget: &Budget) -> Result<(), Limit> {
@@ -99,6 +107,12 @@ impl Subject for &Position {
 impl Subject for (&Map, &Distances) {
     fn summary(&self, _: &Budget) -> Result<Scene, Limit> {
         let mut scene = ground(self.0, Some(self.1));
+        scene.traveller(self.1.start());
+        Ok(scene)
+    }
+
+    fn unsolved(&self, _: &Budget) -> Result<Scene, Limit> {
+        let mut scene = ground(self.0, None);
         scene.traveller(self.1.start());
         Ok(scene)
     }

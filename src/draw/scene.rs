@@ -22,6 +22,11 @@ pub(super) trait Subject {
     fn frame(&self, _moves: usize, budget: &Budget) -> Result<Scene, Limit> {
         self.summary(budget)
     }
+
+    /// The puzzle as it is set.
+    fn unsolved(&self, budget: &Budget) -> Result<Scene, Limit> {
+        self.frame(0, budget)
+    }
 }
 
 /// An index into [`PALETTE`].
@@ -33,7 +38,8 @@ pub(super) const STONE: Shade = 2;
 /// The first of [`DEPTHS`] ever darker shades.
 pub(super) const NEAR: Shade = 3;
 pub(super) const DEPTHS: u8 = 8;
-const TRODDEN: Shade = NEAR + DEPTHS;
+/// A way or a reason on a board too large for marks.
+pub(super) const CHOSEN: Shade = NEAR + DEPTHS;
 
 pub(super) const PALETTE: [[u8; 3]; 12] = [
     [0xFA, 0xF6, 0xEE],
@@ -62,6 +68,9 @@ pub(super) const GREY: &str = "#a89f91";
 const MOST_DETAILED: usize = 10_000;
 pub(super) const LARGEST_GROUND: usize = 1200;
 
+/// The longest side in pixels that a scale can ask for.
+const LARGEST_SCALED: usize = 8_000;
+
 /// A line with more turns than this would be a blot that takes seconds to draw, so its cells are shaded instead.
 const MOST_TURNS: usize = 5_000;
 
@@ -88,6 +97,11 @@ pub(super) struct Scene {
     unit: f64,
     pub marks: Group,
     pub has_text: bool,
+    pub is_chequered: bool,
+    /// Pixels to a cell.
+    pub scale: Option<u32>,
+    /// Those that can be written into their cells.
+    pub distances: Vec<(Cell, u64)>,
 }
 
 /// XML cannot hold these characters, not even escaped.
@@ -97,6 +111,24 @@ pub(super) fn as_xml_text(text: &str) -> String {
 
 fn outlined(path: impl Into<String>, fill: &str, stroke: &str, width: f64) -> Path {
     Path::new().set("d", path.into()).set("fill", fill).set("stroke", stroke).set("stroke-width", width)
+}
+
+fn octagons(cells: impl Iterator<Item = Cell>) -> Path {
+    let octagon = |cell: Cell| format!("M{}.3 {}.12h.4l.18 .18v.4l-.18 .18h-.4l-.18-.18v-.4z", cell.col, cell.row);
+    outlined(cells.map(octagon).collect::<String>(), GREY, INK, 0.04)
+}
+
+/// A number around the origin. `size` is an eighth of its height, and shrinks from two digits on, so that it fits.
+fn numeral(number: u64, size: f64, colour: &str, stroke: f64) -> Group {
+    let digits = number.to_string();
+    let size = size.min(size * 1.82 / digits.len() as f64);
+    let mut label = Group::new().set("transform", format!("scale({size:.4})"));
+    for (at, digit) in digits.bytes().enumerate() {
+        let left = 5.6 * at as f64 - 2.8 * digits.len() as f64 + 0.8;
+        let glyph = outlined(DIGITS[usize::from(digit - b'0')], "none", colour, stroke);
+        label.append(glyph.set("transform", format!("translate({left:.1} -4)")));
+    }
+    label
 }
 
 pub(super) fn is_detailed((rows, cols): (usize, usize)) -> bool {
@@ -110,7 +142,17 @@ impl Scene {
             (0..rows * cols).map(|at| shade(Cell::new(at / cols * size.0 / rows, at % cols * size.1 / cols))).collect();
         let unit =
             if is_detailed(size) { 1.0 } else { (size.0.max(size.1) as f64 / 60.0).min(size.0.min(size.1) as f64) };
-        Self { size, ground_size: (rows, cols), ground, unit: unit.max(1.0), marks: Group::new(), has_text: false }
+        Self {
+            size,
+            ground_size: (rows, cols),
+            ground,
+            unit: unit.max(1.0),
+            marks: Group::new(),
+            has_text: false,
+            is_chequered: false,
+            scale: None,
+            distances: Vec::new(),
+        }
     }
 
     pub fn is_detailed(&self) -> bool {
@@ -131,9 +173,33 @@ impl Scene {
         self.marks.append(Group::new().set("transform", place).add(mark));
     }
 
+    /// Shades the bare floor among these cells.
+    pub fn shade_region(&mut self, cells: &[Cell]) {
+        let before = self.ground.clone();
+        cells.iter().for_each(|&cell| self.shade(cell, NEAR + DEPTHS / 2));
+        self.ground.iter_mut().zip(before).filter(|(_, old)| *old != FLOOR).for_each(|(shade, old)| *shade = old);
+    }
+
     pub fn rocks(&mut self, cells: impl Iterator<Item = Cell>) {
-        let octagon = |cell: Cell| format!("M{}.3 {}.12h.4l.18 .18v.4l-.18 .18h-.4l-.18-.18v-.4z", cell.col, cell.row);
-        self.marks.append(outlined(cells.map(octagon).collect::<String>(), GREY, INK, 0.04));
+        self.marks.append(octagons(cells));
+    }
+
+    pub fn faded_rocks(&mut self, cells: impl Iterator<Item = Cell>) {
+        self.marks.append(octagons(cells).set("opacity", 0.18));
+    }
+
+    pub fn dots_and_rings(&mut self, dots: &[Cell], rings: &[Cell]) {
+        for (cells, colour, width) in [(dots, RED, 0.5), (rings, BLUE, 0.5), (rings, PAPER, 0.3)] {
+            self.bars(cells.iter().map(|&cell| [cell; 2]), colour, width);
+        }
+    }
+
+    /// Each has a rim of paper, so that it reads on a line as well.
+    pub fn write_distances(&mut self) {
+        for (cell, distance) in std::mem::take(&mut self.distances) {
+            let (rim, ink) = (numeral(distance, 0.05, PAPER, 3.6), numeral(distance, 0.05, INK, 1.2));
+            self.stamp(cell, Group::new().add(rim).add(ink));
+        }
     }
 
     pub fn traveller(&mut self, cell: Cell) {
@@ -148,17 +214,10 @@ impl Scene {
 
     /// A numbered disc on the edge that is crossed from `from` to `to`, with a point that way.
     pub fn badge(&mut self, from: Cell, to: Cell, number: usize) {
-        let (down, right, digits) =
-            (to.row as f64 - from.row as f64, to.col as f64 - from.col as f64, number.to_string());
+        let (down, right) = (to.row as f64 - from.row as f64, to.col as f64 - from.col as f64);
         let disc = outlined("M.42 0L.14 .2A.245 .245 0 1 1 .14-.2z", RED, PAPER, 0.03)
             .set("transform", format!("rotate({})", down.atan2(right).to_degrees()));
-        let mut label =
-            Group::new().set("transform", format!("scale({:.4})", 0.034f64.min(0.062 / digits.len() as f64)));
-        for (at, digit) in digits.bytes().enumerate() {
-            let left = 5.6 * at as f64 - 2.8 * digits.len() as f64 + 0.8;
-            let glyph = outlined(DIGITS[usize::from(digit - b'0')], "none", "white", 1.3);
-            label.append(glyph.set("transform", format!("translate({left:.1} -4)")));
-        }
+        let label = numeral(number as u64, 0.034, "white", 1.3);
         self.stamp(
             from,
             Group::new().set("transform", format!("translate({} {})", right / 2.0, down / 2.0)).add(disc).add(label),
@@ -184,7 +243,7 @@ impl Scene {
             if turns.len() > MOST_TURNS && !self.is_detailed() {
                 return way()
                     .enumerate()
-                    .try_for_each(|(step, cell)| budget.check_at(step).map(|()| self.shade(cell, TRODDEN)));
+                    .try_for_each(|(step, cell)| budget.check_at(step).map(|()| self.shade(cell, CHOSEN)));
             }
         }
         let points: Vec<String> = turns.iter().map(|cell| format!("{}.5 {}.5", cell.col, cell.row)).collect();
@@ -229,10 +288,11 @@ impl Scene {
         self.stamp(cell, outlined("M-.25 0h.5M.05-.2l.2 .2-.2 .2", "none", PAPER, 0.08));
     }
 
-    /// Width and height in pixels, the longer at most `longest`.
+    /// Width and height in pixels. Without a scale, the longer is at most `longest`.
     pub fn pixels(&self, longest: usize) -> (u32, u32) {
+        let (longest, most) = self.scale.map_or((longest, 56.0), |scale| (LARGEST_SCALED, scale.into()));
         let exact = longest as f64 / self.size.0.max(self.size.1) as f64;
-        let scale = if exact < 1.0 { exact } else { exact.floor().min(56.0) };
+        let scale = if exact < 1.0 { exact } else { exact.floor().min(most) };
         let side = |cells: usize| (cells as f64 * scale).round().max(1.0) as u32;
         (side(self.size.1), side(self.size.0))
     }

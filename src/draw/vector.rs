@@ -23,12 +23,17 @@ pub(super) fn canvas(scene: &Scene, (width, height): (u32, u32)) -> Document {
 }
 
 /// The document with all that lies on the ground.
-pub(super) fn finish(document: Document, scene: Scene) -> String {
+pub(super) fn finish(mut document: Document, scene: Scene) -> String {
     let ((rows, cols), mut lines) = (scene.size, String::new());
     if scene.is_detailed() {
         lines.extend(
             (1..rows).map(|row| format!("M0 {row}h{cols}")).chain((1..cols).map(|col| format!("M{col} 0v{rows}"))),
         );
+    }
+    if scene.is_detailed() && scene.is_chequered {
+        let dark = (0..rows).flat_map(|row| ((rows - 1 - row) % 2..cols).step_by(2).map(move |col| (row, col)));
+        let squares: String = dark.map(|(row, col)| format!("M{col} {row}h1v1h-1z")).collect();
+        document = document.add(Path::new().set("d", squares).set("fill", INK).set("fill-opacity", 0.25));
     }
     let grid = Path::new().set("d", lines).set("stroke", INK).set("stroke-opacity", 0.15).set("stroke-width", 0.03);
     let frame = Rectangle::new()

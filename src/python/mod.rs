@@ -53,7 +53,7 @@ struct Draw<'a, 'py> {
     source: Source<'a>,
     detail: &'a Bound<'py, PyAny>,
     title: &'a str,
-    extension: &'a str,
+    drawing: &'a Bound<'py, PyAny>,
 }
 
 impl Errand for Draw<'_, '_> {
@@ -63,7 +63,7 @@ impl Errand for Draw<'_, '_> {
         let (puzzle, detail) = (question.puzzle(self.source).puzzle.map_err(fault)?, take(self.detail)?);
         let picture =
             question.picture(&puzzle, &detail).ok_or_else(|| PyValueError::new_err("there is nothing to draw"))?;
-        render(picture, self.title, self.extension)
+        render(picture.reason(Q::reason(&detail)), self.title, self.drawing)
     }
 }
 
@@ -129,9 +129,9 @@ mod _native {
         puzzle: &Bound<'_, PyAny>,
         detail: &Bound<'_, PyAny>,
         title: &str,
-        extension: &str,
+        drawing: &Bound<'_, PyAny>,
     ) -> PyResult<Vec<u8>> {
-        take::<AnyQuestion>(question)?.run(Draw { source: Given::new(puzzle)?.source(), detail, title, extension })
+        take::<AnyQuestion>(question)?.run(Draw { source: Given::new(puzzle)?.source(), detail, title, drawing })
     }
 
     #[pyfunction]

@@ -132,7 +132,7 @@ impl Position {
         self.0.history(py)
     }
 
-    fn draw(&self, extension: &str) -> PyResult<Vec<u8>> {
-        render(self.0.picture(), "position", extension)
+    fn draw(&self, drawing: &Bound<'_, PyAny>) -> PyResult<Vec<u8>> {
+        render(self.0.picture(), "position", drawing)
     }
 }

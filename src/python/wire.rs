@@ -1,14 +1,14 @@
 //! Values on their way to and from Python. `python/gridwit/_wire.py` has their types.
 
-use pyo3::exceptions::PyValueError;
+use pyo3::exceptions::{PyOSError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 use pythonize::{Depythonizer, pythonize};
-use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 
 use crate::ask::answer::{Answer, Remark, Wording};
-use crate::ask::{Row, Source};
+use crate::ask::{Look, Row, Source};
 use crate::draw::{Format, Picture};
 use crate::{InputError, Limits, Note, Setting};
 
@@ -84,14 +84,27 @@ pub(super) fn reply<'py>(
     plan_text: Option<String>,
     notes: &[Note],
 ) -> PyResult<Bound<'py, PyAny>> {
+    if let Some(cause) = answer.unwritten() {
+        return Err(PyOSError::new_err(cause.to_owned()));
+    }
     let notes =
         notes.iter().map(|note| ARGUMENTS.note(note)).chain(answer.remarks.iter().map(Remark::to_string)).collect();
     let reason = answer.limit().map(|limit| limit.to_string());
     Ok(pythonize(py, &Reply { answer, plan_text, reason, notes, alarm: answer.has_alarm() })?)
 }
 
-pub(super) fn render(picture: Picture<'_>, title: &str, extension: &str) -> PyResult<Vec<u8>> {
-    let format = Format::from_extension(extension)
+/// See `Drawing` in `_wire.py`.
+#[derive(Deserialize)]
+struct Drawing {
+    extension: String,
+    #[serde(flatten)]
+    look: Look,
+}
+
+pub(super) fn render(picture: Picture<'_>, title: &str, drawing: &Bound<'_, PyAny>) -> PyResult<Vec<u8>> {
+    let Drawing { extension, look } = take(drawing)?;
+    let format = Format::from_extension(&extension)
         .ok_or_else(|| PyValueError::new_err("the formats are .svg, .png and .gif"))?;
-    picture.title(title).render(format, &Limits::default()).map_err(|error| PyValueError::new_err(error.to_string()))
+    let rendered = look.apply(picture).title(title).render(format, &Limits::default());
+    rendered.map_err(|error| PyValueError::new_err(error.to_string()))
 }

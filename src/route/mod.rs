@@ -25,6 +25,7 @@ mod solve;
 mod space_floor;
 pub(crate) mod squares;
 mod wave;
+mod why;
 
 pub use map::{Map, Route};
 pub use piece::Piece;

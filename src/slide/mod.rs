@@ -25,6 +25,7 @@ mod space;
 #[cfg(test)]
 mod tests;
 mod tokens;
+mod why;
 
 pub use metric::Metric;
 pub use notation::{Goal, Notation, ReadOptions};

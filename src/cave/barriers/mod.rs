@@ -9,10 +9,11 @@ mod library;
 
 use std::sync::Arc;
 
+use gridwit_proof::Argument;
+
 use descent::{Descent, Finding};
 
 use super::Tile;
-use super::checker::Proof;
 use super::first_entry::UNLIMITED;
 use super::planes::{self, Ground, Lane, Plane, Push, bit};
 use super::problem::{Problem, Search};
@@ -76,9 +77,9 @@ impl<'a, L: Lane, const N: usize> BarrierSearch<'a, L, N> {
     }
 
     /// A barrier, and all that it leans on.
-    fn proof(&self, root: u32, memory: &mut Claim<'_>) -> Result<Proof, Limit> {
+    fn proof(&self, root: u32, memory: &mut Claim<'_>) -> Result<Argument, Limit> {
         let library = &self.descent.library;
-        planes::export(root, memory, |id| {
+        planes::export(root, self.problem.cave.cols, memory, |id| {
             let found = &library.barriers[id as usize];
             (found.rocks, found.zone, found.need, library.successors(id).map(<[u32]>::to_vec))
         })

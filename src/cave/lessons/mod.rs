@@ -6,6 +6,7 @@ mod excerpt;
 mod export;
 mod index;
 mod prover;
+mod reach;
 mod store;
 mod style;
 mod witnesses;
@@ -15,6 +16,7 @@ use std::sync::Arc;
 
 use excerpt::Excerpt;
 use prover::{Prover, Step};
+pub(super) use reach::reach;
 pub(super) use style::{Aim, Order, Pick, Style};
 
 use super::Tile;
@@ -154,7 +156,7 @@ impl Search for LessonSearch<'_> {
             Aim::Up => lower.min(UNLIMITED),
         };
         if prover.within() != Some(too_few) {
-            prover.aim(too_few);
+            prover.aim(prover.excerpt.treasure, too_few);
         }
         let before = prover.work;
         let step = prover.advance(work);
@@ -162,7 +164,7 @@ impl Search for LessonSearch<'_> {
         match step {
             Step::Unfinished if prover.work > self.stuck_at => self.unstick(&mut prover),
             Step::Unfinished => {}
-            Step::Proven => problem.raise(too_few + 1, |memory| export::proof(&prover, &problem.terrain, memory))?,
+            Step::Proven => problem.raise(too_few + 1, |memory| export::argument(&prover, &problem, memory))?,
             Step::Refuted(pushes) => {
                 let is_kept = |spot| prover.excerpt.is_kept(&problem.terrain, spot);
                 done += (problem.needs.len() / SPOTS_PER_STEP) as u64;

@@ -29,7 +29,7 @@ pub(super) enum Step {
     Unfinished,
     /// The allowance is too small.
     Proven,
-    /// These pushes lead to the treasure within the allowance.
+    /// These pushes lead to the goal within the allowance.
     Refuted(Vec<Push>),
 }
 
@@ -92,13 +92,13 @@ impl<'a> Prover<'a> {
         (self.root != NONE).then(|| self.store.lesson(self.root).within)
     }
 
-    /// Turns to the claim that `within` pushes are too few. Witnesses and proven lessons stay.
-    pub fn aim(&mut self, within: u32) {
+    /// Turns to the claim that `within` pushes are too few to stand on `goal`. Witnesses and proven lessons stay.
+    pub fn aim(&mut self, goal: Node, within: u32) {
         // Guesses made for a larger allowance claim more than is needed now, and are harder to prove.
         if self.within().is_some_and(|old| old > within) {
             self.store = self.store.retaining(&self.excerpt, |lesson| lesson.state == State::Proven).0;
         }
-        self.root = self.store.add(&self.excerpt, &[self.excerpt.treasure], 1, within, 0);
+        self.root = self.store.add(&self.excerpt, &[goal], 1, within, 0);
         self.next_sweep = self.work;
     }
 
@@ -112,7 +112,7 @@ impl<'a> Prover<'a> {
         let end = self.work + work;
         loop {
             if !self.stands(self.root) {
-                let witness = self.witnesses.cheapest(&[], self.excerpt.treasure, UNLIMITED);
+                let witness = self.witnesses.cheapest(&[], self.store.at(self.root), UNLIMITED);
                 return Step::Refuted(self.witnesses.pushes(witness.expect("only a witness refutes a lesson")));
             }
             if self.store.lesson(self.root).state == State::Proven {

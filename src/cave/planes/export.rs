@@ -2,11 +2,12 @@
 
 use std::collections::HashMap;
 
+use gridwit_proof::{Argument, Barrier};
+
 use super::{Lane, Plane, cell};
+use crate::Limit;
 use crate::budget::Claim;
-use crate::cave::checker::{Barrier, Proof};
 use crate::cave::first_entry::UNLIMITED;
-use crate::{Cell, Limit};
 
 /// A barrier, its lists and its place in the numbering, without what the lists hold.
 const BYTES_PER_BARRIER: usize = 192;
@@ -15,24 +16,26 @@ const BYTES_PER_BARRIER: usize = 192;
 /// the barriers that its pushes lead to, or `None` if the bound proves it.
 pub(in crate::cave) fn export<L: Lane, const N: usize>(
     root: u32,
+    cols: usize,
     memory: &mut Claim<'_>,
     describe: impl Fn(u32) -> (Plane<L, N>, Plane<L, N>, u32, Option<Vec<u32>>),
-) -> Result<Proof, Limit> {
+) -> Result<Argument, Limit> {
     let (mut barriers, mut order, mut numbers) = (Vec::new(), vec![root], HashMap::from([(root, 0)]));
     while let Some(&id) = order.get(barriers.len()) {
         let (rocks, zone, need, successors) = describe(id);
         let number_of = |successor: u32| {
             *numbers.entry(successor).or_insert_with(|| {
                 order.push(successor);
-                order.len() - 1
+                order.len() as u32 - 1
             })
         };
-        let leads_to: Option<Vec<usize>> = successors.map(|successors| successors.into_iter().map(number_of).collect());
-        let mut rocks: Vec<Cell> = rocks.bits().map(cell).collect();
+        let leads_to: Option<Vec<u32>> = successors.map(|successors| successors.into_iter().map(number_of).collect());
+        let number = |bit| cell(bit).index(cols) as u32;
+        let mut rocks: Vec<u32> = rocks.bits().map(number).collect();
         rocks.shrink_to_fit();
         memory.grow(BYTES_PER_BARRIER + size_of_val(&rocks[..]) + leads_to.as_deref().map_or(0, size_of_val))?;
-        let inside = zone.bits().next().map(cell).expect("a zone holds the explorer");
-        barriers.push(Barrier { rocks, inside, within: (need <= UNLIMITED).then(|| u64::from(need - 1)), leads_to });
+        let inside = zone.bits().next().map(number).expect("a zone holds the explorer");
+        barriers.push(Barrier { rocks, inside, within: (need <= UNLIMITED).then(|| need - 1), leads_to });
     }
-    Ok(Proof::Barriers(barriers))
+    Ok(Argument::Barriers(barriers))
 }

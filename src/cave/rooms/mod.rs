@@ -5,6 +5,7 @@
 
 mod arrivals;
 mod crossing;
+mod export;
 mod floor_plan;
 mod junction;
 mod regions;
@@ -14,7 +15,6 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::checker::{self, Proof};
 use super::placement::Placement;
 use super::problem::Problem;
 use super::schedule::Schedule;
@@ -107,7 +107,7 @@ impl<'p, 'a> Rooms<'p, 'a> {
                 continue;
             }
             let lower = found.times[self.plan.at(problem.terrain.treasure) as usize];
-            problem.raise(lower, |memory| self.proof(&found.times, memory))?;
+            problem.raise(lower, |memory| self.argument(&found.times, memory))?;
             let Some(legs) = found.legs else { return Ok(Outlook::Doubtful) };
             let is_playable = self.pushes(&legs).map(|pushes| self.try_plan(&pushes)).transpose()?;
             let open = self.open_crossings(&legs);
@@ -185,30 +185,5 @@ impl<'p, 'a> Rooms<'p, 'a> {
         self.ways.clear();
         self.steps += self.problem.terrain.tiles.len() as u64 / 16;
         Ok(self.is_worthwhile())
-    }
-
-    fn proof(&self, times: &[u32], memory: &mut Claim<'_>) -> Result<Proof, Limit> {
-        let (cave, terrain) = (&self.problem.cave, &self.problem.terrain);
-        memory.grow(cave.tiles.len() * size_of::<u32>())?;
-        let region_at = |index: usize| self.plan.at(terrain.spot(crate::Cell::at(index, cave.cols)));
-        let arrival = |time: u32| Some(time).filter(|&time| time != super::first_entry::NEVER).map(u64::from);
-        let kinds = self.plan.regions.iter().zip(times).map(|(region, &time)| match region.is_room {
-            true => checker::Region::Room,
-            false => checker::Region::Hall { arrival: arrival(time) },
-        });
-        let mut parts = Vec::new();
-        for Schedule { problem, .. } in &self.crossings {
-            let (lower, proof) = problem.lower_bound_with_proof(memory)?;
-            memory.grow(problem.cave.tiles.len())?;
-            parts.push(checker::Part { cave: Cave::clone(&problem.cave), needs: arrival(lower), proof });
-        }
-        let crossing =
-            |(&[from, room, to], &(part, placement)): (&Way, _)| checker::Crossing { from, room, to, part, placement };
-        Ok(Proof::Rooms(checker::Rooms {
-            region_of: (0..cave.tiles.len()).map(region_at).collect(),
-            regions: kinds.collect(),
-            crossings: self.ways.iter().map(crossing).collect(),
-            parts,
-        }))
     }
 }

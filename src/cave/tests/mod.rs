@@ -1,16 +1,17 @@
 //! Every search style, the bound and the checker, against plain breadth-first search on seeded random maps.
 
+mod bound;
+mod proofs;
 mod rooms;
+mod why;
 
 use std::collections::{HashSet, VecDeque};
 use std::sync::Arc;
 
 use fastrand::Rng;
+use gridwit_proof::{Argument, Claim, Document};
 
-use super::checker::{self, Barrier, Lessons, Proof};
-use super::first_entry::{NEVER, UNLIMITED};
 use super::lessons::{Aim, LessonSearch, Order, Pick, Style};
-use super::planes::{self, Ground};
 use super::problem::{Problem, Search};
 use super::rules::Game;
 use super::{Cave, Method, Recipe, Tile, Verification, Wish};
@@ -97,11 +98,14 @@ fn answer<P>(verdict: &Verdict<P>) -> Option<u64> {
     }
 }
 
-fn check(cave: &Cave, proof: &Proof, answer: Option<u64>) -> bool {
-    let limits = Limits::default();
-    let confirms =
-        |within| matches!(checker::check(cave, proof, within, &Budget::new(&limits)), Verification::Confirmed { .. });
-    answer == Some(0) || confirms(answer.map(|pushes| pushes - 1))
+/// The claim that no plan has fewer pushes than `needs`, or that there is none.
+fn document(cave: &Cave, argument: &Argument, needs: Option<u64>) -> Document {
+    let claim = needs.map_or(Claim::Impossible, |pushes| Claim::AtLeast(pushes as u32));
+    Document::new(cave.text_rows().collect(), claim, argument.clone())
+}
+
+fn check(cave: &Cave, argument: &Argument, needs: Option<u64>) -> bool {
+    document(cave, argument, needs).check(&|_| true).is_ok()
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -115,7 +119,7 @@ const PLAIN: Alone = Alone::Lessons(Style::PLAIN);
 
 /// The answer and the proof of one search alone.
 /// Raising the bound never ends on an impossible map, so that is stopped at `Err(13)` or more.
-fn solve_alone(cave: &Cave, alone: Alone) -> (Result<Option<u64>, u64>, Proof) {
+fn solve_alone(cave: &Cave, alone: Alone) -> (Result<Option<u64>, u64>, Argument) {
     let limits = Limits::default();
     let budget = Budget::new(&limits);
     let problem = Arc::new(Problem::new(cave, &budget, &Method::ALL, true).unwrap());
@@ -132,7 +136,7 @@ fn solve_alone(cave: &Cave, alone: Alone) -> (Result<Option<u64>, u64>, Proof) {
 }
 
 /// The answer or else the lower bound, and its proof.
-fn conclusion(problem: &Problem<'_>) -> (Result<Option<u64>, u64>, Proof) {
+fn conclusion(problem: &Problem<'_>) -> (Result<Option<u64>, u64>, Argument) {
     match problem.conclude(Limit::Time) {
         (Verdict::Unknown { lower_bound, .. }, proof) => (Err(lower_bound), proof.unwrap().0),
         (verdict, proof) => (Ok(answer(&verdict)), proof.unwrap().0),
@@ -191,28 +195,6 @@ fn the_answer_is_the_same_under_all_symmetries_and_threads() {
 }
 
 #[test]
-fn the_bound_equals_its_plain_twin_and_never_overshoots() {
-    let limits = Limits::default();
-    let budget = Budget::new(&limits);
-    let larger = (0..300).map(|seed| random_cave(&mut Rng::with_seed(seed), 20, 17));
-    for cave in small_caves(1000).chain(larger) {
-        let problem = Problem::new(&cave, &budget, &Method::ALL, false).unwrap();
-        let mut needs = vec![u64::MAX; cave.tiles.len()];
-        for (spot, &need) in (0..).zip(&problem.needs).filter(|&(_, &need)| need != NEVER) {
-            needs[problem.terrain.cell(spot).index(cave.cols)] = need.into();
-        }
-        assert_eq!(needs, checker::plain_bound(&cave, &budget).unwrap(), "{cave}");
-        let on_planes =
-            planes::bound(&Ground::<u32, 32>::new(&cave), &planes::rocks(&cave), planes::bit(cave.explorer), UNLIMITED);
-        assert_eq!(on_planes.0, problem.needs[problem.terrain.treasure as usize], "{cave}");
-        if cave.tiles.len() <= 20 {
-            let truth = oracle(&cave, false);
-            assert!(needs.iter().zip(truth).all(|(&need, cost)| need <= cost.unwrap_or(u64::MAX)), "{cave}");
-        }
-    }
-}
-
-#[test]
 fn the_checker_confirms_maps_too_big_for_the_oracle() {
     let mut with_lessons = [0, 0];
     for seed in 0..150 {
@@ -236,74 +218,10 @@ fn the_two_searches_agree_on_planes_of_every_size() {
     }
 }
 
-#[test]
-fn the_checker_rejects_damaged_proofs() {
-    let mut counts = [0, 0];
-    for (seed, style) in (0..200).flat_map(|seed| [(seed, PLAIN), (seed, Alone::Barriers)]) {
-        let cave = random_cave(&mut Rng::with_seed(seed), 9, 9);
-        let (found, proof) = solve_alone(&cave, style);
-        let answer = found.unwrap();
-        let damaged: Vec<Proof> = match &proof {
-            Proof::Lessons(proof) if proof.lessons.len() > 3 => {
-                let damages: [fn(&mut Lessons); 4] = [
-                    |proof| proof.lessons.clear(),
-                    |proof| proof.lessons.truncate(1),
-                    |proof| (proof.lessons[3].free, proof.lessons[3].zone) = (Vec::new(), None),
-                    |proof| proof.lessons[0].within = Some(0),
-                ];
-                damages.map(|damage| Proof::Lessons(changed(proof, damage))).into()
-            }
-            Proof::Barriers(proof) if proof.len() > 3 => {
-                let damages: [fn(&mut Vec<Barrier>); 4] = [
-                    Vec::clear,
-                    |proof| proof.truncate(1),
-                    |proof| proof[3].rocks.clear(),
-                    |proof| proof[0].within = Some(0),
-                ];
-                damages.map(|damage| Proof::Barriers(changed(proof, damage))).into()
-            }
-            _ => continue,
-        };
-        counts[usize::from(matches!(style, Alone::Barriers))] += 1;
-        assert!(check(&cave, &proof, answer), "{cave}");
-        assert!(damaged.iter().all(|proof| !check(&cave, proof, answer)), "{cave}");
-        assert!(answer.is_none_or(|pushes| !check(&cave, &proof, Some(pushes + 1))), "{cave}");
-    }
-    assert!(counts.iter().all(|&count| count > 10), "{counts:?}");
-}
-
 fn changed<T: Clone>(original: &T, change: impl FnOnce(&mut T)) -> T {
     let mut copy = original.clone();
     change(&mut copy);
     copy
-}
-
-/// Takes away a rock that matters, and bends the proof to hide that: it must never pass.
-#[test]
-fn the_checker_confirms_nothing_false() {
-    let mut attempts = 0;
-    for (cave, style) in small_caves(3000).flat_map(|cave| [(cave.clone(), PLAIN), (cave, Alone::Barriers)]) {
-        let (found, proof) = solve_alone(&cave, style);
-        for index in (0..cave.tiles.len()).filter(|&index| cave.tiles[index] == Tile::Rock) {
-            let easier = changed(&cave, |cave| cave.tiles[index] = Tile::Floor);
-            let gone = Cell::at(index, cave.cols);
-            let bent = changed(&proof, |proof| match proof {
-                Proof::Lessons(proof) => {
-                    let all: Vec<usize> = (0..proof.lessons.len()).collect();
-                    proof.lessons.iter_mut().for_each(|lesson| lesson.leans_on.clone_from(&all));
-                }
-                Proof::Barriers(proof) => {
-                    proof.iter_mut().for_each(|barrier| barrier.rocks.retain(|&rock| rock != gone))
-                }
-                Proof::Rooms(_) => unreachable!("no rooms were looked for"),
-            });
-            if Ok(solve(&easier)) != found {
-                attempts += 1;
-                assert!(!check(&easier, &bent, found.unwrap()), "{easier}");
-            }
-        }
-    }
-    assert!(attempts > 2000, "{attempts}");
 }
 
 /// In a long corridor a witness's region is cut short, and has to be extended.

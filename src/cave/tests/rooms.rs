@@ -1,7 +1,6 @@
 //! The rooms and their rule in the checker, on random maps that are built to come apart.
 
 use super::*;
-use crate::cave::checker::Region;
 use crate::cave::rooms::{Grain, Outlook, Rooms};
 
 /// A lattice of small chambers. Some are empty, and so halls; passages join most neighbours, and may hold a rock. The
@@ -51,7 +50,7 @@ fn dungeon(rng: &mut Rng, (down, across): (usize, usize), most_rocks: usize) -> 
 }
 
 /// What the rooms alone make of a map, if it comes apart.
-fn solve_by_rooms(cave: &Cave, grain: Grain) -> Option<(Result<Option<u64>, u64>, Proof)> {
+pub fn solve_by_rooms(cave: &Cave, grain: Grain) -> Option<(Result<Option<u64>, u64>, Argument)> {
     let limits = Limits::default();
     let budget = Budget::new(&limits);
     let mut problem = Problem::new(cave, &budget, &Method::ALL, true).unwrap();
@@ -70,7 +69,7 @@ fn grain(seed: u64) -> Grain {
 }
 
 /// Maps that are small enough for the oracle, or else not.
-fn dungeons(count: u64, are_small: bool) -> impl Iterator<Item = (Cave, Grain)> {
+pub fn dungeons(count: u64, are_small: bool) -> impl Iterator<Item = (Cave, Grain)> {
     (0..count).map(move |seed| {
         let rng = &mut Rng::with_seed(seed);
         let shapes = if are_small { [(1, 3), (2, 2), (1, 4)] } else { [(1, 7), (3, 3), (2, 4)] };
@@ -89,11 +88,10 @@ fn rooms_agree_with_the_oracle_and_the_checker() {
                 if are_small { fewest_pushes(&cave) } else { solve_alone(&cave, Alone::Barriers).0.unwrap() };
             assert!(fits(found, expected), "{grain:?}: {found:?}\n{cave}");
             assert!(check(&cave, &proof, found.unwrap_or_else(Some)), "{grain:?}\n{cave}");
-            if let (Proof::Rooms(proof), Ok(Some(1..))) = (&proof, found) {
-                let rooms = proof.regions.iter().filter(|&&region| region == Region::Room).count();
+            if let (Argument::Rooms(proof), Ok(Some(1..))) = (&proof, found) {
                 answered += 1;
                 with_parts += usize::from(proof.parts.len() > 1);
-                with_junctions += usize::from(proof.crossings.len() < rooms && rooms > 1);
+                with_junctions += usize::from(proof.crossings.len() < proof.arrivals.len() && proof.arrivals.len() > 1);
             }
         }
     }
@@ -114,34 +112,4 @@ fn lessons_over_halls_agree_with_the_oracle_and_the_checker() {
         }
     }
     assert!(count > 500, "{count}");
-}
-
-/// Claims one push more, bending the proof to fit, and tries each proof on an easier map: neither must ever pass.
-#[test]
-fn the_checker_confirms_no_false_arrival() {
-    let mut attempts = [0, 0];
-    for (cave, grain) in dungeons(5000, false) {
-        let Some((Ok(Some(pushes @ 1..)), Proof::Rooms(proof))) = solve_by_rooms(&cave, grain) else { continue };
-        for (late, bends_parts) in (1..=pushes).flat_map(|late| [(late, false), (late, true)]) {
-            let bent = changed(&proof, |proof| {
-                for region in &mut proof.regions {
-                    if let Region::Hall { arrival: Some(arrival) } = region {
-                        *arrival += u64::from(*arrival >= late);
-                    }
-                }
-                let needs = proof.parts.iter_mut().filter_map(|part| part.needs.as_mut());
-                needs.for_each(|needs| *needs += u64::from(bends_parts));
-            });
-            attempts[0] += 1;
-            assert!(!check(&cave, &Proof::Rooms(bent), Some(pushes + 1)), "{cave}");
-        }
-        for index in (0..cave.tiles.len()).filter(|&index| cave.tiles[index] != Tile::Floor).step_by(3) {
-            let easier = changed(&cave, |cave| cave.tiles[index] = Tile::Floor);
-            if matches!(cave.tiles[index], Tile::Wall | Tile::Rock) && solve(&easier) != Some(pushes) {
-                attempts[1] += 1;
-                assert!(!check(&easier, &Proof::Rooms(proof.clone()), Some(pushes)), "{easier}");
-            }
-        }
-    }
-    assert!(attempts.iter().all(|&count| count > 500), "{attempts:?}");
 }

@@ -6,11 +6,9 @@ use crate::{Cell, Limit};
 
 const NONE: u32 = u32::MAX;
 
-pub(super) fn tiling(board: &Board, budget: &Budget) -> Result<Option<Vec<[Cell; 2]>>, Limit> {
+/// A tiling, or else cells of one colour that have one neighbour fewer than they are.
+pub(in crate::count) fn tiling(board: &Board, budget: &Budget) -> Result<Result<Vec<[Cell; 2]>, Vec<Cell>>, Limit> {
     let _memory = budget.claim(board.holes.len() * 48)?;
-    if !board.is_balanced() {
-        return Ok(None);
-    }
     let (cell, index) = (|index: u32| Cell::at(index as usize, board.cols), |cell: Cell| cell.index(board.cols) as u32);
     let (mut partner, mut came_from) = (vec![NONE; board.holes.len()], vec![NONE; board.holes.len()]);
     let mut steps = 0;
@@ -33,7 +31,9 @@ pub(super) fn tiling(board: &Board, budget: &Budget) -> Result<Option<Vec<[Cell;
             if let Some(&bare) = reached[fresh..].iter().find(|&&next| partner[next as usize] == NONE) {
                 break bare;
             }
-            let Some(&next) = reached.get(head) else { return Ok(None) };
+            let Some(&next) = reached.get(head) else {
+                return Ok(Err(reached.iter().map(|&next| partner[next as usize]).chain([start]).map(cell).collect()));
+            };
             (head, from) = (head + 1, partner[next as usize]);
         };
         while end != NONE {
@@ -44,5 +44,5 @@ pub(super) fn tiling(board: &Board, budget: &Budget) -> Result<Option<Vec<[Cell;
         reached.into_iter().for_each(|next| came_from[next as usize] = NONE);
     }
     let pairs = board.cells().map(|first| [first, cell(partner[index(first) as usize])]);
-    Ok(Some(pairs.filter(|[first, second]| first < second).collect()))
+    Ok(Ok(pairs.filter(|[first, second]| first < second).collect()))
 }

@@ -1,7 +1,7 @@
 //! Domino tilings.
 
 pub(super) mod determinant;
-mod matching;
+pub(super) mod matching;
 pub(super) mod profile;
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -32,7 +32,7 @@ impl Board {
 
     /// One tiling, or `None` if there is none.
     pub fn example_tiling(&self, limits: &Limits) -> Result<Option<Vec<[Cell; 2]>>, Limit> {
-        let tiling = matching::tiling(self, &Budget::new(limits))?;
+        let tiling = if self.is_balanced() { matching::tiling(self, &Budget::new(limits))?.ok() } else { None };
         assert!(tiling.as_ref().is_none_or(|tiling| rules::is_tiling(self, tiling)), "an example must obey the rules");
         Ok(tiling)
     }

@@ -1,0 +1,219 @@
+//! Both checkers on the proofs of random maps, and on forgeries: proofs bent towards a claim that is false.
+
+use std::io::Write;
+use std::process::Command;
+
+use gridwit_proof::{Barrier, Fault, Lessons};
+use serde_json::Value;
+
+use super::*;
+
+struct Case {
+    cave: Cave,
+    answer: Option<u64>,
+    argument: Argument,
+}
+
+/// Maps that need a push, with the argument of each method.
+fn cases(count: u64) -> Vec<Case> {
+    let medium = (0..count / 10).map(|seed| random_cave(&mut Rng::with_seed(seed), 9, 9));
+    let searched = small_caves(count).chain(medium).flat_map(|cave| {
+        let methods = [PLAIN, Alone::Barriers, Alone::AStar];
+        let methods = methods.into_iter().take(if cave.tiles.len() > 20 { 2 } else { 3 });
+        methods.map(move |alone| (solve_alone(&cave, alone), cave.clone()))
+    });
+    let in_rooms = [true, false].into_iter().flat_map(|are_small| rooms::dungeons(count, are_small));
+    let in_rooms = in_rooms.filter_map(|(cave, grain)| Some((rooms::solve_by_rooms(&cave, grain)?, cave)));
+    let case = |((found, argument), cave): ((Result<_, _>, _), _)| Some(Case { cave, answer: found.ok()?, argument });
+    searched.chain(in_rooms).filter_map(case).filter(|case| case.answer != Some(0)).collect()
+}
+
+impl Case {
+    fn genuine(&self) -> Document {
+        let mut genuine = document(&self.cave, &self.argument, self.answer);
+        if let Verdict::Solved { cost, plan } = self.cave.solve(&Limits::default().threads(1)).verdict {
+            genuine.claim = Claim::Minimum { pushes: cost as u32, plan: plan.to_string() };
+        }
+        genuine
+    }
+
+    /// One push more than the minimum, and `X`, each with the argument as it is and with its numbers raised to fit.
+    fn overstatements(&self) -> Vec<Document> {
+        let Some(pushes) = self.answer else { return Vec::new() };
+        let forge = |needs: Option<u64>, from: u64| {
+            let raise = |number: &mut Option<u32>| {
+                *number = number.and_then(|old| if u64::from(old) < from { Some(old) } else { needs.map(|_| old + 1) });
+            };
+            document(&self.cave, &changed(&self.argument, |argument| each_count(argument, &raise)), needs)
+        };
+        (0..=pushes + 1).flat_map(|from| [forge(Some(pushes + 1), from), forge(None, from)]).collect()
+    }
+
+    /// The same claim for each map that one changed cell makes easier, with the argument bent to hide the change.
+    fn for_easier_maps(&self) -> Vec<Document> {
+        let obstacles = (0..self.cave.tiles.len()).filter(|&at| matches!(self.cave.tiles[at], Tile::Rock | Tile::Wall));
+        let forge = |at: usize| {
+            let easier = changed(&self.cave, |cave| cave.tiles[at] = Tile::Floor);
+            let bent = changed(&self.argument, |argument| match argument {
+                Argument::Lessons(Lessons { lessons, .. }) => {
+                    let all: Vec<u32> = (0..lessons.len() as u32).collect();
+                    lessons.iter_mut().for_each(|lesson| lesson.leans_on.clone_from(&all));
+                }
+                Argument::Barriers(barriers) => {
+                    barriers.iter_mut().for_each(|barrier| barrier.rocks.retain(|&rock| rock as usize != at));
+                }
+                Argument::Rooms(_) => {}
+            });
+            (solve(&easier) != self.answer).then(|| document(&easier, &bent, self.answer))
+        };
+        obstacles.step_by(1 + self.cave.tiles.len() / 40).filter_map(forge).collect()
+    }
+
+    /// Forgeries of both kinds, and some of them with a random number changed as well.
+    fn forgeries(&self, rng: &mut Rng) -> Vec<Document> {
+        let mut forgeries = self.overstatements();
+        forgeries.extend(self.for_easier_maps());
+        let mutants: Vec<_> = forgeries.iter().filter_map(|forgery| mutated(forgery, rng)).collect();
+        forgeries.extend(mutants);
+        forgeries
+    }
+}
+
+/// Every number of pushes that an argument states.
+fn each_count(argument: &mut Argument, change: &impl Fn(&mut Option<u32>)) {
+    match argument {
+        Argument::Lessons(proof) => proof.lessons.iter_mut().for_each(|lesson| change(&mut lesson.within)),
+        Argument::Barriers(proof) => proof.iter_mut().for_each(|barrier| change(&mut barrier.within)),
+        Argument::Rooms(proof) => {
+            proof.arrivals.iter_mut().for_each(|arrival| change(&mut arrival.pushes));
+            for part in &mut proof.parts {
+                change(&mut part.needs);
+                each_count(&mut part.argument, change);
+            }
+        }
+    }
+}
+
+/// Changes one number of the argument, or shortens one list. `None` if that is no proof file any more.
+fn mutated(document: &Document, rng: &mut Rng) -> Option<Document> {
+    let (mut json, cells) = (serde_json::to_value(document).unwrap(), document.map.concat().len() as i64);
+    let mut node = &mut json["argument"];
+    loop {
+        node = match node {
+            Value::Object(fields) => rng.choice(fields.values_mut())?,
+            Value::Array(items) => match rng.usize(..8) {
+                0 if !items.is_empty() => break drop(items.remove(rng.usize(..items.len()))),
+                _ => rng.choice(items.iter_mut())?,
+            },
+            leaf => {
+                let old = leaf.as_i64()?;
+                break *leaf =
+                    rng.choice([old - 1, old + 1, -old, old + cells, old * 7 % cells, u32::MAX.into()])?.into();
+            }
+        };
+    }
+    serde_json::from_value(json).ok()
+}
+
+fn holds(document: &Document) -> bool {
+    document.check(&|_| true).is_ok()
+}
+
+fn json(document: &Document) -> String {
+    serde_json::to_string(document).unwrap()
+}
+
+/// Which of the five rules a proof uses: lessons, barriers by the bound, barriers by pushes, crossings, and visits.
+fn rules(argument: &Argument) -> [bool; 5] {
+    let has_barrier = |by_bound| matches!(argument, Argument::Barriers(all) if all.iter().any(|one| one.leads_to.is_none() == by_bound));
+    let rooms = if let Argument::Rooms(rooms) = argument { Some(rooms) } else { None };
+    [
+        matches!(argument, Argument::Lessons(proof) if !proof.zones.is_empty()),
+        has_barrier(true),
+        has_barrier(false),
+        rooms.is_some_and(|rooms| !rooms.crossings.is_empty()),
+        rooms.is_some_and(|rooms| rooms.crossings.is_empty() && !rooms.arrivals.is_empty()),
+    ]
+}
+
+fn assert_every_rule_is_used(cases: &[Case]) {
+    let uses = [0, 1, 2, 3, 4].map(|rule| cases.iter().filter(|case| rules(&case.argument)[rule]).count());
+    assert!(uses.iter().all(|&count| count >= 20), "{uses:?}");
+}
+
+#[test]
+fn the_checker_confirms_every_proof_and_no_forgery() {
+    let (cases, rng, mut forged) = (cases(2500), &mut Rng::with_seed(0), 0);
+    assert_every_rule_is_used(&cases);
+    for case in &cases {
+        assert!(holds(&case.genuine()), "{}", json(&case.genuine()));
+        for forgery in case.forgeries(rng) {
+            assert!(!holds(&forgery), "{}", json(&forgery));
+            forged += 1;
+        }
+    }
+    assert!(forged > 50_000, "{forged}");
+}
+
+/// What `proof/check.py` says of each document. Any fault but its verdict fails the test.
+fn holds_in_python(documents: &[Document]) -> Vec<bool> {
+    const DRIVER: &str = "
+import check, json, sys
+for line in open(sys.argv[1]):
+    try:
+        print(bool(check.proven(json.loads(line))))
+    except check.Wrong:
+        print(False)";
+    let mut file = tempfile::NamedTempFile::new().unwrap();
+    documents.iter().for_each(|document| writeln!(file, "{}", json(document)).unwrap());
+    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/proof");
+    let output =
+        Command::new("python3").args(["-B", "-c", DRIVER]).arg(file.path()).current_dir(folder).output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap().lines().map(|line| line == "True").collect()
+}
+
+#[test]
+#[ignore = "needs Python; .ci/run runs it"]
+fn the_python_checker_agrees_on_proofs_forgeries_and_mutants() {
+    let (cases, rng, mut documents) = (cases(1000), &mut Rng::with_seed(1), Vec::new());
+    assert_every_rule_is_used(&cases);
+    let mut expected = Vec::new();
+    for case in &cases {
+        let (genuine, forgeries) = (case.genuine(), case.forgeries(rng));
+        let mutants: Vec<_> = (0..4).filter_map(|_| mutated(&genuine, rng)).collect();
+        expected.extend([true].into_iter().chain(mutants.iter().map(holds)).chain(forgeries.iter().map(|_| false)));
+        documents.extend([genuine].into_iter().chain(mutants).chain(forgeries));
+    }
+    let verdicts = holds_in_python(&documents);
+    assert_eq!(verdicts.len(), expected.len());
+    for ((verdict, expected), document) in verdicts.into_iter().zip(expected).zip(&documents) {
+        assert_eq!(verdict, expected, "{}", json(document));
+    }
+}
+
+#[test]
+fn a_barrier_off_the_map_proves_nothing() {
+    let cave: Cave = "110131\n104040\n100101\n200000".parse().unwrap();
+    for inside in (0..40).chain([u32::MAX]) {
+        let barrier = Barrier { within: None, rocks: Vec::new(), inside, leads_to: Some(Vec::new()) };
+        assert!(!check(&cave, &Argument::Barriers(vec![barrier]), None), "{inside}");
+    }
+}
+
+#[test]
+fn a_minimum_needs_its_plan() {
+    let cave: Cave = "2400\n1131".parse().unwrap();
+    for (plan, is_right) in
+        [("RRd", true), ("RR", false), ("rrd", false), ("RRD", false), ("RRRd", false), ("RRd?", false)]
+    {
+        let claim = Claim::Minimum { pushes: 2, plan: plan.into() };
+        assert_eq!(holds(&Document::new(cave.text_rows().collect(), claim, Argument::default())), is_right, "{plan}");
+    }
+}
+
+#[test]
+fn the_checker_stops_when_it_is_told_to() {
+    let cave = random_cave(&mut Rng::with_seed(0), 300, 300);
+    assert_eq!(document(&cave, &Argument::default(), None).check(&|_| false), Err(Fault::Stopped));
+}

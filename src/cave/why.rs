@@ -1,0 +1,85 @@
+//! Why a cave has its answer: the rocks that force it, and the ground that the explorer can reach.
+
+use super::problem::Problem;
+use super::solve::{Approach, Attempt};
+use super::{Cave, Method, Plan, Tile, lessons};
+use crate::budget::Budget;
+use crate::{Cell, Limit, Limits, Outcome, Verdict};
+
+/// Rocks that alone force a cave's answer.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Core {
+    /// In reading order. Unless it is `unfinished`, taking any one of them away changes the answer.
+    pub rocks: Vec<Cell>,
+    /// The limit that was reached before all idle rocks were found.
+    pub unfinished: Option<Limit>,
+}
+
+impl Cave {
+    /// Like [`Self::solve`], and then, if there is an answer, finds a core for it. `limits` hold for both together.
+    ///
+    /// A cave may have several cores. This is the one that is left when rocks are taken away in reading order.
+    ///
+    /// ```
+    /// let cave: gridwit::cave::Cave = "4111\n2400\n1131".parse()?;
+    /// let core = cave.solve_with_core(&Default::default()).1.unwrap();
+    /// assert_eq!(core.rocks, [gridwit::Cell::new(1, 1)]);
+    /// # Ok::<(), gridwit::InputError>(())
+    /// ```
+    pub fn solve_with_core(&self, limits: &Limits) -> (Outcome<Plan>, Option<Core>) {
+        let outcome = self.solve(limits);
+        let core = self.core(&outcome.verdict, &limits.after(outcome.stats.elapsed));
+        (outcome, core)
+    }
+
+    /// The verdict must be this cave's.
+    pub(crate) fn core(&self, verdict: &Verdict<Plan>, limits: &Limits) -> Option<Core> {
+        let (pushes, mut bare) = (answer(verdict).ok()?, self.clone());
+        let unfinished = bare.strip(pushes, &Budget::new(limits)).err();
+        Some(Core { rocks: bare.rock_indices().map(|index| Cell::at(index, self.cols)).collect(), unfinished })
+    }
+
+    /// Every cell on which the explorer can come to stand, with any number of pushes, in reading order.
+    pub fn reach(&self, limits: &Limits) -> Result<Vec<Cell>, Limit> {
+        lessons::reach(&Problem::new(self, &Budget::new(limits), &Method::ALL, false)?)
+    }
+
+    fn rock_indices(&self) -> impl Iterator<Item = usize> {
+        (0..self.tiles.len()).filter(|&index| self.tiles[index] == Tile::Rock)
+    }
+
+    /// Takes away the rocks without which the answer is still `pushes`. A limit leaves some of them in place.
+    ///
+    /// One pass is enough: fewer rocks never hurt, so a rock that is needed stays needed when others go. For the same
+    /// reason, trying many at once gives what trying them one by one would.
+    pub(super) fn strip(&mut self, pushes: Option<u64>, budget: &Budget) -> Result<(), Limit> {
+        let _memory = budget.claim(self.rock_indices().count() * size_of::<usize>() + 2 * self.tiles.len())?;
+        let rocks: Vec<usize> = self.rock_indices().collect();
+        let (mut untried, mut handful) = (&rocks[..], 1);
+        while !untried.is_empty() {
+            budget.check()?;
+            let (tried, rest) = untried.split_at(handful.min(untried.len()));
+            let mut without = self.clone();
+            tried.iter().for_each(|&index| without.tiles[index] = Tile::Floor);
+            let approach = Approach::new(budget.limits.thread_count());
+            if answer(&Attempt::new(&without, budget, approach).verdict)? == pushes {
+                (*self, untried, handful) = (without, rest, 2 * tried.len());
+            } else if tried.len() == 1 {
+                untried = rest;
+            } else {
+                handful = tried.len() / 2;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The fewest pushes, or `None` for impossible.
+pub(super) fn answer(verdict: &Verdict<Plan>) -> Result<Option<u64>, Limit> {
+    match *verdict {
+        Verdict::Solved { cost, .. } => Ok(Some(cost)),
+        Verdict::Impossible => Ok(None),
+        Verdict::Unknown { limit, .. } => Err(limit),
+    }
+}
