@@ -44,7 +44,7 @@ def number(value: Any, default: float | None = None) -> Any:
 
 def item(items: list[T], index: Any) -> T:
     require(number(index) < len(items), f"item {index} is missing")
-    return items[index]
+    return items[int(index)]
 
 
 def closure(firsts: Iterable[Cell], onward: Callable[[Cell], Iterable[Cell]]) -> set[Cell]:
@@ -99,7 +99,7 @@ class Map:
         return sum(map(str.isupper, plan))
 
     def bound(self, rocks: frozenset[Cell], start: Cell) -> dict[Cell, float]:
-        """The first-entry bound of each open cell. A link of a chain is the cell entered, the step, and if it pushes."""
+        """The first-entry bound of each open cell. A chain's link is the cell entered, the step, and if it pushes."""
         need = dict.fromkeys(self.open, inf)
         taken, wished, known = [(start, 0j, False)], [], set()
         for pushes in count():
@@ -168,7 +168,9 @@ def check_barriers(cave: Map, proof: Any, too_few: float) -> None:
         for rock in rocks:
             for before, landing in cave.pushes(rock):
                 if within > 0 and before in zone and landing not in rocks:
-                    require(covered(rocks ^ {rock, landing}, rock, within - 1, given["leads_to"]), "a push gets through")
+                    require(
+                        covered(rocks ^ {rock, landing}, rock, within - 1, given["leads_to"]), "a push gets through"
+                    )
     require(covered(cave.rocks, cave.start, too_few, [0]), "nothing covers the start")
 
 
@@ -182,7 +184,9 @@ def check_visits(cave: Map, room: set[Cell], arrival: dict[Cell, float]) -> None
             heapq.heappush(due, (pushes, next(tie), rocks, at))
 
     def walks(at: Cell, rocks: frozenset[Cell]) -> set[Cell]:
-        return closure([at], lambda cell: cave.neighbours(cell) - rocks if cell in room else cave.neighbours(cell) & room - rocks)
+        return closure(
+            [at], lambda cell: cave.neighbours(cell) - rocks if cell in room else cave.neighbours(cell) & room - rocks
+        )
 
     add(0, cave.rocks & room, cave.start if cave.start in room else None)
     while due:
@@ -205,7 +209,11 @@ def check_visits(cave: Map, room: set[Cell], arrival: dict[Cell, float]) -> None
 
 def check_crossing(cave: Map, room: set[Cell], near: set[Cell], far: set[Cell], part: Map, crossing: Any) -> None:
     """`near` and `far` are the doors of its two ends. There are no near ones if the start is in the room."""
-    down, right, origin = complex(*crossing["down"]), complex(*crossing["right"]), item(cave.in_order, crossing["origin"])
+    down, right, origin = (
+        complex(*crossing["down"]),
+        complex(*crossing["right"]),
+        item(cave.in_order, crossing["origin"]),
+    )
     require(down in STEPS.values() and right in (down * 1j, down * -1j), "a part is bent")
     place = {cell: origin + cell.real * down + cell.imag * right for cell in part.tiles}
     require(all(cell in cave.tiles for cell in place.values()), "a part does not lie on the map")
@@ -229,10 +237,14 @@ def check_rooms(cave: Map, proof: Any, too_few: float) -> None:
     region_of: dict[Cell, int] = {}
     for first in cave.open:
         if first not in region_of:
-            regions.append(closure([first], lambda a: (b for b in cave.neighbours(a) if (a in in_rooms) == (b in in_rooms))))
+            regions.append(
+                closure([first], lambda a: (b for b in cave.neighbours(a) if (a in in_rooms) == (b in in_rooms)))
+            )
             region_of |= dict.fromkeys(regions[-1], len(regions) - 1)
     times = {region_of[cave.cell(one["hall"])]: number(one.get("pushes"), inf) for one in proof["arrivals"]}
-    require(len(times) == len(proof["arrivals"]) and not any(regions[hall] & in_rooms for hall in times), "a bad arrival")
+    require(
+        len(times) == len(proof["arrivals"]) and not any(regions[hall] & in_rooms for hall in times), "a bad arrival"
+    )
     parts = [(Map(part["map"]), number(part.get("needs"), inf)) for part in proof["parts"]]
     for (part, needs), given in zip(parts, proof["parts"], strict=True):
         require("rooms" not in given["argument"], "a part has rooms of its own")

@@ -24,7 +24,7 @@ def cave(
     """The fewest rock pushes that take the explorer to the treasure. The plan is LURD.
 
     With `verify`, an independent checker must confirm the answer within the same limits. `proof` is a file to write
-    the proof to; at a limit, that of the lower bound. With `why`, the result has a `core` and, if impossible, a `reach`.
+    the proof to; at a limit, that of the lower bound. With `why`, the result has a `core`, and a `reach` if impossible.
     """
     task, allowed = _tasks.cave(puzzle), allowance(time_limit, memory_limit, threads, progress)
     path = None if proof is None else os.fspath(proof)

@@ -4,7 +4,21 @@ from typing import final
 
 from typing_extensions import Self
 
-from ._wire import Allowance, BlockMove, Cell, Delivery, Drawing, History, Order, Question, Reading, Reply, Row, Source, State
+from ._wire import (
+    Allowance,
+    BlockMove,
+    Cell,
+    Delivery,
+    Drawing,
+    History,
+    Order,
+    Question,
+    Reading,
+    Reply,
+    Row,
+    Source,
+    State,
+)
 
 __all__ = ["Position", "ask", "draw", "main", "make_cave", "names", "read", "save"]
 

@@ -152,7 +152,7 @@ class Verification:
 
 @dataclass(frozen=True, slots=True)
 class Reason(Drawable):
-    """Why there is no solution: the `kind` of argument, as a sentence, with the `cells` and `neighbours` it is about."""
+    """Why there is no solution: the `kind` of argument, as a sentence, and the `cells` and `neighbours` it is about."""
 
     kind: str
     text: str

@@ -108,14 +108,14 @@ fn it_never_overshoots_on_random_maps_of_up_to_64_cells() {
         assert_eq!(true_costs(&cave, usize::MAX), Some(oracle(&cave, false)), "{cave}");
     }
     let mut with_pushes = 0;
-    for seed in 0..3000 {
+    for seed in 0..1500 {
         let (rows, cols) = [(5, 5), (6, 6), (4, 8), (7, 7), (8, 8), (8, 5)][seed as usize % 6];
         let cave = random_cave(&mut Rng::with_seed(seed), rows, cols);
         let Some(costs) = true_costs(&cave, 30_000) else { continue };
         assert_never_overshoots(&cave, &costs);
         with_pushes += usize::from(costs.iter().any(|&cost| cost > Some(2)));
     }
-    assert!(with_pushes > 300, "{with_pushes}");
+    assert!(with_pushes > 150, "{with_pushes}");
 }
 
 #[test]

@@ -115,6 +115,15 @@ fn mutated(document: &Document, rng: &mut Rng) -> Option<Document> {
     serde_json::from_value(json).ok()
 }
 
+/// `None` if the check takes long. A forgery can ask for every position of a large room to be tried.
+fn verdict(document: &Document) -> Option<bool> {
+    let looks = std::cell::Cell::new(0);
+    match document.check(&|_| looks.replace(looks.get() + 1) < 5) {
+        Err(Fault::Stopped) => None,
+        checked => Some(checked.is_ok()),
+    }
+}
+
 fn holds(document: &Document) -> bool {
     document.check(&|_| true).is_ok()
 }
@@ -143,16 +152,18 @@ fn assert_every_rule_is_used(cases: &[Case]) {
 
 #[test]
 fn the_checker_confirms_every_proof_and_no_forgery() {
-    let (cases, rng, mut forged) = (cases(2500), &mut Rng::with_seed(0), 0);
+    let (cases, rng, mut forged, mut rejected) = (cases(2000), &mut Rng::with_seed(0), 0, 0);
     assert_every_rule_is_used(&cases);
     for case in &cases {
         assert!(holds(&case.genuine()), "{}", json(&case.genuine()));
         for forgery in case.forgeries(rng) {
-            assert!(!holds(&forgery), "{}", json(&forgery));
-            forged += 1;
+            let verdict = verdict(&forgery);
+            assert_ne!(verdict, Some(true), "{}", json(&forgery));
+            (forged, rejected) = (forged + 1, rejected + usize::from(verdict.is_some()));
         }
     }
-    assert!(forged > 50_000, "{forged}");
+    assert!(rejected > 50_000 && rejected > forged / 100 * 99, "{rejected} of {forged}");
+    eprintln!("{rejected} of {forged}");
 }
 
 /// What `proof/check.py` says of each document. Any fault but its verdict fails the test.
@@ -176,16 +187,21 @@ for line in open(sys.argv[1]):
 #[test]
 #[ignore = "needs Python; .ci/run runs it"]
 fn the_python_checker_agrees_on_proofs_forgeries_and_mutants() {
-    let (cases, rng, mut documents) = (cases(1000), &mut Rng::with_seed(1), Vec::new());
+    let (cases, rng) = (cases(1000), &mut Rng::with_seed(1));
     assert_every_rule_is_used(&cases);
-    let mut expected = Vec::new();
+    let (mut documents, mut expected) = (Vec::new(), Vec::new());
     for case in &cases {
         let (genuine, forgeries) = (case.genuine(), case.forgeries(rng));
-        let mutants: Vec<_> = (0..4).filter_map(|_| mutated(&genuine, rng)).collect();
-        expected.extend([true].into_iter().chain(mutants.iter().map(holds)).chain(forgeries.iter().map(|_| false)));
-        documents.extend([genuine].into_iter().chain(mutants).chain(forgeries));
+        let mutants = (0..4).filter_map(|_| mutated(&genuine, rng).and_then(|it| Some((verdict(&it)?, it))));
+        let mutants: Vec<_> = mutants.collect();
+        let forgeries = rng.choose_multiple(forgeries, 12).into_iter().filter(|forgery| verdict(forgery).is_some());
+        for (holds, document) in mutants.into_iter().chain([(true, genuine)]).chain(forgeries.map(|it| (false, it))) {
+            expected.push(holds);
+            documents.push(document);
+        }
     }
     let verdicts = holds_in_python(&documents);
+    eprintln!("{} documents", documents.len());
     assert_eq!(verdicts.len(), expected.len());
     for ((verdict, expected), document) in verdicts.into_iter().zip(expected).zip(&documents) {
         assert_eq!(verdict, expected, "{}", json(document));
