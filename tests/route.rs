@@ -50,7 +50,15 @@ fn every_piece_agrees_with_the_oracle() {
             assert_eq!(table.get(cell), expected.get(&cell).copied(), "{piece} from {} to {cell}\n{map}", ends[0]);
         }
         for &target in &ends {
-            let outcome = map.clone().route(piece, Some(ends[0]), Some(target)).unwrap().solve(&limits);
+            let route = map.clone().route(piece, Some(ends[0]), Some(target)).unwrap();
+            let (outcome, reason) = (route.solve(&limits), route.why_not(&limits).unwrap());
+            assert_eq!(reason.is_some(), outcome.is_impossible());
+            let region = reason.map(|reason| reason.cells);
+            assert!(
+                region.is_none_or(
+                    |cells| cells.len() == expected.len() && cells.iter().all(|it| expected.contains_key(it))
+                )
+            );
             assert_eq!(outcome.cost(), expected.get(&target).copied(), "{piece} from {} to {target}\n{map}", ends[0]);
             assert_eq!(outcome.is_impossible(), outcome.cost().is_none());
         }

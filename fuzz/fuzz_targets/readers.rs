@@ -1,5 +1,5 @@
-//! Every reader of puzzles, plans and checkpoints; the first byte chooses which. None may panic, what is read must print
-//! and read back the same, what is small must solve, and no proof may be rejected.
+//! Every reader of puzzles, plans, checkpoints and proofs; the first byte chooses which. None may panic, what is read must
+//! print and read back the same, what is small must solve, and no true proof may be rejected or false one confirmed.
 #![no_main]
 
 use std::fmt::{Debug, Display};
@@ -87,6 +87,41 @@ fn checkpoint(changes: &[u8], variant: usize, limits: &Limits) {
     count::Board::full(rows, cols).unwrap().resume_cycles(None, Some(Cursor::new(bytes)), limits, |_| {}).ok();
 }
 
+/// The bytes as a proof file, or else as changes to a stored one: each three choose a number in it, and its new value.
+fn proofs(bytes: &[u8], variant: usize, limits: &Limits) {
+    let stored = [
+        include_str!("../../tests/proofs-1/lessons-X.json"),
+        include_str!("../../tests/proofs-1/barriers-10.json"),
+        include_str!("../../tests/proofs-1/crossings-4.json"),
+        include_str!("../../tests/proofs-1/visits-8.json"),
+    ];
+    let text = stored.get(variant % 5).map_or(bytes.to_vec(), |text| {
+        let pieces = text.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
+        let mut pieces: Vec<Vec<u8>> = pieces.map(Vec::from).collect();
+        for &[low, high, value] in bytes.as_chunks().0 {
+            let place = usize::from(u16::from_le_bytes([low, high])) % (pieces.len() / 2);
+            let number = &mut pieces[2 * place + 1];
+            match (number.len(), value) {
+                // A row of a map.
+                (cols @ 5.., _) => number[usize::from(value / 5) % cols] = b'0' + value % 5,
+                (_, u8::MAX) => *number = u32::MAX.to_string().into(),
+                _ => *number = value.to_string().into(),
+            }
+        }
+        pieces.concat()
+    });
+    let Ok(Ok(proof)) = cave::Proof::read(&text[..], limits) else { return };
+    let Ok(mut json) = serde_json::from_slice::<serde_json::Value>(&text) else { return };
+    let rows: Vec<String> = serde_json::from_value(json["map"].take()).unwrap_or_default();
+    let Ok(cave) = rows.join("\n").parse::<cave::Cave>() else { return };
+    if let cave::Verification::Confirmed { .. } = cave.verify(&proof, limits)
+        && let Some(cost) = cave.solve(limits).cost()
+    {
+        let claim = proof.claim();
+        assert!(claim == cave::Claim::Minimum(cost) || matches!(claim, cave::Claim::AtLeast(least) if least <= cost));
+    }
+}
+
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let Some((&choice, bytes)) = data.split_first() else { return };
     let (variant, text) = (usize::from(choice / 8), String::from_utf8_lossy(bytes));
@@ -94,7 +129,8 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     match choice % 8 {
         0 => caves(bytes, &limits),
         1 => routes(bytes, variant, &limits),
-        2 | 3 => slides(bytes, variant, &limits),
+        2 => slides(bytes, variant, &limits),
+        3 => proofs(bytes, variant, &limits.time(Duration::from_millis(20))),
         4 => boards(bytes, variant, &limits),
         5 => checkpoint(bytes, variant, &limits.time(Duration::from_millis(20))),
         6 => [parsed::<cave::Plan>, parsed::<route::Plan>, parsed::<slide::Plan>, parsed::<count::Modulus>]

@@ -206,6 +206,29 @@ fn the_python_checker_agrees_on_proofs_forgeries_and_mutants() {
     }
 }
 
+/// Whether the conclusion leans on every lesson or barrier, at some remove.
+fn is_lean(argument: &Argument) -> bool {
+    let supports: Vec<&[u32]> = match argument {
+        Argument::Lessons(proof) => proof.lessons.iter().map(|lesson| &lesson.leans_on[..]).collect(),
+        Argument::Barriers(proof) => proof.iter().map(|barrier| barrier.leads_to.as_deref().unwrap_or(&[])).collect(),
+        Argument::Rooms(proof) => return proof.parts.iter().all(|part| is_lean(&part.argument)),
+    };
+    let (mut is_used, mut stack) = (vec![false; supports.len()], vec![0; supports.len().min(1)]);
+    while let Some(number) = stack.pop() {
+        if !std::mem::replace(&mut is_used[number as usize], true) {
+            stack.extend(supports[number as usize]);
+        }
+    }
+    !is_used.contains(&false)
+}
+
+#[test]
+fn a_proof_keeps_only_what_it_leans_on() {
+    for case in cases(500) {
+        assert!(is_lean(&case.argument), "{}", json(&case.genuine()));
+    }
+}
+
 #[test]
 fn a_barrier_off_the_map_proves_nothing() {
     let cave: Cave = "110131\n104040\n100101\n200000".parse().unwrap();
