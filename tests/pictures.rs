@@ -38,8 +38,10 @@ impl Image {
         Self { rows: bytes.chunks(frame.line_size).map(row).collect() }
     }
 
+    /// Without its edge, where the grid and the frame are.
     fn cell(&self, row: usize, col: usize) -> Vec<Colour> {
-        self.rows[row * SCALE..][..SCALE].iter().flat_map(|line| &line[col * SCALE..][..SCALE]).copied().collect()
+        let inner = |at: usize| at * SCALE + 3..(at + 1) * SCALE - 3;
+        self.rows[inner(row)].iter().flat_map(|line| &line[inner(col)]).copied().collect()
     }
 
     /// A mark for each cell, by its pixels.
@@ -55,7 +57,7 @@ impl Image {
 
     /// `x` on the cells whose corner, which no mark covers, is darker than floor.
     fn dark_squares(&self) -> String {
-        self.read(|pixels| if pixels[2 * SCALE + 2] == FLOOR { '.' } else { 'x' })
+        self.read(|pixels| if pixels[0] == FLOOR { '.' } else { 'x' })
     }
 }
 
@@ -70,7 +72,7 @@ fn a_cave_has_its_things_in_their_places() {
             [".x../....", "..../..x.", "..../xx.x"]
         );
     }
-    assert_eq!([solved.places(BLUE), solved.places(RED)], ["xxx./..x.", "xxx./...."]);
+    assert_eq!([solved.places(BLUE), solved.places(RED)], ["xxx./....", "xxx./...."]);
     assert_eq!([unsolved.places(BLUE), unsolved.places(RED)], ["x.../....", "..../...."]);
 }
 
@@ -108,8 +110,8 @@ fn a_chessboard_has_a_dark_square_at_the_bottom_left() {
 fn an_unsolved_board_gives_nothing_away() {
     for job in ["dominoes", "cycles"] {
         let bare = |options: &[&str]| {
-            Image::new(&[&[job], options].concat(), "...\n...")
-                .read(|pixels| if pixels[SCALE * SCALE / 2 + SCALE / 2] == FLOOR { '.' } else { 'x' })
+            let mark = |pixels: &[Colour]| if pixels.iter().all(|&pixel| pixel == FLOOR) { '.' } else { 'x' };
+            Image::new(&[&[job], options].concat(), "...\n...").read(mark)
         };
         assert_eq!([bare(&[]), bare(&["--unsolved"])], ["xxx/xxx", ".../..."], "{job}");
     }
@@ -124,6 +126,6 @@ fn an_unsolved_board_gives_nothing_away() {
 fn reasons_are_marked() {
     let crowded = Image::new(&["dominoes", "--why"], "...");
     assert_eq!([crowded.places(RED), crowded.places(BLUE)], ["x.x", ".x."]);
-    assert_eq!(Image::new(&["cycles", "--why"], "..##\n..##\n#...\n##..").places(RED), "..../.x../..../....");
+    assert_eq!(Image::new(&["cycles", "--why"], "..##\n....\n##..").places(RED), "..../..x./....");
     assert_eq!(Image::new(&["route", "--why"], "S.#.T").places(SHADE), "xx...");
 }

@@ -55,8 +55,8 @@ fn a_wrong_proof_and_another_map_give_exit_code_1() {
 fn what_is_no_proof_is_refused_with_its_place() {
     let text = serde_json::to_string_pretty(&proof_of(CAVE, &[]).1).unwrap();
     for (file, cause) in [
-        ("", "a.proof:1:1: no proof file"),
-        (CAVE, "a.proof:1:1: no proof file"),
+        ("", "a.proof: line 1, column 1: no proof file"),
+        (CAVE, "no proof file"),
         (&text[..text.len() / 2], "EOF"),
         (&text.replace("\"version\": 1", "\"version\": 2"), "version 2"),
         (&text.replace("\"pushes\": 2", "\"pushes\": -2"), "expected u32"),

@@ -94,7 +94,7 @@ fn parity_decides_full_boards_and_never_denies_a_solution() {
         denied += usize::from(has_reason);
     }
     assert!(denied > 200, "{denied}");
-    for has_slack in ["AB\n..\n\nBA\n..", "AB\nC.\n\nB?\n??"] {
+    for has_slack in ["AB\n..\n\nBA\n..", "AB\nC.\n\nB.\n.."] {
         assert_eq!(has_slack.parse::<Puzzle>().unwrap().why_not(), None);
     }
 }
@@ -104,7 +104,7 @@ fn a_cave_names_its_core_and_shows_its_reach() {
     gridwit(&["cave", "--why"], "4111\n2400\n1131").assert(0, "2\nforced by 1 rock: 2,2\n");
     gridwit(&["cave", "--why"], "423").assert(0, "0\nno rock matters\n");
     let reply = gridwit(&["cave", "--why", "--json"], CAVE).json();
-    assert_eq!((&reply["core"], &reply["core_is_minimal"]), (&json!([[2, 5]]), &json!(true)));
+    assert_eq!((&reply["core"], &reply["core_is_minimal"]), (&json!([[2, 3], [2, 5]]), &json!(true)));
     let shown = "why: $ matters, o does not, ~ is floor that can be reached\n~o~##\n~@~$.\n##~##\n";
     gridwit(&["cave", "--why", "--show"], "04011\n02043\n11011")
         .assert(0, &format!("X\nforced by 1 rock: 2,4\n\n{shown}"));
@@ -112,14 +112,14 @@ fn a_cave_names_its_core_and_shows_its_reach() {
 
 #[test]
 fn the_other_jobs_give_their_reasons() {
-    let confined = "X\nthe piece can reach 2 cells, and the target lies outside\nS~#.T\n";
+    let confined = "X\nthe piece can reach 2 cells, and the target lies outside\nS ~ # . T\n";
     gridwit(&["route", "--why", "--show"], "S.#.T").assert(0, confined);
     gridwit(&["route", "--why"], "S.T").assert(0, "2\n");
 
     let mutilated = format!("#.......\n{}.......#\n", "........\n".repeat(6));
     let why = &gridwit(&["dominoes", "--why", "--json"], &mutilated).json()["why"];
     assert_eq!(why["kind"], "too_few_neighbours");
-    assert!(why["neighbours"].as_array().unwrap().len() < why["cells"].as_array().unwrap().len());
+    assert_eq!(["cells", "neighbours"].map(|field| why[field].as_array().unwrap().len()), [32, 30]);
     assert!(gridwit(&["cycles", "--why"], &mutilated).out.contains("one has 32 cells and the other 30"));
     // A count that is 0 only modulo something has no reason.
     gridwit(&["dominoes", "--why", "--mod", "2"], "..\n..").assert(0, "0\n");

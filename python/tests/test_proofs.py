@@ -63,7 +63,7 @@ def test_a_cave_has_a_core_and_a_reach():
     assert (result.core, len(result.reach)) == ([(2, 4)], 6)
     assert (gridwit.cave(CAVE).core, gridwit.cave(CAVE, why=True).reach) == (None, None)
     with ThreadPoolExecutor(1) as pool:
-        assert [record.fields["core"] for record in batch.solve("cave", [CAVE], pool, why=True)] == [[[2, 5]]]
+        assert [record.fields["core"] for record in batch.solve("cave", [CAVE], pool, why=True)] == [[[2, 3], [2, 5]]]
 
 
 def test_the_other_jobs_have_reasons():

@@ -13,9 +13,8 @@ impl Board {
     /// Cells of one colour with fewer neighbours than they need. By Hall's theorem there are such cells on every board
     /// without a tiling, so `None` means that there is one.
     pub fn why_no_tiling(&self, limits: &Limits) -> Result<Option<Reason>, Limit> {
-        Ok(matching::tiling(self, &Budget::new(limits))?
-            .err()
-            .map(|cells| self.crowded(cells, "every domino needs one of its own")))
+        let cells = matching::tiling(self, &Budget::new(limits))?.err();
+        Ok(cells.map(|cells| self.crowded(self.with_rivals(&cells), "every domino needs one of its own")))
     }
 
     /// A short reason that there is no Hamiltonian cycle, if one is found. `None` does not mean that there is a cycle.
@@ -42,10 +41,25 @@ impl Board {
             .map(|cells| self.crowded(cells, "a cycle leaves each for another one")))
     }
 
-    fn crowded(&self, cells: Vec<Cell>, need: &str) -> Reason {
+    /// In reading order.
+    fn beside(&self, cells: &[Cell]) -> Vec<Cell> {
         let mut neighbours: Vec<Cell> = cells.iter().flat_map(|&cell| self.neighbours(cell)).collect();
         neighbours.sort_unstable();
         neighbours.dedup();
+        neighbours
+    }
+
+    /// Adds the cells that compete for the same neighbours, so that the mutilated chessboard has its 32 against 30.
+    fn with_rivals(&self, cells: &[Cell]) -> Vec<Cell> {
+        let neighbours = self.beside(cells);
+        let mut rivals = self.beside(&neighbours);
+        rivals.retain(|&rival| self.neighbours(rival).all(|cell| neighbours.binary_search(&cell).is_ok()));
+        // A cell with no neighbour at all is beside nothing.
+        if rivals.is_empty() { cells.to_vec() } else { rivals }
+    }
+
+    fn crowded(&self, cells: Vec<Cell>, need: &str) -> Reason {
+        let neighbours = self.beside(&cells);
         let beside = counted(neighbours.len(), "free neighbour");
         let text = match cells[..] {
             [cell] => format!("the cell at {cell} has {beside}, and {need}"),

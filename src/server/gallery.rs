@@ -13,7 +13,11 @@ const BOARDS: &[&str] = &["chessboard", "ring", "mutilated", "aztec", "courtyard
 
 /// Each job's folder, and the files in it.
 const SHELVES: [(Kind, &str, &[&str]); 5] = [
-    (Kind::Cave, "cave", &["first-steps", "five-pushes", "ten-pushes", "no-way", "long-haul", "frontier"]),
+    (
+        Kind::Cave,
+        "cave",
+        &["first-steps", "five-pushes", "ten-pushes", "no-way", "seven-rocks", "long-haul", "frontier"],
+    ),
     (Kind::Route, "route", &["around-the-wall", "knights-corner", "maze"]),
     (Kind::Slide, "slide", &["first-slide", "rush-hour", "huarong-dao"]),
     (Kind::Dominoes, "board", BOARDS),

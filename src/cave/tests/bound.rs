@@ -124,7 +124,7 @@ fn it_never_overshoots_on_any_map_up_to_3_by_3() {
 }
 
 #[test]
-#[ignore = "takes a quarter of an hour; run it when the bound changes"]
+#[ignore = "takes five minutes; run it when the bound changes"]
 fn it_never_overshoots_on_any_map_up_to_4_by_4() {
     assert_eq!(check_every_map(4), 33 * 3u64.pow(14));
 }
