@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Checks a gridwit cave proof, by the rules in docs/proofs.md. It needs only Python's standard library.
 
-    python3 check.py MAP PROOF    MAP is rows of the digits 0 to 4; its other lines are passed over
+    python3 check.py MAP PROOF    MAP is rows of the digits 0 to 4, perhaps below a title and a size
     python3 check.py PROOF        also prints the map that the proof is about
 
 Exit code 0: it prints what is proven. 1: the proof is wrong, or for another map. 2: it is no proof file.
@@ -298,12 +298,14 @@ def main(paths: list[str]) -> int:
         document = json.loads(Path(paths[-1]).read_bytes())
         answer, rows = proven(document), document["map"]
         if len(paths) == 2:
-            given = re.findall(r"^[0-4]+$", Path(paths[0]).read_text("utf-8-sig"), re.MULTILINE)
-            require(given == rows, "it is for another map, or the map is not plain rows of digits")
+            lines = map(str.strip, Path(paths[0]).read_text("utf-8-sig").splitlines())
+            given = [line for line in lines if line and not line.startswith((";", "Title:"))]
+            size = f"{len(rows)} {len(rows[0])}"
+            require(given in (rows, [size, *rows]), "it is for another map, or the map is not plain rows of digits")
     except Wrong as fault:
         print(f"the proof is wrong: {fault}", file=sys.stderr)
         return 1
-    except (OSError, ValueError, TypeError, KeyError, AttributeError, RecursionError) as error:
+    except (OSError, ValueError, TypeError, KeyError, AttributeError, OverflowError, RecursionError) as error:
         print(f"no proof can be read: {error!r}", file=sys.stderr)
         return 2
     print(*(rows if len(paths) == 1 else []), answer, sep="\n")

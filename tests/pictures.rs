@@ -115,7 +115,7 @@ fn an_unsolved_board_gives_nothing_away() {
         };
         assert_eq!([bare(&[]), bare(&["--unsolved"])], ["xxx/xxx", ".../..."], "{job}");
     }
-    assert_eq!(Image::new(&["route"], "S..T").places(RED), "xxxx");
+    assert_eq!(Image::new(&["route"], "S..T").places(RED), ".xx.");
     let route = Image::new(&["route", "--unsolved"], "S..T");
     assert_eq!([route.places(RED), route.dark_squares()], ["....", "...."]);
     let blocks = |options: &[&str]| Image::new(&[&["slide"], options].concat(), "A..\n\n..A").places(GOLD);
@@ -127,5 +127,5 @@ fn reasons_are_marked() {
     let crowded = Image::new(&["dominoes", "--why"], "...");
     assert_eq!([crowded.places(RED), crowded.places(BLUE)], ["x.x", ".x."]);
     assert_eq!(Image::new(&["cycles", "--why"], "..##\n....\n##..").places(RED), "..../..x./....");
-    assert_eq!(Image::new(&["route", "--why"], "S.#.T").places(SHADE), "xx...");
+    assert_eq!(Image::new(&["route", "--why"], "S.#.T").places(SHADE), ".x...");
 }

@@ -65,7 +65,7 @@ fn what_is_no_proof_is_refused_with_its_place() {
         verify(CAVE, file, &[]).assert_refused(cause);
     }
     gridwit(&["verify", "-", "no-such.proof"], CAVE).assert_refused("no-such.proof");
-    verify(&format!("{CAVE}\n{CAVE}"), &text, &[]).assert_refused("one puzzle");
+    verify(&format!("{CAVE}\n{CAVE}"), &text, &[]).assert_refused("standard input: several puzzles");
 }
 
 #[test]

@@ -54,6 +54,8 @@ def test_the_second_checker_has_the_exit_codes_of_the_first(tmp_path):
     assert second_checker(cave, path) == (0, "2\n")
     assert second_checker(ROOT / "puzzles/cave/no-way.txt", path) == (1, "")
     assert second_checker(cave, cave) == (2, "")
+    (tmp_path / "longer.txt").write_text("0 0 0 0 0 0\n" + CAVE)
+    assert second_checker(tmp_path / "longer.txt", path) == (1, "")
     path.write_text(json.dumps(json.loads(path.read_text()) | {"claim": "impossible"}))
     assert second_checker(cave, path) == (1, "")
 
@@ -81,7 +83,8 @@ def test_pictures_take_options(tmp_path):
         return (tmp_path / "a.svg").read_text()
 
     route, red = gridwit.route("S..\n..T"), "#c8410b"
-    assert red in drawn(route) and red not in drawn(route, unsolved=True)
+    way = "M0.5 0.5 1.5 1.5 2.5 1.5"
+    assert way in drawn(route) and way not in drawn(route, unsolved=True)
     assert ElementTree.fromstring(drawn(route, scale=10)).get("width") == "30"
     assert len({drawn(route), drawn(route, numbers=True), drawn(route, chessboard=True)}) == 3
     assert red in drawn(gridwit.why("dominoes", "..."))

@@ -10,10 +10,10 @@ use super::batch::print_json;
 use super::exit::{Exit, naming};
 use super::options::{FLAGS, LimitOptions};
 use super::{signals, terminal};
-use crate::InputError;
 use crate::ask::proof;
 use crate::cave::Cave;
 use crate::grid::only_entry;
+use crate::{Entry, InputError};
 
 pub(super) const EXAMPLE: &str = "It prints what is proven: the minimum, X, or \"at least N\".\n\
     Exit codes: 0 proven, 1 the proof is wrong or for another map, 2 it is no proof file, 3 a limit was reached.\n\n\
@@ -34,12 +34,14 @@ pub(super) struct VerifyCommand {
 
 impl VerifyCommand {
     pub fn run(&self) -> io::Result<Exit> {
-        let input: Box<dyn Read> = if self.map == Path::new("-") {
-            Box::new(io::stdin())
+        let (input, place): (Box<dyn Read>, &Path) = if self.map == Path::new("-") {
+            (Box::new(io::stdin()), Path::new("standard input"))
         } else {
-            Box::new(File::open(&self.map).map_err(|error| naming(&self.map, &error))?)
+            (Box::new(File::open(&self.map).map_err(|error| naming(&self.map, &error))?), &self.map)
         };
-        let cave = only_entry(Cave::read_all(input)).puzzle.map_err(|error| self.refusal(&self.map, &error))?;
+        let Entry { puzzle, notes, .. } = only_entry(Cave::read_all(input));
+        let cave = puzzle.map_err(|error| self.refusal(place, &error))?;
+        notes.iter().for_each(|note| terminal::note(&format!("note: {}", FLAGS.note(note))));
         let limits = self.limits.interactive();
         let answer = signals::working(|| proof::verify(&cave, &self.proof, &limits));
         let answer = answer.map_err(|error| self.refusal(&self.proof, &error))?;
