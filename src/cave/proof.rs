@@ -11,7 +11,7 @@ use crate::budget::Budget;
 use crate::{InputError, Limit, Limits, Verdict};
 
 /// The text, and the values that the densest text can stand for, with room to grow.
-const BYTES_PER_BYTE_READ: usize = 8;
+const BYTES_PER_BYTE_READ: usize = 16;
 const BYTES_PER_READ: u64 = 1 << 20;
 
 /// A map, a claim about it, and the argument for that. It counts for nothing until [`Cave::verify`] confirms it.

@@ -27,11 +27,13 @@ pub(super) struct Approach<'a> {
     /// Reaching them counts as running out of time.
     pub most_steps: u64,
     pub keeps_proof: bool,
+    /// See [`Problem::to_beat`].
+    pub to_beat: u32,
 }
 
 impl Approach<'_> {
     pub fn new(threads: usize) -> Self {
-        Self { methods: &Method::ALL, threads, most_steps: u64::MAX, keeps_proof: false }
+        Self { methods: &Method::ALL, threads, most_steps: u64::MAX, keeps_proof: false, to_beat: 0 }
     }
 }
 
@@ -63,7 +65,9 @@ impl<'a> Attempt<'a> {
             effort.add(Method::Stroll, plan.steps().count() as u64);
             return Ok(Self { effort, ..Self::bare(Verdict::Solved { cost: 0, plan }) });
         }
-        let whole = Schedule::new(Arc::new(Problem::new(cave, budget, approach.methods, approach.keeps_proof)?));
+        let mut problem = Problem::new(cave, budget, approach.methods, approach.keeps_proof)?;
+        problem.to_beat = approach.to_beat;
+        let whole = Schedule::new(Arc::new(problem));
         let (is_plainly_impossible, mut in_rooms) = (whole.problem.is_decided(), Effort::default());
         let ending = search(&whole, approach, &mut in_rooms);
         let (verdict, proof) = whole.problem.conclude(ending.err().unwrap_or(Limit::Time));

@@ -1,5 +1,6 @@
 //! Why a cave has its answer: the rocks that force it, and the ground that the explorer can reach.
 
+use super::first_entry::NEVER;
 use super::problem::Problem;
 use super::solve::{Approach, Attempt};
 use super::{Cave, Method, Plan, Tile, lessons};
@@ -62,8 +63,7 @@ impl Cave {
             let (tried, rest) = untried.split_at(handful.min(untried.len()));
             let mut without = self.clone();
             tried.iter().for_each(|&index| without.tiles[index] = Tile::Floor);
-            let approach = Approach::new(budget.limits.thread_count());
-            if answer(&Attempt::new(&without, budget, approach).verdict)? == pushes {
+            if !without.has_plan_below(pushes, budget)? {
                 (*self, untried, handful) = (without, rest, 2 * tried.len());
             } else if tried.len() == 1 {
                 untried = rest;
@@ -72,6 +72,16 @@ impl Cave {
             }
         }
         Ok(())
+    }
+
+    /// Whether some plan has fewer than `pushes`; for `None`, whether there is any.
+    fn has_plan_below(&self, pushes: Option<u64>, budget: &Budget) -> Result<bool, Limit> {
+        let to_beat = pushes.map_or(NEVER, |pushes| pushes as u32);
+        let approach = Approach { to_beat, ..Approach::new(budget.limits.thread_count()) };
+        match Attempt::new(self, budget, approach).verdict {
+            Verdict::Unknown { best: Some((cost, _)), .. } if cost < to_beat.into() => Ok(true),
+            verdict => Ok(answer(&verdict)?.is_some_and(|cost| cost < to_beat.into())),
+        }
     }
 }
 
