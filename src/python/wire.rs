@@ -4,8 +4,8 @@ use pyo3::exceptions::{PyOSError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 use pythonize::{Depythonizer, pythonize};
+use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
 
 use crate::ask::answer::{Answer, Remark, Wording};
 use crate::ask::{Look, Row, Source};
@@ -93,16 +93,9 @@ pub(super) fn reply<'py>(
     Ok(pythonize(py, &Reply { answer, plan_text, reason, notes, alarm: answer.has_alarm() })?)
 }
 
-/// See `Drawing` in `_wire.py`.
-#[derive(Deserialize)]
-struct Drawing {
-    extension: String,
-    #[serde(flatten)]
-    look: Look,
-}
-
+/// `drawing` is a `Drawing` of `_wire.py`.
 pub(super) fn render(picture: Picture<'_>, title: &str, drawing: &Bound<'_, PyAny>) -> PyResult<Vec<u8>> {
-    let Drawing { extension, look } = take(drawing)?;
+    let (extension, look): (String, Look) = (take(&drawing.get_item("extension")?)?, take(drawing)?);
     let format = Format::from_extension(&extension)
         .ok_or_else(|| PyValueError::new_err("the formats are .svg, .png and .gif"))?;
     let rendered = look.apply(picture).title(title).render(format, &Limits::default());
