@@ -230,6 +230,42 @@ fn a_proof_keeps_only_what_it_leans_on() {
 }
 
 #[test]
+fn the_checker_rejects_damaged_proofs() {
+    let mut counts = [0, 0];
+    for (seed, style) in (0..200).flat_map(|seed| [(seed, PLAIN), (seed, Alone::Barriers)]) {
+        let cave = random_cave(&mut Rng::with_seed(seed), 9, 9);
+        let (found, proof) = solve_alone(&cave, style);
+        let answer = found.unwrap();
+        let damaged: Vec<Argument> = match &proof {
+            Argument::Lessons(proof) if proof.lessons.len() > 3 => {
+                let damages: [fn(&mut Lessons); 4] = [
+                    |proof| proof.lessons.clear(),
+                    |proof| proof.lessons.truncate(1),
+                    |proof| (proof.lessons[3].free, proof.lessons[3].zone) = (Vec::new(), None),
+                    |proof| proof.lessons[0].within = Some(0),
+                ];
+                damages.map(|damage| Argument::Lessons(changed(proof, damage))).into()
+            }
+            Argument::Barriers(proof) if proof.len() > 3 => {
+                let damages: [fn(&mut Vec<Barrier>); 4] = [
+                    Vec::clear,
+                    |proof| proof.truncate(1),
+                    |proof| proof[3].rocks.clear(),
+                    |proof| proof[0].within = Some(0),
+                ];
+                damages.map(|damage| Argument::Barriers(changed(proof, damage))).into()
+            }
+            _ => continue,
+        };
+        counts[usize::from(matches!(style, Alone::Barriers))] += 1;
+        assert!(check(&cave, &proof, answer), "{cave}");
+        assert!(damaged.iter().all(|proof| !check(&cave, proof, answer)), "{cave}");
+        assert!(answer.is_none_or(|pushes| !check(&cave, &proof, Some(pushes + 1))), "{cave}");
+    }
+    assert!(counts.iter().all(|&count| count > 10), "{counts:?}");
+}
+
+#[test]
 fn a_barrier_off_the_map_proves_nothing() {
     let cave: Cave = "110131\n104040\n100101\n200000".parse().unwrap();
     for inside in (0..40).chain([u32::MAX]) {

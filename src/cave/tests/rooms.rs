@@ -113,3 +113,30 @@ fn lessons_over_halls_agree_with_the_oracle_and_the_checker() {
     }
     assert!(count > 500, "{count}");
 }
+
+/// Claims one push more, bending the proof to fit, and tries each proof on an easier map: neither must ever pass.
+#[test]
+fn the_checker_confirms_no_false_arrival() {
+    let mut attempts = [0, 0];
+    for (cave, grain) in dungeons(5000, false) {
+        let Some((Ok(Some(pushes @ 1..)), Argument::Rooms(proof))) = solve_by_rooms(&cave, grain) else { continue };
+        for (late, bends_parts) in (1..=pushes as u32).flat_map(|late| [(late, false), (late, true)]) {
+            let bent = changed(&proof, |proof| {
+                let arrivals = proof.arrivals.iter_mut().filter_map(|arrival| arrival.pushes.as_mut());
+                arrivals.for_each(|arrival| *arrival += u32::from(*arrival >= late));
+                let needs = proof.parts.iter_mut().filter_map(|part| part.needs.as_mut());
+                needs.for_each(|needs| *needs += u32::from(bends_parts));
+            });
+            attempts[0] += 1;
+            assert!(!check(&cave, &Argument::Rooms(bent), Some(pushes + 1)), "{cave}");
+        }
+        for index in (0..cave.tiles.len()).filter(|&index| cave.tiles[index] != Tile::Floor).step_by(3) {
+            let easier = changed(&cave, |cave| cave.tiles[index] = Tile::Floor);
+            if matches!(cave.tiles[index], Tile::Wall | Tile::Rock) && solve(&easier) != Some(pushes) {
+                attempts[1] += 1;
+                assert!(!check(&easier, &Argument::Rooms(proof.clone()), Some(pushes)), "{easier}");
+            }
+        }
+    }
+    assert!(attempts.iter().all(|&count| count > 500), "{attempts:?}");
+}
