@@ -11,9 +11,9 @@ use super::answer::{Answer, Remark};
 use super::check::GivenPlan;
 use super::play::Search;
 use super::{Entries, Layout, Means, Question, Row, proof};
-use crate::cave::{Cave, Plan, Position, Verification};
+use crate::cave::{Cave, Plan, Position, Proof, Verification};
 use crate::draw::Picture;
-use crate::{Cell, Entry, InputError, Limits, Outcome, Verdict};
+use crate::{Cell, Entry, InputError, Limits, Outcome};
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -49,27 +49,22 @@ pub struct CaveDetail {
 impl CaveQuestion {
     /// Solves, and does with the proof what was asked.
     fn solve(&self, cave: &Cave, limits: &Limits, detail: &mut CaveDetail, remarks: &mut Vec<Remark>) -> Outcome<Plan> {
+        let mut save = |proof: &Proof| remarks.extend(self.proof.as_ref().and_then(|path| proof::save(proof, path)));
         if !self.verify && self.proof.is_none() {
             return cave.solve(limits);
+        } else if !self.verify {
+            let (outcome, proof) = cave.prove(limits);
+            save(&proof);
+            return outcome;
         }
-        let (began, (mut outcome, proof)) = (Instant::now(), cave.prove(limits));
-        remarks.extend(self.proof.as_ref().and_then(|path| proof::save(&proof, path)));
-        if self.verify {
-            let verification = match outcome.verdict {
-                Verdict::Unknown { limit, .. } => Verification::Unfinished(limit),
-                _ => cave.verify(&proof, &limits.after(began.elapsed())),
-            };
-            outcome.stats.elapsed = began.elapsed();
-            detail.verified = Some(matches!(verification, Verification::Confirmed { .. }));
-            remarks.push(match verification {
-                Verification::Confirmed { size: 0 } => Remark::Plain("verified by the first-entry bound alone".into()),
-                Verification::Confirmed { size } => Remark::Plain(format!("verified: a proof of {size} lessons holds")),
-                Verification::Unfinished(limit) => Remark::CutShort("not verified", limit),
-                Verification::Rejected(fault) => {
-                    Remark::Alarm(format!("NOT verified, which is a bug in gridwit: {fault}"))
-                }
-            });
-        }
+        let (outcome, verification) = cave.solve_verified_with(limits, save);
+        detail.verified = Some(matches!(verification, Verification::Confirmed { .. }));
+        remarks.push(match verification {
+            Verification::Confirmed { size: 0 } => Remark::Plain("verified by the first-entry bound alone".into()),
+            Verification::Confirmed { size } => Remark::Plain(format!("verified: a proof of {size} lessons holds")),
+            Verification::Unfinished(limit) => Remark::CutShort("not verified", limit),
+            Verification::Rejected(fault) => Remark::Alarm(format!("NOT verified, which is a bug in gridwit: {fault}")),
+        });
         outcome
     }
 }

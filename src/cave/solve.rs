@@ -143,8 +143,18 @@ impl Cave {
     ///
     /// `limits` hold for the search and the check together.
     pub fn solve_verified(&self, limits: &Limits) -> (Outcome<Plan>, Verification) {
+        self.solve_verified_with(limits, |_| {})
+    }
+
+    /// `keep` sees the proof before it is checked.
+    pub(crate) fn solve_verified_with(
+        &self,
+        limits: &Limits,
+        keep: impl FnOnce(&Proof),
+    ) -> (Outcome<Plan>, Verification) {
         let budget = Budget::new(limits);
         let (attempt, proof) = self.attempt_with_proof(&budget);
+        keep(&proof);
         let verification = match attempt.verdict {
             Verdict::Unknown { limit, .. } => Verification::Unfinished(limit),
             _ => self.verify_within(&proof, &budget),

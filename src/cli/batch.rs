@@ -124,24 +124,14 @@ pub(super) fn run<J: Job>(job: &J) -> io::Result<Exit> {
 impl<J: Job> Batch<'_, J> {
     fn read_file(&mut self, path: &Path) -> io::Result<()> {
         let file = path.display().to_string();
-        let input: Box<dyn Read> = if file == "-" {
-            if io::stdin().is_terminal() {
-                terminal::note("reading from the keyboard; end with Ctrl-D");
-            }
-            Box::new(io::stdin())
-        } else {
-            match File::open(path) {
-                Ok(opened) => Box::new(opened),
-                Err(error) => {
-                    return self.take(
-                        &file,
-                        &file,
-                        Entry::noting(|_| Err(InputError::new(format!("cannot be opened: {error}")))),
-                    );
-                }
+        let (input, source) = match open(path) {
+            Ok(opened) => opened,
+            Err(error) => {
+                let refusal = Entry::noting(|_| Err(InputError::new(format!("cannot be opened: {error}"))));
+                return self.take(&file, &file, refusal);
             }
         };
-        let source = if file == "-" { "standard input" } else { &file };
+        let source = &source.display().to_string();
         let mut entries = (1..).zip(self.question.read(input)).peekable();
         self.notes.clear();
         while let Some((number, entry)) = entries.next().filter(|_| !signals::is_interrupted()) {
@@ -259,6 +249,16 @@ impl<J: Job> Batch<'_, J> {
             terminal::note(&if self.has_several { format!("{name}: {line}") } else { line });
         }
     }
+}
+
+/// An input, and what messages call it.
+pub(super) fn open(path: &Path) -> io::Result<(Box<dyn Read>, &Path)> {
+    if path.as_os_str() != "-" {
+        return Ok((Box::new(File::open(path)?), path));
+    } else if io::stdin().is_terminal() {
+        terminal::note("reading from the keyboard; end with Ctrl-D");
+    }
+    Ok((Box::new(io::stdin()), Path::new("standard input")))
 }
 
 /// Past the colour filter, which would take a title's control characters for codes.

@@ -94,7 +94,7 @@ fn print_core(core: &[Cell], out: &mut impl Write) -> io::Result<()> {
         return writeln!(out, "no rock matters");
     }
     write!(out, "forced by {}:", counted(core.len(), "rock"))?;
-    core.iter().try_for_each(|rock| write!(out, " {},{}", rock.row + 1, rock.col + 1))?;
+    core.iter().try_for_each(|rock| write!(out, " {rock}"))?;
     writeln!(out)
 }
 

@@ -1,12 +1,11 @@
 //! `gridwit verify`.
 
-use std::fs::File;
-use std::io::{self, Read, Write};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::batch::print_json;
+use super::batch::{open, print_json};
 use super::exit::{Exit, naming};
 use super::options::{FLAGS, LimitOptions};
 use super::{signals, terminal};
@@ -34,11 +33,7 @@ pub(super) struct VerifyCommand {
 
 impl VerifyCommand {
     pub fn run(&self) -> io::Result<Exit> {
-        let (input, place): (Box<dyn Read>, &Path) = if self.map == Path::new("-") {
-            (Box::new(io::stdin()), Path::new("standard input"))
-        } else {
-            (Box::new(File::open(&self.map).map_err(|error| naming(&self.map, &error))?), &self.map)
-        };
+        let (input, place) = open(&self.map).map_err(|error| naming(&self.map, &error))?;
         let Entry { puzzle, notes, .. } = only_entry(Cave::read_all(input));
         let cave = puzzle.map_err(|error| self.refusal(place, &error))?;
         notes.iter().for_each(|note| terminal::note(&format!("note: {}", FLAGS.note(note))));

@@ -159,11 +159,16 @@ impl Scene {
         is_detailed(self.size)
     }
 
-    /// Shades the square of the ground that holds a cell, if the board has that cell.
-    pub fn shade(&mut self, cell: Cell, shade: Shade) {
+    /// The square of the ground that holds a cell, if the board has that cell.
+    fn square(&mut self, cell: Cell) -> Option<&mut Shade> {
         let ((rows, cols), (ground_rows, ground_cols)) = (self.size, self.ground_size);
-        if cell.row < rows && cell.col < cols {
-            self.ground[cell.row * ground_rows / rows * ground_cols + cell.col * ground_cols / cols] = shade;
+        (cell.row < rows && cell.col < cols)
+            .then(|| &mut self.ground[cell.row * ground_rows / rows * ground_cols + cell.col * ground_cols / cols])
+    }
+
+    pub fn shade(&mut self, cell: Cell, shade: Shade) {
+        if let Some(square) = self.square(cell) {
+            *square = shade;
         }
     }
 
@@ -175,9 +180,11 @@ impl Scene {
 
     /// Shades the bare floor among these cells.
     pub fn shade_region(&mut self, cells: &[Cell]) {
-        let before = self.ground.clone();
-        cells.iter().for_each(|&cell| self.shade(cell, NEAR + DEPTHS / 2));
-        self.ground.iter_mut().zip(before).filter(|(_, old)| *old != FLOOR).for_each(|(shade, old)| *shade = old);
+        for &cell in cells {
+            if let Some(square @ &mut FLOOR) = self.square(cell) {
+                *square = NEAR + DEPTHS / 2;
+            }
+        }
     }
 
     pub fn rocks(&mut self, cells: impl Iterator<Item = Cell>) {
