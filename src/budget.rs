@@ -23,6 +23,11 @@ impl<'a> Budget<'a> {
         Self { limits, began: Instant::now(), held: 0.into(), peak: 0.into(), progress: Mutex::default() }
     }
 
+    /// Every report of a count has a fraction, also while the work is still being set up.
+    pub fn for_count(limits: &'a Limits) -> Self {
+        Self { progress: Mutex::new(Progress { fraction: Some(0.0), ..Progress::default() }), ..Self::new(limits) }
+    }
+
     pub fn elapsed(&self) -> Duration {
         self.began.elapsed()
     }

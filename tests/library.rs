@@ -1,12 +1,14 @@
 //! Positions, plans built from moves, pictures, serde and checkpoints, as a Rust program meets them.
 
 use std::collections::{HashSet, VecDeque};
-use std::io::Cursor;
+use std::io::{self, Cursor, Read, Seek, SeekFrom};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
 use fastrand::Rng;
 use gridwit::cave::{self, Cave, Recipe, Tile};
-use gridwit::count::Board;
+use gridwit::count::{Board, Checkpoint};
 use gridwit::draw::{DrawError, Format, Picture};
 use gridwit::route::{self, Map, Piece};
 use gridwit::slide::{self, Metric, Move, Notation, Puzzle, ReadOptions};
@@ -187,4 +189,42 @@ fn released_checkpoints_are_used_and_unusable_ones_refused() {
             assert!(saved_again(&board, &forged).unwrap_err().message().contains("damaged"));
         }
     }
+}
+
+/// A file on a disk so slow that a report falls due before anything is counted.
+struct SlowFile(Cursor<Vec<u8>>);
+
+impl Read for SlowFile {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if self.0.position() == 0 {
+            std::thread::sleep(Duration::from_millis(150));
+        }
+        self.0.read(buffer)
+    }
+}
+
+impl Seek for SlowFile {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        self.0.seek(to)
+    }
+}
+
+#[test]
+fn a_count_reports_a_fraction_while_it_reads_its_checkpoint() {
+    let (board, mut saved) = (Board::full(30_000, 4).unwrap(), Vec::new());
+    let (is_cancelled, (reports, heard)) = (Arc::<AtomicBool>::default(), mpsc::channel());
+    let limits = Limits::default().cancel_on(is_cancelled.clone());
+    let save_and_stop = |checkpoint: &Checkpoint<'_>| {
+        if !is_cancelled.swap(true, Ordering::SeqCst) {
+            checkpoint.write(&mut saved).unwrap();
+        }
+    };
+    board.resume_cycles(None, None::<SlowFile>, &limits, save_and_stop).unwrap();
+    is_cancelled.store(false, Ordering::SeqCst);
+    let limits = limits.on_progress(move |progress| {
+        reports.send(progress.fraction).unwrap();
+        is_cancelled.store(true, Ordering::SeqCst);
+    });
+    board.resume_cycles(None, Some(SlowFile(Cursor::new(saved))), &limits, |_| {}).unwrap();
+    assert_eq!(heard.try_recv(), Ok(Some(0.0)));
 }

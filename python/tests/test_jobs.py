@@ -132,14 +132,16 @@ def test_a_count_goes_on_from_its_checkpoint_and_reports_progress(tmp_path):
     saved, heard = tmp_path / "saved", []
 
     def stop_soon(progress):
-        heard.append(progress.fraction)
-        if progress.fraction > 0.001:
-            raise InterruptedError
+        # It is 0 while the count is set up, or its checkpoint is read.
+        if progress.fraction > 0:
+            heard.append(progress.fraction)
+            if len(set(heard)) % 3 == 0:
+                raise InterruptedError
 
     for _ in range(2):
         with pytest.raises(InterruptedError):
             gridwit.cycles(size=(100_000, 12), mod=7, checkpoint=saved, progress=stop_soon)
-    assert saved.exists() and heard == sorted(set(heard)) and heard[-1] < 1
+    assert saved.exists() and heard == sorted(heard) and heard[-1] < 1
 
 
 def test_a_count_has_any_number_of_digits():

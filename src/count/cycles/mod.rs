@@ -58,7 +58,7 @@ impl Board {
         limits: &Limits,
         mut observe: impl FnMut(&Checkpoint<'_>),
     ) -> Result<Tally, InputError> {
-        let (budget, modulus, mut counters) = (Budget::new(limits), modulus.map(Modulus::get), Vec::new());
+        let (budget, modulus, mut counters) = (Budget::for_count(limits), modulus.map(Modulus::get), Vec::new());
         let count = || -> Result<Count, Halt> {
             let mut course = Course::new(self, &budget)?;
             let saved = saved.map(|input| checkpoint::open(input, course.as_mut(), modulus, &budget)).transpose()?;
@@ -78,7 +78,7 @@ impl Board {
 
     /// Primes whose residues determine the number of cycles, so that those can be found on separate machines.
     pub(crate) fn cycle_moduli(&self, limits: &Limits) -> Result<Vec<u64>, Limit> {
-        let budget = Budget::new(limits);
+        let budget = Budget::for_count(limits);
         let Some(course) = Course::new(self, &budget)? else { return Ok(modular::primes(0).collect()) };
         match Passes::new(&course, None, None, &budget, &mut |_| {})?.bits() {
             Ok(bits) => Ok(modular::primes(bits).collect()),

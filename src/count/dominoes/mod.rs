@@ -20,7 +20,7 @@ impl Board {
     /// One residue takes time in proportion to the cells times the square of the shorter side. The exact count takes one
     /// residue for every 124 cells.
     pub fn count_dominoes(&self, modulus: Option<Modulus>, limits: &Limits) -> Tally {
-        let (budget, mut residues) = (Budget::new(limits), 0);
+        let (budget, mut residues) = (Budget::for_count(limits), 0);
         let count = count(self, modulus.map(Modulus::get), &budget, &mut residues).map(Count);
         Tally { count, stats: budget.stats(vec![("residues", residues)]) }
     }
