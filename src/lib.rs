@@ -22,7 +22,7 @@
 // Some of the crate's insides serve one front end only. The build with all of them shows what is truly unused.
 #![cfg_attr(not(all(feature = "cli", feature = "python")), allow(dead_code))]
 
-#[cfg(any(feature = "cli", feature = "python"))]
+#[cfg(any(feature = "playground", feature = "python"))]
 mod ask;
 mod budget;
 pub mod cave;
@@ -36,6 +36,9 @@ pub mod draw;
 mod grid;
 mod limits;
 mod outcome;
+#[cfg(feature = "playground")]
+#[doc(hidden)]
+pub mod playground;
 #[cfg(feature = "python")]
 mod python;
 mod reason;

@@ -95,3 +95,11 @@ pub enum PlanError {
         reason: String,
     },
 }
+
+impl PlanError {
+    /// The reason without the move that it begins with.
+    pub(crate) fn rule(&self) -> &str {
+        let (Self::Illegal { reason, .. } | Self::Unfinished { reason }) = self;
+        reason.rsplit_once(": ").map_or(reason, |(_, rule)| rule)
+    }
+}

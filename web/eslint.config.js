@@ -4,5 +4,6 @@ import globals from "globals";
 export default [
   js.configs.recommended,
   { languageOptions: { globals: globals.browser } },
+  { files: ["site/*.js"], languageOptions: { globals: { VERSION: "readonly", FILES: "readonly", wasm_bindgen: "readonly" } } },
   { files: ["test/*.js"], languageOptions: { globals: globals.node } },
 ];

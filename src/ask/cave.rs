@@ -3,9 +3,9 @@
 use std::fmt::Display;
 use std::io::Read;
 use std::path::PathBuf;
-use std::time::Instant;
 
 use serde::{Deserialize, Serialize};
+use web_time::Instant;
 
 use super::answer::{Answer, Remark};
 use super::check::GivenPlan;

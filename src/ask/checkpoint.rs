@@ -6,9 +6,8 @@ use std::io;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use atomic_write_file::AtomicWriteFile;
-
 use super::answer::Remark;
+use super::files::check_writable;
 use super::{Means, write_whole};
 use crate::InputError;
 use crate::count::{Board, Modulus, Tally};
@@ -39,7 +38,7 @@ fn count_saving_every(
 ) -> Result<Tally, InputError> {
     let refuse = |cause: &dyn Display| InputError::new(format!("checkpoint {}: {cause}", path.display()));
     // Better to learn now than after hours that the file cannot be written.
-    AtomicWriteFile::open(path).and_then(AtomicWriteFile::discard).map_err(|error| refuse(&error))?;
+    check_writable(path).map_err(|error| refuse(&error))?;
     let saved = match File::open(path) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => None,
         opened => Some(opened.map_err(|error| refuse(&error))?),

@@ -3,10 +3,10 @@
 use std::io::Read;
 use std::marker::PhantomData;
 use std::path::PathBuf;
-use std::time::Instant;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use web_time::Instant;
 
 use super::answer::{Answer, Finding, Remark};
 use super::{Entries, Layout, Means, Question, Row, checkpoint};
@@ -239,10 +239,17 @@ impl Counted for Cycles {
         means: Means<'_>,
         remarks: &mut Vec<Remark>,
     ) -> Result<Tally, InputError> {
-        match &question.checkpoint {
-            Some(path) => checkpoint::count_cycles(board, question.modulus, path, means, remarks),
-            None => Ok(board.count_cycles(question.modulus, means.limits)),
+        let tally = match &question.checkpoint {
+            Some(path) => checkpoint::count_cycles(board, question.modulus, path, means, remarks)?,
+            None => board.count_cycles(question.modulus, means.limits),
+        };
+        if let Err(Limit::Memory { .. }) = tally.count
+            && let Some(widest) = Board::widest_for_cycles(question.modulus, means.limits)
+            && widest < board.size().0.min(board.size().1)
+        {
+            remarks.push(Remark::Plain(format!("a board whose shorter side is at most {widest} would fit")));
         }
+        Ok(tally)
     }
 
     fn example(board: &Board, limits: &Limits) -> Result<Option<Vec<Cell>>, Limit> {

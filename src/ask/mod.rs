@@ -25,6 +25,7 @@ use serde::{Deserialize, Serialize};
 use answer::Answer;
 pub use files::write_whole;
 pub use layout::{Layout, Row};
+#[cfg(any(feature = "cli", feature = "python"))]
 pub use look::Look;
 
 use crate::draw::Picture;

@@ -16,6 +16,13 @@ pub trait Search: Question {
     fn start(&self, puzzle: &Self::Puzzle) -> Result<Self::Position, InputError>;
 }
 
+/// The detail of an answer from a position.
+#[derive(Serialize)]
+pub struct Planned<P> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub plan: Option<P>,
+}
+
 /// The methods that every job's `Position` has.
 pub trait Play: Send + Sync {
     type Move: Serialize + DeserializeOwned;

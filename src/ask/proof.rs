@@ -2,7 +2,8 @@
 
 use std::fs::File;
 use std::path::Path;
-use std::time::Instant;
+
+use web_time::Instant;
 
 use super::answer::{Answer, Finding, Remark};
 use super::cave::CaveDetail;

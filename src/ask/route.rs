@@ -2,9 +2,9 @@
 
 use std::fmt::Display;
 use std::io::Read;
-use std::time::Instant;
 
 use serde::{Deserialize, Serialize};
+use web_time::Instant;
 
 use super::answer::{Answer, Finding};
 use super::check::GivenPlan;

@@ -1,7 +1,8 @@
 //! A cave to step through.
 
 use super::rules::{Game, illegal};
-use super::{Cave, Plan, Tile};
+use super::{Cave, Plan, Tile, stroll};
+use crate::budget::Budget;
 use crate::{Cell, Direction, Limits, Outcome, PlanError, Stats, Verdict};
 
 /// A cave in play, with the steps that led there.
@@ -73,6 +74,13 @@ impl Position {
             Some(cave) => cave.solve(limits),
             None => Outcome { verdict: Verdict::Solved { cost: 0, plan: Plan::default() }, stats: Stats::default() },
         }
+    }
+
+    /// The fewest steps to a cell without a push, if there are such.
+    pub(crate) fn walk_to(&self, cell: Cell) -> Option<Vec<Direction>> {
+        self.tile(cell).filter(|tile| !matches!(tile, Tile::Wall | Tile::Rock))?;
+        let walk = stroll::find(&Cave { treasure: cell, ..self.game.to_cave()? }, &Budget::new(&Limits::default()));
+        Some(walk.ok()??.steps().map(|(direction, _)| direction).collect())
     }
 
     /// Rows and columns.

@@ -185,7 +185,7 @@ impl<'a> Problem<'a> {
         let (lower, best) = (known.lower, known.best.take().map(|(cost, plan)| (u64::from(cost), plan)));
         if let Some((cost, plan)) = &best {
             assert_eq!(self.cave.replay(plan), Ok(*cost), "the solver's plan must obey the rules");
-            assert!(*cost >= lower.into(), "no plan may beat a proven bound");
+            assert!(*cost >= u64::from(lower), "no plan may beat a proven bound");
         }
         let verdict = match best {
             _ if lower == NEVER => Verdict::Impossible,

@@ -79,8 +79,8 @@ impl Cave {
         let to_beat = pushes.map_or(NEVER, |pushes| pushes as u32);
         let approach = Approach { to_beat, ..Approach::new(budget.limits.thread_count()) };
         match Attempt::new(self, budget, approach).verdict {
-            Verdict::Unknown { best: Some((cost, _)), .. } if cost < to_beat.into() => Ok(true),
-            verdict => Ok(answer(&verdict)?.is_some_and(|cost| cost < to_beat.into())),
+            Verdict::Unknown { best: Some((cost, _)), .. } if cost < u64::from(to_beat) => Ok(true),
+            verdict => Ok(answer(&verdict)?.is_some_and(|cost| cost < u64::from(to_beat))),
         }
     }
 }

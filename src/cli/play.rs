@@ -10,7 +10,8 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::exit::{Exit, naming};
 use super::terminal;
-use crate::server::{self, Document, Kind};
+use crate::playground::{Document, Kind, LARGEST_BODY};
+use crate::server;
 
 /// Fixed, because the browser keeps saved edits by address.
 const PORT: u16 = 4084;
@@ -66,13 +67,11 @@ impl PlayCommand {
         }
         let mut bytes = Vec::new();
         File::open(path)
-            .and_then(|file| file.take(server::LARGEST_BODY as u64 + 1).read_to_end(&mut bytes))
+            .and_then(|file| file.take(LARGEST_BODY as u64 + 1).read_to_end(&mut bytes))
             .map_err(|error| naming(path, &error))?;
-        if bytes.len() > server::LARGEST_BODY {
+        if bytes.len() > LARGEST_BODY {
             return Err(naming(path, &"the playground takes files of up to 1 MiB"));
         }
-        let document =
-            self.job.map_or_else(|| Document::read_any(&bytes, Kind::Cave), |job| Document::read(&bytes, job));
-        Ok(document.map_err(|error| naming(path, &error))?.fragment())
+        Ok(Document::read(&bytes, self.job).map_err(|error| naming(path, &error))?.fragment())
     }
 }

@@ -19,6 +19,8 @@ mod rules;
 mod sizes;
 #[cfg(test)]
 mod tests;
+#[cfg(feature = "playground")]
+mod trace;
 mod why;
 
 use std::fmt;
@@ -29,6 +31,8 @@ pub use board::Board;
 pub use cycles::Checkpoint;
 pub use modular::Modulus;
 pub use reader::Notation;
+#[cfg(feature = "playground")]
+pub(crate) use trace::SweptCell;
 
 use crate::{Limit, Stats};
 

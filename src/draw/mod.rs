@@ -13,6 +13,7 @@
 
 mod cave;
 mod count;
+mod lettering;
 mod look;
 mod raster;
 mod route;

@@ -1,12 +1,10 @@
 //! Scenes as pixels.
 
-use std::sync::{Arc, LazyLock};
-
 use resvg::tiny_skia::{Pixmap, Transform};
 use resvg::usvg;
 
 use super::scene::{LARGEST_GROUND, PALETTE, Scene, Subject};
-use super::{DrawError, vector};
+use super::{DrawError, lettering, vector};
 use crate::budget::{Budget, Claim};
 
 /// The most pixels along a side of an animation.
@@ -18,13 +16,6 @@ const BYTES_PER_PIXEL: usize = 8;
 /// A longer plan skips moves evenly.
 const MOST_FRAMES: usize = 150;
 
-/// Only the names of sliding blocks need a font, so they are looked for only then.
-static FONTS: LazyLock<Arc<usvg::fontdb::Database>> = LazyLock::new(|| {
-    let mut fonts = usvg::fontdb::Database::new();
-    fonts.load_system_fonts();
-    Arc::new(fonts)
-});
-
 fn failed(cause: impl ToString) -> DrawError {
     DrawError::Encoding(cause.to_string())
 }
@@ -33,7 +24,7 @@ fn claim<'a>((width, height): (u32, u32), copies: usize, budget: &'a Budget) -> 
     Ok(budget.claim(width as usize * height as usize * BYTES_PER_PIXEL * copies)?)
 }
 
-fn paint(scene: Scene, (width, height): (u32, u32)) -> Result<Pixmap, DrawError> {
+fn paint(mut scene: Scene, (width, height): (u32, u32)) -> Result<Pixmap, DrawError> {
     let (rows, cols) = scene.ground_size;
     let mut pixmap = Pixmap::new(width, height).ok_or_else(|| failed("it has no size"))?;
     for (at, pixel) in pixmap.data_mut().chunks_exact_mut(4).enumerate() {
@@ -41,13 +32,11 @@ fn paint(scene: Scene, (width, height): (u32, u32)) -> Result<Pixmap, DrawError>
         let [red, green, blue] = PALETTE[usize::from(scene.ground[row * cols + col])];
         pixel.copy_from_slice(&[red, green, blue, 255]);
     }
-    let mut options = usvg::Options::default();
-    if scene.has_text {
-        options.fontdb = FONTS.clone();
-    }
+    let (names, size) = (std::mem::take(&mut scene.names), scene.size);
     let marks = vector::finish(vector::canvas(&scene, (width, height)), scene);
-    let tree = usvg::Tree::from_str(&marks, &options).map_err(failed)?;
+    let tree = usvg::Tree::from_str(&marks, &lettering::options(&names)).map_err(failed)?;
     resvg::render(&tree, Transform::identity(), &mut pixmap.as_mut());
+    lettering::write_names(&mut pixmap, &names, size)?;
     Ok(pixmap)
 }
 

@@ -96,12 +96,26 @@ pub(super) struct Scene {
     /// The size of a mark, in cells: more than 1 where a cell would be too small to see.
     unit: f64,
     pub marks: Group,
-    pub has_text: bool,
+    pub names: Vec<Name>,
     pub is_chequered: bool,
     /// Pixels to a cell.
     pub scale: Option<u32>,
     /// Those that can be written into their cells.
     pub distances: Vec<(Cell, u64)>,
+}
+
+/// The name of a block. Its lengths are in hundredths of a cell.
+pub(super) struct Name {
+    pub cell: Cell,
+    pub text: String,
+    pub size: usize,
+}
+
+impl Name {
+    /// How far below the middle of its cell it stands.
+    pub fn baseline(&self) -> usize {
+        self.size * 35 / 100
+    }
 }
 
 /// XML cannot hold these characters, not even escaped.
@@ -148,7 +162,7 @@ impl Scene {
             ground,
             unit: unit.max(1.0),
             marks: Group::new(),
-            has_text: false,
+            names: Vec::new(),
             is_chequered: false,
             scale: None,
             distances: Vec::new(),
@@ -285,10 +299,10 @@ impl Scene {
         for (colour, width) in [(INK, 0.3), (colour, 0.22)] {
             self.marks.append(outlined(&path, colour, colour, width));
         }
-        let size = 44 / name.chars().count().max(2) * 2;
-        let label = Text::new(as_xml_text(name)).set("transform", "scale(.01)").set("y", size * 35 / 100);
-        self.stamp(cells[0], label.set("font-size", size).set("fill", INK));
-        self.has_text = true;
+        let name = Name { cell: cells[0], text: as_xml_text(name), size: 44 / name.chars().count().max(2) * 2 };
+        let label = Text::new(&name.text).set("transform", "scale(.01)").set("y", name.baseline());
+        self.stamp(name.cell, label.set("font-size", name.size).set("fill", INK));
+        self.names.push(name);
     }
 
     pub fn arrow(&mut self, cell: Cell) {

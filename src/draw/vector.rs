@@ -6,6 +6,7 @@ use base64::Engine;
 use svg::Document;
 use svg::node::element::{Image, Path, Rectangle, Title};
 
+use super::lettering::FONT_FAMILY;
 use super::scene::{INK, LARGEST_GROUND, PALETTE, Scene, as_xml_text};
 
 /// A document of that many pixels, with nothing in it yet.
@@ -18,7 +19,7 @@ pub(super) fn canvas(scene: &Scene, (width, height): (u32, u32)) -> Document {
         .set("stroke-linejoin", "round")
         .set("stroke-linecap", "round")
         .set("text-anchor", "middle")
-        .set("font-family", "DejaVu Sans, Arial, Liberation Sans, Noto Sans, sans-serif")
+        .set("font-family", FONT_FAMILY)
         .set("font-weight", "bold")
 }
 

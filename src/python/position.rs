@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::wire::{Given, fault, render, reply, take};
 use super::work::Allowance;
 use crate::ask::answer::Answer;
-use crate::ask::play::{Play, Search};
+use crate::ask::play::{Planned, Play, Search};
 use crate::ask::{AnyQuestion, Source};
 use crate::draw::Picture;
 
@@ -32,12 +32,6 @@ trait AnyPlay: Send + Sync {
 struct State {
     cost: u64,
     won: bool,
-}
-
-#[derive(Serialize)]
-struct Planned<P> {
-    #[serde(skip_serializing_if = "Option::is_none")]
-    plan: Option<P>,
 }
 
 #[derive(Serialize)]

@@ -153,6 +153,12 @@ impl Puzzle {
         Some(&self.pieces[red].name)
     }
 
+    /// The cell of the edge that the red car must reach, and the side by which it would leave.
+    pub(crate) fn exit(&self) -> Option<(Cell, Direction)> {
+        let demand = self.goal.first().filter(|_| self.is_rush)?;
+        Some((Cell::new(demand.anchor.row, self.cols - 1), Direction::Right))
+    }
+
     pub(super) fn piece_called(&self, name: &str) -> Option<usize> {
         self.pieces.iter().position(|piece| piece.name == name)
     }

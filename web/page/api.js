@@ -1,66 +1,122 @@
-// Requests to the server, which holds the only solver.
+// What the core is asked, and what it replies. It holds all the rules and the only solver.
 
-/** @import { Doc } from "./document.js" */
+/** @import { Cell, Doc } from "./document.js" */
+/** @typedef {[number, number]} Place row and column, from 1 */
+/** @typedef {string | Place | {piece: string, path: string}} Move */
 /**
- * The command line's JSON, or a line of progress.
+ * @typedef {object} Progress
+ * @property {"running"} status
+ * @property {number} seconds
+ * @property {number | null} lower_bound
+ * @property {number | null} upper_bound
+ * @property {number | null} fraction
+ */
+/**
+ * The command's JSON.
  * @typedef {object} Reply
- * @property {"running" | "solved" | "impossible" | "unknown" | "error"} status
+ * @property {"solved" | "impossible" | "unknown" | "error"} status
  * @property {number} [cost]
  * @property {string} [count]
- * @property {string | [number, number][] | {piece: string, path: string}[]} [plan]
- * @property {[number, number][] | [number, number][][] | null} [example]
+ * @property {string | Move[]} [plan]
+ * @property {Place[] | Place[][] | null} [example]
  * @property {string} [metric]
  * @property {string} [car]
- * @property {number | null} [lower_bound]
- * @property {number | null} [upper_bound]
- * @property {number | null} [fraction]
+ * @property {number} [lower_bound]
+ * @property {number} [upper_bound]
  * @property {number} [seconds]
  * @property {"time" | "memory" | "interrupted"} [limit]
  * @property {number} [bytes_needed]
+ * @property {{kind: string, text: string, cells: Place[], neighbours: Place[]}} [why]
+ * @property {string[]} [remarks]
+ * @property {Place[]} [core]
+ * @property {boolean} [core_is_minimal]
+ * @property {Place[]} [reach]
+ * @property {(number | null)[][]} [distances]
+ * @property {number} [farthest]
+ * @property {SweptCell[]} [sweep]
  * @property {number} [line]
  * @property {number} [column]
  * @property {string} [message]
  * @property {[number, number, number] | null} [cell] of an error: 0 for the start or 1 for the goal, row, column
  */
+/**
+ * @typedef {object} SweptCell
+ * @property {Place} cell
+ * @property {Place[][]} front what each symbol of a word speaks of
+ * @property {{word: string, count: string, parent: number, links: Place[][]}[]} states
+ */
+/**
+ * How a game stands; see `State` in game.rs.
+ * @typedef {object} State
+ * @property {Move[]} moves
+ * @property {number} anchor
+ * @property {string[]} rows
+ * @property {number} cost
+ * @property {boolean} won
+ * @property {Place[]} way
+ * @property {Place[]} options
+ * @property {[string, Place, string] | null} exit
+ * @property {string | null} refusal
+ * @property {number} followed
+ */
+/** @typedef {{move: Move} | {go: Place} | {hint: Move[]}} Attempt */
+/** @typedef {{docs: Doc[], faults: string[], notes: string[]}} Opened */
 
-/** @param {string} path @param {object | Blob} body @param {AbortSignal} [signal] */
-export async function post(path, body, signal) {
-  const content = body instanceof Blob ? { body } : { body: JSON.stringify(body), headers: { "Content-Type": "application/json" } };
-  const response = await fetch(`api/${path}`, { method: "POST", signal, ...content }).catch((cause) => {
-    throw new Error("The server does not answer. Is gridwit play still running?", { cause });
-  });
-  if (!response.ok) throw new Error(await response.text());
-  return response;
+import { call } from "./backend.js";
+
+export const LARGEST_FILE = 1 << 20;
+
+/** @param {object} value */
+const json = (value) => new Blob([JSON.stringify(value)], { type: "application/json" });
+
+/** @type {(...call_: Parameters<typeof call>) => Promise<any>} */
+const ask = async (...request) => JSON.parse(await (await call(...request)).text());
+
+/** @typedef {(signal: AbortSignal, listen: (progress: Progress) => void) => Promise<Reply>} Search */
+
+/** @param {string} route @param {object} body @returns {Search} */
+const search = (route, body) => (signal, listen) => ask(route, json(body), signal, listen);
+
+/** @param {Doc} doc */
+export const solving = (doc) => search("solve", doc);
+
+/** @param {Doc} doc */
+export const explaining = (doc) => search("explain", doc);
+
+/** @param {Doc} doc @param {Move[]} moves */
+export const lookingAhead = (doc, moves) => search("outlook", { doc, moves });
+
+/** @returns {Promise<Doc[]>} */
+export const examples = () => ask("gallery", undefined);
+
+/** @param {Doc} doc @param {Move[]} moves @param {Attempt} [attempt] @returns {Promise<State>} */
+export const play = (doc, moves, attempt) => ask("play", json({ doc, moves, attempt }));
+
+/** @param {string} job the likeliest @param {Blob} file @returns {Promise<Opened>} */
+export const read = (job, file) => ask(`open/${job}`, file);
+
+/** @param {{rows: number, cols: number, seed: number, pushes: number | null}} order @param {AbortSignal} signal @returns {Promise<Doc>} */
+export const make = (order, signal) => ask("make", json(order), signal);
+
+/** @param {string} format @param {Doc} doc @param {Partial<Reply>} reply @param {AbortSignal} signal */
+export const picture = (format, doc, reply, signal) => call(`picture/${format}`, json({ doc, reply }), signal);
+
+/** @param {Place} place @returns {Cell} */
+export const cellOf = ([row, col]) => [row - 1, col - 1];
+
+/** @param {Cell} cell @returns {Place} */
+export const placeOf = ([row, col]) => [row + 1, col + 1];
+
+/** A route's plan begins with its start, which is no move. @param {Doc} doc @param {Reply} [reply] @returns {Move[]} */
+export function movesOf(doc, reply) {
+  const plan = reply?.plan ?? [];
+  return typeof plan === "string" ? [...plan.toLowerCase()] : plan.slice(doc.job === "route" ? 1 : 0);
 }
 
-/** One solve at a time: a newer one cancels the older, here and on the server. */
-export class Solver {
-  #current = new AbortController();
-
-  stop() {
-    this.#current.abort();
-  }
-
-  /** @param {Doc} doc @param {(reply: Reply) => void} listen hears the progress and the reply, unless it is stopped */
-  async solve(doc, listen) {
-    this.stop();
-    const { signal } = (this.#current = new AbortController());
-    try {
-      const body = /** @type {ReadableStream} */ ((await post("solve", doc, signal)).body);
-      const reader = body.pipeThrough(new TextDecoderStream()).getReader();
-      for (let rest = ""; ; ) {
-        const { value, done } = await reader.read();
-        if (done) throw new Error("The solver stopped without an answer.");
-        const lines = (rest + value).split("\n");
-        rest = lines.pop() ?? "";
-        for (const reply of lines.map((line) => JSON.parse(line))) {
-          signal.throwIfAborted();
-          listen(reply);
-          if (reply.status !== "running") return;
-        }
-      }
-    } catch (error) {
-      if (!signal.aborted) listen({ status: "error", message: error instanceof Error ? error.message : String(error) });
-    }
-  }
+/** The dominoes of an example, or the steps of a cycle. @param {Doc} doc @param {Reply} [reply] @returns {Cell[][]} */
+export function linksOf(doc, reply) {
+  const parts = /** @type {any[]} */ (reply?.example ?? []);
+  /** @type {Place[][]} */
+  const pairs = doc.job === "cycles" ? parts.map((place, at) => [place, parts[(at + 1) % parts.length]]) : parts;
+  return pairs.map((pair) => pair.map(cellOf));
 }

@@ -1,6 +1,7 @@
-// A puzzle as the page holds it, and its forms as text, as a link and in the browser's storage.
+// A puzzle as the page holds it, and its forms as text and as a link.
 
 /** @typedef {"cave" | "route" | "slide" | "dominoes" | "cycles"} Job */
+/** @typedef {"rows" | "goal"} Part */
 /** @typedef {string[][]} Grid */
 /** @typedef {[number, number]} Cell row and column, from 0 */
 /**
@@ -17,36 +18,28 @@
  * @property {string} [car] Rush Hour's red car
  */
 
+import { JOBS } from "./jobs.js";
+
 export const LONGEST_SIDE = 100;
-
-/** @type {Record<string, string>} */
-const BOARD = { ".": "Free", "#": "Forbidden" };
-
-/** @type {Record<Job, {label: string, about: string, empty: string, brushes: Record<string, string>}>} */
-export const JOBS = {
-  cave: {
-    label: "Cave",
-    about: "Reach the treasure, pushing as few rocks as you can.",
-    empty: "0",
-    brushes: { 0: "Floor", 1: "Wall", 2: "Explorer", 3: "Treasure", 4: "Rock" },
-  },
-  route: { label: "Route", about: "Reach the star in as few moves as you can.", empty: ".", brushes: { ...BOARD, S: "Start", T: "Target" } },
-  slide: { label: "Slide", about: "Slide the blocks until the goal is met.", empty: ".", brushes: { ".": "Empty", "#": "Wall" } },
-  dominoes: { label: "Dominoes", about: "In how many ways do dominoes cover the free cells?", empty: ".", brushes: BOARD },
-  cycles: { label: "Cycles", about: "How many loops visit every free cell once?", empty: ".", brushes: BOARD },
-};
 
 /** @param {Job} job */
 const separator = (job) => (job === "slide" ? " " : "");
 
-/** @param {Doc} doc @param {"rows" | "goal"} [part] @returns {Grid} */
+/** @param {Doc} doc @param {Part} [part] @returns {Grid} */
 export const gridOf = (doc, part = "rows") => doc[part].map((row) => row.split(separator(doc.job)));
 
-/** @param {Doc} doc @param {Grid} grid @param {"rows" | "goal"} [part] @returns {Doc} */
+/** @param {Doc} doc @param {Grid} grid @param {Part} [part] @returns {Doc} */
 export const withGrid = (doc, grid, part = "rows") => ({ ...doc, [part]: grid.map((row) => row.join(separator(doc.job))) });
 
-/** @param {Doc} doc */
-export const unitOf = (doc) => (doc.job === "cave" ? "pushes" : (doc.job === "slide" && doc.metric) || "moves");
+/** @param {Doc} doc @returns {Part[]} */
+export const partsOf = (doc) => (doc.job === "slide" ? ["rows", "goal"] : ["rows"]);
+
+/** Equal for documents that ask the same question. @param {Doc} doc */
+export const questionOf = ({ job, rows, goal, rush, piece, metric, modulus, car = "" }) =>
+  JSON.stringify([job, rows, goal, rush, piece, metric, modulus, car]);
+
+/** @param {Doc} a @param {Doc} b */
+export const isSame = (a, b) => a.title === b.title && String(a.rows) === String(b.rows) && questionOf(a) === questionOf(b);
 
 /** The file that the command line reads. @param {Doc} doc */
 export function toText(doc) {
@@ -62,7 +55,8 @@ function checked(value) {
   const doc = { title: "", goal: [], rush: false, piece: "", metric: "", modulus: "", ...value };
   const texts = [doc.title, doc.piece, doc.metric, doc.modulus, doc.car ?? "", ...doc.rows, ...doc.goal];
   if (!Object.hasOwn(JOBS, doc.job) || texts.some((text) => typeof text !== "string")) throw new Error("not a puzzle");
-  const grids = [gridOf(doc), ...(doc.job === "slide" ? [gridOf(doc, "goal")] : [])];
+  if (doc.job === "slide" && doc.goal.length === 0) doc.goal = gridOf(doc).map((row) => row.map(() => ".").join(" "));
+  const grids = partsOf(doc).map((part) => gridOf(doc, part));
   const [rows, cols] = [grids[0].length, grids[0][0].length];
   const isEven = grids.every((grid) => grid.length === rows && grid.every((row) => row.length === cols));
   if (!isEven || cols === 0 || Math.max(rows, cols) > LONGEST_SIDE) throw new Error("not a grid");
@@ -83,24 +77,5 @@ export function fromFragment(fragment) {
     return checked(JSON.parse(new TextDecoder().decode(Uint8Array.from(bytes, (byte) => byte.charCodeAt(0)))));
   } catch (cause) {
     throw new Error("This link is damaged or cut short.", { cause });
-  }
-}
-
-/** Keeps each job's last puzzle, in the form of a link. @param {Doc} doc @returns {boolean} whether the browser let it */
-export function save(doc) {
-  try {
-    for (const key of [doc.job, "last"]) localStorage.setItem(`gridwit.${key}`, toFragment(doc));
-    return true;
-  } catch {
-    return false;
-  }
-}
-
-/** @param {Job | "last"} key @returns {Doc | undefined} */
-export function saved(key) {
-  try {
-    return fromFragment(localStorage.getItem(`gridwit.${key}`) ?? "");
-  } catch {
-    return undefined;
   }
 }

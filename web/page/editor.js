@@ -1,118 +1,138 @@
-// The Edit mode: brushes, resizing and undo.
+// The Edit mode: brushes, size, name and undo.
 
-/** @import { Cell, Doc } from "./document.js" */
+/** @import { Place } from "./api.js" */
 /** @import { View } from "./board.js" */
-/** @typedef {"rows" | "goal"} Part */
+/** @import { Desk } from "./desk.js" */
+/** @import { Cell, Doc, Part } from "./document.js" */
+/** @import { Spot } from "./mode.js" */
+/** @import { Work } from "./shelf.js" */
 
-import { swatch } from "./board.js";
-import { JOBS, LONGEST_SIDE, gridOf, withGrid } from "./document.js";
-import { button, control, element, press } from "./page.js";
-import { at, cellsOf, changed, stepped } from "./rules.js";
+import { cellOf, linksOf } from "./api.js";
+import { marksOf, thumbnail } from "./board.js";
+import { LONGEST_SIDE, gridOf } from "./document.js";
+import { blank, painted, resized } from "./drawing.js";
+import { at, blocksOf, steppedWithin } from "./grid.js";
+import { JOBS } from "./jobs.js";
+import { Mode } from "./mode.js";
+import { button, control, element, fill, list, press } from "./page.js";
 
-export class Editor {
-  keys = "Click or drag to paint. Or: arrow keys move, Space paints, Ctrl+Z undoes.";
-  /** @type {Doc[]} */
-  #past = [];
+/** Without o and x, which Rush Hour's files use for empty cells and walls. */
+const BLOCK_NAMES = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnpqrstuvwyz";
+
+export class Editor extends Mode {
   #brush = "";
   /** @type {Cell} */
   #cursor = [0, 0];
-  #isStrokeNew = true;
+  /**
+   * A stroke is painted whole on the board as it was, so what a dragged end passes over stays.
+   * @type {{work: Work, base: Doc, last: Doc, part: Part, cells: Cell[], brush: string, hasPainted: boolean} | undefined}
+   */
+  #stroke;
 
-  /** @param {Doc} doc @param {(doc: Doc) => void} onChange @param {() => void} redraw */
-  constructor(doc, onChange, redraw) {
-    this.doc = doc;
-    this.onChange = onChange;
-    this.redraw = redraw;
+  /** @param {Desk} desk */
+  constructor(desk) {
+    super(desk);
     element("undo-edit").onclick = () => this.undo();
-    element("clear").onclick = () => this.#refill(0, 0);
-    element("rows").onchange = element("cols").onchange = () => this.#refill(LONGEST_SIDE, LONGEST_SIDE);
+    element("redo-edit").onclick = () => this.redo();
+    element("blank").onclick = () => desk.open(desk.shelf.add(blank(desk.doc)));
+    element("rows").onchange = element("cols").onchange = () => this.#resize();
+    element("name").onchange = () => desk.edit({ doc: { ...desk.doc, title: control("name").value.trim() } });
   }
 
-  /** Takes a new puzzle, keeping the old one for undo. @param {Doc} doc @param {boolean} [isStep] false within a stroke */
-  set(doc, isStep = true) {
-    if (isStep) this.#past.push(this.doc);
-    this.doc = doc;
-    this.onChange(doc);
+  get keys() {
+    return "Click or drag to paint. Or: arrow keys move, Space paints, Z undoes, Y redoes.";
   }
 
-  undo() {
-    const doc = this.#past.pop();
-    if (doc) this.set(doc, false);
+  #resize() {
+    const { doc, spare } = this.desk.work.contents;
+    const [rows, cols] = Object.entries({ rows: doc.rows.length, cols: gridOf(doc)[0].length }).map(([id, before]) => {
+      const typed = Math.round(control(id).valueAsNumber);
+      const side = Number.isNaN(typed) ? before : Math.min(LONGEST_SIDE, Math.max(1, typed));
+      control(id).value = String(side);
+      return side;
+    });
+    this.desk.edit(resized(doc, spare, rows, cols));
   }
 
-  /** Makes the grids the size in the boxes, keeping at most that many rows and columns. @param {number} keptRows @param {number} keptCols */
-  #refill(keptRows, keptCols) {
-    const [rows, cols] = ["rows", "cols"].map((id) => Math.min(LONGEST_SIDE, Math.max(1, Math.round(control(id).valueAsNumber) || 1)));
-    let doc = { ...this.doc, title: "" };
-    for (const part of /** @type {Part[]} */ (doc.job === "slide" ? ["rows", "goal"] : ["rows"])) {
-      const old = gridOf(doc, part).slice(0, keptRows).map((row) => row.slice(0, keptCols));
-      const row = (/** @type {unknown} */ _, /** @type {number} */ r) => Array.from({ length: cols }, (_, c) => at(old, [r, c]) ?? JOBS[doc.job].empty);
-      doc = withGrid(doc, Array.from({ length: rows }, row), part);
-    }
-    this.set(doc);
-  }
-
-  /** @returns {Record<string, string>} each brush with its label */
+  /** @returns {[string, string][]} each brush with its label */
   #brushes() {
-    const { job } = this.doc;
-    if (job !== "slide") return JOBS[job].brushes;
-    const names = [...new Set(gridOf(this.doc).flat())].filter((name) => name !== "." && name !== "#").sort();
-    const fresh = [..."ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnpqrstuvwyz"].find((name) => !names.includes(name)) ?? `P${names.length}`;
-    return { ...JOBS.slide.brushes, ...Object.fromEntries(names.map((name) => [name, ""])), [fresh]: "New piece", "?": "Any (goal)" };
+    const { doc } = this.desk;
+    const brushes = Object.entries(JOBS[doc.job].brushes);
+    if (doc.job !== "slide") return brushes;
+    const names = blocksOf(gridOf(doc));
+    const fresh = [...BLOCK_NAMES].find((name) => !names.includes(name)) ?? `P${names.length}`;
+    const more = [...names.map((name) => [name, ""]), [fresh, "New piece"], ...(doc.rush ? [] : [["?", "Any (goal)"]])];
+    return [...brushes, .../** @type {[string, string][]} */ (more)];
   }
 
-  /** Brings the tools up to date. @returns {Partial<View>} */
+  /** @returns {Partial<View>} */
   view() {
-    const [grid, brushes] = [gridOf(this.doc), this.#brushes()];
-    if (!Object.hasOwn(brushes, this.#brush)) this.#brush = this.doc.job === "cave" ? "4" : "#";
-    const key = this.doc.job + JSON.stringify(brushes);
-    // Buttons that are made anew lose the keyboard's focus.
-    if (element("brushes").dataset.key !== key) {
-      element("brushes").dataset.key = key;
-      element("brushes").replaceChildren(...Object.entries(brushes).map(([name, label]) => {
-        const one = button(label, () => press("brushes", (this.#brush = name)), name);
-        one.setAttribute("aria-label", label || `Piece ${name}`);
-        one.prepend(swatch(this.doc.job, name));
-        return one;
-      }));
-    }
+    const { doc, work, session } = this.desk;
+    const [grid, brushes, reply] = [gridOf(doc), this.#brushes(), session.answer.value];
+    if (!brushes.some(([name]) => name === this.#brush)) this.#brush = doc.job === "cave" ? "4" : "#";
+    list("brushes", [doc.job, brushes], () => brushes.map(([name, label]) => {
+      const one = button(label, () => press("brushes", (this.#brush = name)), name);
+      one.setAttribute("aria-label", label || `Piece ${name}`);
+      one.prepend(thumbnail({ job: doc.job, grid: [[name]] }));
+      return one;
+    }));
     press("brushes", this.#brush);
-    [control("rows").value, control("cols").value] = [String(grid.length), String(grid[0].length)];
-    control("undo-edit").disabled = this.#past.length === 0;
+    fill("rows", String(grid.length));
+    fill("cols", String(grid[0].length));
+    fill("name", doc.title);
+    control("undo-edit").disabled = work.past.length === 0;
+    control("redo-edit").disabled = work.future.length === 0;
     if (at(grid, this.#cursor) === undefined) this.#cursor = [0, 0];
-    return { cursor: this.#cursor };
+    const way = doc.job === "route" ? /** @type {Place[]} */ (reply?.plan ?? []).map(cellOf) : [];
+    return { cursor: this.#cursor, way, links: linksOf(doc, reply), ...marksOf(reply) };
   }
 
-  /** @param {Cell} cell @param {Part} part */
-  press(cell, part) {
-    this.#isStrokeNew = true;
-    this.drag(cell, part);
+  /** The end, such as the explorer, that is there. @param {Spot} spot */
+  #endAt({ cell, part }) {
+    const { doc } = this.desk;
+    return JOBS[doc.job].ends.find((end) => end === at(gridOf(doc, part), cell));
   }
 
-  /** @param {Cell} cell @param {Part} part */
-  drag(cell, part) {
-    const [grid, brush, { job }] = [gridOf(this.doc, part), this.#brush, this.doc];
-    if ((at(grid, cell) ?? brush) === brush) return;
-    // There is one explorer, one treasure, one start and one target, so painting one moves it.
-    const moved = job !== "slide" && "23ST".includes(brush) ? cellsOf(grid, brush) : [];
-    let doc = withGrid(this.doc, changed(changed(grid, moved.map((old) => [old, JOBS[job].empty])), [[cell, brush]]), part);
-    if (job === "slide" && (brush === "#" || at(grid, cell) === "#")) {
-      const other = part === "rows" ? "goal" : "rows";
-      doc = withGrid(doc, changed(gridOf(doc, other), [[cell, brush === "#" ? "#" : "."]]), other);
-    }
-    this.#cursor = cell;
-    this.set({ ...doc, title: "" }, this.#isStrokeNew);
-    this.#isStrokeNew = false;
+  /** @param {Spot} spot */
+  grabs(spot) {
+    return control("finger-paints").checked || this.#endAt(spot) !== undefined;
+  }
+
+  /** @param {Spot} spot */
+  press(spot) {
+    const { work, doc } = this.desk;
+    this.#stroke = { work, base: doc, last: doc, part: spot.part, cells: [], brush: this.#endAt(spot) ?? this.#brush, hasPainted: false };
+    this.drag([spot.cell]);
+  }
+
+  /** @param {Cell[]} cells */
+  drag(cells) {
+    const [stroke, { desk }] = [this.#stroke, this];
+    // Anything else that changes the board, such as an undo, ends the stroke.
+    if (stroke?.work !== desk.work || stroke.last !== desk.doc) return;
+    stroke.cells.push(...cells);
+    const doc = { ...painted(stroke.base, stroke.part, stroke.cells, stroke.brush), title: desk.doc.title };
+    if (desk.edit({ doc }, stroke.hasPainted)) stroke.hasPainted = true;
+    stroke.last = desk.doc;
+    this.#cursor = cells.findLast((cell) => at(gridOf(doc), cell) !== undefined) ?? this.#cursor;
   }
 
   /** @param {string} step */
   arrow(step) {
-    if (at(gridOf(this.doc), stepped(this.#cursor, step)) !== undefined) this.#cursor = stepped(this.#cursor, step);
-    this.redraw();
+    this.#cursor = steppedWithin(gridOf(this.desk.doc), this.#cursor, step);
+    this.desk.redraw();
   }
 
   /** @param {Part} part */
   choose(part) {
-    this.press(this.#cursor, part);
+    this.press({ cell: this.#cursor, part });
+  }
+
+  undo() {
+    this.desk.travel("past");
+  }
+
+  redo() {
+    this.desk.travel("future");
   }
 }

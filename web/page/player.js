@@ -1,172 +1,171 @@
-// The Play mode: moves by key or pointer, undo, hints, and how the game stands.
+// The Play mode: turns keys and pointers into attempts, and says how the game stands.
 
-/** @import { Cell, Doc } from "./document.js" */
-/** @import { Reply } from "./api.js" */
+/** @import { State } from "./api.js" */
 /** @import { View } from "./board.js" */
-/** @import { Action, Game } from "./rules.js" */
+/** @import { Desk } from "./desk.js" */
+/** @import { Cell } from "./document.js" */
+/** @import { Game } from "./game.js" */
+/** @import { Spot } from "./mode.js" */
 
-import { Solver } from "./api.js";
-import { gridOf, unitOf, withGrid } from "./document.js";
-import { control, counted, element, say } from "./page.js";
-import { act, actAll, at, begin, canLeap, cellsOf, hasArrived, movesOf, stepped } from "./rules.js";
+import { cellOf, placeOf } from "./api.js";
+import { gridOf } from "./document.js";
+import { at, blocksOf, stepped, steppedWithin, stepsTowards } from "./grid.js";
+import { JOBS, unitOf } from "./jobs.js";
+import { Mode } from "./mode.js";
+import { control, counted, element, say, sentence } from "./page.js";
 
 /** @type {Record<string, string>} */
 const KEYS = {
-  cave: "Arrow keys walk and push, or drag the explorer. H hints, Z undoes.",
-  route: "Click a dot. Or: arrow keys choose a cell and Space moves there. H hints, Z undoes.",
-  slide: "Drag a block. Or: arrow keys choose, Space takes hold or lets go. H hints, Z undoes.",
+  cave: "Arrow keys walk and push. Or: click where to walk, and a rock beside you to push it.",
+  route: "Click a dot. Or: arrow keys choose a cell and Space moves there.",
+  slide: "Drag a block. Or: arrow keys choose, Space takes hold or lets go.",
 };
 
-export class Player {
-  #solver = new Solver();
-  /** @type {Game[]} */
-  #games = [];
-  /** The solver's reply for the current position. @type {Reply} */
-  #outlook = { status: "running" };
-  #wantsHint = false;
+/** How the game stands, and whether that is bad news. @param {Game} game @returns {[string, boolean?]} */
+function standing({ doc, state, outlook, answer, opening, owesHint }) {
+  if (!state) return opening.status === "running" ? [""] : [sentence(opening.message), true];
+  if (!outlook) return [`Solved in ${counted(state.cost, unitOf(doc))}${state.cost === answer.value?.cost ? ": nobody can do better!" : "."}`];
+  if (outlook.status === "running") return [owesHint ? "Thinking… The hint will follow." : "Thinking…"];
+  if (outlook.status === "stopped") return ["Stopped. Hint starts the solver again."];
+  const { status, cost = 0, message = outlook.message } = outlook.value ?? {};
+  if (status === "solved") {
+    const free = doc.job === "cave" ? "The treasure can be reached on foot." : "The last move can still be finished.";
+    return [`${counted(cost, unitOf(doc))} to go, at best.${cost === 0 ? ` ${free}` : ""}`];
+  }
+  if (status === "unknown") return ["The solver cannot tell from here."];
+  if (status !== "impossible") return [sentence(message), true];
+  if (outlook === answer) return ["This one is impossible.", true];
+  return [answer.value?.plan ? "It has become impossible. Undo to get back." : "It is impossible from here.", true];
+}
+
+export class Player extends Mode {
   /** @type {Cell} */
   #cursor = [0, 0];
-  /** @type {string | undefined} */
+  /** The block that moves. @type {string | undefined} */
   #held;
+  /** The game that those two are of. @type {Game | undefined} */
+  #shown;
 
-  /** @param {Doc} doc @param {() => void} redraw */
-  constructor(doc, redraw) {
-    this.doc = doc;
-    this.redraw = redraw;
+  /** @param {Desk} desk */
+  constructor(desk) {
+    super(desk);
     element("hint").onclick = () => this.hint();
     element("undo-move").onclick = () => this.undo();
-    element("restart").onclick = () => this.start(this.doc);
+    element("redo-move").onclick = () => this.redo();
+    element("restart").onclick = () => this.#letGo().restart();
   }
 
   get keys() {
-    return KEYS[this.doc.job];
+    return `${KEYS[this.desk.doc.job]} H hints, Z undoes, Y redoes.`;
   }
 
   get #game() {
-    return this.#games[this.#games.length - 1];
+    return /** @type {Game} */ (this.desk.session.game);
   }
 
-  get #isWon() {
-    return this.#outlook.cost === 0 && (this.doc.job === "slide" || hasArrived(this.doc, this.#game));
+  get #grid() {
+    return gridOf({ ...this.desk.doc, rows: this.#game.state?.rows ?? this.desk.doc.rows });
   }
 
-  /** @param {Doc} doc */
-  start(doc) {
-    this.doc = doc;
-    this.#games = [begin(doc, gridOf(doc))];
-    [this.#cursor, this.#held] = [this.#game.way[0] ?? [0, 0], undefined];
-    this.#consult();
+  /** @returns {Partial<View>} */
+  view() {
+    const [game, { doc }] = [this.#game, this.desk];
+    const { state, outlook, answer: { value: best } } = game;
+    const way = state?.way.map(cellOf) ?? [];
+    if (state && this.#shown !== game) [this.#shown, this.#cursor, this.#held] = [game, way.at(-1) ?? [0, 0], undefined];
+    say("score", `You: ${counted(state?.cost ?? 0, unitOf(doc))} · Best: ${best?.cost ?? (best?.status === "impossible" ? "none" : "?")}`);
+    say("outlook", ...standing(game));
+    say("refusal", game.refusal, true);
+    control("undo-move").disabled = !game.canUndo;
+    control("redo-move").disabled = !game.canRedo;
+    control("restart").disabled = !state?.moves.length;
+    control("hint").disabled = !outlook || (outlook.value !== undefined && !outlook.value.plan && !outlook.value.rest);
+    const cursor = doc.job === "cave" || this.#held ? undefined : this.#cursor;
+    return { grid: this.#grid, way, options: state?.options.map(cellOf), held: this.#held, cursor };
   }
 
-  stop() {
-    this.#solver.stop();
-  }
-
-  #consult() {
-    const isOver = hasArrived(this.doc, this.#game);
-    [this.#outlook, this.#wantsHint] = [isOver ? { status: "solved", cost: 0 } : { status: "running" }, false];
-    this.stop();
-    if (!isOver) {
-      this.#solver.solve(withGrid(this.doc, this.#game.grid), (reply) => {
-        this.#outlook = reply;
-        this.redraw();
-        if (this.#wantsHint) this.hint();
-      });
-    }
-    this.redraw();
-  }
-
-  /** @param {Action[]} actions @returns {boolean} whether anything moved */
-  #play(actions) {
-    const next = this.#isWon ? this.#game : actAll(this.doc, this.#game, actions);
-    if (next === this.#game) return false;
-    this.#games.push(next);
-    this.#consult();
-    return true;
-  }
-
-  undo() {
-    if (this.#games.length === 1) return;
-    this.#games.pop();
-    this.#consult();
-  }
-
-  /** Plays the next move of a best plan; in a cave, up to its next push. */
-  hint() {
-    const { plan, status } = this.#outlook;
-    this.#wantsHint = status === "running";
-    if (!plan) return;
-    const length = typeof plan === "string" ? plan.search(/[A-Z]|.$/) + 1 : 1;
-    this.#play(movesOf(this.doc, plan).slice(0, length).flat());
-  }
-
-  /** Brings the tools up to date. @param {Reply} best the reply for the start @returns {Partial<View>} */
-  view(best) {
-    const [{ grid, way, cost }, { status, cost: left, message }, unit] = [this.#game, this.#outlook, unitOf(this.doc)];
-    say("score", `You: ${counted(cost, unit)} · Best: ${best.cost ?? (best.status === "impossible" ? "none" : "?")}`);
-    const outlooks = {
-      running: "Thinking…",
-      solved: `${counted(left ?? 0, unit)} to go, at best.`,
-      impossible: cost > 0 ? "It has become impossible. Undo to get back." : "This one is impossible.",
-      unknown: "The solver cannot tell from here.",
-      error: message ?? "",
-    };
-    const praise = `Solved in ${counted(cost, unit)}${cost === best.cost ? ": nobody can do better!" : "."}`;
-    say("outlook", this.#isWon ? praise : outlooks[status], status === "impossible" || status === "error");
-    control("undo-move").disabled = control("restart").disabled = this.#games.length === 1;
-    control("hint").disabled = this.#isWon || (status !== "running" && !this.#outlook.plan);
-    const canMove = this.doc.job === "route" && way.length > 0 && !this.#isWon;
-    const options = canMove ? [...cellsOf(grid, "."), ...cellsOf(grid, "T")].filter((to) => canLeap(this.doc.piece, way[way.length - 1], to)) : [];
-    return { grid, way, options, held: this.#held, cursor: this.doc.job === "cave" || this.#held ? undefined : this.#cursor };
+  /** @param {Spot} spot */
+  grabs({ cell, part }) {
+    const [name, { job }] = [at(this.#grid, cell) ?? "", this.desk.doc];
+    return part === "rows" && (job === "slide" ? blocksOf(this.#grid).includes(name) : name === JOBS[job].ends[0]);
   }
 
   /** @param {Cell} cell */
-  #grab(cell) {
-    const name = at(this.#game.grid, cell);
-    [this.#cursor, this.#held] = [cell, name === "." || name === "#" ? undefined : name];
-    this.redraw();
+  #takeHold(cell) {
+    [this.#cursor, this.#held] = [cell, blocksOf(this.#grid).find((name) => name === at(this.#grid, cell))];
   }
 
-  /** @param {string} step @returns {boolean} */
-  #shove(step) {
-    const action = this.#held ? { piece: this.#held, step } : { step };
-    if (this.#isWon || !act(this.doc, this.#game, action)) return false;
-    if (this.#held) this.#cursor = stepped(this.#cursor, step);
-    return this.#play([action]);
+  /** For whatever moves blocks from under the cursor. */
+  #letGo() {
+    this.#game.inTurn(async () => (this.#held = undefined));
+    return this.#game;
   }
 
-  /** @param {Cell} cell */
-  press(cell) {
-    if (this.doc.job === "slide") this.#grab(cell);
-    else this.drag(cell);
-  }
-
-  /** Takes a step towards the pointer. @param {Cell} cell */
-  drag(cell) {
-    const from = this.doc.job === "slide" ? this.#held && this.#cursor : this.#game.way.at(-1);
-    if (!from) return;
-    if (this.doc.job === "route") {
-      this.#play([{ to: cell }]);
-      return;
+  /** Moves the held block by the first of the steps that is legal. @param {Game} game @param {string[]} steps */
+  async #shove(game, steps) {
+    for (const path of steps) {
+      if (this.#held && (await game.attempt({ move: { piece: this.#held, path } }))) {
+        this.#cursor = stepped(this.#cursor, path);
+        return true;
+      }
     }
-    const [down, right] = [cell[0] - from[0], cell[1] - from[1]];
-    const steps = [down ? (down > 0 ? "d" : "u") : "", right ? (right > 0 ? "r" : "l") : ""];
-    const hasMoved = (Math.abs(right) > Math.abs(down) ? steps.reverse() : steps).some((step) => step && this.#shove(step));
-    if (hasMoved && this.#held) this.drag(cell);
+    return false;
+  }
+
+  /** @param {Game} game @param {Cell} cell */
+  async #go(game, cell) {
+    if (at(this.#grid, cell) !== undefined) await game.attempt({ go: placeOf((this.#cursor = cell)) });
+  }
+
+  /** Input takes its turn behind the moves that the core has still to judge. @param {(game: Game, state: State) => unknown} deed */
+  #inTurn(deed) {
+    const game = this.#game;
+    game.inTurn(async (state) => deed(game, state));
+  }
+
+  /** @param {Spot} spot */
+  press({ cell, part }) {
+    if (part === "goal") this.#letGo();
+    else this.#inTurn((game) => (game.doc.job === "slide" ? this.#takeHold(cell) : this.#go(game, cell)));
+  }
+
+  /** @param {Cell[]} cells */
+  drag(cells) {
+    const last = cells[cells.length - 1];
+    this.#inTurn(async (game, { options }) => {
+      if (game.doc.job === "slide") while (await this.#shove(game, stepsTowards(this.#cursor, last)));
+      else if (game.doc.job === "cave") for (const cell of cells) await this.#go(game, cell);
+      // A leaper is dragged over cells that it cannot stop on.
+      else if (options.some((place) => String(cellOf(place)) === String(last))) await this.#go(game, last);
+    });
   }
 
   /** @param {string} step */
   arrow(step) {
-    if (this.doc.job === "cave" || this.#held) this.#shove(step);
-    else if (at(this.#game.grid, stepped(this.#cursor, step)) !== undefined) this.#cursor = stepped(this.#cursor, step);
-    this.redraw();
+    this.#inTurn(async (game) => {
+      if (game.doc.job === "cave") await game.attempt({ move: step });
+      else if (this.#held) await this.#shove(game, [step]);
+      else this.#cursor = steppedWithin(this.#grid, this.#cursor, step);
+    });
   }
 
   choose() {
-    if (this.doc.job === "route") this.drag(this.#cursor);
-    if (this.doc.job !== "slide") return;
-    if (!this.#held) return this.#grab(this.#cursor);
-    this.#held = undefined;
-    this.redraw();
+    this.#inTurn(async (game) => {
+      if (game.doc.job === "route") await this.#go(game, this.#cursor);
+      else if (this.#held) this.#held = undefined;
+      else if (game.doc.job === "slide") this.#takeHold(this.#cursor);
+    });
+  }
+
+  undo() {
+    this.#letGo().undo();
+  }
+
+  redo() {
+    this.#letGo().redo();
+  }
+
+  hint() {
+    this.#letGo().hint();
   }
 }

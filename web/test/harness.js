@@ -1,20 +1,43 @@
-// The real binary, and a real browser pointed at it.
+// The real binary, the built site on a plain static host, and a real browser.
 
 import { execSync, spawn } from "node:child_process";
 import { once } from "node:events";
+import { readFile } from "node:fs/promises";
+import { createServer } from "node:http";
+import { basename, extname, join } from "node:path";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
-export const GRIDWIT = process.env.GRIDWIT ?? fileURLToPath(new URL("../../target/release/gridwit", import.meta.url));
+const built = (path) => fileURLToPath(new URL(`../../target/${path}`, import.meta.url));
 
-export async function serve(...more) {
-  const server = spawn(GRIDWIT, ["play", "--no-open", "--port", "0", ...more], { stdio: ["ignore", "pipe", "ignore"] });
+export const GRIDWIT = process.env.GRIDWIT ?? built("release/gridwit");
+export const SITE = process.env.SITE ?? built("site/www");
+export const IS_FIREFOX = Boolean(process.env.FIREFOX);
+
+export async function serve({ port = 0, puzzle = [] } = {}) {
+  const server = spawn(GRIDWIT, ["play", "--no-open", "--port", port, puzzle].flat(), { stdio: ["ignore", "pipe", "ignore"] });
   const [address] = await once(createInterface(server.stdout), "line");
-  return { address, stop: () => server.kill() };
+  const ended = once(server, "exit");
+  return { address, stop: () => (server.kill(), ended) };
+}
+
+/** Serves the site under a sub-path, and knows nothing of WebAssembly. */
+export async function host() {
+  const path = "/class/7b/";
+  const types = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml" };
+  const server = createServer(async ({ url }, response) => {
+    const name = url === path ? "index.html" : basename(url);
+    const body = url.startsWith(path) && (await readFile(join(SITE, name)).catch(() => undefined));
+    response.writeHead(body ? 200 : 404, { "Content-Type": types[extname(name)] ?? "application/octet-stream", "Cache-Control": "no-store" });
+    response.end(body || "");
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  return { address: `http://127.0.0.1:${server.address().port}${path}`, stop: () => server.close().closeAllConnections() };
 }
 
 export function launch() {
+  if (IS_FIREFOX) return firefox.launch({ channel: "moz-firefox", executablePath: process.env.FIREFOX });
   const executablePath = process.env.CHROMIUM ?? execSync("command -v chromium || command -v google-chrome").toString().trim();
   return chromium.launch({ executablePath, args: ["--disable-quic"] });
 }

@@ -63,7 +63,7 @@ impl Course {
     /// The most memory that a sweep can need, with counters of this size.
     pub fn bytes(&self, bytes_each: usize) -> usize {
         let bytes = match (self.is_dense, self.widest_front) {
-            (true, _) => dense::table_bytes(self.board.cols) + dense::counter_bytes(self.board.cols, bytes_each),
+            (true, _) => dense::bytes(self.board.cols, bytes_each),
             (false, front @ ..=LONGEST) => word_counts(front)[front] * 2.5 * sparse::BYTES_PER_STATE as f64,
             (false, _) => f64::MAX,
         };

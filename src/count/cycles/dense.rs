@@ -46,9 +46,9 @@ pub(super) fn table_bytes(cols: usize) -> f64 {
     2.0 * halves::bytes(cols.div_ceil(2))
 }
 
-/// What the counters may take.
-pub(super) fn counter_bytes(cols: usize, bytes_each: usize) -> f64 {
-    COPIES * brackets::word_counts(cols + 1)[cols + 1] * bytes_each as f64
+/// What the tables and the counters may take.
+pub(super) fn bytes(cols: usize, bytes_each: usize) -> f64 {
+    table_bytes(cols) + COPIES * brackets::word_counts(cols + 1)[cols + 1] * bytes_each as f64
 }
 
 /// A block of the matrix that is transposed as a whole: the rows of one group whose active words, less their last

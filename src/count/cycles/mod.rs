@@ -11,6 +11,8 @@ mod halves;
 mod passes;
 mod sparse;
 mod sweep;
+#[cfg(feature = "playground")]
+mod trace;
 
 use std::io::{Read, Seek};
 
@@ -85,6 +87,12 @@ impl Board {
             Err(Halt::Limit(limit)) => Err(limit),
             Err(Halt::Unusable(_)) => unreachable!("there is no checkpoint"),
         }
+    }
+
+    /// The longest shorter side with which the cycles of a full board can be counted within the memory limit.
+    pub(crate) fn widest_for_cycles(modulus: Option<Modulus>, limits: &Limits) -> Option<usize> {
+        let bytes_each = passes::counter_size(modulus.map(Modulus::get));
+        (2..=dense::WIDEST).take_while(|&cols| limits.allows_memory(dense::bytes(cols, bytes_each) as u64)).last()
     }
 
     /// The cells of one such cycle in order, or `None` if there is none.

@@ -31,6 +31,10 @@ const SPARSE_SLACK: usize = 1000;
 /// A full board's count has about this many bits a face. It serves only to show progress.
 const BITS_PER_FACE: f64 = 0.55;
 
+pub(super) fn counter_size(modulus: Option<u64>) -> usize {
+    if modulus.is_some_and(|modulus| modulus <= LARGEST_NARROW_MODULUS) { size_of::<u32>() } else { size_of::<u64>() }
+}
+
 pub(super) struct Passes<'a> {
     course: &'a Course,
     modulus: Option<u64>,
@@ -56,8 +60,7 @@ impl<'a> Passes<'a> {
         budget: &'a Budget<'a>,
         observe: &'a mut dyn FnMut(&Checkpoint<'_>),
     ) -> Result<Self, Limit> {
-        let is_narrow = modulus.is_some_and(|modulus| modulus <= LARGEST_NARROW_MODULUS);
-        let needed = course.bytes(if is_narrow { size_of::<u32>() } else { size_of::<u64>() });
+        let needed = course.bytes(counter_size(modulus));
         let surely_needed = if course.is_dense { needed } else { needed / SPARSE_SLACK };
         if needed == usize::MAX || !budget.limits.allows_memory(surely_needed as u64) {
             return Err(Limit::Memory { needed: needed as u64 });

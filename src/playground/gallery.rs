@@ -29,7 +29,7 @@ pub(super) fn gallery() -> Vec<Document> {
     for (job, folder, names) in SHELVES {
         for name in names {
             let file = PUZZLES.get_file(format!("{folder}/{name}.txt")).expect("the examples exist");
-            let document = Document::read(file.contents(), job).expect("the examples are valid");
+            let document = Document::read(file.contents(), Some(job)).expect("the examples are valid");
             documents
                 .push(Document { piece: if name.starts_with("knight") { "knight" } else { "" }.into(), ..document });
         }

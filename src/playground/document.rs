@@ -11,8 +11,7 @@ use crate::ask::cave::CaveQuestion;
 use crate::ask::count::{CountQuestion, Counted, Wanted};
 use crate::ask::route::RouteQuestion;
 use crate::ask::slide::{GivenGoal, SlideQuestion};
-use crate::ask::{AnyQuestion, Errand, Layout, Question, Row};
-use crate::grid::empty_input;
+use crate::ask::{AnyQuestion, Layout, Question, Row};
 
 /// The most rows or columns that the page shows.
 pub(super) const LONGEST_SIDE: usize = 100;
@@ -61,67 +60,48 @@ fn option<T: FromStr<Err = InputError>>(text: &str) -> Result<Option<T>, InputEr
     (!text.trim().is_empty()).then(|| text.trim().parse()).transpose()
 }
 
-fn fits(rows: &[Row]) -> Result<(), InputError> {
-    if rows.len().max(rows.first().map_or(0, |row| row.marks().count())) <= LONGEST_SIDE {
+pub(super) fn fits(rows: &[Row]) -> Result<(), InputError> {
+    let (rows, cols) = (rows.len(), rows.first().map_or(0, |row| row.marks().count()));
+    if rows.max(cols) <= LONGEST_SIDE {
         return Ok(());
     }
     Err(InputError::new(format!(
-        "the playground takes up to {LONGEST_SIDE} rows and columns; the command line takes more"
+        "this board is {rows} x {cols}, and the playground takes up to {LONGEST_SIDE} rows and columns"
     )))
 }
 
-/// Reads the first puzzle of a file, with its title.
-struct First<'a>(&'a [u8]);
-
-impl Errand for First<'_> {
-    type Output = Result<(Layout, Option<String>), InputError>;
-
-    fn run<Q: Question>(self, question: &Q) -> Self::Output {
-        let entry = question.read(Box::new(self.0)).next().ok_or_else(empty_input)?;
-        Ok((Q::layout(&entry.puzzle?), entry.title))
+pub(super) fn row_text(row: Row) -> String {
+    match row {
+        Row::Marks(marks) => marks,
+        Row::Names(names) => names.join(" "),
     }
 }
 
 impl Document {
     pub(super) fn new(job: Kind, title: String, Layout { rows, goal, car }: Layout) -> Self {
-        let text = |row: Row| match row {
-            Row::Marks(marks) => marks,
-            Row::Names(names) => names.join(" "),
-        };
-        let (rows, goal) = (rows.into_iter().map(text).collect(), goal.into_iter().flatten().map(text).collect());
+        let (rows, goal) =
+            (rows.into_iter().map(row_text).collect(), goal.into_iter().flatten().map(row_text).collect());
         Self { job, title, rows, goal, rush: car.is_some(), car: car.unwrap_or_default(), ..Self::default() }
     }
 
-    /// The first puzzle of a file.
-    pub fn read(bytes: &[u8], job: Kind) -> Result<Self, InputError> {
-        let read = |rush| Self { job, rush, ..Self::default() }.question()?.run(First(bytes));
-        let (layout, title) =
-            read(false).or_else(|error| if job == Kind::Slide { read(true).or(Err(error)) } else { Err(error) })?;
-        fits(&layout.rows).map(|()| Self::new(job, title.unwrap_or_default(), layout))
-    }
-
-    /// Reads the file for `likeliest`, or else for the first job that can. The error is that of `likeliest`.
-    pub fn read_any(bytes: &[u8], likeliest: Kind) -> Result<Self, InputError> {
-        let others = [Kind::Cave, Kind::Dominoes, Kind::Route, Kind::Slide];
-        Self::read(bytes, likeliest)
-            .or_else(|error| others.into_iter().find_map(|job| Self::read(bytes, job).ok()).ok_or(error))
-    }
-
+    /// The end of a link to it.
     pub fn fragment(&self) -> String {
         let json = serde_json::to_vec(self).expect("strings always serialise");
         format!("#v1.{}", base64::engine::general_purpose::URL_SAFE_NO_PAD.encode(json))
     }
 
+    /// With a reason wherever one is quickly found, which a cave's core is not.
     pub(super) fn question(&self) -> Result<AnyQuestion, InputError> {
         Ok(match self.job {
             Kind::Cave => AnyQuestion::Cave(CaveQuestion::default()),
             Kind::Route => {
-                AnyQuestion::Route(RouteQuestion { piece: option(&self.piece)?, ..RouteQuestion::default() })
+                AnyQuestion::Route(RouteQuestion { piece: option(&self.piece)?, why: true, ..RouteQuestion::default() })
             }
             Kind::Slide => AnyQuestion::Slide(SlideQuestion {
                 metric: option(&self.metric)?.unwrap_or_default(),
                 goal: (!self.rush && !self.goal.is_empty()).then(|| GivenGoal::Rows(self.as_rows(&self.goal))),
                 rush: self.rush,
+                why: true,
                 // The page keeps the name after the car is rubbed out.
                 car: Some(self.car.clone())
                     .filter(|car| self.rows.iter().any(|row| row.split(' ').any(|name| name == car))),
@@ -135,6 +115,7 @@ impl Document {
     fn count_question<C: Counted>(&self) -> Result<CountQuestion<C>, InputError> {
         Ok(CountQuestion {
             wanted: Wanted::CountAndExample,
+            why: true,
             modulus: option(&self.modulus)?,
             ..CountQuestion::default()
         })
@@ -148,9 +129,9 @@ impl Document {
         rows.iter().map(row).collect()
     }
 
-    pub(super) fn start(&self) -> Result<Vec<Row>, InputError> {
+    pub(super) fn puzzle<Q: Question>(&self, question: &Q) -> Result<Q::Puzzle, InputError> {
         let rows = self.as_rows(&self.rows);
-        fits(&rows).map(|()| rows)
+        fits(&rows).and_then(|()| question.build(&rows).puzzle)
     }
 
     /// The cell of an error in the rows: 0 for the start or 1 for the goal, then row and column, all from 0.
