@@ -1,4 +1,4 @@
-"""Prints THIRD-PARTY-NOTICES.txt: the licences of the crates that are built into the command and the wheel."""
+"""Prints THIRD-PARTY-NOTICES.txt: the licences of the crates that are built into the command, the wheel and the site."""
 
 import json
 import re
@@ -6,8 +6,8 @@ import subprocess
 from collections import defaultdict
 from pathlib import Path
 
-HEADING = """The gridwit command and the Python wheel contain the crates below. Those that offer Apache-2.0 as a choice
-are used under it; its text is LICENSE-APACHE. The notices of the others follow the list.
+HEADING = """The gridwit command, the Python wheel and the static site contain the crates below. Those that offer
+Apache-2.0 as a choice are used under it; its text is LICENSE-APACHE. The notices of the others follow the list.
 """
 
 

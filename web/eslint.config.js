@@ -5,5 +5,5 @@ export default [
   js.configs.recommended,
   { languageOptions: { globals: globals.browser } },
   { files: ["site/*.js"], languageOptions: { globals: { VERSION: "readonly", FILES: "readonly", wasm_bindgen: "readonly" } } },
-  { files: ["test/*.js"], languageOptions: { globals: globals.node } },
+  { files: ["test/*.js", "race.js"], languageOptions: { globals: globals.node } },
 ];

@@ -71,9 +71,9 @@ export class Editor extends Mode {
     const [grid, brushes, reply] = [gridOf(doc), this.#brushes(), session.answer.value];
     if (!brushes.some(([name]) => name === this.#brush)) this.#brush = doc.job === "cave" ? "4" : "#";
     list("brushes", [doc.job, brushes], () => brushes.map(([name, label]) => {
-      const one = button(label, () => press("brushes", (this.#brush = name)), name);
+      const one = button(label || name, () => press("brushes", (this.#brush = name)), name);
       one.setAttribute("aria-label", label || `Piece ${name}`);
-      one.prepend(thumbnail({ job: doc.job, grid: [[name]] }));
+      if (label) one.prepend(thumbnail({ job: doc.job, grid: [[name]] }));
       return one;
     }));
     press("brushes", this.#brush);

@@ -23,7 +23,7 @@ function core(doc, { status, cost = 0, core: places, core_is_minimal: isMinimal,
   const effect = isImpossible ? "the treasure is still out of reach" : `it still takes ${counted(cost, "pushes")}`;
   const change = isImpossible ? "there is a way" : "fewer pushes do";
   const others = faded.length > 0 ? `Without the ${counted(faded.length, "faded rocks")}, ${effect}.` : "Every rock matters.";
-  const claim = isMinimal ? `Take away any one of the core, and ${change}.` : "Time ran out, so more of them may be idle.";
+  const claim = isMinimal ? `Take away any one${faded.length > 0 ? " more" : ""}, and ${change}.` : "Time ran out, so more of them may be idle.";
   const bare = isImpossible ? "The walls alone shut the treasure off." : "No rock is in the way.";
   const captions = [
     !places ? "The map was not solved in time, so it has no core yet." : needed.size === 0 ? bare : `The core is ${counted(needed.size, "rocks")}. ${others} ${claim}`,

@@ -70,7 +70,7 @@ everywhere("what release 0.1 stored is on the shelf, and a stored shelf opens wi
   assert.deepEqual(await rows(), ["2400", "1131", "4444"]);
 }, {
   before: () => {
-    if (localStorage.length > 0) return;
+    if (location.protocol !== "http:" || localStorage.length > 0) return;
     const route = "#v1.eyJqb2IiOiJyb3V0ZSIsInRpdGxlIjoiT2xkIHJvdXRlIiwicm93cyI6WyJTLlQiXX0";
     const link = "#v1.eyJqb2IiOiJjYXZlIiwidGl0bGUiOiJTdG9yZWQiLCJyb3dzIjpbIjI0MDAiLCIxMTMxIl19";
     Object.assign(localStorage, {
@@ -126,7 +126,9 @@ everywhere("each job keeps its own undo and its own mode", async ({ page, click,
 
 everywhere("progress does not write over a size that is being typed", async ({ page, open, see, rows }) => {
   await open({ job: "cycles", rows: Array(16).fill(".".repeat(16)) });
-  await page.fill("#rows", "40");
+  await page.focus("#rows");
+  await page.keyboard.press("ControlOrMeta+a");
+  await page.keyboard.type("40");
   await page.keyboard.press("Tab");
   await page.keyboard.type("4");
   await see("detail", /Solving for/);

@@ -61,8 +61,8 @@ everywhere("a released link opens, and a damaged one says so", async ({ page, ad
   await see("detail", /damaged/);
 });
 
-everywhere("a file is opened, and a map is made", async ({ page, click, see }) => {
-  await page.fill("#pushes", "3");
+everywhere("a file is opened, and a map is made", async ({ page, click, see, type }) => {
+  await type("pushes", "3");
   await click("Make me a map");
   await see("answer", /^3$/);
   await page.setInputFiles("#file", { name: "a.txt", mimeType: "text/plain", buffer: Buffer.from("\ufeffS....T\r\n", "utf16le") });
@@ -80,7 +80,7 @@ everywhere("a bad text takes the answer's place until a good one comes, and all 
   assert.deepEqual(await shelf(), ["one", "three"]);
   await paste(`2${"0".repeat(120)}3`);
   await see("detail", /1 x 122.*up to 100 rows and columns/);
-  await see("opened", /^$/);
+  assert.equal(await page.textContent("#opened"), "");
   await paste("0".repeat(2 << 20));
   await see("detail", /takes up to 1 MiB/);
   await click("Dominoes");
@@ -107,8 +107,8 @@ everywhere("a solve shows its bounds, is stopped, and starts again", async ({ pa
   assert.ok(await page.isHidden("#stop"));
 });
 
-everywhere("the maker is stopped, and a late map goes to the shelf", async ({ page, click, see, shelf }) => {
-  await page.fill("#pushes", "999");
+everywhere("the maker is stopped, and a late map goes to the shelf", async ({ page, click, see, shelf, type }) => {
+  await type("pushes", "999");
   await click("Make me a map");
   await click("Stop making");
   await see("making", /Stopped/);

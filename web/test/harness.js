@@ -36,6 +36,7 @@ export async function host() {
   return { address: `http://127.0.0.1:${server.address().port}${path}`, stop: () => server.close().closeAllConnections() };
 }
 
+/** Later versions of Playwright than the pinned one send a command that Debian's Firefox lacks. */
 export function launch() {
   if (IS_FIREFOX) return firefox.launch({ channel: "moz-firefox", executablePath: process.env.FIREFOX });
   const executablePath = process.env.CHROMIUM ?? execSync("command -v chromium || command -v google-chrome").toString().trim();

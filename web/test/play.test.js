@@ -46,7 +46,7 @@ everywhere("only a cave that could be won becomes impossible, and none is won wi
 });
 
 everywhere("a game outlasts Solution, Play, its example, Space, another tab of the page, and a reload", async ({ page, see, keys, click }) => {
-  await keys("rurur");
+  await keys("rururr");
   await see("score", /You: 2 pushes/);
   for (const name of ["Solution", "Play", "Play", "Route", "Cave"]) await click(name);
   await page.locator("#gallery button").first().click();
@@ -56,7 +56,7 @@ everywhere("a game outlasts Solution, Play, its example, Space, another tab of t
   await click("Start again");
   await see("score", /You: 0 pushes/);
   await click("Undo");
-  await keys("ru");
+  await keys("u");
   await see("outlook", /Solved in 2 pushes/);
 });
 

@@ -29,7 +29,9 @@ function watch() {
     if (message.route) window.calls.push(message.route);
     post.call(this, message);
   };
-  navigator.clipboard.writeText = async (text) => (window.copied = text);
+  const createObjectURL = URL.createObjectURL;
+  URL.createObjectURL = (blob) => (window.onBlob?.(blob), createObjectURL(blob));
+  Object.defineProperty(navigator, "clipboard", { value: { writeText: async (text) => (window.copied = text) } });
 }
 
 export async function userOf(context, address, isPhone = false) {
@@ -38,9 +40,10 @@ export async function userOf(context, address, isPhone = false) {
   page.setDefaultTimeout(30_000);
   await page.addInitScript(watch);
   await page.goto(address);
+  await page.locator("#board").waitFor();
   const touch = isPhone && (await context.newCDPSession(page));
 
-  const see = (id, pattern) => page.locator(`#${id}`).filter({ hasText: pattern }).waitFor().catch(async () => {
+  const see = (id, pattern) => page.locator(`#${id}`).filter({ hasText: pattern }).waitFor({ state: pattern.test("") ? "attached" : "visible" }).catch(async () => {
     assert.fail(`#${id} says "${await page.textContent(`#${id}`)}", not ${pattern}`);
   });
   const click = async (name, within = "body") => {
@@ -77,8 +80,20 @@ export async function userOf(context, address, isPhone = false) {
       const event = Object.assign(new Event("paste", { bubbles: true }), { clipboardData: { getData: () => text } });
       document.activeElement.dispatchEvent(event);
     }, text),
-    type: (id, text) => page.fill(`#${id}`, text).then(() => page.locator(`#${id}`).blur()),
+    type: async (id, text) => {
+      await page.locator(`#${id}`).waitFor();
+      await page.focus(`#${id}`);
+      await page.keyboard.press("ControlOrMeta+a");
+      await page.keyboard.type(text);
+      await page.locator(`#${id}`).blur();
+    },
     download: async (name) => {
+      if (IS_FIREFOX) {
+        // Its driver does not tell of downloads, so the file is taken on its way there.
+        await page.evaluate(() => void (window.file = new Promise((resolve) => (window.onBlob = resolve))));
+        await click(name);
+        return Buffer.from(await page.evaluate(async () => [...(await (await window.file).bytes())]));
+      }
       const [download] = await Promise.all([page.waitForEvent("download"), click(name)]);
       return readFile(await download.path());
     },
