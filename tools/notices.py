@@ -1,4 +1,4 @@
-"""Prints THIRD-PARTY-NOTICES.txt: the licences of the crates that are built into the command, the wheel and the site."""
+"""Prints THIRD-PARTY-NOTICES.txt: the licences of the crates that are built into the command, wheel and site."""
 
 import json
 import re

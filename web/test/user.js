@@ -104,10 +104,18 @@ export async function userOf(context, address, isPhone = false) {
   };
 }
 
-/** Runs a test on a fresh profile in each setting that `only` leaves, and fails it on any error in the page. */
+let turn = 0;
+
+/**
+ * Runs a test on a fresh profile on each back end, and fails it on any error in the page. To keep CI short the back ends
+ * take turns at the screens, unless ALL_SCREENS is set. `only` may name a back end or a screen.
+ */
 export function everywhere(name, body, only = {}) {
-  for (const [backEnd, { address }] of Object.entries(backEnds).filter(([key]) => key === (only.backEnd ?? key))) {
-    for (const [screen, options] of Object.entries(SCREENS).filter(([key]) => key === (only.screen ?? key))) {
+  const screens = Object.entries(SCREENS).filter(([key]) => key === (only.screen ?? key));
+  turn += 1;
+  for (const [number, [backEnd, { address }]] of Object.entries(backEnds).entries()) {
+    if (backEnd !== (only.backEnd ?? backEnd)) continue;
+    for (const [screen, options] of process.env.ALL_SCREENS ? screens : [screens[(turn + number) % screens.length]]) {
       test(`${name} (${backEnd}, ${screen})`, async (t) => {
         const context = await browser.newContext(options);
         t.after(() => context.close());
