@@ -18,7 +18,7 @@ pub(super) struct Kind {
 pub(super) fn kinds(puzzle: &Puzzle) -> Vec<Kind> {
     let mut kinds: Vec<Kind> = Vec::new();
     for (number, piece) in puzzle.pieces.iter().enumerate() {
-        let is_named = puzzle.goal.iter().any(|demand| demand.piece == Some(number));
+        let is_named = puzzle.is_named(number);
         let is_alike = |kind: &&mut Kind| {
             let first = &puzzle.pieces[kind.pieces[0]];
             !is_named
@@ -55,15 +55,28 @@ pub(super) fn kinds(puzzle: &Puzzle) -> Vec<Kind> {
     kinds
 }
 
-/// For each kind, the kind and the places that it becomes in a mirror; `None` if no mirror leaves the puzzle as it is.
+pub(super) struct Mirror {
+    /// For each kind, the kind and the places that it becomes.
+    pub images: Vec<(usize, Vec<usize>)>,
+    /// One of the two directions that it exchanges.
+    across: Direction,
+}
+
+impl Mirror {
+    pub fn turned(&self, direction: Direction) -> Direction {
+        if [self.across, self.across.opposite()].contains(&direction) { direction.opposite() } else { direction }
+    }
+}
+
+/// `None` if no mirror leaves the puzzle as it is.
 ///
 /// A position and its image are equally far from the goal only if the image of every kind, with all its places and all
 /// that the goal wants of it, is a kind too. Quzzle, whose goal is in a corner, is the trap.
-pub(super) fn mirror(puzzle: &Puzzle, kinds: &[Kind]) -> Option<Vec<(usize, Vec<usize>)>> {
+pub(super) fn mirror(puzzle: &Puzzle, kinds: &[Kind]) -> Option<Mirror> {
     let (rows, cols) = puzzle.size();
     let across = |index: usize| index / cols * cols + (cols - 1 - index % cols);
     let down = |index: usize| (rows - 1 - index / cols) * cols + index % cols;
-    [&across as &dyn Fn(usize) -> usize, &down].into_iter().find_map(|reflect| {
+    [(&across as &dyn Fn(usize) -> usize, Direction::Right), (&down, Direction::Down)].into_iter().find_map(|(reflect, across)| {
         let image = |kind: &Kind, other: &Kind| -> Option<Vec<usize>> {
             let freedom = |kind: &Kind| puzzle.pieces[kind.pieces[0]].freedom;
             let outline = |kind: &Kind| (kind.pieces.len(), kind.anchors.len(), kind.is_named, freedom(kind));
@@ -77,6 +90,6 @@ pub(super) fn mirror(puzzle: &Puzzle, kinds: &[Kind]) -> Option<Vec<(usize, Vec<
         let twin =
             |kind: &Kind| kinds.iter().enumerate().find_map(|(number, other)| Some((number, image(kind, other)?)));
         let images: Vec<_> = kinds.iter().map(twin).collect::<Option<_>>()?;
-        (0..kinds.len()).all(|number| images[images[number].0].0 == number).then_some(images)
+        (0..kinds.len()).all(|number| images[images[number].0].0 == number).then_some(Mirror { images, across })
     })
 }

@@ -9,21 +9,20 @@
 //! # Ok::<(), gridwit::InputError>(())
 //! ```
 
-mod general;
 mod kinds;
 mod metric;
 mod named;
 pub(crate) mod notation;
 mod packed;
+mod plain;
 mod plan;
 mod position;
 mod puzzle;
 mod rules;
 mod search;
-mod seen;
-mod space;
 #[cfg(test)]
 mod tests;
+mod tiles;
 mod tokens;
 mod why;
 

@@ -87,7 +87,7 @@ impl Position {
             free_moves = self.moves_of(self.rest.piece_called(name).expect("it has moved"));
             free_moves.retain(|one| self.rest.metric.joins(step, one.path[0]));
         }
-        self.rest.search(limits, Errand { free_moves: &free_moves, ..Errand::default() }).outcome
+        self.rest.search(limits, Errand { free_moves: &free_moves, ..Errand::default() }).0
     }
 
     /// What is left to do: the puzzle that starts where the pieces are.

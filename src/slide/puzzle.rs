@@ -159,6 +159,11 @@ impl Puzzle {
         Some((Cell::new(demand.anchor.row, self.cols - 1), Direction::Right))
     }
 
+    /// Whether the goal asks for that very piece.
+    pub(crate) fn is_named(&self, piece: usize) -> bool {
+        self.goal.iter().any(|demand| demand.piece == Some(piece))
+    }
+
     pub(super) fn piece_called(&self, name: &str) -> Option<usize> {
         self.pieces.iter().position(|piece| piece.name == name)
     }

@@ -1,12 +1,12 @@
-//! Breadth-first search, layer by layer. Only the last layers are kept whole; of the rest, just the move that led there.
+//! The solver's public face, and the choice of method.
 
-use super::general::General;
-use super::packed::Packed;
 use super::rules::Game;
-use super::space::{Space, Turn};
-use super::{Move, Plan, Puzzle, kinds};
+use super::{Move, Plan, Puzzle, packed, plain, tiles};
 use crate::budget::Budget;
-use crate::{Limit, Limits, Outcome, Verdict};
+use crate::{Cell, Limit, Limits, Outcome, Verdict};
+
+/// The last of this many parts of a time limit goes to finding any plan.
+const SCOUTING_SHARE: u32 = 16;
 
 /// A solution together with a survey of all positions.
 #[derive(Clone, Debug)]
@@ -28,198 +28,135 @@ pub struct Survey {
     pub farthest: Option<(u64, Puzzle)>,
 }
 
-struct Walk<'a> {
-    puzzle: &'a Puzzle,
-    budget: &'a Budget<'a>,
-    explores: bool,
-    /// The moves that cost nothing, one of which may open the plan.
-    free_moves: &'a [Move],
-    /// No position up to one less than this is a goal.
-    lower_bound: u64,
-    plan: Option<Plan>,
-    found: u64,
+/// How to search. All but the first are for the tests, which hold each method against the plain one.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(not(test), allow(dead_code))]
+pub(super) enum Method {
+    #[default]
+    Any,
+    Plain,
+    FromStart,
+    BothEnds,
+    Relaxed,
+    Scout,
+    Tiles {
+        group_size: usize,
+    },
 }
 
 /// What a search does besides finding a plan, and how.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Errand<'a> {
     pub explores: bool,
-    /// See [`Walk::free_moves`].
+    /// The moves that cost nothing, one of which may open the plan.
     pub free_moves: &'a [Move],
-    /// Keeps to the general space, for tests.
-    pub is_plain: bool,
+    pub method: Method,
+}
+
+/// One puzzle's search: what every method is given, and what it has found out.
+pub(super) struct Task<'a> {
+    pub puzzle: &'a Puzzle,
+    pub budget: &'a Budget<'a>,
+    pub method: Method,
+    free_moves: &'a [Move],
+    /// No plan is cheaper.
+    pub lower_bound: u64,
+    pub best: Option<(u64, Plan)>,
+    /// Whether `best` is proven to be the cheapest, or that there is none.
+    pub is_decided: bool,
+    pub positions: u64,
+}
+
+impl<'a> Task<'a> {
+    /// The positions that a search starts from: the puzzle's own, and that after each free move.
+    pub fn openings(&self) -> impl Iterator<Item = (Option<&'a Move>, Game<'a>)> + use<'a> {
+        let puzzle = self.puzzle;
+        std::iter::once(None).chain(self.free_moves.iter().map(Some)).map(move |opening| {
+            let mut game = Game::new(puzzle);
+            opening.into_iter().for_each(|one| game.play(one).expect("a free move is legal"));
+            (opening, game)
+        })
+    }
+
+    pub fn raise_bound(&mut self, cost: u64) {
+        self.lower_bound = self.lower_bound.max(cost);
+        self.budget.report(|progress| progress.lower_bound = Some(self.lower_bound));
+    }
+
+    /// Takes a plan: an opening by its number, and then each piece that moves with where it goes.
+    pub fn offer(&mut self, opening: usize, turns: impl IntoIterator<Item = (usize, Cell)>) {
+        let (opening, mut game) = self.openings().nth(opening).expect("there is such an opening");
+        let play = |(piece, anchor)| {
+            let reach = game.reach(piece);
+            let path = reach.path(reach.anchors().position(|to| to == anchor).expect("a search makes only legal moves"));
+            game.place(piece, anchor);
+            Move::new(&self.puzzle.pieces[piece].name, path)
+        };
+        let plan: Plan = opening.cloned().into_iter().chain(turns.into_iter().map(play)).collect();
+        let cost = self.puzzle.replay(&plan).expect("the solver's plan must obey the rules") - u64::from(opening.is_some());
+        assert!(cost >= self.lower_bound, "no plan may beat a proven bound");
+        self.best = Some((cost, plan));
+    }
+
+    fn solve(&mut self) -> Result<(), Limit> {
+        if matches!(self.method, Method::Any | Method::Tiles { .. }) {
+            self.is_decided = self.puzzle.why_not().is_some();
+            if let Some(ending) = self.is_decided.then_some(Ok(())).or_else(|| tiles::solve(self)) {
+                return ending;
+            }
+        }
+        let packed = match self.method {
+            Method::Plain => None,
+            Method::Scout => Some(Err(Limit::Time)),
+            _ => packed::run(self, |solver| solver.solve()),
+        };
+        packed.unwrap_or_else(|| plain::solve(self))
+    }
+
+    fn survey(&mut self) -> Result<Survey, Limit> {
+        // Where the goal is one position, solving is quick and spares the survey one of its two searches.
+        if self.puzzle.goal.len() == self.puzzle.pieces.len() {
+            self.solve()?;
+        }
+        let packed = if self.method == Method::Plain { None } else { packed::run(self, |solver| solver.survey()) };
+        packed.unwrap_or_else(|| plain::survey(self))
+    }
 }
 
 impl Puzzle {
-    /// Finds a cheapest plan in the puzzle's metric, or proves that there is none.
+    /// Finds a cheapest plan in the puzzle's metric, or proves that there is none. At a limit it gives a lower bound, and
+    /// a plan if a short search finds one.
     ///
-    /// Time is in proportion to the positions nearer than the goal, on one thread. Each takes 8 bytes, and those of the
-    /// last three layers about 70.
+    /// It chooses its method by the puzzle. Up to 64 MiB of tables for numbered tiles stay in the process, for the next
+    /// puzzle of that size. With more than one thread, which of several cheapest plans comes back may vary.
     pub fn solve(&self, limits: &Limits) -> Outcome<Plan> {
-        self.search(limits, Errand::default()).outcome
+        self.search(limits, Errand::default()).0
     }
 
     /// Solves the puzzle, counts all positions that can be reached, and finds one that is farthest from the goal.
     pub fn explore(&self, limits: &Limits) -> Exploration {
-        self.search(limits, Errand { explores: true, ..Errand::default() })
+        let (outcome, survey) = self.search(limits, Errand { explores: true, ..Errand::default() });
+        Exploration { outcome, survey: survey.map(|survey| survey.expect("it was asked for")) }
     }
 
-    pub(super) fn search(&self, limits: &Limits, Errand { explores, free_moves, is_plain }: Errand<'_>) -> Exploration {
-        let budget = Budget::new(limits);
-        let mut walk =
-            Walk { puzzle: self, budget: &budget, explores, free_moves, lower_bound: 0, plan: None, found: 0 };
-        let is_small = !is_plain && self.walls.iter().filter(|&&is_wall| !is_wall).count() <= 64;
-        let kinds = is_small.then(|| kinds::kinds(self));
-        let survey = if let Some(space) = kinds.as_ref().and_then(|kinds| Packed::<u64, 16>::new(self, kinds, &budget))
-        {
-            walk.run(space)
-        } else if let Some(space) = kinds.as_ref().and_then(|kinds| Packed::<u128, 48>::new(self, kinds, &budget)) {
-            walk.run(space)
-        } else {
-            walk.run(General::new(self, &budget))
+    pub(super) fn search(&self, limits: &Limits, errand: Errand<'_>) -> (Outcome<Plan>, Result<Option<Survey>, Limit>) {
+        let proving = limits.after(limits.time.unwrap_or_default() / SCOUTING_SHARE);
+        let (budget, Errand { explores, free_moves, method }) = (Budget::new(&proving), errand);
+        let scouting = Budget::new(limits);
+        let mut task =
+            Task { puzzle: self, budget: &budget, method, free_moves, lower_bound: 0, best: None, is_decided: false, positions: 0 };
+        let survey = if explores { task.survey().map(Some) } else { task.solve().map(|()| None) };
+        if !task.is_decided {
+            task.budget = &scouting;
+            task.raise_bound(0);
+            packed::run(&mut task, |solver| solver.scout());
+        }
+        let Task { lower_bound, best, is_decided, positions, .. } = task;
+        let verdict = match (best, &survey) {
+            (Some((cost, plan)), _) if is_decided || cost == lower_bound => Verdict::Solved { cost, plan },
+            (best, &Err(limit)) if !is_decided => Verdict::Unknown { lower_bound, best, limit },
+            _ => Verdict::Impossible,
         };
-        let verdict = match (walk.plan, &survey) {
-            (Some(plan), _) => {
-                let opens_freely = plan.moves().first().is_some_and(|first| free_moves.contains(first));
-                assert_eq!(
-                    self.replay(&plan),
-                    Ok(walk.lower_bound + u64::from(opens_freely)),
-                    "the solver's plan must obey the rules"
-                );
-                Verdict::Solved { cost: walk.lower_bound, plan }
-            }
-            (None, Ok(_)) => Verdict::Impossible,
-            (None, &Err(limit)) => Verdict::Unknown { lower_bound: walk.lower_bound, best: None, limit },
-        };
-        Exploration { outcome: Outcome { verdict, stats: budget.stats(vec![("positions", walk.found)]) }, survey }
+        (Outcome { verdict, stats: budget.stats(vec![("positions", positions)]) }, survey)
     }
-}
-
-impl Walk<'_> {
-    fn run<S: Space>(&mut self, mut space: S) -> Result<Survey, Limit> {
-        let exits = self.spread(&mut space)?;
-        let positions = space.distinct(self.found);
-        let farthest =
-            if self.explores && self.plan.is_some() { Some(self.farthest(&mut space, exits)?) } else { None };
-        Ok(Survey { positions, farthest })
-    }
-
-    /// Searches from the start until the goal, or to the end if it explores. Gives the ways out of the goal that it met.
-    fn spread<S: Space>(&mut self, space: &mut S) -> Result<Vec<S::Position>, Limit> {
-        let (mut layer, mut next, mut exits, mut openings) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
-        for opening in std::iter::once(None).chain(self.free_moves.iter().map(Some)) {
-            if let Some(root) = space.root(&self.game_after(opening).anchors)? {
-                layer.push(root);
-                openings.push(opening);
-            }
-        }
-        self.found = layer.len() as u64;
-        // For each position but the roots, in the order found: its parent's index in the layer before, and the turn.
-        let (mut history, mut layer_starts) = (Vec::<(u32, Turn)>::new(), Vec::new());
-        let mut memory = self.budget.empty_claim();
-        self.plan = layer.iter().position(S::is_goal).map(|root| openings[root].into_iter().cloned().collect());
-        while !layer.is_empty() && (self.explores || self.plan.is_none()) {
-            space.next_layer();
-            layer_starts.push(history.len());
-            self.lower_bound += u64::from(self.plan.is_none());
-            self.budget.report(|progress| progress.lower_bound = Some(self.lower_bound));
-            for (batch, parents) in layer.chunks(S::BATCH).enumerate() {
-                if batch % S::BATCHES_PER_LOOK == 0 {
-                    self.budget.check()?;
-                    let positions = layer.len().max(next.len()) + layer.len() + exits.len();
-                    // Indices within a layer must fit 32 bits.
-                    let bytes = if next.len() < 1 << 31 {
-                        positions * space.position_bytes() + size_of_val(&history[..])
-                    } else {
-                        usize::MAX
-                    };
-                    memory.resize(bytes)?;
-                }
-                let (known, is_open) = (next.len(), self.plan.is_none());
-                space.expand(parents, &mut next, ((batch * S::BATCH) as u32, is_open.then_some(&mut history)))?;
-                if is_open && let Some(goal) = (known..next.len()).find(|&at| S::is_goal(&next[at])) {
-                    let (root, turns) = trace(&std::mem::take(&mut history), &layer_starts, goal);
-                    self.plan = Some(self.spell_out(space, openings[root], &turns));
-                }
-                if self.explores {
-                    exits.extend(
-                        parents
-                            .iter()
-                            .filter(|position| S::is_goal(position))
-                            .filter_map(|position| space.as_exit(position)),
-                    );
-                } else if self.plan.is_some() {
-                    break;
-                }
-            }
-            self.found += next.len() as u64;
-            std::mem::swap(&mut layer, &mut next);
-            next.clear();
-        }
-        Ok(exits)
-    }
-
-    fn game_after(&self, opening: Option<&Move>) -> Game<'_> {
-        let mut game = Game::new(self.puzzle);
-        if let Some(opening) = opening {
-            game.play(opening).expect("a free move is legal");
-        }
-        game
-    }
-
-    /// Gives each turn its piece's name and a shortest path.
-    fn spell_out(&self, space: &impl Space, opening: Option<&Move>, turns: &[Turn]) -> Plan {
-        let mut game = self.game_after(opening);
-        let play = |&turn: &Turn| {
-            let (piece, anchor) = (usize::from(turn.piece), space.anchor(turn));
-            let reach = game.reach(piece);
-            let path = reach
-                .path(reach.anchors().position(|place| place == anchor).expect("the search made only legal moves"));
-            game.place(piece, anchor);
-            Move::new(&self.puzzle.pieces[piece].name, path)
-        };
-        opening.cloned().into_iter().chain(turns.iter().map(play)).collect()
-    }
-
-    /// Searches outwards from all goal positions at once.
-    fn farthest<S: Space>(&self, space: &mut S, mut layer: Vec<S::Position>) -> Result<(u64, Puzzle), Limit> {
-        let (mut next, mut memory) = (Vec::new(), self.budget.empty_claim());
-        let mut farthest = (0, self.puzzle.clone());
-        space.forget();
-        for distance in 1.. {
-            space.next_layer();
-            for (batch, parents) in layer.chunks(S::BATCH).enumerate() {
-                if batch % S::BATCHES_PER_LOOK == 0 {
-                    self.budget.check()?;
-                    memory.resize((layer.len().max(next.len()) + layer.len()) * space.position_bytes())?;
-                }
-                space.expand(parents, &mut next, (0, None))?;
-            }
-            // Only the first two layers can touch the goal.
-            if distance <= 2 {
-                next.retain(|position| !S::is_goal(position));
-            }
-            if next.is_empty() {
-                if distance > 1 {
-                    farthest = (distance - 1, Game::at(self.puzzle, space.anchors(&layer[0])).to_puzzle());
-                }
-                break;
-            }
-            std::mem::swap(&mut layer, &mut next);
-            next.clear();
-        }
-        Ok(farthest)
-    }
-}
-
-/// The root that a position of the last layer was reached from, and the turns from there.
-fn trace(history: &[(u32, Turn)], layer_starts: &[usize], mut index: usize) -> (usize, Vec<Turn>) {
-    let mut turns = Vec::new();
-    for start in layer_starts.iter().rev() {
-        let (parent, turn) = history[start + index];
-        turns.push(turn);
-        index = parent as usize;
-    }
-    turns.reverse();
-    (index, turns)
 }

@@ -1,0 +1,61 @@
+//! Any plan, quickly, for when a cheapest one is out of reach.
+//!
+//! Best first by the steps that the goal's pieces have still to take on an empty board. That alone would drown in moves
+//! that change nothing of note, so a position goes first if it is *novel*: at its estimate, no position before it had
+//! the piece that has just moved together with some other piece, each in its place.
+
+use std::cmp::Reverse;
+use std::collections::{BinaryHeap, VecDeque};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::bits::Bits;
+use super::board::{Board, Pieces};
+use super::solver::Solver;
+use crate::Limit;
+
+/// For each place, the steps to the nearest one that the goal wants of its kind; 0 if there is none.
+fn pulls<const C: usize, const W: usize>(board: &Board<C, W>) -> Vec<u32> {
+    let mut pulls = vec![None; board.places.len()];
+    let mut queue: VecDeque<_> = board.sorts.iter().flat_map(|sort| &sort.wanted).map(|&place| (place, 0)).collect();
+    while let Some((place, steps)) = queue.pop_front() {
+        if pulls[place].is_none() {
+            pulls[place] = Some(steps);
+            queue.extend(board.places[place].next.map(|next| (usize::from(next), steps + 1)));
+        }
+    }
+    pulls.into_iter().map(Option::unwrap_or_default).collect()
+}
+
+impl<const C: usize, const W: usize> Solver<'_, '_, C, W> {
+    /// Offers the first plan that it finds.
+    pub(super) fn scout(&mut self) -> Result<(), Limit> {
+        let (board, budget, root) = (self.board.keeping(|_| true), self.task.budget, self.starts[0][0]);
+        let (pulls, mut pieces, mut memory) = (pulls(&board), Pieces::new(), budget.empty_claim());
+        let (mut parents, mut pairs) = (FxHashMap::from_iter([(root, root)]), FxHashSet::default());
+        let mut open = BinaryHeap::from([Reverse(((false, 0, 0), root))]);
+        while let Some(Reverse(((_, _, depth), key))) = open.pop() {
+            if board.is_goal(key) {
+                let back = std::iter::successors(Some(key), |key| Some(parents[key]).filter(|parent| parent != key));
+                self.offer(&back.collect::<Vec<_>>().into_iter().rev().collect::<Vec<_>>());
+                break;
+            }
+            budget.check()?;
+            // Each table holds its old slots while it doubles.
+            memory.resize(3 * (parents.len() * 3 * size_of::<Bits<W>>() + pairs.len() * size_of::<u64>()) + 32 * open.len())?;
+            board.unpack(key, &mut pieces);
+            let estimate: u32 = pieces.all().iter().map(|&place| pulls[usize::from(place)]).sum();
+            for (from, to) in board.turns(key) {
+                let next = key ^ board.places[usize::from(from)].codes[0] ^ board.places[usize::from(to)].codes[0];
+                if *parents.entry(next).or_insert(key) != key || next == root {
+                    continue;
+                }
+                let estimate = estimate + pulls[usize::from(to)] - pulls[usize::from(from)];
+                let others = pieces.all().iter().filter(|&&place| place != from);
+                let new_pairs = others.filter(|&&other| pairs.insert((estimate, to.min(other), to.max(other)))).count();
+                open.push(Reverse(((new_pairs == 0 && !board.is_goal(next), estimate, depth + 1), next)));
+            }
+        }
+        Ok(())
+    }
+}

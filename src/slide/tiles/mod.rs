@@ -1,0 +1,146 @@
+//! Numbered tiles on a rectangle with one gap: IDA* with pattern databases. With one gap, all metrics count steps.
+
+mod descent;
+mod patterns;
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use descent::{Ending, Order, Round};
+use patterns::Patterns;
+
+use super::rules::Game;
+use super::search::{Method, Task};
+use super::Puzzle;
+use crate::crew::Crew;
+use crate::{Cell, Limit};
+
+/// A descent is as deep as a plan is long, and beyond 12 x 12 that could outgrow a thread's stack.
+const MOST_CELLS: usize = 144;
+
+/// The sizes of group that are tried in turn.
+const GROUP_SIZES: [usize; 6] = [1, 3, 4, 5, 6, 7];
+
+/// Larger tables are built once the search has visited this many positions for each of their placements. Then the search
+/// so far has taken about half as long as the building will.
+const WORK_PER_PLACEMENT: u64 = 1;
+
+/// A round with fewer positions before it than this is over before threads pay.
+const LEAST_WORK_FOR_THREADS: u64 = 20_000;
+
+/// Tables of up to this many bytes stay for the next puzzle. That is enough for the 15-puzzle's groups of six.
+const MOST_BYTES_KEPT: usize = 64 << 20;
+
+/// What tables depend on.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Frame {
+    cells: usize,
+    cols: usize,
+    /// The gap's home.
+    gap: usize,
+}
+
+impl Frame {
+    fn distance(self, from: usize, to: usize) -> usize {
+        let (from, to) = (Cell::at(from, self.cols), Cell::at(to, self.cols));
+        from.row.abs_diff(to.row) + from.col.abs_diff(to.col)
+    }
+}
+
+/// Tables, and all the positions that have been visited for their frame.
+#[derive(Clone)]
+struct Stock {
+    patterns: Arc<Patterns>,
+    work: u64,
+}
+
+/// Tables change only how soon a plan is found, never which. So the process can share them, among a file's puzzles too.
+static KEPT: Mutex<Option<Stock>> = Mutex::new(None);
+
+/// For each piece, its home; and the frame. `None` unless it is such a puzzle, with every tile named in the goal.
+fn homes(puzzle: &Puzzle) -> Option<(Vec<usize>, Frame)> {
+    let ((rows, cols), cells, tiles) = (puzzle.size(), puzzle.walls.len(), puzzle.pieces.len());
+    // On these boards parity is the only obstacle, so a search that it lets begin will end.
+    if rows.min(cols) < 2 || cells > MOST_CELLS || tiles + 1 != cells || puzzle.goal.len() != tiles {
+        return None;
+    }
+    let mut homes = vec![0; tiles];
+    for demand in &puzzle.goal {
+        homes[demand.piece.filter(|_| demand.shape.len() == 1)?] = demand.anchor.index(cols);
+    }
+    let gap = (0..cells).find(|cell| !homes.contains(cell) && !puzzle.walls.contains(&true))?;
+    Some((homes, Frame { cells, cols, gap }))
+}
+
+/// `None` if it is no such puzzle. Parity must allow a plan.
+pub(super) fn solve(task: &mut Task<'_>) -> Option<Result<(), Limit>> {
+    let (homes, frame) = homes(task.puzzle)?;
+    let order = |(_, game): (_, Game<'_>)| {
+        let mut order = vec![frame.gap as u8; frame.cells];
+        game.anchors.iter().zip(&homes).for_each(|(anchor, &home)| order[anchor.index(frame.cols)] = home as u8);
+        order
+    };
+    let roots: Vec<Order> = task.openings().map(order).collect();
+    Some(search(task, frame, &roots))
+}
+
+fn first_stock(task: &Task<'_>, frame: Frame) -> Result<Stock, Limit> {
+    let kept = KEPT.lock().unwrap_or_else(PoisonError::into_inner).clone();
+    let suits = |kept: &Stock| kept.patterns.frame == frame && task.budget.claim(kept.patterns.steps.len()).is_ok();
+    let built = |group_size| Ok(Stock { patterns: Arc::new(Patterns::new(frame, group_size, task.budget)?), work: 0 });
+    match task.method {
+        Method::Tiles { group_size } => built(group_size),
+        _ => kept.filter(suits).map_or_else(|| built(1), Ok),
+    }
+}
+
+fn search(task: &mut Task<'_>, frame: Frame, roots: &[Order]) -> Result<(), Limit> {
+    let (budget, mut stock, mut crew) = (task.budget, first_stock(task, frame)?, None);
+    let mut memory = budget.claim(stock.patterns.steps.len())?;
+    let mut can_grow = task.method == Method::Any && frame.cells <= 64;
+    while !task.is_decided {
+        let is_next = |&size: &usize| {
+            can_grow && (stock.patterns.group_size + 1..frame.cells).contains(&size) && Patterns::bytes(frame, size).is_some()
+        };
+        let larger = GROUP_SIZES.into_iter().find(is_next);
+        let due = larger.map_or(u64::MAX, |size| WORK_PER_PLACEMENT * Patterns::placements(frame, size));
+        if let Some(size) = larger.filter(|_| stock.work > due) {
+            match Patterns::new(frame, size, budget) {
+                Ok(patterns) => stock.patterns = Arc::new(patterns),
+                Err(Limit::Memory { .. }) => can_grow = false,
+                Err(limit) => return Err(limit),
+            }
+            memory.resize(stock.patterns.steps.len())?;
+            continue;
+        }
+        if task.positions > LEAST_WORK_FOR_THREADS && budget.limits.thread_count() > 1 {
+            crew.get_or_insert_with(|| Crew::new(budget.limits.thread_count()));
+        }
+        let round = Round::new(&stock.patterns, due - stock.work, budget);
+        let ending = round.run(roots, task.lower_bound as u32, crew.as_ref());
+        let work = round.work.load(Relaxed);
+        (task.positions, stock.work) = (task.positions + work, stock.work + work);
+        if task.method == Method::Any && stock.patterns.steps.len() <= MOST_BYTES_KEPT {
+            *KEPT.lock().unwrap_or_else(PoisonError::into_inner) = Some(stock.clone());
+        }
+        match ending? {
+            Ending::Tired => {}
+            Ending::AtLeast(steps) => task.raise_bound(steps.into()),
+            Ending::Found(opening, gaps) => offer(task, opening, &gaps, &roots[opening], frame),
+        }
+    }
+    Ok(())
+}
+
+/// Turns the cells that the gap goes to into a plan.
+fn offer(task: &mut Task<'_>, opening: usize, gaps: &[u8], root: &[u8], frame: Frame) {
+    let mut anchors = task.openings().nth(opening).expect("each root has an opening").1.anchors;
+    let mut gap = Cell::at(root.iter().position(|&home| usize::from(home) == frame.gap).expect("it has a gap"), frame.cols);
+    let turn = |&to: &u8| {
+        let tile = anchors.iter().position(|anchor| anchor.index(frame.cols) == usize::from(to)).expect("a tile is there");
+        std::mem::swap(&mut anchors[tile], &mut gap);
+        (tile, anchors[tile])
+    };
+    task.offer(opening, gaps.iter().map(turn));
+    task.is_decided = true;
+}
