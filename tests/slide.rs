@@ -149,3 +149,57 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn only_the_goals_pieces_cross_a_gate() {
+    let (start, goal) = ("AB.\n#.#\n", "..A\n...\n");
+    let run = |more: &str, flags: &[&str]| gridwit(&[&["slide"], flags].concat(), format!("{start}\n{goal}{more}"));
+    run("", &[]).assert(0, "2\n");
+    run("gates = 2,2\n", &[]).assert(0, "X\n");
+    run("Gate=1,3 ; the door\r\n", &[]).assert(0, "2\n");
+    gridwit(&["slide"], format!("{start}gates = 2,2\n\n{goal}")).assert(0, "X\n");
+    assert!(run("gates = 2,2", &["--check", "B:d A:rr"]).out.contains("only the goal's pieces may cross a gate"));
+    // With a colon it is a remark, as in release 0.1.
+    let remarked = run("Gates: 2,2", &[]);
+    assert!(remarked.out == "2\n" && remarked.err.contains("gates ="), "{}", remarked.err);
+    for (line, cause) in [
+        ("gates = 2,1", "is a wall"),
+        ("gates = 1,2", "does not name"),
+        ("gates = 3,1", "off the board"),
+        ("gates = 0,1", "counted from 1"),
+        ("gates = 2", "row,column"),
+        ("gates =", "row,column"),
+        ("exit = left", "only Rush Hour"),
+        ("exit = up", "left, right, top or bottom"),
+    ] {
+        run(line, &[]).assert_refused(cause);
+        run(line, &[]).assert_refused(":6:");
+    }
+    let puzzle: gridwit::slide::Puzzle = format!("{start}\n{goal}gates = 2,2 1,1").parse().unwrap();
+    assert_eq!(puzzle.to_string().parse().ok().as_ref(), Some(&puzzle));
+    assert_eq!(serde_json::from_value(serde_json::json!(puzzle)).ok(), Some(puzzle));
+}
+
+#[test]
+fn rush_hour_has_its_exit_on_any_side() {
+    let mut rows: Vec<Vec<char>> =
+        "IBBxooIooLDDJAALooJoKEEMFFKooMGGHHHM".chars().collect::<Vec<_>>().chunks(6).map(<[char]>::to_vec).collect();
+    for side in ["bottom", "left", "top", "right"] {
+        rows = (0..6).map(|col| rows.iter().rev().map(|row| row[col]).collect()).collect();
+        let grid: String = rows.iter().flat_map(|row| row.iter().chain(&['\n'])).collect();
+        let text = format!("{grid}exit = {side}\n");
+        gridwit(&["slide"], &text).assert(0, "60\n");
+        gridwit(&["slide", "--exit", side], grid.replace('\n', "")).assert(0, "60\n");
+        gridwit(&["slide"], format!("{}\nexit = {side}", grid.replace('\n', ""))).assert(0, "60\n");
+        let puzzle: gridwit::slide::Puzzle = text.parse().unwrap();
+        assert_eq!(puzzle.to_string().parse().ok().as_ref(), Some(&puzzle));
+        assert_eq!(serde_json::from_value(serde_json::json!(puzzle)).ok(), Some(puzzle));
+    }
+    gridwit(&["slide"], "car,orientation,col,row,length\nA,V,1,3,2\nexit = top\n").assert(0, "1\n");
+    gridwit(&["slide", "--exit", "top"], "AA.\n...").assert_refused("must lie along a column");
+}
+
+#[test]
+fn parity_refutes_loyds_puzzle_unasked() {
+    gridwit(&["slide", "--goal", "blank-last"], "1 2 3 4\n5 6 7 8\n9 10 11 12\n13 15 14 0").assert(0, "X\n");
+}

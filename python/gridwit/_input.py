@@ -19,12 +19,15 @@ class Array(Protocol):
 class Layout:
     """A puzzle as it was read, which every job takes back.
 
-    A row is a string, or for `slide` a tuple of names. Sliding blocks have a `goal`, and Rush Hour has a red `car`.
+    A row is a string, or for `slide` a tuple of names. Sliding blocks have a `goal` and may have `gates`. Rush Hour
+    has a red `car`, and an `exit` unless that is at the right.
     """
 
     rows: tuple[Sequence[str], ...]
     goal: tuple[Sequence[str], ...] | None = None
     car: str | None = None
+    exit: _wire.Side | None = None
+    gates: tuple[tuple[int, int], ...] = ()
 
 
 Puzzle = str | bytes | os.PathLike[str] | Sequence[str] | Sequence[Sequence[Any]] | Array | Layout
@@ -35,7 +38,8 @@ def frozen_rows(rows: list[_wire.Row]) -> tuple[Sequence[str], ...]:
 
 
 def layout(wired: _wire.Layout) -> Layout:
-    return Layout(frozen_rows(wired["rows"]), frozen_rows(wired["goal"]) if wired["goal"] else None, wired["car"])
+    goal = frozen_rows(wired["goal"]) if wired["goal"] else None
+    return Layout(frozen_rows(wired["rows"]), goal, wired["car"], wired["exit"], tuple(wired["gates"]))
 
 
 def name(value: object) -> str | None:

@@ -1,6 +1,7 @@
 """The five jobs and the cave generator."""
 
 import os
+from collections.abc import Iterable
 from decimal import Decimal
 from typing import Literal
 
@@ -60,6 +61,8 @@ def slide(
     rush: bool = False,
     car: str | None = None,
     size: Size | None = None,
+    exit: _wire.Side | None = None,
+    gates: Iterable[tuple[int, int]] = (),
     time_limit: float | None = None,
     memory_limit: int | None = None,
     threads: int | None = None,
@@ -68,9 +71,10 @@ def slide(
     """The fewest moves for sliding blocks.
 
     Where `puzzle` is only the start, `goal` is a grid, or `blank-last`, `blank-first`, `spiral` or `bottom-middle`.
-    For Rush Hour, `car` is the red car and `size` the board of a list of cars.
+    For Rush Hour, `car` is the red car, `exit` its side, and `size` the board of a list of cars.
+    `gates` are cells, counted from 1, that only the goal's pieces may cross.
     """
-    task = _tasks.slide(puzzle, goal, metric, rush, car, size)
+    task = _tasks.slide(puzzle, goal, metric, rush, car, size, exit, gates)
     return result(task, task.ask(allowance(time_limit, memory_limit, threads, progress)))
 
 

@@ -1,7 +1,7 @@
 """A job's puzzle with the options that say how to read it, and asking `_native` about it."""
 
 import operator
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -108,8 +108,11 @@ def slide(
     rush: bool = False,
     car: str | None = None,
     size: Size | None = None,
+    exit: _wire.Side | None = None,
+    gates: Iterable[tuple[int, int]] = (),
 ) -> Task:
     if isinstance(puzzle, Layout) and goal is None:
+        exit, gates = exit or puzzle.exit, (*puzzle.gates, *gates)
         rush, car, goal = (True, car or puzzle.car, None) if puzzle.car else (rush, car, puzzle.goal)
     given: dict[str, object] | None = None
     if isinstance(goal, str) and goal in USUAL_GOALS:
@@ -120,7 +123,9 @@ def slide(
     if given and rush:
         raise InputFault("Rush Hour has a goal of its own: give goal= or rush=True, not both")
     options = {"metric": metric, "goal": given, "rush": bool(rush), "car": car, "size": _pair("size", size)}
-    return Task("slide", _input.source(puzzle), options)
+    # Only where they are given, so that journals still know the tasks without them.
+    passages: dict[str, object] = {"exit": exit, "gates": [_pair("a gate", gate) for gate in gates]}
+    return Task("slide", _input.source(puzzle), options | {name: value for name, value in passages.items() if value})
 
 
 def count(

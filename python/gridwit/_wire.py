@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any, Literal, TypedDict
 
 Cell = tuple[int, int]
+Side = Literal["left", "right", "top", "bottom"]
 Row = str | list[str]
 # The bytes of a file, rows, or None where the question says which puzzle it is about.
 Source = bytes | list[Row] | None
@@ -93,6 +94,8 @@ class Layout(TypedDict):
     rows: list[Row]
     goal: list[Row] | None
     car: str | None
+    exit: Side | None
+    gates: list[Cell]
 
 
 class _EveryRefusal(TypedDict):

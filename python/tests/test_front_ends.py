@@ -74,7 +74,7 @@ def test_the_declared_types_are_those_of_the_rust():
     # Only luck ends a search between its first plan and its proof.
     assert_typed(replies, _wire.Reply, unseen={"upper_bound"})
     assert_typed(heard, _wire.Running)
-    readings = _native.read({"slide": {}}, b"Title: t\nA.\n\n.A\n\nA.\n\n.B", True)
+    readings = _native.read({"slide": {}}, b"Title: t\nA.\n\n.A\ngates = 1,2\n\nA.\n\n.B", True)
     assert_typed(readings, _wire.Reading)
     assert_typed([readings[0]["layout"]], _wire.Layout)
     assert_typed([readings[1]["error"]], _wire.Refusal)

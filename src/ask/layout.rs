@@ -2,6 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::Cell;
+use crate::slide::Side;
+
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(untagged, expecting = "a row is a string, or a list of strings")]
 pub enum Row {
@@ -17,6 +20,9 @@ pub struct Layout {
     /// For sliding blocks: the goal, and Rush Hour's red car if those rules hold.
     pub goal: Option<Vec<Row>>,
     pub car: Option<String>,
+    /// Unless it is the usual one.
+    pub exit: Option<Side>,
+    pub gates: Vec<Cell>,
 }
 
 impl Row {

@@ -12,8 +12,8 @@ use super::{Entries, Layout, Means, Question, Row};
 use crate::draw::Picture;
 use crate::grid::only_entry;
 use crate::slide::notation::Grid;
-use crate::slide::{Goal, Metric, Notation, Plan, Position, Puzzle, ReadOptions};
-use crate::{Entry, InputError, Reason, Stats};
+use crate::slide::{Goal, Metric, Notation, Plan, Position, Puzzle, ReadOptions, Side};
+use crate::{Cell, Entry, InputError, Reason, Stats};
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -23,6 +23,9 @@ pub struct SlideQuestion {
     pub goal: Option<GivenGoal>,
     pub rush: bool,
     pub car: Option<String>,
+    pub exit: Option<Side>,
+    /// Besides those of the puzzle's text.
+    pub gates: Vec<Cell>,
     /// Of the board for a list of cars.
     pub size: Option<(usize, usize)>,
     /// A well-known layout, as the puzzle itself.
@@ -81,6 +84,7 @@ impl SlideQuestion {
             notation: if self.rush { Notation::Rush } else { Notation::StartAndGoal },
             goal: if let Some(GivenGoal::Usual(goal)) = self.goal { Some(goal) } else { None },
             car: self.car.clone(),
+            exit: self.exit,
             size: self.size,
         }
     }
@@ -93,7 +97,10 @@ impl SlideQuestion {
                 Some(GivenGoal::Text(text)) => Some(Grid::text(text, Some(&start))?),
                 Some(GivenGoal::Usual(_)) | None => None,
             };
-            Ok(Puzzle::from_parts(start, goal, &self.options(), notes)?.metric(self.metric))
+            if goal.is_some() && self.exit.is_some() {
+                return Err(InputError::new("only Rush Hour has an exit, and it needs no goal"));
+            }
+            Puzzle::from_parts(start, goal, &self.options(), notes)?.metric(self.metric).with_gates(self.gates.clone())
         })
     }
 }
@@ -103,10 +110,10 @@ impl Question for SlideQuestion {
     type Detail = SlideDetail;
 
     fn read<'a>(&self, input: Box<dyn Read + 'a>) -> Entries<'a, Puzzle> {
-        let metric = self.metric;
+        let (metric, gates) = (self.metric, self.gates.clone());
         Box::new(
             Puzzle::read_with(input, self.options())
-                .map(move |entry| entry.and_then(|puzzle, _| Ok(puzzle.metric(metric)))),
+                .map(move |entry| entry.and_then(|puzzle, _| puzzle.metric(metric).with_gates(gates.clone()))),
         )
     }
 
@@ -123,7 +130,10 @@ impl Question for SlideQuestion {
 
     fn own_puzzle(&self) -> Option<Entry<Puzzle>> {
         let name = self.named.as_ref()?;
-        Some(Entry { title: Some(name.clone()), ..Entry::noting(|_| Ok(Puzzle::named(name)?.metric(self.metric))) })
+        Some(Entry {
+            title: Some(name.clone()),
+            ..Entry::noting(|_| Puzzle::named(name)?.metric(self.metric).with_gates(self.gates.clone()))
+        })
     }
 
     fn answer(&self, puzzle: &Puzzle, Means { limits, .. }: Means<'_>) -> Result<Answer<SlideDetail>, InputError> {
@@ -175,6 +185,8 @@ impl Question for SlideQuestion {
         Layout {
             rows: rows(puzzle.start_rows()),
             goal: Some(rows(puzzle.goal_rows())),
+            exit: puzzle.exit().filter(|&side| side != Side::default()),
+            gates: puzzle.gates().to_vec(),
             car: puzzle.red_car().map(String::from),
         }
     }

@@ -12,10 +12,11 @@ use super::terminal::{MOVER, styled};
 use crate::ask::slide::{Farthest, GivenGoal, SlideDetail, SlideQuestion};
 use crate::budget::Budget;
 use crate::slide::notation::print::lay_out;
-use crate::slide::{Goal, Metric, Position, Puzzle};
+use crate::slide::{Goal, Metric, Position, Puzzle, Side};
 
 pub(super) const EXAMPLE: &str = "A puzzle is a start grid, a blank line and a goal grid: . is empty, # a wall, and any other \
-    character names a piece. In the goal, ? is any piece of that shape. Rush Hour's 36-character lines and lists of cars are read too.\n\n\
+    character names a piece. In the goal, ? is any piece of that shape. Rush Hour's 36-character lines and lists of cars are read too. \
+    A line such as \"gates = 6,2 6,3\" below a puzzle names cells that only the goal's pieces may cross.\n\n\
     Example:\n  gridwit slide --puzzle klotski --plan";
 
 #[derive(Args)]
@@ -24,17 +25,20 @@ pub(super) struct SlideCommand {
     #[arg(long, default_value = "moves")]
     metric: Metric,
     /// Solve a well-known layout, in place of a file
-    #[arg(long, value_name = "NAME", value_parser = PossibleValuesParser::new(Puzzle::names()), conflicts_with_all = ["files", "rush", "goal", "car", "size"])]
+    #[arg(long, value_name = "NAME", value_parser = PossibleValuesParser::new(Puzzle::names()), conflicts_with_all = ["files", "rush", "goal", "car", "exit", "size"])]
     puzzle: Option<String>,
     /// Read lone grids by Rush Hour's rules
     #[arg(long)]
     rush: bool,
     /// Read each grid as a lone start, with this goal: blank-last, blank-first, spiral or bottom-middle
-    #[arg(long, conflicts_with_all = ["rush", "car", "size"])]
+    #[arg(long, conflicts_with_all = ["rush", "car", "exit", "size"])]
     goal: Option<Goal>,
     /// Rush Hour's red car [default: X if that lies along a row and there is no W, otherwise A]
     #[arg(long, value_name = "NAME")]
     car: Option<String>,
+    /// The side of Rush Hour's exit: left, right, top or bottom [default: what the file says, or right]
+    #[arg(long, value_name = "SIDE")]
+    exit: Option<Side>,
     /// The board for a list of Rush Hour cars [default: 6x6]
     #[arg(long, value_name = "RxC", value_parser = parse_size)]
     size: Option<(usize, usize)>,
@@ -54,10 +58,23 @@ impl Job for SlideCommand {
     type Question = SlideQuestion;
 
     fn question(&self) -> SlideQuestion {
-        let Self { metric, rush, size, explore, why, .. } = *self;
+        let Self { metric, rush, exit, size, explore, why, .. } = *self;
         let (goal, car, named) = (self.goal.map(GivenGoal::Usual), self.car.clone(), self.puzzle.clone());
         let check = self.plans.given();
-        SlideQuestion { metric, goal, rush, car, size, named, explore, why, why_only: false, check }
+        SlideQuestion {
+            metric,
+            goal,
+            rush,
+            car,
+            exit,
+            gates: Vec::new(),
+            size,
+            named,
+            explore,
+            why,
+            why_only: false,
+            check,
+        }
     }
 
     fn common(&self) -> &Common {

@@ -7,7 +7,7 @@ use crate::slide::{Plan, Position, Puzzle};
 use crate::{Cell, Limit};
 
 impl Puzzle {
-    /// The start, and beside it where a plan leads as far as it is legal.
+    /// The start, and beside it where a plan leads as far as it is legal. Gates and the exit's cell are shaded.
     pub fn picture<'a>(&'a self, plan: Option<&'a Plan>) -> Picture<'a> {
         Picture::new(Played { puzzle: self, plan })
     }
@@ -39,9 +39,11 @@ fn scene(boards: &[&Puzzle]) -> Scene {
         if col % (cols + 1) == cols || boards[0].walls[row * cols + col % (cols + 1)] { WALL } else { FLOOR }
     });
     for (board, left) in boards.iter().zip((0..).step_by(cols + 1)) {
+        let shifted = |cell: &Cell| Cell::new(cell.row, cell.col + left);
+        scene.shade_region(&board.gates().iter().chain(&board.exit_cell()).map(shifted).collect::<Vec<_>>());
         for (number, (name, mut cells)) in board.pieces().enumerate() {
             cells.iter_mut().for_each(|cell| cell.col += left);
-            let is_named = board.goal.iter().any(|demand| demand.piece == Some(number));
+            let is_named = board.is_named(number);
             scene.block(&cells, if is_named { GOLD } else { SKY }, name);
         }
         if left > 0 {

@@ -6,12 +6,12 @@ use base64::Engine;
 use serde::de::IntoDeserializer;
 use serde::{Deserialize, Serialize};
 
-use crate::InputError;
 use crate::ask::cave::CaveQuestion;
 use crate::ask::count::{CountQuestion, Counted, Wanted};
 use crate::ask::route::RouteQuestion;
 use crate::ask::slide::{GivenGoal, SlideQuestion};
 use crate::ask::{AnyQuestion, Layout, Question, Row};
+use crate::{Cell, InputError};
 
 /// The most rows or columns that the page shows.
 pub(super) const LONGEST_SIDE: usize = 100;
@@ -42,6 +42,10 @@ pub struct Document {
     pub modulus: String,
     #[serde(skip_serializing_if = "String::is_empty")]
     pub car: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub exit: String,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub gates: Vec<Cell>,
 }
 
 impl Kind {
@@ -78,10 +82,21 @@ pub(super) fn row_text(row: Row) -> String {
 }
 
 impl Document {
-    pub(super) fn new(job: Kind, title: String, Layout { rows, goal, car }: Layout) -> Self {
+    pub(super) fn new(job: Kind, title: String, Layout { rows, goal, car, exit, gates }: Layout) -> Self {
         let (rows, goal) =
             (rows.into_iter().map(row_text).collect(), goal.into_iter().flatten().map(row_text).collect());
-        Self { job, title, rows, goal, rush: car.is_some(), car: car.unwrap_or_default(), ..Self::default() }
+        let exit = exit.map(|side| side.to_string()).unwrap_or_default();
+        Self {
+            job,
+            title,
+            rows,
+            goal,
+            rush: car.is_some(),
+            car: car.unwrap_or_default(),
+            exit,
+            gates,
+            ..Self::default()
+        }
     }
 
     /// The end of a link to it.
@@ -102,7 +117,14 @@ impl Document {
                 goal: (!self.rush && !self.goal.is_empty()).then(|| GivenGoal::Rows(self.as_rows(&self.goal))),
                 rush: self.rush,
                 why: true,
-                // The page keeps the name after the car is rubbed out.
+                exit: option(&self.exit)?.filter(|_| self.rush),
+                // The page keeps gates when the board shrinks, and the name after the car is rubbed out.
+                gates: self
+                    .gates
+                    .iter()
+                    .copied()
+                    .filter(|gate| self.rows.get(gate.row).is_some_and(|row| gate.col < row.split(' ').count()))
+                    .collect(),
                 car: Some(self.car.clone())
                     .filter(|car| self.rows.iter().any(|row| row.split(' ').any(|name| name == car))),
                 ..SlideQuestion::default()

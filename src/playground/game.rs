@@ -114,7 +114,8 @@ impl Table for route::Position {
 impl Table for slide::Position {
     fn add_marks(&self, state: &mut State) {
         let puzzle = self.rest();
-        state.exit = puzzle.red_car().zip(puzzle.exit()).map(|(car, (cell, side))| (car.into(), cell, side));
+        let exit = || Some((puzzle.red_car()?.into(), puzzle.exit_cell()?, puzzle.exit()?.direction()));
+        state.exit = exit();
     }
 }
 

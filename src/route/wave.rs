@@ -44,6 +44,16 @@ impl Wake<'_> {
 /// Where a piece gets to from some cells of a tile. It may name a tile more than once, but none beyond the border.
 trait Spread {
     fn spread(&self, tile: usize, cells: u64, wake: &mut Wake<'_>);
+
+    /// Some cells of a tile, among them all from which an unreached cell of another tile is a move away.
+    fn doorways(&self, _tile: usize, _tiles: &[[u64; 2]]) -> u64 {
+        !0
+    }
+
+    /// Where it gets to within the tile, from cells that are no doorways.
+    fn within(&self, _cells: u64) -> u64 {
+        0
+    }
 }
 
 /// The king, the knight and the wazir, as the cells that go on by no row, by one row or by two, in each column of tiles.
@@ -84,6 +94,28 @@ impl<const PIECE: u8> Spread for Near<PIECE> {
             self.column(wake, tile - 1, [far_west, diagonal(far_west), 0]);
             self.column(wake, tile + 1, [far_east, diagonal(far_east), 0]);
         }
+    }
+
+    /// A king's doorways include a wazir's.
+    #[inline(always)]
+    fn doorways(&self, tile: usize, tiles: &[[u64; 2]]) -> u64 {
+        if PIECE == KNIGHT {
+            return !0;
+        }
+        let beyond = |tile: usize| tiles[tile - self.stride][0] >> 56 | tiles[tile + self.stride][0] << 56;
+        let near = |tile: usize| tiles[tile][0] | tiles[tile][0] << 8 | tiles[tile][0] >> 8 | beyond(tile);
+        beyond(tile)
+            | left(beyond(tile), 1).0
+            | right(beyond(tile), 1).0
+            | right(near(tile - 1), 1).1
+            | left(near(tile + 1), 1).1
+    }
+
+    #[inline(always)]
+    fn within(&self, cells: u64) -> u64 {
+        let beside = left(cells, 1).0 | right(cells, 1).0;
+        let upright = if PIECE == KING { cells | beside } else { cells };
+        beside | upright << 8 | upright >> 8
     }
 }
 
@@ -162,8 +194,25 @@ fn flow(
     let (tile, bit) = map.locate(start);
     tiles[tile][0] ^= bit;
     let (mut touched, mut count, mut front, mut work) = (vec![tile as u32], 1, Vec::new(), 0);
-    for distance in 0.. {
+    let mut distance = 0;
+    loop {
         let width = count;
+        // In a corridor the whole front lies in one tile, and until it comes to a doorway it can stay in a register.
+        if width == 1 {
+            let tile = touched[0] as usize;
+            let (doorways, [mut unreached, before]) = (piece.doorways(tile, &tiles), tiles[tile]);
+            let mut cells = unreached ^ before;
+            while let onward @ 1.. = piece.within(cells) & unreached
+                && cells & doorways == 0
+            {
+                if visit(distance, tile, cells) {
+                    *layers = distance;
+                    return Ok(true);
+                }
+                (cells, unreached, distance) = (onward, unreached ^ onward, distance + 1);
+            }
+            tiles[tile] = [unreached, unreached | cells];
+        }
         if front.len() < width {
             let room = (2 * width * FAN).min(tiles.len()) + 1;
             memory.resize(bytes_of(&tiles) + room * size_of::<u32>() + 2 * width * size_of::<(usize, u64)>())?;
@@ -193,6 +242,7 @@ fn flow(
             budget.report(|progress| progress.lower_bound = Some(distance as u64));
             budget.check()?;
         }
+        distance += 1;
     }
     Ok(false)
 }

@@ -28,7 +28,14 @@ macro_rules! as_string {
     )*};
 }
 
-as_string!(crate::cave::Plan, crate::route::Piece, crate::slide::Metric, crate::slide::Goal, crate::count::Modulus);
+as_string!(
+    crate::cave::Plan,
+    crate::route::Piece,
+    crate::slide::Metric,
+    crate::slide::Goal,
+    crate::slide::Side,
+    crate::count::Modulus
+);
 
 impl Serialize for crate::count::Count {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {

@@ -8,7 +8,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use crate::cave::Cave;
 use crate::count::{self, Board};
 use crate::route::{Distances, Map, Piece, Route};
-use crate::slide::{Metric, Notation, Puzzle, ReadOptions};
+use crate::slide::{Metric, Notation, Puzzle, ReadOptions, Side};
 use crate::{Cell, InputError};
 
 macro_rules! as_rows {
@@ -61,24 +61,36 @@ struct SlideParts {
     goal: Vec<Vec<String>>,
     red_car: Option<String>,
     metric: Metric,
+    #[serde(default)]
+    exit: Option<Side>,
+    #[serde(default)]
+    gates: Vec<Cell>,
 }
 
 impl Serialize for Puzzle {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let red_car = self.red_car().map(String::from);
-        SlideParts { start: self.start_rows(), goal: self.goal_rows(), red_car, metric: self.counts_in() }
-            .serialize(serializer)
+        SlideParts {
+            start: self.start_rows(),
+            goal: self.goal_rows(),
+            red_car,
+            metric: self.counts_in(),
+            exit: self.exit(),
+            gates: self.gates().to_vec(),
+        }
+        .serialize(serializer)
     }
 }
 
 impl SlideParts {
     fn build(self) -> Result<Puzzle, InputError> {
-        let options = ReadOptions { notation: Notation::Rush, car: self.red_car, ..ReadOptions::default() };
+        let options =
+            ReadOptions { notation: Notation::Rush, car: self.red_car, exit: self.exit, ..ReadOptions::default() };
         let puzzle = match options.car {
             Some(_) => Puzzle::from_start_rows(&self.start, &options),
             None => Puzzle::from_rows(&self.start, &self.goal),
         };
-        Ok(puzzle?.metric(self.metric))
+        puzzle?.metric(self.metric).with_gates(self.gates)
     }
 }
 

@@ -34,6 +34,7 @@ pub(super) fn kinds(puzzle: &Puzzle) -> Vec<Kind> {
         while let Some(anchor) = stack.pop() {
             if !std::mem::replace(&mut is_seen[anchor.index(puzzle.cols)], true)
                 && let Some(cover) = puzzle.cover(&piece.shape, anchor)
+                && !cover.iter().any(|&index| puzzle.is_barred(number, index))
             {
                 range.push((anchor, cover));
                 let directions =
@@ -76,20 +77,22 @@ pub(super) fn mirror(puzzle: &Puzzle, kinds: &[Kind]) -> Option<Mirror> {
     let (rows, cols) = puzzle.size();
     let across = |index: usize| index / cols * cols + (cols - 1 - index % cols);
     let down = |index: usize| (rows - 1 - index / cols) * cols + index % cols;
-    [(&across as &dyn Fn(usize) -> usize, Direction::Right), (&down, Direction::Down)].into_iter().find_map(|(reflect, across)| {
-        let image = |kind: &Kind, other: &Kind| -> Option<Vec<usize>> {
-            let freedom = |kind: &Kind| puzzle.pieces[kind.pieces[0]].freedom;
-            let outline = |kind: &Kind| (kind.pieces.len(), kind.anchors.len(), kind.is_named, freedom(kind));
-            let place = |(cover, wanted): (&Vec<usize>, &bool)| {
-                let mut cells: Vec<usize> = cover.iter().map(|&index| reflect(index)).collect();
-                cells.sort_unstable();
-                other.covers.binary_search(&cells).ok().filter(|&place| other.wanted[place] == *wanted)
+    [(&across as &dyn Fn(usize) -> usize, Direction::Right), (&down, Direction::Down)].into_iter().find_map(
+        |(reflect, across)| {
+            let image = |kind: &Kind, other: &Kind| -> Option<Vec<usize>> {
+                let freedom = |kind: &Kind| puzzle.pieces[kind.pieces[0]].freedom;
+                let outline = |kind: &Kind| (kind.pieces.len(), kind.anchors.len(), kind.is_named, freedom(kind));
+                let place = |(cover, wanted): (&Vec<usize>, &bool)| {
+                    let mut cells: Vec<usize> = cover.iter().map(|&index| reflect(index)).collect();
+                    cells.sort_unstable();
+                    other.covers.binary_search(&cells).ok().filter(|&place| other.wanted[place] == *wanted)
+                };
+                (outline(kind) == outline(other)).then(|| kind.covers.iter().zip(&kind.wanted).map(place).collect())?
             };
-            (outline(kind) == outline(other)).then(|| kind.covers.iter().zip(&kind.wanted).map(place).collect())?
-        };
-        let twin =
-            |kind: &Kind| kinds.iter().enumerate().find_map(|(number, other)| Some((number, image(kind, other)?)));
-        let images: Vec<_> = kinds.iter().map(twin).collect::<Option<_>>()?;
-        (0..kinds.len()).all(|number| images[images[number].0].0 == number).then_some(Mirror { images, across })
-    })
+            let twin =
+                |kind: &Kind| kinds.iter().enumerate().find_map(|(number, other)| Some((number, image(kind, other)?)));
+            let images: Vec<_> = kinds.iter().map(twin).collect::<Option<_>>()?;
+            (0..kinds.len()).all(|number| images[images[number].0].0 == number).then_some(Mirror { images, across })
+        },
+    )
 }

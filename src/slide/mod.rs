@@ -20,6 +20,7 @@ mod position;
 mod puzzle;
 mod rules;
 mod search;
+mod side;
 #[cfg(test)]
 mod tests;
 mod tiles;
@@ -32,3 +33,4 @@ pub use plan::{Move, Plan};
 pub use position::Position;
 pub use puzzle::Puzzle;
 pub use search::{Exploration, Survey};
+pub use side::Side;

@@ -36,7 +36,8 @@ impl<'a, 't> Walk<'a, 't> {
         let (puzzle, memory) = (task.puzzle, task.budget.empty_claim());
         let looks: Vec<_> =
             (0..).zip(&puzzle.pieces).map(|(at, piece)| (&piece.shape, puzzle.is_named(at).then_some(at))).collect();
-        let twins = looks.iter().filter_map(|look| Some(looks.iter().position(|other| other == look)? as u16)).collect();
+        let twins =
+            looks.iter().filter_map(|look| Some(looks.iter().position(|other| other == look)? as u16)).collect();
         Self { task, twins, seen: FxHashSet::default(), found: Vec::new(), goals: Vec::new(), memory }
     }
 
@@ -47,7 +48,8 @@ impl<'a, 't> Walk<'a, 't> {
 
     /// Says whether the position is new.
     fn admit(&mut self, game: &Game<'_>, parent: Option<usize>) -> Result<bool, Limit> {
-        let anchors: Box<[u16]> = game.anchors.iter().map(|anchor| anchor.index(self.task.puzzle.cols) as u16).collect();
+        let anchors: Box<[u16]> =
+            game.anchors.iter().map(|anchor| anchor.index(self.task.puzzle.cols) as u16).collect();
         let mut key: Box<[_]> = self.twins.iter().copied().zip(anchors.iter().copied()).collect();
         key.sort_unstable();
         if !self.seen.insert(key) {
@@ -107,7 +109,9 @@ impl<'a, 't> Walk<'a, 't> {
         let mut turns = Vec::new();
         while self.found[at].parent != at {
             let (before, after) = (self.game(self.found[at].parent).anchors, self.game(at).anchors);
-            turns.extend((0..after.len()).find(|&piece| before[piece] != after[piece]).map(|piece| (piece, after[piece])));
+            turns.extend(
+                (0..after.len()).find(|&piece| before[piece] != after[piece]).map(|piece| (piece, after[piece])),
+            );
             at = self.found[at].parent;
         }
         self.task.offer(openings[at], turns.into_iter().rev());

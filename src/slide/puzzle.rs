@@ -1,7 +1,7 @@
 //! The validated puzzle.
 
-use super::Metric;
 use super::tokens::{MOST_CELLS, Names, Token};
+use super::{Metric, Side};
 use crate::{Cell, Direction, InputError};
 
 /// A piece's cells, as rows down and columns right of its *anchor*: its first cell in reading order.
@@ -48,6 +48,10 @@ pub struct Puzzle {
     pub(crate) goal: Vec<Demand>,
     pub(crate) metric: Metric,
     pub(crate) is_rush: bool,
+    /// Only Rush Hour has a use for it.
+    pub(super) exit: Side,
+    /// In reading order.
+    pub(super) gates: Vec<Cell>,
 }
 
 fn shape_of(cells: &[Cell]) -> Shape {
@@ -77,7 +81,8 @@ impl Puzzle {
             pieces.push(Piece { name: token.name.clone(), shape: shape_of(&cells), anchor: cells[0], freedom: 0b1111 });
         }
         let walls = start.tokens.iter().map(|token| token.name == "#").collect();
-        Ok(Self { cols: start.cols, walls, pieces, goal: Vec::new(), metric: Metric::default(), is_rush: false })
+        let (metric, exit) = Default::default();
+        Ok(Self { cols: start.cols, walls, pieces, goal: Vec::new(), metric, is_rush: false, exit, gates: Vec::new() })
     }
 
     pub(super) fn from_grids(start: &Names, goal: &Names) -> Result<Self, InputError> {
@@ -147,16 +152,70 @@ impl Puzzle {
         })
     }
 
-    /// The car that must reach the right edge, if Rush Hour's rules hold.
+    /// The car that must reach the exit, if Rush Hour's rules hold.
     pub fn red_car(&self) -> Option<&str> {
         let red = self.goal.first().filter(|_| self.is_rush)?.piece?;
         Some(&self.pieces[red].name)
     }
 
-    /// The cell of the edge that the red car must reach, and the side by which it would leave.
-    pub(crate) fn exit(&self) -> Option<(Cell, Direction)> {
-        let demand = self.goal.first().filter(|_| self.is_rush)?;
-        Some((Cell::new(demand.anchor.row, self.cols - 1), Direction::Right))
+    /// The side of the red car's exit, if Rush Hour's rules hold.
+    pub fn exit(&self) -> Option<Side> {
+        self.is_rush.then_some(self.exit)
+    }
+
+    /// The cell of the edge that the red car must reach.
+    pub(crate) fn exit_cell(&self) -> Option<Cell> {
+        let Demand { shape, anchor, .. } = self.goal.first().filter(|_| self.is_rush)?;
+        anchor.shifted(
+            *if matches!(self.exit, Side::Top | Side::Left) { shape.first()? } else { shape.last()? },
+            self.size(),
+        )
+    }
+
+    /// The cells that only the pieces which the goal names may cover, in reading order.
+    pub fn gates(&self) -> &[Cell] {
+        &self.gates
+    }
+
+    /// Makes these cells gates as well. None may be a wall, or lie under a piece that could not have come there.
+    ///
+    /// ```
+    /// use gridwit::{Cell, slide::Puzzle};
+    ///
+    /// let puzzle: Puzzle = "AB.\n#.#\n\n..A\n...".parse()?;
+    /// assert_eq!(puzzle.solve(&Default::default()).cost(), Some(2));
+    /// assert!(puzzle.with_gates([Cell::new(1, 1)])?.solve(&Default::default()).is_impossible());
+    /// # Ok::<(), gridwit::InputError>(())
+    /// ```
+    pub fn with_gates(mut self, gates: impl IntoIterator<Item = Cell>) -> Result<Self, InputError> {
+        for gate in gates {
+            let is_under = |shape: &Shape, anchor: Cell| {
+                shape.iter().any(|&offset| anchor.shifted(offset, self.size()) == Some(gate))
+            };
+            let is_stray =
+                |(number, piece): (usize, &Piece)| is_under(&piece.shape, piece.anchor) && !self.is_named(number);
+            let fault = if gate.shifted((0, 0), self.size()).is_none() {
+                "is off the board"
+            } else if self.walls[gate.index(self.cols)] {
+                "is a wall: draw it as an empty cell"
+            } else if self.pieces.iter().enumerate().any(is_stray) {
+                "lies under a piece that the goal does not name"
+            } else if self.goal.iter().any(|demand| demand.piece.is_none() && is_under(&demand.shape, demand.anchor)) {
+                "lies where the goal wants any piece, but only named ones may pass"
+            } else {
+                if let Err(at) = self.gates.binary_search(&gate) {
+                    self.gates.insert(at, gate);
+                }
+                continue;
+            };
+            return Err(InputError::new(format!("the gate at {gate} {fault}")));
+        }
+        Ok(self)
+    }
+
+    /// Whether a gate keeps that piece off that cell.
+    pub(super) fn is_barred(&self, piece: usize, index: usize) -> bool {
+        !self.gates.is_empty() && self.gates.binary_search(&Cell::at(index, self.cols)).is_ok() && !self.is_named(piece)
     }
 
     /// Whether the goal asks for that very piece.

@@ -67,6 +67,8 @@ impl<'a> Game<'a> {
             let index = shifted(to, offset)?.index(puzzle.cols);
             if puzzle.walls[index] {
                 return Err("a wall is in the way");
+            } else if puzzle.is_barred(piece, index) {
+                return Err("only the goal's pieces may cross a gate");
             } else if self.owners[index].is_some_and(|owner| usize::from(owner) != piece) {
                 return Err("another piece is in the way");
             }

@@ -88,12 +88,14 @@ impl<'a> Task<'a> {
         let (opening, mut game) = self.openings().nth(opening).expect("there is such an opening");
         let play = |(piece, anchor)| {
             let reach = game.reach(piece);
-            let path = reach.path(reach.anchors().position(|to| to == anchor).expect("a search makes only legal moves"));
+            let path =
+                reach.path(reach.anchors().position(|to| to == anchor).expect("a search makes only legal moves"));
             game.place(piece, anchor);
             Move::new(&self.puzzle.pieces[piece].name, path)
         };
         let plan: Plan = opening.cloned().into_iter().chain(turns.into_iter().map(play)).collect();
-        let cost = self.puzzle.replay(&plan).expect("the solver's plan must obey the rules") - u64::from(opening.is_some());
+        let cost =
+            self.puzzle.replay(&plan).expect("the solver's plan must obey the rules") - u64::from(opening.is_some());
         assert!(cost >= self.lower_bound, "no plan may beat a proven bound");
         self.best = Some((cost, plan));
     }
@@ -127,7 +129,7 @@ impl Puzzle {
     /// Finds a cheapest plan in the puzzle's metric, or proves that there is none. At a limit it gives a lower bound, and
     /// a plan if a short search finds one.
     ///
-    /// It chooses its method by the puzzle. Up to 64 MiB of tables for numbered tiles stay in the process, for the next
+    /// It chooses its method by the puzzle. Up to 32 MiB of tables for numbered tiles stay in the process, for the next
     /// puzzle of that size. With more than one thread, which of several cheapest plans comes back may vary.
     pub fn solve(&self, limits: &Limits) -> Outcome<Plan> {
         self.search(limits, Errand::default()).0
@@ -143,8 +145,16 @@ impl Puzzle {
         let proving = limits.after(limits.time.unwrap_or_default() / SCOUTING_SHARE);
         let (budget, Errand { explores, free_moves, method }) = (Budget::new(&proving), errand);
         let scouting = Budget::new(limits);
-        let mut task =
-            Task { puzzle: self, budget: &budget, method, free_moves, lower_bound: 0, best: None, is_decided: false, positions: 0 };
+        let mut task = Task {
+            puzzle: self,
+            budget: &budget,
+            method,
+            free_moves,
+            lower_bound: 0,
+            best: None,
+            is_decided: false,
+            positions: 0,
+        };
         let survey = if explores { task.survey().map(Some) } else { task.solve().map(|()| None) };
         if !task.is_decided {
             task.budget = &scouting;

@@ -8,7 +8,7 @@ import { showAnswer } from "./answer.js";
 import { cellOf, examples } from "./api.js";
 import { draw } from "./board.js";
 import { Desk } from "./desk.js";
-import { gridOf } from "./document.js";
+import { gatesOf, gridOf } from "./document.js";
 import { Editor } from "./editor.js";
 import { offerExchange } from "./exchange.js";
 import { blocksOf } from "./grid.js";
@@ -57,11 +57,13 @@ function showOptions(doc, car) {
     "metric-option": isSlide,
     "rush-option": isSlide,
     "car-option": isSlide && doc.rush,
+    "exit-option": isSlide && doc.rush,
     "modulus-option": doc.job === "dominoes" || doc.job === "cycles",
     options: doc.job !== "cave",
   });
   fill("piece", doc.piece);
   fill("metric", doc.metric === "moves" ? "" : doc.metric);
+  fill("exit", doc.exit === "right" ? "" : (doc.exit ?? ""));
   fill("modulus", doc.modulus);
   control("rush").checked = doc.rush;
   const cars = isSlide && doc.rush ? blocksOf(gridOf(doc)) : [];
@@ -97,14 +99,14 @@ function render() {
 
   const faulty = session.answer.value?.cell;
   const fault = (/** @type {number} */ part) => (faulty?.[0] === part ? /** @type {Cell} */ (faulty.slice(1)) : undefined);
-  const common = { job: doc.job, named: doc.rush ? [car ?? ""] : goal.flat() };
+  const common = { job: doc.job, gates: gatesOf(doc), named: doc.rush ? [car ?? ""] : goal.flat() };
   drawOn("board", { ...common, grid: gridOf(doc), exit: exit ? [cellOf(exit[1]), exit[2]] : undefined, fault: fault(0), ...view });
   if (isSlide) drawOn("goal", { ...common, grid: goal, fault: fault(1), cursor: name === "Edit" ? view.cursor : undefined });
   zoom.show(gridOf(doc), view.cursor ?? view.way?.at(-1));
 }
 
 for (const job of /** @type {Job[]} */ (Object.keys(JOBS))) element("jobs").append(button(JOBS[job].label, () => desk.visit(job), job));
-for (const option of ["piece", "metric", "modulus", "car"]) {
+for (const option of ["piece", "metric", "modulus", "car", "exit"]) {
   element(option).onchange = () => desk.edit({ doc: { ...desk.doc, [option]: control(option).value } });
 }
 element("rush").onchange = () => desk.edit({ doc: { ...desk.doc, rush: control("rush").checked } });

@@ -13,6 +13,7 @@
  * @property {Cell[][]} [links] dominoes, or the steps of a cycle
  * @property {Cell[]} [options] where the piece may go
  * @property {Cell[]} [region] shaded
+ * @property {Cell[]} [gates]
  * @property {Cell[]} [newest] shaded more strongly
  * @property {Cell[]} [faded] rocks that do not matter
  * @property {Cell[]} [dots] the cells that a reason is about
@@ -31,6 +32,7 @@ const ROCK = "m-.2-.38h.4l.18 .18v.4l-.18 .18h-.4l-.18-.18v-.4z";
 const STAR = "m0-.42l.12 .28 .3 .03-.23 .2 .07 .29-.26-.16-.26 .16 .07-.29-.23-.2 .3-.03z";
 const RING = "m-.23 0a.23 .23 0 0 0 .46 0a.23 .23 0 0 0-.46 0";
 const SQUARE = "m-.5-.5h1v1h-1z";
+const BARS = "m-.3-.38v.76m.3 0v-.76m.3 0v.76";
 const FRAME = "m-.43-.43h.86v.86h-.86z";
 
 /** The width of the rim round a board that has an exit. */
@@ -105,6 +107,7 @@ export function draw(svg, view) {
     stamps("newest", view.newest ?? [], SQUARE),
     shape("path", { class: "lines", d: lines.join("") }),
     stamps("wall", cellsOf(grid, wall), SQUARE),
+    stamps("gate", view.gates ?? [], BARS),
     ...things,
     ...["cycle", "lying", "standing"].map((look) => strokes(look, links.filter((pair) => link(pair) === look))),
     stamps("option", options, "h0"),

@@ -90,7 +90,7 @@ export class Desk {
     if (!amends) work.past.push(work.contents);
     work.future = [];
     const before = work.past[work.past.length - 1];
-    const isRedrawn = String([edited.doc.rows, edited.doc.goal]) !== String([before.doc.rows, before.doc.goal]);
+    const isRedrawn = String([edited.doc.rows, edited.doc.goal, edited.doc.gates]) !== String([before.doc.rows, before.doc.goal, before.doc.gates]);
     const isMisnamed = isRedrawn && this.examples.some(({ title }) => title === edited.doc.title);
     const titled = isMisnamed ? { ...edited.doc, title: `${edited.doc.title} (edited)` } : edited.doc;
     this.#replace({ ...before, ...edited, doc: titled, moves: rulesOf(titled) === rulesOf(before.doc) ? before.moves : [] });

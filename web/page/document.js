@@ -16,6 +16,8 @@
  * @property {string} metric
  * @property {string} modulus
  * @property {string} [car] Rush Hour's red car
+ * @property {string} [exit] its side
+ * @property {[number, number][]} [gates] row and column, from 1
  */
 
 import { JOBS } from "./jobs.js";
@@ -34,9 +36,13 @@ export const withGrid = (doc, grid, part = "rows") => ({ ...doc, [part]: grid.ma
 /** @param {Doc} doc @returns {Part[]} */
 export const partsOf = (doc) => (doc.job === "slide" ? ["rows", "goal"] : ["rows"]);
 
+/** Those that are on the board. @param {Doc} doc @returns {Cell[]} */
+export const gatesOf = (doc) =>
+  (doc.gates ?? []).map(([row, col]) => /** @type {Cell} */ ([row - 1, col - 1])).filter(([row, col]) => col < (doc.rows[row]?.split(" ").length ?? 0));
+
 /** Equal for documents that ask the same question. @param {Doc} doc */
-export const questionOf = ({ job, rows, goal, rush, piece, metric, modulus, car = "" }) =>
-  JSON.stringify([job, rows, goal, rush, piece, metric, modulus, car]);
+export const questionOf = ({ job, rows, goal, rush, piece, metric, modulus, car = "", exit = "", gates = [] }) =>
+  JSON.stringify([job, rows, goal, rush, piece, metric, modulus, car, exit, gates]);
 
 /** @param {Doc} a @param {Doc} b */
 export const isSame = (a, b) => a.title === b.title && String(a.rows) === String(b.rows) && questionOf(a) === questionOf(b);
@@ -47,14 +53,17 @@ export function toText(doc) {
   const gap = grids.flat(2).some((name) => name.length > 1) ? " " : "";
   const size = `${grids[0].length} ${grids[0][0].length}\n`;
   const car = doc.job === "slide" && doc.rush && doc.car ? `Red car: ${doc.car}\n` : "";
-  return size + grids.map((grid) => grid.map((row) => `${row.join(gap)}\n`).join("")).join("\n") + car;
+  const exit = doc.job === "slide" && doc.rush && doc.exit ? `exit = ${doc.exit}\n` : "";
+  const gates = gatesOf(doc).map(([row, col]) => ` ${row + 1},${col + 1}`).join("");
+  return size + grids.map((grid) => grid.map((row) => `${row.join(gap)}\n`).join("")).join("\n") + car + exit + (gates && `gates =${gates}\n`);
 }
 
 /** Checks what came from a link or from storage. @param {any} value @returns {Doc} */
 function checked(value) {
   const doc = { title: "", goal: [], rush: false, piece: "", metric: "", modulus: "", ...value };
-  const texts = [doc.title, doc.piece, doc.metric, doc.modulus, doc.car ?? "", ...doc.rows, ...doc.goal];
+  const texts = [doc.title, doc.piece, doc.metric, doc.modulus, doc.car ?? "", doc.exit ?? "", ...doc.rows, ...doc.goal];
   if (!Object.hasOwn(JOBS, doc.job) || texts.some((text) => typeof text !== "string")) throw new Error("not a puzzle");
+  if (!(doc.gates ?? []).every((/** @type {unknown[]} */ gate) => gate.length === 2 && gate.every(Number.isInteger))) throw new Error("not gates");
   if (doc.job === "slide" && doc.goal.length === 0) doc.goal = gridOf(doc).map((row) => row.map(() => ".").join(" "));
   const grids = partsOf(doc).map((part) => gridOf(doc, part));
   const [rows, cols] = [grids[0].length, grids[0][0].length];

@@ -5,7 +5,7 @@
 
 import { gridOf, partsOf, withGrid } from "./document.js";
 import { at, cellsOf, filled } from "./grid.js";
-import { JOBS } from "./jobs.js";
+import { GATE, JOBS } from "./jobs.js";
 
 /** @param {number} rows @param {number} cols @param {(cell: Cell) => string} name @returns {Grid} */
 const gridFrom = (rows, cols, name) => Array.from({ length: rows }, (_, row) => Array.from({ length: cols }, (_, col) => name([row, col])));
@@ -19,7 +19,13 @@ export function painted(doc, part, stroke, brush) {
   const cells = stroke.filter((cell) => at(grid, cell) === brush || (at(grid, cell) !== undefined && !ends.includes(at(grid, cell) ?? "")));
   if (cells.length === 0) return doc;
   if (ends.includes(brush)) return withGrid(doc, filled(filled(grid, cellsOf(grid, brush), empty), cells.slice(-1), brush));
-  const result = withGrid(doc, filled(grid, cells, brush), part);
+  const places = cells.map(([row, col]) => /** @type {[number, number]} */ ([row + 1, col + 1]));
+  const otherGates = doc.gates?.filter((gate) => !places.some((place) => String(place) === String(gate)));
+  if (brush === GATE) {
+    const gates = [...new Map([...(otherGates ?? []), ...places].map((gate) => [String(gate), gate])).values()];
+    return { ...painted(doc, "rows", cells.filter((cell) => at(gridOf(doc), cell) === wall), empty), gates };
+  }
+  const result = withGrid(otherGates && [empty, wall].includes(brush) ? { ...doc, gates: otherGates } : doc, filled(grid, cells, brush), part);
   if (doc.job !== "slide") return result;
   // The start and the goal have the same walls.
   const [other, walls] = [part === "rows" ? "goal" : "rows", cells.filter((cell) => brush === wall || at(grid, cell) === wall)];
@@ -47,5 +53,5 @@ export function blank(doc) {
   const [rows, cols] = [grid.length, grid[0].length];
   const corners = /** @type {Cell[]} */ ([[rows - 1, 0], [0, cols - 1]]);
   const bare = ends.reduce((so, end, number) => filled(so, [corners[number]], end), gridFrom(rows, cols, () => empty));
-  return partsOf(doc).reduce((so, part) => withGrid(so, bare, part), { ...doc, title: "" });
+  return partsOf(doc).reduce((so, part) => withGrid(so, bare, part), /** @type {Doc} */ ({ ...doc, title: "", gates: undefined }));
 }

@@ -12,7 +12,7 @@ import { marksOf, thumbnail } from "./board.js";
 import { LONGEST_SIDE, gridOf } from "./document.js";
 import { blank, painted, resized } from "./drawing.js";
 import { at, blocksOf, steppedWithin } from "./grid.js";
-import { JOBS } from "./jobs.js";
+import { GATE, JOBS } from "./jobs.js";
 import { Mode } from "./mode.js";
 import { button, control, element, fill, list, press } from "./page.js";
 
@@ -73,7 +73,7 @@ export class Editor extends Mode {
     list("brushes", [doc.job, brushes], () => brushes.map(([name, label]) => {
       const one = button(label || name, () => press("brushes", (this.#brush = name)), name);
       one.setAttribute("aria-label", label || `Piece ${name}`);
-      if (label) one.prepend(thumbnail({ job: doc.job, grid: [[name]] }));
+      if (label) one.prepend(thumbnail({ job: doc.job, ...(name === GATE ? { grid: [["."]], gates: [[0, 0]] } : { grid: [[name]] }) }));
       return one;
     }));
     press("brushes", this.#brush);

@@ -14,6 +14,9 @@
  * @property {Record<string, string>} brushes
  */
 
+/** The brush for gates. No block can have this name. */
+export const GATE = "a gate";
+
 const BOARD = { empty: ".", wall: "#", ends: [], brushes: { ".": "Free", "#": "Forbidden" } };
 
 /** @type {Record<Job, JobWords>} */
@@ -53,10 +56,11 @@ export const JOBS = {
       "A block slides up, down, left or right into empty cells, and never turns.",
       "The goal shows where blocks must end. A block marked ? there may be any of that shape.",
       "A move takes one block along any path, a slide along a straight line, and a step by one cell.",
+      "Only the blocks that the goal names may cross a gate, which is drawn as bars.",
       "In Rush Hour each car keeps to its line, and the gold one must reach the exit.",
     ],
     modes: ["Edit", "Play", "Solution"],
-    brushes: { ".": "Empty", "#": "Wall" },
+    brushes: { ".": "Empty", "#": "Wall", [GATE]: "Gate" },
   },
   dominoes: {
     ...BOARD,

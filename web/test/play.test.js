@@ -127,3 +127,22 @@ everywhere("keys and pastes work while a checkbox, a button or a slider has the 
   await paste("2400\n1131");
   await see("answer", /^2$/);
 });
+
+everywhere("gates are painted and obeyed, an exit is chosen, and both are in the text", async ({ page, open, click, drag, see, copied, paste, marked }) => {
+  await open({ job: "slide", rows: ["A B .", "# # #"], goal: [". . A", "# # #"] });
+  await click("Edit");
+  await click("Gate");
+  await drag([1, 1]);
+  await see("answer", /^X$/);
+  await click("Play");
+  await drag([0, 1], [1, 1]);
+  await see("refusal", /only the goal's pieces may cross a gate/);
+  const gated = await copied();
+  await open({ job: "slide", rush: true, rows: [". B A A", ". B . .", ". . . ."] });
+  await page.selectOption("#exit", "left");
+  await see("answer", /^2$/);
+  assert.match(await copied(), /\nexit = left\n$/);
+  await paste(gated);
+  await see("answer", /^X$/);
+  assert.equal(await marked(".gate"), 1);
+});

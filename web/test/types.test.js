@@ -38,7 +38,8 @@ async function compile(type, module, values) {
 const gallery = await (await fetch(`${server.address}api/gallery`)).json();
 
 test("documents have the page's type", async () => {
-  const { status, stdout } = await compile("Doc", "document.js", gallery);
+  const read = await fetch(`${server.address}api/read/slide`, { method: "POST", body: ".AA\n...\nexit = left\ngates = 1,1" });
+  const { status, stdout } = await compile("Doc", "document.js", [...gallery, await read.json()]);
   assert.equal(status, 0, stdout);
   assert.notEqual((await compile("Doc", "document.js", [...gallery, { ...gallery[0], unknown: 1 }])).status, 0);
 });

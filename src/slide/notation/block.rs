@@ -1,5 +1,6 @@
 //! The lines of one grid of names, and the size line above them. Any text could be a row, so sizes need care.
 
+use super::passages::is_passage;
 use super::tiles;
 use crate::InputError;
 use crate::grid::{Line, Lines, Remark, check_size};
@@ -49,6 +50,7 @@ fn is_size_line(lines: &mut Lines<'_>, start: Option<&Block>) -> Result<bool, In
         match next.remark() {
             Some(Remark::Blank) if below > 0 => break,
             Some(_) => {}
+            None if below > 0 && is_passage(next) => break,
             None if below == rows && next.size() == Some((0, 0)) => break,
             None if tokens::words(next).len() == 2 && !is_note(next) => below += 1,
             None => {
@@ -137,6 +139,7 @@ fn read_rows(
             let is_other_width =
                 lines.peek(0)?.is_some_and(|line| tokens::cells(line).len() != tokens::cells(first).len());
             if is_one_line
+                || lines.peek(0)?.is_some_and(is_passage)
                 || (is_full && (is_square || side_at(lines)?.is_some()))
                 || ((is_full || is_other_width) && lines.is_at_closing()?)
             {

@@ -1,5 +1,6 @@
 //! Rush Hour as a table with a row for each car, such as `X,H,1,3,2` below `car,orientation,col,row,length`.
 
+use super::passages::is_passage;
 use crate::grid::{Line, Lines, Remark, check_size};
 use crate::slide::tokens::{self, MOST_CELLS, Names, Token};
 use crate::{InputError, Setting};
@@ -56,7 +57,9 @@ pub(super) fn read(lines: &mut Lines<'_>, (rows, cols): (usize, usize)) -> Resul
         match line.remark() {
             // Blank lines part nothing here: a table ends where the next begins.
             Some(Remark::Blank | Remark::Comment) => {}
-            None if !is_heading(&line) => board = board.and_then(|board| park(board, &line, columns)),
+            None if !is_heading(&line) && !is_passage(&line) => {
+                board = board.and_then(|board| park(board, &line, columns))
+            }
             _ => {
                 lines.put_back(line);
                 break;

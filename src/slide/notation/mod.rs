@@ -7,6 +7,7 @@ mod goal;
 mod json;
 mod options;
 mod pair;
+mod passages;
 pub mod print;
 mod reader;
 mod rush;

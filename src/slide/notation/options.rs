@@ -1,6 +1,7 @@
 //! What the caller says about a file.
 
 use super::goal::Goal;
+use crate::slide::Side;
 
 /// How a file writes its puzzles. Rush Hour's line of 36 characters and its list of cars are understood in both.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -33,6 +34,8 @@ pub struct ReadOptions {
     pub goal: Option<Goal>,
     /// Rush Hour's red car. By default it is `X` if that lies along a row and there is no `W`, and otherwise `A`.
     pub car: Option<String>,
+    /// The side of Rush Hour's exit. By default it is the one that the file gives, or else the right.
+    pub exit: Option<Side>,
     /// The rows and columns for a list of cars, rather than 6 x 6.
     pub size: Option<(usize, usize)>,
 }

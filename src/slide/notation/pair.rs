@@ -50,8 +50,8 @@ fn settle_size_lines(start: Block, goal: Block, notes: &mut Vec<Note>) -> (Names
 }
 
 pub(super) fn lone_puzzle(start: Block, options: &ReadOptions, notes: &mut Vec<Note>) -> Result<Puzzle, InputError> {
-    if options.notation == Notation::Rush {
-        return rush::puzzle(start.names, options.car.as_deref(), notes);
+    if options.notation == Notation::Rush || options.exit.is_some() {
+        return rush::puzzle(start.names, options, notes);
     }
     let is_rush_board = rush::is_board(&start.names);
     let mut start = start.with_size_line.filter(tiles::is_complete).unwrap_or(start.names);

@@ -3,6 +3,7 @@
 use std::io::Read;
 
 use super::block::{self, Block, is_note};
+use super::passages::Passages;
 use super::{Notation, ReadOptions, car_list, json, pair, rush, tile_lines, tiles};
 use crate::grid::{Caption, CaseCount, Gap, Line, Lines, Remark, Source, empty_input};
 use crate::slide::Puzzle;
@@ -42,21 +43,26 @@ impl Source for Reader<'_> {
     fn puzzle(&mut self, notes: &mut Vec<Note>) -> Result<Puzzle, InputError> {
         self.has_begun = true;
         let first = self.lines.next()?.expect("the gap ended at a line");
+        let mut passages = Passages::default();
         let puzzle = if self.is_rush_line(&first) {
             self.next_rush_line = Some(first.number + 1);
+            let options = self.options_with(&mut passages, notes)?;
             let names = rush::one_line(&first).ok_or_else(|| first.error(1, "a Rush Hour line has 36 characters"))?;
-            rush::puzzle(names, self.options.car.as_deref(), notes)
+            rush::puzzle(names, &options, notes)
         } else if car_list::is_heading(&first) {
             self.lines.put_back(first);
-            let names = car_list::read(&mut self.lines, self.options.size.unwrap_or((rush::SIDE, rush::SIDE)))?;
-            rush::from_plain_names(&names, self.options.car.as_deref(), notes)
+            let names = car_list::read(&mut self.lines, self.options.size.unwrap_or((rush::SIDE, rush::SIDE)));
+            let options = self.options_with(&mut passages, notes)?;
+            rush::from_plain_names(&names?, &options, notes)
         } else {
             let unheaded = car_list::is_car(&first).then(|| {
                 first.error(1, "a list of cars needs a heading that says which number is which, such as car,orientation,col,row,length")
             });
             self.lines.put_back(first);
-            self.grids(notes).map_err(|error| unheaded.unwrap_or(error))
-        }?;
+            self.grids(&mut passages, notes).map_err(|error| unheaded.unwrap_or(error))
+        };
+        let below = passages.read(&mut self.lines, notes);
+        let puzzle = puzzle.and_then(|puzzle| below.and_then(|()| passages.finish(puzzle)))?;
         self.lines.mark_useful();
         Ok(puzzle)
     }
@@ -107,7 +113,8 @@ impl<'a> Reader<'a> {
     }
 
     fn is_rush_line(&self, line: &Line) -> bool {
-        let is_expected = self.options.car.is_some() || self.options.notation == Notation::Rush;
+        let is_expected =
+            self.options.car.is_some() || self.options.exit.is_some() || self.options.notation == Notation::Rush;
         rush::is_meant(line, is_expected) || self.next_rush_line == Some(line.number)
     }
 
@@ -153,21 +160,34 @@ impl<'a> Reader<'a> {
         Ok(self.case_count.is_some())
     }
 
-    fn grids(&mut self, notes: &mut Vec<Note>) -> Result<Puzzle, InputError> {
+    /// The options for a puzzle, after the lines below it that say more.
+    fn options_with(&mut self, passages: &mut Passages, notes: &mut Vec<Note>) -> Result<ReadOptions, InputError> {
+        passages.read(&mut self.lines, notes)?;
+        Ok(ReadOptions { exit: self.options.exit.or(passages.exit()), ..self.options.clone() })
+    }
+
+    fn grids(&mut self, passages: &mut Passages, notes: &mut Vec<Note>) -> Result<Puzzle, InputError> {
         if let Some(puzzle) = tile_lines::read(&mut self.lines, &self.options, notes)? {
             return Ok(puzzle);
         }
         let start = block::read(&mut self.lines, None, self.options.goal.is_some());
+        let options = self.options_with(passages, notes)?;
         let red_car = self
             .lines
             .peek(0)?
             .and_then(|line| Some(line.text.trim().strip_prefix(rush::RED_CAR_NOTE)?.trim().to_owned()));
         if let Some(red_car) = red_car {
-            return rush::from_plain_names(&start?.names, Some(self.options.car.as_ref().unwrap_or(&red_car)), notes);
+            self.lines.next()?;
+            let options = self.options_with(passages, notes)?;
+            return rush::from_plain_names(
+                &start?.names,
+                &ReadOptions { car: options.car.or(Some(red_car)), ..options },
+                notes,
+            );
         }
-        let is_lone = self.options.goal.is_some() || self.options.notation == Notation::Rush;
+        let is_lone = options.goal.is_some() || options.exit.is_some() || options.notation == Notation::Rush;
         if is_lone || !self.skip_to_goal()? {
-            return pair::lone_puzzle(start?, &self.options, notes);
+            return pair::lone_puzzle(start?, &options, notes);
         }
         let goal = block::read(&mut self.lines, start.as_ref().ok(), false);
         pair::puzzle(start?, goal?, notes)

@@ -1,7 +1,8 @@
-//! Rush Hour: cars keep to their axis, and the red one must reach the right edge.
+//! Rush Hour: cars keep to their axis, and the red one must reach the exit.
 
-use super::empty_mark;
+use super::{ReadOptions, empty_mark};
 use crate::grid::Line;
+use crate::slide::Side;
 use crate::slide::puzzle::{Demand, Puzzle};
 use crate::slide::tokens::{Names, Token, letters, words};
 use crate::{Cell, Direction, InputError, Note, Setting};
@@ -25,7 +26,7 @@ pub(super) fn is_meant(line: &Line, is_expected: bool) -> bool {
     one_line(line).is_some_and(|names| {
         let is_usual = |token: &Token| token.name.chars().all(|ch| ch.is_ascii_uppercase() || "ox.".contains(ch));
         (names.has("o") && names.tokens.iter().all(is_usual))
-            || puzzle(names.clone(), None, &mut Vec::new()).is_ok()
+            || puzzle(names.clone(), &ReadOptions::default(), &mut Vec::new()).is_ok()
             || (is_expected && is_board(&names))
     })
 }
@@ -37,8 +38,8 @@ pub(super) fn is_board(names: &Names) -> bool {
 }
 
 /// For a grid in which `o` is empty and `x` a wall.
-pub(super) fn puzzle(names: Names, red: Option<&str>, notes: &mut Vec<Note>) -> Result<Puzzle, InputError> {
-    from_plain_names(&translated(names, red, notes)?, red, notes)
+pub(super) fn puzzle(names: Names, options: &ReadOptions, notes: &mut Vec<Note>) -> Result<Puzzle, InputError> {
+    from_plain_names(&translated(names, options.car.as_deref(), notes)?, options, notes)
 }
 
 fn translated(mut names: Names, red: Option<&str>, notes: &mut Vec<Note>) -> Result<Names, InputError> {
@@ -52,24 +53,36 @@ fn translated(mut names: Names, red: Option<&str>, notes: &mut Vec<Note>) -> Res
 }
 
 /// For a grid in which only `.` and `#` name no car.
-pub(super) fn from_plain_names(names: &Names, red: Option<&str>, notes: &mut Vec<Note>) -> Result<Puzzle, InputError> {
-    let mut puzzle = cars(names)?;
-    let name = red.unwrap_or_else(|| usual_red_car(&puzzle, notes));
-    let can_choose = puzzle.pieces.iter().any(|car| car.axis() == Some(Direction::Right));
+pub(super) fn from_plain_names(
+    names: &Names,
+    options: &ReadOptions,
+    notes: &mut Vec<Note>,
+) -> Result<Puzzle, InputError> {
+    let exit = options.exit.unwrap_or_default();
+    let mut puzzle = Puzzle { exit, ..cars(names)? };
+    let name = options.car.as_deref().unwrap_or_else(|| usual_red_car(&puzzle, notes));
+    let can_choose = puzzle.pieces.iter().any(|car| car.axis() == Some(exit.axis()));
     let refuse = |cell: Cell, message: String| {
         Err(names.tokens[cell.index(names.cols)].error(message).settled_by(can_choose.then_some(Setting::Car)))
     };
     let Some(red) = puzzle.piece_called(name) else {
         return refuse(
             Cell::new(0, 0),
-            format!("there is no car {name}, which is the one that must reach the right edge"),
+            format!("there is no car {name}, which is the one that must reach the {exit} edge"),
         );
     };
     let car = &puzzle.pieces[red];
-    if car.axis() != Some(Direction::Right) {
-        return refuse(car.anchor, format!("car {name} must lie along a row"));
+    if car.axis() != Some(exit.axis()) {
+        let line = if exit.axis() == Direction::Right { "row" } else { "column" };
+        return refuse(car.anchor, format!("car {name} must lie along a {line}, since the exit is at the {exit}"));
     }
-    let anchor = Cell::new(car.anchor.row, names.cols - car.shape.len());
+    let (Cell { row, col }, (rows, cols), length) = (car.anchor, names.size(), car.shape.len());
+    let anchor = match exit {
+        Side::Top => Cell::new(0, col),
+        Side::Right => Cell::new(row, cols - length),
+        Side::Bottom => Cell::new(rows - length, col),
+        Side::Left => Cell::new(row, 0),
+    };
     puzzle.goal.push(Demand { piece: Some(red), shape: car.shape.clone(), anchor });
     Ok(puzzle)
 }
@@ -77,7 +90,7 @@ pub(super) fn from_plain_names(names: &Names, red: Option<&str>, notes: &mut Vec
 /// ThinkFun's cards call the red car `X`. Others call it `A` and go on through the alphabet, so their `X` follows a `W`.
 fn usual_red_car(puzzle: &Puzzle, notes: &mut Vec<Note>) -> &'static str {
     let [a, w, x] = ["A", "W", "X"].map(|name| puzzle.piece_called(name));
-    let is_x = w.is_none() && x.is_some_and(|x| puzzle.pieces[x].axis() == Some(Direction::Right));
+    let is_x = w.is_none() && x.is_some_and(|x| puzzle.pieces[x].axis() == Some(puzzle.exit.axis()));
     let (taken, other) = if is_x { ("X", "A") } else { ("A", "X") };
     if a.is_some() && x.is_some() {
         notes.push(Note::new(format!("{taken} is taken as the red car, not {other}")).settled_by(Setting::Car));

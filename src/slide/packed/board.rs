@@ -8,6 +8,7 @@
 use std::ops::Range;
 
 use super::bits::Bits;
+use super::moves::Shift;
 use crate::slide::kinds::{Kind, mirror};
 use crate::slide::{Metric, Puzzle};
 use crate::{Cell, Direction};
@@ -17,9 +18,6 @@ pub(super) const FLIPPED: usize = 0;
 
 /// This bit is in every key, so none is 0.
 const PRESENT: usize = 1;
-
-/// The most pieces, so that those of a position fit an array that a byte indexes.
-pub(super) const MOST_PIECES: usize = 256;
 
 #[derive(Clone, Copy)]
 pub(super) struct Place<const C: usize, const W: usize> {
@@ -57,8 +55,11 @@ pub(super) struct Board<const C: usize, const W: usize> {
     pub places: Vec<Place<C, W>>,
     /// For each place and direction, the cells that a step needs empty; all, if there is no such step.
     pub needs: Vec<[Bits<C>; 4]>,
+    /// Those steps, as moves.
+    pub steps: Vec<[Shift<C, W>; 4]>,
     pub anchors: Vec<Cell>,
     pub sorts: Vec<Sort>,
+    pub piece_count: usize,
     pub floor: Bits<C>,
     pub metric: Metric,
     /// What each direction becomes in the mirror.
@@ -67,23 +68,6 @@ pub(super) struct Board<const C: usize, const W: usize> {
     fields: [Vec<Field>; 2],
     /// The bits that the goal speaks of, and their values.
     goal: [Bits<W>; 2],
-}
-
-/// A key, unpacked.
-pub(super) struct Pieces {
-    pub places: [u16; MOST_PIECES],
-    pub count: usize,
-}
-
-impl Pieces {
-    pub fn new() -> Self {
-        Self { places: [0; MOST_PIECES], count: 0 }
-    }
-
-    #[inline(always)]
-    pub fn all(&self) -> &[u16] {
-        &self.places[..self.count.min(MOST_PIECES)]
-    }
 }
 
 /// Finds room for the kinds in `W` words, the widest first.
@@ -95,7 +79,10 @@ fn lay_out<const W: usize>(sorts: &[Sort]) -> Option<[Vec<Field>; 2]> {
         match pieces.len() {
             1 => wishes.push((places.len().next_power_of_two().ilog2().max(1), false, places.start, kind)),
             _ => wishes.extend(
-                places.clone().step_by(WIDEST).map(|first| ((places.end - first).min(WIDEST) as u32, true, first, kind)),
+                places
+                    .clone()
+                    .step_by(WIDEST)
+                    .map(|first| ((places.end - first).min(WIDEST) as u32, true, first, kind)),
             ),
         }
     }
@@ -128,18 +115,24 @@ impl<const C: usize, const W: usize> Board<C, W> {
             count = places.end;
             sorts.push(Sort { places, pieces: pieces.clone(), wanted });
         }
-        if free.len() > 64 * C || puzzle.pieces.len() >= MOST_PIECES || count >= usize::from(u16::MAX) {
+        if free.len() > 64 * C || count >= usize::from(u16::MAX) {
             return None;
         }
         let (fields, mut codes) = (lay_out::<W>(&sorts)?, vec![Bits::NONE; count]);
         let mut goal = [Bits::NONE; 2];
-        for (is_set, field) in [false, true].into_iter().flat_map(|is_set| fields[usize::from(is_set)].iter().map(move |field| (is_set, field))) {
+        for (is_set, field) in [false, true]
+            .into_iter()
+            .flat_map(|is_set| fields[usize::from(is_set)].iter().map(move |field| (is_set, field)))
+        {
             let (sort, first) = (&sorts[field.kind], usize::from(field.first));
             let end = if is_set { first + field.mask.count_ones() as usize } else { sort.places.end };
             for place in first..end {
                 codes[place] = field.holding(if is_set { 1 << (place - first) } else { (place - first) as u64 });
                 if sort.wanted.contains(&place) {
-                    goal = [goal[0] | if is_set { codes[place] } else { field.holding(field.mask) }, goal[1] | codes[place]];
+                    goal = [
+                        goal[0] | if is_set { codes[place] } else { field.holding(field.mask) },
+                        goal[1] | codes[place],
+                    ];
                 }
             }
         }
@@ -174,12 +167,20 @@ impl<const C: usize, const W: usize> Board<C, W> {
         let metric = if puzzle.is_rush && puzzle.metric == Metric::Moves { Metric::Slides } else { puzzle.metric };
         let anchors = kinds.iter().flat_map(|kind| kind.anchors.iter().copied()).collect();
         let mirror = images.map(|mirror| Direction::ALL.map(|direction| mirror.turned(direction) as u8));
-        Some(Self { places, needs, anchors, sorts, floor: mask(&free), metric, mirror, fields, goal })
+        let (piece_count, floor) = (puzzle.pieces.len(), mask(&free));
+        let board =
+            Self { places, needs, steps: Vec::new(), anchors, sorts, piece_count, floor, metric, mirror, fields, goal };
+        let steps = |(from, place): (u16, &Place<C, W>)| {
+            [0, 1, 2, 3].map(|way| board.shift([from, place.next[way]], way, 1, Bits::NONE))
+        };
+        Some(Self { steps: (0..).zip(&board.places).map(steps).collect(), ..board })
     }
 
     /// The puzzle with only some kinds of piece, and without its mirror. Its keys are this one's, less other bits.
     pub fn keeping(&self, is_kept: impl Fn(usize) -> bool) -> Self {
-        let mut board = Self { mirror: None, ..self.clone() };
+        let kept = self.sorts.iter().enumerate().filter(|&(kind, _)| is_kept(kind));
+        let piece_count = kept.map(|(_, sort)| sort.pieces.len()).sum();
+        let mut board = Self { piece_count, mirror: None, ..self.clone() };
         board.fields.iter_mut().for_each(|fields| fields.retain(|field| is_kept(field.kind)));
         board
     }
@@ -194,22 +195,31 @@ impl<const C: usize, const W: usize> Board<C, W> {
         key & self.goal[0] == self.goal[1]
     }
 
+    /// Writes the place of each piece, and gives the cells that they cover.
     #[inline(always)]
-    pub fn unpack(&self, key: Bits<W>, pieces: &mut Pieces) {
-        let mut count = 0;
+    pub fn unpack(&self, key: Bits<W>, places: &mut [u16]) -> Bits<C> {
         let bits = |field: &Field| key.0[field.word % W] >> field.shift & field.mask;
-        for field in &self.fields[0] {
-            pieces.places[count % MOST_PIECES] = field.first + bits(field) as u16;
-            count += 1;
-        }
+        let (mut places, mut occupied) = (places.iter_mut(), Bits::NONE);
+        let mut put = |slot: &mut u16, place: u16| {
+            (*slot, occupied) = (place, occupied | self.places[usize::from(place)].cover);
+        };
+        self.fields[0].iter().zip(&mut places).for_each(|(field, slot)| put(slot, field.first + bits(field) as u16));
         for field in &self.fields[1] {
             let mut set = bits(field);
-            while set != 0 {
-                pieces.places[count % MOST_PIECES] = field.first + set.trailing_zeros() as u16;
-                (count, set) = (count + 1, set & (set - 1));
+            while set != 0
+                && let Some(slot) = places.next()
+            {
+                put(slot, field.first + set.trailing_zeros() as u16);
+                set &= set - 1;
             }
         }
-        pieces.count = count;
+        occupied
+    }
+
+    pub fn places_of(&self, key: Bits<W>) -> Vec<u16> {
+        let mut places = vec![0; self.piece_count];
+        self.unpack(key, &mut places);
+        places
     }
 
     /// The keys of the pieces at those places, and of their image.
@@ -240,10 +250,9 @@ impl<const C: usize, const W: usize> Board<C, W> {
 
     /// The anchor of each piece, in the position that was met. Equal pieces take theirs in reading order.
     pub fn anchors_of(&self, key: Bits<W>) -> Vec<Cell> {
-        let (mut pieces, is_flipped) = (Pieces::new(), key.meets(Bits::bit(FLIPPED)));
-        self.unpack(key, &mut pieces);
+        let is_flipped = key.meets(Bits::bit(FLIPPED));
         let met = |&place: &u16| usize::from(if is_flipped { self.places[usize::from(place)].image } else { place });
-        let mut places: Vec<usize> = pieces.all().iter().map(met).collect();
+        let mut places: Vec<usize> = self.places_of(key).iter().map(met).collect();
         places.sort_unstable();
         let mut anchors = vec![Cell::new(0, 0); places.len()];
         for (&piece, place) in self.sorts.iter().flat_map(|sort| &sort.pieces).zip(places) {

@@ -55,7 +55,8 @@ impl<'a, const C: usize, const W: usize> Exits<'a, C, W> {
         let wanted = || board.sorts.iter().flat_map(|sort| &sort.wanted);
         let settled = wanted().fold(!board.floor, |all, &place| all | board.places[place].cover);
         let needs = wanted().flat_map(|&place| board.needs[place]).filter(|need| !need.meets(settled));
-        let beginnings = needs.filter_map(|need| Some(((settled | need, left), gaps.checked_sub(need.count())?))).collect();
+        let beginnings =
+            needs.filter_map(|need| Some(((settled | need, left), gaps.checked_sub(need.count())?))).collect();
         Some(Self { board, budget, choices, beginnings, ways: FxHashMap::default(), memory: budget.empty_claim() })
     }
 
@@ -113,7 +114,11 @@ impl<'a, const C: usize, const W: usize> Exits<'a, C, W> {
             }
             for (place, next, gaps) in self.onward(packing, gaps) {
                 let codes = place.map_or([Bits::NONE; 2], |place| self.board.places[usize::from(place)].codes);
-                stack.extend((self.ways.get(&next) != Some(&0)).then_some(([keys[0] ^ codes[0], keys[1] ^ codes[1]], next, gaps)));
+                stack.extend((self.ways.get(&next) != Some(&0)).then_some((
+                    [keys[0] ^ codes[0], keys[1] ^ codes[1]],
+                    next,
+                    gaps,
+                )));
             }
         }
         // If the goal's own pieces are out of their range, these are no goal positions.

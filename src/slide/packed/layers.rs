@@ -7,11 +7,9 @@
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
-use multiversion::multiversion;
-
 use super::bits::Bits;
-use super::board::{Board, Pieces, unmarked};
-use super::moves::Entry;
+use super::board::{Board, unmarked};
+use super::moves::{Batch, Entry};
 use super::sieve::{Sieve, shard_of};
 use super::trail::Trail;
 use crate::Limit;
@@ -19,7 +17,7 @@ use crate::budget::{Budget, Claim, bytes_of};
 use crate::crew::Crew;
 
 /// With about this many positions of a layer in a shard, its table fits the second cache.
-const SHARD_SIZE: usize = 3000;
+const SHARD_SIZE: usize = 2000;
 
 /// Posting to more shards at once than two to this power would miss the cache itself.
 const MOST_SHARD_BITS: u32 = 10;
@@ -27,8 +25,8 @@ const MOST_SHARD_BITS: u32 = 10;
 /// With fewer shards than this, a layer is over before threads pay.
 const FEWEST_FOR_THREADS: usize = 4;
 
-/// Moves are posted when this many are listed.
-const BATCH: usize = 512;
+/// The moves of this many positions stay in the first cache until they are posted.
+const BATCH: usize = 64;
 
 type Shards<const W: usize> = Vec<Vec<Entry<W>>>;
 
@@ -36,7 +34,6 @@ type Shards<const W: usize> = Vec<Vec<Entry<W>>>;
 struct Hand<'a, const W: usize> {
     outboxes: Shards<W>,
     outbox_memory: Claim<'a>,
-    listed: Vec<Entry<W>>,
     exits: Vec<Entry<W>>,
     symmetric: u64,
 }
@@ -61,7 +58,7 @@ impl<'a, const W: usize> Hands<'a, W> {
         let count = if shards < FEWEST_FOR_THREADS { 1 } else { self.budget.limits.thread_count().min(shards / 2) };
         if count > self.hands.len() {
             let outbox_memory = || self.budget.empty_claim();
-            let hand = || Hand { outboxes: vec![], outbox_memory: outbox_memory(), listed: vec![], exits: vec![], symmetric: 0 };
+            let hand = || Hand { outboxes: vec![], outbox_memory: outbox_memory(), exits: vec![], symmetric: 0 };
             self.hands.resize_with(count, hand);
             self.sieves.resize_with(count, || Sieve::new(self.budget));
             self.crew = Crew::new(count);
@@ -104,30 +101,27 @@ pub(super) struct Layers<'a, 'b, const C: usize, const W: usize> {
 }
 
 /// Lists the moves of a shard and posts them. Gives a goal, if it is to stop at one.
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2"))]
 fn post<const C: usize, const W: usize>(
     board: &Board<C, W>,
-    mut parents: &[Entry<W>],
+    parents: &[Entry<W>],
     watch: Watch<'_, W>,
     hand: &mut Hand<'_, W>,
     budget: &Budget,
 ) -> Result<Option<Bits<W>>, Limit> {
-    let Hand { outboxes, outbox_memory, listed, exits, symmetric } = hand;
-    let (mut pieces, shards) = (Pieces::new(), outboxes.len());
-    for batch in 0.. {
-        if batch % 32 == 0 {
+    let Hand { outboxes, outbox_memory, exits, symmetric } = hand;
+    let (mut batch, shards) = (Batch::default(), outboxes.len());
+    for (number, parents) in parents.chunks(BATCH).enumerate() {
+        if number % 64 == 0 {
             budget.check()?;
         }
-        listed.clear();
-        while listed.len() < BATCH
-            && let Some(&parent) = parents.split_off_first()
-        {
-            *symmetric += u64::from(board.list_moves(parent, &mut pieces, listed));
-            if watch.gathers_exits && board.is_goal(parent.key) && board.is_exit(&pieces) {
-                exits.push(Entry::fresh(parent.key));
-            }
+        *symmetric += batch.list(board, parents);
+        if watch.gathers_exits {
+            let goals = parents.iter().zip(&batch.occupied).filter(|(parent, _)| board.is_goal(parent.key));
+            exits.extend(
+                goals.filter(|&(_, &occupied)| board.is_exit(occupied)).map(|(parent, _)| Entry::fresh(parent.key)),
+            );
         }
-        for &entry in listed.iter() {
+        for &entry in &batch.listed {
             if watch.stops_at_goal && board.is_goal(entry.key) {
                 return Ok(Some(unmarked(entry.key)));
             }
@@ -139,9 +133,6 @@ fn post<const C: usize, const W: usize>(
                 outbox.reserve_exact(more);
             }
             outbox.push(entry);
-        }
-        if parents.is_empty() {
-            break;
         }
     }
     Ok(None)

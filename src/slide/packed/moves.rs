@@ -12,8 +12,10 @@
 //! from P. Had P come by a move a that makes b a swap, the two could be made in the other order. Then a would lead
 //! into X from this layer as well, and it has the higher rank.
 
+use multiversion::multiversion;
+
 use super::bits::Bits;
-use super::board::{Board, FLIPPED, MOST_PIECES, Pieces, Place, unmarked};
+use super::board::{Board, FLIPPED, unmarked};
 use crate::slide::Metric;
 
 /// The move that led to a position: its place, and if it was straight, its direction and length.
@@ -49,34 +51,47 @@ impl<const W: usize> Entry<W> {
 }
 
 /// Sets of steps have a bit for each direction of each piece, so a word holds those of this many pieces.
-const PIECES_PER_WORD: usize = 16;
+const SQUAD: usize = 16;
 
-/// One position, while its moves are listed.
-struct Lister<'a, const C: usize, const W: usize> {
-    board: &'a Board<C, W>,
-    /// The position's keys, less the piece that moves.
-    keys: [Bits<W>; 2],
-    mark: Bits<W>,
-    /// What the last move touched, until this one has met it or cannot be a swap. Then all cells.
-    swept: Bits<C>,
-    out: &'a mut Vec<Entry<W>>,
+/// The places of that many pieces. Those beyond a position's own have no steps, so what they hold does not matter.
+type Squad = [u16; SQUAD];
+
+fn squads<const C: usize, const W: usize>(board: &Board<C, W>) -> usize {
+    board.piece_count.div_ceil(SQUAD).max(1)
 }
 
-impl<const C: usize, const W: usize> Lister<'_, C, W> {
+/// A straight move, or one along any path, with all that listing it needs.
+#[derive(Clone, Copy)]
+pub(super) struct Shift<const C: usize, const W: usize> {
+    /// What it changes in the key, and in that of the image.
+    changes: [Bits<W>; 2],
+    arrivals: [Arrival; 2],
+    /// The cells that it may touch.
+    swept: Bits<C>,
+    to: u16,
+    rank: u16,
+}
+
+/// A position whose moves are being listed.
+#[derive(Clone, Copy)]
+struct Parent<const C: usize, const W: usize> {
+    keys: [Bits<W>; 2],
+    mark: Bits<W>,
+    /// Of the last move.
+    swept: Bits<C>,
+    rank: u16,
+}
+
+impl<const C: usize, const W: usize> Parent<C, W> {
     #[inline(always)]
-    fn list(&mut self, to: u16, direction: usize, length: u32) {
-        let Place { cover, codes, image, .. } = self.board.places[usize::from(to)];
-        let (mut key, mut arrival) = (self.keys[0] ^ codes[0], Arrival::new(to, direction, length));
-        if let Some(turned) = self.board.mirror {
-            key = self.board.shared_key([key, self.keys[1] ^ codes[1]]);
-            let mirrored = Arrival::new(image, turned[direction % 4].into(), length);
-            arrival = std::hint::select_unpredictable(key.meets(Bits::bit(FLIPPED)), mirrored, arrival);
-        }
-        let is_swap = !cover.meets(self.swept);
-        self.swept = std::hint::select_unpredictable(is_swap, self.swept, Bits::ALL);
+    fn list(&self, shift: &Shift<C, W>, is_mirrored: bool, out: &mut Vec<Entry<W>>) {
+        let (own, image) = (self.keys[0] ^ shift.changes[0], self.keys[1] ^ shift.changes[1]);
+        let is_flipped = is_mirrored && image.is_below(own);
+        let key = std::hint::select_unpredictable(is_flipped, image | Bits::bit(FLIPPED), own) ^ self.mark;
+        let (count, is_swap) = (out.len(), (shift.rank < self.rank) & !shift.swept.meets(self.swept));
         // Taking a swap off again is cheaper than a branch around it.
-        self.out.push(Entry { key: key ^ self.mark, arrival });
-        self.out.truncate(self.out.len() - usize::from(is_swap));
+        out.push(Entry { key, arrival: shift.arrivals[usize::from(is_flipped)] });
+        out.truncate(count + usize::from(!is_swap));
     }
 }
 
@@ -93,20 +108,6 @@ impl<const C: usize, const W: usize> Board<C, W> {
         !self.needs[at][direction % 4].meets(others) & (self.places[at].next[direction % 4] != place)
     }
 
-    /// The open steps of up to 16 pieces. They are gathered without a branch: few pieces can move, and which is anyone's guess.
-    #[inline(always)]
-    fn first_steps(&self, places: &[u16], occupied: Bits<C>) -> u64 {
-        let (mut by_direction, mut bits) = ([0u64; 4], [1u64, 2, 4, 8]);
-        for &place in places {
-            let needs = &self.needs[usize::from(place)];
-            for direction in 0..4 {
-                by_direction[direction] |= if needs[direction].meets(occupied) { 0 } else { bits[direction] };
-                bits[direction] <<= 4;
-            }
-        }
-        by_direction[0] | by_direction[1] | by_direction[2] | by_direction[3]
-    }
-
     /// The cells that a move touched, and its rank. If it was not straight, nothing is taken for a swap with it.
     #[inline(always)]
     fn retraced(&self, arrival: Arrival) -> (Bits<C>, u16) {
@@ -119,96 +120,192 @@ impl<const C: usize, const W: usize> Board<C, W> {
         (swept, self.rank(place))
     }
 
-    /// Adds the positions one move away to `out`, and leaves this one in `pieces`. Says whether it is its own image.
+    /// The move between two places. A `length` of 0 says that it is not straight.
     #[inline(always)]
-    pub fn list_moves(&self, Entry { key, arrival }: Entry<W>, pieces: &mut Pieces, out: &mut Vec<Entry<W>>) -> bool {
-        self.unpack(key, pieces);
-        let ((last, heading, _), mut last_piece, mut occupied) = (arrival.parts(), MOST_PIECES, Bits::NONE);
-        for (piece, &place) in pieces.all().iter().enumerate() {
-            occupied = occupied | self.places[usize::from(place)].cover;
-            last_piece = if place == last { piece } else { last_piece };
+    pub fn shift(&self, [from, to]: [u16; 2], direction: usize, length: u32, swept: Bits<C>) -> Shift<C, W> {
+        let (here, there) = (&self.places[usize::from(from)], &self.places[usize::from(to)]);
+        let turned = self.mirror.map_or(direction, |turned| turned[direction % 4].into());
+        Shift {
+            changes: [here.codes[0] ^ there.codes[0], here.codes[1] ^ there.codes[1]],
+            arrivals: [Arrival::new(to, direction, length), Arrival::new(there.image, turned, length)],
+            swept: swept | here.cover | there.cover,
+            to,
+            rank: self.rank(from),
         }
-        let keys = if self.mirror.is_some() { self.keys(pieces.all().iter().copied()) } else { [unmarked(key); 2] };
-        let (swept, last_rank) = self.retraced(arrival);
-        let repeats: u64 = match self.metric {
-            Metric::Moves => 0b1111,
-            Metric::Slides => 0b0101 << (heading & 1),
-            Metric::Steps => 1 << (heading ^ 2),
-        };
-        for (first, places) in (0..).step_by(PIECES_PER_WORD).zip(pieces.all().chunks(PIECES_PER_WORD)) {
-            // If the last piece is in another word, the shift leaves nothing.
-            let repeats = repeats.unbounded_shl(last_piece.wrapping_sub(first).wrapping_mul(4) as u32);
-            let mut steps = self.first_steps(places, occupied) & !repeats;
-            while steps != 0 {
-                let (piece, direction) = (steps.trailing_zeros() as usize / 4, steps.trailing_zeros() as usize % 4);
-                let from = places[piece];
-                let here = &self.places[usize::from(from)];
-                let mut lister = Lister {
-                    board: self,
-                    keys: [keys[0] ^ here.codes[0], keys[1] ^ here.codes[1]],
-                    mark: key & Bits::bit(FLIPPED),
-                    swept: std::hint::select_unpredictable((self.rank(from) < last_rank) & (from != last), swept, Bits::ALL),
-                    out,
-                };
-                let (others, mut to) = (occupied ^ here.cover, here.next[direction]);
-                lister.list(to, direction, 1);
-                match self.metric {
-                    Metric::Steps => {}
-                    Metric::Slides => {
-                        let mut length = 1;
-                        while self.can_step(to, direction, others) {
-                            (to, length) = (self.places[usize::from(to)].next[direction], length + 1);
-                            lister.list(to, direction, length);
-                        }
-                    }
-                    // A flood from each first step. Where two meet, a position is listed twice, which does no harm.
-                    Metric::Moves => {
-                        let bit_if = |is_set, place: u16| Bits::<C>::bit_if(is_set, usize::from(place - here.first));
-                        let own_steps = steps >> (4 * piece);
-                        let mut reached = (0..4).fold(bit_if(true, from), |all, way| all | bit_if(own_steps >> way & 1 == 1, here.next[way]));
-                        let mut waiting = Bits::NONE;
-                        loop {
-                            let next = self.places[usize::from(to)].next;
-                            let needs = &self.needs[usize::from(to)];
-                            let around = (0..4).fold(Bits::NONE, |all, way| all | bit_if(!needs[way].meets(others), next[way]));
-                            (waiting, reached) = (waiting | around & !reached, reached | around);
-                            let Some(at) = waiting.first() else { break };
-                            (waiting, to) = (waiting ^ Bits::bit(at), here.first + at as u16);
-                            lister.list(to, 0, 0);
-                        }
-                    }
+    }
+
+    /// Lists the moves that go on after a first step.
+    #[inline(always)]
+    fn go_on(&self, parent: &Parent<C, W>, from: u16, direction: usize, others: Bits<C>, out: &mut Vec<Entry<W>>) {
+        let here = &self.places[usize::from(from)];
+        let mut shift = self.steps[usize::from(from)][direction];
+        if self.metric == Metric::Slides {
+            for length in 2.. {
+                if !self.can_step(shift.to, direction, others) {
+                    return;
                 }
-                steps &= steps - 1;
+                let to = self.places[usize::from(shift.to)].next[direction];
+                shift = self.shift([from, to], direction, length, shift.swept);
+                parent.list(&shift, self.mirror.is_some(), out);
             }
         }
-        keys[0] == keys[1]
+        // A flood from each first step. Where two meet, a position is listed twice, which does no harm.
+        let around = |place: u16| {
+            let (next, needs) = (self.places[usize::from(place)].next, &self.needs[usize::from(place)]);
+            (0..4).fold(Bits::<C>::NONE, |all, way| {
+                all | Bits::bit_if(!needs[way].meets(others), usize::from(next[way] - here.first))
+            })
+        };
+        let (mut reached, mut waiting) = (around(from) | Bits::bit(usize::from(from - here.first)), Bits::NONE);
+        loop {
+            let fresh = around(shift.to) & !reached;
+            (waiting, reached) = (waiting | fresh, reached | fresh);
+            let Some(at) = waiting.first() else { return };
+            waiting = waiting ^ Bits::bit(at);
+            shift = self.shift([from, here.first + at as u16], 0, 0, shift.swept);
+            parent.list(&shift, self.mirror.is_some(), out);
+        }
+    }
+
+    /// Every move from one position.
+    fn all_moves(&self, key: Bits<W>) -> Batch<C, W> {
+        let mut batch = Batch::default();
+        batch.list(self, &[Entry::fresh(key)]);
+        batch
     }
 
     /// The keys, unmarked, of all positions one move away.
     pub fn neighbours(&self, key: Bits<W>) -> impl Iterator<Item = Bits<W>> + use<C, W> {
-        let mut entries = Vec::new();
-        self.list_moves(Entry::fresh(key), &mut Pieces::new(), &mut entries);
-        entries.into_iter().map(|entry| unmarked(entry.key))
+        self.all_moves(key).listed.into_iter().map(|entry| unmarked(entry.key))
     }
 
     /// Every move, as the place that it leaves and the one that it comes to. The board must have no mirror.
     pub fn turns(&self, key: Bits<W>) -> impl Iterator<Item = (u16, u16)> {
-        let (mut pieces, mut entries) = (Pieces::new(), Vec::new());
-        self.list_moves(Entry::fresh(key), &mut pieces, &mut entries);
-        entries.into_iter().map(move |Entry { key: next, arrival }| {
+        let places = self.places_of(key);
+        self.all_moves(key).listed.into_iter().map(move |Entry { key: next, arrival }| {
             let (to, code) = (arrival.parts().0, |place: u16| self.places[usize::from(place)].codes[0]);
             let is_origin = |&&from: &&u16| {
-                key ^ code(from) ^ code(to) == next && self.places[usize::from(from)].first == self.places[usize::from(to)].first
+                key ^ code(from) ^ code(to) == next
+                    && self.places[usize::from(from)].first == self.places[usize::from(to)].first
             };
-            (*pieces.all().iter().find(is_origin).expect("a piece has moved"), to)
+            (*places.iter().find(is_origin).expect("a piece has moved"), to)
         })
     }
 
     /// Whether a piece that the goal asks for can move, so that a goal position may lead out of the goal.
-    pub fn is_exit(&self, pieces: &Pieces) -> bool {
-        let places = || pieces.all().iter().map(|&place| usize::from(place));
-        let occupied = places().fold(Bits::NONE, |all, place| all | self.places[place].cover);
+    pub fn is_exit(&self, occupied: Bits<C>) -> bool {
         let mut wanted = self.sorts.iter().flat_map(|sort| &sort.wanted);
         wanted.any(|&place| self.needs[place].iter().any(|need| !need.meets(occupied)))
     }
+}
+
+/// The moves of some positions. They are listed in stages, and only the last has branches that are anyone's guess.
+#[derive(Default)]
+pub(super) struct Batch<const C: usize, const W: usize> {
+    /// For each position in turn: its pieces, the cells that they cover, and their open steps less the repeats.
+    places: Vec<Squad>,
+    pub occupied: Vec<Bits<C>>,
+    steps: Vec<u64>,
+    pub listed: Vec<Entry<W>>,
+}
+
+impl<const C: usize, const W: usize> Batch<C, W> {
+    /// Gives the number of parents that are their own image.
+    pub fn list(&mut self, board: &Board<C, W>, parents: &[Entry<W>]) -> u64 {
+        self.places.resize(parents.len() * squads(board), [0; SQUAD]);
+        self.steps.resize(self.places.len(), 0);
+        self.occupied.resize(parents.len(), Bits::NONE);
+        self.listed.clear();
+        unpack(board, parents, &mut self.places, &mut self.occupied);
+        find_steps(board, parents, self);
+        match board.mirror {
+            Some(_) => follow_steps::<C, W, true>(board, parents, self),
+            None => follow_steps::<C, W, false>(board, parents, self),
+        }
+    }
+}
+
+/// For each direction, those in which a piece that has just stepped that way would only repeat its move.
+fn repeats(metric: Metric) -> [u64; 4] {
+    [0, 1, 2, 3].map(|heading| match metric {
+        Metric::Moves => 0b1111,
+        Metric::Slides => 0b0101 << (heading & 1),
+        Metric::Steps => 1 << (heading ^ 2),
+    })
+}
+
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2"))]
+fn unpack<const C: usize, const W: usize>(
+    board: &Board<C, W>,
+    parents: &[Entry<W>],
+    places: &mut [Squad],
+    occupied: &mut [Bits<C>],
+) {
+    for ((parent, places), occupied) in parents.iter().zip(places.chunks_exact_mut(squads(board))).zip(occupied) {
+        *occupied = board.unpack(parent.key, places.as_flattened_mut());
+    }
+}
+
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2"))]
+fn find_steps<const C: usize, const W: usize>(board: &Board<C, W>, parents: &[Entry<W>], batch: &mut Batch<C, W>) {
+    let (mut squads, repeats) = (batch.places.iter().zip(&mut batch.steps), repeats(board.metric));
+    for (parent, &occupied) in parents.iter().zip(&batch.occupied) {
+        let (last, heading, _) = { parent.arrival }.parts();
+        for (first, (places, steps)) in (0..board.piece_count).step_by(SQUAD).zip(&mut squads) {
+            let (mut by_direction, mut bits) = ([0u64; 4], [1u64, 2, 4, 8]);
+            for &place in &places[..SQUAD.min(board.piece_count - first)] {
+                let needs = &board.needs[usize::from(place)];
+                for direction in 0..4 {
+                    by_direction[direction] |= if needs[direction].meets(occupied) { 0 } else { bits[direction] };
+                    bits[direction] <<= 4;
+                }
+            }
+            let last_piece =
+                (0..SQUAD).fold(0u16, |all, piece| all | if places[piece] == last { 1 << piece } else { 0 });
+            let repeated = repeats[heading].unbounded_shl(4 * last_piece.trailing_zeros());
+            *steps = (by_direction[0] | by_direction[1] | by_direction[2] | by_direction[3]) & !repeated;
+        }
+    }
+}
+
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2"))]
+fn follow_steps<const C: usize, const W: usize, const IS_MIRRORED: bool>(
+    board: &Board<C, W>,
+    parents: &[Entry<W>],
+    batch: &mut Batch<C, W>,
+) -> u64 {
+    let (mut out, mut symmetric, squads) = (std::mem::take(&mut batch.listed), 0, squads(board));
+    // A move goes on in the directions in which a second one would be a repeat, but not back.
+    let closed = repeats(board.metric).map(|repeats| [0, 1, 2, 3].map(|way| !repeats >> way & 1));
+    let closed: [[u64; 4]; 4] =
+        std::array::from_fn(|heading| std::array::from_fn(|way| closed[heading][way] | u64::from(way == heading ^ 2)));
+    let each = batch.places.chunks_exact(squads).zip(batch.steps.chunks_exact(squads)).zip(&batch.occupied);
+    for (&Entry { key, arrival }, ((places, steps), &occupied)) in parents.iter().zip(each) {
+        let all = &places.as_flattened()[..board.piece_count];
+        let keys = if IS_MIRRORED { board.keys(all.iter().copied()) } else { [unmarked(key); 2] };
+        let (swept, rank) = board.retraced(arrival);
+        let parent = Parent { keys, mark: key & Bits::bit(FLIPPED), swept, rank };
+        symmetric += u64::from(keys[0] == keys[1]);
+        for (places, mut steps) in places.iter().zip(steps.iter().copied()) {
+            while steps != 0 {
+                let (from, direction) =
+                    (places[steps.trailing_zeros() as usize / 4], steps.trailing_zeros() as usize % 4);
+                let step = &board.steps[usize::from(from)][direction];
+                parent.list(step, IS_MIRRORED, &mut out);
+                steps &= steps - 1;
+                if board.metric != Metric::Steps {
+                    // The cells of the first step are all free for the piece.
+                    let (others, needs) = (occupied & !step.swept, &board.needs[usize::from(step.to)]);
+                    let is_open = |way: usize| {
+                        (needs[way] & others).0.iter().fold(closed[direction][way], |all, word| all | word) == 0
+                    };
+                    if is_open(0) | is_open(1) | is_open(2) | is_open(3) {
+                        board.go_on(&parent, from, direction, others, &mut out);
+                    }
+                }
+            }
+        }
+    }
+    batch.listed = out;
+    symmetric
 }

@@ -58,7 +58,11 @@ impl<'a, const C: usize, const W: usize> Relaxed<'a, C, W> {
     /// No plan from a position that the roots reach is cheaper.
     #[inline]
     pub fn distance(&self, key: Bits<W>) -> u64 {
-        if self.board.is_goal(key) { 0 } else { self.distances.get(&(key & self.mask)).map_or(NEVER, |&moves| moves.into()) }
+        if self.board.is_goal(key) {
+            0
+        } else {
+            self.distances.get(&(key & self.mask)).map_or(NEVER, |&moves| moves.into())
+        }
     }
 
     /// The kinds for the next relaxation; `None` if this one has a cheapest plan that is a plan of the whole puzzle.
@@ -69,7 +73,9 @@ impl<'a, const C: usize, const W: usize> Relaxed<'a, C, W> {
         let lasts = |is_kept: &dyn Fn(usize) -> bool| {
             let board = whole.keeping(is_kept);
             let idle = root & board.key_mask() & !self.mask;
-            way.windows(2).take_while(|pair| board.neighbours(pair[0] | idle).any(|next| next == pair[1] | idle)).count()
+            way.windows(2)
+                .take_while(|pair| board.neighbours(pair[0] | idle).any(|next| next == pair[1] | idle))
+                .count()
         };
         if lasts(&|_| true) == way.len() - 1 {
             return None;

@@ -10,7 +10,7 @@ use std::collections::{BinaryHeap, VecDeque};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::bits::Bits;
-use super::board::{Board, Pieces};
+use super::board::Board;
 use super::solver::Solver;
 use crate::Limit;
 
@@ -31,7 +31,7 @@ impl<const C: usize, const W: usize> Solver<'_, '_, C, W> {
     /// Offers the first plan that it finds.
     pub(super) fn scout(&mut self) -> Result<(), Limit> {
         let (board, budget, root) = (self.board.keeping(|_| true), self.task.budget, self.starts[0][0]);
-        let (pulls, mut pieces, mut memory) = (pulls(&board), Pieces::new(), budget.empty_claim());
+        let (pulls, mut memory) = (pulls(&board), budget.empty_claim());
         let (mut parents, mut pairs) = (FxHashMap::from_iter([(root, root)]), FxHashSet::default());
         let mut open = BinaryHeap::from([Reverse(((false, 0, 0), root))]);
         while let Some(Reverse(((_, _, depth), key))) = open.pop() {
@@ -42,16 +42,18 @@ impl<const C: usize, const W: usize> Solver<'_, '_, C, W> {
             }
             budget.check()?;
             // Each table holds its old slots while it doubles.
-            memory.resize(3 * (parents.len() * 3 * size_of::<Bits<W>>() + pairs.len() * size_of::<u64>()) + 32 * open.len())?;
-            board.unpack(key, &mut pieces);
-            let estimate: u32 = pieces.all().iter().map(|&place| pulls[usize::from(place)]).sum();
+            memory.resize(
+                3 * (parents.len() * 3 * size_of::<Bits<W>>() + pairs.len() * size_of::<u64>()) + 32 * open.len(),
+            )?;
+            let places = board.places_of(key);
+            let estimate: u32 = places.iter().map(|&place| pulls[usize::from(place)]).sum();
             for (from, to) in board.turns(key) {
                 let next = key ^ board.places[usize::from(from)].codes[0] ^ board.places[usize::from(to)].codes[0];
                 if *parents.entry(next).or_insert(key) != key || next == root {
                     continue;
                 }
                 let estimate = estimate + pulls[usize::from(to)] - pulls[usize::from(from)];
-                let others = pieces.all().iter().filter(|&&place| place != from);
+                let others = places.iter().filter(|&&place| place != from);
                 let new_pairs = others.filter(|&&other| pairs.insert((estimate, to.min(other), to.max(other)))).count();
                 open.push(Reverse(((new_pairs == 0 && !board.is_goal(next), estimate, depth + 1), next)));
             }

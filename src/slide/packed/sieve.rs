@@ -12,8 +12,9 @@ pub(super) fn shard_of<const W: usize>(key: Bits<W>, shards: usize) -> usize {
     (((unmarked(key).scrambled() >> 32) * shards as u64) >> 32) as usize
 }
 
-/// The table has this many slots for each key that it could get, so that the first slot nearly always decides.
-const ROOM: usize = 3;
+/// The table has this many slots for each key that it is likely to get, so that the first slot nearly always decides.
+/// About half of what is posted is new.
+const ROOM: usize = 5;
 
 pub(super) struct Sieve<'a, const W: usize> {
     slots: Vec<Bits<W>>,
@@ -47,7 +48,7 @@ impl<'a, const W: usize> Sieve<'a, W> {
         posted: impl Iterator<Item = &'p [Entry<W>]> + Clone,
     ) -> Result<(Vec<Entry<W>>, bool), Limit> {
         let most_new: usize = posted.clone().map(<[_]>::len).sum();
-        let length = ROOM * (known[0].len() + known[1].len()) + ROOM.min(2) * most_new + 1;
+        let length = ROOM * (known[0].len() + known[1].len() + most_new.div_ceil(2)) + 1;
         let bytes = length * size_of::<Bits<W>>() + 2 * most_new * size_of::<Entry<W>>();
         self.memory.resize(bytes.max(self.memory.bytes()))?;
         self.slots.clear();

@@ -65,9 +65,11 @@ impl<'a, 'b, const C: usize, const W: usize> Solver<'a, 'b, C, W> {
         let (_, game) = self.task.openings().nth(opening).expect("each root has an opening");
         let (mut places, unmirrored) = (board.places_at(&game.anchors), board.keeping(|_| true));
         let mut turn = |&key: &Bits<W>| {
-            let moved = |(from, to): (u16, u16)| places.iter().map(move |&place| if place == from { to } else { place });
+            let moved =
+                |(from, to): (u16, u16)| places.iter().map(move |&place| if place == from { to } else { place });
             let own = board.keys(places.iter().copied())[0];
-            let (from, to) = unmirrored.turns(own).find(|&turn| is_at(board.keys(moved(turn)), key)).expect("it is a move away");
+            let (from, to) =
+                unmirrored.turns(own).find(|&turn| is_at(board.keys(moved(turn)), key)).expect("it is a move away");
             let piece = places.iter().position(|&place| place == from).expect("a piece is there");
             places[piece] = to;
             (piece, board.anchors[usize::from(to)])

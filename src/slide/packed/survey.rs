@@ -16,11 +16,20 @@ pub(super) struct Outwards<'a, 'b, const C: usize, const W: usize> {
 }
 
 impl<'a, 'b, const C: usize, const W: usize> Outwards<'a, 'b, C, W> {
-    pub fn new(board: &'b Board<C, W>, exits: Vec<Entry<W>>, has_trail: bool, hands: &mut Hands<'a, W>) -> Result<Self, Limit> {
+    pub fn new(
+        board: &'b Board<C, W>,
+        exits: Vec<Entry<W>>,
+        has_trail: bool,
+        hands: &mut Hands<'a, W>,
+    ) -> Result<Self, Limit> {
         Ok(Self { board, layers: Layers::new(board, exits, has_trail, hands)? })
     }
 
-    pub fn advance(&mut self, meets: Option<&[Vec<Entry<W>>]>, hands: &mut Hands<'a, W>) -> Result<Option<Bits<W>>, Limit> {
+    pub fn advance(
+        &mut self,
+        meets: Option<&[Vec<Entry<W>>]>,
+        hands: &mut Hands<'a, W>,
+    ) -> Result<Option<Bits<W>>, Limit> {
         let is_outside = |key| !self.board.is_goal(key);
         // Only the first two layers can touch the goal.
         let keeps = (self.layers.depth < 2).then_some(&is_outside as &(dyn Fn(_) -> bool + Sync));
@@ -52,7 +61,11 @@ impl<const C: usize, const W: usize> Solver<'_, '_, C, W> {
         self.task.is_decided = true;
         let (positions, exits) = (all.distinct(), std::mem::take(&mut all.exits));
         drop(all);
-        if self.task.best.is_none() { Ok(Survey { positions, farthest: None }) } else { self.farthest(exits, Some(positions)) }
+        if self.task.best.is_none() {
+            Ok(Survey { positions, farthest: None })
+        } else {
+            self.farthest(exits, Some(positions))
+        }
     }
 
     fn farthest(&mut self, exits: Vec<Entry<W>>, positions: Option<u64>) -> Result<Survey, Limit> {

@@ -1,45 +1,28 @@
 //! One round of IDA*: depth first through all plans that the patterns do not prove longer than a bound.
+//!
+//! Look-ups in large tables wait for memory, so positions of one depth go down in batches, whose waits overlap.
 
-use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU32, AtomicU64, AtomicUsize, Ordering::Relaxed};
 
 use super::patterns::Patterns;
-use super::{Frame, MOST_CELLS};
 use crate::budget::Budget;
 use crate::crew::Crew;
 use crate::{Cell, Direction, Limit};
 
-/// The positions between two looks at the limits.
-const STRETCH: u64 = 1 << 12;
+/// About the bytes of the positions of a batch, so that it stays in the first cache.
+const BATCH_BYTES: usize = 12 << 10;
 
-/// For threads, a round is cut at this depth: into some thousand parts, so that none is a large share.
-const SPLIT_DEPTH: usize = 10;
+/// For threads, a round is cut into at least this many batches, so that none is a large share.
+const FEWEST_PARTS: usize = 32;
 
-/// A byte indexes these without a check.
-type ByByte<T> = [T; 256];
+// A parent's number fits half a step.
+const _: () = assert!(FEWEST_PARTS * BATCH_BYTES / size_of::<Node<16, 3>>() < 1 << 16);
+
+/// The heading of a root.
+const NO_HEADING: u8 = 4;
 
 /// For each cell, the home of the tile on it. The gap's home stands for the gap.
 pub(super) type Order = Vec<u8>;
-
-/// A way to look at a position. A symmetry of the board that keeps the gap's home turns a position into one as far from
-/// the goal, whose tiles fall into other groups.
-struct View {
-    cells: ByByte<u32>,
-    /// For each tile, its group and its unit there.
-    digits: ByByte<(u8, u32)>,
-}
-
-pub(super) struct Round<'a> {
-    patterns: &'a Patterns,
-    views: [View; 2],
-    /// For each cell, those beside it, and their number.
-    exits: ByByte<([u8; 4], u8)>,
-    budget: &'a Budget<'a>,
-    /// The positions visited, and how many are allowed.
-    pub work: AtomicU64,
-    allowance: u64,
-    /// The first part that has a plan. Later ones give up, so the plan does not depend on the threads.
-    winner: AtomicUsize,
-}
 
 pub(super) enum Ending {
     /// The root's number, and the cells that the gap goes to.
@@ -52,185 +35,281 @@ pub(super) enum Ending {
 
 /// Why a descent does not go on.
 enum Halt {
-    Found,
+    /// The number of the position in its batch, and the gap's way from there, backwards.
+    Found(usize, Vec<u8>),
     Tired,
     Limit(Limit),
 }
 
-fn symmetry(frame: Frame) -> Vec<usize> {
-    let (rows, cols) = (frame.cells / frame.cols, frame.cols);
-    let image = |kind: usize, index: usize| {
-        let Cell { row, col } = Cell::at(index, cols);
-        let (row, col) = if kind & 4 != 0 { (col, row) } else { (row, col) };
-        let (row, col) = (if kind & 2 != 0 { rows - 1 - row } else { row }, if kind & 1 != 0 { cols - 1 - col } else { col });
-        row * cols + col
-    };
-    let kinds = if rows == cols { 8 } else { 4 };
-    let kind = (1..kinds).rev().find(|&kind| image(kind, frame.gap) == frame.gap).unwrap_or(0);
-    (0..frame.cells).map(|index| image(kind, index)).collect()
+/// A position of up to `N` cells and `G` groups.
+#[derive(Clone, Copy)]
+struct Node<const N: usize, const G: usize> {
+    order: [u8; N],
+    /// For each view: each group's index and entry, and the sum of those.
+    indices: [[u32; G]; 2],
+    entries: [[u8; G]; 2],
+    sums: [u16; 2],
+    parent: u32,
+    gap: u8,
+    heading: u8,
+}
+
+/// Where the gap can go on to.
+#[derive(Clone, Copy, Default)]
+struct Exits {
+    /// Each is a cell, and above its byte the direction.
+    steps: [u32; 4],
+    count: usize,
+}
+
+/// What a tile's step does in each view.
+#[derive(Clone, Copy, Default)]
+struct Effect {
+    groups: [u8; 2],
+    shifts: [u32; 2],
+}
+
+/// A step, while it is looked up.
+#[derive(Clone, Copy, Default)]
+struct Probe {
+    indices: [u32; 2],
+    /// As in [`Exits`], with the parent's number in the upper half.
+    step: u32,
+    groups: [u8; 2],
+    entries: [u8; 2],
+    /// The estimates without that group.
+    others: [u16; 2],
+}
+
+pub(super) struct Round<'a> {
+    patterns: &'a Patterns,
+    /// By the gap's cell and its heading.
+    exits: Vec<[Exits; 5]>,
+    /// By the tile and its cell, and the gap's heading.
+    effects: Vec<[Effect; 4]>,
+    budget: &'a Budget<'a>,
+    /// The positions moved from, and how many are allowed.
+    pub work: AtomicU64,
+    allowance: u64,
+    /// By how little a position was over the bound.
+    least_excess: AtomicU32,
+    /// The first part that has a plan. Later ones give up, so the plan does not depend on the threads.
+    winner: AtomicUsize,
 }
 
 impl<'a> Round<'a> {
     pub fn new(patterns: &'a Patterns, allowance: u64, budget: &'a Budget) -> Self {
-        let frame = patterns.frame;
-        let view = |images: Vec<usize>| {
-            let mut view = View { cells: [0; 256], digits: [(0, 0); 256] };
-            for (index, image) in images.into_iter().enumerate() {
-                let digit = patterns.digits[image];
-                (view.cells[index], view.digits[index]) = (image as u32, (digit.group, digit.unit));
-            }
-            view
+        let (cells, cols) = (patterns.frame.cells, patterns.frame.cols);
+        let beside = |index: usize, heading: usize| {
+            Some(Cell::at(index, cols).shifted(Direction::ALL[heading].delta(), (cells / cols, cols))?.index(cols))
         };
-        let mut exits = [([0; 4], 0); 256];
-        for (index, (cells, count)) in exits.iter_mut().enumerate().take(frame.cells) {
-            let size = (frame.cells / frame.cols, frame.cols);
-            for to in Direction::ALL.iter().filter_map(|step| Cell::at(index, frame.cols).shifted(step.delta(), size)) {
-                cells[usize::from(*count)] = to.index(frame.cols) as u8;
-                *count += 1;
-            }
-        }
-        let views = [view((0..frame.cells).collect()), view(symmetry(frame))];
-        Self { patterns, views, exits, budget, work: 0.into(), allowance, winner: usize::MAX.into() }
-    }
-
-    /// Looks for a plan of at most `bound` steps from any of the roots, none of which has a shorter one.
-    pub fn run(&self, roots: &[Order], bound: u32, crew: Option<&Crew>) -> Result<Ending, Limit> {
-        let mut parts: Vec<(usize, Vec<u8>)> = (0..roots.len()).map(|root| (root, Vec::new())).collect();
-        for _ in 0..crew.map_or(0, |_| SPLIT_DEPTH.min(bound as usize)) {
-            let longer = |(root, way): &(usize, Vec<u8>)| {
-                let gaps: Vec<u8> = [self.gap_of(&roots[*root])].into_iter().chain(way.iter().copied()).collect();
-                let (cells, count) = self.exits[usize::from(gaps[way.len()])];
-                let onward = cells.into_iter().take(count.into()).filter(|to| gaps.iter().nth_back(1) != Some(to));
-                onward.map(|to| (*root, [&way[..], &[to]].concat())).collect::<Vec<_>>()
-            };
-            parts = parts.iter().flat_map(longer).collect();
-        }
-        let descend = |(part, (root, way)): (usize, (usize, Vec<u8>))| {
-            let mut descent = Descent::new(self, part, &roots[root], &way);
-            let halt = descent.begin(bound as i32 - way.len() as i32).err();
-            self.work.fetch_add(descent.work % STRETCH, Relaxed);
-            Ok(match halt {
-                None => Ending::AtLeast(bound + descent.least_excess),
-                Some(Halt::Found) => {
-                    self.winner.fetch_min(part, Relaxed);
-                    Ending::Found(root, way.into_iter().chain(descent.way_back.into_iter().rev()).collect())
-                }
-                Some(Halt::Tired) => Ending::Tired,
-                Some(Halt::Limit(limit)) => return Err(limit),
-            })
-        };
-        let parts = parts.into_iter().enumerate().collect();
-        let mut endings = crew.unwrap_or(&Crew::new(1)).queue(parts, |part| (part.0, descend(part)));
-        // A plan stands whatever became of the other parts, and a bound only if all were finished.
-        endings.sort_unstable_by_key(|(part, ending)| match ending {
-            Ok(Ending::Found(..)) => (0, *part),
-            Err(_) => (1, 0),
-            Ok(Ending::Tired) => (2, 0),
-            Ok(Ending::AtLeast(steps)) => (3, *steps as usize),
-        });
-        endings.swap_remove(0).1
-    }
-
-    fn gap_of(&self, order: &[u8]) -> u8 {
-        order.iter().position(|&home| usize::from(home) == self.patterns.frame.gap).expect("there is a gap") as u8
-    }
-}
-
-struct Descent<'a> {
-    round: &'a Round<'a>,
-    steps: &'a [u8],
-    part: usize,
-    order: ByByte<u8>,
-    /// The gap, and where it was before.
-    gaps: [u8; 2],
-    /// For each view and group.
-    indices: [ByByte<u32>; 2],
-    /// By how little a position was over the bound.
-    least_excess: u32,
-    way_back: Vec<u8>,
-    work: u64,
-}
-
-impl<'a> Descent<'a> {
-    fn new(round: &'a Round<'a>, part: usize, root: &[u8], way: &[u8]) -> Self {
-        const { assert!(MOST_CELLS <= 256) };
-        let (mut order, mut gaps, patterns) = ([0; 256], [round.gap_of(root); 2], round.patterns);
-        order[..root.len()].copy_from_slice(root);
-        for &to in way {
-            order.swap(gaps[0].into(), to.into());
-            gaps = [to, gaps[0]];
-        }
-        let indices = round.views.each_ref().map(|view| {
-            let mut indices = [0; 256];
-            indices[..patterns.starts.len()].copy_from_slice(&patterns.starts);
-            for (cell, &tile) in order[..root.len()].iter().enumerate() {
-                let (group, unit) = view.digits[usize::from(tile)];
-                indices[usize::from(group)] += view.cells[cell] * unit;
-            }
-            indices
-        });
-        let least_excess = u32::from(u16::MAX);
-        Self { round, steps: &patterns.steps, part, order, gaps, indices, least_excess, way_back: Vec::new(), work: 0 }
-    }
-
-    fn begin(&mut self, left: i32) -> Result<(), Halt> {
-        self.look_up()?;
-        let groups = self.round.patterns.starts.len();
-        let sums = self.indices.map(|indices| indices[..groups].iter().map(|&at| i32::from(self.steps[at as usize])).sum());
-        match i32::max(sums[0], sums[1]) - left {
-            excess @ 1.. => self.least_excess = excess as u32,
-            _ => self.descend(self.gaps, sums, left)?,
-        }
-        Ok(())
-    }
-
-    fn look_up(&self) -> Result<(), Halt> {
-        let Round { budget, work, allowance, winner, .. } = self.round;
-        budget.check().map_err(Halt::Limit)?;
-        if work.load(Relaxed) > *allowance || winner.load(Relaxed) < self.part { Err(Halt::Tired) } else { Ok(()) }
-    }
-
-    /// `sums` are the two views' estimates, which are at most the steps that are `left`.
-    fn descend(&mut self, [gap, came_from]: [u8; 2], sums: [i32; 2], left: i32) -> Result<(), Halt> {
-        // Only a group at home has the entry 0.
-        if sums[0] == 0 {
-            return Err(Halt::Found);
-        }
-        self.work += 1;
-        if self.work.is_multiple_of(STRETCH) {
-            self.round.work.fetch_add(STRETCH, Relaxed);
-            self.look_up()?;
-        }
-        let (Round { views, exits, .. }, left) = (self.round, left - 1);
-        let (cells, count) = exits[usize::from(gap)];
-        // All look-ups come before any branch on them, so that the waits for memory overlap.
-        let (mut open, mut opened) = ([(0u8, [0u32; 2], [0i32; 2]); 4], 0);
-        for &to in &cells[..usize::from(count).min(4)] {
+        let exits = |gap: usize, heading: usize| {
+            let mut exits = Exits::default();
             // A step straight back is in no shortest plan.
-            if to == came_from {
-                continue;
+            for (way, to) in (0..4).filter(|way| way ^ 2 != heading).filter_map(|way| Some((way, beside(gap, way)?))) {
+                exits.steps[exits.count] = (to | way << 8) as u32;
+                exits.count += 1;
             }
-            let (tile, mut indices, mut after) = (usize::from(self.order[usize::from(to)]), [0; 2], sums);
-            for (number, view) in views.iter().enumerate() {
-                let (group, unit) = view.digits[tile];
-                let index = self.indices[number][usize::from(group)];
-                indices[number] = index - view.cells[usize::from(to)] * unit + view.cells[usize::from(gap)] * unit;
-                after[number] += i32::from(self.steps[indices[number] as usize]) - i32::from(self.steps[index as usize]);
+            exits
+        };
+        let effect = |tile: usize, from: usize, heading: usize| {
+            let (to, views) = (beside(from, heading ^ 2).unwrap_or(from), patterns.views.each_ref());
+            let shifts = views.map(|view| view.terms[tile * cells + to].wrapping_sub(view.terms[tile * cells + from]));
+            Effect { groups: views.map(|view| view.groups[tile]), shifts }
+        };
+        Self {
+            patterns,
+            exits: (0..cells).map(|gap| std::array::from_fn(|heading| exits(gap, heading))).collect(),
+            effects: (0..cells * cells)
+                .map(|at| std::array::from_fn(|heading| effect(at / cells, at % cells, heading)))
+                .collect(),
+            budget,
+            work: 0.into(),
+            allowance,
+            least_excess: u32::MAX.into(),
+            winner: usize::MAX.into(),
+        }
+    }
+
+    /// Looks for a plan of `bound` steps from any of the roots, none of which has a shorter one.
+    pub fn run(&self, roots: &[Order], bound: u32, crew: Option<&Crew>) -> Result<Ending, Limit> {
+        let halt = match (self.patterns.frame.cells, self.patterns.starts.len()) {
+            (..=16, ..=3) => self.run_as::<16, 3>(roots, bound, crew),
+            (..=32, ..=8) => self.run_as::<32, 8>(roots, bound, crew),
+            (..=64, ..=24) => self.run_as::<64, 24>(roots, bound, crew),
+            _ => self.run_as::<{ super::MOST_CELLS }, { super::MOST_CELLS }>(roots, bound, crew),
+        };
+        match halt {
+            Ok(()) => Ok(Ending::AtLeast(bound + self.least_excess.load(Relaxed))),
+            Err(Halt::Found(root, way_back)) => Ok(Ending::Found(root, way_back.into_iter().rev().collect())),
+            Err(Halt::Tired) => Ok(Ending::Tired),
+            Err(Halt::Limit(limit)) => Err(limit),
+        }
+    }
+
+    fn root<const N: usize, const G: usize>(&self, order: &[u8]) -> Node<N, G> {
+        let Patterns { frame, starts, steps, .. } = self.patterns;
+        let gap = order.iter().position(|&home| usize::from(home) == frame.gap).expect("there is a gap") as u8;
+        let mut root = Node {
+            order: [0; N],
+            indices: [[0; G]; 2],
+            entries: [[0; G]; 2],
+            sums: [0; 2],
+            parent: 0,
+            gap,
+            heading: NO_HEADING,
+        };
+        root.order[..order.len()].copy_from_slice(order);
+        for (number, view) in self.patterns.views.iter().enumerate() {
+            root.indices[number][..starts.len()].copy_from_slice(starts);
+            for (cell, tile) in order.iter().map(|&tile| usize::from(tile)).enumerate() {
+                root.indices[number][usize::from(view.groups[tile])] += view.terms[tile * frame.cells + cell];
             }
-            let excess = after[0].max(after[1]) - left;
-            self.least_excess = self.least_excess.min(((excess - 1) as u32).saturating_add(1));
-            open[opened % 4] = (to, indices, after);
-            opened += usize::from(excess <= 0);
+            for group in 0..starts.len() {
+                root.entries[number][group] = steps[root.indices[number][group] as usize];
+                root.sums[number] += u16::from(root.entries[number][group]);
+            }
         }
-        for &(to, indices, after) in &open[..opened.min(4)] {
-            let tile = self.order[usize::from(to)];
-            let groups = views.each_ref().map(|view| usize::from(view.digits[usize::from(tile)].0));
-            let before = [0, 1].map(|view| std::mem::replace(&mut self.indices[view][groups[view]], indices[view]));
-            self.order[usize::from(gap)] = tile;
-            self.descend([to, gap], after, left).inspect_err(|_| self.way_back.push(to))?;
-            self.order[usize::from(to)] = tile;
-            [self.indices[0][groups[0]], self.indices[1][groups[1]]] = before;
+        root
+    }
+
+    fn run_as<const N: usize, const G: usize>(
+        &self,
+        roots: &[Order],
+        bound: u32,
+        crew: Option<&Crew>,
+    ) -> Result<(), Halt> {
+        let roots: Vec<Node<N, G>> = roots.iter().map(|order| self.root(order)).collect();
+        let nearest = roots.iter().map(|root| u32::from(root.sums[0].max(root.sums[1]))).min().unwrap_or(0);
+        if nearest > bound {
+            self.least_excess.store(nearest - bound, Relaxed);
+            return Ok(());
         }
-        Ok(())
+        // Each depth holds the children of one batch, or of all parts.
+        let bytes = 4 * BATCH_BYTES * (bound as usize * self.budget.limits.thread_count() + FEWEST_PARTS);
+        let _memory = self.budget.claim(bytes).map_err(Halt::Limit)?;
+        Descent { round: self, crew, part: 0, steps: Vec::new(), probes: Vec::new(), spare: Vec::new() }
+            .descend(&roots, bound)
+    }
+}
+
+struct Descent<'a, const N: usize, const G: usize> {
+    round: &'a Round<'a>,
+    /// Until the positions are enough to be shared out.
+    crew: Option<&'a Crew>,
+    part: usize,
+    steps: Vec<u32>,
+    probes: Vec<Probe>,
+    spare: Vec<Vec<Node<N, G>>>,
+}
+
+impl<const N: usize, const G: usize> Descent<'_, N, G> {
+    const BATCH: usize = BATCH_BYTES / size_of::<Node<N, G>>();
+
+    /// Goes on from these positions for the steps that are `left`.
+    fn descend(&mut self, nodes: &[Node<N, G>], left: u32) -> Result<(), Halt> {
+        let Round { budget, work, allowance, winner, .. } = self.round;
+        if left == 0 {
+            // Only a group at home has the entry 0.
+            return nodes
+                .iter()
+                .position(|node| node.sums[0] == 0)
+                .map_or(Ok(()), |goal| Err(Halt::Found(goal, Vec::new())));
+        }
+        let before = work.fetch_add(nodes.len() as u64, Relaxed);
+        if before >> 12 != (before + nodes.len() as u64) >> 12 || before == 0 {
+            budget.check().map_err(Halt::Limit)?;
+        }
+        if before > *allowance || winner.load(Relaxed) < self.part {
+            return Err(Halt::Tired);
+        }
+        let mut children = self.spare.pop().unwrap_or_default();
+        self.expand(nodes, left - 1, &mut children);
+        let in_batch = |number: usize| {
+            move |halt| match halt {
+                Halt::Found(at, way_back) => Halt::Found(number * Self::BATCH + at, way_back),
+                other => other,
+            }
+        };
+        let ending = match self.crew {
+            None => (children.chunks(Self::BATCH).enumerate())
+                .try_for_each(|(number, batch)| self.descend(batch, left - 1).map_err(in_batch(number))),
+            Some(_) if children.len() < FEWEST_PARTS * Self::BATCH => self.descend(&children, left - 1),
+            Some(crew) => {
+                let descend = |(part, batch)| {
+                    let ending = Self {
+                        round: self.round,
+                        crew: None,
+                        part,
+                        steps: Vec::new(),
+                        probes: Vec::new(),
+                        spare: Vec::new(),
+                    }
+                    .descend(batch, left - 1);
+                    winner.fetch_min(if let Err(Halt::Found(..)) = ending { part } else { usize::MAX }, Relaxed);
+                    ending.map_err(in_batch(part))
+                };
+                // A plan stands whatever became of the other parts, and a bound only if all were finished.
+                let halts = crew
+                    .queue(children.chunks(Self::BATCH).enumerate().collect(), descend)
+                    .into_iter()
+                    .filter_map(Result::err);
+                let weight = |halt: &Halt| match halt {
+                    Halt::Found(at, _) => (0, *at),
+                    Halt::Limit(_) => (1, 0),
+                    Halt::Tired => (2, 0),
+                };
+                halts.min_by_key(weight).map_or(Ok(()), Err)
+            }
+        };
+        if let Err(Halt::Found(at, mut way_back)) = ending {
+            way_back.push(children[at].gap);
+            return Err(Halt::Found(children[at].parent as usize, way_back));
+        }
+        self.spare.push(children);
+        ending
+    }
+
+    /// The positions one step on that are estimated at no more than the steps that are then `left`.
+    fn expand(&mut self, nodes: &[Node<N, G>], left: u32, children: &mut Vec<Node<N, G>>) {
+        let (Round { patterns, exits, effects, .. }, mut count, mut least_over) = (self.round, 0, u32::MAX);
+        self.steps.resize(self.steps.len().max(4 * nodes.len()), 0);
+        let steps = &mut self.steps[..];
+        for (parent, node) in (0..).zip(nodes) {
+            let exits = &exits[usize::from(node.gap)][usize::from(node.heading)];
+            steps[count..][..4].copy_from_slice(&exits.steps.map(|step| step | parent << 16));
+            count += exits.count;
+        }
+        let (cells, table) = (patterns.frame.cells, &patterns.steps[..]);
+        self.probes.clear();
+        self.probes.extend(steps[..count].iter().map(|&step| {
+            let (node, to) = (&nodes[step as usize >> 16], usize::from(step as u8));
+            let Effect { groups, shifts } = effects[usize::from(node.order[to]) * cells + to][step as usize >> 8 & 3];
+            let indices = [0, 1].map(|view| node.indices[view][usize::from(groups[view])].wrapping_add(shifts[view]));
+            let others = [0, 1].map(|view| node.sums[view] - u16::from(node.entries[view][usize::from(groups[view])]));
+            Probe { indices, step, groups, entries: [0; 2], others }
+        }));
+        let probes = &mut self.probes[..];
+        probes.iter_mut().for_each(|probe| probe.entries = probe.indices.map(|index| table[index as usize]));
+        let sums = |probe: &Probe| [0, 1].map(|view| probe.others[view] + u16::from(probe.entries[view]));
+        count = 0;
+        for (at, probe) in (0..).zip(&*probes) {
+            let estimate = u32::from(sums(probe)[0].max(sums(probe)[1]));
+            least_over = least_over.min(estimate.wrapping_sub(left + 1));
+            steps[count] = at;
+            count += usize::from(estimate <= left);
+        }
+        self.round.least_excess.fetch_min(least_over.saturating_add(1), Relaxed);
+        let kept = || steps[..count].iter().map(|&at| &probes[at as usize]);
+        children.clear();
+        children.extend(kept().map(|probe| nodes[probe.step as usize >> 16]));
+        for (child, probe) in children.iter_mut().zip(kept()) {
+            child.order.swap(child.gap.into(), usize::from(probe.step as u8));
+            (child.parent, child.gap, child.heading) = (probe.step >> 16, probe.step as u8, (probe.step >> 8) as u8);
+            child.sums = sums(probe);
+            for (view, group) in probe.groups.map(usize::from).into_iter().enumerate() {
+                (child.indices[view][group], child.entries[view][group]) = (probe.indices[view], probe.entries[view]);
+            }
+        }
     }
 }

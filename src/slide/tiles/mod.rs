@@ -5,13 +5,14 @@ mod patterns;
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
 
 use descent::{Ending, Order, Round};
 use patterns::Patterns;
 
+use super::Puzzle;
 use super::rules::Game;
 use super::search::{Method, Task};
-use super::Puzzle;
 use crate::crew::Crew;
 use crate::{Cell, Limit};
 
@@ -21,15 +22,18 @@ const MOST_CELLS: usize = 144;
 /// The sizes of group that are tried in turn.
 const GROUP_SIZES: [usize; 6] = [1, 3, 4, 5, 6, 7];
 
-/// Larger tables are built once the search has visited this many positions for each of their placements. Then the search
-/// so far has taken about half as long as the building will.
-const WORK_PER_PLACEMENT: u64 = 1;
+/// Larger tables are built once the search has visited a position for this many of their placements. By then it has taken
+/// about a quarter of the time that the building will.
+const PLACEMENTS_PER_POSITION: u64 = 2;
+
+/// About what the building takes.
+const TIME_PER_PLACEMENT: Duration = Duration::from_nanos(150);
 
 /// A round with fewer positions before it than this is over before threads pay.
 const LEAST_WORK_FOR_THREADS: u64 = 20_000;
 
 /// Tables of up to this many bytes stay for the next puzzle. That is enough for the 15-puzzle's groups of six.
-const MOST_BYTES_KEPT: usize = 64 << 20;
+const MOST_BYTES_KEPT: usize = 32 << 20;
 
 /// What tables depend on.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -99,12 +103,17 @@ fn search(task: &mut Task<'_>, frame: Frame, roots: &[Order]) -> Result<(), Limi
     let mut memory = budget.claim(stock.patterns.steps.len())?;
     let mut can_grow = task.method == Method::Any && frame.cells <= 64;
     while !task.is_decided {
-        let is_next = |&size: &usize| {
-            can_grow && (stock.patterns.group_size + 1..frame.cells).contains(&size) && Patterns::bytes(frame, size).is_some()
-        };
-        let larger = GROUP_SIZES.into_iter().find(is_next);
-        let due = larger.map_or(u64::MAX, |size| WORK_PER_PLACEMENT * Patterns::placements(frame, size));
-        if let Some(size) = larger.filter(|_| stock.work > due) {
+        let sizes = GROUP_SIZES
+            .into_iter()
+            .filter(|size| can_grow && (stock.patterns.group_size + 1..frame.cells).contains(size));
+        let larger = sizes.filter_map(|size| Some((size, Patterns::placements(frame, size)?))).next();
+        // Tables that would take much of the time that is left are not begun.
+        let time_left = budget.limits.after(budget.elapsed()).time.unwrap_or(Duration::MAX);
+        let is_in_time =
+            |&(_, placements): &(usize, u64)| TIME_PER_PLACEMENT.mul_f64(placements as f64) < time_left / 2;
+        let larger = larger.filter(is_in_time).map(|(size, placements)| (size, placements / PLACEMENTS_PER_POSITION));
+        let due = larger.map_or(u64::MAX, |(_, due)| due);
+        if let Some((size, _)) = larger.filter(|_| stock.work > due) {
             match Patterns::new(frame, size, budget) {
                 Ok(patterns) => stock.patterns = Arc::new(patterns),
                 Err(Limit::Memory { .. }) => can_grow = false,
@@ -135,9 +144,11 @@ fn search(task: &mut Task<'_>, frame: Frame, roots: &[Order]) -> Result<(), Limi
 /// Turns the cells that the gap goes to into a plan.
 fn offer(task: &mut Task<'_>, opening: usize, gaps: &[u8], root: &[u8], frame: Frame) {
     let mut anchors = task.openings().nth(opening).expect("each root has an opening").1.anchors;
-    let mut gap = Cell::at(root.iter().position(|&home| usize::from(home) == frame.gap).expect("it has a gap"), frame.cols);
+    let mut gap =
+        Cell::at(root.iter().position(|&home| usize::from(home) == frame.gap).expect("it has a gap"), frame.cols);
     let turn = |&to: &u8| {
-        let tile = anchors.iter().position(|anchor| anchor.index(frame.cols) == usize::from(to)).expect("a tile is there");
+        let tile =
+            anchors.iter().position(|anchor| anchor.index(frame.cols) == usize::from(to)).expect("a tile is there");
         std::mem::swap(&mut anchors[tile], &mut gap);
         (tile, anchors[tile])
     };
