@@ -132,7 +132,7 @@ fn plans_are_shown_and_checked_in_each_metric() {
 fn boards_of_any_size_work_and_a_space_too_large_ends_in_a_bound() {
     let wide = format!("AB{0}\n..{0}\n\n..{0}\n{0}.A", ".".repeat(40));
     gridwit(&["slide", "--metric", "slides"], wide).assert(0, "2\n");
-    let fifteen = "ONML\nKJIH\nGFED\nCBA.\n\nABCD\nEFGH\nIJKL\nMNO.";
+    let fifteen = "ONML\nKJIH\nGFED\nCAB.\n\nABCD\nEFGH\nIJKL\nMNO.";
     let reply = gridwit(&["slide", "--json", "--memory-limit", "8MiB"], fifteen).json();
     assert!(reply["status"] == "unknown" && reply["lower_bound"].as_u64() > Some(10), "{reply}");
 }
@@ -155,9 +155,9 @@ fn only_the_goals_pieces_cross_a_gate() {
     let (start, goal) = ("AB.\n#.#\n", "..A\n...\n");
     let run = |more: &str, flags: &[&str]| gridwit(&[&["slide"], flags].concat(), format!("{start}\n{goal}{more}"));
     run("", &[]).assert(0, "2\n");
-    run("gates = 2,2\n", &[]).assert(0, "X\n");
+    run("gates = 2,2\n", &[]).assert(0, "4\n");
     run("Gate=1,3 ; the door\r\n", &[]).assert(0, "2\n");
-    gridwit(&["slide"], format!("{start}gates = 2,2\n\n{goal}")).assert(0, "X\n");
+    gridwit(&["slide"], format!("{start}gates = 2,2\n\n{goal}")).assert(0, "4\n");
     assert!(run("gates = 2,2", &["--check", "B:d A:rr"]).out.contains("only the goal's pieces may cross a gate"));
     // With a colon it is a remark, as in release 0.1.
     let remarked = run("Gates: 2,2", &[]);

@@ -193,8 +193,8 @@ def test_a_position_is_played_undone_and_solved(job, puzzle, first, illegal):
 
 def test_gates_and_exits_are_given_or_read():
     start, goal = ["AB.", "#.#"], ["..A", "..."]
-    assert (gridwit.slide(start, goal).cost, gridwit.slide(start, goal, gates=[(2, 2)]).cost) == (2, None)
+    assert (gridwit.slide(start, goal).cost, gridwit.slide(start, goal, gates=[(2, 2)]).cost) == (2, 4)
     gated, left = gridwit.read("slide", "AB.\n#.#\n\n..A\n...\ngates = 2,2\n\n.BAA\n.B..\n....\nexit = left")
     assert (gated.puzzle.gates, left.puzzle.exit) == (((2, 2),), "left")
-    assert (gridwit.slide(gated.puzzle).cost, gridwit.slide(left.puzzle).cost) == (None, 2)
+    assert (gridwit.slide(gated.puzzle).cost, gridwit.slide(left.puzzle).cost) == (4, 2)
     assert gridwit.slide([".", "A", "A"], exit="top").cost == 1

@@ -114,8 +114,9 @@ impl Table for route::Position {
 impl Table for slide::Position {
     fn add_marks(&self, state: &mut State) {
         let puzzle = self.rest();
-        let exit = || Some((puzzle.red_car()?.into(), puzzle.exit_cell()?, puzzle.exit()?.direction()));
-        state.exit = exit();
+        if let (Some(car), Some(cell), Some(side)) = (puzzle.red_car(), puzzle.exit_cell(), puzzle.exit()) {
+            state.exit = Some((car.into(), cell, side.direction()));
+        }
     }
 }
 

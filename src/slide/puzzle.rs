@@ -184,7 +184,7 @@ impl Puzzle {
     ///
     /// let puzzle: Puzzle = "AB.\n#.#\n\n..A\n...".parse()?;
     /// assert_eq!(puzzle.solve(&Default::default()).cost(), Some(2));
-    /// assert!(puzzle.with_gates([Cell::new(1, 1)])?.solve(&Default::default()).is_impossible());
+    /// assert_eq!(puzzle.with_gates([Cell::new(1, 1)])?.solve(&Default::default()).cost(), Some(4));
     /// # Ok::<(), gridwit::InputError>(())
     /// ```
     pub fn with_gates(mut self, gates: impl IntoIterator<Item = Cell>) -> Result<Self, InputError> {

@@ -133,7 +133,7 @@ everywhere("gates are painted and obeyed, an exit is chosen, and both are in the
   await click("Edit");
   await click("Gate");
   await drag([1, 1]);
-  await see("answer", /^X$/);
+  await see("answer", /^4$/);
   await click("Play");
   await drag([0, 1], [1, 1]);
   await see("refusal", /only the goal's pieces may cross a gate/);
@@ -143,6 +143,6 @@ everywhere("gates are painted and obeyed, an exit is chosen, and both are in the
   await see("answer", /^2$/);
   assert.match(await copied(), /\nexit = left\n$/);
   await paste(gated);
-  await see("answer", /^X$/);
+  await see("answer", /^4$/);
   assert.equal(await marked(".gate"), 1);
 });

@@ -118,21 +118,18 @@ impl<const C: usize, const W: usize> Board<C, W> {
         if free.len() > 64 * C || count >= usize::from(u16::MAX) {
             return None;
         }
-        let (fields, mut codes) = (lay_out::<W>(&sorts)?, vec![Bits::NONE; count]);
+        let fields = lay_out::<W>(&sorts)?;
+        let mut codes = vec![Bits::NONE; count];
         let mut goal = [Bits::NONE; 2];
-        for (is_set, field) in [false, true]
-            .into_iter()
-            .flat_map(|is_set| fields[usize::from(is_set)].iter().map(move |field| (is_set, field)))
-        {
-            let (sort, first) = (&sorts[field.kind], usize::from(field.first));
-            let end = if is_set { first + field.mask.count_ones() as usize } else { sort.places.end };
-            for place in first..end {
-                codes[place] = field.holding(if is_set { 1 << (place - first) } else { (place - first) as u64 });
-                if sort.wanted.contains(&place) {
-                    goal = [
-                        goal[0] | if is_set { codes[place] } else { field.holding(field.mask) },
-                        goal[1] | codes[place],
-                    ];
+        for (is_set, fields) in [false, true].into_iter().zip(&fields) {
+            for field in fields {
+                let (sort, first) = (&sorts[field.kind], usize::from(field.first));
+                let end = if is_set { first + field.mask.count_ones() as usize } else { sort.places.end };
+                for (number, code) in codes[first..end].iter_mut().enumerate() {
+                    *code = field.holding(if is_set { 1 << number } else { number as u64 });
+                    if sort.wanted.contains(&(first + number)) {
+                        goal = [goal[0] | if is_set { *code } else { field.holding(field.mask) }, goal[1] | *code];
+                    }
                 }
             }
         }

@@ -248,6 +248,7 @@ impl<'a, 'b, const C: usize, const W: usize> Layers<'a, 'b, C, W> {
     /// Makes the next layer of what is new in the outboxes. Each of its shards takes the place of the oldest one.
     fn sift(&mut self, count: usize, watch: Watch<'_, W>, hands: &mut Hands<'a, W>) -> Result<Option<Bits<W>>, Limit> {
         let Self { before, now, memory, trail, .. } = self;
+        let memory = &*memory;
         let mut prints = trail.as_ref().map_or(Vec::new(), |_| vec![Box::default(); now.len()]);
         let slots = prints.iter_mut().map(Some).chain(std::iter::repeat_with(|| None));
         let work = Mutex::new(before.iter_mut().zip(&*now).zip(slots).enumerate());
@@ -277,7 +278,6 @@ impl<'a, 'b, const C: usize, const W: usize> Layers<'a, 'b, C, W> {
             }
             Ok(None)
         })?;
-        drop(work);
         std::mem::swap(before, now);
         if let Some(trail) = trail.as_mut().filter(|_| meeting.is_none()) {
             trail.add(prints)?;

@@ -14,6 +14,10 @@ use super::board::Board;
 use super::solver::Solver;
 use crate::Limit;
 
+/// It gives up after about the time that the search before it took, but not before about a second.
+const POSITIONS_PER_SCOUTED: u64 = 8;
+const LEAST_POSITIONS: u64 = 1 << 20;
+
 /// For each place, the steps to the nearest one that the goal wants of its kind; 0 if there is none.
 fn pulls<const C: usize, const W: usize>(board: &Board<C, W>) -> Vec<u32> {
     let mut pulls = vec![None; board.places.len()];
@@ -38,6 +42,9 @@ impl<const C: usize, const W: usize> Solver<'_, '_, C, W> {
             if board.is_goal(key) {
                 let back = std::iter::successors(Some(key), |key| Some(parents[key]).filter(|parent| parent != key));
                 self.offer(&back.collect::<Vec<_>>().into_iter().rev().collect::<Vec<_>>());
+                break;
+            }
+            if parents.len() as u64 > LEAST_POSITIONS.max(self.task.positions / POSITIONS_PER_SCOUTED) {
                 break;
             }
             budget.check()?;

@@ -29,6 +29,9 @@ const FAST_GROWTH: f64 = 1.35;
 /// Relaxed distances must promise to save this factor, since each bound takes a search of its own.
 const LEAST_SAVING: f64 = 5.0;
 
+/// Even a test that asks for both ends does without, if the packings or the exits are more than this.
+const MOST_FORCED: u64 = 20_000;
+
 pub(super) struct Solver<'a, 'b, const C: usize, const W: usize> {
     pub board: &'b Board<C, W>,
     pub task: &'b mut Task<'a>,
@@ -103,7 +106,8 @@ impl<'a, 'b, const C: usize, const W: usize> Solver<'a, 'b, C, W> {
                 review = REVIEW_EVERY * ahead.found;
                 let (share, growth) = (ahead.found / POSITIONS_PER_TRY, ahead.len() as f64 / before as f64);
                 if let Some(exits) = exits.as_mut().filter(|_| matches!(method, Method::Any | Method::BothEnds)) {
-                    exit_count = exits.count(if method == Method::Any { share as usize } else { usize::MAX })?;
+                    exit_count =
+                        exits.count(if method == Method::Any { share as usize } else { MOST_FORCED as usize })?;
                 }
                 let is_hopeful = growth >= FAST_GROWTH && exit_count.is_none_or(|count| count > ahead.len() as u64);
                 if method == Method::Relaxed || (method == Method::Any && is_hopeful) {
@@ -111,7 +115,8 @@ impl<'a, 'b, const C: usize, const W: usize> Solver<'a, 'b, C, W> {
                     self.search_within_bounds(ahead.found, growth)?;
                 }
             }
-            let pays = |count: &u64| *count <= ahead.len() as u64 || method == Method::BothEnds;
+            let pays =
+                |count: &u64| *count <= ahead.len() as u64 || (method == Method::BothEnds && *count <= MOST_FORCED);
             if let Some(exits) = exits.take_if(|_| !self.task.is_decided && exit_count.filter(pays).is_some()) {
                 self.relaxed = None;
                 let behind = Outwards::new(board, exits.list()?, true, &mut self.hands)?;

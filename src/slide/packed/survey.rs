@@ -72,9 +72,9 @@ impl<const C: usize, const W: usize> Solver<'_, '_, C, W> {
         let (mut outwards, mut last) = (Outwards::new(self.board, exits, false, &mut self.hands)?, None);
         while outwards.layers.len() > 0 {
             outwards.advance(None, &mut self.hands)?;
-            // The least key, so that the threads do not choose.
+            // The greatest key, so that the threads do not choose.
             let first_shard = outwards.layers.now.iter().find(|shard| !shard.is_empty());
-            let key = first_shard.and_then(|shard| shard.iter().map(|entry| entry.key).min());
+            let key = first_shard.and_then(|shard| shard.iter().map(|entry| entry.key).max());
             last = key.map(|key| (outwards.layers.depth, key)).or(last);
         }
         let puzzle = self.task.puzzle;
