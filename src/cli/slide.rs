@@ -33,7 +33,7 @@ pub(super) struct SlideCommand {
     /// Read each grid as a lone start, with this goal: blank-last, blank-first, spiral or bottom-middle
     #[arg(long, conflicts_with_all = ["rush", "car", "exit", "size"])]
     goal: Option<Goal>,
-    /// Rush Hour's red car [default: X if that lies along a row and there is no W, otherwise A]
+    /// Rush Hour's red car [default: X if that points at the exit and there is no W, otherwise A]
     #[arg(long, value_name = "NAME")]
     car: Option<String>,
     /// The side of Rush Hour's exit: left, right, top or bottom [default: what the file says, or right]

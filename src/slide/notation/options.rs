@@ -32,7 +32,7 @@ pub struct ReadOptions {
     pub notation: Notation,
     /// Says that each grid is a lone start, with this goal.
     pub goal: Option<Goal>,
-    /// Rush Hour's red car. By default it is `X` if that lies along a row and there is no `W`, and otherwise `A`.
+    /// Rush Hour's red car. By default it is `X` if that points at the exit and there is no `W`, and otherwise `A`.
     pub car: Option<String>,
     /// The side of Rush Hour's exit. By default it is the one that the file gives, or else the right.
     pub exit: Option<Side>,
