@@ -45,14 +45,13 @@ impl<const N: usize> Bits<N> {
         (0..N).fold(false, |is_below, word| (self.0[word] < other.0[word]) | (self.0[word] == other.0[word]) & is_below)
     }
 
-    /// All its bits are good.
+    /// Its high bits are the best.
     #[inline(always)]
     pub fn scrambled(self) -> u64 {
-        let mix = |hash: u64, word: u64| {
-            let product = (hash ^ word).wrapping_mul(0x9E37_79B9_7F4A_7C15);
-            product ^ product >> 32
-        };
-        mix(self.0.into_iter().fold(0, mix), 0)
+        const ODD: u64 = 0x9E37_79B9_7F4A_7C15;
+        let fold = |hash: u64| hash ^ hash >> 29;
+        let sum = self.0[1..].iter().fold(self.0[0], |hash, &word| fold(hash.wrapping_mul(ODD)) ^ word);
+        fold(sum).wrapping_mul(ODD)
     }
 }
 
@@ -65,7 +64,7 @@ impl<const N: usize> PartialEq for Bits<N> {
 
 impl<const N: usize> std::hash::Hash for Bits<N> {
     fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
-        state.write_u64(self.scrambled());
+        state.write_u64(self.scrambled().rotate_left(32));
     }
 }
 

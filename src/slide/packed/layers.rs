@@ -10,17 +10,15 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use super::bits::Bits;
 use super::board::{Board, unmarked};
 use super::moves::{Batch, Entry};
-use super::sieve::{Sieve, shard_of};
+use super::sieve::{MOST_SHARD_BITS, Sieve, shard_of};
 use super::trail::Trail;
 use crate::Limit;
 use crate::budget::{Budget, Claim, bytes_of};
 use crate::crew::Crew;
+use crate::slide::Metric;
 
 /// With about this many positions of a layer in a shard, its table fits the second cache.
 const SHARD_SIZE: usize = 2000;
-
-/// Posting to more shards at once than two to this power would miss the cache itself.
-const MOST_SHARD_BITS: u32 = 10;
 
 /// With fewer shards than this, a layer is over before threads pay.
 const FEWEST_FOR_THREADS: usize = 4;
@@ -95,6 +93,9 @@ pub(super) struct Layers<'a, 'b, const C: usize, const W: usize> {
     /// Of all positions that were moved from, those that are their own image.
     symmetric: u64,
     met_both_ways: bool,
+    /// A step changes the colour of one piece's anchor on a chessboard. So by steps from one root, and with no mirror to
+    /// change colours too, no move stays within a layer.
+    alternates: bool,
     pub exits: Vec<Entry<W>>,
     pub trail: Option<Trail<'a>>,
     memory: Mutex<Claim<'a>>,
@@ -176,6 +177,7 @@ impl<'a, 'b, const C: usize, const W: usize> Layers<'a, 'b, C, W> {
             found: 0,
             symmetric: 0,
             met_both_ways: false,
+            alternates: board.metric == Metric::Steps && board.mirror.is_none() && roots.len() == 1,
             exits: Vec::new(),
             trail: has_trail.then(|| Trail::new(hands.budget)),
             memory: Mutex::new(hands.budget.empty_claim()),
@@ -247,7 +249,7 @@ impl<'a, 'b, const C: usize, const W: usize> Layers<'a, 'b, C, W> {
 
     /// Makes the next layer of what is new in the outboxes. Each of its shards takes the place of the oldest one.
     fn sift(&mut self, count: usize, watch: Watch<'_, W>, hands: &mut Hands<'a, W>) -> Result<Option<Bits<W>>, Limit> {
-        let Self { before, now, memory, trail, .. } = self;
+        let Self { before, now, memory, trail, alternates, .. } = self;
         let memory = &*memory;
         let mut prints = trail.as_ref().map_or(Vec::new(), |_| vec![Box::default(); now.len()]);
         let slots = prints.iter_mut().map(Some).chain(std::iter::repeat_with(|| None));
@@ -260,7 +262,7 @@ impl<'a, 'b, const C: usize, const W: usize> Layers<'a, 'b, C, W> {
                     budget.check()?;
                 }
                 let posted = posters.iter().map(|hand| &hand.outboxes[shard][..]);
-                let (mut new, both_ways) = sieve.sift([oldest, known], posted)?;
+                let (mut new, both_ways) = sieve.sift([oldest, if *alternates { &[] } else { known }], posted)?;
                 met_both_ways.fetch_or(both_ways, Relaxed);
                 if let Some(other) = watch.meets.and_then(|layer| sieve.first_held(&layer[shard])) {
                     return Ok(Some(other));

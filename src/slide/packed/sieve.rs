@@ -6,10 +6,19 @@ use super::moves::Entry;
 use crate::Limit;
 use crate::budget::{Budget, Claim};
 
-/// The hash's high half chooses the shard, and its low half the slot.
+/// The hash's highest bits choose the shard, and the next ones the slot.
 #[inline(always)]
 pub(super) fn shard_of<const W: usize>(key: Bits<W>, shards: usize) -> usize {
     (((unmarked(key).scrambled() >> 32) * shards as u64) >> 32) as usize
+}
+
+/// Posting to more shards at once than two to this power would miss the cache itself.
+pub(super) const MOST_SHARD_BITS: u32 = 10;
+
+/// The bits of the hash that tell keys of one shard apart.
+#[inline(always)]
+pub(super) fn within_shard<const W: usize>(key: Bits<W>) -> u32 {
+    (unmarked(key).scrambled() >> (32 - MOST_SHARD_BITS)) as u32
 }
 
 /// The table has this many slots for each key that it is likely to get, so that the first slot nearly always decides.
@@ -25,7 +34,7 @@ pub(super) struct Sieve<'a, const W: usize> {
 /// The slot that holds the key, or else the empty one where it belongs. Only a collision makes it branch.
 #[inline(always)]
 fn slot<const W: usize>(slots: &[Bits<W>], key: Bits<W>) -> usize {
-    let mut at = ((u64::from(unmarked(key).scrambled() as u32) * slots.len() as u64) >> 32) as usize;
+    let mut at = ((u64::from(within_shard(key)) * slots.len() as u64) >> 32) as usize;
     let differs = |held: Bits<W>| {
         let any = |bits: Bits<W>| bits.0.into_iter().fold(0, |all, word| all | word);
         any(unmarked(held ^ key)).min(held.0[0]) != 0

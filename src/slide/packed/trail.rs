@@ -4,9 +4,9 @@
 //! end in a root, and another is tried. The true way is never ruled out, and any way of that length is as good.
 
 use super::bits::Bits;
-use super::board::{Board, unmarked};
+use super::board::Board;
 use super::moves::Entry;
-use super::sieve::shard_of;
+use super::sieve::{shard_of, within_shard};
 use crate::Limit;
 use crate::budget::{Budget, Claim};
 
@@ -23,7 +23,7 @@ pub(super) struct Trail<'a> {
 
 fn print<const W: usize>(key: Bits<W>) -> u32 {
     // The tests make it deceive often.
-    unmarked(key).scrambled() as u32 & if cfg!(test) { 0xFFFF } else { u32::MAX }
+    within_shard(key) >> if cfg!(test) { 16 } else { 0 }
 }
 
 impl<'a> Trail<'a> {
