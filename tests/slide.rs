@@ -173,7 +173,7 @@ fn only_the_goals_pieces_cross_a_gate() {
         ("exit = up", "left, right, top or bottom"),
     ] {
         run(line, &[]).assert_refused(cause);
-        run(line, &[]).assert_refused(":6:");
+        run(line, &[]).assert_refused("line 6");
     }
     let puzzle: gridwit::slide::Puzzle = format!("{start}\n{goal}gates = 2,2 1,1").parse().unwrap();
     assert_eq!(puzzle.to_string().parse().ok().as_ref(), Some(&puzzle));

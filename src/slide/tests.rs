@@ -212,6 +212,11 @@ fn all_methods_agree_on_cars() {
                 cells().for_each(|(row, col)| rows[row][col] = format!("c{car}"));
             }
         }
+        // Walls in some gaps keep the positions few.
+        rows.iter_mut()
+            .flatten()
+            .filter(|name| *name == "." && rng.usize(..16) < side - 5)
+            .for_each(|name| *name = "#".into());
         let options = ReadOptions { notation: Notation::Rush, car: Some("c0".into()), ..ReadOptions::default() };
         let puzzle = Puzzle::from_start_rows(&rows, &options).unwrap().metric(METRICS[seed as usize / 3 % 3]);
         compared[seed as usize % 3] += usize::from(compare(&puzzle, 5_000) > 20);

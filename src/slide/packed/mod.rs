@@ -60,6 +60,10 @@ fn run_as<const C: usize, const W: usize, T>(task: &mut Task<'_>, kinds: &[Kind]
 pub(super) fn run<T>(task: &mut Task<'_>, work: Work<T>) -> Option<T> {
     let free_cells = task.puzzle.walls.iter().filter(|&&is_wall| !is_wall).count();
     let kinds = (free_cells <= MOST_CELLS).then(|| kinds(task.puzzle))?;
+    // Each size adds to what the static site has to download.
+    #[cfg(target_family = "wasm")]
+    let sizes = [run_as::<1, 1, T>, run_as::<1, 2, T>, run_as::<4, 4, T>];
+    #[cfg(not(target_family = "wasm"))]
     let sizes = [run_as::<1, 1, T>, run_as::<1, 2, T>, run_as::<1, 4, T>, run_as::<2, 2, T>, run_as::<4, 4, T>];
     sizes.into_iter().find_map(|run| run(task, &kinds, work))
 }

@@ -186,7 +186,9 @@ impl<'a> Round<'a> {
             return Ok(());
         }
         // Each depth holds the children of one batch, or of all parts.
-        let bytes = 4 * BATCH_BYTES * (bound as usize * self.budget.limits.thread_count() + FEWEST_PARTS);
+        let batches =
+            crew.map_or(bound as usize, |_| bound as usize * self.budget.limits.thread_count() + FEWEST_PARTS);
+        let bytes = 4 * BATCH_BYTES * batches;
         let _memory = self.budget.claim(bytes).map_err(Halt::Limit)?;
         Descent { round: self, crew, part: 0, steps: Vec::new(), probes: Vec::new(), spare: Vec::new() }
             .descend(&roots, bound)
