@@ -129,7 +129,7 @@ impl Puzzle {
     /// Finds a cheapest plan in the puzzle's metric, or proves that there is none. At a limit it gives a lower bound, and
     /// a plan if a short search finds one.
     ///
-    /// It chooses its method by the puzzle. Up to 32 MiB of tables for numbered tiles stay in the process, for the next
+    /// It chooses its method by the puzzle. Up to 40 MiB of tables for numbered tiles stay in the process, for the next
     /// puzzle of that size. With more than one thread, which of several cheapest plans comes back may vary.
     pub fn solve(&self, limits: &Limits) -> Outcome<Plan> {
         self.search(limits, Errand::default()).0

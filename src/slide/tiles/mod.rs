@@ -13,6 +13,7 @@ use patterns::Patterns;
 use super::Puzzle;
 use super::rules::Game;
 use super::search::{Method, Task};
+use crate::budget::Budget;
 use crate::crew::Crew;
 use crate::{Cell, Limit};
 
@@ -22,10 +23,6 @@ const MOST_CELLS: usize = 144;
 /// The sizes of group that are tried in turn.
 const GROUP_SIZES: [usize; 6] = [1, 3, 4, 5, 6, 7];
 
-/// Larger tables are built once the search has visited a position for this many of their placements. By then it has taken
-/// about a quarter of the time that the building will.
-const PLACEMENTS_PER_POSITION: u64 = 2;
-
 /// About what the building takes.
 const TIME_PER_PLACEMENT: Duration = Duration::from_nanos(150);
 
@@ -33,7 +30,7 @@ const TIME_PER_PLACEMENT: Duration = Duration::from_nanos(150);
 const LEAST_WORK_FOR_THREADS: u64 = 20_000;
 
 /// Tables of up to this many bytes stay for the next puzzle. That is enough for the 15-puzzle's groups of six.
-const MOST_BYTES_KEPT: usize = 32 << 20;
+const MOST_BYTES_KEPT: usize = 40 << 20;
 
 /// What tables depend on.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -98,22 +95,24 @@ fn first_stock(task: &Task<'_>, frame: Frame) -> Result<Stock, Limit> {
     }
 }
 
+/// The next size of group, and the positions still to be visited before it is built: one for each of its placements, which
+/// takes about a fifth of the time that the building will.
+fn next_tables(Stock { patterns, work }: &Stock, own_work: u64, budget: &Budget) -> Option<(usize, u64)> {
+    let size = GROUP_SIZES.into_iter().find(|size| (patterns.group_size + 1..patterns.frame.cells).contains(size))?;
+    let (bytes, placements) = (Patterns::most_bytes(patterns.frame, size)?, Patterns::placements(patterns.frame, size));
+    // Tables that will not stay serve this puzzle alone, so its own work has to pay for them.
+    let work = if bytes as usize <= MOST_BYTES_KEPT { *work } else { own_work };
+    let time_left = budget.limits.after(budget.elapsed()).time.unwrap_or(Duration::MAX);
+    (TIME_PER_PLACEMENT.mul_f64(placements as f64) < time_left / 2).then(|| (size, placements.saturating_sub(work)))
+}
+
 fn search(task: &mut Task<'_>, frame: Frame, roots: &[Order]) -> Result<(), Limit> {
     let (budget, mut stock, mut crew) = (task.budget, first_stock(task, frame)?, None);
     let mut memory = budget.claim(stock.patterns.steps.len())?;
     let mut can_grow = task.method == Method::Any && frame.cells <= 64;
     while !task.is_decided {
-        let sizes = GROUP_SIZES
-            .into_iter()
-            .filter(|size| can_grow && (stock.patterns.group_size + 1..frame.cells).contains(size));
-        let larger = sizes.filter_map(|size| Some((size, Patterns::placements(frame, size)?))).next();
-        // Tables that would take much of the time that is left are not begun.
-        let time_left = budget.limits.after(budget.elapsed()).time.unwrap_or(Duration::MAX);
-        let is_in_time =
-            |&(_, placements): &(usize, u64)| TIME_PER_PLACEMENT.mul_f64(placements as f64) < time_left / 2;
-        let larger = larger.filter(is_in_time).map(|(size, placements)| (size, placements / PLACEMENTS_PER_POSITION));
-        let due = larger.map_or(u64::MAX, |(_, due)| due);
-        if let Some((size, _)) = larger.filter(|_| stock.work > due) {
+        let larger = next_tables(&stock, task.positions, budget).filter(|_| can_grow);
+        if let Some((size, 0)) = larger {
             match Patterns::new(frame, size, budget) {
                 Ok(patterns) => stock.patterns = Arc::new(patterns),
                 Err(Limit::Memory { .. }) => can_grow = false,
@@ -125,7 +124,7 @@ fn search(task: &mut Task<'_>, frame: Frame, roots: &[Order]) -> Result<(), Limi
         if task.positions > LEAST_WORK_FOR_THREADS && budget.limits.thread_count() > 1 {
             crew.get_or_insert_with(|| Crew::new(budget.limits.thread_count()));
         }
-        let round = Round::new(&stock.patterns, due - stock.work, budget);
+        let round = Round::new(&stock.patterns, larger.map_or(u64::MAX, |(_, work_left)| work_left), budget);
         let ending = round.run(roots, task.lower_bound as u32, crew.as_ref());
         let work = round.work.load(Relaxed);
         (task.positions, stock.work) = (task.positions + work, stock.work + work);
@@ -154,4 +153,22 @@ fn offer(task: &mut Task<'_>, opening: usize, gaps: &[u8], root: &[u8], frame: F
     };
     task.offer(opening, gaps.iter().map(turn));
     task.is_decided = true;
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Limits;
+
+    #[test]
+    fn other_puzzles_pay_only_for_tables_that_stay() {
+        let (limits, frame) = (Limits::default(), Frame { cells: 16, cols: 4, gap: 15 });
+        let budget = Budget::new(&limits);
+        let after = |group_size| {
+            let mut patterns = Patterns::new(frame, 1, &budget).unwrap();
+            patterns.group_size = group_size;
+            next_tables(&Stock { patterns: Arc::new(patterns), work: u64::MAX }, 0, &budget)
+        };
+        assert_eq!((after(5), after(6)), (Some((6, 0)), Some((7, Patterns::placements(frame, 7)))));
+    }
 }

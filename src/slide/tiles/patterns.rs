@@ -51,11 +51,16 @@ fn symmetries(Frame { cells, cols, .. }: Frame) -> Vec<Vec<usize>> {
 }
 
 impl Patterns {
-    /// How many placements the building visits, at most; `None` if an index would not hold them.
-    pub fn placements(frame: Frame, group_size: usize) -> Option<u64> {
-        let groups = (frame.cells - 1) / group_size;
-        (frame.cells as u32).checked_pow(group_size as u32)?.checked_mul(groups as u32 + 1)?;
-        Some((0..group_size).map(|placed| (frame.cells - placed) as u64).product::<u64>() * groups as u64)
+    /// The most bytes that such tables take; `None` if an index would not hold them.
+    pub fn most_bytes(frame: Frame, group_size: usize) -> Option<u32> {
+        let (cells, tiles, size) = (frame.cells as u32, frame.cells as u32 - 1, group_size as u32);
+        cells.checked_pow(size)?.checked_mul(tiles / size)?.checked_add(cells.pow(tiles % size))
+    }
+
+    /// About how many placements the building visits.
+    pub fn placements(frame: Frame, group_size: usize) -> u64 {
+        let each: u64 = (0..group_size).map(|placed| (frame.cells - placed) as u64).product();
+        each * ((frame.cells - 1) / group_size) as u64
     }
 
     /// Groups of more than one tile need a board of at most 64 cells.
