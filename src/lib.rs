@@ -34,6 +34,7 @@ mod crew;
 #[cfg(feature = "draw")]
 pub mod draw;
 mod grid;
+mod lane;
 mod limits;
 mod outcome;
 #[cfg(feature = "playground")]

@@ -63,6 +63,7 @@
 /** @typedef {{docs: Doc[], faults: string[], notes: string[]}} Opened */
 
 import { call } from "./backend.js";
+import { cellOf } from "./grid.js";
 
 export const LARGEST_FILE = 1 << 20;
 
@@ -100,12 +101,6 @@ export const make = (order, signal) => ask("make", json(order), signal);
 
 /** @param {string} format @param {Doc} doc @param {Partial<Reply>} reply @param {AbortSignal} signal */
 export const picture = (format, doc, reply, signal) => call(`picture/${format}`, json({ doc, reply }), signal);
-
-/** @param {Place} place @returns {Cell} */
-export const cellOf = ([row, col]) => [row - 1, col - 1];
-
-/** @param {Cell} cell @returns {Place} */
-export const placeOf = ([row, col]) => [row + 1, col + 1];
 
 /** A route's plan begins with its start, which is no move. @param {Doc} doc @param {Reply} [reply] @returns {Move[]} */
 export function movesOf(doc, reply) {

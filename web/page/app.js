@@ -5,13 +5,13 @@
 /** @import { Mode } from "./mode.js" */
 
 import { showAnswer } from "./answer.js";
-import { cellOf, examples } from "./api.js";
+import { examples } from "./api.js";
 import { draw } from "./board.js";
 import { Desk } from "./desk.js";
 import { gatesOf, gridOf } from "./document.js";
 import { Editor } from "./editor.js";
 import { offerExchange } from "./exchange.js";
-import { blocksOf } from "./grid.js";
+import { blocksOf, cellOf } from "./grid.js";
 import { listen } from "./input.js";
 import { JOBS } from "./jobs.js";
 import { Library, nameOf } from "./library.js";

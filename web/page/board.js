@@ -24,8 +24,7 @@
  * @property {Cell} [fault]
  */
 
-import { cellOf } from "./api.js";
-import { STEPS, at, blocksOf, cellsOf, filled } from "./grid.js";
+import { STEPS, at, blocksOf, cellOf, cellsOf, filled } from "./grid.js";
 import { JOBS } from "./jobs.js";
 
 const ROCK = "m-.2-.38h.4l.18 .18v.4l-.18 .18h-.4l-.18-.18v-.4z";

@@ -20,6 +20,7 @@
  * @property {[number, number][]} [gates] row and column, from 1
  */
 
+import { cellOf, placeOf } from "./grid.js";
 import { JOBS } from "./jobs.js";
 
 export const LONGEST_SIDE = 100;
@@ -37,8 +38,7 @@ export const withGrid = (doc, grid, part = "rows") => ({ ...doc, [part]: grid.ma
 export const partsOf = (doc) => (doc.job === "slide" ? ["rows", "goal"] : ["rows"]);
 
 /** Those that are on the board. @param {Doc} doc @returns {Cell[]} */
-export const gatesOf = (doc) =>
-  (doc.gates ?? []).map(([row, col]) => /** @type {Cell} */ ([row - 1, col - 1])).filter(([row, col]) => col < (doc.rows[row]?.split(" ").length ?? 0));
+export const gatesOf = (doc) => (doc.gates ?? []).map(cellOf).filter(([row, col]) => col < (doc.rows[row]?.split(" ").length ?? 0));
 
 /** Equal for documents that ask the same question. @param {Doc} doc */
 export const questionOf = ({ job, rows, goal, rush, piece, metric, modulus, car = "", exit = "", gates = [] }) =>
@@ -54,7 +54,7 @@ export function toText(doc) {
   const size = `${grids[0].length} ${grids[0][0].length}\n`;
   const car = doc.job === "slide" && doc.rush && doc.car ? `Red car: ${doc.car}\n` : "";
   const exit = doc.job === "slide" && doc.rush && doc.exit ? `exit = ${doc.exit}\n` : "";
-  const gates = gatesOf(doc).map(([row, col]) => ` ${row + 1},${col + 1}`).join("");
+  const gates = gatesOf(doc).map((gate) => ` ${placeOf(gate)}`).join("");
   return size + grids.map((grid) => grid.map((row) => `${row.join(gap)}\n`).join("")).join("\n") + car + exit + (gates && `gates =${gates}\n`);
 }
 

@@ -4,7 +4,7 @@
 /** @typedef {Partial<Record<Part, Grid>>} Spare the board at its largest, for when it has been made smaller */
 
 import { gridOf, partsOf, withGrid } from "./document.js";
-import { at, cellsOf, filled } from "./grid.js";
+import { at, cellsOf, filled, placeOf } from "./grid.js";
 import { GATE, JOBS } from "./jobs.js";
 
 /** @param {number} rows @param {number} cols @param {(cell: Cell) => string} name @returns {Grid} */
@@ -19,7 +19,7 @@ export function painted(doc, part, stroke, brush) {
   const cells = stroke.filter((cell) => at(grid, cell) === brush || (at(grid, cell) !== undefined && !ends.includes(at(grid, cell) ?? "")));
   if (cells.length === 0) return doc;
   if (ends.includes(brush)) return withGrid(doc, filled(filled(grid, cellsOf(grid, brush), empty), cells.slice(-1), brush));
-  const places = cells.map(([row, col]) => /** @type {[number, number]} */ ([row + 1, col + 1]));
+  const places = cells.map(placeOf);
   const otherGates = doc.gates?.filter((gate) => !places.some((place) => String(place) === String(gate)));
   if (brush === GATE) {
     const gates = [...new Map([...(otherGates ?? []), ...places].map((gate) => [String(gate), gate])).values()];

@@ -7,11 +7,11 @@
 /** @import { Spot } from "./mode.js" */
 /** @import { Work } from "./shelf.js" */
 
-import { cellOf, linksOf } from "./api.js";
+import { linksOf } from "./api.js";
 import { marksOf, thumbnail } from "./board.js";
 import { LONGEST_SIDE, gridOf } from "./document.js";
 import { blank, painted, resized } from "./drawing.js";
-import { at, blocksOf, steppedWithin } from "./grid.js";
+import { at, blocksOf, cellOf, steppedWithin } from "./grid.js";
 import { GATE, JOBS } from "./jobs.js";
 import { Mode } from "./mode.js";
 import { button, control, element, fill, list, press } from "./page.js";

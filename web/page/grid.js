@@ -1,5 +1,6 @@
 // Grids of names, and their cells.
 
+/** @import { Place } from "./api.js" */
 /** @import { Cell, Grid } from "./document.js" */
 
 /** @type {Record<string, Cell>} */
@@ -45,3 +46,9 @@ export function line(from, to) {
   }
   return cells;
 }
+
+/** @param {Place} place @returns {Cell} */
+export const cellOf = ([row, col]) => [row - 1, col - 1];
+
+/** @param {Cell} cell @returns {Place} */
+export const placeOf = ([row, col]) => [row + 1, col + 1];

@@ -6,9 +6,8 @@
 /** @import { Session } from "./session.js" */
 /** @import { Show } from "./stepper.js" */
 
-import { cellOf } from "./api.js";
 import { gridOf } from "./document.js";
-import { cellsOf } from "./grid.js";
+import { cellOf, cellsOf } from "./grid.js";
 import { counted } from "./page.js";
 import { sweep } from "./sweep.js";
 

@@ -7,9 +7,8 @@
 /** @import { Game } from "./game.js" */
 /** @import { Spot } from "./mode.js" */
 
-import { cellOf, placeOf } from "./api.js";
 import { gridOf } from "./document.js";
-import { at, blocksOf, stepped, steppedWithin, stepsTowards } from "./grid.js";
+import { at, blocksOf, cellOf, placeOf, stepped, steppedWithin, stepsTowards } from "./grid.js";
 import { JOBS, unitOf } from "./jobs.js";
 import { Mode } from "./mode.js";
 import { control, counted, element, say, sentence } from "./page.js";

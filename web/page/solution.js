@@ -4,9 +4,10 @@
 /** @import { Session } from "./session.js" */
 /** @import { Show } from "./stepper.js" */
 
-import { cellOf, linksOf, movesOf, play } from "./api.js";
+import { linksOf, movesOf, play } from "./api.js";
 import { marksOf } from "./board.js";
 import { gridOf } from "./document.js";
+import { cellOf } from "./grid.js";
 import { unitOf } from "./jobs.js";
 import { counted } from "./page.js";
 import { describe } from "./task.js";

@@ -6,9 +6,9 @@
 /** @import { Session } from "./session.js" */
 /** @import { Show } from "./stepper.js" */
 
-import { cellOf } from "./api.js";
 import { thumbnail } from "./board.js";
 import { gridOf } from "./document.js";
+import { cellOf } from "./grid.js";
 import { button, counted, list, made, press } from "./page.js";
 
 const WORDS = {

@@ -3,36 +3,15 @@
 mod export;
 mod ground;
 
-use std::hash::Hash;
-use std::ops::{BitAnd, BitOr, Not, Shl, Shr, Sub};
+use std::ops::{BitAnd, BitOr, Sub};
 
 pub(super) use export::export;
 pub(super) use ground::{Ground, bound, flood};
 
 use super::terrain::{self, Terrain};
 use super::{Cave, Tile};
+pub(super) use crate::lane::Lane;
 use crate::{Cell, Direction};
-
-/// One row of a plane.
-pub(super) trait Lane:
-    Copy
-    + Default
-    + Eq
-    + Hash
-    + Send
-    + From<bool>
-    + Into<u64>
-    + BitAnd<Output = Self>
-    + BitOr<Output = Self>
-    + Not<Output = Self>
-    + Shl<usize, Output = Self>
-    + Shr<usize, Output = Self>
-{
-}
-
-impl Lane for u16 {}
-impl Lane for u32 {}
-impl Lane for u64 {}
 
 /// A cell of a plane: its row times 64, plus its column.
 pub(super) type Bit = u16;

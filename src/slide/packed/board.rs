@@ -182,6 +182,16 @@ impl<const C: usize, const W: usize> Board<C, W> {
         board
     }
 
+    /// The places that the goal wants filled.
+    pub fn wanted(&self) -> impl Iterator<Item = usize> {
+        self.sorts.iter().flat_map(|sort| sort.wanted.iter().copied())
+    }
+
+    /// The keys of a position that has only those.
+    pub fn wanted_keys(&self) -> [Bits<W>; 2] {
+        self.keys(self.wanted().map(|place| place as u16))
+    }
+
     /// The bits that its keys use.
     pub fn key_mask(&self) -> Bits<W> {
         self.fields.iter().flatten().fold(Bits::bit(PRESENT), |all, field| all | field.holding(field.mask))

@@ -52,9 +52,8 @@ impl<'a, const C: usize, const W: usize> Exits<'a, C, W> {
             }
             (left, shift) = (left | count << shift, shift + bits);
         }
-        let wanted = || board.sorts.iter().flat_map(|sort| &sort.wanted);
-        let settled = wanted().fold(!board.floor, |all, &place| all | board.places[place].cover);
-        let needs = wanted().flat_map(|&place| board.needs[place]).filter(|need| !need.meets(settled));
+        let settled = board.wanted().fold(!board.floor, |all, place| all | board.places[place].cover);
+        let needs = board.wanted().flat_map(|place| board.needs[place]).filter(|need| !need.meets(settled));
         let beginnings =
             needs.filter_map(|need| Some(((settled | need, left), gaps.checked_sub(need.count())?))).collect();
         Some(Self { board, budget, choices, beginnings, ways: FxHashMap::default(), memory: budget.empty_claim() })
@@ -103,8 +102,7 @@ impl<'a, const C: usize, const W: usize> Exits<'a, C, W> {
 
     /// Only after they have been counted. Some may repeat.
     pub fn list(&self) -> Result<Vec<Entry<W>>, Limit> {
-        let wanted = self.board.sorts.iter().flat_map(|sort| &sort.wanted).map(|&place| place as u16);
-        let (keys, mut exits, mut memory) = (self.board.keys(wanted), Vec::new(), self.budget.empty_claim());
+        let (keys, mut exits, mut memory) = (self.board.wanted_keys(), Vec::new(), self.budget.empty_claim());
         let mut stack: Vec<_> = self.beginnings.iter().map(|&(packing, gaps)| (keys, packing, gaps)).collect();
         while let Some((keys, packing, gaps)) = stack.pop() {
             if packing.0 == Bits::ALL {

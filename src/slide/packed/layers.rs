@@ -247,6 +247,19 @@ impl<'a, 'b, const C: usize, const W: usize> Layers<'a, 'b, C, W> {
         if goal.is_some() { Ok(goal) } else { self.sift(count, watch, hands) }
     }
 
+    /// [`Self::advance`] for a search from the exits, whose layers are the positions at each distance from the goal.
+    pub fn advance_outwards(
+        &mut self,
+        meets: Option<&[Vec<Entry<W>>]>,
+        hands: &mut Hands<'a, W>,
+    ) -> Result<Option<Bits<W>>, Limit> {
+        let board = self.board;
+        let is_outside = |key| !board.is_goal(key);
+        // Only the first two layers can touch the goal.
+        let keeps = (self.depth < 2).then_some(&is_outside as &(dyn Fn(_) -> bool + Sync));
+        self.advance(Watch { meets, keeps, ..Watch::default() }, hands)
+    }
+
     /// Makes the next layer of what is new in the outboxes. Each of its shards takes the place of the oldest one.
     fn sift(&mut self, count: usize, watch: Watch<'_, W>, hands: &mut Hands<'a, W>) -> Result<Option<Bits<W>>, Limit> {
         let Self { before, now, memory, trail, alternates, .. } = self;

@@ -5,8 +5,9 @@
 //! that has a cheapest way on to the one in question.
 //!
 //! - **A repeat** moves the last piece again, to where one move from the parent leads as well. That is not new.
-//! - **A swap** moves another piece, with a lower *rank* than the last move, through none of the cells that the last one touched. A move's
-//!   rank is the lesser number of the place that it leaves and of that place's image, so a mirror does not change it.
+//! - **A swap** moves another piece, with a lower *rank* than the last move, through none of the cells that the last one
+//!   touched. A move's rank is the lesser number of the place that it leaves and of that place's image, so a mirror does
+//!   not change it.
 //!
 //! No position X of the next layer is lost to swaps. Of all moves into X from this layer, take one of the highest rank: b,
 //! from P. Had P come by a move a that makes b a swap, the two could be made in the other order. Then a would lead
@@ -194,8 +195,7 @@ impl<const C: usize, const W: usize> Board<C, W> {
 
     /// Whether a piece that the goal asks for can move, so that a goal position may lead out of the goal.
     pub fn is_exit(&self, occupied: Bits<C>) -> bool {
-        let mut wanted = self.sorts.iter().flat_map(|sort| &sort.wanted);
-        wanted.any(|&place| self.needs[place].iter().any(|need| !need.meets(occupied)))
+        self.wanted().any(|place| self.needs[place].iter().any(|need| !need.meets(occupied)))
     }
 }
 

@@ -10,7 +10,6 @@ use super::bits::Bits;
 use super::board::Board;
 use super::layers::{Hands, Layers, Watch};
 use super::moves::Entry;
-use super::survey::Outwards;
 use crate::Limit;
 use crate::budget::Claim;
 
@@ -46,10 +45,10 @@ impl<'a, const C: usize, const W: usize> Relaxed<'a, C, W> {
         }
         let memory = hands.budget.claim(all.found as usize * size_of::<(Bits<W>, u32)>() * 5 / 2)?;
         distances.reserve(all.found as usize);
-        let mut outwards = Outwards::new(&board, std::mem::take(&mut all.exits), false, hands)?;
-        while outwards.layers.len() > 0 {
-            outwards.advance(None, hands)?;
-            distances.extend(outwards.layers.keys().map(|key| (key, outwards.layers.depth as u32)));
+        let mut outwards = Layers::new(&board, std::mem::take(&mut all.exits), false, hands)?;
+        while outwards.len() > 0 {
+            outwards.advance_outwards(None, hands)?;
+            distances.extend(outwards.keys().map(|key| (key, outwards.depth as u32)));
         }
         drop((all, outwards));
         Ok(Some(Self { board, is_kept, mask, distances, _memory: memory }))

@@ -21,7 +21,7 @@ const LEAST_POSITIONS: u64 = 1 << 20;
 /// For each place, the steps to the nearest one that the goal wants of its kind; 0 if there is none.
 fn pulls<const C: usize, const W: usize>(board: &Board<C, W>) -> Vec<u32> {
     let mut pulls = vec![None; board.places.len()];
-    let mut queue: VecDeque<_> = board.sorts.iter().flat_map(|sort| &sort.wanted).map(|&place| (place, 0)).collect();
+    let mut queue: VecDeque<_> = board.wanted().map(|place| (place, 0)).collect();
     while let Some((place, steps)) = queue.pop_front() {
         if pulls[place].is_none() {
             pulls[place] = Some(steps);

@@ -7,7 +7,6 @@ use super::exits::Exits;
 use super::layers::{Hands, Layers, Watch};
 use super::moves::Entry;
 use super::relaxed::{NEVER, Relaxed};
-use super::survey::Outwards;
 use crate::Limit;
 use crate::slide::search::{Method, Task};
 
@@ -119,7 +118,7 @@ impl<'a, 'b, const C: usize, const W: usize> Solver<'a, 'b, C, W> {
                 |count: &u64| *count <= ahead.len() as u64 || (method == Method::BothEnds && *count <= MOST_FORCED);
             if let Some(exits) = exits.take_if(|_| !self.task.is_decided && exit_count.filter(pays).is_some()) {
                 self.relaxed = None;
-                let behind = Outwards::new(board, exits.list()?, true, &mut self.hands)?;
+                let behind = Layers::new(board, exits.list()?, true, &mut self.hands)?;
                 drop(exits);
                 return self.meet(ahead, behind);
             }
@@ -129,19 +128,19 @@ impl<'a, 'b, const C: usize, const W: usize> Solver<'a, 'b, C, W> {
 
     /// Goes on at whichever end has the smaller layer. As long as the two newest layers share nothing, no plan is as
     /// cheap as their depths together: such a plan would have a position in both.
-    fn meet(&mut self, mut ahead: Layers<'a, 'b, C, W>, mut behind: Outwards<'a, 'b, C, W>) -> Result<(), Limit> {
-        while ahead.len() > 0 && behind.layers.len() > 0 {
-            self.task.raise_bound(ahead.depth + behind.layers.depth + 1);
-            let shards = ahead.shards_wanted().max(behind.layers.shards_wanted());
+    fn meet(&mut self, mut ahead: Layers<'a, 'b, C, W>, mut behind: Layers<'a, 'b, C, W>) -> Result<(), Limit> {
+        while ahead.len() > 0 && behind.len() > 0 {
+            self.task.raise_bound(ahead.depth + behind.depth + 1);
+            let shards = ahead.shards_wanted().max(behind.shards_wanted());
             ahead.split(shards);
-            behind.layers.split(shards);
-            let meeting = if ahead.len() < behind.layers.len() {
-                ahead.advance(Watch { meets: Some(&behind.layers.now), ..Watch::default() }, &mut self.hands)?
+            behind.split(shards);
+            let meeting = if ahead.len() < behind.len() {
+                ahead.advance(Watch { meets: Some(&behind.now), ..Watch::default() }, &mut self.hands)?
             } else {
-                behind.advance(Some(&ahead.now), &mut self.hands)?
+                behind.advance_outwards(Some(&ahead.now), &mut self.hands)?
             };
             if let Some(middle) = meeting {
-                let rest = behind.layers.way_back(middle, |key| self.board.is_goal(key));
+                let rest = behind.way_back(middle, |key| self.board.is_goal(key));
                 self.offer(&[&self.way_to(&ahead, middle), &rest[1..]].concat());
                 break;
             }

@@ -1,41 +1,11 @@
 //! Searches that go to the end: all that the start reaches, and how far from the goal that lies.
 
-use super::bits::Bits;
-use super::board::Board;
-use super::layers::{Hands, Layers, Watch};
+use super::layers::{Layers, Watch};
 use super::moves::Entry;
 use super::solver::Solver;
 use crate::Limit;
 use crate::slide::Survey;
 use crate::slide::rules::Game;
-
-/// A search from the exits, whose layers are the positions at each distance from the goal.
-pub(super) struct Outwards<'a, 'b, const C: usize, const W: usize> {
-    board: &'b Board<C, W>,
-    pub layers: Layers<'a, 'b, C, W>,
-}
-
-impl<'a, 'b, const C: usize, const W: usize> Outwards<'a, 'b, C, W> {
-    pub fn new(
-        board: &'b Board<C, W>,
-        exits: Vec<Entry<W>>,
-        has_trail: bool,
-        hands: &mut Hands<'a, W>,
-    ) -> Result<Self, Limit> {
-        Ok(Self { board, layers: Layers::new(board, exits, has_trail, hands)? })
-    }
-
-    pub fn advance(
-        &mut self,
-        meets: Option<&[Vec<Entry<W>>]>,
-        hands: &mut Hands<'a, W>,
-    ) -> Result<Option<Bits<W>>, Limit> {
-        let is_outside = |key| !self.board.is_goal(key);
-        // Only the first two layers can touch the goal.
-        let keeps = (self.layers.depth < 2).then_some(&is_outside as &(dyn Fn(_) -> bool + Sync));
-        self.layers.advance(Watch { meets, keeps, ..Watch::default() }, hands)
-    }
-}
 
 impl<const C: usize, const W: usize> Solver<'_, '_, C, W> {
     /// Counts what the start reaches. If the puzzle is not solved yet, this solves it on the way.
@@ -43,8 +13,7 @@ impl<const C: usize, const W: usize> Solver<'_, '_, C, W> {
         let (board, puzzle) = (self.board, self.task.puzzle);
         // With only one goal position, the search from there finds all that the start reaches, so it is the only one.
         if puzzle.goal.len() == puzzle.pieces.len() && self.task.best.is_some() {
-            let wanted = board.sorts.iter().flat_map(|sort| &sort.wanted).map(|&place| place as u16);
-            return self.farthest(vec![Entry::fresh(board.shared_key(board.keys(wanted)))], None);
+            return self.farthest(vec![Entry::fresh(board.shared_key(board.wanted_keys()))], None);
         }
         let mut all = Layers::new(board, self.roots(), !self.task.is_decided, &mut self.hands)?;
         while all.len() > 0 {
@@ -69,17 +38,17 @@ impl<const C: usize, const W: usize> Solver<'_, '_, C, W> {
     }
 
     fn farthest(&mut self, exits: Vec<Entry<W>>, positions: Option<u64>) -> Result<Survey, Limit> {
-        let (mut outwards, mut last) = (Outwards::new(self.board, exits, false, &mut self.hands)?, None);
-        while outwards.layers.len() > 0 {
-            outwards.advance(None, &mut self.hands)?;
+        let (mut outwards, mut last) = (Layers::new(self.board, exits, false, &mut self.hands)?, None);
+        while outwards.len() > 0 {
+            outwards.advance_outwards(None, &mut self.hands)?;
             // The greatest key, so that the threads do not choose.
-            let first_shard = outwards.layers.now.iter().find(|shard| !shard.is_empty());
+            let first_shard = outwards.now.iter().find(|shard| !shard.is_empty());
             let key = first_shard.and_then(|shard| shard.iter().map(|entry| entry.key).max());
-            last = key.map(|key| (outwards.layers.depth, key)).or(last);
+            last = key.map(|key| (outwards.depth, key)).or(last);
         }
         let puzzle = self.task.puzzle;
         let hardest = |(distance, key)| (distance, Game::at(puzzle, self.board.anchors_of(key)).to_puzzle());
         let farthest = Some(last.map_or_else(|| (0, puzzle.clone()), hardest));
-        Ok(Survey { positions: positions.unwrap_or(outwards.layers.distinct()), farthest })
+        Ok(Survey { positions: positions.unwrap_or(outwards.distinct()), farthest })
     }
 }

@@ -1,10 +1,9 @@
 //! Additive pattern databases. The tiles are parted into groups, and a table says how many steps of a group's own tiles
 //! take them home from any places. Each step moves one tile, so the sum over the groups never overshoots.
 
-use std::ops::{BitAnd, BitOr, Not, Shl, Shr};
-
 use super::Frame;
 use crate::budget::Budget;
+use crate::lane::Lane;
 use crate::{Cell, Limit};
 
 /// A way to look a position up. A symmetry of the board that keeps the gap's home turns a position into one as far from
@@ -107,31 +106,12 @@ impl Patterns {
     }
 }
 
-/// A bit for each cell.
-trait Cells:
-    Copy
-    + Default
-    + Eq
-    + From<bool>
-    + Into<u64>
-    + Not<Output = Self>
-    + BitAnd<Output = Self>
-    + BitOr<Output = Self>
-    + Shl<usize, Output = Self>
-    + Shr<usize, Output = Self>
-{
-}
-
-impl Cells for u16 {}
-impl Cells for u32 {}
-impl Cells for u64 {}
-
 /// Placements are taken this many at a time, so that the waits for memory overlap.
 const BATCH: usize = 256;
 
 /// Breadth-first search from the group's homes. The gap moves among the other tiles for nothing, so a placement has a set
 /// of cells for it, and its entry is the least over all of them.
-fn fill<C: Cells>(frame: Frame, homes: &[usize], table: &mut [u8], budget: &Budget) -> Result<(), Limit> {
+fn fill<C: Lane>(frame: Frame, homes: &[usize], table: &mut [u8], budget: &Budget) -> Result<(), Limit> {
     let (Frame { cells, cols, .. }, none, bit) = (frame, C::default(), |cell: usize| C::from(true) << cell);
     let _memory = budget.claim(table.len() * size_of::<C>() + table.len() / 4)?;
     let all_but = |col: usize| (0..cells).filter(|cell| cell % cols != col).fold(none, |all, cell| all | bit(cell));
