@@ -26,6 +26,12 @@ const FEWEST_FOR_THREADS: usize = 4;
 /// The moves of this many positions stay in the first cache until they are posted.
 const BATCH: usize = 64;
 
+/// What an entry counts for. Thousands of lists that grow and are replaced leave holes in the heap: about a third more,
+/// as measured.
+const fn entry_bytes<const W: usize>() -> usize {
+    size_of::<Entry<W>>() * 4 / 3
+}
+
 type Shards<const W: usize> = Vec<Vec<Entry<W>>>;
 
 /// What one thread works with.
@@ -130,7 +136,7 @@ fn post<const C: usize, const W: usize>(
             if outbox.len() == outbox.capacity() {
                 // Doubling would waste more than all else takes.
                 let more = outbox.len() / 4 + 64;
-                outbox_memory.grow(more * size_of::<Entry<W>>())?;
+                outbox_memory.grow(more * entry_bytes::<W>())?;
                 outbox.reserve_exact(more);
             }
             outbox.push(entry);
@@ -285,7 +291,7 @@ impl<'a, 'b, const C: usize, const W: usize> Layers<'a, 'b, C, W> {
                     new.shrink_to_fit();
                 }
                 let mut memory = memory.lock().expect("no thread has panicked");
-                let bytes = memory.bytes() + size_of_val(&new[..]) - size_of_val(&oldest[..]);
+                let bytes = memory.bytes() + new.len() * entry_bytes::<W>() - oldest.len() * entry_bytes::<W>();
                 memory.resize(bytes)?;
                 drop(memory);
                 prints.into_iter().for_each(|prints| *prints = Trail::prints(&new));
