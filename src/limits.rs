@@ -139,6 +139,9 @@ pub enum Limit {
     /// The flag given to [`Limits::cancel_on`] was raised.
     #[error("interrupted")]
     Cancelled,
+    /// A search that may miss an answer has tried all that it can, and no other method fits the puzzle.
+    #[error("the search gave up")]
+    Effort,
 }
 
 /// How far long work has come.

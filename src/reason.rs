@@ -33,6 +33,10 @@ pub enum ReasonKind {
     CutCell,
     /// The tiles' permutation and the gap's distance differ in parity. The cells are the gap's, at the start and the goal.
     Parity,
+    /// The links that are forced, one by another, leave the one cell without its own.
+    ForcedLinks,
+    /// The cells cannot all get their links, even if the solution may fall into separate cycles.
+    NoCover,
 }
 
 impl Reason {

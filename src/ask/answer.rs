@@ -42,6 +42,12 @@ pub enum Finding {
         #[serde(skip)]
         gist: u64,
     },
+    /// The same, where a number could be taken for a count.
+    #[serde(rename = "solved")]
+    Described {
+        #[serde(skip)]
+        text: String,
+    },
     Impossible,
     /// All that a proof claims is a lower bound, and that holds.
     Bounded {
@@ -145,7 +151,7 @@ impl fmt::Display for Finding {
             Self::Impossible => f.write_str("X"),
             Self::Bounded { lower_bound } => write!(f, "at least {lower_bound}"),
             Self::Unknown { .. } => f.write_str("?"),
-            Self::Invalid { message, .. } => f.write_str(message),
+            Self::Invalid { message: text, .. } | Self::Described { text } => f.write_str(text),
         }
     }
 }

@@ -1,4 +1,4 @@
-//! A count of cycles that keeps its work in a file.
+//! A count that keeps its work in a file.
 
 use std::fmt::Display;
 use std::fs::{self, File};
@@ -10,7 +10,7 @@ use super::answer::Remark;
 use super::files::check_writable;
 use super::{Means, write_whole};
 use crate::InputError;
-use crate::count::{Board, Modulus, Tally};
+use crate::count::{Family, Modulus, Tally};
 
 const SAVE_EVERY: Duration = Duration::from_secs(60);
 
@@ -18,19 +18,19 @@ const SAVE_EVERY: Duration = Duration::from_secs(60);
 const WORK_PER_SAVE: u32 = 10;
 
 /// Goes on from the file if it exists, saves to it now and then and at a limit, and removes it once it has the answer.
-pub(super) fn count_cycles(
-    board: &Board,
+pub(super) fn count(
+    family: &Family<'_>,
     modulus: Option<Modulus>,
     path: &Path,
     means: Means<'_>,
     remarks: &mut Vec<Remark>,
 ) -> Result<Tally, InputError> {
-    count_saving_every(SAVE_EVERY, board, modulus, path, means, remarks)
+    count_saving_every(SAVE_EVERY, family, modulus, path, means, remarks)
 }
 
 fn count_saving_every(
     interval: Duration,
-    board: &Board,
+    family: &Family<'_>,
     modulus: Option<Modulus>,
     path: &Path,
     Means { limits, warn }: Means<'_>,
@@ -44,7 +44,7 @@ fn count_saving_every(
         opened => Some(opened.map_err(|error| refuse(&error))?),
     };
     let (mut due, mut is_unread) = (Instant::now() + interval, saved.is_some());
-    let tally = board.resume_cycles(modulus, saved, limits, |checkpoint| {
+    let tally = family.resume(modulus, saved, limits, |checkpoint| {
         let began = Instant::now();
         is_unread = false;
         if !checkpoint.is_last() && began < due {
@@ -75,6 +75,7 @@ mod tests {
 
     use super::*;
     use crate::Limits;
+    use crate::count::{Board, Pattern};
 
     #[test]
     fn a_failed_periodic_save_is_reported_while_the_count_goes_on() {
@@ -89,7 +90,15 @@ mod tests {
             is_cancelled.store(true, SeqCst);
         };
         let (board, means) = (Board::full(100_000, 12).unwrap(), Means { limits: &limits, warn: &warn });
-        let tally = count_saving_every(Duration::ZERO, &board, None, &path, means, &mut Vec::new()).unwrap();
+        let tally = count_saving_every(
+            Duration::ZERO,
+            &board.family(Pattern::Cycles).unwrap(),
+            None,
+            &path,
+            means,
+            &mut Vec::new(),
+        )
+        .unwrap();
         assert!(tally.count.is_err() && heard.lock().unwrap()[0].contains("could NOT be saved"));
     }
 }

@@ -110,8 +110,11 @@ pub enum AnyQuestion {
     Cave(cave::CaveQuestion),
     Route(route::RouteQuestion),
     Slide(slide::SlideQuestion),
-    Dominoes(count::CountQuestion<count::Dominoes>),
-    Cycles(count::CountQuestion<count::Cycles>),
+    Dominoes(count::CountQuestion),
+    #[serde(deserialize_with = "count::CountQuestion::of_cycles")]
+    Cycles(count::CountQuestion),
+    #[serde(deserialize_with = "count::CountQuestion::of_paths")]
+    Paths(count::CountQuestion),
 }
 
 /// What a front end does with a question, whichever job's it is.
@@ -127,8 +130,7 @@ impl AnyQuestion {
             Self::Cave(question) => errand.run(question),
             Self::Route(question) => errand.run(question),
             Self::Slide(question) => errand.run(question),
-            Self::Dominoes(question) => errand.run(question),
-            Self::Cycles(question) => errand.run(question),
+            Self::Dominoes(question) | Self::Cycles(question) | Self::Paths(question) => errand.run(question),
         }
     }
 }

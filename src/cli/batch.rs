@@ -55,6 +55,18 @@ pub(super) trait Job {
         None
     }
 
+    /// Where the flags ask for more than can be held, prints that as it is found, and gives the answer that it comes to.
+    /// JSON is then complete; text still lacks the answer's line.
+    fn stream(
+        &self,
+        _name: &str,
+        _puzzle: &Puzzle<Self>,
+        _limits: &Limits,
+        _out: &mut impl Write,
+    ) -> io::Result<Option<Result<Answer<Detail<Self>>, InputError>>> {
+        Ok(None)
+    }
+
     /// Prints what follows the answer and the plan. That may be far too long to hold in memory.
     fn print_more(
         &self,
@@ -152,14 +164,20 @@ impl<J: Job> Batch<'_, J> {
         self.count += 1;
         signals::working(|| {
             let (began, means) = (Instant::now(), Means { limits: &self.limits, warn: &terminal::note });
-            let answered = puzzle.and_then(|puzzle| Ok((self.question.answer(&puzzle, means)?, puzzle)));
+            let streamed = match &puzzle {
+                Ok(puzzle) => self.job.stream(name, puzzle, &self.limits, &mut BufWriter::new(io::stdout()))?,
+                Err(_) => None,
+            };
+            let is_printed = streamed.is_some() && self.job.common().json;
+            let answered = puzzle
+                .and_then(|puzzle| Ok((streamed.unwrap_or_else(|| self.question.answer(&puzzle, means))?, puzzle)));
             terminal::clear_progress();
             let (mut answer, puzzle) = match answered {
                 Ok(answered) => answered,
                 Err(error) => return self.refuse(name, source, &error),
             };
             let left = |limits: &Limits| limits.after(began.elapsed()).holding(J::Question::bytes(&answer.detail));
-            let shown = self.print(name, &puzzle, &answer, &left(&self.limits))?;
+            let shown = if is_printed { None } else { self.print(name, &puzzle, &answer, &left(&self.limits))? };
             let drawn = self.draw(name, &puzzle, &answer.detail, &left(&self.limits));
             answer.remarks.extend(shown.map(|limit| Remark::CutShort("the output was cut short", limit)));
             if let Ok(Some(limit)) = drawn {

@@ -1,31 +1,37 @@
-//! `gridwit dominoes` and `gridwit cycles`.
+//! `gridwit dominoes`, `gridwit cycles` and `gridwit paths`.
 
 use std::io::{self, Write};
-use std::marker::PhantomData;
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
 use clap::Args;
 
 use super::batch::{self, Job};
 use super::exit::Exit;
-use super::options::{Common, parse_free, parse_size};
+use super::options::{Common, parse_cell, parse_free, parse_size};
 use super::output::as_io_error;
-use crate::ask::count::{CountDetail, CountQuestion, Counted, Cycles, Dominoes, Wanted};
+use crate::ask::answer::{Answer, Finding};
+use crate::ask::count::{CountDetail, CountJob, CountQuestion, Wanted};
 use crate::budget::Budget;
-use crate::count::{Board, Modulus};
-use crate::{Direction, FreeDigit};
+use crate::count::{Count, Family, Ground, Links, Modulus, Pattern, Solution};
+use crate::{Cell, FreeDigit, InputError, Limits};
 
 pub(super) const DOMINOES_EXAMPLE: &str = "A board is rows of . free and # forbidden.\n\n\
     Example:\n  gridwit dominoes --size 8x8";
 pub(super) const CYCLES_EXAMPLE: &str = "A board is rows of . free and # forbidden.\n\n\
     Example:\n  gridwit cycles --size 15x100 --mod 1e9+7";
+pub(super) const PATHS_EXAMPLE: &str = "A board is rows of . free and # forbidden, and may mark ends with S and T.\n\n\
+    Example:\n  gridwit paths --size 8x8 --from 1,1 --to 8,1";
+
+/// A listing is shown this soon after it is found, unless the next one takes longer.
+const FLUSH_EVERY: Duration = Duration::from_millis(10);
 
 #[derive(Args)]
 pub(super) struct CountCommand {
     /// Count modulo M, from 1 to 2^63 [default: exactly]
     #[arg(long = "mod", value_name = "M")]
     modulus: Option<Modulus>,
-    /// Count on a full board of this size, in place of a file
+    /// Count on a full board of this size, in place of a file; with --mod it may be up to 10^18 long
     #[arg(long, value_name = "RxC", value_parser = parse_size, conflicts_with_all = ["files", "sizes", "free"])]
     size: Option<(usize, usize)>,
     /// Read each line "rows cols", or the side of a square, as a full board, to the end or to "0 0"
@@ -40,57 +46,113 @@ pub(super) struct CountCommand {
     /// If there is none, give a short reason where one is found
     #[arg(long)]
     why: bool,
+    /// Do not count: print 1 and an example, or 0
+    #[arg(long, group = "instead", conflicts_with = "modulus")]
+    exists: bool,
+    /// Do not count: print N of them, drawn uniformly at random
+    #[arg(long, value_name = "N", group = "instead", conflicts_with_all = ["modulus", "example", "why"],
+          value_parser = clap::value_parser!(u32).range(1..))]
+    sample: Option<u32>,
+    /// The same seed gives the same samples [default: random]
+    #[arg(long, value_name = "S", requires = "sample")]
+    seed: Option<u64>,
+    /// Print every one as it is found, and then their number
+    #[arg(long, group = "instead", conflicts_with_all = ["modulus", "example", "why", "draw"])]
+    list: bool,
+    /// Also print the linear recurrence for full boards of the same shorter side
+    #[arg(long, group = "instead", conflicts_with_all = ["example", "draw"])]
+    recurrence: bool,
     #[command(flatten)]
     common: Common,
 }
 
 #[derive(Args)]
-pub(super) struct CyclesCommand {
+struct SweepCommand {
     /// Save the work here every minute and at a limit, and go on from it if it exists
-    #[arg(long, value_name = "FILE", conflicts_with = "sizes")]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["sizes", "instead"])]
     checkpoint: Option<PathBuf>,
     #[command(flatten)]
     count: CountCommand,
 }
 
-struct Counting<'a, C> {
+#[derive(Args)]
+pub(super) struct CyclesCommand {
+    /// Count sets of disjoint cycles that cover the free cells
+    #[arg(long)]
+    covers: bool,
+    #[command(flatten)]
+    sweep: SweepCommand,
+}
+
+#[derive(Args)]
+pub(super) struct PathsCommand {
+    /// One end, with its row and column from 1 [default: S, or else anywhere]
+    #[arg(long, value_name = "ROW,COL", value_parser = parse_cell)]
+    from: Option<Cell>,
+    /// The other end [default: T, or else anywhere]
+    #[arg(long, value_name = "ROW,COL", value_parser = parse_cell)]
+    to: Option<Cell>,
+    #[command(flatten)]
+    sweep: SweepCommand,
+}
+
+struct Counting<'a> {
     flags: &'a CountCommand,
-    checkpoint: Option<&'a Path>,
-    counted: PhantomData<C>,
+    question: CountQuestion,
 }
 
 impl CountCommand {
     pub fn run_dominoes(&self) -> io::Result<Exit> {
-        batch::run(&Counting::<Dominoes> { flags: self, checkpoint: None, counted: PhantomData })
+        self.run(CountQuestion::default())
+    }
+
+    fn run(&self, question: CountQuestion) -> io::Result<Exit> {
+        let Self { modulus, size, sizes, free, why, .. } = *self;
+        let wanted = match self.sample {
+            // Small enough for every reader of JSON.
+            Some(count) => {
+                Wanted::Samples { count: count as usize, seed: self.seed.unwrap_or(fastrand::u32(..).into()) }
+            }
+            None if self.exists || self.list => Wanted::Example,
+            None if self.recurrence => Wanted::CountAndRecurrence,
+            None if self.example || self.common.draw.is_some() => Wanted::CountAndExample,
+            None => Wanted::Count,
+        };
+        batch::run(&Counting {
+            flags: self,
+            question: CountQuestion { wanted, why, modulus, free, sizes, size, ..question },
+        })
+    }
+}
+
+impl SweepCommand {
+    fn run(&self, question: CountQuestion) -> io::Result<Exit> {
+        self.count.run(CountQuestion { checkpoint: self.checkpoint.clone(), ..question })
     }
 }
 
 impl CyclesCommand {
     pub fn run(&self) -> io::Result<Exit> {
-        batch::run(&Counting::<Cycles> {
-            flags: &self.count,
-            checkpoint: self.checkpoint.as_deref(),
-            counted: PhantomData,
+        self.sweep.run(CountQuestion { job: CountJob::Cycles, covers: self.covers, ..CountQuestion::default() })
+    }
+}
+
+impl PathsCommand {
+    pub fn run(&self) -> io::Result<Exit> {
+        self.sweep.run(CountQuestion {
+            job: CountJob::Paths,
+            start: self.from,
+            target: self.to,
+            ..CountQuestion::default()
         })
     }
 }
 
-impl<C: Counted> Job for Counting<'_, C> {
-    type Question = CountQuestion<C>;
+impl Job for Counting<'_> {
+    type Question = CountQuestion;
 
-    fn question(&self) -> CountQuestion<C> {
-        let CountCommand { modulus, size, sizes, free, example, why, ref common } = *self.flags;
-        let wanted = if example || common.draw.is_some() { Wanted::CountAndExample } else { Wanted::Count };
-        CountQuestion {
-            wanted,
-            why,
-            modulus,
-            free,
-            sizes,
-            size,
-            checkpoint: self.checkpoint.map(Path::to_owned),
-            counted: PhantomData,
-        }
+    fn question(&self) -> CountQuestion {
+        self.question.clone()
     }
 
     fn common(&self) -> &Common {
@@ -98,39 +160,101 @@ impl<C: Counted> Job for Counting<'_, C> {
     }
 
     fn single_puzzle_flag(&self) -> Option<&'static str> {
-        self.checkpoint.map(|_| "--checkpoint")
+        self.other_input().map(|_| "--checkpoint")
     }
 
     fn other_input(&self) -> Option<&Path> {
-        self.checkpoint
+        self.question.checkpoint.as_deref()
     }
 
-    /// A domino is `<>`, or `^` over `v`; a cycle is drawn in box characters.
+    fn stream(
+        &self,
+        name: &str,
+        ground: &Ground,
+        limits: &Limits,
+        out: &mut impl Write,
+    ) -> io::Result<Option<Result<Answer<CountDetail>, InputError>>> {
+        match self.flags.list.then(|| self.question.family(ground)) {
+            Some(Ok(family)) => {
+                list(&family, self.common().json.then_some(name), limits, out).map(|answer| Some(Ok(answer)))
+            }
+            Some(Err(error)) => Ok(Some(Err(error))),
+            None => Ok(None),
+        }
+    }
+
     fn print_more(
         &self,
-        board: &Board,
-        detail: &CountDetail<C::Part>,
+        ground: &Ground,
+        detail: &CountDetail,
         budget: &Budget,
         out: &mut impl Write,
     ) -> io::Result<()> {
-        // By the set of directions in which a cell is joined.
-        const MARKS: [&str; 13] = ["#", "v", "<", "└", "^", "│", "┌", " ", ">", "┘", "─", " ", "┐"];
-        let example = match detail.example.as_ref().filter(|_| self.flags.example) {
-            None => return Ok(()),
-            Some(None) => return writeln!(out, "there is no {}", C::NAME),
-            Some(Some(example)) => example,
-        };
-        let (rows, cols) = board.size();
-        let _memory = budget.claim(rows * cols).map_err(as_io_error)?;
-        let mut joined = vec![0u8; rows * cols];
-        for (from, to) in C::links(example).flat_map(|[a, b]| [(a, b), (b, a)]) {
-            let leads = |direction: &Direction| from.shifted(direction.delta(), (rows, cols)) == Some(to);
-            joined[from.index(cols)] |= Direction::ALL.iter().position(leads).map_or(0, |direction| 1 << direction);
+        if let Some(recurrence) = &detail.recurrence {
+            return writeln!(out, "{recurrence}");
         }
-        for row in joined.chunks(cols) {
-            row.iter().try_for_each(|&set| out.write_all(MARKS[usize::from(set)].as_bytes()))?;
-            writeln!(out)?;
+        let is_shown = self.flags.example || self.flags.exists || self.flags.sample.is_some();
+        let Some(family) = self.question.family(ground).ok().filter(|_| is_shown) else { return Ok(()) };
+        if self.flags.example && detail.example == Some(None) {
+            return writeln!(out, "there is no {}", family.pattern.noun());
+        }
+        let (rows, cols) = family.board.size();
+        let _memory = budget.claim(rows * cols).map_err(as_io_error)?;
+        for (number, solution) in detail.solutions().enumerate() {
+            out.write_all(if number > 0 { b"\n" } else { b"" })?;
+            print_solution(&family, solution, out)?;
         }
         Ok(())
     }
+}
+
+/// A domino is `<>`, or `^` over `v`; anything else is drawn in box characters.
+fn print_solution(family: &Family<'_>, solution: &Solution, out: &mut impl Write) -> io::Result<()> {
+    // By the set of directions in which a cell is linked.
+    const DOMINOES: [&str; 13] = ["", "v", "<", "", "^", "", "", "", ">", "", "", "", ""];
+    const LINES: [&str; 13] = ["o", "╵", "╶", "└", "╷", "│", "┌", "", "╴", "┘", "─", "", "┐"];
+    let marks = if family.pattern == Pattern::Tilings { DOMINOES } else { LINES };
+    let links = Links::of_pairs(family.board.size(), solution.links(family.pattern));
+    for (row, sets) in links.ways.chunks(links.cols).enumerate() {
+        for (col, &set) in sets.iter().enumerate() {
+            let mark = if family.board.is_free(Cell::new(row, col)) { marks[usize::from(set)] } else { "#" };
+            out.write_all(mark.as_bytes())?;
+        }
+        writeln!(out)?;
+    }
+    Ok(())
+}
+
+/// Prints the solutions as they are found, and then the answer. With the puzzle's name, it is all one line of JSON.
+fn list(
+    family: &Family<'_>,
+    json: Option<&str>,
+    limits: &Limits,
+    out: &mut impl Write,
+) -> io::Result<Answer<CountDetail>> {
+    let (budget, mut flushed, mut count) = (Budget::new(limits), None::<Instant>, Ok(0u64));
+    if let Some(name) = json {
+        write!(out, "{{\"puzzle\":{},\"samples\":[", serde_json::Value::from(name))?;
+    }
+    for solution in family.list(limits) {
+        match (&solution, json) {
+            (Ok(solution), Some(_)) => {
+                out.write_all(if count == Ok(0) { b"" } else { b"," })?;
+                serde_json::to_writer(&mut *out, solution)?;
+            }
+            (Ok(solution), None) => print_solution(family, solution, out).and_then(|()| writeln!(out))?,
+            (Err(_), _) => {}
+        }
+        count = solution.and(count.map(|count| count + 1));
+        if flushed.is_none_or(|then| then.elapsed() > FLUSH_EVERY) {
+            out.flush()?;
+            flushed = Some(Instant::now());
+        }
+    }
+    let finding = count.map_or_else(Finding::unknown, |count| Finding::Counted { count: Count(count.into()) });
+    let answer = Answer { stats: Some(budget.stats(Vec::new())), ..Answer::new(finding, CountDetail::default()) };
+    if json.is_some() {
+        writeln!(out, "],{}", &serde_json::to_string(&answer)?[1..])?;
+    }
+    out.flush().map(|()| answer)
 }

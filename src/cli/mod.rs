@@ -54,6 +54,9 @@ enum Command {
     /// The number of Hamiltonian cycles of a board
     #[command(after_help = count::CYCLES_EXAMPLE)]
     Cycles(count::CyclesCommand),
+    /// The number of Hamiltonian paths of a board
+    #[command(after_help = count::PATHS_EXAMPLE)]
+    Paths(count::PathsCommand),
     /// Check the proof of a cave's answer, without the solver
     #[command(after_help = verify::EXAMPLE)]
     Verify(verify::VerifyCommand),
@@ -80,6 +83,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
             Command::Cave(command) => batch::run(&command),
             Command::Dominoes(command) => command.run_dominoes(),
             Command::Cycles(command) => command.run(),
+            Command::Paths(command) => command.run(),
             Command::Route(command) => batch::run(&command),
             Command::Slide(command) => batch::run(&command),
             Command::Verify(command) => command.run(),

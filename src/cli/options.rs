@@ -11,8 +11,9 @@ use fundu::{CustomDurationParser, CustomTimeUnit, TimeUnit};
 use super::{signals, terminal};
 use crate::ask::Look;
 use crate::ask::answer::Wording;
+use crate::count::whole_number;
 use crate::draw::Format;
-use crate::{FreeDigit, Limits, Setting};
+use crate::{Cell, FreeDigit, Limits, Setting};
 
 /// The flag for each setting.
 pub(super) const FLAGS: Wording = Wording(|setting| {
@@ -27,6 +28,7 @@ pub(super) const FLAGS: Wording = Wording(|setting| {
         Setting::Sizes => "for full boards by their sizes, give --sizes",
         Setting::Start => "give it with --from",
         Setting::Target => "give it with --to",
+        Setting::Modulus => "a full board may be up to 10^18 long with --mod",
     })
 });
 
@@ -143,14 +145,20 @@ fn parse_picture(text: &str) -> Result<(PathBuf, Format), &'static str> {
     Ok((text.into(), format.ok_or("expected a name that ends in .svg, .png or .gif")?))
 }
 
-/// `8x8`.
+/// `8x8`, or `8x10^18`.
 pub(super) fn parse_size(text: &str) -> Result<(usize, usize), &'static str> {
     pair(text, &['x', 'X', '×']).ok_or("expected ROWSxCOLS, such as 8x8")
 }
 
-pub(super) fn pair(text: &str, separators: &[char]) -> Option<(usize, usize)> {
+pub(super) fn parse_cell(text: &str) -> Result<Cell, &'static str> {
+    let cell = pair(text, &[',']).and_then(|(row, col)| Some(Cell::new(row.checked_sub(1)?, col.checked_sub(1)?)));
+    cell.ok_or("expected ROW,COL, both counted from 1")
+}
+
+fn pair(text: &str, separators: &[char]) -> Option<(usize, usize)> {
+    let number = |text: &str| text.trim().parse().ok().or_else(|| whole_number(text.trim())?.try_into().ok());
     let (first, second) = text.split_once(separators)?;
-    Some((first.trim().parse().ok()?, second.trim().parse().ok()?))
+    Some((number(first)?, number(second)?))
 }
 
 #[cfg(test)]

@@ -5,7 +5,7 @@ use std::io::{self, BufRead, IsTerminal, Write};
 use clap::Args;
 
 use super::batch::Job;
-use super::options::{Common, pair, parse_free, parse_size};
+use super::options::{Common, parse_cell, parse_free, parse_size};
 use super::output::as_io_error;
 use super::search::PlanOptions;
 use super::terminal::MOVER;
@@ -49,7 +49,7 @@ pub(super) struct RouteCommand {
 }
 
 fn parse_place(text: &str) -> Result<Place, &'static str> {
-    let cell = pair(text, &[',']).and_then(|(row, col)| Some(Cell::new(row.checked_sub(1)?, col.checked_sub(1)?)));
+    let cell = parse_cell(text).ok();
     let square = || is_square(text).then(|| Place::Square(text.to_owned()));
     cell.map(Place::Cell).or_else(square).ok_or("expected ROW,COL, both counted from 1, or a square such as e2")
 }

@@ -29,7 +29,7 @@ impl Board {
         Sheet::from_flags(rows, Self::MAX_CELLS).map(Self::from_sheet)
     }
 
-    /// The code 1 is a free cell.
+    /// The code 0 is a forbidden cell.
     pub(super) fn from_sheet(sheet: Sheet) -> Self {
         Self { cols: sheet.cols, holes: sheet.cells.into_iter().map(|code| code == 0).collect() }
     }
@@ -43,6 +43,10 @@ impl Board {
     pub fn is_free(&self, cell: Cell) -> bool {
         cell.col < self.cols
             && self.holes.get(cell.row.saturating_mul(self.cols).saturating_add(cell.col)) == Some(&false)
+    }
+
+    pub(crate) fn is_full(&self) -> bool {
+        !self.holes.contains(&true)
     }
 
     #[inline]
@@ -68,9 +72,24 @@ impl Board {
         Direction::ALL.into_iter().map(step).filter(|next| self.has(next.row, next.col))
     }
 
-    /// Whether the free cells are half black and half white on a chessboard. Dominoes and cycles both need that.
-    pub(super) fn is_balanced(&self) -> bool {
-        self.cells().map(|cell| if (cell.row + cell.col) % 2 == 0 { 1 } else { -1 }).sum::<i64>() == 0
+    /// 1 for a black cell of a chessboard, and -1 for a white one.
+    pub(super) fn colour_sign(cell: Cell) -> i64 {
+        if cell.row % 2 == cell.col % 2 { 1 } else { -1 }
+    }
+
+    /// The free black cells less the white ones.
+    pub(super) fn surplus(&self) -> i64 {
+        self.cells().map(Self::colour_sign).sum()
+    }
+
+    /// Without its margins, and its top left. It must have a free cell.
+    pub(super) fn trimmed(&self) -> (Self, Cell) {
+        let span = |axis: fn(Cell) -> usize| {
+            self.cells().map(axis).fold((usize::MAX, 0), |(low, high), at| (low.min(at), high.max(at + 1)))
+        };
+        let [(top, bottom), (left, right)] = [span(|cell| cell.row), span(|cell| cell.col)];
+        let holes = self.holes.chunks(self.cols).take(bottom).skip(top).flat_map(|row| &row[left..right]).copied();
+        (Self { cols: right - left, holes: holes.collect() }, Cell::new(top, left))
     }
 
     /// What [`Self::take_part`] and the copies around it hold at most.
@@ -102,6 +121,10 @@ impl Board {
             .into_iter()
             .for_each(|[row, col]| holes[(row as usize - low.row) * cols + col as usize - low.col] = false);
         Ok((Self { cols, holes }, low))
+    }
+
+    pub(super) fn upside_down(&self) -> Self {
+        Self { cols: self.cols, holes: self.holes.rchunks(self.cols).flatten().copied().collect() }
     }
 
     pub(super) fn transposed(&self) -> Self {

@@ -1,4 +1,4 @@
-//! The number of domino tilings, and of Hamiltonian cycles, of a board with forbidden cells.
+//! Domino tilings, Hamiltonian cycles and paths, and covers by cycles, of a board with forbidden cells.
 //!
 //! ```
 //! use gridwit::Limits;
@@ -9,18 +9,27 @@
 //! assert_eq!(board.count_cycles(Some(Modulus::new(1000)?), &Limits::default()).count?.to_u64(), Some(576));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! A [`Family`] counts, lists and samples any [`Pattern`], and a [`Strip`] counts on a full board of any length.
 
 mod board;
-mod cycles;
 mod dominoes;
+mod edges;
+mod family;
 mod modular;
+mod pattern;
 mod reader;
 mod rules;
+mod shorthand;
 mod sizes;
+mod solution;
+mod strip;
+mod sweep;
 #[cfg(test)]
 mod tests;
 #[cfg(feature = "playground")]
 mod trace;
+mod unwind;
 mod why;
 
 use std::fmt;
@@ -28,11 +37,23 @@ use std::fmt;
 use num_bigint::BigUint;
 
 pub use board::Board;
-pub use cycles::Checkpoint;
+#[cfg(feature = "python")]
+pub(crate) use edges::Listing;
+pub use family::Family;
 pub use modular::Modulus;
+#[cfg(feature = "cli")]
+pub(crate) use modular::whole_number;
+pub use pattern::Pattern;
 pub use reader::Notation;
+#[cfg(feature = "cli")]
+pub(crate) use solution::Links;
+pub use solution::Solution;
+pub use strip::{Recurrence, Strip};
+pub use sweep::Checkpoint;
 #[cfg(feature = "playground")]
 pub(crate) use trace::SweptCell;
+#[cfg(any(feature = "playground", feature = "python"))]
+pub(crate) use {reader::Ground, sizes::Full};
 
 use crate::{Limit, Stats};
 

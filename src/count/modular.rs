@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use num_bigint::BigUint;
+use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 
 use crate::InputError;
@@ -31,19 +31,21 @@ impl FromStr for Modulus {
     type Err = InputError;
 
     fn from_str(text: &str) -> Result<Self, InputError> {
-        let value = || {
-            let (main, offset) = text.split_at(text.find(['+', '-']).unwrap_or(text.len()));
-            let number = |digits: &str| digits.trim().parse::<u64>().ok();
-            let power = |base: u64, exponent: &str| base.checked_pow(exponent.trim().parse().ok()?);
-            let main = match (main.split_once('^'), main.split_once(['e', 'E'])) {
-                (Some((base, exponent)), _) => power(number(base)?, exponent)?,
-                (_, Some((factor, exponent))) => number(factor)?.checked_mul(power(10, exponent)?)?,
-                _ => number(main)?,
-            };
-            main.checked_add_signed(if offset.is_empty() { 0 } else { offset.replace(' ', "").parse().ok()? })
-        };
-        value().ok_or_else(|| InputError::new(Self::RANGE)).and_then(Self::new)
+        whole_number(text).ok_or_else(|| InputError::new(Self::RANGE)).and_then(Self::new)
     }
+}
+
+/// In any form that a modulus may have.
+pub(crate) fn whole_number(text: &str) -> Option<u64> {
+    let (main, offset) = text.split_at(text.find(['+', '-']).unwrap_or(text.len()));
+    let number = |digits: &str| digits.trim().parse::<u64>().ok();
+    let power = |base: u64, exponent: &str| base.checked_pow(exponent.trim().parse().ok()?);
+    let main = match (main.split_once('^'), main.split_once(['e', 'E'])) {
+        (Some((base, exponent)), _) => power(number(base)?, exponent)?,
+        (_, Some((factor, exponent))) => number(factor)?.checked_mul(power(10, exponent)?)?,
+        _ => number(main)?,
+    };
+    main.checked_add_signed(if offset.is_empty() { 0 } else { offset.replace(' ', "").parse().ok()? })
 }
 
 impl fmt::Display for Modulus {
@@ -54,6 +56,20 @@ impl fmt::Display for Modulus {
 
 pub(super) fn multiply(a: u64, b: u64, modulus: u64) -> u64 {
     (u128::from(a) * u128::from(b) % u128::from(modulus)) as u64
+}
+
+/// The sum of the products of residues, with one division in all.
+pub(super) fn dot<'a>(pairs: impl Iterator<Item = (&'a u64, &'a u64)>, modulus: u64) -> u64 {
+    let add = |sum: u128, (&a, &b): (&u64, &u64)| {
+        let sum = sum + u128::from(a) * u128::from(b);
+        sum.min(sum.wrapping_sub(u128::from(modulus) << 64))
+    };
+    (pairs.fold(0, add) % u128::from(modulus)) as u64
+}
+
+/// `value` must share no factor with the modulus.
+pub(super) fn inverse(value: u64, modulus: u64) -> u64 {
+    i128::from(value).extended_gcd(&modulus.into()).x.rem_euclid(modulus.into()) as u64
 }
 
 /// Arithmetic modulo an odd number below 2^63, on values kept times 2^64 so that no product needs a division.
@@ -112,9 +128,11 @@ pub(super) fn primes(bits: u64) -> impl Iterator<Item = u64> {
     (1..1 << 62).rev().map(|half| 2 * half + 1).filter(|&number| is_odd_prime(number)).take(primes_needed(bits))
 }
 
-/// Each of those primes is above 2^62.
+/// Each of those primes is above 2 to this power.
+pub(super) const BITS_PER_PRIME: u64 = 62;
+
 pub(super) fn primes_needed(bits: u64) -> usize {
-    bits.div_ceil(62).max(1) as usize
+    bits.div_ceil(BITS_PER_PRIME).max(1) as usize
 }
 
 /// The least number with the residues given so far, by the Chinese remainder theorem.
@@ -128,11 +146,16 @@ impl Reconstruction {
         Self { value: 0u8.into(), product: 1u8.into() }
     }
 
+    /// The number nearest to 0 with those residues.
+    pub fn signed(&self) -> BigInt {
+        let below = BigInt::from(self.value.clone()) - BigInt::from(self.product.clone());
+        if below.magnitude() < &self.value { below } else { self.value.clone().into() }
+    }
+
     /// `modulus` must share no factor with the earlier ones.
     pub fn add(&mut self, residue: u64, modulus: u64) {
         let reduced = |number: &BigUint| (number % modulus).iter_u64_digits().next().unwrap_or(0);
-        let inverse =
-            i128::from(reduced(&self.product)).extended_gcd(&modulus.into()).x.rem_euclid(modulus.into()) as u64;
+        let inverse = inverse(reduced(&self.product), modulus);
         let missing = (residue + (modulus - reduced(&self.value))) % modulus;
         self.value += &self.product * multiply(missing, inverse, modulus);
         self.product *= modulus;

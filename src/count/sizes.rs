@@ -2,11 +2,14 @@
 
 use std::io::Read;
 
-use super::Board;
 use crate::grid::{Caption, CaseCount, Gap, Line, Lines, Remark, Source};
 use crate::{InputError, Note};
 
-pub(super) struct Sizes<'a> {
+/// Makes a puzzle of a full board's rows and columns.
+pub(crate) type Full<P> = fn(usize, usize) -> Result<P, InputError>;
+
+pub(super) struct Sizes<'a, P> {
+    full: Full<P>,
     lines: Lines<'a>,
     case_count: Option<CaseCount>,
     /// Whether the first line could as well have been a square.
@@ -18,9 +21,9 @@ fn size(line: &Line) -> Option<(usize, usize)> {
     line.size().or(line.lone_number().map(|side| (side, side)))
 }
 
-impl<'a> Sizes<'a> {
-    pub fn new(input: impl Read + 'a) -> Self {
-        Self { lines: Lines::new(input, 1 << 16), case_count: None, is_count_in_doubt: false, has_begun: false }
+impl<'a, P> Sizes<'a, P> {
+    pub fn new(input: impl Read + 'a, full: Full<P>) -> Self {
+        Self { full, lines: Lines::new(input, 1 << 16), case_count: None, is_count_in_doubt: false, has_begun: false }
     }
 
     /// A first lone number is that of the cases if a pair follows it, or exactly that many squares.
@@ -39,8 +42,8 @@ impl<'a> Sizes<'a> {
     }
 }
 
-impl Source for Sizes<'_> {
-    type Puzzle = Board;
+impl<P> Source for Sizes<'_, P> {
+    type Puzzle = P;
 
     fn gap(&mut self, gap: &mut Gap) -> Result<bool, InputError> {
         while let Some(line) = self.lines.peek(0)? {
@@ -62,14 +65,15 @@ impl Source for Sizes<'_> {
         Ok(false)
     }
 
-    fn puzzle(&mut self, notes: &mut Vec<Note>) -> Result<Board, InputError> {
+    fn puzzle(&mut self, notes: &mut Vec<Note>) -> Result<P, InputError> {
         self.has_begun = true;
         if std::mem::take(&mut self.is_count_in_doubt) {
             notes.push(Note::new("the first number is taken as the number of cases, not as the side of a square"));
         }
         let line = self.lines.next()?.expect("the gap ended at a line");
         let (rows, cols) = size(&line).ok_or_else(|| line.error(1, "expected two numbers: rows and columns"))?;
-        let board = Board::full(rows, cols).map_err(|error| line.error(1, error.message()))?;
+        let board =
+            (self.full)(rows, cols).map_err(|error| line.error(1, error.message()).settled_by(error.setting()))?;
         self.lines.mark_useful();
         Ok(board)
     }

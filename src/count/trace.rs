@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::{Board, Count};
+use super::{Board, Count, Family, Pattern};
 use crate::Cell;
 
 /// The front, just after it has passed a free cell.
@@ -62,9 +62,15 @@ impl<W: Copy + Ord + Default> Trace<W> {
     }
 }
 
+impl Family<'_> {
+    pub(crate) fn trace(&self) -> Vec<SweptCell> {
+        if self.pattern == Pattern::Tilings { self.board.trace_profiles() } else { self.trace_words() }
+    }
+}
+
 impl Board {
     /// The broken-profile sweep. A word has a symbol for each column: 1 if its next cell is covered already.
-    pub(crate) fn trace_profiles(&self) -> Vec<SweptCell> {
+    fn trace_profiles(&self) -> Vec<SweptCell> {
         let mut trace = Trace::<u64>::new();
         for cell @ Cell { row, col } in self.cells() {
             let next = |profile: u64| {
@@ -92,6 +98,7 @@ mod tests {
     use super::*;
     use crate::Limits;
     use crate::count::rules;
+    use crate::count::solution::Links;
 
     /// The count, and the links of the one way that the trace keeps.
     fn ending(cells: &[SweptCell]) -> (Count, Vec<[Cell; 2]>) {
@@ -108,19 +115,22 @@ mod tests {
     #[test]
     fn a_trace_ends_in_the_count_and_keeps_a_true_example() {
         let (mut rng, limits, mut nonzero) = (fastrand::Rng::with_seed(1), Limits::default(), 0);
-        for _ in 0..3000 {
+        for _ in 0..1500 {
             let (rows, cols) = (rng.usize(1..7), rng.usize(1..7));
             let mut board = Board { cols, holes: (0..rows * cols).map(|_| rng.u8(..10) == 0).collect() };
             board.holes[0] = false;
-            let (tilings, dominoes) = ending(&board.trace_profiles());
-            assert_eq!(Ok(tilings), board.count_dominoes(None, &limits).count, "{board}");
-            assert!(dominoes.is_empty() || rules::is_tiling(&board, &dominoes), "{board}");
-            let (cycles, edges) = ending(&board.trace_brackets());
-            assert_eq!(Ok(cycles), board.count_cycles(None, &limits).count, "{board}");
-            let has_two_edges = |cell| edges.iter().filter(|edge| edge.contains(&cell)).count() == 2;
-            assert!(edges.is_empty() || board.cells().all(has_two_edges), "{board}");
-            nonzero += usize::from(!edges.is_empty());
+            let paths = Pattern::Paths { from: rng.bool().then_some(Cell::new(0, 0)), to: None };
+            for pattern in [Pattern::Tilings, Pattern::Cycles, Pattern::Covers, paths] {
+                let family = board.family(pattern).unwrap();
+                let (count, links) = ending(&family.trace());
+                assert_eq!(Ok(count), family.count(None, &limits).count, "{pattern:?}\n{board}");
+                if !links.is_empty() {
+                    let solution = Links::of_pairs(board.size(), links.into_iter()).solution(&board, pattern);
+                    assert!(rules::is_solution(&family, &solution), "{board}");
+                    nonzero += usize::from(pattern == Pattern::Cycles);
+                }
+            }
         }
-        assert!(nonzero > 200, "{nonzero}");
+        assert!(nonzero > 100, "{nonzero}");
     }
 }

@@ -1,7 +1,7 @@
-//! Why a board has no tiling, or no cycle.
+//! Why a board has no solution.
 
-use super::Board;
 use super::dominoes::matching;
+use super::{Board, Family, Pattern, edges};
 use crate::budget::Budget;
 use crate::reason::counted;
 use crate::{Cell, Limit, Limits, Reason, ReasonKind};
@@ -9,38 +9,74 @@ use crate::{Cell, Limit, Limits, Reason, ReasonKind};
 /// A number, a place on the stack, and one in the reason.
 const BYTES_PER_CELL: usize = 64;
 
-impl Board {
-    /// Cells of one colour with fewer neighbours than they need. By Hall's theorem there are such cells on every board
-    /// without a tiling, so `None` means that there is one.
-    pub fn why_no_tiling(&self, limits: &Limits) -> Result<Option<Reason>, Limit> {
-        let cells = matching::tiling(self, &Budget::new(limits))?.err();
-        Ok(cells.map(|cells| self.crowded(self.with_rivals(&cells), "every domino needs one of its own")))
+impl Family<'_> {
+    /// A short reason that there is none, if one is found. Only for tilings and covers does `None` mean that there is one.
+    pub fn why_none(&self, limits: &Limits) -> Result<Option<Reason>, Limit> {
+        self.reason(&Budget::new(limits))
     }
 
-    /// A short reason that there is no Hamiltonian cycle, if one is found. `None` does not mean that there is a cycle.
-    pub fn why_no_cycle(&self, limits: &Limits) -> Result<Option<Reason>, Limit> {
-        let budget = Budget::new(limits);
-        let memory = budget.claim(self.holes.len() * BYTES_PER_CELL)?;
-        let of_colour = |colour: usize| self.cells().filter(move |cell| (cell.row + cell.col) % 2 == colour);
-        let counts = [0, 1].map(|colour| of_colour(colour).count());
-        if counts[0] != counts[1] {
-            let (more, [most, fewest]) = if counts[0] > counts[1] { (0, counts) } else { (1, [counts[1], counts[0]]) };
-            let most = counted(most, "cell");
-            let text =
-                format!("a cycle alternates between a chessboard's colours, but one has {most} and the other {fewest}");
-            return Ok(Some(Reason::new(ReasonKind::Colours, text, of_colour(more).collect())));
-        } else if let Some(cell) = self.cells().find(|&cell| self.neighbours(cell).count() < 2) {
-            return Ok(Some(self.crowded(vec![cell], "a cycle needs two")));
-        } else if let Some(reason) = self.weak_point(&budget)? {
-            return Ok(Some(reason));
+    pub(super) fn reason(&self, budget: &Budget) -> Result<Option<Reason>, Limit> {
+        let Self { board, pattern } = *self;
+        if pattern == Pattern::Tilings {
+            let cells = matching::tiling(board, budget)?.err();
+            return Ok(cells.map(|cells| board.crowded(board.with_rivals(&cells), "every domino needs one of its own")));
+        } else if self.linkless().is_some() {
+            return Ok(None);
+        }
+        let memory = budget.claim(board.holes.len() * BYTES_PER_CELL)?;
+        if let reason @ Some(_) = self.colours().or_else(|| self.dead_ends()) {
+            return Ok(reason);
+        } else if pattern.is_connected()
+            && let reason @ Some(_) = board.weak_point(pattern == Pattern::Cycles, budget)?
+        {
+            return Ok(reason);
         }
         drop(memory);
         // The board is balanced, so every other step of a cycle would be a domino of a tiling.
-        Ok(matching::tiling(self, &budget)?
-            .err()
-            .map(|cells| self.crowded(cells, "a cycle leaves each for another one")))
+        if !pattern.is_paths()
+            && let Err(cells) = matching::tiling(board, budget)?
+        {
+            return Ok(Some(board.crowded(cells, "a cycle leaves each for another one")));
+        }
+        if pattern.free_ends() == 0 { edges::reason(self, budget) } else { Ok(None) }
     }
 
+    fn colours(&self) -> Option<Reason> {
+        let Self { board, pattern } = *self;
+        if pattern.suits_colours(board) {
+            return None;
+        }
+        let commoner = if board.surplus() < 0 { -1 } else { 1 };
+        let cells: Vec<Cell> = board.cells().filter(|&cell| Board::colour_sign(cell) == commoner).collect();
+        let (most, fewest) = (counted(cells.len(), "cell"), board.cells().count() - cells.len());
+        let (thing, but) = match (pattern.is_paths(), cells.len() - fewest) {
+            (true, 0) => ("path", format!("with {most} of each its ends must differ in colour")),
+            (true, 1) => {
+                ("path", format!("with {most} of one and {fewest} of the other both ends must be on the first"))
+            }
+            (is_path, _) => (if is_path { "path" } else { "cycle" }, format!("one has {most} and the other {fewest}")),
+        };
+        let text = format!("a {thing} alternates between a chessboard's colours, but {but}");
+        Some(Reason::new(ReasonKind::Colours, text, cells))
+    }
+
+    fn dead_ends(&self) -> Option<Reason> {
+        let Self { board, pattern } = *self;
+        let is_short = |&cell: &Cell| board.neighbours(cell).count() < usize::from(pattern.degree(cell));
+        let cells: Vec<Cell> = board.cells().filter(is_short).take(pattern.free_ends() + 1).collect();
+        match (cells.len() > pattern.free_ends(), pattern.is_paths()) {
+            (false, _) => None,
+            (true, false) => Some(board.crowded(cells, "a cycle needs two")),
+            (true, true) if cells.len() == 1 => Some(board.crowded(cells, "the path needs more there")),
+            (true, true) => {
+                let text = format!("{} cells are dead ends, which is more than the path has free ends", cells.len());
+                Some(Reason::new(ReasonKind::TooFewNeighbours, text, cells))
+            }
+        }
+    }
+}
+
+impl Board {
     /// In reading order.
     fn beside(&self, cells: &[Cell]) -> Vec<Cell> {
         let mut neighbours: Vec<Cell> = cells.iter().flat_map(|&cell| self.neighbours(cell)).collect();
@@ -70,8 +106,8 @@ impl Board {
         reason
     }
 
-    /// A cut cell, by Hopcroft and Tarjan's depth-first search, or else a part that is cut off already.
-    fn weak_point(&self, budget: &Budget) -> Result<Option<Reason>, Limit> {
+    /// A cut cell if one is wanted, by Hopcroft and Tarjan's depth-first search, or else a part that is cut off already.
+    fn weak_point(&self, wants_cut_cell: bool, budget: &Budget) -> Result<Option<Reason>, Limit> {
         let Some(root) = self.cells().next() else { return Ok(None) };
         // The order of discovery, from 1. The stack has each open cell with the earliest one that its subtree touches.
         let (mut number, mut found) = (vec![0u32; self.holes.len()], 1);
@@ -90,7 +126,7 @@ impl Board {
             stack.pop();
             let earliest = self.neighbours(cell).map(number_of).fold(earliest, u32::min);
             let Some((parent, its_earliest)) = stack.last_mut() else { break };
-            if if *parent == root { root_children > 1 } else { earliest >= number_of(*parent) } {
+            if wants_cut_cell && if *parent == root { root_children > 1 } else { earliest >= number_of(*parent) } {
                 let text =
                     format!("without the cell at {parent} the board falls apart, so a cycle would pass it twice");
                 return Ok(Some(Reason::new(ReasonKind::CutCell, text, vec![*parent])));

@@ -1,61 +1,80 @@
-//! A tiling or a cycle.
+//! A tiling, a cycle, a cover or a path.
 
 use super::Picture;
-use super::scene::{BLUE, DEPTHS, FLOOR, GOLD, NEAR, STONE, Scene, Subject, WALL};
+use super::scene::{BLUE, DEPTHS, DOMINO_COLOURS, DOMINOES, FLOOR, NEAR, STONE, Scene, Subject, WALL};
 use crate::budget::Budget;
-use crate::count::Board;
+use crate::count::{Board, Family, Pattern, Solution};
 use crate::{Cell, Limit};
 
 impl Board {
     /// The board with these dominoes on it, which may be none.
     pub fn picture_tiling<'a>(&'a self, dominoes: &'a [[Cell; 2]]) -> Picture<'a> {
-        Picture::new(Joined { board: self, cells: dominoes.as_flattened(), is_cycle: false })
+        let family = Family { board: self, pattern: Pattern::Tilings };
+        Picture::new(Linked { family, links: Box::new(|| Box::new(dominoes.iter().copied())) })
     }
 
     /// The board with a cycle through these cells, in order.
     pub fn picture_cycle<'a>(&'a self, cells: &'a [Cell]) -> Picture<'a> {
-        Picture::new(Joined { board: self, cells, is_cycle: true })
+        let family = Family { board: self, pattern: Pattern::Cycles };
+        let links = || cells.iter().zip(cells.iter().cycle().skip(1)).map(|(&from, &to)| [from, to]);
+        Picture::new(Linked { family, links: Box::new(move || Box::new(links())) })
     }
 }
 
-/// A board with a cycle's cells in order, or a tiling's cells two by two.
-struct Joined<'a> {
-    board: &'a Board,
-    cells: &'a [Cell],
-    is_cycle: bool,
-}
-
-impl Joined<'_> {
-    fn links(&self) -> impl ExactSizeIterator<Item = [Cell; 2]> {
-        let cells = self.cells;
-        (0..cells.len()).step_by(if self.is_cycle { 1 } else { 2 }).map(|at| [cells[at], cells[(at + 1) % cells.len()]])
+impl<'a> Family<'a> {
+    /// The board with a path's given ends, and with one solution if there is one to show.
+    pub fn picture(&self, solution: Option<&'a Solution>) -> Picture<'a> {
+        let pattern = self.pattern;
+        let links = move || solution.into_iter().flat_map(move |solution| solution.links(pattern));
+        Picture::new(Linked { family: *self, links: Box::new(move || Box::new(links())) })
     }
 }
 
-impl Subject for Joined<'_> {
+type Links<'a> = Box<dyn Iterator<Item = [Cell; 2]> + 'a>;
+
+struct Linked<'a> {
+    family: Family<'a>,
+    links: Box<dyn Fn() -> Links<'a> + 'a>,
+}
+
+/// Whether a domino stands, and the chessboard's colour of its first cell. A frozen region has only one of these four.
+fn kind([a, b]: [Cell; 2]) -> u8 {
+    2 * u8::from(a.row != b.row) + u8::from(a.min(b).row % 2 != a.min(b).col % 2)
+}
+
+impl Subject for Linked<'_> {
     fn summary(&self, budget: &Budget) -> Result<Scene, Limit> {
         self.frame(usize::MAX, budget)
     }
 
     fn moves(&self) -> usize {
-        self.links().len()
+        (self.links)().count()
     }
 
     fn frame(&self, moves: usize, budget: &Budget) -> Result<Scene, Limit> {
-        let (shown, is_lying) = (|| self.links().take(moves), |[a, b]: &[Cell; 2]| a.row == b.row);
-        let mut scene = Scene::new(self.board.size(), |cell| if self.board.is_free(cell) { FLOOR } else { WALL });
+        let (Family { board, pattern }, shown) = (self.family, || (self.links)().take(moves));
+        let mut scene = Scene::new(board.size(), |cell| if board.is_free(cell) { FLOOR } else { WALL });
         if !scene.is_detailed() {
             // Too many to draw one by one, they shade their cells by the way they lie.
             for (step, pair) in shown().enumerate() {
                 budget.check_at(step)?;
-                pair.into_iter()
-                    .for_each(|cell| scene.shade(cell, if is_lying(&pair) { NEAR + DEPTHS / 4 } else { STONE }));
+                let line = if pair[0].row == pair[1].row { NEAR + DEPTHS / 4 } else { STONE };
+                let shade = if pattern == Pattern::Tilings { DOMINOES + kind(pair) } else { line };
+                pair.into_iter().for_each(|cell| scene.shade(cell, shade));
             }
-        } else if self.is_cycle {
-            scene.bars(shown(), BLUE, 0.3);
+        } else if pattern == Pattern::Tilings {
+            for (number, colour) in (0..).zip(DOMINO_COLOURS) {
+                scene.bars(shown().filter(|&pair| kind(pair) == number), colour, 0.76);
+            }
         } else {
-            scene.bars(shown().filter(is_lying), BLUE, 0.76);
-            scene.bars(shown().filter(|pair| !is_lying(pair)), GOLD, 0.76);
+            scene.bars(shown(), BLUE, 0.3);
+        }
+        if let Pattern::Paths { from, to } = pattern {
+            // A free end is a knob.
+            let ends = shown().next().zip(shown().last()).map(|([first, _], [_, last])| [[first; 2], [last; 2]]);
+            scene.bars(ends.into_iter().flatten(), BLUE, 0.56);
+            from.into_iter().for_each(|cell| scene.traveller(cell));
+            to.into_iter().for_each(|cell| scene.star(cell));
         }
         Ok(scene)
     }

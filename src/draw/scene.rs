@@ -40,8 +40,10 @@ pub(super) const NEAR: Shade = 3;
 pub(super) const DEPTHS: u8 = 8;
 /// A way or a reason on a board too large for marks.
 pub(super) const CHOSEN: Shade = NEAR + DEPTHS;
+/// The first of the four [`DOMINO_COLOURS`].
+pub(super) const DOMINOES: Shade = CHOSEN + 1;
 
-pub(super) const PALETTE: [[u8; 3]; 12] = [
+pub(super) const PALETTE: [[u8; 3]; 16] = [
     [0xFA, 0xF6, 0xEE],
     [0x2F, 0x36, 0x45],
     [0xA8, 0x9F, 0x91],
@@ -54,6 +56,10 @@ pub(super) const PALETTE: [[u8; 3]; 12] = [
     [0x7E, 0xB5, 0xDD],
     [0x6B, 0xA9, 0xD7],
     [0xC8, 0x41, 0x0B],
+    [0x0B, 0x62, 0xA4],
+    [0xA4, 0xCB, 0xE8],
+    [0xF5, 0xB9, 0x21],
+    [0xC8, 0x41, 0x0B],
 ];
 
 pub(super) const INK: &str = "#2f3645";
@@ -63,6 +69,8 @@ pub(super) const SKY: &str = "#a4cbe8";
 pub(super) const GOLD: &str = "#f5b921";
 pub(super) const RED: &str = "#c8410b";
 pub(super) const GREY: &str = "#a89f91";
+/// Two for lying dominoes and two for standing ones.
+pub(super) const DOMINO_COLOURS: [&str; 4] = [BLUE, SKY, GOLD, RED];
 
 /// Up to this many cells, each is drawn as a shape. Beyond, the ground is a bitmap and only the solution is drawn.
 const MOST_DETAILED: usize = 10_000;

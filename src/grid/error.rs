@@ -22,6 +22,8 @@ pub enum Setting {
     Start,
     /// Where a route ends.
     Target,
+    /// The number to count modulo.
+    Modulus,
 }
 
 /// Text, rows or options that are no valid puzzle or plan.

@@ -7,7 +7,7 @@ use serde::de::IntoDeserializer;
 use serde::{Deserialize, Serialize};
 
 use crate::ask::cave::CaveQuestion;
-use crate::ask::count::{CountQuestion, Counted, Wanted};
+use crate::ask::count::{CountJob, CountQuestion, Wanted};
 use crate::ask::route::RouteQuestion;
 use crate::ask::slide::{GivenGoal, SlideQuestion};
 use crate::ask::{AnyQuestion, Layout, Question, Row};
@@ -25,6 +25,7 @@ pub enum Kind {
     Slide,
     Dominoes,
     Cycles,
+    Paths,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -46,10 +47,12 @@ pub struct Document {
     pub exit: String,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub gates: Vec<Cell>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub covers: bool,
 }
 
 impl Kind {
-    pub const NAMES: [&str; 5] = ["cave", "route", "slide", "dominoes", "cycles"];
+    pub const NAMES: [&str; 6] = ["cave", "route", "slide", "dominoes", "cycles", "paths"];
 }
 
 impl FromStr for Kind {
@@ -129,13 +132,16 @@ impl Document {
                     .filter(|car| self.rows.iter().any(|row| row.split(' ').any(|name| name == car))),
                 ..SlideQuestion::default()
             }),
-            Kind::Dominoes => AnyQuestion::Dominoes(self.count_question()?),
-            Kind::Cycles => AnyQuestion::Cycles(self.count_question()?),
+            Kind::Dominoes => AnyQuestion::Dominoes(self.count_question(CountJob::Dominoes)?),
+            Kind::Cycles => AnyQuestion::Cycles(self.count_question(CountJob::Cycles)?),
+            Kind::Paths => AnyQuestion::Paths(self.count_question(CountJob::Paths)?),
         })
     }
 
-    fn count_question<C: Counted>(&self) -> Result<CountQuestion<C>, InputError> {
+    fn count_question(&self, job: CountJob) -> Result<CountQuestion, InputError> {
         Ok(CountQuestion {
+            job,
+            covers: self.covers,
             wanted: Wanted::CountAndExample,
             why: true,
             modulus: option(&self.modulus)?,

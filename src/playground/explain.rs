@@ -8,25 +8,28 @@ use crate::ask::answer::{Answer, Finding, Remark};
 use crate::ask::cave::CaveQuestion;
 use crate::ask::route::RouteQuestion;
 use crate::ask::{AnyQuestion, Question};
-use crate::count::{Board, SweptCell};
+use crate::count::{Family, SweptCell};
 use crate::{InputError, Limits};
 
 /// The most rows and columns of a sweep that is shown. A chessboard fits, with some hundred states at a time.
 const LARGEST_SWEPT: (usize, usize) = (12, 8);
+/// Paths have as many states on a narrower board.
+const WIDEST_FOR_PATHS: usize = 6;
 
 #[derive(Serialize)]
 struct Swept {
     sweep: Vec<SweptCell>,
 }
 
-fn sweep(board: &Board, trace: fn(&Board) -> Vec<SweptCell>) -> Result<Vec<u8>, InputError> {
-    let ((rows, cols), (most_rows, most_cols)) = (board.size(), LARGEST_SWEPT);
+fn sweep(family: &Family<'_>) -> Result<Vec<u8>, InputError> {
+    let ((rows, cols), (most_rows, most_cols)) = (family.board.size(), LARGEST_SWEPT);
+    let most_cols = if family.pattern.is_paths() { WIDEST_FOR_PATHS } else { most_cols };
     if rows > most_rows || cols > most_cols {
         return Err(InputError::new(format!(
             "every state is shown, so this view takes boards of up to {most_rows} rows and {most_cols} columns"
         )));
     }
-    Ok(answer_line(&Answer::new(Finding::Detailed { gist: 0 }, Swept { sweep: trace(board) })))
+    Ok(answer_line(&Answer::new(Finding::Detailed { gist: 0 }, Swept { sweep: family.trace() })))
 }
 
 pub(super) fn explain(document: &Document, limits: &Limits) -> Result<Vec<u8>, InputError> {
@@ -45,7 +48,8 @@ pub(super) fn explain(document: &Document, limits: &Limits) -> Result<Vec<u8>, I
             Ok(answer_line(&question.answer(&map, quietly(limits))?))
         }
         AnyQuestion::Slide(_) => Err(InputError::new("sliding blocks have no such view")),
-        AnyQuestion::Dominoes(question) => sweep(&document.puzzle(&question)?, Board::trace_profiles),
-        AnyQuestion::Cycles(question) => sweep(&document.puzzle(&question)?, Board::trace_brackets),
+        AnyQuestion::Dominoes(question) | AnyQuestion::Cycles(question) | AnyQuestion::Paths(question) => {
+            sweep(&question.family(&document.puzzle(&question)?)?)
+        }
     }
 }

@@ -12,7 +12,7 @@ static PUZZLES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/puzzles");
 const BOARDS: &[&str] = &["chessboard", "ring", "mutilated", "aztec", "courtyards"];
 
 /// Each job's folder, and the files in it.
-const SHELVES: [(Kind, &str, &[&str]); 5] = [
+const SHELVES: [(Kind, &str, &[&str]); 6] = [
     (
         Kind::Cave,
         "cave",
@@ -22,6 +22,7 @@ const SHELVES: [(Kind, &str, &[&str]); 5] = [
     (Kind::Slide, "slide", &["first-slide", "rush-hour", "huarong-dao"]),
     (Kind::Dominoes, "board", BOARDS),
     (Kind::Cycles, "board", BOARDS),
+    (Kind::Paths, "board", &["corner-to-corner", "ring", "chessboard", "mutilated"]),
 ];
 
 pub(super) fn gallery() -> Vec<Document> {

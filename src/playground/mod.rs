@@ -31,7 +31,7 @@ const CONTROLS: Wording = Wording(|setting| match setting {
     Setting::Car => Some("choose the red car, or name it in a last line such as \"Red car: X\""),
     Setting::Free => Some("write . for a free cell and # for a forbidden one"),
     Setting::Start | Setting::Target => Some("place it in Edit"),
-    Setting::Size | Setting::Sizes => None,
+    Setting::Size | Setting::Sizes | Setting::Modulus => None,
 });
 
 /// One request of the page.

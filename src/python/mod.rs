@@ -1,5 +1,6 @@
 //! `gridwit._native`: hands the questions of the Python package in `python/` to [`crate::ask`].
 
+mod listing;
 mod position;
 mod wire;
 mod work;
@@ -100,6 +101,8 @@ impl Errand for Read<'_> {
 
 #[pymodule]
 mod _native {
+    #[pymodule_export]
+    use super::listing::Listing;
     #[pymodule_export]
     use super::position::Position;
     use super::*;

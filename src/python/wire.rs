@@ -26,6 +26,7 @@ pub(super) const ARGUMENTS: Wording = Wording(|setting| {
         Setting::Sizes => "for a full board give size=, and for a file of them use read(..., sizes=True)",
         Setting::Start => "give it with start=",
         Setting::Target => "give it with target=",
+        Setting::Modulus => "a full board may be up to 10^18 long with mod=",
     })
 });
 

@@ -17,6 +17,7 @@ enum LimitForm {
     },
     #[serde(rename = "interrupted")]
     Cancelled,
+    Effort,
 }
 
 impl Serialize for Limit {

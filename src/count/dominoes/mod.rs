@@ -1,41 +1,30 @@
 //! Domino tilings.
 
 pub(super) mod determinant;
+mod diamond;
 pub(super) mod matching;
 pub(super) mod profile;
+pub(super) mod shuffle;
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use num_bigint::BigUint;
 
 use super::modular::{self, Reconstruction};
-use super::{Board, Count, Modulus, Tally, rules};
+use super::{Board, Count, Modulus, Tally};
 use crate::budget::Budget;
 use crate::crew::Crew;
 use crate::{Cell, Limit, Limits};
 
-impl Board {
-    /// Counts the tilings of the free cells by dominoes, exactly or modulo `modulus`. No free cell has 1.
-    ///
-    /// One residue takes time in proportion to the cells times the square of the shorter side. The exact count takes one
-    /// residue for every 124 cells.
-    pub fn count_dominoes(&self, modulus: Option<Modulus>, limits: &Limits) -> Tally {
-        let (budget, mut residues) = (Budget::for_count(limits), 0);
-        let count = count(self, modulus.map(Modulus::get), &budget, &mut residues).map(Count);
-        Tally { count, stats: budget.stats(vec![("residues", residues)]) }
-    }
+pub(super) fn tally(board: &Board, modulus: Option<Modulus>, limits: &Limits) -> Tally {
+    let (budget, mut residues) = (Budget::for_count(limits), 0);
+    let count = count(board, modulus.map(Modulus::get), &budget, &mut residues).map(Count);
+    Tally { count, stats: budget.stats(vec![("residues", residues)]) }
+}
 
-    /// Primes whose residues determine the number of tilings, so that those can be found on separate machines.
-    pub(crate) fn domino_moduli(&self) -> Vec<u64> {
-        modular::primes(bits(self)).collect()
-    }
-
-    /// One tiling, or `None` if there is none.
-    pub fn example_tiling(&self, limits: &Limits) -> Result<Option<Vec<[Cell; 2]>>, Limit> {
-        let tiling = if self.is_balanced() { matching::tiling(self, &Budget::new(limits))?.ok() } else { None };
-        assert!(tiling.as_ref().is_none_or(|tiling| rules::is_tiling(self, tiling)), "an example must obey the rules");
-        Ok(tiling)
-    }
+/// Primes whose residues determine the count.
+pub(super) fn moduli(board: &Board) -> Vec<u64> {
+    modular::primes(bits(board)).collect()
 }
 
 fn count(board: &Board, modulus: Option<u64>, budget: &Budget, residues: &mut u64) -> Result<BigUint, Limit> {
@@ -46,7 +35,7 @@ fn count(board: &Board, modulus: Option<u64>, budget: &Budget, residues: &mut u6
         let turned = (cols > rows).then(|| board.transposed());
         let (board, meter) =
             (turned.as_ref().unwrap_or(board), Meter { budget, done: 0.into(), total: rows.max(cols) });
-        *residues = u64::from(board.is_balanced());
+        *residues = u64::from(board.surplus() == 0);
         return Ok(
             if *residues == 0 { 0 } else { residue(board, modulus, modular::is_odd_prime(modulus), &meter)? }.into()
         );
@@ -108,7 +97,7 @@ fn independent_parts(board: &Board, budget: &Budget) -> Result<Option<Vec<Board>
         budget.check_at(index)?;
         if !rest.holes[index] {
             let (part, _) = rest.take_part(Cell::at(index, cols), budget)?;
-            if !part.is_balanced() {
+            if part.surplus() != 0 {
                 return Ok(None);
             }
             parts.push(if part.cols > part.size().0 { part.transposed() } else { part });

@@ -1,10 +1,14 @@
 //! Every method against brute force, on all small boards and on seeded random ones, and against published values.
 
+mod patterns;
+mod samples;
+mod strips;
+
 use fastrand::Rng;
 
 use super::dominoes::determinant::{self, Field, Ring};
 use super::dominoes::{Meter, profile};
-use super::{Board, Count, Modulus, cycles};
+use super::{Board, Count, Modulus, Pattern, sweep};
 use crate::budget::Budget;
 use crate::{Cell, Limit, Limits};
 
@@ -67,6 +71,10 @@ fn mirrored(board: &Board) -> Board {
     }
 }
 
+fn cycles_by(board: &Board, modulus: Option<Modulus>, is_dense: bool, limits: &Limits) -> Count {
+    sweep::count_by(&board.family(Pattern::Cycles).unwrap(), modulus, is_dense, limits)
+}
+
 fn number(count: u64) -> Count {
     Count(count.into())
 }
@@ -89,9 +97,9 @@ fn small_boards_agree_with_brute_force() {
         assert_eq!(determinant::count(&board, Field::new(7), &meter), Ok(tilings % 7), "{board}");
         assert_eq!(board.example_tiling(&limits).unwrap().is_some(), tilings > 0, "{board}");
         for is_dense in [false, true] {
-            assert_eq!(cycles::count_by(&board, None, is_dense, &limits), number(cycles), "{board}");
+            assert_eq!(cycles_by(&board, None, is_dense, &limits), number(cycles), "{board}");
             assert_eq!(
-                cycles::count_by(&board, Modulus::new(modulus).ok(), is_dense, &limits),
+                cycles_by(&board, Modulus::new(modulus).ok(), is_dense, &limits),
                 number(cycles % modulus),
                 "{board}"
             );
@@ -133,11 +141,11 @@ fn the_dense_sweep_agrees_with_the_sparse_one() {
             if seed < 3 { (16, 16, 3) } else { (rng.usize(6..30), rng.usize(4..=10), rng.usize(..4)) };
         let (board, limits) = (random_board(rng, rows, cols, pairs), Limits::default().threads(1 + seed as usize % 3));
         let modulus = Modulus::new(MODULI[(seed as usize + 5) % MODULI.len()]).ok();
-        let exact = cycles::count_by(&mirrored(&board), None, true, &limits);
+        let exact = cycles_by(&mirrored(&board), None, true, &limits);
         with_cycles += usize::from(exact != number(0));
         let expected = Count(&exact.0 % modulus.unwrap().get());
-        assert_eq!(cycles::count_by(&board, modulus, false, &limits), expected, "{board}");
-        assert_eq!(cycles::count_by(&board.transposed(), modulus, true, &limits), expected, "{board}");
+        assert_eq!(cycles_by(&board, modulus, false, &limits), expected, "{board}");
+        assert_eq!(cycles_by(&board.transposed(), modulus, true, &limits), expected, "{board}");
         if exact != number(0) {
             assert!(board.example_cycle(&limits).unwrap().is_some(), "{board}");
         }
@@ -172,7 +180,7 @@ fn square_boards_give_the_published_values() {
 #[test]
 fn the_bound_survives_long_boards() {
     for is_dense in [false, true] {
-        let count = cycles::count_by(&Board::full(3000, 3).unwrap(), None, is_dense, &Limits::default());
+        let count = cycles_by(&Board::full(3000, 3).unwrap(), None, is_dense, &Limits::default());
         assert_eq!(count.0, num_bigint::BigUint::from(1u8) << 1499);
     }
 }

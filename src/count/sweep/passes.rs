@@ -9,27 +9,20 @@ use super::course::Course;
 use super::dense::{self, Dense};
 use super::halves::Half;
 use super::sparse::Sparse;
-use super::sweep::Sweep;
+use super::stage::Sweep;
 use crate::Limit;
 use crate::budget::{Budget, Claim};
 use crate::count::modular::{self, Reconstruction};
 use crate::crew::Crew;
 
-/// The pass for the bound pays only if it saves more than one, which it cannot where the faces ask for this few primes.
+/// The pass for the bound pays only if it saves more than one, which it cannot where the plain bound asks for this few primes.
 const MOST_PRIMES_UNBOUNDED: usize = 3;
 
 /// Up to this modulus, sums of two residues fit 32 bits.
 const LARGEST_NARROW_MODULUS: u64 = 1 << 31;
 
-/// On narrower boards a stage is over before threads pay.
-const NARROWEST_FOR_THREADS: usize = 14;
-
-/// How many states a hash table meets is not known beforehand, and with many holes it is far below the estimate. So a
-/// sparse sweep is refused only if the estimate is this many times too much.
-const SPARSE_SLACK: usize = 1000;
-
-/// A full board's count has about this many bits a face. It serves only to show progress.
-const BITS_PER_FACE: f64 = 0.55;
+/// A full board's count has about this share of the plain bound's bits. It serves only to show progress.
+const SHARE_OF_BITS: f64 = 0.55;
 
 pub(super) fn counter_size(modulus: Option<u64>) -> usize {
     if modulus.is_some_and(|modulus| modulus <= LARGEST_NARROW_MODULUS) { size_of::<u32>() } else { size_of::<u64>() }
@@ -60,18 +53,12 @@ impl<'a> Passes<'a> {
         budget: &'a Budget<'a>,
         observe: &'a mut dyn FnMut(&Checkpoint<'_>),
     ) -> Result<Self, Limit> {
-        let needed = course.bytes(counter_size(modulus));
-        let surely_needed = if course.is_dense { needed } else { needed / SPARSE_SLACK };
-        if needed == usize::MAX || !budget.limits.allows_memory(surely_needed as u64) {
-            return Err(Limit::Memory { needed: needed as u64 });
-        }
-        let cols = course.board.cols;
-        let memory = budget
-            .claim(course.board.holes.len() + if course.is_dense { dense::table_bytes(cols) as usize } else { 0 })?;
+        let (_, memory) = course.admit(counter_size(modulus), budget)?;
         let (milestone, saved) = match saved {
             Some(Saved { milestone, counters }) => (milestone, Some(counters)),
             None => {
-                let bits = Some(course.faces()).filter(|&faces| modular::primes_needed(faces) <= MOST_PRIMES_UNBOUNDED);
+                let bits =
+                    Some(course.most_bits()).filter(|&bits| modular::primes_needed(bits) <= MOST_PRIMES_UNBOUNDED);
                 (Milestone { bits, ..Milestone::default() }, None)
             }
         };
@@ -80,12 +67,8 @@ impl<'a> Passes<'a> {
             modulus,
             milestone,
             saved,
-            halves: course.is_dense.then(|| dense::halves(cols)),
-            crew: Crew::new(if course.is_dense && cols >= NARROWEST_FOR_THREADS {
-                budget.limits.thread_count()
-            } else {
-                1
-            }),
+            halves: course.is_dense.then(|| dense::halves(course)),
+            crew: course.crew(budget),
             budget,
             observe,
             passes_done: 0,
@@ -103,7 +86,7 @@ impl<'a> Passes<'a> {
         if let Some(bits) = self.milestone.bits {
             return Ok(bits);
         }
-        self.passes_expected = 1 + modular::primes_needed((self.course.faces() as f64 * BITS_PER_FACE) as u64);
+        self.passes_expected = 1 + modular::primes_needed((self.course.most_bits() as f64 * SHARE_OF_BITS) as u64);
         let bound: f64 = self.pass(1.0, 0.0)?;
         // Each sum was rounded by at most 2^-53, and no chain of sums is 2^40 long: one bit more covers it all.
         let halvings = std::mem::take(&mut self.milestone.halvings);
@@ -133,8 +116,8 @@ impl<'a> Passes<'a> {
     fn pass<C: Counter>(&mut self, one: C, modulus: C) -> Result<C, Halt> {
         let Self { course, budget, milestone, .. } = self;
         let mut sweep: Box<dyn Sweep<C>> = match &self.halves {
-            Some(halves) => Box::new(Dense::new(&course.board, halves, modulus, &self.crew, budget)),
-            None => Box::new(Sparse::new(&course.board, modulus, budget)),
+            Some(halves) => Box::new(Dense::new(course, halves, modulus, &self.crew, budget)),
+            None => Box::new(Sparse::new(course, modulus, budget)),
         };
         match self.saved.take().filter(|_| milestone.stage > 0) {
             Some(counters) => counters.load(&mut *sweep, milestone.stage, modulus, budget)?,
@@ -150,15 +133,13 @@ impl<'a> Passes<'a> {
                 (self.observe)(&Checkpoint { course, modulus: self.modulus, milestone, counters, is_last });
             };
             observe(&*sweep, false);
-            let stage = budget
-                .check()
-                .and_then(|()| sweep.advance(milestone.stage, budget))
-                .inspect_err(|_| observe(&*sweep, true))?;
+            let stage =
+                budget.check().and_then(|()| sweep.advance(milestone.stage)).inspect_err(|_| observe(&*sweep, true))?;
             milestone.stage += 1;
             milestone.halvings += i64::from(stage.halvings);
-            if let Some(cycles) = stage.cycles {
+            if let Some(total) = stage.total {
                 (milestone.stage, self.passes_done) = (0, self.passes_done + 1);
-                return Ok(cycles);
+                return Ok(total);
             }
         }
     }

@@ -1,4 +1,6 @@
-//! The kinds of number that a sweep adds up: residues, or floating-point upper bounds.
+//! The kinds of number that a sweep adds up: residues, floating-point upper bounds, or weights for sampling.
+
+use fastrand::Rng;
 
 /// Only sums occur in a sweep, so any modulus will do.
 pub(super) trait Counter: Copy + Default + PartialEq + Send + Sync + 'static {
@@ -86,6 +88,51 @@ impl Counter for f64 {
     fn halved(self, times: i32) -> Self {
         let factor = Self::from_bits(((EXPONENT_BIAS - times) as u64) << FRACTION_BITS);
         if self == 0.0 { self } else { (self * factor).max(SMALLEST_BOUND) }
+    }
+}
+
+/// A count that is exact below 2^39, and has that many leading bits beyond. Above them is an exponent, with room for
+/// any board. A double would lose a rare word beside a common one, and the rare one may be all that survives.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) struct Weight(u64);
+
+impl Weight {
+    pub const ONE: Self = Self(1);
+    const DIGITS: u32 = 39;
+
+    /// Its digits, in the units of a weight that is no smaller.
+    #[inline(always)]
+    fn digits_beside(self, larger: Self) -> u64 {
+        (self.0 & ((1 << Self::DIGITS) - 1)) >> ((larger.0 >> Self::DIGITS) - (self.0 >> Self::DIGITS)).min(63)
+    }
+
+    /// The place of one of them, in proportion to its weight; `None` if all are 0.
+    pub fn choose(weights: &[Self], rng: &mut Rng) -> Option<usize> {
+        let largest = Self(weights.iter().map(|weight| weight.0).max().filter(|&largest| largest > 0)?);
+        let mut left = rng.u64(..weights.iter().map(|weight| weight.digits_beside(largest)).sum::<u64>());
+        weights
+            .iter()
+            .position(|weight| left.checked_sub(weight.digits_beside(largest)).map(|rest| left = rest).is_none())
+    }
+}
+
+impl Counter for Weight {
+    type Line = Line<Self, 8>;
+
+    #[inline(always)]
+    fn add(self, other: Self, _: Self) -> Self {
+        let (larger, smaller) = (Self(self.0.max(other.0)), Self(self.0.min(other.0)));
+        let digits = larger.digits_beside(larger) + smaller.digits_beside(larger);
+        let carry = digits >> Self::DIGITS;
+        Self((((larger.0 >> Self::DIGITS) + carry) << Self::DIGITS) | digits >> carry)
+    }
+
+    fn from_stored(stored: u64, _: Self) -> Option<Self> {
+        Some(Self(stored))
+    }
+
+    fn to_stored(self) -> u64 {
+        self.0
     }
 }
 

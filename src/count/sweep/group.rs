@@ -6,18 +6,18 @@
 use multiversion::multiversion;
 
 use super::counter::Counter;
-use super::halves::{Half, Step};
+use super::halves::{Change, Half, Step};
+use super::visit::Visit;
 use crate::Limit;
 use crate::budget::{Budget, bytes_of};
 
 /// A free cell to sweep.
 #[derive(Clone, Copy)]
 pub(super) struct Move {
-    /// Counted from the board's edge.
-    pub col: usize,
-    /// Whether a path may leave by the outer and by the inner of the two edges that the cell adds to the front.
-    pub exits: [bool; 2],
-    pub is_last: bool,
+    /// Its place counts from the board's edge, and it has two entries and two exits whatever lies beside it.
+    pub visit: Visit,
+    /// Whether a link may leave by the outer and by the inner of those.
+    pub is_open: [bool; 2],
 }
 
 #[derive(Clone, Copy)]
@@ -30,7 +30,7 @@ pub(super) struct Row {
     lines: u32,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Group<C: Counter> {
     pub rows: Vec<Row>,
     lines: Vec<C::Line>,
@@ -96,6 +96,16 @@ impl<C: Counter> Group<C> {
         row
     }
 
+    /// A copy that is not listed yet.
+    #[inline(always)]
+    fn copy(&mut self, source: Row, rank: u32) -> Row {
+        let copy = self.allot(rank, source.class, source.lines);
+        for line in 0..source.lines as usize {
+            self.lines[copy.start as usize + line] = self.lines[source.start as usize + line];
+        }
+        copy
+    }
+
     #[inline(always)]
     fn release(&mut self, row: Row) {
         self.unused[row.class as usize].push(row.start);
@@ -121,23 +131,23 @@ impl<C: Counter> Group<C> {
     }
 
     #[inline(always)]
-    fn join_across(&mut self, row: Row, (rank, bracket): (u32, u8), places: &mut [u32], resting: &Half, modulus: C) {
-        let (class, columns) = &resting.classes[row.class as usize].flips[usize::from(bracket)];
+    fn meet_across(&mut self, row: Row, rank: u32, change: &Change, places: &mut [u32], resting: &Half, modulus: C) {
+        let (class, columns) = change;
         if places[rank as usize] == NO_ROW {
             let blank = self.blank_row(rank, *class, resting);
             self.deposit(blank, rank, places, modulus);
         }
         let target = self.rows[places[rank as usize] as usize];
-        for (column, &flipped) in columns.iter().enumerate() {
+        for (column, &changed) in columns.iter().enumerate() {
             let value = self.get(&row, column);
-            let sum = self.at(&target, flipped as usize);
+            let sum = self.at(&target, changed as usize);
             *sum = sum.add(value, modulus);
         }
         self.release(row);
     }
 }
 
-/// Sweeps the cells. At the board's last cell it gives the number of cycles, if this group holds it.
+/// Sweeps the cells.
 #[multiversion(targets("x86_64+avx512f+avx512vl+avx512bw+avx512vbmi2", "x86_64+avx2"))]
 pub(super) fn sweep<C: Counter>(
     group: &mut Group<C>,
@@ -145,51 +155,56 @@ pub(super) fn sweep<C: Counter>(
     halves: [&Half; 2],
     modulus: C,
     budget: &Budget,
-) -> Result<Option<C>, Limit> {
+) -> Result<(), Limit> {
     let [active, resting] = halves;
-    let (mut places, mut before, mut forks) = (vec![NO_ROW; active.words.len()], Vec::new(), Vec::new());
-    for &Move { col, exits, is_last } in moves {
+    let (mut places, mut forks) = (vec![NO_ROW; active.words.len()], Vec::new());
+    // The rows before a cell, for it to have two links, and to have one.
+    let mut before = [Vec::new(), Vec::new()];
+    for &Move { visit: Visit { at, role, is_last, .. }, is_open } in moves {
         if group.lines.len() > 4096 {
             budget.check()?;
         }
-        let steps = &active.steps[col][..];
-        if is_last {
-            // The empty resting word is the first of the first class.
-            let is_cycle =
-                |row: &&Row| row.class == 0 && matches!(steps[row.rank as usize], Step::Loop { is_alone: true });
-            return Ok(group.rows.iter().find(is_cycle).map(|row| group.get(row, 0)));
-        }
-        std::mem::swap(&mut before, &mut group.rows);
-        for row in before.drain(..) {
-            let rank = match (steps[row.rank as usize], exits) {
-                (Step::Start(rank), [true, true]) | (Step::Join(rank), _) => rank,
-                (Step::Continue([outer, inner]), [true, true]) => {
-                    if places[outer as usize] == NO_ROW {
-                        forks.push((group.rows.len(), inner));
-                    }
-                    outer
-                }
-                (Step::Continue([rank, _]), [true, false]) | (Step::Continue([_, rank]), [false, true]) => rank,
-                (Step::JoinAcross(rank, bracket), _) => {
-                    group.join_across(row, (rank, bracket), &mut places, resting, modulus);
-                    continue;
-                }
-                _ => {
-                    group.release(row);
-                    continue;
-                }
+        let [passing, ending] = &mut before;
+        std::mem::swap(if role.may_pass { &mut *passing } else { &mut *ending }, &mut group.rows);
+        if role.may_pass && role.ends_below > 0 {
+            let may_end = |row: &&Row| {
+                active.ends[row.rank as usize] < role.ends_below
+                    && !matches!(active.steps[at][1][row.rank as usize], Step::Dead)
             };
-            group.deposit(row, rank, &mut places, modulus);
+            for &row in passing.iter().filter(may_end) {
+                ending.push(group.copy(row, row.rank));
+            }
+        }
+        for (rows, steps) in before.iter_mut().zip(&active.steps[at]) {
+            for row in rows.drain(..) {
+                let rank = match (steps[row.rank as usize], is_open) {
+                    (Step::Fork(rank), [true, true]) | (Step::Meet(rank), _) => rank,
+                    (Step::Pass([outer, inner]), [true, true]) => {
+                        if places[outer as usize] == NO_ROW {
+                            forks.push((group.rows.len(), inner));
+                        }
+                        outer
+                    }
+                    (Step::Pass([rank, _]), [true, false]) | (Step::Pass([_, rank]), [false, true]) => rank,
+                    (Step::MeetAcross { rank, bracket, is_loosened }, _) => {
+                        let change = &resting.classes[row.class as usize].changes[usize::from(bracket)];
+                        group.meet_across(row, rank, &change[usize::from(is_loosened)], &mut places, resting, modulus);
+                        continue;
+                    }
+                    (Step::Finish, _) if is_last => 0,
+                    _ => {
+                        group.release(row);
+                        continue;
+                    }
+                };
+                group.deposit(row, rank, &mut places, modulus);
+            }
         }
         group.rows.iter().for_each(|row| places[row.rank as usize] = NO_ROW);
         for (place, rank) in forks.drain(..) {
-            let source = group.rows[place];
-            let copy = group.allot(rank, source.class, source.lines);
-            for line in 0..source.lines as usize {
-                group.lines[copy.start as usize + line] = group.lines[source.start as usize + line];
-            }
+            let copy = group.copy(group.rows[place], rank);
             group.rows.push(copy);
         }
     }
-    Ok(None)
+    Ok(())
 }

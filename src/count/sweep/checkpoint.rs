@@ -4,15 +4,16 @@ use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
 
 use super::brackets::Word;
 use super::counter::Counter;
-use super::course::Course;
+use super::course::{Course, Orientation};
 use super::dense;
-use super::sweep::Sweep;
+use super::stage::Sweep;
 use crate::budget::Budget;
-use crate::count::modular;
+use crate::count::{Pattern, modular};
 use crate::{InputError, Limit};
 
 const MAGIC: &[u8; 16] = b"gridwit cycles\n\0";
-const VERSION: u64 = 1;
+/// The second version names its pattern. Cycles are written in the first, which every release reads.
+const VERSIONS: [u64; 2] = [1, 2];
 const UNKNOWN: u64 = u64::MAX;
 const CHECKSUM_BYTES: u64 = 4;
 const BUFFER: usize = 1 << 16;
@@ -61,7 +62,7 @@ pub(super) struct Milestone {
     pub halvings: i64,
 }
 
-/// A count of cycles between two rows, as [`Board::resume_cycles`](crate::count::Board::resume_cycles) offers it.
+/// A count between two rows, as [`Family::resume`](crate::count::Family::resume) offers it.
 pub struct Checkpoint<'a> {
     pub(super) course: &'a Course,
     pub(super) modulus: Option<u64>,
@@ -87,6 +88,18 @@ fn put(out: &mut impl Write, numbers: &[u64]) -> io::Result<()> {
     numbers.iter().try_for_each(|number| out.write_all(&number.to_le_bytes()))
 }
 
+/// The pattern's number, and the places of the given ends in rising order.
+fn name_of(pattern: Pattern, cols: usize) -> [u64; 3] {
+    let [from, to] = pattern.ends().map(|end| end.map_or(UNKNOWN, |end| end.index(cols) as u64));
+    let number = match pattern {
+        Pattern::Cycles => 0,
+        Pattern::Covers => 1,
+        Pattern::Paths { .. } => 2,
+        Pattern::Tilings => 3,
+    };
+    [number, from.min(to), from.max(to)]
+}
+
 impl Checkpoint<'_> {
     /// Whether a limit has ended the work, so that this is the last chance to save it.
     pub fn is_last(&self) -> bool {
@@ -95,10 +108,14 @@ impl Checkpoint<'_> {
 
     /// Writes it, in a format that every later release reads. That takes up to 24 bytes for each state of the front.
     pub fn write(&self, out: impl Write) -> io::Result<()> {
-        let (Course { board, is_transposed, is_dense, .. }, milestone) = (self.course, self.milestone);
+        let (Course { board, pattern, orientation, is_dense, .. }, milestone) = (self.course, self.milestone);
         let mut out = BufWriter::with_capacity(BUFFER, Summed(out, crc32fast::Hasher::new()));
         out.write_all(MAGIC)?;
-        put(&mut out, &[VERSION, self.modulus.unwrap_or(0), u64::from(*is_transposed), u64::from(*is_dense)])?;
+        let way_round = u64::from(orientation.is_transposed) + 2 * u64::from(orientation.is_flipped);
+        let (version, name) = (VERSIONS[usize::from(*pattern != Pattern::Cycles)], name_of(*pattern, board.cols));
+        put(&mut out, &[version])?;
+        put(&mut out, if version == 1 { &[] } else { &name })?;
+        put(&mut out, &[self.modulus.unwrap_or(0), way_round, u64::from(*is_dense)])?;
         put(&mut out, &[milestone.bits.unwrap_or(UNKNOWN), milestone.stage as u64, milestone.halvings as u64])?;
         put(&mut out, &[board.cols as u64, board.holes.len() as u64])?;
         board.holes.iter().try_for_each(|&is_hole| out.write_all(&[u8::from(!is_hole)]))?;
@@ -130,20 +147,22 @@ fn number(input: &mut impl Read) -> io::Result<u64> {
     take(input).map(u64::from_le_bytes)
 }
 
-/// Checks the magic, the version and the checksum, and gives the body between the last two.
-fn whole_body<R: Read + Seek>(mut input: R, budget: &Budget) -> Result<impl Read + use<R>, Halt> {
+/// Checks the magic, the version and the checksum, and gives the version and the body after it.
+fn whole_body<R: Read + Seek>(mut input: R, budget: &Budget) -> Result<(u64, impl Read + use<R>), Halt> {
     let (start, end) = (input.stream_position()?, input.seek(SeekFrom::End(0))?);
     input.seek(SeekFrom::Start(start))?;
     if take(&mut input).ok().as_ref() != Some(MAGIC) {
-        return Err(unusable("it is not a checkpoint of gridwit cycles"));
-    } else if number(&mut input)? != VERSION {
+        return Err(unusable("it is not a checkpoint of gridwit"));
+    }
+    let version = number(&mut input)?;
+    if !VERSIONS.contains(&version) {
         return Err(unusable("it is damaged, or from a newer version of gridwit"));
     }
     let body_start = input.stream_position()?;
     let length = end.checked_sub(body_start + CHECKSUM_BYTES).ok_or_else(damaged)?;
     let (mut body, mut sum) = (BufReader::with_capacity(BUFFER, input.by_ref().take(length)), crc32fast::Hasher::new());
     sum.update(MAGIC);
-    sum.update(&VERSION.to_le_bytes());
+    sum.update(&version.to_le_bytes());
     while let chunk @ [_, ..] = body.fill_buf()? {
         let length = chunk.len();
         sum.update(chunk);
@@ -156,7 +175,7 @@ fn whole_body<R: Read + Seek>(mut input: R, budget: &Budget) -> Result<impl Read
         return Err(damaged());
     }
     input.seek(SeekFrom::Start(body_start))?;
-    Ok(BufReader::with_capacity(BUFFER, input.take(length)))
+    Ok((version, BufReader::with_capacity(BUFFER, input.take(length))))
 }
 
 /// Opens a checkpoint for the count of `course`, which then follows it. A board without a course has none.
@@ -166,13 +185,18 @@ pub(super) fn open<'a>(
     modulus: Option<u64>,
     budget: &Budget,
 ) -> Result<Saved<'a>, Halt> {
-    let mut input = whole_body(input, budget)?;
-    let mut header = [0; 8];
-    header.iter_mut().try_for_each(|field| number(&mut input).map(|value| *field = value))?;
-    let [saved_modulus, is_transposed, is_dense, bits, stage, halvings, cols, cells] = header;
+    let (version, mut input) = whole_body(input, budget)?;
+    let (mut name, mut header) = (name_of(Pattern::Cycles, 0), [0; 8]);
+    let mut fields = name.iter_mut().filter(|_| version > 1).chain(&mut header);
+    fields.try_for_each(|field| number(&mut input).map(|value| *field = value))?;
+    let [saved_modulus, way_round, is_dense, bits, stage, halvings, cols, cells] = header;
     let other_board = || unusable("it is for another board");
     let course = course.ok_or_else(other_board)?;
-    course.follow(is_transposed == 1, is_dense == 1);
+    course.follow(
+        Orientation { is_transposed: way_round & 1 == 1, is_flipped: way_round >= 2 },
+        is_dense == 1,
+        budget,
+    )?;
     let board = &course.board;
     if (cols, cells) != (board.cols as u64, board.holes.len() as u64) {
         return Err(other_board());
@@ -182,15 +206,22 @@ pub(super) fn open<'a>(
             return Err(other_board());
         }
     }
-    if saved_modulus != modulus.unwrap_or(0) {
+    if name != name_of(course.pattern, board.cols) {
+        return Err(unusable("it is for another kind of count, or for other ends"));
+    } else if saved_modulus != modulus.unwrap_or(0) {
         return Err(unusable("it is for another modulus"));
     }
     // The checksum guards against accidents only, so everything is held to what a count can come to.
     let (bits, residues) = (Some(bits).filter(|&bits| bits != UNKNOWN), number(&mut input)?);
     let passes = if modulus.is_some() { 1 } else { bits.map_or(1, modular::primes_needed) };
-    let fits_method = !course.is_dense || (2..=dense::WIDEST).contains(&board.cols);
+    let fits_method = !course.is_dense || dense::takes(course.pattern, board.cols);
     let stages = (board.size().0 + usize::from(course.is_dense)) as u64;
-    if !fits_method || stage >= stages || bits > Some(2 * cells) || halvings > 2 * cells || residues >= passes as u64 {
+    if !fits_method
+        || stage >= stages
+        || bits > Some(2 * cells + u64::from(u64::BITS))
+        || halvings > 2 * cells
+        || residues >= passes as u64
+    {
         return Err(damaged());
     }
     let residues = (0..residues).map(|_| number(&mut input)).collect::<io::Result<Vec<u64>>>()?;

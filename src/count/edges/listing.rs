@@ -1,0 +1,95 @@
+//! Every solution in turn, by deciding the edges depth first. The first way tried is that of a known solution, so the
+//! search starts at one, and works outwards from it.
+
+use super::forcing::{BYTES_PER_CELL, Edges};
+use super::with_fixed_ends;
+use crate::budget::Budget;
+use crate::count::solution::{Links, directions};
+use crate::count::{Board, Family, Pattern, Solution};
+use crate::{Cell, Direction, Limit};
+
+pub(crate) struct Listing {
+    board: Board,
+    pattern: Pattern,
+    /// The pairs of ends that have not had their turn.
+    waiting: Box<dyn Iterator<Item = Pattern> + Send + Sync>,
+    search: Option<Search>,
+}
+
+struct Search {
+    edges: Edges,
+    guide: Links,
+    /// The cells, across the shorter side first, so that a dead end soon shows.
+    order: Vec<u32>,
+    /// The decisions whose other way is still to be tried: the place in `order`, the edge, and the mark before.
+    choices: Vec<(usize, Direction, usize)>,
+    has_begun: bool,
+}
+
+impl Listing {
+    pub fn new(family: &Family<'_>) -> Self {
+        let (board, pattern) = (family.board.clone(), family.pattern);
+        let waiting =
+            if family.linkless().is_some() { Box::new([pattern].into_iter()) } else { with_fixed_ends(family) };
+        Self { board, pattern, waiting, search: None }
+    }
+
+    /// After a limit there is none.
+    pub fn next(&mut self, budget: &Budget) -> Result<Option<Solution>, Limit> {
+        let links = self
+            .next_links(budget)
+            .inspect_err(|_| (self.waiting, self.search) = (Box::new(std::iter::empty()), None))?;
+        Ok(links.map(|links| Family { board: &self.board, pattern: self.pattern }.checked(links)))
+    }
+
+    fn next_links(&mut self, budget: &Budget) -> Result<Option<Links>, Limit> {
+        loop {
+            budget.check()?;
+            if let Some(search) = &mut self.search
+                && search.advance(budget)?
+            {
+                return Ok(Some(search.edges.taken.clone()));
+            }
+            self.search = None;
+            let Some(pattern) = self.waiting.next() else { return Ok(None) };
+            let (board, family) = (&self.board, Family { board: &self.board, pattern });
+            if let links @ Some(_) = family.linkless() {
+                return Ok(links);
+            }
+            let Some(guide) = family.example_links(budget)? else { continue };
+            drop(budget.claim(2 * BYTES_PER_CELL * board.holes.len())?);
+            let mut order: Vec<u32> = board.cells().map(|cell| cell.index(board.cols) as u32).collect();
+            if board.cols > board.size().0 {
+                order.sort_by_key(|&at| Cell::at(at as usize, board.cols).col);
+            }
+            let edges = Edges::new(board, pattern).expect("there is a solution");
+            self.search = Some(Search { edges, guide, order, choices: Vec::new(), has_begun: false });
+        }
+    }
+}
+
+impl Search {
+    /// Says whether there is another solution.
+    fn advance(&mut self, budget: &Budget) -> Result<bool, Limit> {
+        let (mut place, mut is_stuck) = (0, std::mem::replace(&mut self.has_begun, true));
+        for step in 0.. {
+            budget.check_at(step)?;
+            if is_stuck {
+                let Some((earlier, way, mark)) = self.choices.pop() else { break };
+                let at = self.order[earlier] as usize;
+                self.edges.undo(mark);
+                (place, is_stuck) = (earlier, self.edges.decide(at, way, !self.guide.has(at, way)).is_err());
+                continue;
+            }
+            let Some(at) = self.order.get(place).map(|&at| at as usize) else { return Ok(true) };
+            match directions(self.edges.open.ways[at]).next() {
+                Some(way) => {
+                    self.choices.push((place, way, self.edges.mark()));
+                    is_stuck = self.edges.decide(at, way, self.guide.has(at, way)).is_err();
+                }
+                None => place += 1,
+            }
+        }
+        Ok(false)
+    }
+}

@@ -1,0 +1,90 @@
+//! Reasoning about single edges, which needs no front and so takes boards of any width.
+
+mod cover;
+mod forcing;
+mod listing;
+
+use std::sync::Arc;
+
+use cover::Cover;
+use forcing::{BYTES_PER_CELL, Edges};
+pub(crate) use listing::Listing;
+
+use super::solution::Links;
+use super::{Board, Family, Pattern};
+use crate::budget::Budget;
+use crate::reason::counted;
+use crate::{Cell, Limit, Reason, ReasonKind};
+
+/// A search for a path tries this many pairs of ends. Where there is a path at all, most pairs have one.
+const MOST_PAIRS: usize = 16;
+
+/// The patterns with both ends given into which a pattern falls, less those that the colours or a dead end rule out.
+fn with_fixed_ends(&Family { board, pattern }: &Family<'_>) -> Box<dyn Iterator<Item = Pattern> + Send + Sync> {
+    if pattern.free_ends() == 0 {
+        return Box::new(std::iter::once(pattern));
+    }
+    let is_dead_end = |&cell: &Cell| pattern.degree(cell) == 2 && board.neighbours(cell).nth(1).is_none();
+    let forced: Vec<Cell> = pattern.given_ends().chain(board.cells().filter(is_dead_end)).take(3).collect();
+    let (cells, signs) = (board.cells().collect::<Arc<[Cell]>>(), 2 * board.surplus());
+    let others =
+        move |cells: Arc<[Cell]>, first: usize, end: Cell| (first..cells.len()).map(move |at| [end, cells[at]]);
+    let pairs: Box<dyn Iterator<Item = [Cell; 2]> + Send + Sync> = match forced[..] {
+        [] if signs.abs() <= 2 => {
+            Box::new((0..cells.len()).flat_map(move |at| others(cells.clone(), at + 1, cells[at])))
+        }
+        [end] => Box::new(others(cells, 0, end)),
+        [from, to] => Box::new(std::iter::once([from, to])),
+        _ => Box::new(std::iter::empty()),
+    };
+    let suits = move |&[from, to]: &[Cell; 2]| from != to && Board::colour_sign(from) + Board::colour_sign(to) == signs;
+    Box::new(pairs.filter(suits).map(|[from, to]| Pattern::Paths { from: Some(from), to: Some(to) }))
+}
+
+/// A solution, `None` if there is none, or [`Limit::Effort`]. The colours must suit the pattern.
+pub(super) fn example(family: &Family<'_>, budget: &Budget) -> Result<Option<Links>, Limit> {
+    let _memory = budget.claim(2 * BYTES_PER_CELL * family.board.holes.len())?;
+    let (mut patterns, mut has_given_up) = (with_fixed_ends(family), false);
+    for pattern in patterns.by_ref().take(MOST_PAIRS) {
+        let Ok(mut edges) = Edges::new(family.board, pattern) else { continue };
+        // Probing costs more than a search that succeeds, so it comes only after one that fails.
+        for is_probed in [false, true] {
+            if is_probed && edges.probe(budget)?.is_err() {
+                break;
+            }
+            let Ok(mut cover) = Cover::new(&edges, budget)? else { break };
+            if !pattern.is_connected() || cover.join(budget)? {
+                return Ok(Some(cover.links));
+            }
+            has_given_up |= is_probed;
+        }
+    }
+    if has_given_up || patterns.next().is_some() { Err(Limit::Effort) } else { Ok(None) }
+}
+
+/// For a pattern without a free end, which the colours suit.
+pub(super) fn reason(&Family { board, pattern }: &Family<'_>, budget: &Budget) -> Result<Option<Reason>, Limit> {
+    let _memory = budget.claim(2 * BYTES_PER_CELL * board.holes.len())?;
+    let forced = |at: usize, words: fn(Cell) -> String| {
+        let cell = Cell::at(at, board.cols);
+        Ok(Some(Reason::new(ReasonKind::ForcedLinks, words(cell), vec![cell])))
+    };
+    let mut edges = match Edges::new(board, pattern) {
+        Ok(edges) => edges,
+        Err(at) => {
+            return forced(at, |cell| {
+                format!("cells with no choice force links, and those leave no way through {cell}")
+            });
+        }
+    };
+    if let Err(at) = edges.probe(budget)? {
+        return forced(at, |cell| {
+            format!("with a link at {cell} and without it, the links that are forced lead to a dead end")
+        });
+    }
+    Ok(Cover::new(&edges, budget)?.err().map(|cells| {
+        let text =
+            format!("{} cannot all get their links, not even from separate cycles", counted(cells.len(), "cell"));
+        Reason::new(ReasonKind::NoCover, text, cells)
+    }))
+}

@@ -1,0 +1,146 @@
+//! All the solutions of one pattern on one board, and what can be asked about them.
+
+use std::io::{Read, Seek};
+
+use fastrand::Rng;
+
+use super::dominoes::{self, matching, shuffle};
+use super::edges::{self, Listing};
+use super::solution::Links;
+use super::sweep::{self, Course};
+use super::{Board, Checkpoint, Count, Modulus, Pattern, Solution, Strip, Tally, rules};
+use crate::budget::Budget;
+use crate::{Cell, InputError, Limit, Limits};
+
+/// The tilings, cycles, covers or paths of a board.
+///
+/// ```
+/// use gridwit::count::{Board, Pattern};
+/// use gridwit::{Cell, Limits};
+///
+/// let (board, limits) = (Board::full(4, 4)?, Limits::default());
+/// let paths = board.family(Pattern::Paths { from: Some(Cell::new(0, 0)), to: Some(Cell::new(3, 0)) })?;
+/// assert_eq!(paths.count(None, &limits).count?.to_u64(), Some(8));
+/// assert_eq!(paths.list(&limits).count(), 8);
+/// assert_eq!(paths.samples(3, 1, &limits)?.len(), 3);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Copy, Debug)]
+pub struct Family<'a> {
+    pub(crate) board: &'a Board,
+    pub(crate) pattern: Pattern,
+}
+
+impl Board {
+    /// Fails if an end of a path is no free cell.
+    pub fn family(&self, pattern: Pattern) -> Result<Family<'_>, InputError> {
+        pattern.check_ends(self.size(), |end| self.is_free(end)).map(|()| Family { board: self, pattern })
+    }
+}
+
+impl Family<'_> {
+    /// Counts them, exactly or modulo `modulus`.
+    ///
+    /// Tilings take polynomial time. For the others, time and memory grow with each column of the shorter side: twofold
+    /// for covers, and threefold for cycles and paths. A board too wide for the memory limit is refused at once.
+    pub fn count(&self, modulus: Option<Modulus>, limits: &Limits) -> Tally {
+        match modulus.and_then(|modulus| Some((Strip::where_faster(self, modulus)?, modulus))) {
+            Some((strip, modulus)) => strip.count(modulus, limits),
+            None if self.pattern == Pattern::Tilings => dominoes::tally(self.board, modulus, limits),
+            None => self.resume(modulus, None::<std::io::Empty>, limits, |_| {}).expect("there is no checkpoint"),
+        }
+    }
+
+    /// Counts by sweeping, and goes on from the `saved` checkpoint if there is one. It offers `observe` a new one before
+    /// each row of the work and when a limit ends it. The error says why `saved` cannot be used.
+    pub fn resume(
+        &self,
+        modulus: Option<Modulus>,
+        saved: Option<impl Read + Seek>,
+        limits: &Limits,
+        mut observe: impl FnMut(&Checkpoint<'_>),
+    ) -> Result<Tally, InputError> {
+        sweep::count(self, modulus.map(Modulus::get), saved, limits, &mut observe)
+    }
+
+    /// One of them, without counting, or `None` if there is none. On a board too wide to count, the search for a cycle
+    /// or a path may end in [`Limit::Effort`].
+    pub fn example(&self, limits: &Limits) -> Result<Option<Solution>, Limit> {
+        Ok(self.example_links(&Budget::new(limits))?.map(|links| self.checked(links)))
+    }
+
+    pub(super) fn example_links(&self, budget: &Budget) -> Result<Option<Links>, Limit> {
+        if let links @ Some(_) = self.linkless() {
+            return Ok(links);
+        } else if !self.pattern.suits_colours(self.board) || self.board.cells().next().is_none() {
+            return Ok(None);
+        } else if self.pattern == Pattern::Tilings {
+            let tiling = matching::tiling(self.board, budget)?.ok();
+            return Ok(tiling.map(|dominoes| Links::of_pairs(self.board.size(), dominoes.into_iter())));
+        }
+        match edges::example(self, budget) {
+            Err(Limit::Effort) if self.reason(budget)?.is_some() => Ok(None),
+            Err(Limit::Effort) => {
+                Course::new(self, budget)?.map_or(Ok(None), |course| sweep::beam::example(&course, budget))
+            }
+            decided => decided,
+        }
+    }
+
+    /// That many, each drawn uniformly and independently; none if there is none. A seed gives the same ones whatever the
+    /// limits, and with a larger `count` it only adds to them.
+    pub fn samples(&self, count: usize, seed: u64, limits: &Limits) -> Result<Vec<Solution>, Limit> {
+        let (budget, mut seeds) = (Budget::for_count(limits), Rng::with_seed(seed));
+        let each = self.board.cells().count() * size_of::<Cell>() + size_of::<(Solution, Rng)>();
+        let _memory = budget.claim(count.saturating_mul(each))?;
+        let rngs: Vec<Rng> = (0..count).map(|_| seeds.fork()).collect();
+        let samples = match (self.linkless(), Course::new(self, &budget)?) {
+            (Some(links), _) => vec![links; count],
+            (_, None) => Vec::new(),
+            (_, Some(course)) if self.pattern == Pattern::Tilings && shuffle::price(self.board) < course.price => {
+                shuffle::samples(self.board, rngs, &budget)?
+            }
+            (_, Some(course)) => sweep::samples(&course, rngs, &budget)?,
+        };
+        let checked = |(number, links)| budget.check_at(number).map(|()| self.checked(links));
+        samples.into_iter().enumerate().map(checked).collect()
+    }
+
+    /// All of them, each once, found only as they are asked for. A limit is the last item.
+    pub fn list(&self, limits: &Limits) -> impl Iterator<Item = Result<Solution, Limit>> + use<> {
+        let (mut listing, limits, began) = (Listing::new(self), limits.clone(), web_time::Instant::now());
+        std::iter::from_fn(move || listing.next(&Budget::new(&limits.after(began.elapsed()))).transpose())
+    }
+
+    /// Primes whose residues determine the count, so that those can be found on separate machines.
+    pub(crate) fn moduli(&self, limits: &Limits) -> Result<Vec<u64>, Limit> {
+        match self.pattern {
+            Pattern::Tilings => Ok(dominoes::moduli(self.board)),
+            _ => sweep::moduli(self, &Budget::for_count(limits)),
+        }
+    }
+
+    /// The longest shorter side with which a full board could be swept within the memory limit.
+    pub(crate) fn widest(&self, modulus: Option<Modulus>, limits: &Limits) -> Option<usize> {
+        sweep::widest(self.pattern, modulus, limits)
+    }
+
+    /// The one solution of a board so small that it has no link.
+    pub(super) fn linkless(&self) -> Option<Links> {
+        let cells = self.board.cells().take(2).count();
+        (self.pattern != Pattern::Cycles && cells == usize::from(self.pattern.is_paths()))
+            .then(|| Links::new(self.board.size()))
+    }
+
+    pub(super) fn checked(&self, links: Links) -> Solution {
+        let solution = links.solution(self.board, self.pattern);
+        assert!(rules::is_solution(self, &solution), "a solution must obey the rules");
+        solution
+    }
+}
+
+impl Tally {
+    pub(crate) fn is_zero(&self) -> bool {
+        self.count == Ok(Count(0u8.into()))
+    }
+}

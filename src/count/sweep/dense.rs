@@ -1,0 +1,319 @@
+//! The sweep over ranked words, for boards whose front is mostly free.
+//!
+//! The sweep snakes. In one *stage* it stays on one side of the board: out along a row, and back in along the next.
+//! Then the matrix of counters is transposed, and the other side has its turn.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::brackets::{self, Word, placed, symbol};
+use super::counter::{Counter, Weight};
+use super::course::Course;
+use super::group::{self, Group, Move, Row};
+use super::halves::{self, Half, TAILS, mirrored};
+use super::sample::{Retrace, Walk};
+use super::stage::{Stage, Sweep};
+use super::turn::Role;
+use super::visit::Visit;
+use crate::budget::{Budget, Claim};
+use crate::count::Pattern;
+use crate::crew::Crew;
+use crate::{Cell, Direction, Limit};
+
+/// In a word as checkpoints hold it, each half has this many symbols' room: the active half first, then the resting one.
+const HALF_SYMBOLS: usize = 16;
+const HALF_BITS: usize = 2 * HALF_SYMBOLS;
+
+/// All but this many symbols of a half split the groups. More groups mean more threads and a group that fits the cache,
+/// but shorter rows.
+const UNMARKED_SYMBOLS: usize = 7;
+/// The same for patterns with two symbols: as many words.
+const UNMARKED_BITS: usize = 10;
+
+/// The counters of the stage before and of this one, with their padding and unused rows, as measured.
+pub(super) const COPIES: f64 = 2.7;
+
+/// A cell at most triples the sum of all counters, and a stage has at most 30, so a bound cannot overflow in this many.
+const STAGES_PER_HALVING: usize = 8;
+
+/// Reusing memory saves time on small boards; on large ones a third copy of the counters would cost too much.
+const MOST_SPARE_BYTES: usize = 8 << 20;
+
+/// Whether a board is so narrow that its active words fit 32 bits, and has two sides.
+pub(super) fn takes(pattern: Pattern, cols: usize) -> bool {
+    cols >= 2 && cols.div_ceil(2) + 1 + usize::from(pattern.is_paths()) <= HALF_SYMBOLS
+}
+
+/// The tables for both sides of a board.
+pub(super) fn halves(course: &Course) -> [Half; 2] {
+    let (cols, unmarked) =
+        (course.board.cols, if course.pattern.is_connected() { UNMARKED_SYMBOLS } else { UNMARKED_BITS });
+    [cols / 2, cols - cols / 2].map(|width| Half::new(course.pattern, width, width.saturating_sub(unmarked)))
+}
+
+pub(super) fn table_bytes(pattern: Pattern, cols: usize) -> f64 {
+    2.0 * halves::bytes(pattern, cols.div_ceil(2))
+}
+
+/// A block of the matrix that is transposed as a whole: the rows of one group whose active words, less their
+/// tails, are of one class, and have the same tail.
+struct Block {
+    group: usize,
+    class: u32,
+    /// As the other side sees it.
+    tail: usize,
+    /// Each with the column that it becomes.
+    rows: Vec<(Row, usize)>,
+}
+
+impl Block {
+    /// What it takes once it is transposed, if no column is all zero.
+    fn lines(&self, [active, resting]: [&Half; 2], lanes: usize) -> usize {
+        let length = |half: &Half, class: u32| half.classes[class as usize].words.len();
+        length(active, self.rows[0].0.class) * length(resting, self.class).div_ceil(lanes)
+    }
+}
+
+pub(super) struct Dense<'a, C: Counter> {
+    course: &'a Course,
+    halves: &'a [Half; 2],
+    modulus: C,
+    /// The counters at the end of the last stage, and the memory of the one before.
+    groups: Vec<Group<C>>,
+    spare: Vec<Group<C>>,
+    crew: &'a Crew,
+    budget: &'a Budget<'a>,
+    memory: Claim<'a>,
+}
+
+impl<'a, C: Counter> Dense<'a, C> {
+    pub fn new(course: &'a Course, halves: &'a [Half; 2], modulus: C, crew: &'a Crew, budget: &'a Budget) -> Self {
+        Self {
+            course,
+            halves,
+            modulus,
+            groups: Vec::new(),
+            spare: Vec::new(),
+            crew,
+            budget,
+            memory: budget.empty_claim(),
+        }
+    }
+
+    /// The active half and the resting one in a stage.
+    fn roles(&self, stage: usize) -> [&'a Half; 2] {
+        [&self.halves[stage % 2], &self.halves[1 - stage % 2]]
+    }
+
+    fn moves(&self, stage: usize) -> Vec<Move> {
+        let (board, width, is_left) = (&self.course.board, self.halves[stage % 2].width, stage.is_multiple_of(2));
+        let (rows, cols) = board.size();
+        // Columns count from this side's edge.
+        let cell = |row: usize, col: usize| Cell::new(row, if is_left { col } else { (cols - 1).wrapping_sub(col) });
+        let has = |row: usize, col: usize| board.is_free(cell(row, col));
+        let inwards = if is_left { Direction::Right } else { Direction::Left };
+        let one = |row: usize, at: usize, ways: [Direction; 2], is_last: bool| {
+            let cell = cell(row, at);
+            let (role, length) = (Role::of(self.course.pattern, cell), cols + 1);
+            let is_open =
+                ways.map(|way| cell.shifted(way.delta(), (rows, cols)).is_some_and(|next| board.is_free(next)));
+            Move { visit: Visit { cell, role, is_last, at, entries: 2, exits: 2, ways, length }, is_open }
+        };
+        let mut moves = Vec::new();
+        if let Some(row) = stage.checked_sub(1) {
+            for col in (0..width).rev().filter(|&col| has(row, col)) {
+                let is_last = row + 1 == rows && !(0..col).any(|outer| has(row, outer));
+                moves.push(one(row, col, [inwards.opposite(), Direction::Down], is_last));
+            }
+        }
+        for col in (0..width).filter(|&col| has(stage, col)) {
+            let is_last = stage + 1 == rows && !(col + 1..cols).any(|inner| has(stage, inner));
+            moves.push(one(stage, col, [Direction::Down, inwards], is_last));
+        }
+        moves
+    }
+
+    /// Sorts the rows of the last stage by the group of this one that they go to.
+    fn blocks(&self, was_active: &Half) -> Vec<Vec<Block>> {
+        let of_group = |(group, source): (usize, &Group<C>)| {
+            let (mut blocks, mut numbers) = (Vec::<Block>::new(), vec![usize::MAX; TAILS * was_active.classes.len()]);
+            for &row in &source.rows {
+                let (class, column) = was_active.as_resting[row.rank as usize];
+                let tail = was_active.tail(row.rank);
+                let number = &mut numbers[TAILS * class as usize + tail];
+                if *number == usize::MAX {
+                    *number = blocks.len();
+                    let resting = &was_active.classes[class as usize];
+                    let tail = usize::from(mirrored(tail as u8 & 3) | resting.ends << 2);
+                    blocks.push(Block { group, class, tail, rows: Vec::with_capacity(resting.words.len()) });
+                }
+                blocks[*number].rows.push((row, column as usize));
+            }
+            blocks
+        };
+        let mut by_group: Vec<Vec<Block>> = (0..was_active.groups).map(|_| Vec::new()).collect();
+        for block in self.crew.map(self.groups.iter().enumerate().collect(), of_group).into_iter().flatten() {
+            by_group[was_active.classes[block.class as usize].group as usize].push(block);
+        }
+        by_group
+    }
+
+    /// Makes `group` the counters of these blocks before the stage.
+    fn gather(&self, blocks: &[Block], group: &mut Group<C>, roles: [&Half; 2], halvings: i32) -> Result<(), Limit> {
+        group.reset(roles[1]);
+        group.reserve(blocks.iter().map(|block| block.lines(roles, C::LANES)).sum());
+        self.budget.check()?;
+        blocks.iter().for_each(|block| self.transpose(block, group, roles, halvings));
+        Ok(())
+    }
+
+    /// Transposes a block into `target`, a cache line of columns at a time, leaving out the columns that are all zero.
+    fn transpose(&self, block: &Block, target: &mut Group<C>, [active, resting]: [&Half; 2], halvings: i32) {
+        let source = &self.groups[block.group];
+        let ranks = &active.classes[block.rows[0].0.class as usize].as_active[block.tail];
+        let mut strip = Vec::with_capacity(block.rows.len());
+        for (line, ranks) in ranks.chunks(C::LANES).enumerate() {
+            strip.clear();
+            strip.extend(block.rows.iter().map(|(row, _)| source.lines(row)[line]));
+            for (lane, &rank) in ranks.iter().enumerate() {
+                if strip.iter().any(|line| line.as_ref()[lane] != C::default()) {
+                    let row = target.blank_row(rank, block.class, resting);
+                    for (line, &(_, column)) in strip.iter().zip(&block.rows) {
+                        *target.at(&row, column) = line.as_ref()[lane].halved(halvings);
+                    }
+                    target.rows.push(row);
+                }
+            }
+        }
+    }
+}
+
+impl<C: Counter> Sweep<C> for Dense<'_, C> {
+    fn stages(&self) -> usize {
+        let rows = self.course.board.size().0;
+        rows + usize::from(!self.moves(rows).is_empty())
+    }
+
+    fn advance(&mut self, stage: usize) -> Result<Stage<C>, Limit> {
+        let (roles, moves) = (self.roles(stage), self.moves(stage));
+        let lines = self.groups.iter().flat_map(|group| group.rows.iter().flat_map(|row| group.lines(row)));
+        let halvings = if stage.is_multiple_of(STAGES_PER_HALVING) {
+            C::excess(lines.flat_map(|line| line.as_ref()).copied())
+        } else {
+            0
+        };
+        let blocks = self.blocks(roles[1]);
+        let mut next = std::mem::take(&mut self.spare);
+        next.resize_with(blocks.len(), Group::default);
+        let mut tasks: Vec<_> = next.iter_mut().zip(&blocks).collect();
+        tasks.sort_by_key(|(_, blocks)| std::cmp::Reverse(blocks.iter().map(|block| block.rows.len()).sum::<usize>()));
+        let results = self.crew.queue(tasks, |(group, blocks)| {
+            self.gather(blocks, group, roles, halvings)?;
+            if group.rows.is_empty() { Ok(()) } else { group::sweep(group, &moves, roles, self.modulus, self.budget) }
+        });
+        results.into_iter().collect::<Result<(), _>>()?;
+        self.memory.resize(next.iter().chain(&self.groups).map(Group::bytes).sum())?;
+        self.spare = std::mem::replace(&mut self.groups, next);
+        if self.spare.iter().map(Group::bytes).sum::<usize>() > MOST_SPARE_BYTES {
+            self.spare.clear();
+        }
+        // The empty word is the first active one, and the first of the first class and group.
+        let (first, is_over) = (&self.groups[0], moves.last().is_some_and(|last| last.visit.is_last));
+        let total = || first.rows.iter().find(|row| row.rank == 0).map(|row| first.get(row, 0)).unwrap_or_default();
+        Ok(Stage { halvings, total: is_over.then(total) })
+    }
+
+    /// The halves have the roles of the stage before.
+    fn load(&mut self, stage: usize, counters: &mut dyn Iterator<Item = (Word, C)>) -> Result<bool, Limit> {
+        let [active, resting] = self.roles(stage + 1);
+        self.groups = (0..resting.groups).map(|_| Group::default()).collect();
+        self.groups.iter_mut().for_each(|group| group.reset(resting));
+        let (mut begun, mut bytes) = (FxHashSet::default(), 0);
+        for (word, value) in counters {
+            let (rank, place) = (active.ranks.get(&(word as u32)), resting.places.get(&((word >> HALF_BITS) as u32)));
+            let fits = word >> (2 * HALF_BITS) == 0
+                && brackets::height(word, active.width + 1) == brackets::height(word >> HALF_BITS, resting.width);
+            let (Some(&rank), Some(&(class, column)), true) = (rank, place, fits) else { return Ok(false) };
+            if active.tail(rank) >> 2 != usize::from(resting.classes[class as usize].ends) {
+                return Ok(false);
+            }
+            let number = resting.classes[class as usize].group;
+            let group = &mut self.groups[number as usize];
+            if group.rows.last().is_none_or(|row| row.rank != rank) {
+                // A group has one row for a word, and its counters are stored together.
+                if !begun.insert((number, rank)) {
+                    return Ok(false);
+                }
+                bytes -= group.bytes();
+                let row = group.blank_row(rank, class, resting);
+                group.rows.push(row);
+                bytes += group.bytes();
+                self.memory.resize(bytes + 2 * begun.capacity() * size_of::<(u32, u32)>())?;
+            }
+            let row = group.rows[group.rows.len() - 1];
+            *group.at(&row, column as usize) = value;
+        }
+        Ok(true)
+    }
+
+    fn counters(&self, stage: usize) -> Box<dyn Iterator<Item = (Word, C)> + '_> {
+        let [active, resting] = self.roles(stage + 1);
+        let rows = self.groups.iter().flat_map(|group| group.rows.iter().map(move |row| (group, row)));
+        let all = rows.flat_map(move |(group, row)| {
+            let words = resting.classes[row.class as usize].words.iter().enumerate();
+            words.map(move |(column, &word)| {
+                (Word::from(word) << HALF_BITS | Word::from(active.words[row.rank as usize]), group.get(row, column))
+            })
+        });
+        Box::new(all.filter(|&(_, value)| value != C::default()))
+    }
+}
+
+/// The first `length` symbols, as the other side sees them.
+fn mirror_image(word: Word, length: usize) -> Word {
+    (0..length).map(|at| placed(mirrored(symbol(word, at)), length - 1 - at)).sum()
+}
+
+/// A walk's word is the whole front, read from the active side's edge.
+impl Retrace for Dense<'_, Weight> {
+    fn snapshot(&self) -> Result<Self, Limit> {
+        let memory = self.budget.claim(self.groups.iter().map(Group::bytes).sum())?;
+        Ok(Self { groups: self.groups.clone(), spare: Vec::new(), memory, ..*self })
+    }
+
+    fn retrace(&self, stage: usize, walks: &mut [Walk]) -> Result<(), Limit> {
+        let (roles @ [active, resting], moves) = (self.roles(stage), self.moves(stage));
+        let place =
+            |word: Word| resting.places.get(&(mirror_image(word >> (2 * active.width + 2), resting.width) as u32));
+        // No step changes a walk's group, so only the groups that hold one are swept again.
+        let mut tasks: Vec<_> = self.blocks(resting).into_iter().map(|blocks| (blocks, Vec::new())).collect();
+        for walk in walks {
+            let &(class, _) = place(walk.word).expect("a walk is on a word");
+            tasks[resting.classes[class as usize].group as usize].1.push(walk);
+        }
+        tasks.retain(|(_, walks)| !walks.is_empty());
+        let results = self.crew.queue(tasks, |(blocks, mut walks)| {
+            let (mut group, mut layers, mut memory) = (Group::default(), Vec::new(), self.budget.empty_claim());
+            self.gather(&blocks, &mut group, roles, 0)?;
+            for one in &moves {
+                memory.grow(group.bytes())?;
+                layers.push(group.clone());
+                group::sweep(&mut group, &[*one], roles, self.modulus, self.budget)?;
+            }
+            for (one, layer) in moves.iter().zip(layers).rev() {
+                let rows: FxHashMap<u32, &Row> = layer.rows.iter().map(|row| (row.rank, row)).collect();
+                let counter = |word: Word| {
+                    let &(class, column) = place(word)?;
+                    let ends = placed(resting.classes[class as usize].ends, active.width + 1);
+                    let rank = active.ranks.get(&((word & (placed(1, active.width + 1) - 1) | ends) as u32))?;
+                    rows.get(rank).filter(|row| row.class == class).map(|row| layer.get(row, column as usize))
+                };
+                let (walks, weight) =
+                    (walks.iter_mut().map(|walk| &mut **walk), |word| counter(word).unwrap_or_default());
+                Walk::step_back_all(walks, &one.visit, self.course.pattern, weight, self.budget)?;
+            }
+            walks.into_iter().for_each(|walk| walk.word = mirror_image(walk.word, self.course.board.cols + 1));
+            Ok(())
+        });
+        results.into_iter().collect()
+    }
+}
