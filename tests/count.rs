@@ -1,8 +1,9 @@
-//! `gridwit dominoes` and `gridwit cycles`.
+//! `gridwit dominoes`, `gridwit cycles` and `gridwit paths`.
 
 mod common;
 
 use std::fs;
+use std::io::{BufRead, BufReader};
 
 use common::gridwit;
 use serde_json::json;
@@ -43,10 +44,58 @@ fn examples_are_drawn_or_denied() {
 }
 
 #[test]
+fn paths_have_marked_given_or_free_ends() {
+    gridwit(&["paths", "--size", "4x4"], "").assert(0, "276\n");
+    gridwit(&["paths", "--size", "4x4", "--from", "1,1", "--to", "4,1"], "").assert(0, "8\n");
+    gridwit(&["paths", "--example"], "S.\nT.").assert(0, "1\n╶┐\n╶┘\n");
+    gridwit(&["paths", "--from", "1,1"], "#.\n..").assert_refused("forbidden");
+    gridwit(&["paths", "--from", "3,1"], "..\n..").assert_refused("3,1");
+    gridwit(&["paths"], "S.\n.S").assert_refused("second");
+    gridwit(&["cycles", "--covers", "--size", "4x4"], "").assert(0, "18\n");
+}
+
+#[test]
+fn samples_follow_their_seed() {
+    let run = |seed| gridwit(&["cycles", "--size", "8x8", "--sample", "3", "--json", "--seed", seed], "").json();
+    assert_eq!(run("1")["samples"].as_array().map(Vec::len), Some(3));
+    assert_eq!(run("1")["samples"], run("1")["samples"]);
+    assert_ne!(run("1")["samples"], run("2")["samples"]);
+    gridwit(&["dominoes", "--size", "3x3", "--sample", "2"], "").assert(0, "0\n");
+}
+
+#[test]
+fn a_listing_streams_and_ends_in_its_count_or_its_limit() {
+    let reply = gridwit(&["cycles", "--size", "4x4", "--list", "--json"], "").json();
+    assert_eq!((reply["samples"].as_array().map(Vec::len), &reply["count"]), (Some(6), &json!("6")));
+    let run = gridwit(&["dominoes", "--size", "30x30", "--list", "--time-limit", "20ms"], "");
+    assert!(run.code == 3 && run.out.ends_with("?\n"), "{}", run.err);
+    let mut child = common::command(&["cycles", "--size", "60x60", "--list"]).spawn().unwrap();
+    assert_eq!(BufReader::new(child.stdout.take().unwrap()).lines().take(200).count(), 200);
+    assert!(child.wait_with_output().unwrap().stderr.is_empty());
+}
+
+#[test]
+fn strips_need_a_modulus_and_no_holes() {
+    // The Fibonacci numbers repeat their last digit every 60, and 10^18 + 1 is 41 modulo 60.
+    gridwit(&["dominoes", "--size", "2x10^18", "--mod", "10"], "").assert(0, "1\n");
+    gridwit(&["dominoes", "--size", "2x10^18"], "").assert_refused("--mod");
+    gridwit(&["cycles", "--size", "4x10^18", "--mod", "7", "--example"], "").assert_refused("cells");
+    gridwit(&["dominoes", "--recurrence"], "..\n##").assert_refused("forbidden cell");
+    let run = gridwit(&["dominoes", "--size", "2x5", "--recurrence"], "");
+    assert!(run.out.starts_with("8\na(n) = a(n-1) + a(n-2) on 2 x n"), "{}", run.out);
+}
+
+#[test]
+fn existence_needs_no_count() {
+    assert_eq!(gridwit(&["cycles", "--size", "60x60", "--exists", "--json"], "").json()["exists"], true);
+    gridwit(&["cycles", "--size", "61x61", "--exists"], "").assert(0, "0\n");
+}
+
+#[test]
 fn a_board_too_wide_is_refused_with_its_need() {
     let run = gridwit(&["cycles", "--size", "24x24", "--memory-limit", "1GiB"], "");
     run.assert(3, "?\n");
-    assert!(run.err.contains("GiB or more"), "{}", run.err);
+    assert!(run.err.contains("GiB or more") && run.err.contains("would fit"), "{}", run.err);
     gridwit(&["dominoes", "--size", "600x600", "--time-limit", "50ms"], "").assert(3, "?\n");
 }
 

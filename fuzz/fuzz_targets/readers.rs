@@ -7,7 +7,7 @@ use std::io::Cursor;
 use std::str::FromStr;
 use std::time::Duration;
 
-use gridwit::{Entry, FreeDigit, Limits, cave, count, route, slide};
+use gridwit::{Cell, Entry, FreeDigit, Limits, cave, count, route, slide};
 
 fn round_trip<T: Display + FromStr<Err: Debug> + PartialEq + Debug>(value: &T) {
     assert_eq!(&value.to_string().parse::<T>().unwrap(), value);
@@ -66,7 +66,13 @@ fn boards(text: &[u8], variant: usize, limits: &Limits) {
         if board.size().0 * board.size().1 < 2000 {
             round_trip(&board);
             board.count_dominoes(None, limits);
-            board.count_cycles(None, limits);
+            let paths = count::Pattern::Paths { from: Some(Cell::new(0, variant / 3)), to: None };
+            let patterns = [count::Pattern::Cycles, count::Pattern::Covers, paths];
+            for family in patterns.into_iter().filter_map(|pattern| board.family(pattern).ok()) {
+                if let (Ok(count), Ok(example)) = (family.count(None, limits).count, family.example(limits)) {
+                    assert_eq!(count.to_u64() == Some(0), example.is_none(), "{board}");
+                }
+            }
         }
     });
 }

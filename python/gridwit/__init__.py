@@ -10,11 +10,12 @@ Bad input raises `InputFault`, a `ValueError`; a limit raises `LimitReached`.
 """
 
 from ._errors import IllegalMove, InputFault, LimitReached
-from ._extras import check, distances, example, explore, named, names, read, verify, why
+from ._extras import check, distances, explore, named, names, read, verify, why
 from ._input import Layout
-from ._jobs import cave, cycles, dominoes, make_cave, route, slide
+from ._jobs import cave, cycles, dominoes, make_cave, paths, route, slide
 from ._position import Position
-from ._results import Check, Distances, Entry, Example, Exploration, MadeCave, Move, Reason, Result, Verification
+from ._results import Check, Distances, Entry, Example, Exploration, MadeCave, Move, Reason, Recurrence, Result, Verification
+from ._solutions import example, recurrence, sample, solutions
 from ._tasks import Progress
 
 __all__ = [
@@ -32,6 +33,7 @@ __all__ = [
     "Position",
     "Progress",
     "Reason",
+    "Recurrence",
     "Result",
     "Verification",
     "cave",
@@ -44,9 +46,13 @@ __all__ = [
     "make_cave",
     "named",
     "names",
+    "paths",
     "read",
+    "recurrence",
     "route",
+    "sample",
     "slide",
+    "solutions",
     "verify",
     "why",
 ]

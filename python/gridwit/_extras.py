@@ -2,13 +2,13 @@
 
 import os
 from collections.abc import Iterable
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from . import _input, _native, _tasks
 from ._errors import InputFault
 from ._input import Layout, Puzzle
-from ._results import Check, Distances, Entry, Example, Exploration, Reason, Step, Verification, result, wired_step
-from ._tasks import Job, Listener, Task, allowance
+from ._results import Check, Distances, Entry, Exploration, Reason, Step, Verification, result, wired_step
+from ._tasks import CountJob, Job, Listener, Task, allowance
 
 
 def check(
@@ -44,19 +44,18 @@ def verify(
 
 
 def why(
-    job: Literal["route", "slide", "dominoes", "cycles"],
+    job: Literal["route", "slide", CountJob],
     puzzle: Puzzle | None = None,
     *,
     time_limit: float | None = None,
     memory_limit: int | None = None,
     **options: Any,
 ) -> Reason | None:
-    """A short reason that there is no solution. For `slide` and `cycles`, `None` does not mean that there is one."""
+    """A short reason that there is no solution. For `slide`, `cycles` and `paths`, `None` proves nothing."""
     questions: dict[str, dict[str, object]] = {
         "route": {"why": True},
         "slide": {"why": True, "why_only": True},
-        "dominoes": {"wanted": "reason"},
-        "cycles": {"wanted": "reason"},
+        **{count: {"wanted": "reason"} for count in get_args(CountJob)},
     }
     task = _tasks.of_job(job, puzzle, **options)
     if job not in questions:
@@ -98,22 +97,6 @@ def distances(
     farthest = reply["farthest"]
     assert isinstance(farthest, int)
     return Distances(farthest, reply["distances"], task)
-
-
-def example(
-    job: Literal["dominoes", "cycles"],
-    board: Puzzle | None = None,
-    *,
-    time_limit: float | None = None,
-    memory_limit: int | None = None,
-    threads: int | None = None,
-    progress: Listener | None = None,
-    **options: Any,
-) -> Example | None:
-    """One tiling or one cycle, without counting; `None` if there is none."""
-    task = _tasks.of_job(job, board, **options)
-    cells = task.ask(allowance(time_limit, memory_limit, threads, progress), wanted="example")["example"]
-    return None if cells is None else Example(cells, task)
 
 
 def _entries(task: Task) -> list[Entry]:

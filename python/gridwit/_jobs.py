@@ -1,13 +1,12 @@
-"""The five jobs and the cave generator."""
+"""The jobs and the cave generator."""
 
 import os
-from collections.abc import Iterable
-from decimal import Decimal
+from collections.abc import Iterable, Sequence
 from typing import Literal
 
 from . import _native, _tasks, _wire
 from ._input import Puzzle
-from ._results import MadeCave, Result, result
+from ._results import MadeCave, Result, result, whole
 from ._tasks import Listener, Metric, Place, Size, Task, allowance
 
 
@@ -78,9 +77,9 @@ def slide(
     return result(task, task.ask(allowance(time_limit, memory_limit, threads, progress)))
 
 
-def _count(task: Task, mod: int | None, allowed: _wire.Allowance, **more: object) -> int:
-    # Unlike int, Decimal reads any number of digits.
-    return int(Decimal(task.ask(allowed, mod=None if mod is None else str(mod), **more)["count"]))
+def _count(task: Task, mod: int | None, allowed: _wire.Allowance, saved: str | os.PathLike[str] | None = None) -> int:
+    checkpoint = None if saved is None else os.fspath(saved)
+    return whole(task.ask(allowed, mod=None if mod is None else str(mod), checkpoint=checkpoint)["count"])
 
 
 def dominoes(
@@ -109,18 +108,41 @@ def cycles(
     mod: int | None = None,
     free: Literal[0, 1] | None = None,
     size: Size | None = None,
+    covers: bool = False,
     checkpoint: str | os.PathLike[str] | None = None,
     time_limit: float | None = None,
     memory_limit: int | None = None,
     threads: int | None = None,
     progress: Listener | None = None,
 ) -> int:
-    """The number of Hamiltonian cycles, with the arguments of `dominoes`.
+    """The number of Hamiltonian cycles, or of `covers` by disjoint cycles, with the arguments of `dominoes`.
 
     The work is saved in `checkpoint` every minute and at a limit, and the same call goes on from there.
     """
-    task, allowed = _tasks.count("cycles", board, free, size), allowance(time_limit, memory_limit, threads, progress)
-    return _count(task, mod, allowed, checkpoint=None if checkpoint is None else os.fspath(checkpoint))
+    task = _tasks.count("cycles", board, free, size, covers=covers)
+    return _count(task, mod, allowance(time_limit, memory_limit, threads, progress), checkpoint)
+
+
+def paths(
+    board: Puzzle | None = None,
+    *,
+    start: Sequence[int] | None = None,
+    target: Sequence[int] | None = None,
+    mod: int | None = None,
+    free: Literal[0, 1] | None = None,
+    size: Size | None = None,
+    checkpoint: str | os.PathLike[str] | None = None,
+    time_limit: float | None = None,
+    memory_limit: int | None = None,
+    threads: int | None = None,
+    progress: Listener | None = None,
+) -> int:
+    """The number of paths through every free cell, with the arguments of `cycles`. A path and its reverse are one.
+
+    Its ends are `start` and `target`, counted from 1, or else `S` and `T` on the board, or else anywhere.
+    """
+    task = _tasks.count("paths", board, free, size, start=start, target=target)
+    return _count(task, mod, allowance(time_limit, memory_limit, threads, progress), checkpoint)
 
 
 def make_cave(

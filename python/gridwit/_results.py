@@ -3,6 +3,7 @@
 import os
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
+from decimal import Decimal
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -31,6 +32,11 @@ def step(wired: str | Cell | _wire.BlockMove) -> Step:
 
 def wired_step(one: Step) -> str | Cell | _wire.BlockMove:
     return {"piece": one.piece, "path": one.path} if isinstance(one, Move) else one
+
+
+def whole(digits: str) -> int:
+    # Unlike int, Decimal reads any number of digits.
+    return int(Decimal(digits))
 
 
 class Drawable(ABC):
@@ -192,13 +198,26 @@ class Distances(Drawable):
 
 @dataclass(frozen=True, slots=True)
 class Example(Drawable):
-    """A tiling as pairs of cells, or a cycle as its cells in order. Rows and columns count from 1."""
+    """A tiling as pairs of cells, a cycle or a path as its cells in order, or a cover as a list of cycles.
 
-    cells: list[Cell] | list[tuple[Cell, Cell]] = field(hash=False)
+    Rows and columns count from 1.
+    """
+
+    cells: _wire.Solution = field(hash=False)
     _task: Task = field(hash=False, repr=False)
 
     def _render(self, drawing: _wire.Drawing) -> bytes:
         return self._task.draw({"example": self.cells}, drawing)
+
+
+@dataclass(frozen=True, slots=True)
+class Recurrence:
+    """`a(n) = coefficients[0] * a(n - 1) + ...` on `width` x n, after the `first_terms` from n = `first_length`."""
+
+    width: int
+    coefficients: tuple[int, ...]
+    first_length: int
+    first_terms: tuple[int, ...]
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,13 +3,14 @@
 import operator
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from . import _input, _native, _wire
 from ._errors import InputFault, LimitReached
 from ._input import Layout, Puzzle
 
-Job = Literal["cave", "route", "slide", "dominoes", "cycles"]
+CountJob = Literal["dominoes", "cycles", "paths"]
+Job = Literal["cave", "route", "slide", CountJob]
 Metric = Literal["moves", "slides", "steps"]
 # A row and a column from 1, or a chess square.
 Place = Sequence[int] | str
@@ -129,16 +130,32 @@ def slide(
 
 
 def count(
-    job: str, board: Puzzle | None, free: int | None = None, size: Size | None = None, sizes: bool = False
+    job: str,
+    board: Puzzle | None,
+    free: int | None = None,
+    size: Size | None = None,
+    sizes: bool = False,
+    covers: bool = False,
+    start: Place | None = None,
+    target: Place | None = None,
 ) -> Task:
+    if job not in get_args(CountJob):
+        raise ValueError(f"no count is called {job!r}")
     if board is not None and size is not None:
         raise InputFault("give a board or size=, not both")
     free = None if isinstance(board, Layout) else free
-    return Task(job, _board(board, free), {"free": free, "size": _pair("size", size), "sizes": sizes})
+    options: dict[str, object] = {"free": free, "size": _pair("size", size), "sizes": sizes}
+    own = [("covers", "cycles", covers), ("start", "paths", _pair("start", start))]
+    # Only where they are given, so that journals still know the tasks without them.
+    for name, owner, value in [*own, ("target", "paths", _pair("target", target))]:
+        if value and job != owner:
+            raise InputFault(f"{name}= is only for {owner}")
+        options |= {name: value} if value else {}
+    return Task(job, _board(board, free), options)
 
 
 def of_job(job: str, puzzle: Any, **options: Any) -> Task:
-    if job in ("dominoes", "cycles"):
+    if job in get_args(CountJob):
         return count(job, puzzle, **options)
     searches: dict[str, Callable[..., Task]] = {"cave": cave, "route": route, "slide": slide}
     if job not in searches:

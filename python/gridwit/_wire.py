@@ -33,6 +33,14 @@ class BlockMove(TypedDict):
 
 
 Plan = str | list[Cell] | list[BlockMove]
+Solution = list[Cell] | list[tuple[Cell, Cell]] | list[list[Cell]]
+
+
+class Recurrence(TypedDict):
+    width: int
+    coefficients: list[str]
+    first_length: int
+    first_terms: list[str]
 
 
 class Farthest(TypedDict):
@@ -62,7 +70,7 @@ class Reply(_EveryReply, total=False):
     cost: int
     lower_bound: int
     upper_bound: int
-    limit: Literal["time", "memory", "interrupted"]
+    limit: Literal["time", "memory", "interrupted", "effort"]
     bytes_needed: int
     plan: Plan
     message: str
@@ -78,7 +86,11 @@ class Reply(_EveryReply, total=False):
     farthest: int | Farthest
     distances: list[list[int | None]]
     count: str
-    example: list[Cell] | list[tuple[Cell, Cell]] | None
+    exists: bool
+    example: Solution | None
+    seed: int
+    samples: list[Solution]
+    recurrence: Recurrence
     moduli: list[int]
 
 

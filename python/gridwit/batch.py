@@ -17,7 +17,7 @@ from ._errors import LimitReached
 from ._input import Layout, Puzzle
 from ._journal import Journal
 from ._results import MadeCave, Result
-from ._tasks import Job, Task
+from ._tasks import CountJob, Job, Task
 
 __all__ = ["Record", "count", "make_caves", "solve"]
 
@@ -201,7 +201,7 @@ def make_caves(
 
 
 def count(
-    job: Literal["dominoes", "cycles"],
+    job: CountJob,
     board: Puzzle,
     executor: Executor,
     *,
@@ -211,15 +211,14 @@ def count(
     time_limit: float | None = None,
     memory_limit: int | None = None,
     threads: int | None = None,
+    **pattern: Any,
 ) -> int:
     """The exact count: one task proves a bound, then one task finds each residue. The limits are for each task.
 
-    `progress` hears the residues done and their number. If a task fails, the others still finish and are recorded,
-    and then its exception is raised.
+    `pattern` is `covers` for cycles, or `start` and `target` for paths. `progress` hears the residues done and their
+    number. If a task fails, the others still finish and are recorded, and then its exception is raised.
     """
-    if job not in ("dominoes", "cycles"):
-        raise ValueError(f"no count is called {job!r}")
-    task = _tasks.count(job, board, free)
+    task = _tasks.count(job, board, free, **pattern)
     free, text, salt = task.options["free"], _keys.printed(job, task.source), _keys.salt(task)
     limits = {"time_limit": time_limit, "memory_limit": memory_limit, "threads": threads}
 
@@ -234,10 +233,12 @@ def count(
         return records
 
     def residue(prime: int) -> _Call:
-        options = limits | {"mod": prime, "free": free}
+        options = limits | pattern | {"mod": prime, "free": free}
         return _Call(getattr(_jobs, job), (task.source,), options, _keys.key(job, (text,), options, *salt))
 
-    bound = _Call(_moduli, (task,), limits, _keys.key("moduli", (job == "cycles", text, free), limits, *salt))
+    # Release 0.1 had two counts, and told them apart by a boolean.
+    kind = job if job == "paths" else job == "cycles"
+    bound = _Call(_moduli, (task,), limits, _keys.key("moduli", (kind, text, free), limits | pattern, *salt))
     primes = finished({0: bound}, None)[0].fields["moduli"]
     report = None if progress is None else lambda done: progress(done, len(primes))
     residues = finished({prime: residue(prime) for prime in primes}, report)

@@ -25,7 +25,7 @@ def text(rows):
     return f"{len(rows)} {len(rows[0])}\n" + "".join(" ".join(map(str, row)) + "\n" for row in rows)
 
 
-@pytest.mark.parametrize("job", ["cave", "route", "slide", "dominoes", "cycles"])
+@pytest.mark.parametrize("job", ["cave", "route", "slide", "dominoes", "cycles", "paths"])
 def test_arrays_and_text_agree_with_the_command(job):
     def answer(*puzzle):
         found = getattr(gridwit, job)(*puzzle)
@@ -67,6 +67,8 @@ def test_the_declared_types_are_those_of_the_rust():
         _native.ask({"slide": {"rush": True, "explore": True}}, [["A", "A", "."]], free),
         _native.ask({"dominoes": {"wanted": "count_and_example"}}, [".."], free),
         _native.ask({"cycles": {"wanted": "example", "size": (2, 2)}}, None, free),
+        _native.ask({"cycles": {"wanted": {"samples": {"count": 1, "seed": 0}}, "covers": True}}, [".."] * 4, free),
+        _native.ask({"paths": {"wanted": "recurrence", "size": (2, 9)}}, None, free),
         _native.ask({"cycles": {"wanted": "moduli"}}, ["..", ".."], free),
         _native.ask({"cycles": {"size": (40, 40)}}, None, free),
         _native.ask({"cycles": {"size": (10_000, 14)}}, None, free | {"time_limit": 1, "progress": heard.append}),

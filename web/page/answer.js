@@ -5,7 +5,7 @@
 /** @import { Doc } from "./document.js" */
 /** @import { Task } from "./task.js" */
 
-import { unitOf } from "./jobs.js";
+import { thingsOf, unitOf } from "./jobs.js";
 import { element, say, sentence, show } from "./page.js";
 
 /** @param {Partial<Pick<Progress, "lower_bound" | "upper_bound" | "fraction">>} [known] */
@@ -22,7 +22,7 @@ function wording(doc, reply) {
   if (status === "unknown") return ["?", `Unknown${bounds(reply)}. The playground's ${limit} limit was reached.${more}`];
   if (status === "impossible") return ["X", `Impossible, proven.${more}`];
   if (count === undefined) return [String(cost), `The fewest ${unitOf(doc)}, proven.${more}`];
-  return [count, `${doc.job === "cycles" ? "Cycles" : "Tilings"}${doc.modulus.trim() ? ` modulo ${doc.modulus}` : ", exactly"}.${more}`];
+  return [count, `${sentence(`${thingsOf(doc)}${doc.modulus.trim() ? ` modulo ${doc.modulus}` : ", exactly"}`)}${more}`];
 }
 
 /** @param {Doc} doc @param {Task<Reply>} task @returns {[string, string]} */

@@ -64,6 +64,7 @@
 
 import { call } from "./backend.js";
 import { cellOf } from "./grid.js";
+import { isCovers } from "./jobs.js";
 
 export const LARGEST_FILE = 1 << 20;
 
@@ -108,10 +109,12 @@ export function movesOf(doc, reply) {
   return typeof plan === "string" ? [...plan.toLowerCase()] : plan.slice(doc.job === "route" ? 1 : 0);
 }
 
-/** The dominoes of an example, or the steps of a cycle. @param {Doc} doc @param {Reply} [reply] @returns {Cell[][]} */
+/** The dominoes of an example, or its steps. @param {Doc} doc @param {Reply} [reply] @returns {Cell[][]} */
 export function linksOf(doc, reply) {
-  const parts = /** @type {any[]} */ (reply?.example ?? []);
-  /** @type {Place[][]} */
-  const pairs = doc.job === "cycles" ? parts.map((place, at) => [place, parts[(at + 1) % parts.length]]) : parts;
-  return pairs.map((pair) => pair.map(cellOf));
+  const parts = reply?.example ?? [];
+  const strands = /** @type {Place[][]} */ (doc.job === "dominoes" || isCovers(doc) ? parts : [parts]);
+  return strands.flatMap((places) => {
+    const cells = [...places, ...(doc.job === "cycles" ? places.slice(0, 1) : [])].map(cellOf);
+    return cells.slice(1).map((cell, at) => [cells[at], cell]);
+  });
 }

@@ -13,7 +13,7 @@ import { Editor } from "./editor.js";
 import { offerExchange } from "./exchange.js";
 import { blocksOf, cellOf } from "./grid.js";
 import { listen } from "./input.js";
-import { JOBS } from "./jobs.js";
+import { JOBS, thingsOf } from "./jobs.js";
 import { Library, nameOf } from "./library.js";
 import { method } from "./method.js";
 import { button, control, element, fill, isStale, list, made, press, say, show } from "./page.js";
@@ -58,7 +58,8 @@ function showOptions(doc, car) {
     "rush-option": isSlide,
     "car-option": isSlide && doc.rush,
     "exit-option": isSlide && doc.rush,
-    "modulus-option": doc.job === "dominoes" || doc.job === "cycles",
+    "modulus-option": thingsOf(doc) !== "",
+    "covers-option": doc.job === "cycles",
     options: doc.job !== "cave",
   });
   fill("piece", doc.piece);
@@ -66,6 +67,7 @@ function showOptions(doc, car) {
   fill("exit", doc.exit === "right" ? "" : (doc.exit ?? ""));
   fill("modulus", doc.modulus);
   control("rush").checked = doc.rush;
+  control("covers").checked = Boolean(doc.covers);
   const cars = isSlide && doc.rush ? blocksOf(gridOf(doc)) : [];
   list("car", [cars, car], () => [new Option("", ""), ...cars.map((name) => new Option(name, name, false, name === car))]);
 }
@@ -109,7 +111,9 @@ for (const job of /** @type {Job[]} */ (Object.keys(JOBS))) element("jobs").appe
 for (const option of ["piece", "metric", "modulus", "car", "exit"]) {
   element(option).onchange = () => desk.edit({ doc: { ...desk.doc, [option]: control(option).value } });
 }
-element("rush").onchange = () => desk.edit({ doc: { ...desk.doc, rush: control("rush").checked } });
+for (const option of ["rush", "covers"]) {
+  element(option).onchange = () => desk.edit({ doc: { ...desk.doc, [option]: control(option).checked } });
+}
 element("stop").onclick = () => desk.session.stop();
 element("resume").onclick = () => desk.session.resume();
 element("dismiss").onclick = () => desk.fail("");

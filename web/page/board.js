@@ -10,7 +10,7 @@
  * @property {string[]} [named] the pieces that the goal asks for
  * @property {string} [held] the piece that the keys move
  * @property {Cell[]} [way]
- * @property {Cell[][]} [links] dominoes, or the steps of a cycle
+ * @property {Cell[][]} [links] dominoes, or the steps of a cycle or a path
  * @property {Cell[]} [options] where the piece may go
  * @property {Cell[]} [region] shaded
  * @property {Cell[]} [gates]
@@ -82,13 +82,16 @@ function gap([cell, side]) {
   return [shape("path", { class: "exit", transform, d: `M.5-.5h${RIM}v1h-${RIM}z` }), shape("path", { class: "wall", transform, d: "M.6-.2l.22 .2-.22 .2z" })];
 }
 
+/** Its direction, and the chessboard's colour of its first cell. @param {Cell[]} domino */
+const dominoLook = ([a, b]) => `${a[0] === b[0] ? "lying" : "standing"}${Math.min(a[0] + a[1], b[0] + b[1]) % 2 ? " odd" : ""}`;
+
 /** @param {Element} svg @param {View} view */
 export function draw(svg, view) {
   const { job, grid, way = [], links = [], options = [], faded = [], labels = [], exit, cursor, fault } = view;
   const [rows, cols, rim] = [grid.length, grid[0].length, exit ? RIM : 0];
   const { wall, empty, ends: [traveller, star] } = JOBS[job];
   const lines = [...grid.map((_, row) => `M0 ${row}h${cols}`), ...grid[0].map((_, col) => `M${col} 0v${rows}`)];
-  const link = (/** @type {Cell[]} */ [a, b]) => (job === "cycles" ? "cycle" : a[0] === b[0] ? "lying" : "standing");
+  const link = (/** @type {Cell[]} */ pair) => (job === "dominoes" ? dominoLook(pair) : "cycle");
   const things = job === "slide" ? blocks(view) : [
     stamps("rock faded", faded, ROCK),
     stamps("rock", cellsOf(filled(grid, faded, empty), "4"), ROCK),
@@ -107,8 +110,8 @@ export function draw(svg, view) {
     shape("path", { class: "lines", d: lines.join("") }),
     stamps("wall", cellsOf(grid, wall), SQUARE),
     stamps("gate", view.gates ?? [], BARS),
+    ...[...new Set(links.map(link))].map((look) => strokes(look, links.filter((pair) => link(pair) === look))),
     ...things,
-    ...["cycle", "lying", "standing"].map((look) => strokes(look, links.filter((pair) => link(pair) === look))),
     stamps("option", options, "h0"),
     stamps("dot", view.dots ?? [], "h0"),
     stamps("ring", view.rings ?? [], RING),

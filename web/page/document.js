@@ -1,6 +1,6 @@
 // A puzzle as the page holds it, and its forms as text and as a link.
 
-/** @typedef {"cave" | "route" | "slide" | "dominoes" | "cycles"} Job */
+/** @typedef {"cave" | "route" | "slide" | "dominoes" | "cycles" | "paths"} Job */
 /** @typedef {"rows" | "goal"} Part */
 /** @typedef {string[][]} Grid */
 /** @typedef {[number, number]} Cell row and column, from 0 */
@@ -18,6 +18,7 @@
  * @property {string} [car] Rush Hour's red car
  * @property {string} [exit] its side
  * @property {[number, number][]} [gates] row and column, from 1
+ * @property {boolean} [covers] whether there may be several cycles
  */
 
 import { cellOf, placeOf } from "./grid.js";
@@ -41,8 +42,8 @@ export const partsOf = (doc) => (doc.job === "slide" ? ["rows", "goal"] : ["rows
 export const gatesOf = (doc) => (doc.gates ?? []).map(cellOf).filter(([row, col]) => col < (doc.rows[row]?.split(" ").length ?? 0));
 
 /** Equal for documents that ask the same question. @param {Doc} doc */
-export const questionOf = ({ job, rows, goal, rush, piece, metric, modulus, car = "", exit = "", gates = [] }) =>
-  JSON.stringify([job, rows, goal, rush, piece, metric, modulus, car, exit, gates]);
+export const questionOf = ({ job, rows, goal, rush, piece, metric, modulus, car = "", exit = "", gates = [], covers = false }) =>
+  JSON.stringify([job, rows, goal, rush, piece, metric, modulus, car, exit, gates, covers]);
 
 /** @param {Doc} a @param {Doc} b */
 export const isSame = (a, b) => a.title === b.title && String(a.rows) === String(b.rows) && questionOf(a) === questionOf(b);

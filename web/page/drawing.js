@@ -5,18 +5,18 @@
 
 import { gridOf, partsOf, withGrid } from "./document.js";
 import { at, cellsOf, filled, placeOf } from "./grid.js";
-import { GATE, JOBS } from "./jobs.js";
+import { GATE, JOBS, lastingEnds } from "./jobs.js";
 
 /** @param {number} rows @param {number} cols @param {(cell: Cell) => string} name @returns {Grid} */
 const gridFrom = (rows, cols, name) => Array.from({ length: rows }, (_, row) => Array.from({ length: cols }, (_, col) => name([row, col])));
 
 /**
- * Paints the cells of a stroke. No stroke takes away an end, such as the explorer, and painting one only moves it.
+ * Paints the cells of a stroke. No stroke takes away an end that the job needs, and painting one only moves it.
  * @param {Doc} doc @param {Part} part @param {Cell[]} stroke @param {string} brush @returns {Doc}
  */
 export function painted(doc, part, stroke, brush) {
   const [grid, { ends, empty, wall }] = [gridOf(doc, part), JOBS[doc.job]];
-  const cells = stroke.filter((cell) => at(grid, cell) === brush || (at(grid, cell) !== undefined && !ends.includes(at(grid, cell) ?? "")));
+  const cells = stroke.filter((cell) => at(grid, cell) === brush || (at(grid, cell) !== undefined && !lastingEnds(doc.job, brush).includes(at(grid, cell) ?? "")));
   if (cells.length === 0) return doc;
   if (ends.includes(brush)) return withGrid(doc, filled(filled(grid, cellsOf(grid, brush), empty), cells.slice(-1), brush));
   const places = cells.map(placeOf);
@@ -47,11 +47,11 @@ export function resized(doc, spare, rows, cols) {
   return result;
 }
 
-/** An untitled board of the same size, with nothing on it but the ends, in two corners. @param {Doc} doc @returns {Doc} */
+/** An untitled board of the same size, with nothing on it but the ends that it needs, in two corners. @param {Doc} doc @returns {Doc} */
 export function blank(doc) {
-  const [{ ends, empty }, grid] = [JOBS[doc.job], gridOf(doc)];
+  const [{ empty }, grid] = [JOBS[doc.job], gridOf(doc)];
   const [rows, cols] = [grid.length, grid[0].length];
   const corners = /** @type {Cell[]} */ ([[rows - 1, 0], [0, cols - 1]]);
-  const bare = ends.reduce((so, end, number) => filled(so, [corners[number]], end), gridFrom(rows, cols, () => empty));
+  const bare = lastingEnds(doc.job, empty).reduce((so, end, number) => filled(so, [corners[number]], end), gridFrom(rows, cols, () => empty));
   return partsOf(doc).reduce((so, part) => withGrid(so, bare, part), /** @type {Doc} */ ({ ...doc, title: "", gates: undefined }));
 }

@@ -12,7 +12,7 @@ import { marksOf, thumbnail } from "./board.js";
 import { LONGEST_SIDE, gridOf } from "./document.js";
 import { blank, painted, resized } from "./drawing.js";
 import { at, blocksOf, cellOf, steppedWithin } from "./grid.js";
-import { GATE, JOBS } from "./jobs.js";
+import { GATE, JOBS, lastingEnds } from "./jobs.js";
 import { Mode } from "./mode.js";
 import { button, control, element, fill, list, press } from "./page.js";
 
@@ -90,7 +90,7 @@ export class Editor extends Mode {
   /** The end, such as the explorer, that is there. @param {Spot} spot */
   #endAt({ cell, part }) {
     const { doc } = this.desk;
-    return JOBS[doc.job].ends.find((end) => end === at(gridOf(doc, part), cell));
+    return lastingEnds(doc.job, this.#brush).find((end) => end === at(gridOf(doc, part), cell));
   }
 
   /** @param {Spot} spot */

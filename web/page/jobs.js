@@ -11,6 +11,8 @@
  * @property {string} empty
  * @property {string} wall
  * @property {string[]} ends the marks of which a board has one each
+ * @property {boolean} [areEndsOptional]
+ * @property {string} [things] what it counts
  * @property {Record<string, string>} brushes
  */
 
@@ -65,6 +67,7 @@ export const JOBS = {
   dominoes: {
     ...BOARD,
     label: "Dominoes",
+    things: "tilings",
     about: "In how many ways do dominoes cover the free cells?",
     rules: ["A domino covers two free cells that share a side.", "Each free cell is covered once.", "Mirror images count apart."],
     modes: ["Edit", "Solution", "How it works"],
@@ -72,14 +75,40 @@ export const JOBS = {
   cycles: {
     ...BOARD,
     label: "Cycles",
+    things: "loops",
     about: "How many loops visit every free cell once?",
     rules: [
       "A loop steps between free cells that share a side, and visits each of them once.",
       "It has no start and no direction. Mirror images count apart.",
+      "A cover may have several loops, which share the cells between them.",
     ],
     modes: ["Edit", "Solution", "How it works"],
   },
+  paths: {
+    ...BOARD,
+    label: "Paths",
+    things: "paths",
+    about: "How many paths visit every free cell once?",
+    rules: [
+      "A path steps between free cells that share a side, and visits each of them once.",
+      "It ends at the ring and at the star. Rub either out with Free, and that end may be anywhere.",
+      "A path and its reverse are one. Mirror images count apart.",
+    ],
+    modes: ["Edit", "Solution", "How it works"],
+    ends: ["S", "T"],
+    areEndsOptional: true,
+    brushes: { ...BOARD.brushes, S: "One end", T: "Other end" },
+  },
 };
+
+/** The ends that this brush cannot paint over. @param {Job} job @param {string} brush */
+export const lastingEnds = (job, brush) => (JOBS[job].areEndsOptional && brush === JOBS[job].empty ? [] : JOBS[job].ends);
+
+/** @param {Doc} doc */
+export const isCovers = (doc) => doc.job === "cycles" && Boolean(doc.covers);
+
+/** What is counted, if anything is. @param {Doc} doc */
+export const thingsOf = (doc) => (isCovers(doc) ? "covers" : (JOBS[doc.job].things ?? ""));
 
 /** What a plan's cost is counted in. @param {Doc} doc */
 export const unitOf = (doc) => (doc.job === "cave" ? "pushes" : (doc.job === "slide" && doc.metric) || "moves");

@@ -9,18 +9,26 @@
 import { thumbnail } from "./board.js";
 import { gridOf } from "./document.js";
 import { cellOf } from "./grid.js";
+import { thingsOf } from "./jobs.js";
 import { button, counted, list, made, press } from "./page.js";
 
+/** @type {Record<string, {opening: string, legend: string}>} */
 const WORDS = {
-  dominoes: {
-    things: "tilings",
+  tilings: {
     opening: "The cells are covered in reading order. What comes next depends only on which cells ahead are covered already: the profile. So ways with the same profile are counted together.",
     legend: "A profile has a 1 for each column whose next cell is covered.",
   },
-  cycles: {
-    things: "loops",
+  loops: {
     opening: "The cells are joined in reading order, so a loop begins as separate paths. What comes next depends only on where their ends stick out, and which ends belong together. Paths cannot cross, so their ends pair up like brackets.",
     legend: "Matching brackets are the two ends of one path, and a dot is an edge that no path takes.",
+  },
+  covers: {
+    opening: "The cells are joined in reading order. Any loop may close, so it does not matter which ends belong together: what comes next depends only on where they stick out.",
+    legend: "A bar is an edge that a loop takes, and a dot is one that none takes.",
+  },
+  paths: {
+    opening: "The cells are joined in reading order, so a path begins as separate pieces. What comes next depends only on where their ends stick out, and which ends belong together. Pieces cannot cross, so their ends pair up like brackets.",
+    legend: "Matching brackets are the two ends of one piece, a bar is a piece that comes from an end of the whole path, and a dot is an edge that no piece takes.",
   },
 };
 
@@ -29,7 +37,8 @@ const along = ([[row, col], [toRow, toCol]], share) => [row + share * (toRow - r
 
 /** @param {Session} session @param {SweptCell[]} cells @returns {Show} */
 export function sweep({ doc, redraw }, cells) {
-  const [{ things, opening, legend }, grid] = [WORDS[doc.job === "cycles" ? "cycles" : "dominoes"], gridOf(doc)];
+  const [things, grid] = [thingsOf(doc), gridOf(doc)];
+  const { opening, legend } = WORDS[things];
   let chosen = { step: 0, number: 0 };
 
   /** @param {number} step @param {number} number @returns {Partial<View>} */

@@ -41,6 +41,7 @@ const RANDOM = {
   route: () => ({ rows: grid(2 + below(99), 2 + below(99), "..#", "ST"), piece: pick(["king", "knight", "wazir", "1,4"]) }),
   slide: () => ({ ...pick(slides), metric: pick(["moves", "slides", "steps"]) }),
   dominoes: () => ({ rows: grid(2 + 2 * below(15), 2 + below(30), `${".".repeat(99)}#`), modulus: pick(["", "", "1000", "2^61-1"]) }),
+  paths: () => ({ rows: grid(2 + below(8), 2 + below(7), `${".".repeat(40)}#`) }),
   cycles: () => ({ rows: grid(2 + 2 * below(10), 2 + below(11), `${".".repeat(99)}#`), modulus: pick(["", "", "1000", "2^61-1"]) }),
 };
 

@@ -35,6 +35,24 @@ everywhere("the sweeps show each state with its count", async ({ page, open, cli
   await see("caption", /up to 12 rows and 8 columns/);
 });
 
+everywhere("paths and covers are counted, drawn and swept", async ({ page, open, click, drag, see, marked }) => {
+  await open({ job: "paths", rows: ["S...", "....", "....", "T..."] });
+  await see("answer", /^8$/);
+  assert.equal(await marked(".cycle"), 15);
+  await click("Free");
+  await drag([3, 0]);
+  await see("answer", /^52$/);
+  await click("How it works");
+  await page.locator("#scrub").fill("16");
+  await see("caption", /answer: 52 paths/);
+  await open({ job: "cycles", rows: Array(4).fill("....") });
+  await click("Edit");
+  await page.locator("#covers").check();
+  await see("answer", /^18$/);
+  await see("detail", /^Covers, exactly/);
+  assert.equal(await marked(".cycle"), 16);
+});
+
 everywhere("a cave's core and reach are shown", async ({ open, click, see, keys, marked }) => {
   await open({ job: "cave", rows: ["41111", "24031"] });
   await click("How it works");

@@ -44,7 +44,6 @@ impl Listing {
 
     fn next_links(&mut self, budget: &Budget) -> Result<Option<Links>, Limit> {
         loop {
-            budget.check()?;
             if let Some(search) = &mut self.search
                 && search.advance(budget)?
             {
@@ -52,6 +51,7 @@ impl Listing {
             }
             self.search = None;
             let Some(pattern) = self.waiting.next() else { return Ok(None) };
+            budget.check()?;
             let (board, family) = (&self.board, Family { board: &self.board, pattern });
             if let links @ Some(_) = family.linkless() {
                 return Ok(links);
@@ -71,6 +71,7 @@ impl Listing {
 impl Search {
     /// Says whether there is another solution.
     fn advance(&mut self, budget: &Budget) -> Result<bool, Limit> {
+        budget.check()?;
         let (mut place, mut is_stuck) = (0, std::mem::replace(&mut self.has_begun, true));
         for step in 0.. {
             budget.check_at(step)?;

@@ -52,7 +52,6 @@ impl Course {
         let _memory = budget.claim(board.bytes_to_take_apart())?;
         let mut rest = board.clone();
         let (part, corner) = if pattern.is_connected() { rest.take_part(first, budget)? } else { board.trimmed() };
-        let pattern_on_part = pattern.with_ends_moved(|end| Cell::new(end.row - corner.row, end.col - corner.col));
         let lack = |cell| usize::from(pattern.degree(cell)).saturating_sub(board.neighbours(cell).count());
         if (pattern.is_connected() && rest.holes.contains(&false))
             || board.cells().map(lack).sum::<usize>() > pattern.free_ends()
@@ -61,7 +60,7 @@ impl Course {
         }
         let mut best = Self {
             board: part,
-            pattern: pattern_on_part,
+            pattern: pattern.with_ends_moved(|end| Cell::new(end.row - corner.row, end.col - corner.col)),
             whole: board.size(),
             corner,
             orientation: Orientation::default(),

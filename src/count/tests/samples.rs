@@ -48,7 +48,7 @@ fn both_sweeps_draw_every_pattern_uniformly() {
     let limits = Limits::default().memory(4 << 20);
     for is_dense in [false, true] {
         let (mut fits, budget): ([Fit; 7], _) = (Default::default(), Budget::new(&limits));
-        for seed in 0..90 {
+        for seed in 0..120 {
             let rng = &mut Rng::with_seed(seed);
             let (rows, cols, pairs) = (rng.usize(4..=7), rng.usize(4..=6), rng.usize(..3));
             let board = random_board(rng, rows, cols, pairs);
