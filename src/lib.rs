@@ -29,6 +29,7 @@ pub mod cave;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
+mod climb;
 pub mod count;
 mod crew;
 #[cfg(feature = "draw")]

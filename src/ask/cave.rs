@@ -7,13 +7,14 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 use web_time::Instant;
 
-use super::answer::{Answer, Remark};
+use super::answer::{Answer, Finding, Remark};
 use super::check::GivenPlan;
 use super::play::Search;
 use super::{Entries, Layout, Means, Question, Row, proof};
 use crate::cave::{Cave, Plan, Position, Proof, Verification};
+use crate::count::Count;
 use crate::draw::Picture;
-use crate::{Cell, Entry, InputError, Limits, Outcome};
+use crate::{Cell, Entry, InputError, Limits, Outcome, Verdict};
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -25,6 +26,9 @@ pub struct CaveQuestion {
     pub why: bool,
     /// Whether to find the cells that can be reached, if the treasure is none of them.
     pub reach: bool,
+    /// Whether to give the map with only a core's rocks.
+    pub strip: bool,
+    pub count_plans: bool,
     /// A proof file to check, in place of a search.
     pub check_proof: Option<PathBuf>,
     /// A plan to replay, in place of a search.
@@ -44,6 +48,10 @@ pub struct CaveDetail {
     pub core_is_minimal: Option<bool>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reach: Option<Vec<Cell>>,
+    #[serde(skip_serializing_if = "Option::is_none", skip_deserializing)]
+    pub plans: Option<Count>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stripped: Option<String>,
 }
 
 impl CaveQuestion {
@@ -93,11 +101,23 @@ impl Question for CaveQuestion {
         }
         let (began, mut detail, mut remarks) = (Instant::now(), CaveDetail::default(), Vec::new());
         let mut outcome = self.solve(cave, limits, &mut detail, &mut remarks);
-        if self.why
+        // The page never counts plans, and the static site is built without.
+        if self.count_plans
+            && cfg!(any(feature = "cli", feature = "python"))
+            && !matches!(outcome.verdict, Verdict::Unknown { .. })
+        {
+            match cave.count_plans_of(&outcome.verdict, &limits.after(began.elapsed())) {
+                Ok(plans) => detail.plans = Some(plans),
+                Err(limit) => remarks.push(Remark::CutShort("the plans were not counted", limit)),
+            }
+            outcome.stats.elapsed = began.elapsed();
+        }
+        if (self.why || self.strip)
             && let Some(core) = cave.core(&outcome.verdict, &limits.after(began.elapsed()))
         {
             remarks.extend(core.unfinished.map(|limit| Remark::CutShort("the core may hold idle rocks", limit)));
-            (detail.core, detail.core_is_minimal) = (Some(core.rocks), Some(core.unfinished.is_none()));
+            detail.stripped = self.strip.then(|| cave.stripped_to(&core).to_string());
+            (detail.core, detail.core_is_minimal) = (self.why.then_some(core.rocks), Some(core.unfinished.is_none()));
             outcome.stats.elapsed = began.elapsed();
         }
         if self.reach && outcome.is_impossible() {
@@ -119,6 +139,14 @@ impl Question for CaveQuestion {
 
     fn layout(cave: &Cave) -> Layout {
         Layout::of_marks(cave.text_rows())
+    }
+
+    fn text(cave: &Cave) -> String {
+        cave.to_string()
+    }
+
+    fn replay(&self, cave: &Cave, plan: &str) -> Result<Finding, InputError> {
+        Ok(GivenPlan::Text(plan.into()).check(str::parse, |plan| cave.replay(plan), drop)?.finding)
     }
 
     fn plan(detail: &CaveDetail) -> Option<&dyn Display> {

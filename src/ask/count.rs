@@ -201,11 +201,10 @@ impl CountQuestion {
     }
 
     fn strip(&self, ground: &Ground) -> Result<Strip, InputError> {
-        let (rows, cols) = match *ground {
-            Ground::Board(ref board, _) if board.is_full() => board.size(),
-            Ground::Board(..) => return Err(InputError::new("only a board without a forbidden cell has a recurrence")),
-            Ground::Endless(rows, cols) => (rows, cols),
-        };
+        if matches!(ground, Ground::Board(board, _) if !board.is_full()) {
+            return Err(InputError::new("only a board without a forbidden cell has a recurrence"));
+        }
+        let (rows, cols) = ground.size();
         Strip::new(rows, cols, self.pattern(ground))
     }
 
@@ -265,6 +264,16 @@ fn described(text: String, detail: CountDetail) -> Answer<CountDetail> {
     Answer::new(Finding::Described { text }, detail)
 }
 
+/// An endless board has none.
+fn marked_rows(ground: &Ground) -> Vec<String> {
+    let Ground::Board(board, ends) = ground else { return Vec::new() };
+    let mut rows: Vec<String> = board.text_rows().collect();
+    for (end, mark) in ends.iter().zip(["S", "T"]) {
+        end.iter().for_each(|end| rows[end.row].replace_range(end.col..=end.col, mark));
+    }
+    rows
+}
+
 impl Question for CountQuestion {
     type Puzzle = Ground;
     type Detail = CountDetail;
@@ -302,12 +311,12 @@ impl Question for CountQuestion {
     }
 
     fn layout(ground: &Ground) -> Layout {
-        let Ground::Board(board, ends) = ground else { return Layout::default() };
-        let mut rows: Vec<String> = board.text_rows().collect();
-        for (end, mark) in ends.iter().zip(["S", "T"]) {
-            end.iter().for_each(|end| rows[end.row].replace_range(end.col..=end.col, mark));
-        }
-        Layout::of_marks(rows.into_iter())
+        Layout::of_marks(marked_rows(ground).into_iter())
+    }
+
+    fn text(ground: &Ground) -> String {
+        let (rows, cols) = ground.size();
+        marked_rows(ground).iter().fold(format!("{rows} {cols}\n"), |text, row| text + row + "\n")
     }
 
     fn bytes(detail: &CountDetail) -> usize {

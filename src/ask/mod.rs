@@ -22,7 +22,7 @@ use std::io::Read;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use answer::Answer;
+use answer::{Answer, Finding};
 pub use files::write_whole;
 pub use layout::{Layout, Row};
 #[cfg(any(feature = "cli", feature = "python"))]
@@ -72,6 +72,14 @@ pub trait Question: Sync {
     fn picture<'a>(&self, puzzle: &'a Self::Puzzle, detail: &'a Self::Detail) -> Option<Picture<'a>>;
 
     fn layout(puzzle: &Self::Puzzle) -> Layout;
+
+    /// The puzzle as a contest gives it to a program: a line with the size, and the rows.
+    fn text(puzzle: &Self::Puzzle) -> String;
+
+    /// Replays a plan's text, before which its cost may stand.
+    fn replay(&self, _puzzle: &Self::Puzzle, _plan: &str) -> Result<Finding, InputError> {
+        Err(InputError::new("a count is one number"))
+    }
 
     fn plan(_detail: &Self::Detail) -> Option<&dyn Display> {
         None

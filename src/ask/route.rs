@@ -128,6 +128,15 @@ impl Question for RouteQuestion {
         Layout::of_marks(map.text_rows())
     }
 
+    fn text(map: &Map) -> String {
+        format!("{} {}\n{map}", map.size().0, map.size().1)
+    }
+
+    fn replay(&self, map: &Map, plan: &str) -> Result<Finding, InputError> {
+        let route = self.route(map)?;
+        Ok(GivenPlan::Text(plan.into()).check(str::parse, |plan| route.replay(plan), drop)?.finding)
+    }
+
     fn plan(detail: &RouteDetail) -> Option<&dyn Display> {
         Some(detail.plan.as_ref()?)
     }

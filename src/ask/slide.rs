@@ -191,6 +191,14 @@ impl Question for SlideQuestion {
         }
     }
 
+    fn text(puzzle: &Puzzle) -> String {
+        puzzle.to_string()
+    }
+
+    fn replay(&self, puzzle: &Puzzle, plan: &str) -> Result<Finding, InputError> {
+        Ok(GivenPlan::Text(plan.into()).check(|text| puzzle.read_plan(text), |plan| puzzle.replay(plan), drop)?.finding)
+    }
+
     fn plan(detail: &SlideDetail) -> Option<&dyn Display> {
         Some(detail.plan.as_ref()?)
     }

@@ -12,13 +12,11 @@ use rustc_hash::FxHashMap;
 use gridwit_proof::Argument;
 
 use super::first_entry::{NEVER, UNLIMITED};
-use super::planes::{self, Bit, Ground, Plane, Push, bound, flood};
+use super::planes::{self, Bit, Ground, Push, Small, bound};
 use super::problem::{Problem, Search};
 use super::trail::{self, Trail};
 use crate::Limit;
 use crate::budget::{Claim, bytes_of};
-
-type Small = Plane<u16, 16>;
 
 /// Past this many it gives up, and leaves the memory to the others.
 const MOST_POSITIONS: usize = 1 << 20;
@@ -44,11 +42,10 @@ struct BestFirst<'a> {
 
 /// `None` if the map is too large.
 pub(super) fn search<'a>(problem: &Arc<Problem<'a>>) -> Option<Box<dyn Search + 'a>> {
-    let (cave, (rows, cols)) = (&problem.cave, problem.cave.size());
-    if rows.max(cols) > 16 {
+    if !planes::is_small(&problem.cave) {
         return None;
     }
-    let (ground, memory) = (Ground::new(cave), problem.budget.empty_claim());
+    let (ground, memory) = (Ground::new(&problem.cave), problem.budget.empty_claim());
     Some(Box::new(BestFirst {
         problem: problem.clone(),
         ground,
@@ -67,7 +64,7 @@ impl BestFirst<'_> {
     }
 
     fn reach(&mut self, rocks: Small, at: Bit, cost: u32, parent: Option<(u32, Push)>) {
-        let region = flood(at, &(self.ground.open - rocks));
+        let [rocks, region] = self.ground.position(rocks, at);
         let number = *self.numbers.entry([rocks, region]).or_insert_with(|| {
             self.nodes.push(Node {
                 rocks,
@@ -86,25 +83,15 @@ impl BestFirst<'_> {
         }
     }
 
-    fn pushes(&self, rocks: Small, region: Small) -> Vec<Push> {
-        let movable = |direction: usize| {
-            rocks & region.shifted(direction) & (self.ground.landable - rocks).shifted(direction ^ 2)
-        };
-        (0..4).flat_map(|direction| movable(direction).bits().map(move |rock| (rock, direction))).collect()
-    }
-
     /// Each position is a barrier that needs what is left of `lower`. Where the bound does not show that, it is closed,
     /// and so each of its pushes leads to a position that costs at most one more.
     fn proof(&self, lower: u32, memory: &mut Claim<'_>) -> Result<Argument, Limit> {
         planes::export(0, self.problem.cave.cols, memory, |number| {
             let Node { rocks, region, cost, bound, .. } = self.nodes[number as usize];
             let need = if lower == NEVER || bound == NEVER { NEVER } else { lower.saturating_sub(cost).max(1) };
-            let successor = |push: Push| {
-                let after = planes::pushed(rocks, push);
-                self.numbers[&[after, flood(push.0, &(self.ground.open - after))]]
-            };
+            let successor = |push: Push| self.numbers[&self.ground.position(planes::pushed(rocks, push), push.0)];
             // With no push to spare, there is nothing to show about pushes.
-            let pushes = || self.pushes(rocks, region).into_iter().filter(|_| need > 1);
+            let pushes = || self.ground.pushes(rocks, region).filter(|_| need > 1);
             (rocks, region, need, (bound < need || need == 1).then(|| pushes().map(successor).collect()))
         })
     }
@@ -140,7 +127,7 @@ impl Search for BestFirst<'_> {
             }
             self.open.pop();
             self.expanded += 1;
-            for push in self.pushes(rocks, region).into_iter().filter(|_| cost == least) {
+            for push in self.ground.pushes(rocks, region).filter(|_| cost == least) {
                 left = left.saturating_sub(if was_promising { 1 } else { 4 });
                 self.reach(planes::pushed(rocks, push), push.0, cost + 1, Some((number, push)));
             }

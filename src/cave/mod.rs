@@ -13,6 +13,7 @@ mod map;
 mod method;
 mod placement;
 mod plan;
+mod plan_count;
 mod planes;
 mod position;
 mod problem;
@@ -31,7 +32,7 @@ mod trail;
 mod why;
 mod xsb;
 
-pub use make::{Made, Recipe, Wish};
+pub use make::{Challenge, Made, Recipe, Response, Wish};
 pub use map::{Cave, Tile};
 #[doc(hidden)]
 pub use method::Method;

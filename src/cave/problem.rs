@@ -30,8 +30,8 @@ pub(super) struct Problem<'a> {
     pub budget: &'a Budget<'a>,
     /// Those that are switched on.
     pub methods: &'a [Method],
-    /// A plan with fewer pushes than this ends the search, cheapest or not.
-    pub to_beat: u32,
+    /// The search ends once it is known whether some plan has fewer pushes than this.
+    pub to_beat: Option<u32>,
     /// Whether it is the caller's cave, whose bounds are the progress, rather than a room of it.
     is_whole: bool,
     tracks: OnceLock<Result<Option<Tracks<'a>>, Limit>>,
@@ -87,7 +87,7 @@ impl<'a> Problem<'a> {
             needs,
             budget,
             methods,
-            to_beat: 0,
+            to_beat: None,
             is_whole: false,
             tracks: OnceLock::new(),
             known,
@@ -149,7 +149,8 @@ impl<'a> Problem<'a> {
 
     pub fn is_decided(&self) -> bool {
         let (lower, upper) = self.bounds();
-        lower >= upper.unwrap_or(NEVER) || upper.is_some_and(|cost| cost < self.to_beat)
+        let upper = upper.unwrap_or(NEVER);
+        lower >= upper || self.to_beat.is_some_and(|to_beat| upper < to_beat || lower >= to_beat)
     }
 
     /// Notes that no plan is cheaper than `lower`. If proofs are kept, that counts only once `export` has given one.

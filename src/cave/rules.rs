@@ -67,6 +67,37 @@ impl Game {
         Ok(landing.is_some())
     }
 
+    /// The cells that can be walked to, the explorer's own first.
+    fn region(&self) -> Vec<Cell> {
+        let (mut region, mut is_seen, mut next) = (vec![self.explorer], vec![false; self.ground.len()], 0);
+        is_seen[self.explorer.index(self.cols)] = true;
+        while let Some(&cell) = region.get(next) {
+            let neighbours = Direction::ALL.iter().filter_map(|direction| cell.shifted(direction.delta(), self.size()));
+            let open = neighbours.filter(|&to| !matches!(self.tile(to), Tile::Wall | Tile::Rock));
+            region.extend(open.filter(|to| !std::mem::replace(&mut is_seen[to.index(self.cols)], true)));
+            next += 1;
+        }
+        region
+    }
+
+    /// The same game for all that differ only by a walk: the explorer is on the treasure, or else as early as can be.
+    pub fn settled(self) -> Self {
+        let explorer = self.region().into_iter().min_by_key(|&cell| (cell != self.treasure, cell));
+        Self { explorer: explorer.unwrap_or(self.explorer), ..self }
+    }
+
+    /// The settled game after each push that can be walked to.
+    pub fn after_each_push(&self) -> impl Iterator<Item = Self> + use<> {
+        let mut game = self.clone();
+        let steps = self.region().into_iter().flat_map(|cell| Direction::ALL.map(|direction| (cell, direction)));
+        steps.filter_map(move |(cell, direction)| {
+            game.explorer = cell;
+            game.try_step(direction).ok()?.1?;
+            let mut after = game.clone();
+            after.step(direction).ok().map(|_| after.settled())
+        })
+    }
+
     /// Takes back the last step, which went that way.
     pub fn step_back(&mut self, direction: Direction, was_push: bool) {
         let beside = |direction: Direction| self.explorer.shifted(direction.delta(), self.size());

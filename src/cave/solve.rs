@@ -28,12 +28,12 @@ pub(super) struct Approach<'a> {
     pub most_steps: u64,
     pub keeps_proof: bool,
     /// See [`Problem::to_beat`].
-    pub to_beat: u32,
+    pub to_beat: Option<u32>,
 }
 
 impl Approach<'_> {
     pub fn new(threads: usize) -> Self {
-        Self { methods: &Method::ALL, threads, most_steps: u64::MAX, keeps_proof: false, to_beat: 0 }
+        Self { methods: &Method::ALL, threads, most_steps: u64::MAX, keeps_proof: false, to_beat: None }
     }
 }
 

@@ -41,6 +41,15 @@ impl Cave {
         Some(Core { rocks: bare.rock_indices().map(|index| Cell::at(index, self.cols)).collect(), unfinished })
     }
 
+    /// The cave with floor in place of every rock that is not in the core.
+    #[must_use]
+    pub fn stripped_to(&self, core: &Core) -> Self {
+        let mut bare = self.clone();
+        let idle = self.rock_indices().filter(|&index| core.rocks.binary_search(&Cell::at(index, self.cols)).is_err());
+        idle.for_each(|index| bare.tiles[index] = Tile::Floor);
+        bare
+    }
+
     /// Every cell on which the explorer can come to stand, with any number of pushes, in reading order.
     pub fn reach(&self, limits: &Limits) -> Result<Vec<Cell>, Limit> {
         lessons::reach(&Problem::new(self, &Budget::new(limits), &Method::ALL, false)?)
@@ -75,11 +84,12 @@ impl Cave {
     }
 
     /// Whether some plan has fewer than `pushes`; for `None`, whether there is any.
-    fn has_plan_below(&self, pushes: Option<u64>, budget: &Budget) -> Result<bool, Limit> {
+    pub(super) fn has_plan_below(&self, pushes: Option<u64>, budget: &Budget) -> Result<bool, Limit> {
         let to_beat = pushes.map_or(NEVER, |pushes| pushes as u32);
-        let approach = Approach { to_beat, ..Approach::new(budget.limits.thread_count()) };
+        let approach = Approach { to_beat: Some(to_beat), ..Approach::new(budget.limits.thread_count()) };
         match Attempt::new(self, budget, approach).verdict {
             Verdict::Unknown { best: Some((cost, _)), .. } if cost < u64::from(to_beat) => Ok(true),
+            Verdict::Unknown { lower_bound, .. } if lower_bound >= u64::from(to_beat) => Ok(false),
             verdict => Ok(answer(&verdict)?.is_some_and(|cost| cost < u64::from(to_beat))),
         }
     }

@@ -148,10 +148,7 @@ impl<J: Job> Batch<'_, J> {
         self.notes.clear();
         while let Some((number, entry)) = entries.next().filter(|_| !signals::is_interrupted()) {
             self.has_several = self.has_several || entries.peek().is_some();
-            let name = entry
-                .title
-                .clone()
-                .unwrap_or_else(|| if number == 1 { file.clone() } else { format!("{file}:{number}") });
+            let name = puzzle_name(entry.title.clone(), &file, number);
             self.take(&name, source, entry)?;
         }
         Ok(())
@@ -267,6 +264,11 @@ impl<J: Job> Batch<'_, J> {
             terminal::note(&if self.has_several { format!("{name}: {line}") } else { line });
         }
     }
+}
+
+/// `number` counts from 1 within the file.
+pub(super) fn puzzle_name(title: Option<String>, file: &str, number: usize) -> String {
+    title.unwrap_or_else(|| if number == 1 { file.into() } else { format!("{file}:{number}") })
 }
 
 /// An input, and what messages call it.

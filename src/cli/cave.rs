@@ -33,6 +33,12 @@ pub(super) struct CaveCommand {
     /// Find rocks that alone force the answer, none of them idle; --show and --draw fade the others
     #[arg(long, conflicts_with = "check")]
     why: bool,
+    /// Count the cheapest plans that differ as sequences of pushes
+    #[arg(long, conflicts_with = "check")]
+    count_plans: bool,
+    /// Print the map without the rocks that do not affect the answer
+    #[arg(long, conflicts_with = "check")]
+    strip: bool,
     #[command(flatten)]
     common: Common,
 }
@@ -41,9 +47,10 @@ impl Job for CaveCommand {
     type Question = CaveQuestion;
 
     fn question(&self) -> CaveQuestion {
-        let Self { verify, why, .. } = *self;
+        let Self { verify, why, strip, count_plans, .. } = *self;
         let reach = why && (self.plans.show || self.common.draw.is_some());
-        CaveQuestion { verify, proof: self.proof.clone(), why, reach, check_proof: None, check: self.plans.given() }
+        let (proof, check) = (self.proof.clone(), self.plans.given());
+        CaveQuestion { verify, proof, why, reach, strip, count_plans, check_proof: None, check }
     }
 
     fn single_puzzle_flag(&self) -> Option<&'static str> {
@@ -64,6 +71,12 @@ impl Job for CaveCommand {
 
     /// The board after each push, as far as the plan is legal.
     fn print_more(&self, cave: &Cave, detail: &CaveDetail, budget: &Budget, out: &mut impl Write) -> io::Result<()> {
+        if let Some(plans) = &detail.plans {
+            writeln!(out, "{plans} cheapest {}", if plans.to_u64() == Some(1) { "plan" } else { "plans" })?;
+        }
+        if let Some(map) = &detail.stripped {
+            out.write_all(map.as_bytes())?;
+        }
         if let Some(core) = &detail.core {
             print_core(core, out)?;
             if self.plans.show {

@@ -6,8 +6,7 @@ use std::time::{Duration, Instant};
 
 use clap::Args;
 
-use super::batch::{self, Job};
-use super::exit::Exit;
+use super::batch::Job;
 use super::options::{Common, parse_cell, parse_free, parse_size};
 use super::output::as_io_error;
 use crate::ask::answer::{Answer, Finding};
@@ -96,17 +95,17 @@ pub(super) struct PathsCommand {
     sweep: SweepCommand,
 }
 
-struct Counting<'a> {
+pub(super) struct Counting<'a> {
     flags: &'a CountCommand,
     question: CountQuestion,
 }
 
 impl CountCommand {
-    pub fn run_dominoes(&self) -> io::Result<Exit> {
-        self.run(CountQuestion::default())
+    pub fn dominoes(&self) -> Counting<'_> {
+        self.job(CountQuestion::default())
     }
 
-    fn run(&self, question: CountQuestion) -> io::Result<Exit> {
+    fn job(&self, question: CountQuestion) -> Counting<'_> {
         let Self { modulus, size, sizes, free, why, .. } = *self;
         let wanted = match self.sample {
             // Small enough for every reader of JSON.
@@ -118,28 +117,25 @@ impl CountCommand {
             None if self.example || self.common.draw.is_some() => Wanted::CountAndExample,
             None => Wanted::Count,
         };
-        batch::run(&Counting {
-            flags: self,
-            question: CountQuestion { wanted, why, modulus, free, sizes, size, ..question },
-        })
+        Counting { flags: self, question: CountQuestion { wanted, why, modulus, free, sizes, size, ..question } }
     }
 }
 
 impl SweepCommand {
-    fn run(&self, question: CountQuestion) -> io::Result<Exit> {
-        self.count.run(CountQuestion { checkpoint: self.checkpoint.clone(), ..question })
+    fn job(&self, question: CountQuestion) -> Counting<'_> {
+        self.count.job(CountQuestion { checkpoint: self.checkpoint.clone(), ..question })
     }
 }
 
 impl CyclesCommand {
-    pub fn run(&self) -> io::Result<Exit> {
-        self.sweep.run(CountQuestion { job: CountJob::Cycles, covers: self.covers, ..CountQuestion::default() })
+    pub fn job(&self) -> Counting<'_> {
+        self.sweep.job(CountQuestion { job: CountJob::Cycles, covers: self.covers, ..CountQuestion::default() })
     }
 }
 
 impl PathsCommand {
-    pub fn run(&self) -> io::Result<Exit> {
-        self.sweep.run(CountQuestion {
+    pub fn job(&self) -> Counting<'_> {
+        self.sweep.job(CountQuestion {
             job: CountJob::Paths,
             start: self.from,
             target: self.to,

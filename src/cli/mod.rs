@@ -4,6 +4,7 @@ mod batch;
 mod cave;
 mod count;
 mod exit;
+mod judge;
 mod make;
 mod options;
 mod output;
@@ -21,7 +22,8 @@ use std::path::{Path, PathBuf};
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::ask::write_whole;
+use crate::ask::{AnyQuestion, write_whole};
+use batch::Job;
 use exit::{Exit, naming};
 
 /// Proven answers to grid puzzles.
@@ -63,6 +65,12 @@ enum Command {
     /// Make puzzles with proven answers
     #[command(subcommand)]
     Make(make::MakeCommand),
+    /// Run programs on puzzles, and print the table of right, wrong and late
+    #[command(after_help = judge::EXAMPLE)]
+    Judge(judge::JudgeCommand),
+    /// Check a contestant's output, as an online judge's checker
+    #[command(after_help = judge::check::EXAMPLE)]
+    Check(judge::check::CheckCommand),
     /// Edit, play and solve puzzles in the browser
     #[command(after_help = play::EXAMPLE)]
     Play(play::PlayCommand),
@@ -76,17 +84,37 @@ enum Command {
     Notices,
 }
 
+impl Command {
+    /// What a job would ask; `None` if it is no job, or names files of its own.
+    fn question(&self) -> Option<AnyQuestion> {
+        fn of<J: Job>(job: &J) -> Option<J::Question> {
+            job.common().files.is_empty().then(|| job.question())
+        }
+        match self {
+            Self::Cave(command) => of(command).map(AnyQuestion::Cave),
+            Self::Route(command) => of(command).map(AnyQuestion::Route),
+            Self::Slide(command) => of(command).map(AnyQuestion::Slide),
+            Self::Dominoes(command) => of(&command.dominoes()).map(AnyQuestion::Dominoes),
+            Self::Cycles(command) => of(&command.job()).map(AnyQuestion::Cycles),
+            Self::Paths(command) => of(&command.job()).map(AnyQuestion::Paths),
+            _ => None,
+        }
+    }
+}
+
 /// Runs the command with these arguments, its own name first, and gives its exit code.
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     let result = match Arguments::try_parse_from(arguments) {
         Ok(Arguments { command }) => match command {
             Command::Cave(command) => batch::run(&command),
-            Command::Dominoes(command) => command.run_dominoes(),
-            Command::Cycles(command) => command.run(),
-            Command::Paths(command) => command.run(),
+            Command::Dominoes(command) => batch::run(&command.dominoes()),
+            Command::Cycles(command) => batch::run(&command.job()),
+            Command::Paths(command) => batch::run(&command.job()),
             Command::Route(command) => batch::run(&command),
             Command::Slide(command) => batch::run(&command),
             Command::Verify(command) => command.run(),
+            Command::Judge(command) => command.run(),
+            Command::Check(command) => Ok(command.run()),
             Command::Play(command) => command.run(),
             Command::Completions { shell } => {
                 let mut script = Vec::new();

@@ -105,7 +105,7 @@ impl LimitOptions {
     }
 }
 
-fn parse_time(text: &str) -> Result<Duration, &'static str> {
+pub(super) fn parse_time(text: &str) -> Result<Duration, &'static str> {
     let units = [
         CustomTimeUnit::with_default(TimeUnit::MilliSecond, &["ms"]),
         CustomTimeUnit::with_default(TimeUnit::Second, &["s"]),
@@ -120,7 +120,7 @@ fn parse_time(text: &str) -> Result<Duration, &'static str> {
     time.filter(|&time| time < Duration::MAX).ok_or("expected a time such as 10s, 500ms, 2m or 1h")
 }
 
-fn parse_memory(text: &str) -> Result<u64, &'static str> {
+pub(super) fn parse_memory(text: &str) -> Result<u64, &'static str> {
     // The number is a double, as `.5G` needs. A bare letter is a binary unit, as it is for Slurm; `MB` is decimal.
     let (number, unit) = text.split_at(text.trim_end().trim_end_matches(char::is_alphabetic).len());
     let binary = if unit.trim().len() == 1 && !unit.starts_with(['b', 'B']) { "iB" } else { "" };

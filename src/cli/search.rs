@@ -1,12 +1,15 @@
 //! The flags that the three searches share.
 
 use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
 
+use crate::InputError;
 use crate::ask::check::GivenPlan;
 use crate::grid::Lines;
+use crate::limits::Bytes;
 
 const LONGEST_PLAN: usize = 1 << 30;
 
@@ -31,19 +34,25 @@ struct PlanText {
 
 fn plan_text(argument: &str) -> Result<PlanText, String> {
     let Some(path) = argument.strip_prefix('@') else { return Ok(PlanText { text: argument.to_owned(), file: None }) };
-    let mut lines = Lines::new(File::open(path).map_err(|error| format!("{path}: {error}"))?, LONGEST_PLAN);
-    let mut text = String::new();
-    while let Some(line) = lines.next().map_err(|error| format!("{path}: {error}"))? {
+    let file = File::open(path).map_err(|error| format!("{path}: {error}"))?;
+    let text = read_text(file, LONGEST_PLAN).map_err(|error| format!("{path}: {error}"))?;
+    Ok(PlanText { text, file: Some(path.into()) })
+}
+
+/// A file of at most `longest` bytes, with its comments left blank.
+pub(super) fn read_text(input: impl Read, longest: usize) -> Result<String, InputError> {
+    let (mut lines, mut text) = (Lines::new(input, longest), String::new());
+    while let Some(line) = lines.next()? {
         if line.remark().is_none() {
             lines.mark_useful();
             text.push_str(&line.text);
         }
         text.push('\n');
-        if text.len() > LONGEST_PLAN {
-            return Err(format!("{path}: the plan is longer than the limit of 1 GiB"));
+        if text.len() > longest {
+            return Err(InputError::new(format!("it is longer than the limit of {}", Bytes(longest as u64))));
         }
     }
-    Ok(PlanText { text, file: Some(path.into()) })
+    Ok(text)
 }
 
 impl PlanOptions {

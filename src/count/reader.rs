@@ -108,6 +108,13 @@ pub enum Ground {
 }
 
 impl Ground {
+    pub fn size(&self) -> (usize, usize) {
+        match *self {
+            Self::Board(ref board, _) => board.size(),
+            Self::Endless(rows, cols) => (rows, cols),
+        }
+    }
+
     pub fn full(rows: usize, cols: usize) -> Result<Self, InputError> {
         Board::full(rows, cols).map(|board| Self::Board(board, [None; 2]))
     }

@@ -7,9 +7,8 @@ use super::document::{Document, Kind, LONGEST_SIDE};
 use super::{CONTROLS, json_line};
 use crate::ask::answer::{Answer, Refusal};
 use crate::ask::cave::CaveQuestion;
-use crate::ask::make::Order;
 use crate::ask::{Errand, Means, Question};
-use crate::cave::Wish;
+use crate::cave::{Recipe, Wish};
 use crate::draw::Format;
 use crate::{InputError, Limits};
 
@@ -112,8 +111,8 @@ pub(super) struct Wanted {
 pub(super) fn make(&Wanted { rows, cols, seed, pushes }: &Wanted, limits: &Limits) -> Result<Document, InputError> {
     let (rows, cols, wish) =
         (rows.min(LONGEST_SIDE), cols.min(LONGEST_SIDE), pushes.map_or(Wish::Impossible, Wish::Exactly));
-    let order = Order { rows, cols, seed, densities: None, wish, strip: false, generations: None };
-    let made = order.make(limits)?.map_err(|limit| InputError::new(limit.to_string()))?;
+    let made = Recipe::new(rows, cols)?.seed(seed).wish(wish).breed(limits);
+    let made = made.map_err(|limit| InputError::new(limit.to_string()))?;
     let title =
         if made.meets_wish { format!("Made map {seed}") } else { "The nearest map that was found in time".into() };
     Ok(Document::new(Kind::Cave, title, CaveQuestion::layout(&made.cave)))

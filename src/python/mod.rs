@@ -1,12 +1,12 @@
 //! `gridwit._native`: hands the questions of the Python package in `python/` to [`crate::ask`].
 
 mod listing;
+mod make;
 mod position;
 mod wire;
 mod work;
 
 use std::ffi::CString;
-use std::time::Duration;
 
 use pyo3::exceptions::{PyRuntimeWarning, PyValueError};
 use pyo3::prelude::*;
@@ -14,10 +14,9 @@ use pythonize::pythonize;
 use serde::Serialize;
 
 use crate::ask::answer::{Answer, Refusal};
-use crate::ask::make::Order;
 use crate::ask::{AnyQuestion, Errand, Layout, Means, Question, Source, write_whole};
 use crate::{Entry, slide};
-use wire::{ARGUMENTS, Given, LimitReached, fault, render, reply, take};
+use wire::{ARGUMENTS, Given, fault, render, reply, take};
 use work::Allowance;
 
 fn warn(text: &str) {
@@ -104,6 +103,8 @@ mod _native {
     #[pymodule_export]
     use super::listing::Listing;
     #[pymodule_export]
+    use super::make::{make_against, make_cave, make_pack, make_slide, make_suite};
+    #[pymodule_export]
     use super::position::Position;
     use super::*;
 
@@ -135,15 +136,6 @@ mod _native {
         drawing: &Bound<'_, PyAny>,
     ) -> PyResult<Vec<u8>> {
         take::<AnyQuestion>(question)?.run(Draw { source: Given::new(puzzle)?.source(), detail, title, drawing })
-    }
-
-    #[pyfunction]
-    fn make_cave<'py>(order: &Bound<'py, PyAny>, allowance: Allowance) -> PyResult<Bound<'py, PyAny>> {
-        let (py, order) = (order.py(), take::<Order>(order)?);
-        let made = allowance.watch(py, Duration::ZERO, |limits| order.make(limits))?.map_err(fault)?;
-        let mut made = made.map_err(|limit| LimitReached::new_err(limit.to_string()))?;
-        made.meets_wish &= !made.has_idle_rocks;
-        Ok(pythonize(py, &made)?)
     }
 
     #[pyfunction]

@@ -10,6 +10,7 @@
 //! ```
 
 mod kinds;
+mod make;
 mod metric;
 mod named;
 pub(crate) mod notation;
@@ -27,6 +28,7 @@ mod tiles;
 mod tokens;
 mod why;
 
+pub use make::{Made, Recipe, Wish};
 pub use metric::Metric;
 pub use notation::{Goal, Notation, ReadOptions};
 pub use plan::{Move, Plan};

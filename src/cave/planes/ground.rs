@@ -2,7 +2,7 @@
 
 use multiversion::multiversion;
 
-use super::{Bit, Lane, Plane, bit, tiles};
+use super::{Bit, Lane, Plane, Push, bit, tiles};
 use crate::cave::first_entry::NEVER;
 use crate::cave::{Cave, Tile};
 
@@ -18,6 +18,17 @@ impl<L: Lane, const N: usize> Ground<L, N> {
     pub fn new(cave: &Cave) -> Self {
         let (open, treasure) = (tiles(cave, |tile| tile != Tile::Wall), bit(cave.treasure));
         Self { open, landable: open - Plane::only(treasure), treasure }
+    }
+
+    /// The rocks, and the region that an explorer `at` can walk in.
+    pub fn position(&self, rocks: Plane<L, N>, at: Bit) -> [Plane<L, N>; 2] {
+        [rocks, flood(at, &(self.open - rocks))]
+    }
+
+    pub fn pushes(&self, rocks: Plane<L, N>, region: Plane<L, N>) -> impl Iterator<Item = Push> + use<L, N> {
+        let clear = self.landable - rocks;
+        let movable = move |direction: usize| rocks & region.shifted(direction) & clear.shifted(direction ^ 2);
+        (0..4).flat_map(move |direction| movable(direction).bits().map(move |rock| (rock, direction)))
     }
 }
 

@@ -41,7 +41,7 @@ pub(super) fn pushed<L: Lane, const N: usize>(rocks: Plane<L, N>, (rock, directi
     (rocks - Plane::only(rock)) | Plane::only(next(rock, direction))
 }
 
-fn tiles<L: Lane, const N: usize>(cave: &Cave, is_wanted: impl Fn(Tile) -> bool) -> Plane<L, N> {
+pub(super) fn tiles<L: Lane, const N: usize>(cave: &Cave, is_wanted: impl Fn(Tile) -> bool) -> Plane<L, N> {
     (0..cave.tiles.len())
         .filter(|&index| is_wanted(cave.tiles[index]))
         .map(|index| bit(Cell::at(index, cave.cols)))
@@ -51,6 +51,15 @@ fn tiles<L: Lane, const N: usize>(cave: &Cave, is_wanted: impl Fn(Tile) -> bool)
 /// The rocks at the start.
 pub(super) fn rocks<L: Lane, const N: usize>(cave: &Cave) -> Plane<L, N> {
     tiles(cave, |tile| tile == Tile::Rock)
+}
+
+/// The longest side of a small map.
+pub(super) const SMALL_SIDE: usize = 16;
+
+pub(super) type Small = Plane<u16, SMALL_SIDE>;
+
+pub(super) fn is_small(cave: &Cave) -> bool {
+    cave.size().0.max(cave.cols) <= SMALL_SIDE
 }
 
 /// A set of cells of a board of up to `N` x `N`.

@@ -1,0 +1,144 @@
+//! Random maps, their children, and how near each comes to a wish.
+
+use fastrand::Rng;
+
+use super::edits::{drawn, mutated, turned};
+use super::{Made, Recipe, Wish};
+use crate::budget::Budget;
+use crate::cave::placement::Placement;
+use crate::cave::solve::{Approach, Attempt};
+use crate::cave::why::answer;
+use crate::cave::{Cave, Plan, Tile};
+use crate::climb::{Birth, PATIENCE, Rated};
+use crate::{Cell, Limit, Verdict};
+
+/// The solver's steps that any child may take. One far harder than its parent is given up, lest it take all the time.
+const STEPS_OF_ANY_CHILD: u64 = 100_000;
+
+/// Where a climb puts the explorer and the treasure at first.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Ends {
+    /// Any two cells.
+    Anywhere,
+    /// As often in opposite corners, where many pushes come sooner.
+    Far,
+    /// These, for good.
+    Fixed([Cell; 2]),
+}
+
+/// The bottom left and the top right.
+pub(super) fn corners((rows, cols): (usize, usize)) -> [Cell; 2] {
+    [Cell::new(rows - 1, 0), Cell::new(0, cols - 1)]
+}
+
+/// A map that is solved.
+#[derive(Clone)]
+pub(super) struct Candidate {
+    pub cave: Cave,
+    pub pushes: Option<u64>,
+    pub plan: Option<Plan>,
+    steps: u64,
+    is_plainly_impossible: bool,
+}
+
+impl Candidate {
+    pub fn solved(cave: Cave, budget: &Budget, threads: usize, most_steps: u64) -> Result<Self, Limit> {
+        let Attempt { verdict, effort, is_plainly_impossible, .. } =
+            Attempt::new(&cave, budget, Approach { most_steps, ..Approach::new(threads) });
+        let pushes = answer(&verdict)?;
+        let plan = if let Verdict::Solved { plan, .. } = verdict { Some(plan) } else { None };
+        Ok(Self { cave, pushes, plan, steps: effort.steps(), is_plainly_impossible })
+    }
+
+    /// Takes the steps of its easiest orientation, or of the first one that takes fewer than `steps_to_beat`.
+    fn turn(&mut self, steps_to_beat: u64, budget: &Budget) -> Result<(), Limit> {
+        for symmetry in 1..Placement::SYMMETRIES {
+            if self.steps < steps_to_beat {
+                break;
+            }
+            match Self::solved(turned(&self.cave, symmetry), budget, 1, self.steps) {
+                Ok(other) => self.steps = self.steps.min(other.steps),
+                // It takes more steps than the easiest so far.
+                Err(Limit::Time) => budget.check()?,
+                Err(limit) => return Err(limit),
+            }
+        }
+        Ok(())
+    }
+
+    /// A height of `None` is below all others.
+    pub fn rated(self, is_ideal: bool, height: Option<i64>) -> Rated<Self> {
+        // Few changes open a map that is shut so plainly.
+        let patience = if self.is_plainly_impossible { PATIENCE / 20 } else { PATIENCE };
+        Rated { patience, ..Rated::new(self, is_ideal, height.unwrap_or(i64::MIN)) }
+    }
+
+    pub fn into_made(self, meets_wish: bool, generations: u64) -> Made {
+        Made { cave: self.cave, pushes: self.pushes, meets_wish, is_stripped: false, generations, difficulty: None }
+    }
+}
+
+impl Recipe {
+    pub(super) fn random_between(&self, [explorer, treasure]: [Cell; 2], rng: &mut Rng) -> Cave {
+        let tile = |cell| match rng.f64() {
+            _ if cell == explorer => Tile::Explorer,
+            _ if cell == treasure => Tile::Treasure,
+            chance if chance < self.walls => Tile::Wall,
+            chance if chance < self.walls + self.rocks => Tile::Rock,
+            _ => Tile::Floor,
+        };
+        drawn(self.size, tile).expect("the ends are two cells of the map")
+    }
+
+    fn random(&self, rng: &mut Rng) -> Cave {
+        let (cells, cols) = ((self.size.0 * self.size.1) as u32, self.size.1);
+        match self.ends {
+            Ends::Fixed(ends) => self.random_between(ends, rng),
+            // The first four symmetries keep the size.
+            Ends::Far if rng.bool() => turned(&self.random_between(corners(self.size), rng), rng.u8(..4)),
+            Ends::Far | Ends::Anywhere => {
+                let explorer = rng.u32(..cells);
+                let treasure = (explorer + rng.u32(1..cells)) % cells;
+                self.random_between([explorer, treasure].map(|index| Cell::at(index as usize, cols)), rng)
+            }
+        }
+    }
+
+    /// A random map, or one much like the parent.
+    pub(super) fn offspring(&self, birth: &mut Birth<'_, Candidate>) -> Result<Candidate, Limit> {
+        let (cave, most_steps) = match birth.parent {
+            Some(parent) => (mutated(parent.cave.clone(), &mut birth.rng), STEPS_OF_ANY_CHILD + 4 * parent.steps),
+            None => (self.random(&mut birth.rng), STEPS_OF_ANY_CHILD << birth.stale.min(30)),
+        };
+        if matches!(self.ends, Ends::Fixed(ends) if ends != [cave.explorer, cave.treasure]) {
+            return Err(Limit::Time);
+        }
+        Candidate::solved(cave, birth.budget, 1, most_steps)
+    }
+
+    pub(super) fn child(&self, mut birth: Birth<'_, Candidate>) -> Result<Rated<Candidate>, Limit> {
+        let mut child = self.offspring(&mut birth)?;
+        if self.wish == Wish::Hardest {
+            child.turn(birth.parent.map_or(0, |parent| parent.steps), birth.budget)?;
+        }
+        let (is_met, pushes) = (self.is_met(&child), child.pushes.map(|pushes| pushes as i64));
+        let height = match self.wish {
+            Wish::Exactly(wanted) => pushes.map(|pushes| -(wanted.min(u32::MAX.into()) as i64 - pushes).abs()),
+            Wish::Hardest => Some(child.steps as i64),
+            Wish::Impossible if is_met => Some(child.steps as i64),
+            // Impossible maps lie next to those with many pushes.
+            _ => pushes,
+        };
+        Ok(child.rated(is_met, height))
+    }
+
+    pub(super) fn is_met(&self, candidate: &Candidate) -> bool {
+        match self.wish {
+            Wish::Any => true,
+            Wish::Exactly(pushes) => candidate.pushes == Some(pushes),
+            Wish::AtLeast(pushes) => candidate.pushes >= Some(pushes),
+            Wish::Impossible => candidate.pushes.is_none() && !candidate.is_plainly_impossible,
+            Wish::MostPushes | Wish::Hardest => false,
+        }
+    }
+}

@@ -1,0 +1,189 @@
+//! Makes caves with a proven answer: at random, or by hill-climbing towards a wish.
+
+mod breed;
+mod design;
+mod dungeon;
+mod edits;
+mod rival;
+mod shortcuts;
+mod suite;
+
+pub use rival::{Challenge, Response};
+
+use super::Cave;
+use crate::budget::Budget;
+use crate::climb::{BROOD, Climb, Standing};
+use crate::grid::check_size;
+use crate::{InputError, Limit, Limits};
+use breed::{Candidate, Ends};
+
+/// The last of this many parts of a time limit is kept for tidying the map that was found.
+const TIDYING_SHARE: u32 = 5;
+
+/// What a made cave should be like.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Wish {
+    /// The first random map, whatever its answer.
+    #[default]
+    Any,
+    /// Exactly this many pushes.
+    Exactly(u64),
+    /// This many pushes or more.
+    AtLeast(u64),
+    /// No plan, although the first-entry bound does not show that.
+    Impossible,
+    /// As many pushes as can be had in the time.
+    MostPushes,
+    /// As much work for the solver as can be had in the time, in the easiest of the map's eight orientations.
+    Hardest,
+}
+
+/// How to make a cave. With one version of gridwit, the same recipe gives the same maps in the same order.
+///
+/// ```
+/// use gridwit::cave::{Recipe, Wish};
+/// let made = Recipe::new(8, 8)?.wish(Wish::Exactly(6)).seed(1).make(&Default::default())?;
+/// assert_eq!(made.pushes, Some(6));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Recipe {
+    size: (usize, usize),
+    walls: f64,
+    rocks: f64,
+    wish: Wish,
+    climb: Climb,
+    ends: Ends,
+    strips: bool,
+    is_unique: bool,
+}
+
+/// A cave with its proven answer.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Made {
+    /// The map.
+    pub cave: Cave,
+    /// Its fewest pushes; `None` if it is impossible.
+    pub pushes: Option<u64>,
+    /// Whether it meets the wish. If not, it is the nearest map found.
+    pub meets_wish: bool,
+    /// Whether every rock is proven to affect the answer.
+    pub is_stripped: bool,
+    /// The generations that were finished. Given to [`Recipe::generations`], they make this map again.
+    pub generations: u64,
+    /// For a unique cave, the positions that can be reached with no more pushes than the solution has.
+    ///
+    /// That is the room to go wrong. It has not been compared with what people find hard.
+    pub difficulty: Option<u64>,
+}
+
+impl Recipe {
+    /// A recipe for any map of this size, with 10% walls, 38% rocks and seed 0.
+    pub fn new(rows: usize, cols: usize) -> Result<Self, InputError> {
+        check_size(rows, cols, Cave::MAX_CELLS).map_err(InputError::new)?;
+        if rows * cols < 2 {
+            return Err(InputError::new("a cave needs at least two cells"));
+        }
+        Ok(Self {
+            size: (rows, cols),
+            walls: 0.1,
+            rocks: 0.38,
+            wish: Wish::Any,
+            climb: Climb::default(),
+            ends: Ends::Far,
+            strips: false,
+            is_unique: false,
+        })
+    }
+
+    /// Sets the chances that a cell is a wall or a rock. Climbing towards a wish may drift from them.
+    pub fn densities(self, walls: f64, rocks: f64) -> Result<Self, InputError> {
+        if !(walls >= 0.0 && rocks >= 0.0 && walls + rocks <= 1.0) {
+            return Err(InputError::new("the shares of walls and rocks must be 0 or more, and at most 1 together"));
+        }
+        Ok(Self { walls, rocks, ..self })
+    }
+
+    /// Sets what the map should be like.
+    #[must_use]
+    pub fn wish(self, wish: Wish) -> Self {
+        Self { wish, ..self }
+    }
+
+    /// Sets the seed.
+    #[must_use]
+    pub fn seed(self, seed: u64) -> Self {
+        Self { climb: Climb { seed, ..self.climb }, ..self }
+    }
+
+    /// Stops after this many generations of 16 maps. With neither this nor a time limit, it stops after 2,000.
+    #[must_use]
+    pub fn generations(self, count: u64) -> Self {
+        Self { climb: Climb { generations: Some(count.max(1)), ..self.climb }, ..self }
+    }
+
+    /// Takes away the rocks that do not affect the answer, in the last fifth of the time at the latest.
+    #[must_use]
+    pub fn strip(self, strips: bool) -> Self {
+        Self { strips, ..self }
+    }
+
+    /// Asks for a puzzle to play: one cheapest plan, which pushes every rock and needs every cell of floor.
+    ///
+    /// Where it can, the plan also doubles back and returns to rocks. Without a wish the size sets the least number of
+    /// pushes. The puzzle takes up at most 16 x 16 cells of the map, and [`Wish::Impossible`] is never met.
+    ///
+    /// ```
+    /// let (recipe, limits) = (gridwit::cave::Recipe::new(6, 6)?.unique(true), Default::default());
+    /// assert_eq!(recipe.make(&limits)?.cave.count_plans(&limits)?.to_u64(), Some(1));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[must_use]
+    pub fn unique(self, is_unique: bool) -> Self {
+        Self { is_unique, ..self }
+    }
+
+    /// Makes a cave. It fails only if a limit is reached before any map has a proven answer.
+    pub fn make(&self, limits: &Limits) -> Result<Made, Limit> {
+        if self.is_unique { self.design(limits) } else { self.breed(limits) }
+    }
+
+    /// Makes a cave with no regard to [`Self::unique`].
+    pub(crate) fn breed(&self, limits: &Limits) -> Result<Made, Limit> {
+        let budget = Budget::new(limits);
+        let mut made = if self.wish == Wish::Any {
+            let cave = self.random_between(breed::corners(self.size), &mut self.climb.rng(0));
+            Candidate::solved(cave, &budget, limits.thread_count(), u64::MAX)?.into_made(true, 1)
+        } else {
+            let brood = budget.claim(self.size.0 * self.size.1 * (BROOD as usize + 2))?;
+            let climbing = if self.strips { before_tidying(limits) } else { limits.clone() };
+            let (best, generations) = self.climb.run(&climbing.holding(brood.bytes()), |birth| self.child(birth))?;
+            let meets_wish = best.standing > Standing::Short || self.takes_any(&best.puzzle);
+            best.puzzle.into_made(meets_wish, generations)
+        };
+        made.is_stripped = self.strips && made.cave.strip(made.pushes, &budget).is_ok();
+        Ok(made)
+    }
+
+    /// Whether the wish is for as much as can be had, and this has some of it.
+    fn takes_any(&self, candidate: &Candidate) -> bool {
+        (self.wish == Wish::MostPushes && candidate.pushes.is_some()) || self.wish == Wish::Hardest
+    }
+
+    /// The size, with no side longer than this.
+    fn size_within(&self, side: usize) -> (usize, usize) {
+        (self.size.0.min(side), self.size.1.min(side))
+    }
+
+    /// A plain recipe for one of several maps, with a seed of its own.
+    fn part(&self, number: u64, size: (usize, usize), wish: Wish) -> Self {
+        let climb = Climb { seed: self.climb.rng(number).u64(..), ..self.climb };
+        Self { size, wish, climb, ends: Ends::Far, strips: false, is_unique: false, ..*self }
+    }
+}
+
+fn before_tidying(limits: &Limits) -> Limits {
+    limits.after(limits.time.unwrap_or_default() / TIDYING_SHARE)
+}

@@ -1,0 +1,172 @@
+//! `gridwit make cave` and `gridwit make suite`.
+
+use std::io;
+use std::path::PathBuf;
+use std::sync::OnceLock;
+use std::time::Duration;
+
+use clap::Args;
+
+use super::{Outlet, Series};
+use crate::ask::make::{CaveOrder, Delivery};
+use crate::cave::{Cave, Response, Wish};
+use crate::cli::exit::Exit;
+use crate::cli::judge::grade::Claim;
+use crate::cli::judge::program::{Ending, Runner};
+use crate::cli::options::{LimitOptions, parse_size};
+use crate::cli::signals;
+use crate::{Limit, Limits};
+
+pub(super) const EXAMPLE: &str = "Without --time-limit or --generations, each map gets 10 s.\n\n\
+    Examples:\n  gridwit make cave --size 10x10 --pushes 12 --strip --count 5 --out tests\n  \
+    gridwit make cave --size 8x8 --pack --count 20\n  gridwit make cave --against 'python3 rival.py'";
+
+pub(super) const SUITE_EXAMPLE: &str = "The groups are rules, easy, one for each tempting shortcut, many-pushes, impossible, \
+    dungeon and hard.\n\nExample:\n  gridwit make suite --seed 1 --out tests";
+
+const USUAL_TIME: Duration = Duration::from_secs(10);
+
+#[derive(Args)]
+pub(in crate::cli) struct MakeCave {
+    /// Rows and columns
+    #[arg(long, value_name = "RxC", value_parser = parse_size, default_value = "10x10")]
+    size: (usize, usize),
+    /// The chance that a cell is a wall
+    #[arg(long, value_name = "SHARE", default_value_t = 0.1)]
+    walls: f64,
+    /// The chance that a cell is a rock
+    #[arg(long, value_name = "SHARE", default_value_t = 0.38)]
+    rocks: f64,
+    /// Take away the rocks that do not affect the answer
+    #[arg(long)]
+    strip: bool,
+    /// A puzzle to play: one cheapest plan, with twists, no idle rock and no unused floor
+    #[arg(long)]
+    unique: bool,
+    /// Unique caves of rising difficulty, as many as --count, with up to --pushes
+    #[arg(long, requires = "count", conflicts_with_all = ["at_least", "impossible", "most_pushes", "hardest"])]
+    pack: bool,
+    #[command(flatten)]
+    series: Series,
+    #[command(flatten)]
+    wish: WishOptions,
+    #[command(flatten)]
+    limits: LimitOptions,
+}
+
+#[derive(Args)]
+#[group(multiple = false)]
+#[command(next_help_heading = "Wishes (at most one)")]
+struct WishOptions {
+    /// Exactly N pushes
+    #[arg(long, value_name = "N")]
+    pushes: Option<u64>,
+    /// N pushes or more
+    #[arg(long, value_name = "N")]
+    at_least: Option<u64>,
+    /// Impossible, but not at a glance
+    #[arg(long)]
+    impossible: bool,
+    /// As many pushes as can be found in the time
+    #[arg(long)]
+    most_pushes: bool,
+    /// As hard for the solver as can be found in the time
+    #[arg(long)]
+    hardest: bool,
+    /// A map that this shell command gets wrong, shrunk; or else one that it is slow on
+    #[arg(long, value_name = "COMMAND", conflicts_with_all = ["unique", "pack", "strip", "generations"])]
+    against: Option<String>,
+}
+
+impl WishOptions {
+    fn wish(&self) -> Wish {
+        let flags =
+            [(self.impossible, Wish::Impossible), (self.most_pushes, Wish::MostPushes), (self.hardest, Wish::Hardest)];
+        let flagged = flags.into_iter().find_map(|(is_set, wish)| is_set.then_some(wish));
+        self.pushes.map(Wish::Exactly).or(self.at_least.map(Wish::AtLeast)).or(flagged).unwrap_or_default()
+    }
+}
+
+impl MakeCave {
+    fn order(&self, seed: u64) -> CaveOrder {
+        let Self { size: (rows, cols), walls, rocks, strip, .. } = *self;
+        let (wish, unique, generations) = (self.wish.wish(), self.unique || self.pack, self.series.generations);
+        CaveOrder { rows, cols, seed, densities: Some((walls, rocks)), wish, strip, unique, generations }
+    }
+
+    pub fn run(&self) -> io::Result<Exit> {
+        let (limits, first) = (&self.series.limits(&self.limits, USUAL_TIME), self.order(self.series.seed));
+        let recipe = first.recipe().map_err(io::Error::other)?;
+        if self.pack {
+            let mut outlet = self.series.outlet()?;
+            for (number, made) in (1..).zip(recipe.pack(self.series.count, limits)) {
+                outlet.take(&format!("map {number}"), made.map(|made| first.deliver(&made)))?;
+            }
+            return Ok(outlet.exit());
+        }
+        self.series.run(|seed| match &self.wish.against {
+            Some(command) => self.against(command, &self.order(seed), limits),
+            None => Ok(recipe.clone().seed(seed).make(limits).map(|made| self.order(seed).deliver(&made))),
+        })
+    }
+
+    fn against(&self, command: &str, order: &CaveOrder, limits: &Limits) -> io::Result<Result<Delivery, Limit>> {
+        let (runner, trouble) = (Runner::new(self.limits.memory_limit)?, OnceLock::new());
+        let rival =
+            |cave: &Cave, time| match runner.run(command, cave.to_string().as_bytes(), time).map(|run| run.ending) {
+                Ok(Ending::Printed(output)) => match Claim::first_of(&output) {
+                    Some(Claim::Impossible) => Response::Answer(None),
+                    Some(Claim::Number(number)) => {
+                        number.to_u64().map_or(Response::Nonsense, |cost| Response::Answer(Some(cost)))
+                    }
+                    None => Response::Nonsense,
+                },
+                Ok(Ending::Flooded) => Response::Nonsense,
+                Ok(Ending::Late) => Response::Late,
+                Ok(Ending::Crashed(_)) => Response::Crashed,
+                Ok(Ending::NotFound) => {
+                    trouble.get_or_init(|| io::Error::other(format!("the shell cannot run the rival: {command}")));
+                    Response::Crashed
+                }
+                Err(error) => {
+                    trouble.get_or_init(|| error);
+                    Response::Crashed
+                }
+            };
+        let challenge = order.recipe().map_err(io::Error::other)?.against(rival, limits);
+        trouble.into_inner().map_or(Ok(challenge.map(|challenge| order.deliver_challenge(&challenge))), Err)
+    }
+}
+
+#[derive(Args)]
+pub(in crate::cli) struct MakeSuite {
+    /// The rows and columns of the largest maps, each from 8 to 200
+    #[arg(long, value_name = "RxC", value_parser = parse_size, default_value = "15x15")]
+    size: (usize, usize),
+    /// The same seed gives the same suite
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
+    /// Write 01-rules.in, 01-rules.out and so on into this folder, numbered after the tests that it holds
+    #[arg(long, value_name = "FOLDER")]
+    out: Option<PathBuf>,
+    /// Print one JSON object a map
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    limits: LimitOptions,
+}
+
+impl MakeSuite {
+    pub fn run(&self) -> io::Result<Exit> {
+        let order = CaveOrder { rows: self.size.0, cols: self.size.1, seed: self.seed, ..CaveOrder::default() };
+        let (recipe, limits) = (order.recipe().map_err(io::Error::other)?, self.limits.interactive());
+        let mut tests = recipe.suite(&limits).map_err(io::Error::other)?;
+        let mut outlet = Outlet::new(self.out.as_deref(), tests.len() as u64, true, self.json)?;
+        while !signals::is_interrupted()
+            && let Some((group, made)) = tests.next()
+        {
+            outlet.take(group, made.map(|made| order.deliver_test(group, &made)))?;
+        }
+        Ok(outlet.exit())
+    }
+}

@@ -1,0 +1,51 @@
+//! `gridwit make slide`.
+
+use std::io;
+use std::time::Duration;
+
+use clap::Args;
+
+use super::Series;
+use crate::ask::make::SlideOrder;
+use crate::cli::exit::Exit;
+use crate::cli::options::{LimitOptions, parse_size};
+use crate::slide::{Metric, Wish};
+
+pub(super) const EXAMPLE: &str = "Without a wish it climbs for 10 s towards the most moves. A wish gets up to 30 s.\n\n\
+    Example:\n  gridwit make slide --rush --at-least 30";
+
+#[derive(Args)]
+pub(in crate::cli) struct MakeSlide {
+    /// Make Rush Hour, rather than a board like Klotski's
+    #[arg(long)]
+    rush: bool,
+    /// Rows and columns, each from 3 to 8 [default: 5x4, or 6x6 for Rush Hour]
+    #[arg(long, value_name = "RxC", value_parser = parse_size)]
+    size: Option<(usize, usize)>,
+    /// Exactly N moves
+    #[arg(long, value_name = "N", conflicts_with = "at_least")]
+    moves: Option<u64>,
+    /// N moves or more
+    #[arg(long, value_name = "N")]
+    at_least: Option<u64>,
+    /// What counts as 1: moves (along any path), slides (in a line) or steps (one cell)
+    #[arg(long, default_value = "moves")]
+    metric: Metric,
+    #[command(flatten)]
+    series: Series,
+    #[command(flatten)]
+    limits: LimitOptions,
+}
+
+impl MakeSlide {
+    pub fn run(&self) -> io::Result<Exit> {
+        let Self { rush, size, metric, .. } = *self;
+        let wish = self.moves.map(Wish::Exactly).or(self.at_least.map(Wish::AtLeast)).unwrap_or_default();
+        let limits =
+            self.series.limits(&self.limits, Duration::from_secs(if wish == Wish::MostMoves { 10 } else { 30 }));
+        self.series.run(|seed| {
+            let order = SlideOrder { size, rush, metric, seed, wish, generations: self.series.generations };
+            Ok(order.recipe().map_err(io::Error::other)?.make(&limits).map(|made| order.deliver(&made)))
+        })
+    }
+}
