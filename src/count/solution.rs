@@ -121,7 +121,13 @@ impl Links {
             Pattern::Tilings => Solution::Dominoes(self.pairs().collect()),
             Pattern::Cycles => Solution::Cells(places.next().map(|first| self.take_strand(first)).unwrap_or_default()),
             Pattern::Covers => {
-                Solution::Cycles(places.filter_map(|at| (self.ways[at] != 0).then(|| self.take_strand(at))).collect())
+                let mut cycles = Vec::new();
+                for at in places {
+                    if self.ways[at] != 0 {
+                        cycles.push(self.take_strand(at));
+                    }
+                }
+                Solution::Cycles(cycles)
             }
             Pattern::Paths { from, to } => {
                 let end = places.find(|&at| self.ways[at].count_ones() < 2);
