@@ -12,13 +12,31 @@ Bad input raises `InputFault`, a `ValueError`; a limit raises `LimitReached`.
 from ._errors import IllegalMove, InputFault, LimitReached
 from ._extras import check, distances, explore, named, names, read, verify, why
 from ._input import Layout
-from ._jobs import cave, cycles, dominoes, make_cave, paths, route, slide
+from ._jobs import cave, cycles, dominoes, paths, route, slide
+from ._makers import make_against, make_cave, make_pack, make_slide, make_suite
 from ._position import Position
-from ._results import Check, Distances, Entry, Example, Exploration, MadeCave, Move, Reason, Recurrence, Result, Verification
+from ._results import (
+    Challenge,
+    Check,
+    Distances,
+    Entry,
+    Example,
+    Exploration,
+    MadeCave,
+    MadeSlide,
+    Move,
+    PackCave,
+    Reason,
+    Recurrence,
+    Result,
+    SuiteCave,
+    Verification,
+)
 from ._solutions import example, recurrence, sample, solutions
 from ._tasks import Progress
 
 __all__ = [
+    "Challenge",
     "Check",
     "Distances",
     "Entry",
@@ -29,12 +47,15 @@ __all__ = [
     "Layout",
     "LimitReached",
     "MadeCave",
+    "MadeSlide",
     "Move",
+    "PackCave",
     "Position",
     "Progress",
     "Reason",
     "Recurrence",
     "Result",
+    "SuiteCave",
     "Verification",
     "cave",
     "check",
@@ -43,7 +64,11 @@ __all__ = [
     "dominoes",
     "example",
     "explore",
+    "make_against",
     "make_cave",
+    "make_pack",
+    "make_slide",
+    "make_suite",
     "named",
     "names",
     "paths",

@@ -1,12 +1,12 @@
-"""The jobs and the cave generator."""
+"""The jobs."""
 
 import os
 from collections.abc import Iterable, Sequence
 from typing import Literal
 
-from . import _native, _tasks, _wire
+from . import _tasks, _wire
 from ._input import Puzzle
-from ._results import MadeCave, Result, result, whole
+from ._results import Result, result, whole
 from ._tasks import Listener, Metric, Place, Size, Task, allowance
 
 
@@ -16,6 +16,8 @@ def cave(
     verify: bool = False,
     proof: str | os.PathLike[str] | None = None,
     why: bool = False,
+    count_plans: bool = False,
+    strip: bool = False,
     time_limit: float | None = None,
     memory_limit: int | None = None,
     threads: int | None = None,
@@ -25,10 +27,12 @@ def cave(
 
     With `verify`, an independent checker must confirm the answer within the same limits. `proof` is a file to write
     the proof to; at a limit, that of the lower bound. With `why`, the result has a `core`, and a `reach` if impossible.
+    With `count_plans` it has the number of cheapest `plans`, and with `strip` the map `stripped` of idle rocks.
     """
     task, allowed = _tasks.cave(puzzle), allowance(time_limit, memory_limit, threads, progress)
     path = None if proof is None else os.fspath(proof)
-    return result(task, task.ask(allowed, verify=verify, proof=path, why=why, reach=why))
+    reply = task.ask(allowed, verify=verify, proof=path, why=why, reach=why, count_plans=count_plans, strip=strip)
+    return result(task, reply)
 
 
 def route(
@@ -143,40 +147,3 @@ def paths(
     """
     task = _tasks.count("paths", board, free, size, start=start, target=target)
     return _count(task, mod, allowance(time_limit, memory_limit, threads, progress), checkpoint)
-
-
-def make_cave(
-    rows: int,
-    cols: int,
-    *,
-    seed: int = 0,
-    walls: float = 0.1,
-    rocks: float = 0.38,
-    pushes: int | None = None,
-    at_least: int | None = None,
-    wish: Literal["impossible", "most_pushes", "hardest"] | None = None,
-    strip: bool = False,
-    generations: int | None = None,
-    time_limit: float | None = None,
-    memory_limit: int | None = None,
-    threads: int | None = None,
-    progress: Listener | None = None,
-) -> MadeCave:
-    """A cave with a proven answer: random, or as one of `pushes`, `at_least` and `wish` asks.
-
-    With neither `generations` nor `time_limit` it stops after 2,000 generations.
-    """
-    numbers = {name: number for name, number in [("exactly", pushes), ("at_least", at_least)] if number is not None}
-    if len(numbers) + (wish is not None) > 1:
-        raise ValueError("give at most one of pushes, at_least and wish")
-    order = _wire.Order(
-        rows=rows,
-        cols=cols,
-        seed=seed,
-        densities=(walls, rocks),
-        wish=numbers or wish or "any",
-        strip=strip,
-        generations=generations,
-    )
-    made = _native.make_cave(order, allowance(time_limit, memory_limit, threads, progress))
-    return MadeCave(made["map"], made.get("cost"), made["meets_wish"], made["generations"])

@@ -1,5 +1,5 @@
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import final
 
 from typing_extensions import Self
@@ -16,17 +16,36 @@ from ._wire import (
     Reading,
     Reply,
     Row,
+    SlideOrder,
     Solution,
     Source,
     State,
 )
 
-__all__ = ["Listing", "Position", "ask", "draw", "main", "make_cave", "names", "read", "save"]
+__all__ = [
+    "Listing",
+    "Position",
+    "ask",
+    "draw",
+    "main",
+    "make_against",
+    "make_cave",
+    "make_pack",
+    "make_slide",
+    "make_suite",
+    "names",
+    "read",
+    "save",
+]
 
 def ask(question: Question, puzzle: Source, allowance: Allowance) -> Reply: ...
 def read(question: Question, puzzle: Source, is_collection: bool) -> list[Reading]: ...
 def draw(question: Question, puzzle: Source, detail: Mapping[str, object], title: str, drawing: Drawing) -> bytes: ...
 def make_cave(order: Order, allowance: Allowance) -> Delivery: ...
+def make_pack(order: Order, count: int, allowance: Allowance) -> list[Delivery]: ...
+def make_suite(order: Order, allowance: Allowance) -> list[Delivery]: ...
+def make_against(order: Order, rival: Callable[[str], int | None], allowance: Allowance) -> Delivery: ...
+def make_slide(order: SlideOrder, allowance: Allowance) -> Delivery: ...
 def names() -> list[str]: ...
 def save(path: str | os.PathLike[str], data: bytes) -> None: ...
 def main(arguments: list[str]) -> int: ...

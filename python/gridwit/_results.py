@@ -109,6 +109,16 @@ class Result(Drawable):
         return list(self._reply["reach"]) if "reach" in self._reply else None
 
     @property
+    def plans(self) -> int | None:
+        """For a cave solved with `count_plans`, how many cheapest plans differ in their pushes."""
+        return whole(self._reply["plans"]) if "plans" in self._reply else None
+
+    @property
+    def stripped(self) -> str | None:
+        """For a cave solved with `strip`, the map without the rocks that do not affect the answer."""
+        return self._reply.get("stripped")
+
+    @property
     def notes(self) -> list[str]:
         """How the puzzle was understood, where that is not plain."""
         return list(self._reply["notes"])
@@ -244,3 +254,42 @@ class MadeCave(Drawable):
 
     def _render(self, drawing: _wire.Drawing) -> bytes:
         return Task("cave", self.text.encode(), {}).draw({}, drawing)
+
+
+@dataclass(frozen=True, slots=True)
+class PackCave(MadeCave):
+    """A unique cave. Its `difficulty` is the number of positions within `cost` pushes, if they were counted."""
+
+    difficulty: int | None
+
+
+@dataclass(frozen=True, slots=True)
+class SuiteCave(MadeCave):
+    """A test for a contest, and the `group` that says what it is for."""
+
+    group: str
+
+
+@dataclass(frozen=True, slots=True)
+class Challenge(MadeCave):
+    """A cave with the `verdict` on a rival, the rival's `answer` as the command would print it, and its time."""
+
+    verdict: _wire.Ruling
+    answer: str | None
+    seconds: float
+
+
+@dataclass(frozen=True, slots=True)
+class MadeSlide(Drawable):
+    """A sliding-block puzzle with its proven `cost`. Unless it `meets_wish`, it is the nearest found."""
+
+    text: str
+    cost: int
+    meets_wish: bool
+    generations: int
+
+    def __str__(self) -> str:
+        return self.text
+
+    def _render(self, drawing: _wire.Drawing) -> bytes:
+        return Task("slide", self.text.encode(), {}).draw({}, drawing)

@@ -79,6 +79,8 @@ class Reply(_EveryReply, total=False):
     core: list[Cell]
     core_is_minimal: bool
     reach: list[Cell]
+    plans: str
+    stripped: str
     why: Reason
     metric: str
     car: str
@@ -137,14 +139,34 @@ class History(TypedDict):
     plan: Plan
 
 
-class Order(TypedDict):
+Wish = str | dict[str, int]
+Ruling = Literal["right", "wrong", "late", "crashed"]
+
+
+class Order(TypedDict, total=False):
     rows: int
     cols: int
     seed: int
     densities: tuple[float, float]
-    wish: str | dict[str, int]
+    wish: Wish
     strip: bool
+    unique: bool
     generations: int | None
+
+
+class SlideOrder(TypedDict):
+    size: tuple[int, int] | None
+    rush: bool
+    metric: str
+    seed: int
+    wish: Wish
+    generations: int | None
+
+
+class Rival(TypedDict):
+    verdict: Ruling
+    answer: str | None
+    seconds: float
 
 
 class _EveryDelivery(TypedDict):
@@ -157,3 +179,7 @@ class _EveryDelivery(TypedDict):
 
 class Delivery(_EveryDelivery, total=False):
     cost: int
+    metric: str
+    difficulty: int
+    group: str
+    rival: Rival

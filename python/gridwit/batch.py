@@ -12,7 +12,7 @@ from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, CancelledError, 
 from dataclasses import asdict, dataclass
 from typing import Any, Literal, get_args
 
-from . import _input, _jobs, _keys, _tasks
+from . import _input, _jobs, _keys, _makers, _tasks
 from ._errors import LimitReached
 from ._input import Layout, Puzzle
 from ._journal import Journal
@@ -195,7 +195,7 @@ def make_caves(
 
     def call(seed: int) -> _Call:
         seeded = {"threads": 1} | options | {"seed": seed}
-        return _Call(_jobs.make_cave, (rows, cols), seeded, _keys.key("make_cave", (rows, cols), seeded))
+        return _Call(_makers.make_cave, (rows, cols), seeded, _keys.key("make_cave", (rows, cols), seeded))
 
     return _reported(_stream(((seed, call(seed)) for seed in seeds), executor, journal, window), progress)
 

@@ -43,7 +43,13 @@ def test_strips():
 
 def test_one_journal_keeps_the_patterns_apart(tmp_path):
     board = ["." * 10] * 10
-    asked = [("dominoes", {}), ("paths", {"start": (1, 1)}), ("paths", {}), ("cycles", {"covers": True}), ("cycles", {})]
+    asked = [
+        ("dominoes", {}),
+        ("paths", {"start": (1, 1)}),
+        ("paths", {}),
+        ("cycles", {"covers": True}),
+        ("cycles", {}),
+    ]
     with ThreadPoolExecutor(2) as pool:
         for job, pattern in asked:
             count, journal = getattr(gridwit, job)(board, **pattern), tmp_path / "journal"

@@ -98,9 +98,7 @@ impl Cave {
         ground: &'a Ground<u16, 16>,
         most: usize,
     ) -> Layers<[Small; 2], impl Fn(&[Small; 2]) -> Vec<[Small; 2]> + use<'a>> {
-        let pushed = |&[rocks, region]: &[Small; 2]| {
-            ground.pushes(rocks, region).map(|push| ground.position(planes::pushed(rocks, push), push.0)).collect()
-        };
+        let pushed = |position: &[Small; 2]| ground.after_each_push(*position).collect();
         Layers { start: ground.position(planes::rocks(self), planes::bit(self.explorer)), pushed, bytes: 0, most }
     }
 

@@ -8,7 +8,7 @@ use crate::{Cell, Direction, Limit};
 /// ground it looks at little but the way itself. It begins at the treasure, which is the more often shut in.
 pub(super) fn find(cave: &Cave, budget: &Budget) -> Result<Option<Plan>, Limit> {
     let (size, goal, mut memory) = (cave.size(), cave.explorer, budget.claim(cave.tiles.len())?);
-    let distance = |cell: Cell| cell.row.abs_diff(goal.row) + cell.col.abs_diff(goal.col);
+    let distance = |cell: Cell| cell.side_distance(goal);
     // For each cell that is reached, one more than the direction that leads back towards the treasure.
     let mut back = vec![0u8; cave.tiles.len()];
     let (mut now, mut later, mut steps) = (vec![(cave.treasure, Direction::Up)], Vec::new(), 0);

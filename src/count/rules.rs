@@ -4,7 +4,7 @@ use super::{Family, Pattern, Solution};
 use crate::Cell;
 
 fn are_neighbours([a, b]: [Cell; 2]) -> bool {
-    a.row.abs_diff(b.row) + a.col.abs_diff(b.col) == 1
+    a.side_distance(b) == 1
 }
 
 pub(super) fn is_solution(&Family { board, pattern }: &Family<'_>, solution: &Solution) -> bool {

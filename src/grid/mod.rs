@@ -49,6 +49,16 @@ impl Cell {
         self.row * cols + self.col
     }
 
+    /// The steps to `other` across sides and corners.
+    pub(crate) fn king_distance(self, other: Self) -> usize {
+        self.row.abs_diff(other.row).max(self.col.abs_diff(other.col))
+    }
+
+    /// The steps to `other` across sides.
+    pub(crate) const fn side_distance(self, other: Self) -> usize {
+        self.row.abs_diff(other.row) + self.col.abs_diff(other.col)
+    }
+
     /// The cell that far away, if a board of this size has it.
     pub(crate) fn shifted(self, (down, right): (isize, isize), (rows, cols): (usize, usize)) -> Option<Self> {
         let row = self.row.checked_add_signed(down).filter(|&row| row < rows)?;

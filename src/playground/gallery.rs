@@ -3,6 +3,7 @@
 use include_dir::{Dir, include_dir};
 
 use super::document::{Document, Kind};
+use super::reading::entries;
 use crate::ask::Question;
 use crate::ask::slide::SlideQuestion;
 use crate::slide::Puzzle;
@@ -16,7 +17,7 @@ const SHELVES: [(Kind, &str, &[&str]); 6] = [
     (
         Kind::Cave,
         "cave",
-        &["first-steps", "five-pushes", "ten-pushes", "no-way", "seven-rocks", "long-haul", "frontier"],
+        &["first-steps", "five-pushes", "ten-pushes", "no-way", "seven-rocks", "long-haul", "frontier", "pack"],
     ),
     (Kind::Route, "route", &["around-the-wall", "knights-corner", "maze"]),
     (Kind::Slide, "slide", &["first-slide", "rush-hour", "huarong-dao"]),
@@ -30,9 +31,10 @@ pub(super) fn gallery() -> Vec<Document> {
     for (job, folder, names) in SHELVES {
         for name in names {
             let file = PUZZLES.get_file(format!("{folder}/{name}.txt")).expect("the examples exist");
-            let document = Document::read(file.contents(), Some(job)).expect("the examples are valid");
-            documents
-                .push(Document { piece: if name.starts_with("knight") { "knight" } else { "" }.into(), ..document });
+            let piece = if name.starts_with("knight") { "knight" } else { "" };
+            let examples = entries(file.contents(), &[job], usize::MAX).into_iter();
+            let examples = examples.map(|entry| entry.puzzle.expect("the examples are valid"));
+            documents.extend(examples.map(|document| Document { piece: piece.into(), ..document }));
         }
     }
     for name in Puzzle::names() {

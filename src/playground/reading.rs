@@ -34,7 +34,7 @@ impl Errand for Reader<'_> {
 }
 
 /// The first reading whose first puzzle is good. Failing that, the one that was tried first.
-fn entries(file: &[u8], jobs: &[Kind], most: usize) -> Vec<Entry<Document>> {
+pub(super) fn entries(file: &[u8], jobs: &[Kind], most: usize) -> Vec<Entry<Document>> {
     let ways =
         jobs.iter().flat_map(|&job| [(job, false)].into_iter().chain((job == Kind::Slide).then_some((job, true))));
     let mut readings = ways.map(|(job, rush)| {

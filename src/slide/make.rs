@@ -164,7 +164,14 @@ impl Recipe {
         let (Rated { puzzle: mut best, standing, .. }, generations) =
             self.climb.run(&climbing, |birth| self.child(birth))?;
         let mut meets_wish = standing == Standing::Ideal || self.wish == Wish::MostMoves;
-        if let (Wish::Exactly(cost), true) = (self.wish, meets_wish) {
+        let wanted = match self.wish {
+            Wish::MostMoves => None,
+            _ if !meets_wish => None,
+            Wish::Exactly(cost) => Some(cost),
+            // A small board has few hardest positions, on which all seeds would end.
+            Wish::AtLeast(cost) => Some(self.climb.rng(u64::MAX).u64(cost.midpoint(best.cost)..=best.cost)),
+        };
+        if let Some(cost) = wanted {
             meets_wish = self.advanced(&best, cost, budget).map(|nearer| best = nearer).is_ok();
         }
         let is_stripped = self.strip(&mut best, budget).is_ok();

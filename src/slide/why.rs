@@ -32,7 +32,7 @@ impl Puzzle {
             }
         }
         let (from, to) = (Cell::at(gap, self.cols), Cell::at(last_gap, self.cols));
-        let distance = from.row.abs_diff(to.row) + from.col.abs_diff(to.col);
+        let distance = from.side_distance(to);
         let word = |number: usize| if number.is_multiple_of(2) { "even" } else { "odd" };
         let text = format!(
             "each step swaps the gap with a tile: the goal's order takes an {} number of swaps, but the gap's place an {} one",

@@ -11,6 +11,10 @@ import { button, element, list, made, press, show } from "./page.js";
 
 export const nameOf = (/** @type {Doc} */ doc) => doc.title || "Your puzzle";
 
+/** How the titles of the pack begin. Its buttons show only the numbers. */
+const PACK = "Pack, cave ";
+const isInPack = (/** @type {Doc} */ doc) => doc.title.startsWith(PACK);
+
 export class Library {
   /** Those that were taken off the shelf, for as long as the page is open. @type {Work[]} */
   #removed = [];
@@ -53,8 +57,13 @@ export class Library {
   show() {
     const { desk } = this;
     const examples = desk.examples.filter(({ job }) => job === desk.doc.job);
-    list("gallery", desk.doc.job, () => examples.map((doc) => button(doc.title, () => this.#open(desk.shelf.add(doc)))));
-    press("gallery", examples.find((doc) => isSame(doc, desk.doc))?.title ?? "");
+    const [pack, others] = [examples.filter(isInPack), examples.filter((doc) => !isInPack(doc))];
+    for (const [id, docs] of Object.entries({ gallery: others, pack })) {
+      const opener = (/** @type {Doc} */ doc) => button(doc.title.replace(PACK, ""), () => this.#open(desk.shelf.add(doc)), doc.title);
+      list(id, desk.doc.job, () => docs.map(opener));
+      press(id, docs.find((doc) => isSame(doc, desk.doc))?.title ?? "");
+    }
+    show({ pack: pack.length > 0, "pack-heading": pack.length > 0 });
     // Examples are stored only for their games.
     const works = desk.shelf.works.filter(({ doc }) => !desk.isExample(doc));
     list("shelf", works.map(({ key, doc }) => [key, doc]), () => works.map((work) => this.#item(work)));

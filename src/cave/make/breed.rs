@@ -79,18 +79,34 @@ impl Candidate {
 }
 
 impl Recipe {
-    pub(super) fn random_between(&self, [explorer, treasure]: [Cell; 2], rng: &mut Rng) -> Cave {
-        let tile = |cell| match rng.f64() {
-            _ if cell == explorer => Tile::Explorer,
-            _ if cell == treasure => Tile::Treasure,
+    fn random_tile(&self, rng: &mut Rng) -> Tile {
+        match rng.f64() {
             chance if chance < self.walls => Tile::Wall,
             chance if chance < self.walls + self.rocks => Tile::Rock,
             _ => Tile::Floor,
+        }
+    }
+
+    pub(super) fn random_between(&self, [explorer, treasure]: [Cell; 2], rng: &mut Rng) -> Cave {
+        let tile = |cell| match self.random_tile(rng) {
+            _ if cell == explorer => Tile::Explorer,
+            _ if cell == treasure => Tile::Treasure,
+            tile => tile,
         };
         drawn(self.size, tile).expect("the ends are two cells of the map")
     }
 
-    fn random(&self, rng: &mut Rng) -> Cave {
+    /// The map with new tiles in a square of three by three. The ends stay.
+    pub(super) fn redrawn_around(&self, cave: &Cave, middle: Cell, rng: &mut Rng) -> Cave {
+        let tile = |cell: Cell| match cave.tiles[cell.index(cave.cols)] {
+            end @ (Tile::Explorer | Tile::Treasure) => end,
+            _ if cell.king_distance(middle) <= 1 => self.random_tile(rng),
+            old => old,
+        };
+        drawn(self.size, tile).expect("the ends stay")
+    }
+
+    pub(super) fn random(&self, rng: &mut Rng) -> Cave {
         let (cells, cols) = ((self.size.0 * self.size.1) as u32, self.size.1);
         match self.ends {
             Ends::Fixed(ends) => self.random_between(ends, rng),
@@ -106,6 +122,14 @@ impl Recipe {
 
     /// A random map, or one much like the parent.
     pub(super) fn offspring(&self, birth: &mut Birth<'_, Candidate>) -> Result<Candidate, Limit> {
+        self.shaped_offspring(birth, std::convert::identity)
+    }
+
+    pub(super) fn shaped_offspring(
+        &self,
+        birth: &mut Birth<'_, Candidate>,
+        shape: fn(Cave) -> Cave,
+    ) -> Result<Candidate, Limit> {
         let (cave, most_steps) = match birth.parent {
             Some(parent) => (mutated(parent.cave.clone(), &mut birth.rng), STEPS_OF_ANY_CHILD + 4 * parent.steps),
             None => (self.random(&mut birth.rng), STEPS_OF_ANY_CHILD << birth.stale.min(30)),
@@ -113,7 +137,7 @@ impl Recipe {
         if matches!(self.ends, Ends::Fixed(ends) if ends != [cave.explorer, cave.treasure]) {
             return Err(Limit::Time);
         }
-        Candidate::solved(cave, birth.budget, 1, most_steps)
+        Candidate::solved(shape(cave), birth.budget, 1, most_steps)
     }
 
     pub(super) fn child(&self, mut birth: Birth<'_, Candidate>) -> Result<Rated<Candidate>, Limit> {

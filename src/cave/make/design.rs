@@ -1,73 +1,62 @@
 //! Caves to play: one cheapest plan, nothing on the map that it does not need, and twists on the way.
 
+use fastrand::Rng;
 use rustc_hash::FxHashSet;
 
 use super::breed::{Candidate, Ends};
-use super::edits::{framed, with_tile};
+use super::course::Course;
+use super::edits::{framed, mutated_at, with_end, with_tile};
 use super::{Made, Recipe, Wish, before_tidying};
 use crate::budget::Budget;
-use crate::cave::rules::Game;
-use crate::cave::{Cave, Plan, Tile, planes};
+use crate::cave::planes::{self, Ground, Small};
+use crate::cave::{Cave, Tile};
 use crate::climb::{Birth, Rated, Standing};
-use crate::{Limit, Limits};
+use crate::{Cell, Limit, Limits};
 
-/// A child with more positions than this is passed over, since counting them would take all the time.
-const MOST_POSITIONS: usize = 50_000;
+/// The shares of walls and rocks in a draft. Among many walls a plan is sooner the only one.
+const DENSITIES: (f64, f64) = (0.3, 0.2);
+
+/// A child with more positions, or that takes the solver more steps, is passed over. Such children would take all the time.
+const MOST_POSITIONS: usize = 5_000;
+const MOST_STEPS: u64 = 500;
+
+/// The positions that are searched for a far place to put the treasure.
+const SCOUTED_POSITIONS: usize = 400;
+
+/// A cave is roomy with so many positions for each push. With one, it would play itself.
+const POSITIONS_PER_PUSH: u64 = 3;
+
+/// Drafts get stuck soon, so starting again pays earlier than in other climbs.
+const PATIENCE: u64 = 100;
 
 /// The first cave of a pack has this many pushes, which leave room for one twist.
 const FEWEST_PUSHES_IN_A_PACK: u64 = 3;
 
 /// The weights of a child's height. Twists count for more than plain pushes, because they are harder to add later.
-const PUSH: i64 = 3;
-const TWIST: i64 = 4;
-const DOUBLING_OF_PLANS: i64 = 2;
+const PUSH: i64 = 4;
+const TWIST: i64 = 10;
+const DOUBLING_OF_PLANS: i64 = 8;
+const HALF_DOUBLING_OF_POSITIONS: i64 = 3;
 
-/// What a plan does, and where.
-struct Course {
-    /// For each cell, whether the explorer or a rock comes there.
-    is_used: Vec<bool>,
-    /// Pushes that turn a rock, or come back to it after another.
-    returns: u64,
-    /// Pushes after which the explorer goes back the same way.
-    retreats: u64,
-    /// Pushes that only go on with the last one.
-    repeats: u64,
-}
-
-impl Course {
-    fn of(cave: &Cave, plan: &Plan) -> Self {
-        let mut course = Self { is_used: vec![false; cave.tiles.len()], returns: 0, retreats: 0, repeats: 0 };
-        let (mut game, mut moved, mut last_push) = (Game::new(cave), FxHashSet::default(), None);
-        course.is_used[cave.explorer.index(cave.cols)] = true;
-        for (direction, is_push) in plan.steps() {
-            let (to, landing) = game.try_step(direction).expect("the solver's plan is legal");
-            [to].into_iter().chain(landing).for_each(|cell| course.is_used[cell.index(cave.cols)] = true);
-            course.retreats += u64::from(last_push == Some(direction.opposite()));
-            if let Some(landing) = landing {
-                let (is_repeat, is_old) = (last_push == Some(direction), moved.remove(&to));
-                course.repeats += u64::from(is_repeat);
-                course.returns += u64::from(is_old && !is_repeat);
-                moved.insert(landing);
-            }
-            last_push = is_push.then_some(direction);
-            game.step(direction).expect("it was tried");
+/// One of the cells of floor that take the most pushes to reach, as far as a short search sees.
+fn farthest_floor(cave: &Cave, rng: &mut Rng) -> Option<Cell> {
+    let (open, rocks) = (Ground::<u16, 16>::new(cave), planes::rocks(cave));
+    let ground = Ground { landable: open.open, ..open };
+    let mut layer = vec![ground.position(rocks, planes::bit(cave.explorer))];
+    let (mut seen, mut farthest) = (FxHashSet::from_iter([layer[0]]), Small::empty());
+    let mut unreached = ground.open - rocks - layer[0][1];
+    while !layer.is_empty() && seen.len() < SCOUTED_POSITIONS {
+        layer = layer
+            .iter()
+            .flat_map(|position| ground.after_each_push(*position))
+            .filter(|&next| seen.insert(next))
+            .collect();
+        let reached = layer.iter().fold(Small::empty(), |all, [_, region]| all | *region) & unreached;
+        if reached.any() {
+            (farthest, unreached) = (reached, unreached - reached);
         }
-        course
     }
-
-    /// How far it is from being twisty enough for so many pushes.
-    fn twists_missing(&self, pushes: u64) -> u64 {
-        ((pushes + 1) / 4).saturating_sub(self.returns)
-            + ((pushes + 1) / 5).saturating_sub(self.retreats)
-            + self.repeats.saturating_sub(pushes.div_ceil(4))
-    }
-
-    /// The cave with walls on all else. This plan survives, and walls make no new ones, so the answer stays. Each rock that
-    /// is left gets pushed, so without it there would be a cheaper plan.
-    fn trimmed(&self, cave: &Cave) -> Cave {
-        let tile = |(&tile, &is_used)| if is_used { tile } else { Tile::Wall };
-        Cave { tiles: cave.tiles.iter().zip(&self.is_used).map(tile).collect(), ..*cave }
-    }
+    rng.choice(farthest.bits().collect::<Vec<_>>()).map(planes::cell)
 }
 
 /// Walls up the floor that has a way round it. One pass is enough: a cell that is needed stays needed among more walls.
@@ -86,12 +75,14 @@ impl Recipe {
     /// The pushes of a unique cave without a wish: as many as come within a second or so.
     fn usual_pushes(&self) -> u64 {
         let (rows, cols) = self.size_within(planes::SMALL_SIDE);
-        (rows * cols / 4).min((rows + cols) * 5 / 8).min(12) as u64
+        (rows * cols / 4).min((rows + cols) * 5 / 8).min(10) as u64
     }
 
     pub(super) fn design(&self, limits: &Limits) -> Result<Made, Limit> {
         let wish = if self.wish == Wish::Any { Wish::AtLeast(self.usual_pushes()) } else { self.wish };
-        let recipe = Self { size: self.size_within(planes::SMALL_SIDE), wish, ends: Ends::Anywhere, ..*self };
+        let (walls, rocks) = DENSITIES;
+        let recipe =
+            Self { size: self.size_within(planes::SMALL_SIDE), wish, walls, rocks, ends: Ends::Anywhere, ..*self };
         let budget = &Budget::new(limits);
         let (best, generations) = self.climb.run(&before_tidying(limits), |birth| recipe.draft(birth))?;
         let course = best.puzzle.plan.as_ref().map(|plan| Course::of(&best.puzzle.cave, plan));
@@ -105,35 +96,53 @@ impl Recipe {
         Ok(Made { cave: framed(&made.cave, self.size), ..made })
     }
 
+    /// A change next to the parent's plan, for elsewhere few change anything.
+    fn sketch(&self, parent: Option<&Candidate>, rng: &mut Rng) -> Cave {
+        let Some((cave, plan)) = parent.and_then(|parent| Some((&parent.cave, parent.plan.as_ref()?))) else {
+            return self.random(rng);
+        };
+        let is_used = Course::of(cave, plan).is_used;
+        let used: Vec<usize> = (0..is_used.len()).filter(|&index| is_used[index]).collect();
+        let cell = Cell::at(used[rng.u32(..used.len() as u32) as usize], cave.cols);
+        let child =
+            if rng.u8(..5) < 2 { self.redrawn_around(cave, cell, rng) } else { mutated_at(cave.clone(), cell, rng) };
+        if rng.bool() {
+            return child;
+        }
+        let start = Cell::at(rng.u32(..cave.tiles.len() as u32) as usize, cave.cols);
+        let child = if rng.bool() { with_end(child, Tile::Explorer, start) } else { child };
+        let goal = farthest_floor(&child, rng).unwrap_or(child.treasure);
+        with_end(child, Tile::Treasure, goal)
+    }
+
     /// A child keeps its spare cells, from which later ones grow, but is rated as it would be without them.
-    fn draft(&self, mut birth: Birth<'_, Candidate>) -> Result<Rated<Candidate>, Limit> {
-        let child = self.offspring(&mut birth)?;
+    fn draft(&self, Birth { parent, mut rng, budget, .. }: Birth<'_, Candidate>) -> Result<Rated<Candidate>, Limit> {
+        let child = Candidate::solved(self.sketch(parent, &mut rng), budget, 1, MOST_STEPS)?;
         let Some((pushes, plan)) = child.pushes.zip(child.plan.as_ref()) else { return Ok(child.rated(false, None)) };
         let course = Course::of(&child.cave, plan);
-        let (trimmed, budget) = (course.trimmed(&child.cave), birth.budget);
+        let trimmed = course.trimmed(&child.cave);
         let passed_over = |limit| if limit == Limit::Effort { Limit::Time } else { limit };
         let plans = trimmed.plans_by_bound(pushes, MOST_POSITIONS, budget).map_err(passed_over)?;
+        let positions = trimmed.positions_within(pushes, MOST_POSITIONS, budget).map_err(passed_over)?;
+        // A short plan is held to the twists of a longer one, so that it grows them early.
         let (wanted, surplus) = match self.wish {
             Wish::Exactly(wanted) => (wanted, pushes.saturating_sub(wanted)),
             Wish::AtLeast(wanted) => (wanted, 0),
-            _ => (u64::MAX, 0),
+            _ => (pushes + 2, 0),
         };
-        let gain = match self.wish {
-            Wish::Hardest => {
-                trimmed.positions_within(pushes, MOST_POSITIONS, budget).map_err(passed_over)?.pow(2).ilog2().into()
-            }
-            _ => pushes.min(wanted) as i64 - surplus as i64,
-        };
-        // A short plan is held to the twists of a longer one, so that it grows them early.
-        let missing = course.twists_missing(pushes.max(wanted.min(2 * pushes + 4)));
-        let doublings = (plans - 1u8).bits() as i64;
-        let height = PUSH * gain - TWIST * missing as i64 - DOUBLING_OF_PLANS * doublings;
+        let (missing, doublings) = (course.twists_missing(wanted.min(MOST_STEPS)), (plans - 1u8).bits() as i64);
+        let roomy = wanted.saturating_sub(1).saturating_mul(POSITIONS_PER_PUSH).max(1);
+        let room = if self.wish == Wish::Hardest { positions } else { positions.min(roomy) };
+        let height = PUSH * (pushes.min(wanted) as i64 - surplus as i64)
+            + HALF_DOUBLING_OF_POSITIONS * i64::from(room.pow(2).ilog2())
+            - TWIST * missing as i64
+            - DOUBLING_OF_PLANS * doublings;
         let standing = match (doublings == 0, self.is_met(&child)) {
-            (true, true) if missing == 0 => Standing::Ideal,
+            (true, true) if missing == 0 && positions >= roomy => Standing::Ideal,
             (true, is_met) if is_met || self.takes_any(&child) => Standing::WillDo,
             _ => Standing::Short,
         };
-        Ok(Rated { standing, ..child.rated(false, Some(height)) })
+        Ok(Rated { standing, patience: PATIENCE, ..child.rated(false, Some(height)) })
     }
 
     /// Makes `count` [unique](Self::unique) caves, in the order of their [difficulty](Made::difficulty).
@@ -143,7 +152,7 @@ impl Recipe {
     pub fn pack(&self, count: u64, limits: &Limits) -> Vec<Result<Made, Limit>> {
         let most = match self.wish {
             Wish::Exactly(pushes) | Wish::AtLeast(pushes) => pushes,
-            _ => self.usual_pushes() * 3 / 2,
+            _ => self.usual_pushes() + 2,
         };
         let (fewest, mut pack) = (FEWEST_PUSHES_IN_A_PACK.min(most), Vec::new());
         for number in 0..count {

@@ -51,10 +51,23 @@ pub(super) fn simpler(cave: &Cave) -> impl Iterator<Item = Cave> {
     lower.chain(narrower).chain(plainer)
 }
 
+/// The map with that end moved to a cell, unless an end is there.
+pub(super) fn with_end(mut cave: Cave, end: Tile, cell: Cell) -> Cave {
+    if cell != cave.explorer && cell != cave.treasure {
+        let left = std::mem::replace(if end == Tile::Explorer { &mut cave.explorer } else { &mut cave.treasure }, cell);
+        (cave.tiles[left.index(cave.cols)], cave.tiles[cell.index(cave.cols)]) = (Tile::Floor, end);
+    }
+    cave
+}
+
 /// Changes a few cells near one another.
-pub(super) fn mutated(mut cave: Cave, rng: &mut Rng) -> Cave {
+pub(super) fn mutated(cave: Cave, rng: &mut Rng) -> Cave {
+    let cell = Cell::at(rng.u32(..cave.tiles.len() as u32) as usize, cave.cols);
+    mutated_at(cave, cell, rng)
+}
+
+pub(super) fn mutated_at(mut cave: Cave, mut cell: Cell, rng: &mut Rng) -> Cave {
     let (size, cols) = (cave.size(), cave.cols);
-    let mut cell = Cell::at(rng.u32(..cave.tiles.len() as u32) as usize, cols);
     for _ in 0..rng.u32(1..=3) {
         let near = cell.shifted((rng.i32(-1..=1) as isize, rng.i32(-1..=1) as isize), size).unwrap_or(cell);
         let (here, there) = (cell.index(cols), near.index(cols));

@@ -1,6 +1,7 @@
 //! Makes caves with a proven answer: at random, or by hill-climbing towards a wish.
 
 mod breed;
+mod course;
 mod design;
 mod dungeon;
 mod edits;
@@ -133,7 +134,7 @@ impl Recipe {
     /// Asks for a puzzle to play: one cheapest plan, which pushes every rock and needs every cell of floor.
     ///
     /// Where it can, the plan also doubles back and returns to rocks. Without a wish the size sets the least number of
-    /// pushes. The puzzle takes up at most 16 x 16 cells of the map, and [`Wish::Impossible`] is never met.
+    /// pushes. The puzzle takes up at most 16 x 16 cells of the map, the densities are not used, and [`Wish::Impossible`] is never met.
     ///
     /// ```
     /// let (recipe, limits) = (gridwit::cave::Recipe::new(6, 6)?.unique(true), Default::default());

@@ -6,11 +6,12 @@ use std::collections::BinaryHeap;
 use rustc_hash::FxHashSet;
 
 use super::breed::Candidate;
+use super::edits::drawn;
 use super::{Made, Recipe};
 use crate::cave::planes::{self, Bit, Ground, Push, Small};
-use crate::cave::{Cave, Plan, Position};
+use crate::cave::{Cave, Tile};
 use crate::climb::{Birth, Rated, Standing};
-use crate::{Limit, Limits};
+use crate::{Cell, Limit, Limits};
 
 /// A child on which the wrong search meets more positions is passed over. So a plain search is quick on every trap.
 const MOST_POSITIONS: usize = 5_000;
@@ -21,8 +22,10 @@ const PUSHES_OF_A_TRAP: u64 = 8;
 /// Where a shortcut forbids pushes, it forbids as few as any of its kind, so that its traps catch the others too.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Shortcut {
-    /// A rock that has had eight free cells around it from the start is never pushed.
-    OpenSpace,
+    /// A rock with eight free cells around it is taken off the map.
+    DropLoneRocks,
+    /// A rock that has had four free sides from the start is never pushed.
+    LeaveLoneRocks,
     /// A rock moves in one direction only.
     OneWay,
     OntoTreasure,
@@ -48,8 +51,9 @@ fn around(cells: Small) -> Small {
     row | row.shifted(0) | row.shifted(2)
 }
 
-fn free_cells_around(rock: Bit, free: Small) -> usize {
-    (around(Small::only(rock)) & free).bits().count()
+/// The rocks with no cell but `free` ones among their `neighbours`, of which there are `count` away from the edge.
+fn lone(rocks: Small, free: Small, neighbours: fn(Small) -> Small, count: usize) -> Small {
+    rocks.bits().filter(|&rock| (neighbours(Small::only(rock)) & free).bits().count() == count).collect()
 }
 
 struct WrongSearch {
@@ -61,9 +65,10 @@ struct WrongSearch {
 impl WrongSearch {
     fn state(&self, rocks: Small, at: Bit, barred: [Small; 4]) -> State {
         let [rocks, region] = self.ground.position(rocks, at);
-        let is_lone = |&rock: &Bit| free_cells_around(rock, self.ground.open - rocks) == 8;
-        let barred =
-            if self.shortcut == Shortcut::OpenSpace { [barred[0].bits().filter(is_lone).collect(); 4] } else { barred };
+        let barred = match self.shortcut {
+            Shortcut::LeaveLoneRocks => [lone(barred[0], self.ground.open - rocks, |rock| rock.grown(), 4); 4],
+            _ => barred,
+        };
         State { rocks, region, barred }
     }
 
@@ -86,8 +91,7 @@ impl WrongSearch {
 
     fn distance(&self, region: Small) -> usize {
         let goal = planes::cell(self.ground.treasure);
-        let distances =
-            region.bits().map(planes::cell).map(|cell| cell.row.abs_diff(goal.row) + cell.col.abs_diff(goal.col));
+        let distances = region.bits().map(planes::cell).map(|cell| cell.side_distance(goal));
         distances.min().unwrap_or(0)
     }
 }
@@ -96,8 +100,11 @@ impl Shortcut {
     /// What a solver that takes it answers on a small cave.
     fn answer(self, cave: &Cave) -> Result<Option<u64>, Limit> {
         let search = WrongSearch { shortcut: self, ground: Ground::new(cave), map: planes::tiles(cave, |_| true) };
-        let rocks = planes::rocks(cave);
-        let barred = [if self == Self::OpenSpace { rocks } else { Small::empty() }; 4];
+        let mut rocks = planes::rocks(cave);
+        if self == Self::DropLoneRocks {
+            rocks = rocks - lone(rocks, search.ground.open - rocks, around, 8);
+        }
+        let barred = [if self == Self::LeaveLoneRocks { rocks } else { Small::empty() }; 4];
         let mut states = vec![search.state(rocks, planes::bit(cave.explorer), barred)];
         let (mut seen, mut open) = (FxHashSet::from_iter([states[0]]), BinaryHeap::from([Reverse((0, 0, 0))]));
         while let Some(Reverse((_, cost, number))) = open.pop() {
@@ -120,20 +127,15 @@ impl Shortcut {
     }
 }
 
-/// The most cells, out of eight, that stay free around a rock from the start until the plan pushes it.
-fn most_room_of_a_pushed_rock(cave: &Cave, plan: &Plan) -> usize {
-    let (mut position, mut unmoved, mut most) = (Position::new(cave), planes::rocks::<u16, 16>(cave), 0);
-    let mut free = Ground::<u16, 16>::new(cave).open - unmoved;
-    for (direction, is_push) in plan.steps() {
-        position.play(direction).expect("the solver's plan is legal");
-        let rock = planes::bit(position.explorer());
-        if is_push {
-            most = most.max(if unmoved.has(rock) { free_cells_around(rock, free) } else { 0 });
-            unmoved = unmoved - Small::only(rock);
-            free = free - Small::only(rock).shifted(direction as usize);
-        }
-    }
-    most
+/// The map with a rock in its middle and floor all around it, which chance would seldom give.
+fn with_clearing(cave: Cave) -> Cave {
+    let middle = Cell::new(cave.size().0 / 2, cave.cols / 2);
+    let tile = |cell: Cell| match (cave.tiles[cell.index(cave.cols)], cell.king_distance(middle)) {
+        (Tile::Floor | Tile::Rock | Tile::Wall, 0) => Tile::Rock,
+        (Tile::Rock | Tile::Wall, 1) => Tile::Floor,
+        (tile, _) => tile,
+    };
+    drawn(cave.size(), tile).expect("the ends stay")
 }
 
 impl Recipe {
@@ -144,11 +146,10 @@ impl Recipe {
     }
 
     fn bait(&self, shortcut: Shortcut, mut birth: Birth<'_, Candidate>) -> Result<Rated<Candidate>, Limit> {
-        let child = self.offspring(&mut birth)?;
-        let Some((pushes, plan)) = child.pushes.zip(child.plan.as_ref()) else { return Ok(child.rated(false, None)) };
-        let room = (shortcut == Shortcut::OpenSpace).then(|| most_room_of_a_pushed_rock(&child.cave, plan));
-        let is_trap = room.is_none_or(|room| room == 8) && shortcut.answer(&child.cave)? != child.pushes;
-        let height = room.unwrap_or(0) as u64 * PUSHES_OF_A_TRAP + pushes.min(PUSHES_OF_A_TRAP);
-        Ok(child.rated(is_trap, Some(height as i64)))
+        let shape = if shortcut == Shortcut::DropLoneRocks { with_clearing } else { std::convert::identity };
+        let child = self.shaped_offspring(&mut birth, shape)?;
+        let is_trap = child.pushes.is_some() && shortcut.answer(&child.cave)? != child.pushes;
+        let height = child.pushes.map(|pushes| pushes.min(PUSHES_OF_A_TRAP) as i64);
+        Ok(child.rated(is_trap, height))
     }
 }

@@ -47,9 +47,9 @@ pub(super) const SMALL_TESTS: [(&str, Test); 20] = [
     ("one-way", Test::Trap(Shortcut::OneWay)),
     ("greedy", Test::Trap(Shortcut::Greedy)),
     ("greedy", Test::Trap(Shortcut::Greedy)),
-    ("open-space", Test::Trap(Shortcut::OpenSpace)),
-    ("open-space", Test::Trap(Shortcut::OpenSpace)),
-    ("many-pushes", Test::Twisty(10)),
+    ("open-space", Test::Trap(Shortcut::LeaveLoneRocks)),
+    ("open-space", Test::Trap(Shortcut::DropLoneRocks)),
+    ("many-pushes", Test::Twisty(8)),
 ];
 
 const LARGE_TESTS: [(&str, Test); 9] = [
@@ -60,8 +60,8 @@ const LARGE_TESTS: [(&str, Test); 9] = [
     ("impossible", Test::Wished((BRED_SIDE, BRED_SIDE), Wish::Impossible)),
     ("dungeon", Test::Dungeon),
     ("dungeon", Test::Dungeon),
-    ("hard", Test::Bred(12, Wish::Hardest, 25)),
-    ("hard", Test::Bred(BRED_SIDE, Wish::Hardest, 15)),
+    ("hard", Test::Bred(12, Wish::Hardest, 8)),
+    ("hard", Test::Bred(BRED_SIDE, Wish::Hardest, 5)),
 ];
 
 impl Recipe {

@@ -2,7 +2,7 @@
 
 use multiversion::multiversion;
 
-use super::{Bit, Lane, Plane, Push, bit, tiles};
+use super::{Bit, Lane, Plane, Push, bit, pushed, tiles};
 use crate::cave::first_entry::NEVER;
 use crate::cave::{Cave, Tile};
 
@@ -29,6 +29,10 @@ impl<L: Lane, const N: usize> Ground<L, N> {
         let clear = self.landable - rocks;
         let movable = move |direction: usize| rocks & region.shifted(direction) & clear.shifted(direction ^ 2);
         (0..4).flat_map(move |direction| movable(direction).bits().map(move |rock| (rock, direction)))
+    }
+
+    pub fn after_each_push(&self, [rocks, region]: [Plane<L, N>; 2]) -> impl Iterator<Item = [Plane<L, N>; 2]> {
+        self.pushes(rocks, region).map(move |push| self.position(pushed(rocks, push), push.0))
     }
 }
 

@@ -1,6 +1,7 @@
 //! Every search style, the bound and the checker, against plain breadth-first search on seeded random maps.
 
 mod bound;
+mod plans;
 mod proofs;
 mod rooms;
 mod why;

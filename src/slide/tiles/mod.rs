@@ -44,7 +44,7 @@ struct Frame {
 impl Frame {
     fn distance(self, from: usize, to: usize) -> usize {
         let (from, to) = (Cell::at(from, self.cols), Cell::at(to, self.cols));
-        from.row.abs_diff(to.row) + from.col.abs_diff(to.col)
+        from.side_distance(to)
     }
 }
 
