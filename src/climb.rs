@@ -16,7 +16,7 @@ pub(crate) const PATIENCE: u64 = 400;
 const USUAL_GENERATIONS: u64 = 2_000;
 
 /// Once a puzzle will do, the climb goes on for this many generations in the hope of an ideal one.
-const GRACE: u64 = 1_000;
+const GRACE: u64 = 2_500;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Standing {

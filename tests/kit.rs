@@ -146,6 +146,8 @@ fn an_out_file_gives_the_answer_and_a_file_s_name_never_meets_the_shell() {
         common::command(&["judge", "--json", "--solver", "a=echo 5", "."]).current_dir(&folder).output().unwrap();
     assert_eq!(serde_json::from_slice::<Value>(&output.stdout).unwrap()["verdict"], "right");
     assert!(String::from_utf8(output.stderr).unwrap().contains("it says 5, but the answer is 2"));
+    let both = gridwit(&["judge", "--json", "--solver", "a=echo 5", text(&map), text(&map.with_extension("out"))], "");
+    assert_eq!(objects(&both).len(), 1);
     assert!(!folder.path().join("ran").exists());
 }
 

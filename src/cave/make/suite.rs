@@ -60,8 +60,8 @@ const LARGE_TESTS: [(&str, Test); 9] = [
     ("impossible", Test::Wished((BRED_SIDE, BRED_SIDE), Wish::Impossible)),
     ("dungeon", Test::Dungeon),
     ("dungeon", Test::Dungeon),
-    ("hard", Test::Bred(12, Wish::Hardest, 8)),
-    ("hard", Test::Bred(BRED_SIDE, Wish::Hardest, 5)),
+    ("hard", Test::Bred(12, Wish::Hardest, 12)),
+    ("hard", Test::Bred(BRED_SIDE, Wish::Hardest, 8)),
 ];
 
 impl Recipe {

@@ -107,6 +107,11 @@ impl JudgeCommand {
             .iter()
             .map(|path| files(path).map_err(|error| naming(path, &error)))
             .collect::<io::Result<Vec<_>>>()?;
+        let files = files.concat();
+        // A pattern such as tests/* names the answers too.
+        let is_answer = |file: &PathBuf| {
+            file.extension().is_some_and(|extension| extension == "out") && files.contains(&file.with_extension("in"))
+        };
         let mut contest = Contest {
             flags: self,
             runner: Runner::new(self.memory_limit)?,
@@ -115,7 +120,7 @@ impl JudgeCommand {
             table: Table::new(names.collect(), self.json),
             exit: Exit::Answered,
         };
-        for file in files.iter().flatten().take_while(|_| !signals::is_interrupted()) {
+        for file in files.iter().filter(|file| !is_answer(file)).take_while(|_| !signals::is_interrupted()) {
             contest.hold_on(file, &question)?;
         }
         if signals::is_interrupted() {

@@ -1,0 +1,45 @@
+import pickle
+
+import gridwit
+import pytest
+
+
+def test_a_cave_s_plans_are_counted_and_its_idle_rocks_stripped():
+    result = gridwit.cave("24000\n40004\n00300", count_plans=True, strip=True)
+    assert (result.plans, result.stripped) == (2, "3 5\n24000\n40000\n00300\n")
+    assert gridwit.cave("243", count_plans=True).plans == 0
+    assert gridwit.cave("23").plans is None
+
+
+def test_unique_caves_have_one_plan_and_a_pack_rises():
+    pack = gridwit.make_pack(6, 6, 3, pushes=5)
+    for made in [gridwit.make_cave(6, 6, pushes=4, unique=True), *pack]:
+        result = gridwit.cave(made.text, count_plans=True)
+        assert (result.cost, result.plans, made.meets_wish) == (made.cost, 1, True)
+    assert sorted(pack, key=lambda made: made.difficulty) == pack == pickle.loads(pickle.dumps(pack))
+    with pytest.raises(gridwit.InputFault, match="no plan"):
+        gridwit.make_cave(6, 6, wish="impossible", unique=True)
+
+
+def test_a_suite_has_its_groups_and_answers():
+    suite = gridwit.make_suite(8, 8, time_limit=1)
+    assert {"rules", "greedy", "impossible", "dungeon", "hard"} <= {made.group for made in suite}
+    assert all(gridwit.cave(made.text).cost == made.cost for made in suite)
+    with pytest.raises(gridwit.InputFault, match="from 8 to 200"):
+        gridwit.make_suite(5, 5)
+
+
+def test_a_rival_that_is_wrong_or_raises_gets_a_small_map():
+    wrong = gridwit.make_against(lambda text: gridwit.cave(text).cost or 0, time_limit=60)
+    assert (wrong.verdict, wrong.answer, wrong.cost) == ("wrong", "0", None)
+    assert sorted("".join(wrong.text.splitlines()[1:]))[-2:] == ["2", "3"] and len(wrong.text) < 30
+    assert gridwit.make_against(lambda text: 1 // 0, time_limit=60).verdict == "crashed"
+
+
+@pytest.mark.parametrize("rush", [False, True])
+def test_made_sliding_blocks_have_their_answer(rush):
+    made = gridwit.make_slide(rush=rush, moves=12, metric="steps")
+    assert gridwit.slide(made.text, metric="steps").cost == made.cost == 12
+    assert made._repr_svg_().startswith("<svg")
+    with pytest.raises(ValueError, match="at most one"):
+        gridwit.make_slide(moves=3, at_least=3)
