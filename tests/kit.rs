@@ -103,8 +103,8 @@ fn programs_that_crash_or_flood_are_marked_and_the_rest_go_on() {
     );
     let run =
         gridwit(&["judge", "--solver", "good=echo 2", "--solver", "bad=echo X", "--solver", "shy=echo ?", "-"], CAVE);
-    let marks: Vec<_> = run.out.lines().nth(1).unwrap().split_whitespace().filter(|word| word.len() == 1).collect();
-    assert!(marks.ends_with(&["O", "X", "?"]), "{}", run.out);
+    let marks: Vec<_> = run.out.lines().nth(1).unwrap().split_whitespace().step_by(3).collect();
+    assert_eq!(marks, ["O", "X", "?", "-"], "{}", run.out);
 }
 
 #[test]
@@ -192,13 +192,14 @@ fn made_sliding_blocks_have_their_answer_and_no_idle_piece() {
     {
         for made in objects(&gridwit(&[&["make", "slide", "--json", "--count", "3"], options].concat(), "")) {
             let map = made["map"].as_str().unwrap();
+            let (grid, _) = map.split_once("Red car").unwrap_or((map, ""));
             let solved =
                 |map: &str| gridwit(&["slide", "--json", "--metric", made["metric"].as_str().unwrap()], map).json();
             assert_eq!(
                 solved(map)["cost"].to_string(),
                 options[options.iter().position(|&flag| flag == "--moves").unwrap() + 1]
             );
-            for piece in ('B'..='Z').filter(|&piece| map.contains(piece)) {
+            for piece in ('B'..='Z').filter(|&piece| grid.contains(piece)) {
                 assert!(
                     solved(&map.replace(piece, "."))["cost"].as_u64().unwrap() < made["cost"].as_u64().unwrap(),
                     "{piece} in\n{map}"

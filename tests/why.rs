@@ -24,6 +24,18 @@ fn is_connected(cells: &Cells) -> bool {
     part == *cells
 }
 
+/// Whether the walk can be led on through all free cells, and closed.
+fn has_cycle(walk: &mut Vec<Cell>, free: &Cells) -> bool {
+    let onward = beside(&Cells::from([walk[walk.len() - 1]]), free);
+    (walk.len() == free.len() && walk.len() > 2 && onward.contains(&walk[0]))
+        || onward.into_iter().any(|next| {
+            walk.push(next);
+            let is_found = !walk[..walk.len() - 1].contains(&next) && has_cycle(walk, free);
+            walk.pop();
+            is_found
+        })
+}
+
 fn assert_holds(reason: &Reason, free: &Cells, is_about_cycles: bool) {
     let cells: Cells = reason.cells.iter().copied().collect();
     assert!(!cells.is_empty() && cells.is_subset(free));
@@ -60,14 +72,26 @@ fn the_reasons_of_boards_hold() {
         no_tiling.inspect(|reason| assert_holds(reason, &free, false));
 
         if let Some(reason) = board.why_no_cycle(&limits).unwrap() {
-            assert_holds(&reason, &free, true);
+            // These two rest on a chain of steps that the reason does not hold, so a plain search confirms them.
+            if matches!(reason.kind, ReasonKind::ForcedLinks | ReasonKind::NoCover) {
+                assert!(!reason.cells.is_empty() && reason.cells.iter().all(|cell| free.contains(cell)));
+                assert!(!has_cycle(&mut free.iter().take(1).copied().collect(), &free), "{board}");
+            } else {
+                assert_holds(&reason, &free, true);
+            }
             kinds.push(reason.kind);
         } else {
             let survives = |cell: &Cell| is_connected(&(&free - &Cells::from([*cell])));
             assert!(is_connected(&free) && free.iter().all(survives), "{board}");
         }
     }
-    for kind in [ReasonKind::TooFewNeighbours, ReasonKind::Colours, ReasonKind::CutCell, ReasonKind::Confined] {
+    for kind in [
+        ReasonKind::TooFewNeighbours,
+        ReasonKind::Colours,
+        ReasonKind::CutCell,
+        ReasonKind::Confined,
+        ReasonKind::ForcedLinks,
+    ] {
         assert!(kinds.contains(&kind), "{kind:?}");
     }
 }

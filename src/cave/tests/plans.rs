@@ -30,7 +30,8 @@ fn cheapest_plans(cave: &Cave) -> BTreeSet<Vec<(Cell, u8)>> {
 fn both_ways_of_counting_plans_agree_with_listing_them() {
     let (limits, mut counts) = (Limits::default().threads(1), BTreeSet::new());
     let budget = &Budget::new(&limits);
-    for cave in small_caves(1500).filter(|cave| fewest_pushes(cave).is_none_or(|pushes| pushes < 6)) {
+    let larger = (0..600).map(|seed| random_cave(&mut Rng::with_seed(seed), 5, 6));
+    for cave in small_caves(1000).chain(larger).filter(|cave| fewest_pushes(cave).is_none_or(|pushes| pushes < 6)) {
         let listed = cheapest_plans(&cave).len() as u64;
         assert_eq!(cave.count_plans(&limits).unwrap().to_u64(), Some(listed), "{cave}");
         if let Some(pushes) = fewest_pushes(&cave) {

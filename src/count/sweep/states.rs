@@ -1,5 +1,8 @@
 //! About how many words a front has.
 
+use std::sync::LazyLock;
+
+use super::brackets::LONGEST;
 use crate::count::Pattern;
 
 pub(super) struct States {
@@ -9,7 +12,9 @@ pub(super) struct States {
 
 impl States {
     pub fn new(pattern: Pattern, longest: usize) -> Self {
-        let (balanced, free) = (balanced_words(longest), pattern.free_ends());
+        // Working it out takes longer than counting a small board.
+        static BALANCED: LazyLock<Vec<f64>> = LazyLock::new(|| balanced_words(LONGEST + 1));
+        let (balanced, free) = (&BALANCED, pattern.free_ends());
         let count = |length: usize, given: usize| {
             // Loose ends may stand anywhere, and each free one may have been on either colour.
             let with = |loose: usize| {
