@@ -26,12 +26,24 @@ fn cheapest_plans(cave: &Cave) -> BTreeSet<Vec<(Cell, u8)>> {
     plans
 }
 
+/// Random maps seldom have more than two.
+fn with_many_plans(seed: u64) -> Cave {
+    let (rng, limits) = (&mut Rng::with_seed(seed), Limits::default().threads(1));
+    let plans = |cave: &Cave| cave.count_plans(&limits).unwrap();
+    (0..400).fold(random_cave(rng, 4, 5), |cave, _| {
+        let (mut child, index) = (cave.clone(), rng.usize(..20));
+        if !matches!(cave.tiles[index], Tile::Explorer | Tile::Treasure) {
+            child.tiles[index] = [Tile::Floor, Tile::Rock, Tile::Wall][rng.usize(..3)];
+        }
+        std::cmp::max_by_key(cave, child, plans)
+    })
+}
+
 #[test]
 fn both_ways_of_counting_plans_agree_with_listing_them() {
     let (limits, mut counts) = (Limits::default().threads(1), BTreeSet::new());
     let budget = &Budget::new(&limits);
-    let larger = (0..600).map(|seed| random_cave(&mut Rng::with_seed(seed), 5, 6));
-    for cave in small_caves(1000).chain(larger).filter(|cave| fewest_pushes(cave).is_none_or(|pushes| pushes < 6)) {
+    for cave in small_caves(1000).chain((0..40).map(with_many_plans)) {
         let listed = cheapest_plans(&cave).len() as u64;
         assert_eq!(cave.count_plans(&limits).unwrap().to_u64(), Some(listed), "{cave}");
         if let Some(pushes) = fewest_pushes(&cave) {
