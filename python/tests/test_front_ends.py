@@ -62,6 +62,7 @@ def test_the_declared_types_are_those_of_the_rust():
         _native.ask({"cave": {"verify": True}}, b"2400\n1131", free),
         _native.ask({"cave": {"check": {"text": "u"}}}, ["23"], free),
         _native.ask({"cave": {"why": True, "reach": True}}, b"2413", free),
+        _native.ask({"cave": {"count_plans": True, "strip": True}}, b"2400\n1131", free),
         _native.ask({"dominoes": {"wanted": "reason"}}, ["..."], free),
         _native.ask({"route": {"distances": True}}, b"S.T#.", free),
         _native.ask({"slide": {"rush": True, "explore": True}}, [["A", "A", "."]], free),
@@ -83,6 +84,12 @@ def test_the_declared_types_are_those_of_the_rust():
     position = _native.Position({"route": {}}, ["S.T"])
     assert_typed([position.state()], _wire.State)
     assert_typed([position.history()], _wire.History)
-    order = {"rows": 2, "cols": 2, "seed": 0, "densities": (0, 0), "wish": "any", "strip": False, "generations": None}
+    small = {"rows": 5, "cols": 5, "seed": 0}
+    order = small | {"densities": (0, 0), "wish": "any", "strip": False, "unique": True, "generations": None}
     assert_typed([order], _wire.Order)
-    assert_typed([_native.make_cave(order, free)], _wire.Delivery)
+    board = {"size": (3, 3), "rush": False, "metric": "moves", "seed": 0, "wish": "most_moves", "generations": 3}
+    assert_typed([board], _wire.SlideOrder)
+    challenge = _native.make_against(small, lambda text: 0, free)
+    assert_typed([challenge["rival"]], _wire.Rival)
+    made = [_native.make_cave(order, free), _native.make_slide(board, free), *_native.make_suite(small, free)]
+    assert_typed([challenge, *made], _wire.Delivery)

@@ -10,7 +10,7 @@ use web_time::Instant;
 use super::answer::{Answer, Finding, Remark};
 use super::check::GivenPlan;
 use super::play::Search;
-use super::{Entries, Layout, Means, Question, Row, proof};
+use super::{Entries, GOES_BEYOND_PAGE, Layout, Means, Question, Row, proof};
 use crate::cave::{Cave, Plan, Position, Proof, Verification};
 use crate::count::Count;
 use crate::draw::Picture;
@@ -58,7 +58,7 @@ impl CaveQuestion {
     /// Solves, and does with the proof what was asked.
     fn solve(&self, cave: &Cave, limits: &Limits, detail: &mut CaveDetail, remarks: &mut Vec<Remark>) -> Outcome<Plan> {
         let mut save = |proof: &Proof| remarks.extend(self.proof.as_ref().and_then(|path| proof::save(proof, path)));
-        if !self.verify && self.proof.is_none() {
+        if !(GOES_BEYOND_PAGE && (self.verify || self.proof.is_some())) {
             return cave.solve(limits);
         } else if !self.verify {
             let (outcome, proof) = cave.prove(limits);
@@ -96,16 +96,12 @@ impl Question for CaveQuestion {
                 |plan| cave.replay(plan),
                 |plan| CaveDetail { plan, ..CaveDetail::default() },
             );
-        } else if let Some(path) = &self.check_proof {
+        } else if GOES_BEYOND_PAGE && let Some(path) = &self.check_proof {
             return proof::verify(cave, path, limits);
         }
         let (began, mut detail, mut remarks) = (Instant::now(), CaveDetail::default(), Vec::new());
         let mut outcome = self.solve(cave, limits, &mut detail, &mut remarks);
-        // The page never counts plans, and the static site is built without.
-        if self.count_plans
-            && cfg!(any(feature = "cli", feature = "python"))
-            && !matches!(outcome.verdict, Verdict::Unknown { .. })
-        {
+        if GOES_BEYOND_PAGE && self.count_plans && !matches!(outcome.verdict, Verdict::Unknown { .. }) {
             match cave.count_plans_of(&outcome.verdict, &limits.after(began.elapsed())) {
                 Ok(plans) => detail.plans = Some(plans),
                 Err(limit) => remarks.push(Remark::CutShort("the plans were not counted", limit)),

@@ -7,7 +7,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 use web_time::Instant;
 
 use super::answer::{Answer, Finding, Remark};
-use super::{Entries, Layout, Means, Question, Row, checkpoint};
+use super::{Entries, GOES_BEYOND_PAGE, Layout, Means, Question, Row, checkpoint};
 use crate::count::{Count, Family, Full, Ground, Modulus, Notation, Pattern, Recurrence, Solution, Strip, Tally};
 use crate::draw::Picture;
 use crate::reason::counted;
@@ -140,8 +140,8 @@ impl CountQuestion {
     fn tally(&self, family: &Family<'_>, means: Means<'_>, remarks: &mut Vec<Remark>) -> Result<Tally, InputError> {
         match &self.checkpoint {
             Some(_) if self.job == CountJob::Dominoes => Err(InputError::new("a count of tilings has no checkpoints")),
-            Some(path) => checkpoint::count(family, self.modulus, path, means, remarks),
-            None => Ok(family.count(self.modulus, means.limits)),
+            Some(path) if GOES_BEYOND_PAGE => checkpoint::count(family, self.modulus, path, means, remarks),
+            _ => Ok(family.count(self.modulus, means.limits)),
         }
     }
 
@@ -226,7 +226,6 @@ impl CountQuestion {
         Ok(answer)
     }
 
-    /// What the page never asks, and the static site is built without.
     fn answer_beyond_page(&self, ground: &Ground, means: Means<'_>) -> Asked {
         let found = |gist: usize, detail| Answer::new(Finding::Detailed { gist: gist as u64 }, detail);
         let (none, limits) = (CountDetail::default, means.limits);
@@ -295,7 +294,7 @@ impl Question for CountQuestion {
         let began = Instant::now();
         let mut answer = match (self.wanted, ground) {
             (Wanted::Count | Wanted::CountAndExample, Ground::Board(..)) => self.count(&self.family(ground)?, means)?,
-            _ if cfg!(any(feature = "cli", feature = "python")) => self.answer_beyond_page(ground, means)?,
+            _ if GOES_BEYOND_PAGE => self.answer_beyond_page(ground, means)?,
             _ => return Err(InputError::new("the playground only counts")),
         };
         answer.stats.get_or_insert_with(|| Stats { elapsed: began.elapsed(), ..Stats::default() });

@@ -32,6 +32,9 @@ use crate::draw::Picture;
 use crate::grid::only_entry;
 use crate::{Entry, InputError, Limits, Reason};
 
+/// The static site is downloaded, so it is built without the work that its page never asks for.
+const GOES_BEYOND_PAGE: bool = cfg!(any(feature = "cli", feature = "python"));
+
 pub type Entries<'a, P> = Box<dyn Iterator<Item = Entry<P>> + 'a>;
 
 /// One puzzle, as a caller has it.

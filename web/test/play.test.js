@@ -60,6 +60,15 @@ everywhere("a game outlasts Solution, Play, its example, Space, another tab of t
   await see("outlook", /Solved in 2 pushes/);
 });
 
+everywhere("the gallery has a pack of twenty caves, for caves alone", async ({ page, see, click }) => {
+  assert.equal(await page.locator("#pack button").count(), 20);
+  await page.locator("#pack button").first().click();
+  await see("score", /You: 0 pushes · Best: 3/);
+  assert.equal(await page.locator("#pack [aria-pressed=true]").textContent(), "1");
+  await click("Route");
+  await page.locator("#pack-heading").waitFor({ state: "hidden" });
+});
+
 everywhere("Klotski gives a hint, and its blocks are dragged", async ({ page, click, see, drag }) => {
   await click("Slide");
   await click("klotski");
