@@ -196,11 +196,12 @@ everywhere("a finger scrolls over the board, and all fits a narrow screen", asyn
     await click(job);
     await click("Edit");
     await page.locator("#downloads").scrollIntoViewIfNeeded();
-    const { overflow, smallest, answer } = await page.evaluate(() => ({
+    const { overflow, squeezed, smallest, answer } = await page.evaluate(() => ({
       overflow: document.documentElement.scrollWidth - 320,
+      squeezed: [...document.querySelectorAll(".switch button")].filter((one) => one.scrollWidth > one.clientWidth).length,
       smallest: Math.min(...[...document.querySelectorAll("button")].filter((one) => one.offsetParent).flatMap((one) => [one.offsetWidth, one.offsetHeight])),
       answer: document.getElementById("answer").getBoundingClientRect().top,
     }));
-    assert.ok(overflow <= 0 && smallest >= 44 && answer >= 0 && answer < 100, JSON.stringify({ overflow, smallest, answer }));
+    assert.ok(overflow <= 0 && squeezed === 0 && smallest >= 44 && answer >= 0 && answer < 100, JSON.stringify({ overflow, squeezed, smallest, answer }));
   }
 }, { screen: "phone" });
