@@ -196,12 +196,16 @@ everywhere("a finger scrolls over the board, and all fits a narrow screen", asyn
     await click(job);
     await click("Edit");
     await page.locator("#downloads").scrollIntoViewIfNeeded();
-    const { overflow, squeezed, smallest, answer } = await page.evaluate(() => ({
+    const { overflow, margin, smallest, answer } = await page.evaluate(() => ({
       overflow: document.documentElement.scrollWidth - 320,
-      squeezed: [...document.querySelectorAll(".switch button")].filter((one) => one.scrollWidth > one.clientWidth).length,
+      margin: Math.min(...[...document.querySelectorAll("#jobs button")].map((tab) => {
+        const name = new Range();
+        name.selectNodeContents(tab);
+        return tab.clientWidth - name.getBoundingClientRect().width;
+      })),
       smallest: Math.min(...[...document.querySelectorAll("button")].filter((one) => one.offsetParent).flatMap((one) => [one.offsetWidth, one.offsetHeight])),
       answer: document.getElementById("answer").getBoundingClientRect().top,
     }));
-    assert.ok(overflow <= 0 && squeezed === 0 && smallest >= 44 && answer >= 0 && answer < 100, JSON.stringify({ overflow, squeezed, smallest, answer }));
+    assert.ok(overflow <= 0 && margin >= 6 && smallest >= 44 && answer >= 0 && answer < 100, JSON.stringify({ overflow, margin, smallest, answer }));
   }
 }, { screen: "phone" });
