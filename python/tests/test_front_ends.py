@@ -84,8 +84,8 @@ def test_the_declared_types_are_those_of_the_rust():
     position = _native.Position({"route": {}}, ["S.T"])
     assert_typed([position.state()], _wire.State)
     assert_typed([position.history()], _wire.History)
-    small = {"rows": 5, "cols": 5, "seed": 0}
-    order = small | {"densities": (0, 0), "wish": "any", "strip": False, "unique": True, "generations": None}
+    small = {"rows": 8, "cols": 8, "seed": 0, "generations": 1}
+    order = small | {"densities": (0, 0), "wish": "any", "strip": False, "unique": True, "generations": 200}
     assert_typed([order], _wire.Order)
     board = {"size": (3, 3), "rush": False, "metric": "moves", "seed": 0, "wish": "most_moves", "generations": 3}
     assert_typed([board], _wire.SlideOrder)
