@@ -18,9 +18,6 @@ const FEWEST_PARTS: usize = 32;
 // A parent's number fits half a step.
 const _: () = assert!(FEWEST_PARTS * BATCH_BYTES / size_of::<Node<16, 3>>() < 1 << 16);
 
-/// The heading of a root.
-const NO_HEADING: u8 = 4;
-
 /// For each cell, the home of the tile on it. The gap's home stands for the gap.
 pub(super) type Order = Vec<u8>;
 
@@ -49,9 +46,10 @@ struct Node<const N: usize, const G: usize> {
     indices: [[u32; G]; 2],
     entries: [[u8; G]; 2],
     sums: [u16; 2],
-    parent: u32,
+    parent: u16,
+    /// The state of the automaton of detours.
+    history: u16,
     gap: u8,
-    heading: u8,
 }
 
 /// Where the gap can go on to.
@@ -83,8 +81,8 @@ struct Probe {
 
 pub(super) struct Round<'a> {
     patterns: &'a Patterns,
-    /// By the gap's cell and its heading.
-    exits: Vec<[Exits; 5]>,
+    /// By the gap's cell and the set of headings that are open.
+    exits: Vec<[Exits; 16]>,
     /// By the tile and its cell, and the gap's heading.
     effects: Vec<[Effect; 4]>,
     budget: &'a Budget<'a>,
@@ -103,10 +101,10 @@ impl<'a> Round<'a> {
         let beside = |index: usize, heading: usize| {
             Some(Cell::at(index, cols).shifted(Direction::ALL[heading].delta(), (cells / cols, cols))?.index(cols))
         };
-        let exits = |gap: usize, heading: usize| {
+        let exits = |gap: usize, open: usize| {
             let mut exits = Exits::default();
-            // A step straight back is in no shortest plan.
-            for (way, to) in (0..4).filter(|way| way ^ 2 != heading).filter_map(|way| Some((way, beside(gap, way)?))) {
+            for (way, to) in (0..4).filter(|way| open >> way & 1 == 1).filter_map(|way| Some((way, beside(gap, way)?)))
+            {
                 exits.steps[exits.count] = (to | way << 8) as u32;
                 exits.count += 1;
             }
@@ -119,7 +117,7 @@ impl<'a> Round<'a> {
         };
         Self {
             patterns,
-            exits: (0..cells).map(|gap| std::array::from_fn(|heading| exits(gap, heading))).collect(),
+            exits: (0..cells).map(|gap| std::array::from_fn(|open| exits(gap, open))).collect(),
             effects: (0..cells * cells)
                 .map(|at| std::array::from_fn(|heading| effect(at / cells, at % cells, heading)))
                 .collect(),
@@ -156,8 +154,8 @@ impl<'a> Round<'a> {
             entries: [[0; G]; 2],
             sums: [0; 2],
             parent: 0,
+            history: 0,
             gap,
-            heading: NO_HEADING,
         };
         root.order[..order.len()].copy_from_slice(order);
         for (number, view) in self.patterns.views.iter().enumerate() {
@@ -266,7 +264,7 @@ impl<const N: usize, const G: usize> Descent<'_, N, G> {
         };
         if let Err(Halt::Found(at, mut way_back)) = ending {
             way_back.push(children[at].gap);
-            return Err(Halt::Found(children[at].parent as usize, way_back));
+            return Err(Halt::Found(children[at].parent.into(), way_back));
         }
         self.spare.push(children);
         ending
@@ -278,7 +276,8 @@ impl<const N: usize, const G: usize> Descent<'_, N, G> {
         self.steps.resize(self.steps.len().max(4 * nodes.len()), 0);
         let steps = &mut self.steps[..];
         for (parent, node) in (0..).zip(nodes) {
-            let exits = &exits[usize::from(node.gap)][usize::from(node.heading)];
+            let open = patterns.detours.open[usize::from(node.history)];
+            let exits = &exits[usize::from(node.gap)][usize::from(open) % 16];
             steps[count..][..4].copy_from_slice(&exits.steps.map(|step| step | parent << 16));
             count += exits.count;
         }
@@ -307,7 +306,8 @@ impl<const N: usize, const G: usize> Descent<'_, N, G> {
         children.extend(kept().map(|probe| nodes[probe.step as usize >> 16]));
         for (child, probe) in children.iter_mut().zip(kept()) {
             child.order.swap(child.gap.into(), usize::from(probe.step as u8));
-            (child.parent, child.gap, child.heading) = (probe.step >> 16, probe.step as u8, (probe.step >> 8) as u8);
+            (child.parent, child.gap) = ((probe.step >> 16) as u16, probe.step as u8);
+            child.history = patterns.detours.next[usize::from(child.history)][probe.step as usize >> 8 & 3];
             child.sums = sums(probe);
             for (view, group) in probe.groups.map(usize::from).into_iter().enumerate() {
                 (child.indices[view][group], child.entries[view][group]) = (probe.indices[view], probe.entries[view]);

@@ -1,6 +1,7 @@
 //! Numbered tiles on a rectangle with one gap: IDA* with pattern databases. With one gap, all metrics count steps.
 
 mod descent;
+mod detours;
 mod patterns;
 
 use std::sync::atomic::Ordering::Relaxed;

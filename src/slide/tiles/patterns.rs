@@ -2,6 +2,7 @@
 //! take them home from any places. Each step moves one tile, so the sum over the groups never overshoots.
 
 use super::Frame;
+use super::detours::Detours;
 use crate::budget::Budget;
 use crate::lane::Lane;
 use crate::{Cell, Limit};
@@ -23,6 +24,8 @@ pub(super) struct Patterns {
     /// Where each group's table begins. Groups that are images of each other share one.
     pub starts: Vec<u32>,
     pub steps: Vec<u8>,
+    /// Of up to two steps for each tile of a group: finding those is a small part of building the tables.
+    pub detours: Detours,
 }
 
 /// Compact groups, whose tiles get in each other's way most: up and down bands two columns wide, and the gap's row last.
@@ -102,7 +105,14 @@ impl Patterns {
         let terms =
             images.iter().flat_map(|&tile| images.iter().map(move |&cell| tile * cells + cell)).map(|at| own.terms[at]);
         let turned = View { groups: images.iter().map(|&tile| own.groups[tile]).collect(), terms: terms.collect() };
-        Ok(Self { frame, group_size, views: [own, turned], starts, steps })
+        Ok(Self {
+            frame,
+            group_size,
+            views: [own, turned],
+            starts,
+            steps,
+            detours: Detours::new(2 * group_size, budget)?,
+        })
     }
 }
 
