@@ -14,7 +14,7 @@ use super::solution::Links;
 use super::{Board, Family, Pattern};
 use crate::budget::Budget;
 use crate::reason::counted;
-use crate::{Cell, Limit, Reason, ReasonKind};
+use crate::{Cell, Direction, Limit, Reason, ReasonKind};
 
 /// A search for a path tries this many pairs of ends. Where there is a path at all, most pairs have one.
 const MOST_PAIRS: usize = 16;
@@ -39,6 +39,28 @@ fn with_fixed_ends(&Family { board, pattern }: &Family<'_>) -> Box<dyn Iterator<
     };
     let suits = move |&[from, to]: &[Cell; 2]| from != to && Board::colour_sign(from) + Board::colour_sign(to) == signs;
     Box::new(pairs.filter(suits).map(|[from, to]| Pattern::Paths { from: Some(from), to: Some(to) }))
+}
+
+/// The links that every solution has, and those that are left to choose.
+pub(super) struct Forced {
+    taken: Links,
+    open: Links,
+    cols: usize,
+}
+
+impl Forced {
+    /// `None` for a free end, after a conflict, or without the memory. The colours must suit the pattern.
+    pub fn new(board: &Board, pattern: Pattern, budget: &Budget) -> Option<Self> {
+        let _memory = budget.claim(BYTES_PER_CELL * board.holes.len()).ok().filter(|_| pattern.free_ends() == 0)?;
+        let Edges { taken, open, .. } = Edges::new(board, pattern).ok()?;
+        Some(Self { taken, open, cols: board.cols })
+    }
+
+    /// Whether an edge may be without a link, and with one.
+    pub fn choices(&self, cell: Cell, way: Direction) -> [bool; 2] {
+        let [is_taken, is_open] = [&self.taken, &self.open].map(|links| links.has(cell.index(self.cols), way));
+        [!is_taken, is_taken || is_open]
+    }
 }
 
 /// A solution, `None` if there is none, or [`Limit::Effort`]. The colours must suit the pattern.

@@ -9,13 +9,15 @@ use super::brackets::{self, Word, placed, symbol};
 use super::counter::{Counter, Weight};
 use super::course::Course;
 use super::group::{self, Group, Move, Row};
-use super::halves::{self, Half, TAILS, mirrored};
+use super::halves::{self, Half, mirrored};
 use super::sample::{Retrace, Walk};
 use super::stage::{Stage, Sweep};
+use super::transpose::Blocks;
 use super::turn::Role;
 use super::visit::Visit;
 use crate::budget::{Budget, Claim};
 use crate::count::Pattern;
+use crate::count::edges::Forced;
 use crate::crew::Crew;
 use crate::{Cell, Direction, Limit};
 
@@ -47,35 +49,19 @@ pub(super) fn takes(pattern: Pattern, cols: usize) -> bool {
 pub(super) fn halves(course: &Course) -> [Half; 2] {
     let (cols, unmarked) =
         (course.board.cols, if course.pattern.is_connected() { UNMARKED_SYMBOLS } else { UNMARKED_BITS });
-    [cols / 2, cols - cols / 2].map(|width| Half::new(course.pattern, width, width.saturating_sub(unmarked)))
+    let half = |width: usize| Half::new(course.pattern, width, width.saturating_sub(unmarked));
+    let right = half(cols - cols / 2);
+    [if cols.is_multiple_of(2) { right.clone() } else { half(cols / 2) }, right]
 }
 
 pub(super) fn table_bytes(pattern: Pattern, cols: usize) -> f64 {
     2.0 * halves::bytes(pattern, cols.div_ceil(2))
 }
 
-/// A block of the matrix that is transposed as a whole: the rows of one group whose active words, less their
-/// tails, are of one class, and have the same tail.
-struct Block {
-    group: usize,
-    class: u32,
-    /// As the other side sees it.
-    tail: usize,
-    /// Each with the column that it becomes.
-    rows: Vec<(Row, usize)>,
-}
-
-impl Block {
-    /// What it takes once it is transposed, if no column is all zero.
-    fn lines(&self, [active, resting]: [&Half; 2], lanes: usize) -> usize {
-        let length = |half: &Half, class: u32| half.classes[class as usize].words.len();
-        length(active, self.rows[0].0.class) * length(resting, self.class).div_ceil(lanes)
-    }
-}
-
 pub(super) struct Dense<'a, C: Counter> {
     course: &'a Course,
     halves: &'a [Half; 2],
+    forced: Option<&'a Forced>,
     modulus: C,
     /// The counters at the end of the last stage, and the memory of the one before.
     groups: Vec<Group<C>>,
@@ -90,6 +76,7 @@ impl<'a, C: Counter> Dense<'a, C> {
         Self {
             course,
             halves,
+            forced: None,
             modulus,
             groups: Vec::new(),
             spare: Vec::new(),
@@ -97,6 +84,11 @@ impl<'a, C: Counter> Dense<'a, C> {
             budget,
             memory: budget.empty_claim(),
         }
+    }
+
+    /// Drops the words that go against these links, which are on no solution of the whole board.
+    pub fn keeping_to(self, forced: Option<&'a Forced>) -> Self {
+        Self { forced, ..self }
     }
 
     /// The active half and the resting one in a stage.
@@ -114,9 +106,13 @@ impl<'a, C: Counter> Dense<'a, C> {
         let one = |row: usize, at: usize, ways: [Direction; 2], is_last: bool| {
             let cell = cell(row, at);
             let (role, length) = (Role::of(self.course.pattern, cell), cols + 1);
-            let is_open =
-                ways.map(|way| cell.shifted(way.delta(), (rows, cols)).is_some_and(|next| board.is_free(next)));
-            Move { visit: Visit { cell, role, is_last, at, entries: 2, exits: 2, ways, length }, is_open }
+            // For each exit, whether it may be without a link, and with one.
+            let [outer, inner] = ways.map(|way| match self.forced {
+                Some(forced) => forced.choices(cell, way),
+                None => [true, cell.shifted(way.delta(), (rows, cols)).is_some_and(|next| board.is_free(next))],
+            });
+            let may_leave = std::array::from_fn(|exits| outer[exits % 2] && inner[exits / 2]);
+            Move { visit: Visit { cell, role, is_last, at, entries: 2, exits: 2, ways, length }, may_leave }
         };
         let mut moves = Vec::new();
         if let Some(row) = stage.checked_sub(1) {
@@ -130,60 +126,6 @@ impl<'a, C: Counter> Dense<'a, C> {
             moves.push(one(stage, col, [Direction::Down, inwards], is_last));
         }
         moves
-    }
-
-    /// Sorts the rows of the last stage by the group of this one that they go to.
-    fn blocks(&self, was_active: &Half) -> Vec<Vec<Block>> {
-        let of_group = |(group, source): (usize, &Group<C>)| {
-            let (mut blocks, mut numbers) = (Vec::<Block>::new(), vec![usize::MAX; TAILS * was_active.classes.len()]);
-            for &row in &source.rows {
-                let (class, column) = was_active.as_resting[row.rank as usize];
-                let tail = was_active.tail(row.rank);
-                let number = &mut numbers[TAILS * class as usize + tail];
-                if *number == usize::MAX {
-                    *number = blocks.len();
-                    let resting = &was_active.classes[class as usize];
-                    let tail = usize::from(mirrored(tail as u8 & 3) | resting.ends << 2);
-                    blocks.push(Block { group, class, tail, rows: Vec::with_capacity(resting.words.len()) });
-                }
-                blocks[*number].rows.push((row, column as usize));
-            }
-            blocks
-        };
-        let mut by_group: Vec<Vec<Block>> = (0..was_active.groups).map(|_| Vec::new()).collect();
-        for block in self.crew.map(self.groups.iter().enumerate().collect(), of_group).into_iter().flatten() {
-            by_group[was_active.classes[block.class as usize].group as usize].push(block);
-        }
-        by_group
-    }
-
-    /// Makes `group` the counters of these blocks before the stage.
-    fn gather(&self, blocks: &[Block], group: &mut Group<C>, roles: [&Half; 2], halvings: i32) -> Result<(), Limit> {
-        group.reset(roles[1]);
-        group.reserve(blocks.iter().map(|block| block.lines(roles, C::LANES)).sum());
-        self.budget.check()?;
-        blocks.iter().for_each(|block| self.transpose(block, group, roles, halvings));
-        Ok(())
-    }
-
-    /// Transposes a block into `target`, a cache line of columns at a time, leaving out the columns that are all zero.
-    fn transpose(&self, block: &Block, target: &mut Group<C>, [active, resting]: [&Half; 2], halvings: i32) {
-        let source = &self.groups[block.group];
-        let ranks = &active.classes[block.rows[0].0.class as usize].as_active[block.tail];
-        let mut strip = Vec::with_capacity(block.rows.len());
-        for (line, ranks) in ranks.chunks(C::LANES).enumerate() {
-            strip.clear();
-            strip.extend(block.rows.iter().map(|(row, _)| source.lines(row)[line]));
-            for (lane, &rank) in ranks.iter().enumerate() {
-                if strip.iter().any(|line| line.as_ref()[lane] != C::default()) {
-                    let row = target.blank_row(rank, block.class, resting);
-                    for (line, &(_, column)) in strip.iter().zip(&block.rows) {
-                        *target.at(&row, column) = line.as_ref()[lane].halved(halvings);
-                    }
-                    target.rows.push(row);
-                }
-            }
-        }
     }
 }
 
@@ -201,13 +143,13 @@ impl<C: Counter> Sweep<C> for Dense<'_, C> {
         } else {
             0
         };
-        let blocks = self.blocks(roles[1]);
-        let mut next = std::mem::take(&mut self.spare);
-        next.resize_with(blocks.len(), Group::default);
-        let mut tasks: Vec<_> = next.iter_mut().zip(&blocks).collect();
-        tasks.sort_by_key(|(_, blocks)| std::cmp::Reverse(blocks.iter().map(|block| block.rows.len()).sum::<usize>()));
-        let results = self.crew.queue(tasks, |(group, blocks)| {
-            self.gather(blocks, group, roles, halvings)?;
+        let (blocks, mut next) = (Blocks::new(&self.groups, roles, self.crew), std::mem::take(&mut self.spare));
+        next.resize_with(roles[1].groups, Group::default);
+        let mut tasks: Vec<_> = next.iter_mut().enumerate().collect();
+        tasks.sort_by_cached_key(|&(number, _)| std::cmp::Reverse(blocks.lines(number)));
+        let results = self.crew.queue(tasks, |(number, group)| {
+            self.budget.check()?;
+            blocks.gather(number, group, halvings);
             if group.rows.is_empty() { Ok(()) } else { group::sweep(group, &moves, roles, self.modulus, self.budget) }
         });
         results.into_iter().collect::<Result<(), _>>()?;
@@ -285,15 +227,17 @@ impl Retrace for Dense<'_, Weight> {
         let place =
             |word: Word| resting.places.get(&(mirror_image(word >> (2 * active.width + 2), resting.width) as u32));
         // No step changes a walk's group, so only the groups that hold one are swept again.
-        let mut tasks: Vec<_> = self.blocks(resting).into_iter().map(|blocks| (blocks, Vec::new())).collect();
+        let blocks = Blocks::new(&self.groups, roles, self.crew);
+        let mut tasks: Vec<_> = (0..resting.groups).map(|number| (number, Vec::new())).collect();
         for walk in walks {
             let &(class, _) = place(walk.word).expect("a walk is on a word");
             tasks[resting.classes[class as usize].group as usize].1.push(walk);
         }
         tasks.retain(|(_, walks)| !walks.is_empty());
-        let results = self.crew.queue(tasks, |(blocks, mut walks)| {
+        let results = self.crew.queue(tasks, |(number, mut walks)| {
             let (mut group, mut layers, mut memory) = (Group::default(), Vec::new(), self.budget.empty_claim());
-            self.gather(&blocks, &mut group, roles, 0)?;
+            self.budget.check()?;
+            blocks.gather(number, &mut group, 0);
             for one in &moves {
                 memory.grow(group.bytes())?;
                 layers.push(group.clone());

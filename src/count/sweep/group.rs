@@ -3,10 +3,12 @@
 //! Each live active word has a row of counters, one for each resting word that fits it. A step renames rows, or adds one
 //! to another in place. Rows that hold nothing do not exist, so holes make the work smaller.
 
+use std::hint::select_unpredictable;
+
 use multiversion::multiversion;
 
 use super::counter::Counter;
-use super::halves::{Change, Half, Step};
+use super::halves::{Change, Half, Kind};
 use super::visit::Visit;
 use crate::Limit;
 use crate::budget::{Budget, bytes_of};
@@ -16,29 +18,29 @@ use crate::budget::{Budget, bytes_of};
 pub(super) struct Move {
     /// Its place counts from the board's edge, and it has two entries and two exits whatever lies beside it.
     pub visit: Visit,
-    /// Whether a link may leave by the outer and by the inner of those.
-    pub is_open: [bool; 2],
+    /// Whether links may leave by none of those, by the outer alone, by the inner alone, and by both.
+    pub may_leave: [bool; 4],
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Row {
     /// Of its active word.
     pub rank: u32,
     pub class: u32,
     /// Its first line, and how many it has.
-    start: u32,
+    pub start: u32,
     lines: u32,
 }
 
 #[derive(Clone, Default)]
 pub(super) struct Group<C: Counter> {
     pub rows: Vec<Row>,
-    lines: Vec<C::Line>,
+    pub lines: Vec<C::Line>,
     /// By class, the starts of the rows that were given up.
     unused: Vec<Vec<u32>>,
 }
 
-const NO_ROW: u32 = u32::MAX;
+pub(super) const NO_ROW: u32 = u32::MAX;
 
 impl<C: Counter> Group<C> {
     /// Empties it, but keeps its memory.
@@ -75,7 +77,7 @@ impl<C: Counter> Group<C> {
 
     /// A row that is not listed yet. If it is a used one, it holds what it held.
     #[inline(always)]
-    fn allot(&mut self, rank: u32, class: u32, lines: u32) -> Row {
+    pub fn allot(&mut self, rank: u32, class: u32, lines: u32) -> Row {
         let start = self.unused[class as usize].pop().unwrap_or_else(|| {
             let start = self.lines.len();
             if self.lines.capacity() < start + lines as usize {
@@ -111,23 +113,15 @@ impl<C: Counter> Group<C> {
         self.unused[row.class as usize].push(row.start);
     }
 
-    /// Makes `row` the row of the word `rank`, or adds it to the one that the word has.
     #[inline(always)]
-    fn deposit(&mut self, row: Row, rank: u32, places: &mut [u32], modulus: C) {
-        let place = &mut places[rank as usize];
-        if *place == NO_ROW {
-            *place = self.rows.len() as u32;
-            return self.rows.push(Row { rank, ..row });
-        }
-        let target = self.rows[*place as usize];
-        for line in 0..row.lines as usize {
-            let (addend, mut sum) = (self.lines[row.start as usize + line], self.lines[target.start as usize + line]);
+    fn add(&mut self, source: u32, target: Row, modulus: C) {
+        for line in 0..target.lines as usize {
+            let (addend, mut sum) = (self.lines[source as usize + line], self.lines[target.start as usize + line]);
             for lane in 0..C::LANES {
                 sum.as_mut()[lane] = sum.as_ref()[lane].add(addend.as_ref()[lane], modulus);
             }
             self.lines[target.start as usize + line] = sum;
         }
-        self.release(row);
     }
 
     #[inline(always)]
@@ -135,7 +129,8 @@ impl<C: Counter> Group<C> {
         let (class, columns) = change;
         if places[rank as usize] == NO_ROW {
             let blank = self.blank_row(rank, *class, resting);
-            self.deposit(blank, rank, places, modulus);
+            places[rank as usize] = self.rows.len() as u32;
+            self.rows.push(blank);
         }
         let target = self.rows[places[rank as usize] as usize];
         for (column, &changed) in columns.iter().enumerate() {
@@ -143,7 +138,31 @@ impl<C: Counter> Group<C> {
             let sum = self.at(&target, changed as usize);
             *sum = sum.add(value, modulus);
         }
-        self.release(row);
+    }
+}
+
+/// Keeps an item or not without a branch: what becomes of a row cannot be predicted, and rows are often one line long.
+struct Sieve<'a, T> {
+    room: &'a mut [T],
+    kept: usize,
+}
+
+impl<'a, T: Copy + Default> Sieve<'a, T> {
+    #[inline(always)]
+    fn new(room: &'a mut Vec<T>, most: usize) -> Self {
+        room.resize(room.len().max(most), T::default());
+        Self { room, kept: 0 }
+    }
+
+    #[inline(always)]
+    fn offer(&mut self, item: T, is_kept: bool) {
+        self.room[self.kept] = item;
+        self.kept += usize::from(is_kept);
+    }
+
+    #[inline(always)]
+    fn kept(self) -> &'a [T] {
+        &self.room[..self.kept]
     }
 }
 
@@ -157,52 +176,63 @@ pub(super) fn sweep<C: Counter>(
     budget: &Budget,
 ) -> Result<(), Limit> {
     let [active, resting] = halves;
-    let (mut places, mut forks) = (vec![NO_ROW; active.words.len()], Vec::new());
-    // The rows before a cell, for it to have two links, and to have one.
-    let mut before = [Vec::new(), Vec::new()];
-    for &Move { visit: Visit { at, role, is_last, .. }, is_open } in moves {
+    let mut places = vec![NO_ROW; active.words.len()];
+    let (mut before, mut forks, mut sums, mut others) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+    for &Move { visit: Visit { at, role, is_last, .. }, may_leave: [none, outer, inner, both] } in moves {
         if group.lines.len() > 4096 {
             budget.check()?;
         }
-        let [passing, ending] = &mut before;
-        std::mem::swap(if role.may_pass { &mut *passing } else { &mut *ending }, &mut group.rows);
-        if role.may_pass && role.ends_below > 0 {
-            let may_end = |row: &&Row| {
-                active.ends[row.rank as usize] < role.ends_below
-                    && !matches!(active.steps[at][1][row.rank as usize], Step::Dead)
-            };
-            for &row in passing.iter().filter(may_end) {
-                ending.push(group.copy(row, row.rank));
+        std::mem::swap(&mut before, &mut group.rows);
+        // The rows for the cell to have two links come first, and then those for it to have one.
+        let passing = if role.may_pass { before.len() } else { 0 };
+        if role.ends_below > 0 {
+            for place in 0..passing {
+                let row @ Row { rank, .. } = before[place];
+                if active.ends[rank as usize] < role.ends_below && active.steps[at][1][rank as usize].kind != Kind::Dead
+                {
+                    before.push(group.copy(row, rank));
+                }
             }
         }
-        for (rows, steps) in before.iter_mut().zip(&active.steps[at]) {
-            for row in rows.drain(..) {
-                let rank = match (steps[row.rank as usize], is_open) {
-                    (Step::Fork(rank), [true, true]) | (Step::Meet(rank), _) => rank,
-                    (Step::Pass([outer, inner]), [true, true]) => {
-                        if places[outer as usize] == NO_ROW {
-                            forks.push((group.rows.len(), inner));
-                        }
-                        outer
-                    }
-                    (Step::Pass([rank, _]), [true, false]) | (Step::Pass([_, rank]), [false, true]) => rank,
-                    (Step::MeetAcross { rank, bracket, is_loosened }, _) => {
-                        let change = &resting.classes[row.class as usize].changes[usize::from(bracket)];
-                        group.meet_across(row, rank, &change[usize::from(is_loosened)], &mut places, resting, modulus);
-                        continue;
-                    }
-                    (Step::Finish, _) if is_last => 0,
-                    _ => {
-                        group.release(row);
-                        continue;
-                    }
-                };
-                group.deposit(row, rank, &mut places, modulus);
+        let is_renamed =
+            [(Kind::Fork, both), (Kind::Pass, outer || inner), (Kind::Meet, none), (Kind::Finish, is_last)];
+        let renamed_kinds: u8 = is_renamed.iter().map(|&(kind, is_renamed)| u8::from(is_renamed) << kind as u8).sum();
+        let (way, most) = (usize::from(!outer), before.len());
+        let (mut rows, mut forks) = (Sieve::new(&mut group.rows, most), Sieve::new(&mut forks, most));
+        let (mut sums, mut others) = (Sieve::new(&mut sums, most), Sieve::new(&mut others, most));
+        for (range, steps) in [0..passing, passing..most].into_iter().zip(&active.steps[at]) {
+            for (number, &row) in (range.start as u32..).zip(&before[range]) {
+                let step = &steps[row.rank as usize];
+                let (rank, is_renamed) = (step.ranks[way], renamed_kinds >> step.kind as u8 & 1 == 1);
+                let place = &mut places[rank as usize];
+                let is_first = is_renamed & (*place == NO_ROW);
+                *place = select_unpredictable(is_first, rows.kept as u32, *place);
+                rows.offer(Row { rank, ..row }, is_first);
+                forks.offer([*place, step.ranks[1]], is_first & (step.ranks[1] != rank) & inner);
+                sums.offer([*place, row.start], is_renamed & !is_first);
+                others.offer(number, !is_renamed);
             }
+        }
+        let kept = rows.kept;
+        group.rows.truncate(kept);
+        for &[place, start] in sums.kept() {
+            let target = group.rows[place as usize];
+            group.add(start, target, modulus);
+            group.release(Row { start, ..target });
+        }
+        for &number in others.kept() {
+            let row = before[number as usize];
+            let step = active.steps[at][usize::from(number as usize >= passing)][row.rank as usize];
+            if step.kind == Kind::MeetAcross && none {
+                let changes = &resting.classes[row.class as usize].changes[usize::from(step.bracket)];
+                let change = &changes[usize::from(step.is_loosened)];
+                group.meet_across(row, step.ranks[0], change, &mut places, resting, modulus);
+            }
+            group.release(row);
         }
         group.rows.iter().for_each(|row| places[row.rank as usize] = NO_ROW);
-        for (place, rank) in forks.drain(..) {
-            let copy = group.copy(group.rows[place], rank);
+        for &[place, rank] in forks.kept() {
+            let copy = group.copy(group.rows[place as usize], rank);
             group.rows.push(copy);
         }
     }

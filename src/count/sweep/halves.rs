@@ -18,29 +18,36 @@ use crate::count::Pattern;
 /// Tails are numbers below this.
 pub(super) const TAILS: usize = 12;
 
-/// A [`Turn`] with the ranks of the words that it gives.
-#[derive(Clone, Copy)]
-pub(super) enum Step {
+/// A [`Turn`] without its symbols.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum Kind {
+    #[default]
     Dead,
-    Fork(u32),
-    /// For the outer and the inner way out.
-    Pass([u32; 2]),
-    Meet(u32),
-    /// The symbol that changes is the resting word's open bracket of this number.
-    MeetAcross {
-        rank: u32,
-        bracket: u8,
-        is_loosened: bool,
-    },
+    Fork,
+    Pass,
+    Meet,
+    /// The symbol that changes is in the resting word.
+    MeetAcross,
     /// With nothing else in the word.
     Finish,
+}
+
+/// What a cell makes of a word. It is no enum, so that it can be read without a branch.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Step {
+    pub kind: Kind,
+    /// Of the new word. Only a pass has two different ones, for the outer and the inner way out.
+    pub ranks: [u32; 2],
+    /// For a meeting across: the number of the open bracket that changes, and whether it becomes loose.
+    pub bracket: u8,
+    pub is_loosened: bool,
 }
 
 /// What becomes of a class when one open bracket changes: the new class, and the new column of each word.
 pub(super) type Change = (u32, Vec<u32>);
 
 /// Resting words of one height, group and number of ends: the columns of a row of counters.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Class {
     pub group: u32,
     pub ends: u8,
@@ -52,6 +59,7 @@ pub(super) struct Class {
 }
 
 /// One side of the board.
+#[derive(Clone)]
 pub(super) struct Half {
     pub width: usize,
     /// The active words, by rank. The empty one comes first.
@@ -109,7 +117,7 @@ impl Half {
         let mut half = Self { width, words, ends, steps, as_resting, classes, groups: 0, places, ranks };
         let table = |col, is_needed: bool, turn: fn(Pattern, [u8; 2]) -> Turn| {
             let step = |word: Word| half.step(turn(pattern, [symbol(word, col), symbol(word, col + 1)]), word, col);
-            half.words.iter().filter(|_| is_needed).map(|&word| step(word.into()).unwrap_or(Step::Dead)).collect()
+            half.words.iter().filter(|_| is_needed).map(|&word| step(word.into()).unwrap_or_default()).collect()
         };
         let is_tiling = pattern == Pattern::Tilings;
         half.steps = (0..width)
@@ -125,22 +133,26 @@ impl Half {
         let rank = |word: Word| self.ranks.get(&(word as u32)).copied();
         let (pair, edges) = (placed(15, col), word & (placed(1, self.width + 1) - 1));
         let rest = word & !pair;
-        Some(match turn {
-            Turn::Fork([outer, inner]) => Step::Fork(rank(rest | placed(outer, col) | placed(inner, col + 1))?),
-            Turn::Pass(end) => Step::Pass([rank(rest | placed(end, col))?, rank(rest | placed(end, col + 1))?]),
-            Turn::Meet => Step::Meet(rank(rest)?),
-            Turn::Relabel { entry, to } => match relabelled(edges, col + entry, to) {
-                Some(changed) => Step::Meet(rank((word ^ edges ^ changed) & !pair)?),
+        let to = |kind, word| Some(Step { kind, ranks: [rank(word)?; 2], ..Step::default() });
+        match turn {
+            Turn::Fork([outer, inner]) => to(Kind::Fork, rest | placed(outer, col) | placed(inner, col + 1)),
+            Turn::Pass(end) => {
+                let ranks = [rank(rest | placed(end, col))?, rank(rest | placed(end, col + 1))?];
+                Some(Step { kind: Kind::Pass, ranks, ..Step::default() })
+            }
+            Turn::Meet => to(Kind::Meet, rest),
+            Turn::Relabel { entry, to: symbol } => match relabelled(edges, col + entry, symbol) {
+                Some(changed) => to(Kind::Meet, (word ^ edges ^ changed) & !pair),
                 // Every bracket still open before this one is open to the end, so the height is its number.
-                None => Step::MeetAcross {
-                    rank: rank(rest + placed(u8::from(to == LOOSE), self.width + 1))?,
+                None => Some(Step {
                     bracket: height(word, col + entry) as u8,
-                    is_loosened: to == LOOSE,
-                },
+                    is_loosened: symbol == LOOSE,
+                    ..to(Kind::MeetAcross, rest + placed(u8::from(symbol == LOOSE), self.width + 1))?
+                }),
             },
-            Turn::Finish if rest == 0 => Step::Finish,
-            Turn::Finish | Turn::Dead => return None,
-        })
+            Turn::Finish if rest == 0 => to(Kind::Finish, 0),
+            Turn::Finish | Turn::Dead => None,
+        }
     }
 
     fn classify(&mut self, pattern: Pattern, marked: usize) {

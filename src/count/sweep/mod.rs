@@ -16,6 +16,7 @@ mod states;
 #[cfg(feature = "playground")]
 mod trace;
 mod transfer;
+mod transpose;
 mod turn;
 mod visit;
 

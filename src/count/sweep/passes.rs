@@ -12,6 +12,7 @@ use super::sparse::Sparse;
 use super::stage::Sweep;
 use crate::Limit;
 use crate::budget::{Budget, Claim};
+use crate::count::edges::Forced;
 use crate::count::modular::{self, Reconstruction};
 use crate::crew::Crew;
 
@@ -35,6 +36,7 @@ pub(super) struct Passes<'a> {
     /// The counters of the pass under way, if it comes from a checkpoint.
     saved: Option<checkpoint::Counters<'a>>,
     halves: Option<[Half; 2]>,
+    forced: Option<Forced>,
     crew: Crew,
     budget: &'a Budget<'a>,
     observe: &'a mut dyn FnMut(&Checkpoint<'_>),
@@ -68,6 +70,9 @@ impl<'a> Passes<'a> {
             milestone,
             saved,
             halves: course.is_dense.then(|| dense::halves(course)),
+            forced: (course.is_dense && !course.board.is_full())
+                .then(|| Forced::new(&course.board, course.pattern, budget))
+                .flatten(),
             crew: course.crew(budget),
             budget,
             observe,
@@ -116,7 +121,9 @@ impl<'a> Passes<'a> {
     fn pass<C: Counter>(&mut self, one: C, modulus: C) -> Result<C, Halt> {
         let Self { course, budget, milestone, .. } = self;
         let mut sweep: Box<dyn Sweep<C>> = match &self.halves {
-            Some(halves) => Box::new(Dense::new(course, halves, modulus, &self.crew, budget)),
+            Some(halves) => {
+                Box::new(Dense::new(course, halves, modulus, &self.crew, budget).keeping_to(self.forced.as_ref()))
+            }
             None => Box::new(Sparse::new(course, modulus, budget)),
         };
         match self.saved.take().filter(|_| milestone.stage > 0) {

@@ -1,8 +1,5 @@
 //! About how many words a front has.
 
-use std::sync::LazyLock;
-
-use super::brackets::LONGEST;
 use crate::count::Pattern;
 
 pub(super) struct States {
@@ -12,9 +9,7 @@ pub(super) struct States {
 
 impl States {
     pub fn new(pattern: Pattern, longest: usize) -> Self {
-        // Working it out takes longer than counting a small board.
-        static BALANCED: LazyLock<Vec<f64>> = LazyLock::new(|| balanced_words(LONGEST + 1));
-        let (balanced, free) = (&BALANCED, pattern.free_ends());
+        let (balanced, free) = (balanced_words(longest), pattern.free_ends());
         let count = |length: usize, given: usize| {
             // Loose ends may stand anywhere, and each free one may have been on either colour.
             let with = |loose: usize| {
@@ -42,21 +37,20 @@ fn binomial(all: usize, chosen: usize) -> f64 {
 
 /// For each length up to `longest`, how many balanced words there are with the commonest charge (see `halves`).
 fn balanced_words(longest: usize) -> Vec<f64> {
-    let (heights, charges) = (longest + 2, longest + 3);
-    let mut ways = vec![vec![0.0; charges]; heights];
-    ways[0][charges / 2] = 1.0;
+    // A word that is higher than half the length never comes down again.
+    let (heights, charges) = (longest / 2 + 2, longest + 3);
+    let mut ways = vec![0.0; heights * charges];
+    ways[charges / 2] = 1.0;
     let mut counts = vec![1.0];
     for at in 0..longest {
-        let before = ways.clone();
-        for (height, charge) in (0..heights - 1).flat_map(|height| (1..charges - 1).map(move |charge| (height, charge)))
-        {
-            let next = if at % 2 == 0 { charge + 1 } else { charge - 1 };
-            ways[height + 1][next] += before[height][charge];
-            if height > 0 {
-                ways[height - 1][next] += before[height][charge];
+        let (before, shift) = (ways.clone(), if at % 2 == 0 { 2 } else { 0 });
+        for (height, row) in before.chunks(charges).enumerate().take((at + 1).min(longest - at + 1).min(heights - 1)) {
+            for to in height.checked_sub(1).into_iter().chain([height + 1]) {
+                let sums = ways[to * charges + shift..].iter_mut();
+                sums.zip(&row[1..charges - 1]).for_each(|(sum, more)| *sum += more);
             }
         }
-        counts.push(ways[0].iter().copied().fold(0.0, f64::max));
+        counts.push(ways[..charges].iter().copied().fold(0.0, f64::max));
     }
     counts
 }
