@@ -19,6 +19,9 @@ use crate::{Cell, Direction, Limit, Reason, ReasonKind};
 /// A search for a path tries this many pairs of ends. Where there is a path at all, most pairs have one.
 const MOST_PAIRS: usize = 16;
 
+/// On longer boards, forcing would take far more memory than the sweep that it helps.
+const MOST_CELLS_FORCED: usize = 1 << 16;
+
 /// The patterns with both ends given into which a pattern falls, less those that the colours or a dead end rule out.
 fn with_fixed_ends(&Family { board, pattern }: &Family<'_>) -> Box<dyn Iterator<Item = Pattern> + Send + Sync> {
     if pattern.free_ends() == 0 {
@@ -49,9 +52,12 @@ pub(super) struct Forced {
 }
 
 impl Forced {
-    /// `None` for a free end, after a conflict, or without the memory. The colours must suit the pattern.
+    /// `None` for a free end, after a conflict, or where it would take too much memory. The colours must suit the pattern.
     pub fn new(board: &Board, pattern: Pattern, budget: &Budget) -> Option<Self> {
-        let _memory = budget.claim(BYTES_PER_CELL * board.holes.len()).ok().filter(|_| pattern.free_ends() == 0)?;
+        if pattern.free_ends() > 0 || board.holes.len() > MOST_CELLS_FORCED {
+            return None;
+        }
+        let _memory = budget.claim(BYTES_PER_CELL * board.holes.len()).ok()?;
         let Edges { taken, open, .. } = Edges::new(board, pattern).ok()?;
         Some(Self { taken, open, cols: board.cols })
     }

@@ -11,12 +11,6 @@ pub(super) trait Counter: Copy + Default + PartialEq + Send + Sync + 'static {
 
     fn add(self, other: Self, modulus: Self) -> Self;
 
-    /// Something that is 0 only if both are.
-    #[inline(always)]
-    fn or(self, other: Self) -> Self {
-        if other == Self::default() { self } else { other }
-    }
-
     /// From the form in which checkpoints hold it; `None` if no sweep has such a counter.
     fn from_stored(stored: u64, modulus: Self) -> Option<Self>;
 

@@ -8,7 +8,7 @@ use std::hint::select_unpredictable;
 use multiversion::multiversion;
 
 use super::counter::Counter;
-use super::halves::{Change, Half, Kind};
+use super::halves::{Half, Kind, Step};
 use super::visit::Visit;
 use crate::Limit;
 use crate::budget::{Budget, bytes_of};
@@ -125,14 +125,7 @@ impl<C: Counter> Group<C> {
     }
 
     #[inline(always)]
-    fn meet_across(&mut self, row: Row, rank: u32, change: &Change, places: &mut [u32], resting: &Half, modulus: C) {
-        let (class, columns) = change;
-        if places[rank as usize] == NO_ROW {
-            let blank = self.blank_row(rank, *class, resting);
-            places[rank as usize] = self.rows.len() as u32;
-            self.rows.push(blank);
-        }
-        let target = self.rows[places[rank as usize] as usize];
+    fn add_across(&mut self, row: Row, target: Row, columns: &[u32], modulus: C) {
         for (column, &changed) in columns.iter().enumerate() {
             let value = self.get(&row, column);
             let sum = self.at(&target, changed as usize);
@@ -176,8 +169,11 @@ pub(super) fn sweep<C: Counter>(
     budget: &Budget,
 ) -> Result<(), Limit> {
     let [active, resting] = halves;
-    let mut places = vec![NO_ROW; active.words.len()];
-    let (mut before, mut forks, mut sums, mut others) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+    // By rank, the place in `before` of the row that holds that word's sum. The last entry is for rows that go nowhere.
+    let (mut heirs, nowhere) = (vec![0; active.words.len() + 1], active.words.len() as u32);
+    // The rows before a cell, and for each the rank that it gets and the rank of its copy.
+    let (mut before, mut fates) = (Vec::new(), Vec::<[u32; 2]>::new());
+    let (mut kept, mut spent, mut forks) = (Vec::new(), Vec::new(), Vec::new());
     for &Move { visit: Visit { at, role, is_last, .. }, may_leave: [none, outer, inner, both] } in moves {
         if group.lines.len() > 4096 {
             budget.check()?;
@@ -197,42 +193,60 @@ pub(super) fn sweep<C: Counter>(
         let is_renamed =
             [(Kind::Fork, both), (Kind::Pass, outer || inner), (Kind::Meet, none), (Kind::Finish, is_last)];
         let renamed_kinds: u8 = is_renamed.iter().map(|&(kind, is_renamed)| u8::from(is_renamed) << kind as u8).sum();
-        let (way, most) = (usize::from(!outer), before.len());
-        let (mut rows, mut forks) = (Sieve::new(&mut group.rows, most), Sieve::new(&mut forks, most));
-        let (mut sums, mut others) = (Sieve::new(&mut sums, most), Sieve::new(&mut others, most));
-        for (range, steps) in [0..passing, passing..most].into_iter().zip(&active.steps[at]) {
-            for (number, &row) in (range.start as u32..).zip(&before[range]) {
-                let step = &steps[row.rank as usize];
-                let (rank, is_renamed) = (step.ranks[way], renamed_kinds >> step.kind as u8 & 1 == 1);
-                let place = &mut places[rank as usize];
-                let is_first = is_renamed & (*place == NO_ROW);
-                *place = select_unpredictable(is_first, rows.kept as u32, *place);
-                rows.offer(Row { rank, ..row }, is_first);
-                forks.offer([*place, step.ranks[1]], is_first & (step.ranks[1] != rank) & inner);
-                sums.offer([*place, row.start], is_renamed & !is_first);
-                others.offer(number, !is_renamed);
-            }
+        // Several plain loops, since in a single one each row would wait for the one before.
+        let way = usize::from(!outer);
+        fates.clear();
+        for (rows, steps) in <[_; 2]>::from(before.split_at(passing)).into_iter().zip(&active.steps[at]) {
+            fates.extend(rows.iter().map(|row| {
+                let Step { kind, ranks, .. } = steps[row.rank as usize];
+                [select_unpredictable(renamed_kinds >> kind as u8 & 1 == 1, ranks[way], nowhere), ranks[1]]
+            }));
         }
-        let kept = rows.kept;
-        group.rows.truncate(kept);
-        for &[place, start] in sums.kept() {
-            let target = group.rows[place as usize];
-            group.add(start, target, modulus);
-            group.release(Row { start, ..target });
+        // Of the rows that go to one word, the last takes up the others.
+        (0..).zip(&fates).for_each(|(number, &[rank, _])| heirs[rank as usize] = number);
+        heirs[nowhere as usize] = NO_ROW;
+        let (mut kept, mut spent) = (Sieve::new(&mut kept, before.len()), Sieve::new(&mut spent, before.len()));
+        for (number, &[rank, _]) in (0..).zip(&fates) {
+            let is_heir = heirs[rank as usize] == number;
+            kept.offer(number, is_heir);
+            spent.offer(number, !is_heir);
         }
-        for &number in others.kept() {
-            let row = before[number as usize];
-            let step = active.steps[at][usize::from(number as usize >= passing)][row.rank as usize];
-            if step.kind == Kind::MeetAcross && none {
+        let (kept, spent) = (kept.kept(), spent.kept());
+        let renamed = |&number: &u32| Row { rank: fates[number as usize][0], ..before[number as usize] };
+        group.rows.clear();
+        group.rows.extend(kept.iter().map(renamed));
+        for &number in spent {
+            let (row, [rank, _]) = (before[number as usize], fates[number as usize]);
+            if rank != nowhere {
+                group.add(row.start, before[heirs[rank as usize] as usize], modulus);
+            } else if let step = active.steps[at][usize::from(number as usize >= passing)][row.rank as usize]
+                && step.kind == Kind::MeetAcross
+                && none
+            {
                 let changes = &resting.classes[row.class as usize].changes[usize::from(step.bracket)];
-                let change = &changes[usize::from(step.is_loosened)];
-                group.meet_across(row, step.ranks[0], change, &mut places, resting, modulus);
+                let (change, rank) = (&changes[usize::from(step.is_loosened)], step.ranks[0]);
+                // An entry of `heirs` may be left from an earlier cell.
+                let heir = heirs[rank as usize] as usize;
+                let target = if fates.get(heir).is_some_and(|fate| fate[0] == rank) {
+                    before[heir]
+                } else {
+                    let blank = group.blank_row(rank, change.0, resting);
+                    heirs[rank as usize] = before.len() as u32;
+                    before.push(blank);
+                    fates.push([rank; 2]);
+                    group.rows.push(blank);
+                    blank
+                };
+                group.add_across(row, target, &change.1, modulus);
             }
             group.release(row);
         }
-        group.rows.iter().for_each(|row| places[row.rank as usize] = NO_ROW);
-        for &[place, rank] in forks.kept() {
-            let copy = group.copy(group.rows[place as usize], rank);
+        let mut forks = Sieve::new(&mut forks, kept.len());
+        for &number in kept.iter().filter(|_| inner) {
+            forks.offer(number, fates[number as usize][0] != fates[number as usize][1]);
+        }
+        for &number in forks.kept() {
+            let copy = group.copy(before[number as usize], fates[number as usize][1]);
             group.rows.push(copy);
         }
     }

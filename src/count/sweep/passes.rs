@@ -64,15 +64,15 @@ impl<'a> Passes<'a> {
                 (Milestone { bits, ..Milestone::default() }, None)
             }
         };
+        // A full board has them only in its corners.
+        let has_forced_links = course.is_dense && !course.board.is_full();
         Ok(Self {
             course,
             modulus,
             milestone,
             saved,
             halves: course.is_dense.then(|| dense::halves(course)),
-            forced: (course.is_dense && !course.board.is_full())
-                .then(|| Forced::new(&course.board, course.pattern, budget))
-                .flatten(),
+            forced: has_forced_links.then(|| Forced::new(&course.board, course.pattern, budget)).flatten(),
             crew: course.crew(budget),
             budget,
             observe,

@@ -82,10 +82,15 @@ fn transpose<C: Counter>(all: &Blocks<'_, C>, blocks: &[Block], target: &mut Gro
     for &Block { group, classes: [was, class], tail, first } in blocks {
         let starts = &all.starts[group][first..][..resting.classes[class as usize].words.len()];
         for (line, ranks) in active.classes[was as usize].as_active[tail].chunks(C::LANES).enumerate() {
-            let source = |start: u32| all.sources[group].lines.get(start as usize + line).unwrap_or(&zeros).as_ref();
+            // No group has a line as late as `NO_ROW`.
+            let source = |start: u32| {
+                all.sources[group].lines.get(line.saturating_add(start as usize)).unwrap_or(&zeros).as_ref()
+            };
             let mut seen = zeros;
             for &start in starts {
-                seen.as_mut().iter_mut().zip(source(start)).for_each(|(seen, &value)| *seen = seen.or(value));
+                for (seen, &value) in seen.as_mut().iter_mut().zip(source(start)) {
+                    *seen = if value == C::default() { *seen } else { value };
+                }
             }
             let (begun, mut lanes) = (target.rows.len(), [0; MOST_LANES]);
             for (lane, &rank) in ranks.iter().enumerate().filter(|&(lane, _)| seen.as_ref()[lane] != C::default()) {
