@@ -51,9 +51,14 @@ impl<C: Counter> Group<C> {
         self.unused.iter_mut().for_each(Vec::clear);
     }
 
-    /// Makes room for this many lines and for what the steps add, so that they need not be moved.
+    /// Makes room in an empty group for this many lines and for what the steps add, so that they need not be moved.
     pub fn reserve(&mut self, lines: usize) {
-        self.lines.reserve_exact(lines + lines / 4);
+        let wanted = lines + lines / 4;
+        if self.lines.capacity() < wanted {
+            // Growing the old memory would copy all of it.
+            self.lines = Vec::new();
+            self.lines.reserve_exact(wanted);
+        }
     }
 
     pub fn bytes(&self) -> usize {
