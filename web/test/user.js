@@ -115,7 +115,8 @@ export function everywhere(name, body, only = {}) {
   turn += 1;
   for (const [number, [backEnd, { address }]] of Object.entries(backEnds).entries()) {
     if (backEnd !== (only.backEnd ?? backEnd)) continue;
-    for (const [screen, options] of process.env.ALL_SCREENS ? screens : [screens[(turn + number) % screens.length]]) {
+    const isDue = (_, place) => process.env.ALL_SCREENS || place === (turn + number) % screens.length;
+    for (const [screen, options] of screens.filter(isDue)) {
       test(`${name} (${backEnd}, ${screen})`, async (t) => {
         const context = await browser.newContext(options);
         t.after(() => context.close());
