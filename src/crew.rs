@@ -1,5 +1,7 @@
 //! Independent tasks on as many threads as the limits allow.
 
+use std::sync::Mutex;
+
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
@@ -11,19 +13,36 @@ impl Crew {
         Self((threads > 1).then(|| ThreadPoolBuilder::new().num_threads(threads).build().ok()).flatten())
     }
 
-    /// Like [`Self::map`], but tasks start in their order, so the longest should be first. Results are in any order.
+    /// Like [`Self::map`], but tasks start in their order, so the longest should be first.
     pub fn queue<T: Send, R: Send>(&self, tasks: Vec<T>, work: impl Fn(T) -> R + Send + Sync) -> Vec<R> {
-        match &self.0 {
-            Some(pool) => pool.install(|| tasks.into_iter().par_bridge().map(work).collect()),
-            None => self.map(tasks, work),
-        }
+        self.share(tasks, work, Start::InOrder)
     }
 
     /// The results are in the order of the tasks.
     pub fn map<T: Send, R: Send>(&self, tasks: Vec<T>, work: impl Fn(T) -> R + Send + Sync) -> Vec<R> {
-        match &self.0 {
-            Some(pool) => pool.install(|| tasks.into_par_iter().with_max_len(1).map(work).collect()),
-            None => tasks.into_iter().map(work).collect(),
-        }
+        self.share(tasks, work, Start::Anywhere)
     }
+
+    fn share<T: Send, R: Send>(&self, tasks: Vec<T>, work: impl Fn(T) -> R + Sync, start: Start) -> Vec<R> {
+        let Some(pool) = &self.0 else { return tasks.into_iter().map(work).collect() };
+        let slots: Vec<_> = tasks.into_iter().map(|task| Mutex::new((Some(task), None))).collect();
+        for_each_number(pool, slots.len(), start, &|number| {
+            let (task, result) = &mut *slots[number].lock().expect("a slot is locked once");
+            *result = task.take().map(&work);
+        });
+        slots.into_iter().map(|slot| slot.into_inner().ok().and_then(|slot| slot.1).expect("every task ran")).collect()
+    }
+}
+
+enum Start {
+    InOrder,
+    Anywhere,
+}
+
+/// Not generic, since a copy of rayon's machinery for each kind of task would be a good part of the build.
+fn for_each_number(pool: &ThreadPool, count: usize, start: Start, work: &(dyn Fn(usize) + Sync)) {
+    pool.install(|| match start {
+        Start::InOrder => (0..count).par_bridge().for_each(work),
+        Start::Anywhere => (0..count).into_par_iter().with_max_len(1).for_each(work),
+    });
 }
