@@ -39,6 +39,8 @@ export async function host() {
 /** Later versions of Playwright than the pinned one send a command that Debian's Firefox lacks. */
 export function launch() {
   if (IS_FIREFOX) return firefox.launch({ channel: "moz-firefox", executablePath: process.env.FIREFOX });
-  const executablePath = process.env.CHROMIUM ?? execSync("command -v chromium || command -v google-chrome").toString().trim();
+  // The shell comes first, since it opens pages faster than the whole browser.
+  const find = "command -v chromium-headless-shell || command -v chromium || command -v google-chrome";
+  const executablePath = process.env.CHROMIUM ?? execSync(find).toString().trim();
   return chromium.launch({ executablePath, args: ["--disable-quic"] });
 }
