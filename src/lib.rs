@@ -50,11 +50,13 @@ mod serial;
 #[cfg(feature = "cli")]
 mod server;
 pub mod slide;
+mod text;
 
-pub use grid::{Cell, Direction, Entry, FreeDigit, InputError, Note, Setting};
+pub use grid::{Cell, Direction};
 pub use limits::{Limit, Limits, Progress};
 pub use outcome::{Outcome, PlanError, Stats, Verdict};
 pub use reason::{Reason, ReasonKind};
+pub use text::{Entry, FreeDigit, InputError, Marks, Note, Setting};
 
 /// Runs the README's Rust example as a test.
 #[cfg(doctest)]

@@ -157,13 +157,26 @@ impl Document {
 impl Argument {
     /// The number of lessons, barriers and halls that it speaks of.
     pub fn size(&self) -> usize {
+        self.contents().iter().map(|(_, count)| count).sum()
+    }
+
+    /// The same numbers one by one, each after its noun.
+    pub fn contents(&self) -> [(&'static str, usize); 3] {
+        let [mut halls, mut lessons, mut barriers] = [0; 3];
         match self {
-            Self::Lessons(proof) => proof.lessons.len(),
-            Self::Barriers(proof) => proof.len(),
+            Self::Lessons(proof) => lessons = proof.lessons.len(),
+            Self::Barriers(proof) => barriers = proof.len(),
             Self::Rooms(proof) => {
-                proof.arrivals.len() + proof.parts.iter().map(|part| part.argument.size()).sum::<usize>()
+                halls = proof.arrivals.len();
+                for part in &proof.parts {
+                    let [(_, part_halls), (_, part_lessons), (_, part_barriers)] = part.argument.contents();
+                    halls += part_halls;
+                    lessons += part_lessons;
+                    barriers += part_barriers;
+                }
             }
         }
+        [("hall", halls), ("lesson", lessons), ("barrier", barriers)]
     }
 }
 

@@ -6,7 +6,7 @@ use std::time::Duration;
 use serde::{Serialize, Serializer};
 
 use crate::count::Count;
-use crate::{InputError, Limit, Limits, Note, Outcome, Reason, Setting, Stats, Verdict};
+use crate::{InputError, Limit, Limits, Outcome, Reason, Setting, Stats, Verdict};
 
 #[derive(Serialize)]
 pub struct Answer<D> {
@@ -165,24 +165,19 @@ impl fmt::Display for Remark {
     }
 }
 
-/// How a front end tells its users to make a setting; `None` where they have no way to.
+/// How a front end tells its users to make a setting; `None` where they have no way to. It is told marks that
+/// may be the right ones, such as `wall=X`.
 #[derive(Clone, Copy)]
-pub struct Wording(pub fn(Setting) -> Option<&'static str>);
+pub struct Wording(pub fn(Setting, &str) -> Option<String>);
 
 impl Wording {
-    fn advise(self, text: impl fmt::Display, setting: Option<Setting>) -> String {
-        match setting.and_then(self.0) {
-            Some(advice) => format!("{text} ({advice})"),
-            None => text.to_string(),
-        }
-    }
-
-    pub fn note(self, note: &Note) -> String {
-        self.advise(note, note.setting())
-    }
-
     pub fn refusal(self, error: &InputError) -> Refusal {
-        Refusal { message: self.advise(error.message(), error.setting()), line: error.line(), column: error.column() }
+        let marks = error.example().unwrap_or("wall=X,floor=O");
+        let message = match error.setting().and_then(|setting| self.0(setting, marks)) {
+            Some(advice) => format!("{} ({advice})", error.message()),
+            None => error.message().into(),
+        };
+        Refusal { message, line: error.line(), column: error.column() }
     }
 }
 

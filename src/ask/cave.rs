@@ -10,15 +10,17 @@ use web_time::Instant;
 use super::answer::{Answer, Finding, Remark};
 use super::check::GivenPlan;
 use super::play::Search;
-use super::{Entries, GOES_BEYOND_PAGE, Layout, Means, Question, Row, proof};
+use super::{Entries, GOES_BEYOND_PAGE, Means, PuzzleData, Question, proof};
 use crate::cave::{Cave, Plan, Position, Proof, Verification};
 use crate::count::Count;
 use crate::draw::Picture;
-use crate::{Cell, Entry, InputError, Limits, Outcome, Verdict};
+use crate::text::Job;
+use crate::{Cell, Entry, InputError, Limits, Marks, Outcome, Verdict};
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct CaveQuestion {
+    pub marks: Marks,
     pub verify: bool,
     /// The file to write the proof to.
     pub proof: Option<PathBuf>,
@@ -65,11 +67,15 @@ impl CaveQuestion {
             save(&proof);
             return outcome;
         }
-        let (outcome, verification) = cave.solve_verified_with(limits, save);
+        let mut contents = String::new();
+        let (outcome, verification) = cave.solve_verified_with(limits, |proof| {
+            contents = proof.contents();
+            save(proof);
+        });
         detail.verified = Some(matches!(verification, Verification::Confirmed { .. }));
         remarks.push(match verification {
             Verification::Confirmed { size: 0 } => Remark::Plain("verified by the first-entry bound alone".into()),
-            Verification::Confirmed { size } => Remark::Plain(format!("verified: a proof of {size} lessons holds")),
+            Verification::Confirmed { .. } => Remark::Plain(format!("verified: a proof of {contents} holds")),
             Verification::Unfinished(limit) => Remark::CutShort("not verified", limit),
             Verification::Rejected(fault) => Remark::Alarm(format!("NOT verified, which is a bug in gridwit: {fault}")),
         });
@@ -81,12 +87,16 @@ impl Question for CaveQuestion {
     type Puzzle = Cave;
     type Detail = CaveDetail;
 
-    fn read<'a>(&self, input: Box<dyn Read + 'a>) -> Entries<'a, Cave> {
-        Box::new(Cave::read_all(input))
+    fn job(&self) -> Job {
+        Job::Cave
     }
 
-    fn build(&self, rows: &[Row]) -> Entry<Cave> {
-        Entry::noting(|_| Cave::from_marks(rows.iter().map(Row::marks)))
+    fn read<'a>(&self, input: Box<dyn Read + 'a>) -> Entries<'a, Cave> {
+        Box::new(Cave::read_with(input, self.marks.clone()))
+    }
+
+    fn build(&self, data: &PuzzleData) -> Entry<Cave> {
+        Entry::noting(|_| Cave::from_data(data, &self.marks))
     }
 
     fn answer(&self, cave: &Cave, Means { limits, .. }: Means<'_>) -> Result<Answer<CaveDetail>, InputError> {
@@ -133,12 +143,8 @@ impl Question for CaveQuestion {
         })
     }
 
-    fn layout(cave: &Cave) -> Layout {
-        Layout::of_marks(cave.text_rows())
-    }
-
-    fn text(cave: &Cave) -> String {
-        cave.to_string()
+    fn data(cave: &Cave) -> PuzzleData {
+        cave.data()
     }
 
     fn replay(&self, cave: &Cave, plan: &str) -> Result<Finding, InputError> {

@@ -7,19 +7,12 @@ use serde::{Deserialize, Deserializer, Serialize};
 use web_time::Instant;
 
 use super::answer::{Answer, Finding, Remark};
-use super::{Entries, GOES_BEYOND_PAGE, Layout, Means, Question, Row, checkpoint};
-use crate::count::{Count, Family, Full, Ground, Modulus, Notation, Pattern, Recurrence, Solution, Strip, Tally};
+use super::{Entries, GOES_BEYOND_PAGE, Means, PuzzleData, Question, checkpoint};
+use crate::count::{Count, Ends, Family, Ground, Modulus, Notation, Pattern, Recurrence, Solution, Strip, Tally};
 use crate::draw::Picture;
 use crate::reason::counted;
-use crate::{Cell, Entry, FreeDigit, InputError, Limit, Limits, Reason, Stats};
-
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub enum CountJob {
-    #[default]
-    Dominoes,
-    Cycles,
-    Paths,
-}
+use crate::text::{Job, Key, Settings};
+use crate::{Cell, Entry, FreeDigit, InputError, Limit, Limits, Marks, Reason, Setting, Stats};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -46,7 +39,7 @@ pub enum Wanted {
 #[serde(default, deny_unknown_fields)]
 pub struct CountQuestion {
     #[serde(skip)]
-    pub job: CountJob,
+    pub job: Job,
     /// For cycles: whether there may be several.
     pub covers: bool,
     /// For paths: the ends, in place of those that the board marks.
@@ -58,6 +51,7 @@ pub struct CountQuestion {
     #[serde(rename = "mod")]
     pub modulus: Option<Modulus>,
     pub free: Option<FreeDigit>,
+    pub marks: Marks,
     /// Whether each line of a file is the size of a full board.
     pub sizes: bool,
     /// Of a full board, as the puzzle itself.
@@ -91,15 +85,39 @@ impl CountDetail {
     }
 }
 
+/// What is counted, on what, and modulo what.
+pub struct CountPuzzle {
+    pub ground: Ground,
+    pub pattern: Pattern,
+    pub modulus: Option<Modulus>,
+}
+
+impl CountPuzzle {
+    pub fn family(&self) -> Result<Family<'_>, InputError> {
+        match &self.ground {
+            Ground::Board(board) => board.family(self.pattern),
+            Ground::Endless(..) => Err(InputError::new("a board this long has only a count and a recurrence")),
+        }
+    }
+
+    fn strip(&self) -> Result<Strip, InputError> {
+        if matches!(&self.ground, Ground::Board(board) if !board.is_full()) {
+            return Err(InputError::new("only a board without a forbidden cell has a recurrence"));
+        }
+        let (rows, cols) = self.ground.size();
+        Strip::new(rows, cols, self.pattern)
+    }
+}
+
 type Asked = Result<Answer<CountDetail>, InputError>;
 
 impl CountQuestion {
     pub(super) fn of_cycles<'de, D: Deserializer<'de>>(options: D) -> Result<Self, D::Error> {
-        Ok(Self { job: CountJob::Cycles, ..Self::deserialize(options)? })
+        Ok(Self { job: Job::Cycles, ..Self::deserialize(options)? })
     }
 
     pub(super) fn of_paths<'de, D: Deserializer<'de>>(options: D) -> Result<Self, D::Error> {
-        Ok(Self { job: CountJob::Paths, ..Self::deserialize(options)? })
+        Ok(Self { job: Job::Paths, ..Self::deserialize(options)? })
     }
 
     fn notation(&self) -> Notation {
@@ -111,41 +129,47 @@ impl CountQuestion {
         }
     }
 
-    /// How a size becomes a puzzle.
-    fn full(&self) -> Full<Ground> {
-        match self.wanted {
-            Wanted::Count if self.modulus.is_none() => Ground::full_for_exact_count,
-            Wanted::Count | Wanted::CountAndRecurrence | Wanted::Recurrence => Ground::full_or_endless,
-            _ => Ground::full,
+    /// Makes a puzzle of a board and its settings, and refuses what cannot be done on a board too long to hold.
+    fn pose(&self, (ground, [from, to]): (Ground, Ends), settings: &Settings) -> Result<CountPuzzle, InputError> {
+        let modulus = self.modulus.or(settings.get(Key::Mod)?);
+        let pattern = match self.job {
+            Job::Paths => Pattern::Paths { from: self.start.or(from), to: self.target.or(to) },
+            Job::Cycles if self.covers || settings.is_on(Key::Covers)? => Pattern::Covers,
+            Job::Cycles => Pattern::Cycles,
+            _ => Pattern::Tilings,
+        };
+        let puzzle = CountPuzzle { ground, pattern, modulus };
+        match (&puzzle.ground, self.wanted) {
+            (Ground::Board(_), _) => puzzle.family().map(drop)?,
+            _ if self.checkpoint.is_some() => {
+                return Err(InputError::new("a board this long is counted without checkpoints"));
+            }
+            _ if self.why => return Err(InputError::new("no reason is sought on a board this long")),
+            (Ground::Endless(_, error), Wanted::Count) if modulus.is_none() => {
+                return Err(error.clone().settled_by(Setting::Modulus));
+            }
+            (_, Wanted::Count | Wanted::CountAndRecurrence | Wanted::Recurrence) => {}
+            (Ground::Endless(_, error), _) => return Err(error.clone()),
         }
+        Ok(puzzle)
     }
 
-    pub fn pattern(&self, ground: &Ground) -> Pattern {
-        let [from, to] = if let Ground::Board(_, ends) = ground { *ends } else { [None; 2] };
-        match self.job {
-            CountJob::Dominoes => Pattern::Tilings,
-            CountJob::Cycles if self.covers => Pattern::Covers,
-            CountJob::Cycles => Pattern::Cycles,
-            CountJob::Paths => Pattern::Paths { from: self.start.or(from), to: self.target.or(to) },
-        }
-    }
-
-    pub fn family<'a>(&self, ground: &'a Ground) -> Result<Family<'a>, InputError> {
-        match ground {
-            Ground::Board(board, _) => board.family(self.pattern(ground)),
-            Ground::Endless(..) => Err(InputError::new("a board this long has only a count and a recurrence")),
-        }
-    }
-
-    fn tally(&self, family: &Family<'_>, means: Means<'_>, remarks: &mut Vec<Remark>) -> Result<Tally, InputError> {
+    fn tally(
+        &self,
+        family: &Family<'_>,
+        modulus: Option<Modulus>,
+        means: Means<'_>,
+        remarks: &mut Vec<Remark>,
+    ) -> Result<Tally, InputError> {
         match &self.checkpoint {
-            Some(_) if self.job == CountJob::Dominoes => Err(InputError::new("a count of tilings has no checkpoints")),
-            Some(path) if GOES_BEYOND_PAGE => checkpoint::count(family, self.modulus, path, means, remarks),
-            _ => Ok(family.count(self.modulus, means.limits)),
+            Some(_) if self.job == Job::Dominoes => Err(InputError::new("a count of tilings has no checkpoints")),
+            Some(path) if GOES_BEYOND_PAGE => checkpoint::count(family, modulus, path, means, remarks),
+            _ => Ok(family.count(modulus, means.limits)),
         }
     }
 
-    fn count(&self, family: &Family<'_>, means: Means<'_>) -> Asked {
+    fn count(&self, puzzle: &CountPuzzle, means: Means<'_>) -> Asked {
+        let family = &puzzle.family()?;
         let (began, mut remarks) = (Instant::now(), Vec::new());
         let left = || means.limits.after(began.elapsed());
         // A reason is a proof, also for a board too wide to count.
@@ -159,14 +183,14 @@ impl CountQuestion {
         if let Some(Ok(Some(why))) = reason {
             return zero(why);
         }
-        let tally = self.tally(family, Means { limits: &left(), ..means }, &mut remarks)?;
+        let tally = self.tally(family, puzzle.modulus, Means { limits: &left(), ..means }, &mut remarks)?;
         let (is_zero, is_too_wide) =
-            (self.modulus.is_none() && tally.is_zero(), matches!(tally.count, Err(Limit::Memory { .. })));
-        if is_too_wide && self.job != CountJob::Dominoes {
+            (puzzle.modulus.is_none() && tally.is_zero(), matches!(tally.count, Err(Limit::Memory { .. })));
+        if is_too_wide && self.job != Job::Dominoes {
             if let Some(Ok(Some(why))) = (!self.why).then(|| family.why_none(&left())) {
                 return zero(why);
             }
-            let (widest, (rows, cols)) = (family.widest(self.modulus, means.limits), family.board.size());
+            let (widest, (rows, cols)) = (family.widest(puzzle.modulus, means.limits), family.board.size());
             let widest = widest.filter(|&widest| widest < rows.min(cols));
             remarks.extend(
                 widest.map(|widest| Remark::Plain(format!("a board whose shorter side is at most {widest} would fit"))),
@@ -200,24 +224,16 @@ impl CountQuestion {
         Ok(answer)
     }
 
-    fn strip(&self, ground: &Ground) -> Result<Strip, InputError> {
-        if matches!(ground, Ground::Board(board, _) if !board.is_full()) {
-            return Err(InputError::new("only a board without a forbidden cell has a recurrence"));
-        }
-        let (rows, cols) = ground.size();
-        Strip::new(rows, cols, self.pattern(ground))
-    }
-
-    fn recurrence(&self, ground: &Ground, means: Means<'_>) -> Asked {
-        let (began, strip) = (Instant::now(), self.strip(ground)?);
+    fn recurrence(&self, puzzle: &CountPuzzle, means: Means<'_>) -> Asked {
+        let (began, strip) = (Instant::now(), puzzle.strip()?);
         let recurrence = match strip.recurrence(means.limits) {
             Ok(recurrence) => recurrence,
             Err(limit) => return Ok(Answer::new(Finding::unknown(limit), CountDetail::default())),
         };
         let limits = &means.limits.after(began.elapsed());
-        let mut answer = match (ground, self.modulus) {
+        let mut answer = match (&puzzle.ground, puzzle.modulus) {
             (Ground::Board(..), _) if self.wanted != Wanted::Recurrence => {
-                self.count(&self.family(ground)?, Means { limits, ..means })?
+                self.count(puzzle, Means { limits, ..means })?
             }
             (_, Some(modulus)) => of_tally(strip.count(modulus, limits)),
             _ => described(format!("order {}", recurrence.coefficients.len()), CountDetail::default()),
@@ -226,29 +242,28 @@ impl CountQuestion {
         Ok(answer)
     }
 
-    fn answer_beyond_page(&self, ground: &Ground, means: Means<'_>) -> Asked {
+    fn answer_beyond_page(&self, puzzle: &CountPuzzle, means: Means<'_>) -> Asked {
         let found = |gist: usize, detail| Answer::new(Finding::Detailed { gist: gist as u64 }, detail);
         let (none, limits) = (CountDetail::default, means.limits);
-        let answer = match (self.wanted, self.modulus) {
-            (Wanted::CountAndRecurrence | Wanted::Recurrence, _) => return self.recurrence(ground, means),
-            (Wanted::Count, Some(modulus)) => Ok(of_tally(self.strip(ground)?.count(modulus, limits))),
-            (Wanted::Moduli, _) => self
-                .family(ground)?
+        let answer = match (self.wanted, puzzle.modulus) {
+            (Wanted::CountAndRecurrence | Wanted::Recurrence, _) => return self.recurrence(puzzle, means),
+            (Wanted::Count, Some(modulus)) => Ok(of_tally(puzzle.strip()?.count(modulus, limits))),
+            (Wanted::Moduli, _) => puzzle
+                .family()?
                 .moduli(limits)
                 .map(|moduli| found(moduli.len(), CountDetail { moduli: Some(moduli), ..none() })),
-            (Wanted::Reason, _) => self
-                .family(ground)?
-                .why_none(limits)
-                .map(|why| found(why.is_some().into(), CountDetail { why, ..none() })),
-            (Wanted::Samples { count, seed }, _) => self.family(ground)?.samples(count, seed, limits).map(|samples| {
-                let (drawn, noun) = (samples.len(), format!("random {}", self.pattern(ground).noun()));
+            (Wanted::Reason, _) => {
+                puzzle.family()?.why_none(limits).map(|why| found(why.is_some().into(), CountDetail { why, ..none() }))
+            }
+            (Wanted::Samples { count, seed }, _) => puzzle.family()?.samples(count, seed, limits).map(|samples| {
+                let (drawn, noun) = (samples.len(), format!("random {}", puzzle.pattern.noun()));
                 let detail = CountDetail { seed: Some(seed), samples: Some(samples), ..none() };
                 match drawn {
                     0 if count > 0 => Answer::new(Finding::Counted { count: Count(0u8.into()) }, detail),
                     _ => described(format!("{}, seed {seed}", counted(drawn, &noun)), detail),
                 }
             }),
-            _ => self.example(&self.family(ground)?, limits),
+            _ => self.example(&puzzle.family()?, limits),
         };
         Ok(answer.unwrap_or_else(|limit| Answer::new(Finding::unknown(limit), none())))
     }
@@ -263,59 +278,61 @@ fn described(text: String, detail: CountDetail) -> Answer<CountDetail> {
     Answer::new(Finding::Described { text }, detail)
 }
 
-/// An endless board has none.
-fn marked_rows(ground: &Ground) -> Vec<String> {
-    let Ground::Board(board, ends) = ground else { return Vec::new() };
-    let mut rows: Vec<String> = board.text_rows().collect();
-    for (end, mark) in ends.iter().zip(["S", "T"]) {
-        end.iter().for_each(|end| rows[end.row].replace_range(end.col..=end.col, mark));
-    }
-    rows
-}
-
 impl Question for CountQuestion {
-    type Puzzle = Ground;
+    type Puzzle = CountPuzzle;
     type Detail = CountDetail;
 
-    fn read<'a>(&self, input: Box<dyn Read + 'a>) -> Entries<'a, Ground> {
-        Ground::read_all(input, self.notation(), self.job == CountJob::Paths, self.full())
+    fn job(&self) -> Job {
+        self.job
     }
 
-    fn build(&self, rows: &[Row]) -> Entry<Ground> {
-        Entry::noting(|_| Ground::from_marks(rows.iter().map(Row::marks), self.notation(), self.job == CountJob::Paths))
+    fn read<'a>(&self, input: Box<dyn Read + 'a>) -> Entries<'a, CountPuzzle> {
+        let jobs: &[Job] = match self.job {
+            Job::Paths => &[Job::Paths],
+            Job::Cycles => &[Job::Cycles],
+            _ => &[Job::Dominoes],
+        };
+        let question = self.clone();
+        let grounds = Ground::read_all(input, jobs, self.notation(), self.marks.clone());
+        Box::new(grounds.map(move |entry| entry.and_then(|ground, settings| question.pose(ground, settings))))
     }
 
-    fn own_puzzle(&self) -> Option<Entry<Ground>> {
+    fn build(&self, data: &PuzzleData) -> Entry<CountPuzzle> {
+        Entry::noting(|notes| {
+            let ground = Ground::from_data(data, self.job, self.notation(), &self.marks, notes)?;
+            self.pose(ground, &data.stated_settings())
+        })
+    }
+
+    fn own_puzzle(&self) -> Option<Entry<CountPuzzle>> {
         let (rows, cols) = self.size?;
-        Some(Entry { title: Some(format!("{rows}x{cols}")), ..Entry::noting(|_| self.full()(rows, cols)) })
+        let entry = self.build(&PuzzleData { full: self.size, ..PuzzleData::default() });
+        Some(Entry { title: Some(format!("{rows}x{cols}")), ..entry })
     }
 
-    fn answer(&self, ground: &Ground, means: Means<'_>) -> Asked {
+    fn answer(&self, puzzle: &CountPuzzle, means: Means<'_>) -> Asked {
         let began = Instant::now();
-        let mut answer = match (self.wanted, ground) {
-            (Wanted::Count | Wanted::CountAndExample, Ground::Board(..)) => self.count(&self.family(ground)?, means)?,
-            _ if GOES_BEYOND_PAGE => self.answer_beyond_page(ground, means)?,
+        let mut answer = match (self.wanted, &puzzle.ground) {
+            (Wanted::Count | Wanted::CountAndExample, Ground::Board(..)) => self.count(puzzle, means)?,
+            _ if GOES_BEYOND_PAGE => self.answer_beyond_page(puzzle, means)?,
             _ => return Err(InputError::new("the playground only counts")),
         };
         answer.stats.get_or_insert_with(|| Stats { elapsed: began.elapsed(), ..Stats::default() });
         Ok(answer)
     }
 
-    fn picture<'a>(&self, ground: &'a Ground, detail: &'a CountDetail) -> Option<Picture<'a>> {
-        Some(self.family(ground).ok()?.picture(detail.solutions().next()))
+    fn picture<'a>(&self, puzzle: &'a CountPuzzle, detail: &'a CountDetail) -> Option<Picture<'a>> {
+        Some(puzzle.family().ok()?.picture(detail.solutions().next()))
     }
 
     fn reason(detail: &CountDetail) -> Option<&Reason> {
         detail.why.as_ref()
     }
 
-    fn layout(ground: &Ground) -> Layout {
-        Layout::of_marks(marked_rows(ground).into_iter())
-    }
-
-    fn text(ground: &Ground) -> String {
-        let (rows, cols) = ground.size();
-        marked_rows(ground).iter().fold(format!("{rows} {cols}\n"), |text, row| text + row + "\n")
+    fn data(puzzle: &CountPuzzle) -> PuzzleData {
+        let ends = if let Pattern::Paths { from, to } = puzzle.pattern { [from, to] } else { [None; 2] };
+        let covers = (puzzle.pattern == Pattern::Covers).then_some("yes");
+        puzzle.ground.data(ends).with(Key::Mod, puzzle.modulus).with(Key::Covers, covers)
     }
 
     fn bytes(detail: &CountDetail) -> usize {

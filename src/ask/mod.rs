@@ -8,7 +8,6 @@ pub mod check;
 mod checkpoint;
 pub mod count;
 mod files;
-mod layout;
 mod look;
 pub mod make;
 pub mod play;
@@ -24,12 +23,12 @@ use serde::{Deserialize, Serialize};
 
 use answer::{Answer, Finding};
 pub use files::write_whole;
-pub use layout::{Layout, Row};
 #[cfg(any(feature = "cli", feature = "python"))]
 pub use look::Look;
 
 use crate::draw::Picture;
-use crate::grid::only_entry;
+use crate::text::{Job, Key, only_entry};
+pub(crate) use crate::text::{PuzzleData, Row};
 use crate::{Entry, InputError, Limits, Reason};
 
 /// The static site is downloaded, so it is built without the work that its page never asks for.
@@ -41,7 +40,7 @@ pub type Entries<'a, P> = Box<dyn Iterator<Item = Entry<P>> + 'a>;
 #[derive(Clone, Copy)]
 pub enum Source<'a> {
     Text(&'a [u8]),
-    Rows(&'a [Row]),
+    Data(&'a PuzzleData),
     /// The question itself says which, by a size or a name.
     Question,
 }
@@ -59,10 +58,13 @@ pub trait Question: Sync {
     /// What an answer holds besides its finding.
     type Detail: Default + Send + Serialize + DeserializeOwned;
 
+    fn job(&self) -> Job;
+
+    /// The puzzles of a file. An option overrides what the file sets.
     fn read<'a>(&self, input: Box<dyn Read + 'a>) -> Entries<'a, Self::Puzzle>;
 
     /// No row of an array is ever a size line or a title.
-    fn build(&self, rows: &[Row]) -> Entry<Self::Puzzle>;
+    fn build(&self, data: &PuzzleData) -> Entry<Self::Puzzle>;
 
     /// The puzzle that the options describe by themselves, with its name as the title.
     fn own_puzzle(&self) -> Option<Entry<Self::Puzzle>> {
@@ -74,10 +76,21 @@ pub trait Question: Sync {
     /// The puzzle with what was found; `None` if there is nothing to see.
     fn picture<'a>(&self, puzzle: &'a Self::Puzzle, detail: &'a Self::Detail) -> Option<Picture<'a>>;
 
-    fn layout(puzzle: &Self::Puzzle) -> Layout;
+    /// The puzzle's cells and settings, which [`Self::build`] takes back.
+    fn data(puzzle: &Self::Puzzle) -> PuzzleData;
+
+    /// The same with its job and title: the whole question.
+    fn whole_data(&self, puzzle: &Self::Puzzle, title: Option<String>) -> PuzzleData {
+        PuzzleData { job: Some(self.job()), title, ..Self::data(puzzle) }
+    }
 
     /// The puzzle as a contest gives it to a program: a line with the size, and the rows.
-    fn text(puzzle: &Self::Puzzle) -> String;
+    fn text(puzzle: &Self::Puzzle) -> String {
+        let mut data = Self::data(puzzle);
+        // These are in the problem's statement.
+        data.settings.retain(|key, _| !matches!(key, Key::Piece | Key::Metric | Key::Mod | Key::Covers));
+        data.to_string()
+    }
 
     /// Replays a plan's text, before which its cost may stand.
     fn replay(&self, _puzzle: &Self::Puzzle, _plan: &str) -> Result<Finding, InputError> {
@@ -98,15 +111,10 @@ pub trait Question: Sync {
         0
     }
 
-    /// The puzzle of a text that must hold exactly one.
-    fn read_one(&self, text: &[u8]) -> Entry<Self::Puzzle> {
-        only_entry(self.read(Box::new(text)))
-    }
-
     fn puzzle(&self, source: Source<'_>) -> Entry<Self::Puzzle> {
         match source {
-            Source::Text(text) => self.read_one(text),
-            Source::Rows(rows) => self.build(rows),
+            Source::Text(text) => only_entry(self.read(Box::new(text))),
+            Source::Data(data) => self.build(data),
             Source::Question => {
                 self.own_puzzle().unwrap_or_else(|| Entry::noting(|_| Err(InputError::new("no puzzle is given"))))
             }

@@ -6,23 +6,25 @@ use std::io::Read;
 use serde::{Deserialize, Serialize};
 use web_time::Instant;
 
-use super::answer::{Answer, Finding};
+use super::answer::{Answer, Finding, Remark};
 use super::check::GivenPlan;
 use super::play::Search;
-use super::{Entries, Layout, Means, Question, Row};
+use super::{Entries, Means, PuzzleData, Question};
 use crate::draw::Picture;
 use crate::route::squares::CHESSBOARD;
 use crate::route::{Distances, Map, Piece, Plan, Position, ReadOptions, Route};
-use crate::{Cell, Entry, FreeDigit, InputError, Reason};
+use crate::text::{Job, Key, Settings};
+use crate::{Cell, Entry, FreeDigit, InputError, Marks, Reason};
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct RouteQuestion {
-    /// By default a king.
+    /// By default the one that the puzzle sets, or else a king.
     pub piece: Option<Piece>,
     pub start: Option<Place>,
     pub target: Option<Place>,
     pub free: Option<FreeDigit>,
+    pub marks: Marks,
     /// Of an open board: the puzzle itself, or the board for a file of squares.
     pub size: Option<(usize, usize)>,
     /// Whether to find every cell's distance. Then no target is needed.
@@ -51,58 +53,80 @@ pub struct RouteDetail {
     pub why: Option<Reason>,
 }
 
-fn cell(place: Option<&Place>, map: &Map) -> Result<Option<Cell>, InputError> {
-    match place {
-        None => Ok(None),
-        Some(Place::Square(name)) => map.square(name).map(Some),
-        Some(&Place::Cell(cell)) => Ok(Some(cell)),
+/// A map whose marks are the ends that are asked about, and the piece that moves on it.
+pub struct RoutePuzzle {
+    pub map: Map,
+    pub piece: Piece,
+}
+
+impl RoutePuzzle {
+    pub fn route(&self) -> Result<Route, InputError> {
+        self.map.clone().route(self.piece, None, None)
     }
 }
 
 impl RouteQuestion {
-    fn piece(&self) -> Piece {
-        self.piece.unwrap_or(Piece::KING)
+    fn options(&self) -> ReadOptions {
+        let has_given_ends = [self.start.is_some(), self.target.is_some()];
+        ReadOptions { free: self.free, size: self.size, marks: self.marks.clone(), has_given_ends }
     }
 
-    pub fn route(&self, map: &Map) -> Result<Route, InputError> {
-        map.clone().route(self.piece(), cell(self.start.as_ref(), map)?, cell(self.target.as_ref(), map)?)
+    /// Makes a puzzle of a map and its settings.
+    fn poser(&self) -> impl Fn(Map, &Settings) -> Result<RoutePuzzle, InputError> + use<> {
+        let (piece, start, target) = (self.piece, self.start.clone(), self.target.clone());
+        move |map, settings| {
+            let cell = |place: &Place| match place {
+                Place::Square(name) => map.square(name),
+                Place::Cell(cell) => Ok(*cell),
+            };
+            let ends = [start.as_ref().map(cell).transpose()?, target.as_ref().map(cell).transpose()?];
+            let piece = piece.or(settings.get(Key::Piece)?).unwrap_or(Piece::KING);
+            Ok(RoutePuzzle { map: map.with_ends(ends)?, piece })
+        }
     }
 }
 
 impl Question for RouteQuestion {
-    type Puzzle = Map;
+    type Puzzle = RoutePuzzle;
     type Detail = RouteDetail;
 
-    fn read<'a>(&self, input: Box<dyn Read + 'a>) -> Entries<'a, Map> {
-        Box::new(Map::read_with(input, ReadOptions { free: self.free, size: self.size }))
+    fn job(&self) -> Job {
+        Job::Route
     }
 
-    fn build(&self, rows: &[Row]) -> Entry<Map> {
-        Entry::noting(|notes| Map::from_marks(rows.iter().map(Row::marks), self.free, notes))
+    fn read<'a>(&self, input: Box<dyn Read + 'a>) -> Entries<'a, RoutePuzzle> {
+        let pose = self.poser();
+        Box::new(Map::read_with(input, self.options()).map(move |entry| entry.and_then(&pose)))
+    }
+
+    fn build(&self, data: &PuzzleData) -> Entry<RoutePuzzle> {
+        Entry::noting(|notes| self.poser()(Map::from_data(data, &self.options(), notes)?, &data.stated_settings()))
     }
 
     /// A start that is a square implies a chessboard.
-    fn own_puzzle(&self) -> Option<Entry<Map>> {
+    fn own_puzzle(&self) -> Option<Entry<RoutePuzzle>> {
         let (rows, cols) = self.size.or(matches!(self.start, Some(Place::Square(_))).then_some(CHESSBOARD))?;
-        Some(Entry { title: Some(format!("{rows}x{cols}")), ..Entry::noting(|_| Map::open(rows, cols)) })
+        let entry = Entry::noting(|_| Map::open(rows, cols)).and_then(self.poser());
+        Some(Entry { title: Some(format!("{rows}x{cols}")), ..entry })
     }
 
-    fn answer(&self, map: &Map, Means { limits, .. }: Means<'_>) -> Result<Answer<RouteDetail>, InputError> {
+    fn answer(&self, puzzle: &RoutePuzzle, Means { limits, .. }: Means<'_>) -> Result<Answer<RouteDetail>, InputError> {
         let (began, detail) = (Instant::now(), |plan| RouteDetail { plan, ..RouteDetail::default() });
-        let has_route = !self.distances || self.target.is_some() || map.target().is_some();
-        let mut answer = match (has_route.then(|| self.route(map)).transpose()?, &self.check) {
+        let has_route = !self.distances || puzzle.map.target().is_some();
+        let mut answer = match (has_route.then(|| puzzle.route()).transpose()?, &self.check) {
             (Some(route), Some(given)) => return given.check(str::parse, |plan| route.replay(plan), detail),
             (Some(route), None) => Answer::of_search(route.solve(limits), detail),
             (None, _) => Answer::new(Finding::Detailed { gist: 0 }, RouteDetail::default()),
         };
         if self.why && matches!(answer.finding, Finding::Impossible) {
-            answer.explain(self.route(map)?.why_not(&answer.left_of(limits)), |detail| &mut detail.why);
+            answer.explain(puzzle.route()?.why_not(&answer.left_of(limits)), |detail| &mut detail.why);
         }
         if !self.distances || answer.limit().is_some() {
             return Ok(answer);
         }
         let left = limits.after(began.elapsed()).holding(Self::bytes(&answer.detail));
-        match map.distances(self.piece(), cell(self.start.as_ref(), map)?, &left)? {
+        match puzzle.map.distances(puzzle.piece, None, &left)? {
+            Err(limit) if has_route => answer.remarks.push(Remark::CutShort("the distances were not found", limit)),
             Err(limit) => return Ok(Answer::new(Finding::unknown(limit), RouteDetail::default())),
             Ok(table) => (answer.detail.farthest, answer.detail.distances) = (Some(table.farthest()), Some(table)),
         }
@@ -113,10 +137,10 @@ impl Question for RouteQuestion {
         Ok(answer)
     }
 
-    fn picture<'a>(&self, map: &'a Map, detail: &'a RouteDetail) -> Option<Picture<'a>> {
-        match self.route(map) {
+    fn picture<'a>(&self, puzzle: &'a RoutePuzzle, detail: &'a RouteDetail) -> Option<Picture<'a>> {
+        match puzzle.route() {
             Ok(route) => Some(route.picture(detail.plan.as_ref())),
-            Err(_) => Some(map.picture_distances(detail.distances.as_ref()?)),
+            Err(_) => Some(puzzle.map.picture_distances(detail.distances.as_ref()?)),
         }
     }
 
@@ -124,16 +148,12 @@ impl Question for RouteQuestion {
         detail.why.as_ref()
     }
 
-    fn layout(map: &Map) -> Layout {
-        Layout::of_marks(map.text_rows())
+    fn data(puzzle: &RoutePuzzle) -> PuzzleData {
+        puzzle.map.data().with(Key::Piece, Some(puzzle.piece).filter(|&piece| piece != Piece::KING))
     }
 
-    fn text(map: &Map) -> String {
-        format!("{} {}\n{map}", map.size().0, map.size().1)
-    }
-
-    fn replay(&self, map: &Map, plan: &str) -> Result<Finding, InputError> {
-        let route = self.route(map)?;
+    fn replay(&self, puzzle: &RoutePuzzle, plan: &str) -> Result<Finding, InputError> {
+        let route = puzzle.route()?;
         Ok(GivenPlan::Text(plan.into()).check(str::parse, |plan| route.replay(plan), drop)?.finding)
     }
 
@@ -150,7 +170,7 @@ impl Question for RouteQuestion {
 impl Search for RouteQuestion {
     type Position = Position;
 
-    fn start(&self, map: &Map) -> Result<Position, InputError> {
-        self.route(map).map(|route| Position::new(&route))
+    fn start(&self, puzzle: &RoutePuzzle) -> Result<Position, InputError> {
+        puzzle.route().map(|route| Position::new(&route))
     }
 }

@@ -8,17 +8,19 @@ use serde::{Deserialize, Serialize, Serializer};
 use super::answer::{Answer, Finding, Remark};
 use super::check::GivenPlan;
 use super::play::Search;
-use super::{Entries, Layout, Means, Question, Row};
+use super::{Entries, Means, PuzzleData, Question, Row};
 use crate::draw::Picture;
-use crate::grid::only_entry;
-use crate::slide::notation::Grid;
+use crate::slide::notation::Written;
 use crate::slide::{Goal, Metric, Notation, Plan, Position, Puzzle, ReadOptions, Side};
-use crate::{Cell, Entry, InputError, Reason, Stats};
+use crate::text::Job;
+use crate::{Cell, Entry, InputError, Marks, Reason, Stats};
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct SlideQuestion {
-    pub metric: Metric,
+    /// By default the one that the puzzle sets, or else moves.
+    pub metric: Option<Metric>,
+    pub marks: Marks,
     /// For puzzles that are only a start.
     pub goal: Option<GivenGoal>,
     pub rush: bool,
@@ -26,7 +28,7 @@ pub struct SlideQuestion {
     pub exit: Option<Side>,
     /// Besides those of the puzzle's text.
     pub gates: Vec<Cell>,
-    /// Of the board for a list of cars.
+    /// Of the board for a flat list of cells, or for a list of cars.
     pub size: Option<(usize, usize)>,
     /// A well-known layout, as the puzzle itself.
     pub named: Option<String>,
@@ -38,7 +40,7 @@ pub struct SlideQuestion {
     pub check: Option<GivenPlan<Plan>>,
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum GivenGoal {
     Usual(Goal),
@@ -74,34 +76,33 @@ fn as_text<S: Serializer>(puzzle: &Puzzle, serializer: S) -> Result<S::Ok, S::Er
     serializer.collect_str(puzzle)
 }
 
-fn grid(rows: &[Row], start: Option<&Grid>) -> Result<Grid, InputError> {
-    Grid::rows(&rows.iter().map(Row::names).collect::<Vec<_>>(), start)
-}
-
 impl SlideQuestion {
-    fn options(&self) -> ReadOptions {
-        ReadOptions {
+    /// Its error is about the goal's text or rows.
+    pub fn options(&self) -> Result<ReadOptions, InputError> {
+        let mut options = ReadOptions {
             notation: if self.rush { Notation::Rush } else { Notation::StartAndGoal },
-            goal: if let Some(GivenGoal::Usual(goal)) = self.goal { Some(goal) } else { None },
             car: self.car.clone(),
             exit: self.exit,
             size: self.size,
+            marks: self.marks.clone(),
+            ..ReadOptions::default()
+        };
+        match &self.goal {
+            Some(GivenGoal::Usual(goal)) => options.goal = Some(*goal),
+            Some(GivenGoal::Rows(rows)) => options.goal_grid = Some(Written::from_array(rows, 1)?),
+            Some(GivenGoal::Text(text)) => options.goal_grid = Some(Written::from_text(text, &options)?),
+            None => {}
         }
+        Ok(options)
     }
 
-    fn with_goal(&self, start: Result<Grid, InputError>) -> Entry<Puzzle> {
-        Entry::noting(|notes| {
-            let start = start?;
-            let goal = match &self.goal {
-                Some(GivenGoal::Rows(rows)) => Some(grid(rows, Some(&start))?),
-                Some(GivenGoal::Text(text)) => Some(Grid::text(text, Some(&start))?),
-                Some(GivenGoal::Usual(_)) | None => None,
-            };
-            if goal.is_some() && self.exit.is_some() {
-                return Err(InputError::new("only Rush Hour has an exit, and it needs no goal"));
-            }
-            Puzzle::from_parts(start, goal, &self.options(), notes)?.metric(self.metric).with_gates(self.gates.clone())
-        })
+    /// Gives a puzzle the metric and the gates that are asked for.
+    fn poser(&self) -> impl Fn(Puzzle) -> Result<Puzzle, InputError> + use<> {
+        let (metric, gates) = (self.metric, self.gates.clone());
+        move |puzzle| {
+            let metric = metric.unwrap_or(puzzle.counts_in());
+            puzzle.metric(metric).with_gates(gates.iter().copied())
+        }
     }
 }
 
@@ -109,36 +110,34 @@ impl Question for SlideQuestion {
     type Puzzle = Puzzle;
     type Detail = SlideDetail;
 
-    fn read<'a>(&self, input: Box<dyn Read + 'a>) -> Entries<'a, Puzzle> {
-        let (metric, gates) = (self.metric, self.gates.clone());
-        Box::new(
-            Puzzle::read_with(input, self.options())
-                .map(move |entry| entry.and_then(|puzzle, _| puzzle.metric(metric).with_gates(gates.clone()))),
-        )
+    fn job(&self) -> Job {
+        Job::Slide
     }
 
-    fn read_one(&self, text: &[u8]) -> Entry<Puzzle> {
-        match self.goal {
-            Some(GivenGoal::Rows(_) | GivenGoal::Text(_)) => self.with_goal(Grid::text(text, None)),
-            _ => only_entry(self.read(Box::new(text))),
+    fn read<'a>(&self, input: Box<dyn Read + 'a>) -> Entries<'a, Puzzle> {
+        let pose = self.poser();
+        match self.options() {
+            Ok(options) => {
+                Box::new(Puzzle::read_with(input, options).map(move |entry| entry.and_then(|puzzle, _| pose(puzzle))))
+            }
+            Err(error) => {
+                Box::new(std::iter::once(Entry::noting(|_| Err(error.explained(" (the place is in the goal)")))))
+            }
         }
     }
 
-    fn build(&self, rows: &[Row]) -> Entry<Puzzle> {
-        self.with_goal(grid(rows, None))
+    fn build(&self, data: &PuzzleData) -> Entry<Puzzle> {
+        Entry::noting(|notes| self.poser()(Puzzle::from_data(data, &self.options()?, notes)?))
     }
 
     fn own_puzzle(&self) -> Option<Entry<Puzzle>> {
         let name = self.named.as_ref()?;
-        Some(Entry {
-            title: Some(name.clone()),
-            ..Entry::noting(|_| Puzzle::named(name)?.metric(self.metric).with_gates(self.gates.clone()))
-        })
+        Some(Entry { title: Some(name.clone()), ..Entry::noting(|_| self.poser()(Puzzle::named(name)?)) })
     }
 
     fn answer(&self, puzzle: &Puzzle, Means { limits, .. }: Means<'_>) -> Result<Answer<SlideDetail>, InputError> {
         let detail = |plan| SlideDetail {
-            metric: self.metric,
+            metric: puzzle.counts_in(),
             car: puzzle.red_car().map(String::from),
             plan,
             ..SlideDetail::default()
@@ -180,19 +179,8 @@ impl Question for SlideQuestion {
         detail.why.as_ref()
     }
 
-    fn layout(puzzle: &Puzzle) -> Layout {
-        let rows = |grid: Vec<Vec<String>>| grid.into_iter().map(Row::Names).collect();
-        Layout {
-            rows: rows(puzzle.start_rows()),
-            goal: Some(rows(puzzle.goal_rows())),
-            exit: puzzle.exit().filter(|&side| side != Side::default()),
-            gates: puzzle.gates().to_vec(),
-            car: puzzle.red_car().map(String::from),
-        }
-    }
-
-    fn text(puzzle: &Puzzle) -> String {
-        puzzle.to_string()
+    fn data(puzzle: &Puzzle) -> PuzzleData {
+        puzzle.data()
     }
 
     fn replay(&self, puzzle: &Puzzle, plan: &str) -> Result<Finding, InputError> {

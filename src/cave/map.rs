@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::grid::{Sheet, Unique};
+use crate::text::Sheet;
 use crate::{Cell, InputError};
 
 /// What a cell holds at the start. The discriminants are the digits of the text form.
@@ -29,9 +29,6 @@ impl Tile {
 
 const TILES: [Tile; 5] = [Tile::Floor, Tile::Wall, Tile::Explorer, Tile::Treasure, Tile::Rock];
 
-pub(super) const UNIQUE: &[Unique] =
-    &[Unique { code: Tile::Explorer as u8, name: "explorer" }, Unique { code: Tile::Treasure as u8, name: "treasure" }];
-
 /// A map with walls, rocks, one explorer and one treasure.
 ///
 /// It parses from digits or XSB, and displays as a size line and digits.
@@ -48,7 +45,7 @@ impl Cave {
     pub const MAX_CELLS: usize = 1 << 24;
 
     pub(super) fn from_sheet(sheet: Sheet) -> Result<Self, InputError> {
-        let Sheet { cols, cells, found: [explorer, treasure], line, .. } = sheet;
+        let Sheet { cols, cells, ends: [explorer, treasure], line } = sheet;
         let require = |found: Option<usize>, what: &str| {
             found
                 .map(|index| Cell::at(index, cols))
@@ -92,7 +89,6 @@ impl Cave {
 
 impl fmt::Display for Cave {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "{} {}", self.size().0, self.cols)?;
-        self.text_rows().try_for_each(|row| writeln!(f, "{row}"))
+        self.data().fmt(f)
     }
 }

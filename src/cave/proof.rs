@@ -72,6 +72,12 @@ impl From<Limit> for Verification {
 }
 
 impl Proof {
+    /// What it is made of, such as `4 halls and 9 lessons`.
+    pub(crate) fn contents(&self) -> String {
+        let present = self.document.argument.contents().into_iter().filter(|&(_, count)| count > 0);
+        present.map(|(noun, count)| crate::reason::counted(count, noun)).collect::<Vec<_>>().join(" and ")
+    }
+
     /// `bytes` are those that the argument holds.
     pub(super) fn new(cave: &Cave, verdict: &Verdict<Plan>, argument: Argument, bytes: usize) -> Self {
         let narrow = |pushes: &u64| u32::try_from(*pushes).expect("the searches count pushes in 32 bits");

@@ -3,24 +3,10 @@
 use std::io::Read;
 use std::str::FromStr;
 
-use super::map::{Cave, UNIQUE};
-use super::xsb::XSB;
-use crate::grid::{Alphabet, GridReader, JSON_ROWS, Sheet, Syntax, entries, only_entry};
-use crate::{Entry, InputError};
-
-const DIGITS: Alphabet = Alphabet::new(
-    &[(b'0', 0), (b'4', 4), (b'1', 1), (b'2', 2), (b'3', 3)],
-    UNIQUE,
-    "0 floor, 1 wall, 2 explorer, 3 treasure or 4 rock",
-);
-
-const SYNTAX: Syntax =
-    Syntax { alphabet: &DIGITS, dialects: &[XSB, JSON_ROWS], most_cells: Cave::MAX_CELLS, is_solution };
-
-fn is_solution(text: &str) -> bool {
-    let is_step = |ch: char| "lurdLURD".contains(ch);
-    text.contains(is_step) && text.trim().chars().all(|ch| is_step(ch) || ch.is_ascii_digit() || "()*".contains(ch))
-}
+use super::map::Cave;
+use super::xsb;
+use crate::text::{Alphabet, Block, File, Job, Key, PuzzleData, Row, Syntax, entries, only_entry};
+use crate::{Entry, InputError, Marks};
 
 impl Cave {
     /// A cave from rows of 0 (floor), 1 (wall), 2 (explorer), 3 (treasure) and 4 (rock).
@@ -31,21 +17,46 @@ impl Cave {
     /// # Ok::<(), gridwit::InputError>(())
     /// ```
     pub fn from_rows<R: AsRef<[u8]>>(rows: &[R]) -> Result<Self, InputError> {
-        let digit = |&code: &u8| char::from_digit(code.into(), 5).ok_or(code);
-        Self::from_marks(rows.iter().map(|row| row.as_ref().iter().map(digit)))
+        let row = |codes: &R| {
+            let digits: Option<String> = codes.as_ref().iter().map(|&code| char::from_digit(code.into(), 10)).collect();
+            digits.map_or_else(|| Row::Names(codes.as_ref().iter().map(u8::to_string).collect()), Row::Marks)
+        };
+        let data = PuzzleData { rows: rows.iter().map(row).collect(), ..PuzzleData::default() };
+        Self::from_data(&data, &Marks::default())
     }
 
-    /// See [`Sheet::from_marks`].
-    pub(crate) fn from_marks<V: std::fmt::Display>(
-        rows: impl ExactSizeIterator<Item = impl Iterator<Item = Result<char, V>>>,
-    ) -> Result<Self, InputError> {
-        Self::from_sheet(Sheet::from_marks(rows, &SYNTAX)?)
+    pub(crate) fn from_data(data: &PuzzleData, marks: &Marks) -> Result<Self, InputError> {
+        let marks = marks.over(&data.stated_settings().get(Key::Marks)?.unwrap_or_default());
+        let block = Block::from_array(&data.rows, 1, Self::MAX_CELLS)?;
+        Self::from_sheet(Alphabet::new(Job::Cave, marks).read(block, Self::MAX_CELLS, &mut Vec::new())?)
+    }
+
+    pub(crate) fn data(&self) -> PuzzleData {
+        PuzzleData::of_marks(self.text_rows())
     }
 
     /// The caves of a file, one by one. A bad one does not hide those after it.
     pub fn read_all<'a>(input: impl Read + 'a) -> impl Iterator<Item = Entry<Self>> {
-        entries(GridReader::new(SYNTAX.lines(input), &SYNTAX))
-            .map(|entry| entry.and_then(|sheet, _| Self::from_sheet(sheet)))
+        Self::read_with(input, Marks::default())
+    }
+
+    /// Like [`Self::read_all`], for caves that are written in other marks.
+    pub fn read_with<'a>(input: impl Read + 'a, marks: Marks) -> impl Iterator<Item = Entry<Self>> {
+        let alphabet = Alphabet::new(Job::Cave, marks.clone());
+        let syntax = Syntax::new(&[Job::Cave], marks, Self::MAX_CELLS).with_own_notation(|lines, skip, marks| {
+            // XSB has its own marks.
+            Ok(marks.is_empty() && lines.peek(skip)?.is_some_and(xsb::starts))
+        });
+        entries(File::new(input, syntax), move |file, notes| {
+            if !file.is_at_own_notation() {
+                return Self::from_sheet(alphabet.read_next(file, Self::MAX_CELLS, notes)?);
+            }
+            let size = file.size();
+            let sheet = file.own_notation(|lines| xsb::read(lines, notes))?;
+            file.settings()?;
+            size.map_or(Ok(()), |size| size.check(sheet.size()))?;
+            Self::from_sheet(sheet)
+        })
     }
 }
 

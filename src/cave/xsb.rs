@@ -1,17 +1,12 @@
 //! Caves in Sokoban's XSB notation, where the one goal is the treasure.
 
-use super::map::{Cave, Tile, UNIQUE};
+use super::map::{Cave, Tile};
 use super::run_length::{self, Placed};
-use crate::grid::{Alphabet, Dialect, Line, Lines, Remark, Sheet, Syntax, check_size};
-use crate::{InputError, Note};
+use crate::grid::check_size;
+use crate::text::{Job, Line, Lines, Remark, Sheet};
+use crate::{InputError, Note, Setting};
 
-pub(super) const XSB: Dialect = Dialect { starts: |lines, skip| Ok(lines.peek(skip)?.is_some_and(starts)), read };
-
-const MARKS: Alphabet = Alphabet::new(
-    &[(b' ', 0), (b'#', 1), (b'-', 0), (b'_', 0), (b'@', 2), (b'p', 2), (b'.', 3), (b'$', 4), (b'b', 4)],
-    UNIQUE,
-    "XSB: # wall, @ explorer, . treasure, $ rock, and space, - or _ for floor",
-);
+const LEGEND: &str = "XSB: # wall, @ explorer, . treasure, $ rock, and space, - or _ for floor";
 
 const OTHER_GAME: &str =
     ": this looks like a Sokoban level, which is another game; a cave has one goal, for the explorer";
@@ -20,16 +15,27 @@ const OTHER_RULES: &str = "read as a cave, not by Sokoban's rules: the explorer 
 const FLOOR: u8 = Tile::Floor as u8;
 const WALL: u8 = Tile::Wall as u8;
 
+fn tile(mark: char) -> Option<Tile> {
+    match mark {
+        ' ' | '-' | '_' => Some(Tile::Floor),
+        '#' => Some(Tile::Wall),
+        '@' | 'p' => Some(Tile::Explorer),
+        '.' => Some(Tile::Treasure),
+        '$' | 'b' => Some(Tile::Rock),
+        _ => None,
+    }
+}
+
 fn without_comment(line: &Line) -> &str {
     line.text.split(';').next().unwrap_or_default()
 }
 
 fn is_xsb(ch: char) -> bool {
-    MARKS.code(ch).is_some() || "*+BP|()".contains(ch) || ch.is_ascii_digit()
+    tile(ch).is_some() || "*+BP|()".contains(ch) || ch.is_ascii_digit()
 }
 
 /// A row, perhaps a mistyped one, as against a title such as `#12` or `# Easy ones`.
-fn starts(line: &Line) -> bool {
+pub(super) fn starts(line: &Line) -> bool {
     let text = without_comment(line).trim();
     let marks = text.chars().filter(|ch| "#@$".contains(*ch)).count();
     let foreign = text.chars().filter(|&ch| !is_xsb(ch)).count();
@@ -38,7 +44,7 @@ fn starts(line: &Line) -> bool {
     (marks > 2 * foreign && !text.ends_with(|ch: char| ch.is_ascii_digit())) || (is_open_row && !is_rule)
 }
 
-fn read(lines: &mut Lines<'_>, _: &Syntax, _: Option<(usize, usize)>) -> Result<Sheet, InputError> {
+pub(super) fn read(lines: &mut Lines<'_>, notes: &mut Vec<Note>) -> Result<Sheet, InputError> {
     let mut level = Level::default();
     let (mut first_line, mut fault) = (None, None);
     while let Some(line) = lines.next()? {
@@ -59,6 +65,7 @@ fn read(lines: &mut Lines<'_>, _: &Syntax, _: Option<(usize, usize)>) -> Result<
                 .map_err(|message| lines.abandon(line.error(1, message)))?;
         }
     }
+    notes.push(Note::new(OTHER_RULES));
     fault.map_or_else(|| Ok(level.into_sheet(first_line.unwrap_or(1))), Err)
 }
 
@@ -69,7 +76,7 @@ fn is_row_below(line: &Line) -> bool {
     // cave starts with `B` or `P`.
     let is_title =
         (text.ends_with(|ch: char| ch.is_ascii_digit()) || text.starts_with(['B', 'P'])) && !text.contains('#');
-    !line.is_note()
+    !line.has_label(Job::Cave)
         && !is_title
         && (text.chars().all(is_xsb) || text.starts_with('#') || text.ends_with('#') || starts(line))
 }
@@ -80,7 +87,8 @@ struct Level {
     cells: Vec<u8>,
     row_ends: Vec<usize>,
     cols: usize,
-    found: [Option<usize>; 2],
+    /// The explorer and the treasure, once they are seen.
+    ends: Vec<Tile>,
 }
 
 impl Level {
@@ -97,15 +105,25 @@ impl Level {
     fn add_row(&mut self, line: &Line, row: &[Placed]) -> Result<(), InputError> {
         for &(column, ch) in row {
             let column = column as usize;
-            let code = MARKS.code(ch).ok_or_else(|| match ch {
+            let tile = tile(ch).ok_or_else(|| match ch {
                 '*' | 'B' => line.error(column, format!("{ch:?} is a rock on the treasure{OTHER_GAME}")),
                 '+' | 'P' => line.error(column, format!("{ch:?} is the explorer on the treasure{OTHER_GAME}")),
-                _ => MARKS.stray(line.number, column, ch),
+                char::REPLACEMENT_CHARACTER => {
+                    line.error(column, "bytes that are not UTF-8 text: save the file as UTF-8")
+                }
+                _ => line
+                    .error(column, format!("a stray character {ch:?}: expected {LEGEND}"))
+                    .settled_by(Setting::Marks),
             })?;
-            MARKS.note_unique(code, self.cells.len(), &mut self.found).map_err(|message| {
-                line.error(column, message).explained(if code == Tile::Treasure as u8 { OTHER_GAME } else { "" })
-            })?;
-            self.cells.push(code);
+            match tile {
+                Tile::Explorer if self.ends.contains(&tile) => return Err(line.error(column, "a second explorer")),
+                Tile::Treasure if self.ends.contains(&tile) => {
+                    return Err(line.error(column, format!("a second treasure{OTHER_GAME}")));
+                }
+                Tile::Explorer | Tile::Treasure => self.ends.push(tile),
+                _ => {}
+            }
+            self.cells.push(tile as u8);
         }
         // Editors keep or drop trailing spaces at will, so they do not widen the map.
         let trailing = row.iter().rev().take_while(|&&(_, ch)| ch == ' ').count();
@@ -116,7 +134,7 @@ impl Level {
 
     /// Pads the rows with wall, and walls up the floor that lies outside a row's first or last wall.
     fn into_sheet(self, line: usize) -> Sheet {
-        let mut sheet = Sheet { cols: self.cols, notes: vec![Note::new(OTHER_RULES)], ..Sheet::new(line) };
+        let mut sheet = Sheet { cols: self.cols, cells: Vec::new(), ends: [None; 2], line };
         let mut start = 0;
         for end in self.row_ends {
             let at = sheet.cells.len();
@@ -129,7 +147,7 @@ impl Level {
             sheet.cells.resize(at + self.cols, WALL);
             start = end;
         }
-        sheet.found =
+        sheet.ends =
             [Tile::Explorer, Tile::Treasure].map(|tile| sheet.cells.iter().position(|&code| code == tile as u8));
         sheet
     }

@@ -14,7 +14,7 @@ use super::output::{Timed, refuse_inputs};
 use super::search::PlanOptions;
 use super::{signals, terminal};
 use crate::ask::answer::{Answer, Finding, Remark};
-use crate::ask::{Means, Question, write_whole};
+use crate::ask::{Means, PuzzleData, Question, write_whole};
 use crate::budget::Budget;
 use crate::draw::DrawError;
 use crate::limits::Bytes;
@@ -45,9 +45,19 @@ pub(super) trait Job {
         None
     }
 
-    /// A file that it reads besides the puzzles.
-    fn other_input(&self) -> Option<&Path> {
-        self.plan_options()?.file()
+    /// The files that it reads besides the puzzles.
+    fn other_inputs(&self) -> Vec<&Path> {
+        self.plan_options().and_then(PlanOptions::file).into_iter().collect()
+    }
+
+    /// Whether it finds the distances that `--numbers` draws.
+    fn has_distances(&self) -> bool {
+        false
+    }
+
+    /// Refuses what is wrong with a flag's value, before any puzzle is read.
+    fn check_flags(&self) -> io::Result<()> {
+        Ok(())
     }
 
     /// A file that it writes besides the picture.
@@ -88,6 +98,8 @@ struct Batch<'a, J: Job> {
     has_several: bool,
     /// The puzzles met so far.
     count: usize,
+    /// Whether the answer of the last puzzle of all is known.
+    is_at_last: bool,
     exit: Exit,
 }
 
@@ -99,48 +111,62 @@ struct Named<'a, T> {
 }
 
 pub(super) fn run<J: Job>(job: &J) -> io::Result<Exit> {
-    let Common { files, limits, draw, .. } = job.common();
+    let Common { files, limits, draw, look, .. } = job.common();
+    if look.look().numbers && !job.has_distances() {
+        return Err(io::Error::other("--numbers draws the table of route --distances, which is not asked for"));
+    }
+    job.check_flags()?;
     let mut batch = Batch {
         job,
         question: job.question(),
         limits: limits.interactive(),
         out: BufWriter::with_capacity(1 << 16, anstream::stdout()),
-        inputs: files.iter().cloned().chain(job.other_input().map(Path::to_owned)).collect(),
+        inputs: files.iter().cloned().chain(job.other_inputs().into_iter().map(Path::to_owned)).collect(),
         notes: HashSet::new(),
         has_several: files.len() > 1,
         count: 0,
+        is_at_last: false,
         exit: Exit::Answered,
     };
     for path in draw.iter().map(|(path, _)| &**path).chain(job.other_output()) {
         refuse_inputs(path, &batch.inputs)?;
     }
-    if files.is_empty() {
-        match batch.question.own_puzzle().filter(|_| !job.prefers_input()) {
-            Some(entry) => {
-                let name = entry.title.clone().unwrap_or_default();
-                batch.take(&name, &name, entry)?;
-            }
-            None => batch.read_file(Path::new("-"))?,
-        }
+    match batch.take_all(files) {
+        // Whoever closes the pipe has seen enough, but what was left undone is not proven.
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe && batch.is_at_last => Ok(batch.exit),
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(batch.exit.max(Exit::Limit)),
+        result => result.map(|()| batch.exit),
     }
-    for path in files.iter().take_while(|_| !signals::is_interrupted()) {
-        batch.read_file(path)?;
-    }
-    if signals::is_interrupted() && batch.has_several {
-        terminal::note("interrupted: the puzzles after this one were not tried");
-        batch.exit = batch.exit.max(Exit::Limit);
-    }
-    Ok(batch.exit)
 }
 
 impl<J: Job> Batch<'_, J> {
-    fn read_file(&mut self, path: &Path) -> io::Result<()> {
+    fn take_all(&mut self, files: &[PathBuf]) -> io::Result<()> {
+        if files.is_empty() {
+            match self.question.own_puzzle().filter(|_| !self.job.prefers_input()) {
+                Some(entry) => {
+                    let name = entry.title.clone().unwrap_or_default();
+                    self.take(&name, &name, entry, true)?;
+                }
+                None => self.read_file(Path::new("-"), true)?,
+            }
+        }
+        for (number, path) in (1..).zip(files).take_while(|_| !signals::is_interrupted()) {
+            self.read_file(path, number == files.len())?;
+        }
+        if signals::is_interrupted() && self.has_several {
+            terminal::note("interrupted: the puzzles after this one were not tried");
+            self.exit = self.exit.max(Exit::Limit);
+        }
+        Ok(())
+    }
+
+    fn read_file(&mut self, path: &Path, is_last: bool) -> io::Result<()> {
         let file = path.display().to_string();
         let (input, source) = match open(path) {
             Ok(opened) => opened,
             Err(error) => {
                 let refusal = Entry::noting(|_| Err(InputError::new(format!("cannot be opened: {error}"))));
-                return self.take(&file, &file, refusal);
+                return self.take(&file, &file, refusal, is_last);
             }
         };
         let source = &source.display().to_string();
@@ -149,16 +175,29 @@ impl<J: Job> Batch<'_, J> {
         while let Some((number, entry)) = entries.next().filter(|_| !signals::is_interrupted()) {
             self.has_several = self.has_several || entries.peek().is_some();
             let name = puzzle_name(entry.title.clone(), &file, number);
-            self.take(&name, source, entry)?;
+            let is_last = is_last && (!self.has_several || entries.peek().is_none());
+            self.take(&name, source, entry, is_last)?;
         }
         Ok(())
     }
 
-    fn take(&mut self, name: &str, source: &str, Entry { puzzle, notes, .. }: Entry<Puzzle<J>>) -> io::Result<()> {
+    fn take(
+        &mut self,
+        name: &str,
+        source: &str,
+        Entry { title, puzzle, notes, .. }: Entry<Puzzle<J>>,
+        is_last: bool,
+    ) -> io::Result<()> {
         if let Some(flag) = self.job.single_puzzle_flag().filter(|_| self.has_several) {
             return Err(io::Error::other(format!("{flag} takes one puzzle, and several were given")));
         }
         self.count += 1;
+        if self.job.common().echo {
+            return match puzzle {
+                Ok(puzzle) => self.echo(name, &self.question.whole_data(&puzzle, title), notes),
+                Err(error) => self.refuse(name, source, &error),
+            };
+        }
         signals::working(|| {
             let (began, means) = (Instant::now(), Means { limits: &self.limits, warn: &terminal::note });
             let streamed = match &puzzle {
@@ -173,6 +212,8 @@ impl<J: Job> Batch<'_, J> {
                 Ok(answered) => answered,
                 Err(error) => return self.refuse(name, source, &error),
             };
+            self.exit = self.exit.max(Exit::of(&answer));
+            self.is_at_last = is_last && self.job.common().draw.is_none();
             let left = |limits: &Limits| limits.after(began.elapsed()).holding(J::Question::bytes(&answer.detail));
             let shown = if is_printed { None } else { self.print(name, &puzzle, &answer, &left(&self.limits))? };
             let drawn = self.draw(name, &puzzle, &answer.detail, &left(&self.limits));
@@ -184,6 +225,16 @@ impl<J: Job> Batch<'_, J> {
             self.exit = self.exit.max(Exit::of(&answer));
             drawn.map(drop)
         })
+    }
+
+    fn echo(&mut self, name: &str, data: &PuzzleData, notes: Vec<Note>) -> io::Result<()> {
+        let lines = self.new_notes(notes);
+        self.say(name, lines);
+        if self.job.common().json {
+            return print_json(name, data);
+        }
+        write!(self.out, "{}{data}", if self.count > 1 { "\n" } else { "" })?;
+        self.out.flush()
     }
 
     fn refuse(&mut self, name: &str, source: &str, error: &InputError) -> io::Result<()> {
@@ -247,9 +298,14 @@ impl<J: Job> Batch<'_, J> {
         Ok(None)
     }
 
-    fn remark_on(&mut self, name: &str, answer: &Answer<Detail<J>>, mut notes: Vec<Note>) {
+    /// The lines for those notes that are new in this file.
+    fn new_notes(&mut self, mut notes: Vec<Note>) -> Vec<String> {
         notes.retain(|note| self.notes.insert(note.clone()));
-        let mut lines: Vec<String> = notes.iter().map(|note| format!("note: {}", FLAGS.note(note))).collect();
+        notes.iter().map(|note| format!("note: {note}")).collect()
+    }
+
+    fn remark_on(&mut self, name: &str, answer: &Answer<Detail<J>>, notes: Vec<Note>) {
+        let mut lines = self.new_notes(notes);
         if let Finding::Unknown { limit, lower_bound, upper_bound } = answer.finding {
             let bound =
                 |words: &str, bound: Option<u64>| bound.map_or(String::new(), |bound| format!(", {words} {bound}"));
@@ -260,6 +316,10 @@ impl<J: Job> Batch<'_, J> {
             let counters: String = stats.counters.iter().map(|(name, count)| format!(", {count} {name}")).collect();
             lines.push(format!("{:.6} s, {}{counters}", stats.elapsed.as_secs_f64(), Bytes(stats.memory)));
         }
+        self.say(name, lines);
+    }
+
+    fn say(&self, name: &str, lines: Vec<String>) {
         for line in lines {
             terminal::note(&if self.has_several { format!("{name}: {line}") } else { line });
         }

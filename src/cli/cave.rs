@@ -25,19 +25,19 @@ pub(super) struct CaveCommand {
     #[command(flatten)]
     plans: PlanOptions,
     /// Have an independent checker confirm the minimum or the X
-    #[arg(long, conflicts_with = "check")]
+    #[arg(long, conflicts_with_all = ["check", "echo"])]
     verify: bool,
     /// Write the proof of the minimum, the X or the lower bound, for gridwit verify
-    #[arg(long, value_name = "FILE", conflicts_with = "check")]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["check", "echo"])]
     proof: Option<PathBuf>,
     /// Find rocks that alone force the answer, none of them idle; --show and --draw fade the others
-    #[arg(long, conflicts_with = "check")]
+    #[arg(long, conflicts_with_all = ["check", "echo"])]
     why: bool,
     /// Count the cheapest plans that differ as sequences of pushes
-    #[arg(long, conflicts_with = "check")]
+    #[arg(long, conflicts_with_all = ["check", "echo"])]
     count_plans: bool,
     /// Print the map without the rocks that do not affect the answer
-    #[arg(long, conflicts_with = "check")]
+    #[arg(long, conflicts_with_all = ["check", "echo"])]
     strip: bool,
     #[command(flatten)]
     common: Common,
@@ -50,7 +50,17 @@ impl Job for CaveCommand {
         let Self { verify, why, strip, count_plans, .. } = *self;
         let reach = why && (self.plans.show || self.common.draw.is_some());
         let (proof, check) = (self.proof.clone(), self.plans.given());
-        CaveQuestion { verify, proof, why, reach, strip, count_plans, check_proof: None, check }
+        CaveQuestion {
+            marks: self.common.marks(),
+            verify,
+            proof,
+            why,
+            reach,
+            strip,
+            count_plans,
+            check_proof: None,
+            check,
+        }
     }
 
     fn single_puzzle_flag(&self) -> Option<&'static str> {

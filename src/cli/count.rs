@@ -10,10 +10,10 @@ use super::batch::Job;
 use super::options::{Common, parse_cell, parse_free, parse_size};
 use super::output::as_io_error;
 use crate::ask::answer::{Answer, Finding};
-use crate::ask::count::{CountDetail, CountJob, CountQuestion, Wanted};
+use crate::ask::count::{CountDetail, CountPuzzle, CountQuestion, Wanted};
 use crate::budget::Budget;
-use crate::count::{Count, Family, Ground, Links, Modulus, Pattern, Solution};
-use crate::{Cell, FreeDigit, InputError, Limits};
+use crate::count::{Count, Family, Links, Modulus, Pattern, Solution};
+use crate::{Cell, FreeDigit, InputError, Limits, text};
 
 pub(super) const DOMINOES_EXAMPLE: &str = "A board is rows of . free and # forbidden.\n\n\
     Example:\n  gridwit dominoes --size 8x8";
@@ -27,39 +27,39 @@ const FLUSH_EVERY: Duration = Duration::from_millis(10);
 
 #[derive(Args)]
 pub(super) struct CountCommand {
-    /// Count modulo M, from 1 to 2^63 [default: exactly]
+    /// Count modulo M, from 1 to 2^63 [default: what the file says, or exactly]
     #[arg(long = "mod", value_name = "M")]
     modulus: Option<Modulus>,
     /// Count on a full board of this size, in place of a file; with --mod it may be up to 10^18 long
-    #[arg(long, value_name = "RxC", value_parser = parse_size, conflicts_with_all = ["files", "sizes", "free"])]
+    #[arg(long, value_name = "RxC", value_parser = parse_size, conflicts_with_all = ["files", "sizes", "free", "marks"])]
     size: Option<(usize, usize)>,
-    /// Read each line "rows cols", or the side of a square, as a full board, to the end or to "0 0"
-    #[arg(long, conflicts_with = "free")]
+    /// Read each line "rows cols", or the side of a square, as a full board, up to a last line "0 0"
+    #[arg(long, conflicts_with_all = ["free", "marks"])]
     sizes: bool,
     /// Read grids of 0 and 1, in which this digit is free
     #[arg(long, value_name = "DIGIT", value_parser = parse_free)]
     free: Option<FreeDigit>,
     /// Print one of the things counted
-    #[arg(long)]
+    #[arg(long, conflicts_with = "echo")]
     example: bool,
     /// If there is none, give a short reason where one is found
-    #[arg(long)]
+    #[arg(long, conflicts_with = "echo")]
     why: bool,
     /// Do not count: print 1 and an example, or 0
-    #[arg(long, group = "instead", conflicts_with = "modulus")]
+    #[arg(long, group = "instead", conflicts_with_all = ["modulus", "echo"])]
     exists: bool,
     /// Do not count: print N of them, drawn uniformly at random
-    #[arg(long, value_name = "N", group = "instead", conflicts_with_all = ["modulus", "example", "why"],
+    #[arg(long, value_name = "N", group = "instead", conflicts_with_all = ["modulus", "echo", "example", "why"],
           value_parser = clap::value_parser!(u32).range(1..))]
     sample: Option<u32>,
     /// The same seed gives the same samples [default: random]
     #[arg(long, value_name = "S", requires = "sample")]
     seed: Option<u64>,
     /// Print every one as it is found, and then their number
-    #[arg(long, group = "instead", conflicts_with_all = ["modulus", "example", "why", "draw"])]
+    #[arg(long, group = "instead", conflicts_with_all = ["modulus", "echo", "example", "why", "draw"])]
     list: bool,
     /// Also print the linear recurrence for full boards of the same shorter side
-    #[arg(long, group = "instead", conflicts_with_all = ["example", "draw"])]
+    #[arg(long, group = "instead", conflicts_with_all = ["example", "draw", "echo"])]
     recurrence: bool,
     #[command(flatten)]
     common: Common,
@@ -68,7 +68,7 @@ pub(super) struct CountCommand {
 #[derive(Args)]
 struct SweepCommand {
     /// Save the work here every minute and at a limit, and go on from it if it exists
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["sizes", "instead"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["sizes", "instead", "echo"])]
     checkpoint: Option<PathBuf>,
     #[command(flatten)]
     count: CountCommand,
@@ -117,7 +117,10 @@ impl CountCommand {
             None if self.example || self.common.draw.is_some() => Wanted::CountAndExample,
             None => Wanted::Count,
         };
-        Counting { flags: self, question: CountQuestion { wanted, why, modulus, free, sizes, size, ..question } }
+        Counting {
+            flags: self,
+            question: CountQuestion { wanted, why, modulus, free, marks: self.common.marks(), sizes, size, ..question },
+        }
     }
 }
 
@@ -129,14 +132,14 @@ impl SweepCommand {
 
 impl CyclesCommand {
     pub fn job(&self) -> Counting<'_> {
-        self.sweep.job(CountQuestion { job: CountJob::Cycles, covers: self.covers, ..CountQuestion::default() })
+        self.sweep.job(CountQuestion { job: text::Job::Cycles, covers: self.covers, ..CountQuestion::default() })
     }
 }
 
 impl PathsCommand {
     pub fn job(&self) -> Counting<'_> {
         self.sweep.job(CountQuestion {
-            job: CountJob::Paths,
+            job: text::Job::Paths,
             start: self.from,
             target: self.to,
             ..CountQuestion::default()
@@ -156,21 +159,21 @@ impl Job for Counting<'_> {
     }
 
     fn single_puzzle_flag(&self) -> Option<&'static str> {
-        self.other_input().map(|_| "--checkpoint")
+        self.question.checkpoint.as_ref().map(|_| "--checkpoint")
     }
 
-    fn other_input(&self) -> Option<&Path> {
-        self.question.checkpoint.as_deref()
+    fn other_inputs(&self) -> Vec<&Path> {
+        self.question.checkpoint.as_deref().into_iter().collect()
     }
 
     fn stream(
         &self,
         name: &str,
-        ground: &Ground,
+        puzzle: &CountPuzzle,
         limits: &Limits,
         out: &mut impl Write,
     ) -> io::Result<Option<Result<Answer<CountDetail>, InputError>>> {
-        match self.flags.list.then(|| self.question.family(ground)) {
+        match self.flags.list.then(|| puzzle.family()) {
             Some(Ok(family)) => {
                 list(&family, self.common().json.then_some(name), limits, out).map(|answer| Some(Ok(answer)))
             }
@@ -181,7 +184,7 @@ impl Job for Counting<'_> {
 
     fn print_more(
         &self,
-        ground: &Ground,
+        puzzle: &CountPuzzle,
         detail: &CountDetail,
         budget: &Budget,
         out: &mut impl Write,
@@ -190,7 +193,7 @@ impl Job for Counting<'_> {
             return writeln!(out, "{recurrence}");
         }
         let is_shown = self.flags.example || self.flags.exists || self.flags.sample.is_some();
-        let Some(family) = self.question.family(ground).ok().filter(|_| is_shown) else { return Ok(()) };
+        let Some(family) = puzzle.family().ok().filter(|_| is_shown) else { return Ok(()) };
         if self.flags.example && detail.example == Some(None) {
             return writeln!(out, "there is no {}", family.pattern.noun());
         }

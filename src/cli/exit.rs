@@ -38,6 +38,14 @@ impl Exit {
     }
 }
 
+/// For a last line of output: if nobody reads it, the exit code must still tell what it said.
+pub(super) fn despite_closed_pipe(printed: io::Result<()>) -> io::Result<()> {
+    match printed {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        printed => printed,
+    }
+}
+
 /// An error that says which file it is about.
 pub(super) fn naming(path: &Path, error: &impl Display) -> io::Error {
     io::Error::other(format!("{}: {error}", path.display()))

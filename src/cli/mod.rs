@@ -134,7 +134,8 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     };
     let exit = match result {
         Ok(exit) => exit,
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Exit::Answered,
+        // Whoever closes the pipe needs no message, but the work was not finished.
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Exit::Limit,
         Err(error) => {
             terminal::complain(&error.to_string());
             Exit::BadInput

@@ -13,13 +13,14 @@ use crate::ask::Look;
 use crate::ask::answer::Wording;
 use crate::count::whole_number;
 use crate::draw::Format;
-use crate::{Cell, FreeDigit, Limits, Setting};
+use crate::{Cell, FreeDigit, Limits, Marks, Setting};
 
 /// The flag for each setting.
-pub(super) const FLAGS: Wording = Wording(|setting| {
-    Some(match setting {
+pub(super) const FLAGS: Wording = Wording(|setting, marks| {
+    Some(String::from(match setting {
+        Setting::Marks => return Some(format!("say what the marks mean, as in --marks {}", shell_word(marks))),
         Setting::Goal => {
-            "add a blank line and a goal grid, or give --goal blank-last, blank-first, spiral or bottom-middle"
+            "add a blank line and a goal grid, or give --goal blank-last, blank-first, spiral, bottom-middle or @FILE"
         }
         Setting::Rush => "for Rush Hour, give --rush",
         Setting::Car => "name the red car with --car",
@@ -29,14 +30,26 @@ pub(super) const FLAGS: Wording = Wording(|setting| {
         Setting::Start => "give it with --from",
         Setting::Target => "give it with --to",
         Setting::Modulus => "a full board may be up to 10^18 long with --mod",
-    })
+    }))
 });
+
+/// Text as one word of a shell's command. A mark comes from a file, and must not become a command when it is pasted.
+fn shell_word(text: &str) -> String {
+    shlex::try_quote(text).map_or_else(|_| "ROLE=MARK".into(), String::from)
+}
 
 #[derive(Args)]
 pub(super) struct Common {
     /// Files to read; none, or -, means standard input
     #[arg(value_name = "FILE")]
     pub files: Vec<PathBuf>,
+    /// What other marks mean, such as wall=X,floor=space; the roles are wall, floor, start, target and rock, or for
+    /// slide wall, empty and single
+    #[arg(long, value_name = "ROLE=MARK,...")]
+    marks: Vec<Marks>,
+    /// Print each puzzle as it was understood, with its title and settings, and solve nothing
+    #[arg(long, conflicts_with_all = ["draw", "stats"])]
+    pub echo: bool,
     /// Print one JSON object a line
     #[arg(long)]
     pub json: bool,
@@ -50,6 +63,13 @@ pub(super) struct Common {
     pub limits: LimitOptions,
     #[command(flatten)]
     pub look: LookOptions,
+}
+
+impl Common {
+    /// Where the flag is repeated and gives a mark two roles, the later counts.
+    pub fn marks(&self) -> Marks {
+        self.marks.iter().rev().fold(Marks::default(), |later, earlier| later.over(earlier))
+    }
 }
 
 #[derive(Args)]

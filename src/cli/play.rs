@@ -10,8 +10,9 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::exit::{Exit, naming};
 use super::terminal;
-use crate::playground::{Document, Kind, LARGEST_BODY};
+use crate::playground::{Document, LARGEST_BODY};
 use crate::server;
+use crate::text::Job;
 
 /// Fixed, because the browser keeps saved edits by address.
 const PORT: u16 = 4084;
@@ -24,8 +25,8 @@ pub(super) struct PlayCommand {
     #[arg(value_name = "FILE|LINK")]
     puzzle: Option<String>,
     /// The job that the file is for [default: the first that can read it]
-    #[arg(long, value_parser = PossibleValuesParser::new(Kind::NAMES).try_map(|name| name.parse::<Kind>()))]
-    job: Option<Kind>,
+    #[arg(long, value_parser = PossibleValuesParser::new(Job::ALL.map(Job::name)).try_map(|name| Job::called(&name).ok_or("no such job")))]
+    job: Option<Job>,
     /// Serve on this port; 0 takes any [default: 4084, or the next free one]
     #[arg(long, value_name = "N")]
     port: Option<u16>,

@@ -9,7 +9,7 @@ use super::options::{Common, parse_cell, parse_free, parse_size};
 use super::output::as_io_error;
 use super::search::PlanOptions;
 use super::terminal::MOVER;
-use crate::ask::route::{Place, RouteDetail, RouteQuestion};
+use crate::ask::route::{Place, RouteDetail, RoutePuzzle, RouteQuestion};
 use crate::budget::Budget;
 use crate::route::squares::is_square;
 use crate::route::{Distances, Map, Piece, Plan, Route};
@@ -21,9 +21,9 @@ pub(super) const EXAMPLE: &str = "A map is rows of . free, # forbidden, S start 
 
 #[derive(Args)]
 pub(super) struct RouteCommand {
-    /// king, knight, wazir (four directions), or any leaper as A,B
-    #[arg(long, default_value = "king")]
-    piece: Piece,
+    /// king, knight, wazir (four directions), or any leaper as A,B [default: what the file says, or king]
+    #[arg(long)]
+    piece: Option<Piece>,
     /// Start here rather than on S: a row and a column from 1, or a chess square
     #[arg(long, value_name = "ROW,COL", value_parser = parse_place)]
     from: Option<Place>,
@@ -31,16 +31,16 @@ pub(super) struct RouteCommand {
     #[arg(long, value_name = "ROW,COL", value_parser = parse_place)]
     to: Option<Place>,
     /// Use an open board of this size: in place of a file, or for a file of chess squares
-    #[arg(long, value_name = "RxC", value_parser = parse_size)]
+    #[arg(long, value_name = "RxC", value_parser = parse_size, conflicts_with = "marks")]
     size: Option<(usize, usize)>,
     /// Read grids of 0 and 1, in which this digit is free
     #[arg(long, value_name = "DIGIT", value_parser = parse_free, conflicts_with = "size")]
     free: Option<FreeDigit>,
     /// Print the distance of every cell from the start; with no target, the answer is the largest
-    #[arg(long, conflicts_with = "check")]
+    #[arg(long, conflicts_with_all = ["check", "echo"])]
     distances: bool,
     /// If there is no route, say which region the piece is confined to
-    #[arg(long, conflicts_with = "check")]
+    #[arg(long, conflicts_with_all = ["check", "echo"])]
     why: bool,
     #[command(flatten)]
     plans: PlanOptions,
@@ -60,7 +60,17 @@ impl Job for RouteCommand {
     fn question(&self) -> RouteQuestion {
         let Self { piece, size, free, distances, why, .. } = *self;
         let (start, target) = (self.from.clone(), self.to.clone());
-        RouteQuestion { piece: Some(piece), start, target, free, size, distances, why, check: self.plans.given() }
+        RouteQuestion {
+            piece,
+            start,
+            target,
+            free,
+            marks: self.common.marks(),
+            size,
+            distances,
+            why,
+            check: self.plans.given(),
+        }
     }
 
     fn common(&self) -> &Common {
@@ -71,20 +81,30 @@ impl Job for RouteCommand {
         Some(&self.plans)
     }
 
+    fn has_distances(&self) -> bool {
+        self.distances
+    }
+
     /// A size with an end is a whole question. A size alone, or squares alone, are one only if no input comes.
     fn prefers_input(&self) -> bool {
         let is_whole = self.size.is_some() && (self.from.is_some() || self.to.is_some());
         !is_whole && !io::stdin().is_terminal() && io::stdin().lock().fill_buf().is_ok_and(|bytes| !bytes.is_empty())
     }
 
-    fn print_more(&self, map: &Map, detail: &RouteDetail, budget: &Budget, out: &mut impl Write) -> io::Result<()> {
+    fn print_more(
+        &self,
+        puzzle: &RoutePuzzle,
+        detail: &RouteDetail,
+        budget: &Budget,
+        out: &mut impl Write,
+    ) -> io::Result<()> {
         if let Some(plan) = detail.plan.as_ref().filter(|_| self.plans.show) {
-            show(&self.question().route(map).map_err(io::Error::other)?, plan, budget, out)?;
+            show(&puzzle.route().map_err(io::Error::other)?, plan, budget, out)?;
         }
         if let Some(reason) = detail.why.as_ref().filter(|_| self.plans.show) {
-            show_region(&self.question().route(map).map_err(io::Error::other)?, &reason.cells, out)?;
+            show_region(&puzzle.route().map_err(io::Error::other)?, &reason.cells, out)?;
         }
-        detail.distances.as_ref().map_or(Ok(()), |table| print_table(map, table, out))
+        detail.distances.as_ref().map_or(Ok(()), |table| print_table(&puzzle.map, table, out))
     }
 }
 

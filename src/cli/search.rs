@@ -8,21 +8,21 @@ use clap::Args;
 
 use crate::InputError;
 use crate::ask::check::GivenPlan;
-use crate::grid::Lines;
 use crate::limits::Bytes;
+use crate::text::Lines;
 
 const LONGEST_PLAN: usize = 1 << 30;
 
 #[derive(Args)]
 pub(super) struct PlanOptions {
     /// Print the moves
-    #[arg(long)]
+    #[arg(long, conflicts_with = "echo")]
     pub plan: bool,
     /// Print the board move by move
-    #[arg(long)]
+    #[arg(long, conflicts_with_all = ["echo", "json"])]
     pub show: bool,
     /// Replay this plan, or the one in @FILE, and print its cost or its first illegal move
-    #[arg(long, value_name = "PLAN", value_parser = plan_text)]
+    #[arg(long, value_name = "PLAN", value_parser = plan_text, conflicts_with = "echo")]
     check: Option<PlanText>,
 }
 

@@ -6,13 +6,13 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use super::batch::{open, print_json};
-use super::exit::{Exit, naming};
+use super::exit::{Exit, despite_closed_pipe, naming};
 use super::options::{FLAGS, LimitOptions};
 use super::{signals, terminal};
 use crate::ask::proof;
 use crate::cave::Cave;
-use crate::grid::only_entry;
-use crate::{Entry, InputError};
+use crate::text::only_entry;
+use crate::{Entry, InputError, Marks};
 
 pub(super) const EXAMPLE: &str = "It prints what is proven: the minimum, X, or \"at least N\".\n\
     Exit codes: 0 proven, 1 the proof is wrong or for another map, 2 it is no proof file, 3 a limit was reached.\n\n\
@@ -24,6 +24,9 @@ pub(super) struct VerifyCommand {
     map: PathBuf,
     /// The file that cave --proof wrote
     proof: PathBuf,
+    /// What the map's marks mean, as for cave
+    #[arg(long, value_name = "ROLE=MARK,...")]
+    marks: Option<Marks>,
     /// Print a JSON object
     #[arg(long)]
     json: bool,
@@ -34,18 +37,19 @@ pub(super) struct VerifyCommand {
 impl VerifyCommand {
     pub fn run(&self) -> io::Result<Exit> {
         let (input, place) = open(&self.map).map_err(|error| naming(&self.map, &error))?;
-        let Entry { puzzle, notes, .. } = only_entry(Cave::read_all(input));
+        let Entry { puzzle, notes, .. } = only_entry(Cave::read_with(input, self.marks.clone().unwrap_or_default()));
         let cave = puzzle.map_err(|error| self.refusal(place, &error))?;
-        notes.iter().for_each(|note| terminal::note(&format!("note: {}", FLAGS.note(note))));
+        notes.iter().for_each(|note| terminal::note(&format!("note: {note}")));
         let limits = self.limits.interactive();
         let answer = signals::working(|| proof::verify(&cave, &self.proof, &limits));
         let answer = answer.map_err(|error| self.refusal(&self.proof, &error))?;
         terminal::clear_progress();
-        if self.json {
-            print_json(&self.map.display().to_string(), &answer)?;
+        let printed = if self.json {
+            print_json(&self.map.display().to_string(), &answer)
         } else {
-            writeln!(io::stdout(), "{}", terminal::printable(&answer.finding.to_string()))?;
-        }
+            writeln!(io::stdout(), "{}", terminal::printable(&answer.finding.to_string()))
+        };
+        despite_closed_pipe(printed)?;
         if let Some(limit) = answer.limit() {
             terminal::note(&format!("not verified: {limit}"));
         }
@@ -55,6 +59,6 @@ impl VerifyCommand {
     fn refusal(&self, file: &Path, error: &InputError) -> io::Error {
         let refusal = FLAGS.refusal(error);
         let printed = if self.json { print_json(&file.display().to_string(), &refusal) } else { Ok(()) };
-        printed.err().unwrap_or_else(|| naming(file, &refusal))
+        despite_closed_pipe(printed).err().unwrap_or_else(|| naming(file, &refusal))
     }
 }

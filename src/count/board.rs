@@ -3,7 +3,8 @@
 use std::fmt;
 
 use crate::budget::Budget;
-use crate::grid::{Sheet, check_size};
+use crate::grid::check_size;
+use crate::text::Sheet;
 use crate::{Cell, Direction, InputError, Limit};
 
 /// A rectangle of cells, each free or forbidden. It parses from, and displays as, rows of `.` and `#`.
@@ -29,7 +30,6 @@ impl Board {
         Sheet::from_flags(rows, Self::MAX_CELLS).map(Self::from_sheet)
     }
 
-    /// The code 0 is a forbidden cell.
     pub(super) fn from_sheet(sheet: Sheet) -> Self {
         Self { cols: sheet.cols, holes: sheet.cells.into_iter().map(|code| code == 0).collect() }
     }

@@ -21,7 +21,6 @@ mod pattern;
 mod reader;
 mod rules;
 mod shorthand;
-mod sizes;
 mod solution;
 mod strip;
 mod sweep;
@@ -45,6 +44,8 @@ pub use modular::Modulus;
 pub(crate) use modular::whole_number;
 pub use pattern::Pattern;
 pub use reader::Notation;
+#[cfg(any(feature = "playground", feature = "python"))]
+pub(crate) use reader::{Ends, Ground};
 #[cfg(feature = "cli")]
 pub(crate) use solution::Links;
 pub use solution::Solution;
@@ -52,8 +53,6 @@ pub use strip::{Recurrence, Strip};
 pub use sweep::Checkpoint;
 #[cfg(feature = "playground")]
 pub(crate) use trace::SweptCell;
-#[cfg(any(feature = "playground", feature = "python"))]
-pub(crate) use {reader::Ground, sizes::Full};
 
 use crate::{Limit, Stats};
 

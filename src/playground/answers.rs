@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::document::{Document, Kind, LONGEST_SIDE};
+use super::document::{Document, LONGEST_SIDE};
 use super::{CONTROLS, json_line};
 use crate::ask::answer::{Answer, Refusal};
 use crate::ask::cave::CaveQuestion;
@@ -40,7 +40,7 @@ impl Errand for Solve<'_> {
 }
 
 pub(super) fn solve(document: &Document, limits: &Limits) -> Result<Vec<u8>, InputError> {
-    document.question()?.run(Solve(document, limits))
+    document.question().run(Solve(document, limits))
 }
 
 #[derive(Serialize)]
@@ -50,14 +50,11 @@ struct Located {
     cell: Option<[usize; 3]>,
 }
 
-/// An error becomes a line of JSON as the command prints it, which also names its cell.
+/// An error becomes a line of JSON as the command prints it, which also names its cell. Its line and column are
+/// those of an array.
 pub(super) fn or_refusal(document: &Document, line: Result<Vec<u8>, InputError>) -> Vec<u8> {
     line.unwrap_or_else(|error| {
-        let (mut refusal, cell) = (CONTROLS.refusal(&error), document.locate(&error));
-        if let Some((line, column)) = cell.map(|cell| document.place_in_file(cell)) {
-            (refusal.line, refusal.column) = (Some(line), Some(column));
-        }
-        json_line(&Located { refusal, cell })
+        json_line(&Located { refusal: CONTROLS.refusal(&error), cell: document.locate(&error) })
     })
 }
 
@@ -96,7 +93,7 @@ pub(super) fn draw(
     format: Format,
     limits: &Limits,
 ) -> Result<Vec<u8>, InputError> {
-    document.question()?.run(Draw { document, known, format, limits })
+    document.question().run(Draw { document, known, format, limits })
 }
 
 #[derive(Deserialize)]
@@ -115,5 +112,5 @@ pub(super) fn make(&Wanted { rows, cols, seed, pushes }: &Wanted, limits: &Limit
     let made = made.map_err(|limit| InputError::new(limit.to_string()))?;
     let title =
         if made.meets_wish { format!("Made map {seed}") } else { "The nearest map that was found in time".into() };
-    Ok(Document::new(Kind::Cave, title, CaveQuestion::layout(&made.cave)))
+    Document::new(CaveQuestion::default().whole_data(&made.cave, Some(title)))
 }

@@ -33,7 +33,7 @@ fn sweep(family: &Family<'_>) -> Result<Vec<u8>, InputError> {
 }
 
 pub(super) fn explain(document: &Document, limits: &Limits) -> Result<Vec<u8>, InputError> {
-    match document.question()? {
+    match document.question() {
         AnyQuestion::Cave(question) => {
             let (cave, question) = (document.puzzle(&question)?, CaveQuestion { why: true, ..question });
             let mut answer = question.answer(&cave, quietly(limits))?;
@@ -49,7 +49,7 @@ pub(super) fn explain(document: &Document, limits: &Limits) -> Result<Vec<u8>, I
         }
         AnyQuestion::Slide(_) => Err(InputError::new("sliding blocks have no such view")),
         AnyQuestion::Dominoes(question) | AnyQuestion::Cycles(question) | AnyQuestion::Paths(question) => {
-            sweep(&question.family(&document.puzzle(&question)?)?)
+            sweep(&document.puzzle(&question)?.family()?)
         }
     }
 }

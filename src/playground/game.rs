@@ -189,7 +189,7 @@ fn parsed<M: serde::de::DeserializeOwned>(moves: &[Value]) -> Result<Vec<M>, Inp
 /// Runs the body on the game as it stands, whichever search's it is.
 macro_rules! with_played {
     ($game:expr, |$played:ident| $body:expr) => {
-        match $game.doc.question()? {
+        match $game.doc.question() {
             AnyQuestion::Cave(question) => Played::new(&question, $game).and_then(|$played| $body),
             AnyQuestion::Route(question) => Played::new(&question, $game).and_then(|$played| $body),
             AnyQuestion::Slide(question) => Played::new(&question, $game).and_then(|$played| $body),

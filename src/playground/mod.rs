@@ -12,10 +12,11 @@ use std::time::Duration;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-pub use document::{Document, Kind};
+pub use document::Document;
 
 use crate::ask::answer::Wording;
 use crate::draw::Format;
+use crate::text::Job;
 use crate::{InputError, Limits, Setting};
 
 /// The most bytes in a call.
@@ -25,13 +26,17 @@ pub const LARGEST_BODY: usize = 1 << 20;
 pub const MOST_MEMORY: u64 = 1 << 30;
 
 /// The page has controls for few settings, and the others can be written into the text.
-const CONTROLS: Wording = Wording(|setting| match setting {
-    Setting::Goal => Some("put the goal below it, after a blank line"),
-    Setting::Rush => Some("for Rush Hour, tick its box"),
-    Setting::Car => Some("choose the red car, or name it in a last line such as \"Red car: X\""),
-    Setting::Free => Some("write . for a free cell and # for a forbidden one"),
-    Setting::Start | Setting::Target => Some("place it in Edit"),
-    Setting::Size | Setting::Sizes | Setting::Modulus => None,
+const CONTROLS: Wording = Wording(|setting, marks| {
+    Some(String::from(match setting {
+        Setting::Goal => "put the goal below it, after a blank line",
+        Setting::Rush => "for Rush Hour, tick its box",
+        Setting::Car => "choose the red car, or name it in a last line such as \"Red car: X\"",
+        Setting::Free => "write . for a free cell and # for a forbidden one",
+        Setting::Start | Setting::Target => "place it in Edit",
+        Setting::Size => "put a line with the rows and columns above it",
+        Setting::Marks => return Some(format!("say what the marks mean in a first line such as \"marks = {marks}\"")),
+        Setting::Sizes | Setting::Modulus => return None,
+    }))
 });
 
 /// One request of the page.
@@ -40,9 +45,11 @@ pub struct Call(Request);
 enum Request {
     Gallery,
     /// The first puzzle of a file.
-    Read(Kind, Vec<u8>),
+    Read(Job, Vec<u8>),
     /// All its puzzles.
-    Open(Kind, Vec<u8>),
+    Open(Job, Vec<u8>),
+    /// A document as a file.
+    Text(Document),
     Solve(Document),
     /// Solves, and draws.
     Draw(Format, Document),
@@ -73,11 +80,12 @@ impl Call {
             Ok(serde_json::from_slice(body)?)
         }
         let format = |name| Format::from_extension(name).ok_or(BadCall::Unknown("the formats are svg, png and gif"));
-        let job = |name: &str| serde_json::from_value::<Kind>(name.into());
+        let job = |name: &str| serde_json::from_value::<Job>(name.into());
         Ok(Self(match route.split_once('/').unwrap_or((route, "")) {
             ("gallery", "") => Request::Gallery,
             ("read", name) => Request::Read(job(name)?, body.into()),
             ("open", name) => Request::Open(job(name)?, body.into()),
+            ("text", "") => Request::Text(json(body)?),
             ("solve", "") => Request::Solve(json(body)?),
             ("draw", name) => Request::Draw(format(name)?, json(body)?),
             ("picture", name) => Request::Picture(format(name)?, json(body)?),
@@ -92,7 +100,9 @@ impl Call {
     /// How long it may work; `None` if it is over in a moment whatever the puzzle.
     pub fn time_limit(&self) -> Option<Duration> {
         let seconds = match self.0 {
-            Request::Gallery | Request::Read(..) | Request::Open(..) | Request::Play(_) => return None,
+            Request::Gallery | Request::Read(..) | Request::Open(..) | Request::Text(_) | Request::Play(_) => {
+                return None;
+            }
             Request::Make(_) => 5,
             Request::Draw(..) => 10,
             Request::Solve(_) | Request::Picture(..) | Request::Outlook(_) | Request::Explain(_) => 60,
@@ -120,6 +130,7 @@ impl Call {
             Request::Gallery => Ok(json_line(&gallery::gallery())),
             Request::Read(job, file) => return reading::first_of_any(file, *job).map(|one| json_line(&one)),
             Request::Open(job, file) => Ok(json_line(&reading::all(file, *job))),
+            Request::Text(document) => Ok(json_line(&document.text())),
             Request::Solve(document) => Ok(answers::or_refusal(document, answers::solve(document, limits))),
             Request::Draw(format, document) => answers::draw(document, None, *format, limits),
             Request::Picture(format, known) => answers::draw(&known.doc, Some(&known.reply), *format, limits),

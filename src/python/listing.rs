@@ -32,8 +32,8 @@ impl Listing {
         else {
             return Err(PyValueError::new_err("only a count has a listing"));
         };
-        let ground = question.puzzle(Given::new(puzzle)?.source()).puzzle.map_err(fault)?;
-        Ok(Self { listing: count::Listing::new(&question.family(&ground).map_err(fault)?), limit: None })
+        let puzzle = question.puzzle(Given::new(puzzle)?.source()).puzzle.map_err(fault)?;
+        Ok(Self { listing: count::Listing::new(&puzzle.family().map_err(fault)?), limit: None })
     }
 
     /// Empty once there are no more.

@@ -14,7 +14,7 @@ use pythonize::pythonize;
 use serde::Serialize;
 
 use crate::ask::answer::{Answer, Refusal};
-use crate::ask::{AnyQuestion, Errand, Layout, Means, Question, Source, write_whole};
+use crate::ask::{AnyQuestion, Errand, Means, PuzzleData, Question, Source, write_whole};
 use crate::{Entry, slide};
 use wire::{ARGUMENTS, Given, fault, render, reply, take};
 use work::Allowance;
@@ -70,7 +70,7 @@ impl Errand for Draw<'_, '_> {
 #[derive(Serialize)]
 struct Reading {
     title: Option<String>,
-    layout: Option<Layout>,
+    data: Option<PuzzleData>,
     error: Option<Refusal>,
     notes: Vec<String>,
 }
@@ -85,11 +85,11 @@ impl Errand for Read<'_> {
     type Output = Vec<Reading>;
 
     fn run<Q: Question>(self, question: &Q) -> Vec<Reading> {
-        let reading = |Entry { title, puzzle, notes }| Reading {
+        let reading = |Entry { title, puzzle, notes, .. }| Reading {
             title,
-            layout: puzzle.as_ref().ok().map(Q::layout),
+            data: puzzle.as_ref().ok().map(|puzzle| question.whole_data(puzzle, None)),
             error: puzzle.err().map(|error| ARGUMENTS.refusal(&error)),
-            notes: notes.iter().map(|note| ARGUMENTS.note(note)).collect(),
+            notes: notes.iter().map(ToString::to_string).collect(),
         };
         match self.source {
             Source::Text(text) if self.is_collection => question.read(Box::new(text)).map(reading).collect(),
@@ -136,6 +136,11 @@ mod _native {
         drawing: &Bound<'_, PyAny>,
     ) -> PyResult<Vec<u8>> {
         take::<AnyQuestion>(question)?.run(Draw { source: Given::new(puzzle)?.source(), detail, title, drawing })
+    }
+
+    #[pyfunction]
+    fn text(data: &Bound<'_, PyAny>) -> PyResult<String> {
+        Ok(take::<PuzzleData>(data)?.to_string())
     }
 
     #[pyfunction]

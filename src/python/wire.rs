@@ -8,7 +8,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::ask::answer::{Answer, Remark, Wording};
-use crate::ask::{Look, Row, Source};
+use crate::ask::{Look, PuzzleData, Source};
 use crate::draw::{Format, Picture};
 use crate::{InputError, Limits, Note, Setting};
 
@@ -16,8 +16,9 @@ pyo3::import_exception!(gridwit._errors, InputFault);
 pyo3::import_exception!(gridwit._errors, LimitReached);
 
 /// The argument for each setting.
-pub(super) const ARGUMENTS: Wording = Wording(|setting| {
-    Some(match setting {
+pub(super) const ARGUMENTS: Wording = Wording(|setting, marks| {
+    Some(String::from(match setting {
+        Setting::Marks => return Some(format!("say what the marks mean, as in marks={marks:?}")),
         Setting::Goal => "give goal= as a grid, or as 'blank-last', 'blank-first', 'spiral' or 'bottom-middle'",
         Setting::Rush => "for Rush Hour, give rush=True",
         Setting::Car => "name the red car with car=",
@@ -27,7 +28,7 @@ pub(super) const ARGUMENTS: Wording = Wording(|setting| {
         Setting::Start => "give it with start=",
         Setting::Target => "give it with target=",
         Setting::Modulus => "a full board may be up to 10^18 long with mod=",
-    })
+    }))
 });
 
 pub(super) fn fault(error: InputError) -> PyErr {
@@ -47,22 +48,22 @@ pub(super) fn take<T: DeserializeOwned>(value: &Bound<'_, PyAny>) -> PyResult<T>
     })
 }
 
-/// A puzzle as the bytes of a file, as rows, or as `None` where the question says which.
+/// A puzzle as the bytes of a file, as a `Data` of `_wire.py`, or as `None` where the question says which.
 pub(super) enum Given<'py> {
     Text(Bound<'py, PyBytes>),
-    Rows(Option<Vec<Row>>),
+    Data(Option<PuzzleData>),
 }
 
 impl<'py> Given<'py> {
     pub fn new(value: &Bound<'py, PyAny>) -> PyResult<Self> {
-        value.cast::<PyBytes>().map_or_else(|_| take(value).map(Self::Rows), |bytes| Ok(Self::Text(bytes.clone())))
+        value.cast::<PyBytes>().map_or_else(|_| take(value).map(Self::Data), |bytes| Ok(Self::Text(bytes.clone())))
     }
 
     pub fn source(&self) -> Source<'_> {
         match self {
             Self::Text(bytes) => Source::Text(bytes.as_bytes()),
-            Self::Rows(Some(rows)) => Source::Rows(rows),
-            Self::Rows(None) => Source::Question,
+            Self::Data(Some(data)) => Source::Data(data),
+            Self::Data(None) => Source::Question,
         }
     }
 }
@@ -88,8 +89,7 @@ pub(super) fn reply<'py>(
     if let Some(cause) = answer.unwritten() {
         return Err(PyOSError::new_err(cause.to_owned()));
     }
-    let notes =
-        notes.iter().map(|note| ARGUMENTS.note(note)).chain(answer.remarks.iter().map(Remark::to_string)).collect();
+    let notes = notes.iter().map(ToString::to_string).chain(answer.remarks.iter().map(Remark::to_string)).collect();
     let reason = answer.limit().map(|limit| limit.to_string());
     Ok(pythonize(py, &Reply { answer, plan_text, reason, notes, alarm: answer.has_alarm() })?)
 }

@@ -4,7 +4,8 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::Piece;
-use crate::grid::{Sheet, check_size};
+use crate::grid::check_size;
+use crate::text::Sheet;
 use crate::{Cell, InputError, Setting};
 
 /// The places of the two ends in a map's marks.
@@ -50,10 +51,9 @@ impl Map {
         Sheet::from_flags(rows, Self::MAX_CELLS).map(|sheet| Self::from_sheet(&sheet))
     }
 
-    /// The lowest bit of a code says that the cell is free.
     pub(super) fn from_sheet(sheet: &Sheet) -> Self {
-        let marks = sheet.found.map(|found| found.map(|index| Cell::at(index, sheet.cols)));
-        Self { marks, ..Self::pack((sheet.rows(), sheet.cols), sheet.cells.chunks(sheet.cols)) }
+        let marks = sheet.ends.map(|end| end.map(|index| Cell::at(index, sheet.cols)));
+        Self { marks, ..Self::pack(sheet.size(), sheet.cells.chunks(sheet.cols)) }
     }
 
     pub(super) fn tile_count(&self) -> usize {
@@ -151,6 +151,14 @@ impl Map {
     pub fn route(self, piece: Piece, from: Option<Cell>, to: Option<Cell>) -> Result<Route, InputError> {
         let (start, target) = (self.end(START, from)?, self.end(TARGET, to)?);
         Ok(Route { map: self, piece, start, target })
+    }
+
+    /// The same map with these ends in place of those that it marks. They must be free.
+    pub(crate) fn with_ends(mut self, ends: [Option<Cell>; 2]) -> Result<Self, InputError> {
+        for (which, given) in ends.into_iter().enumerate().filter(|(_, given)| given.is_some()) {
+            self.marks[which] = Some(self.end(which, given)?);
+        }
+        Ok(self)
     }
 
     /// The start or the target: the cell given, or else the one marked. It must be free.

@@ -13,7 +13,6 @@
 
 mod best_first;
 mod labels;
-mod letters;
 mod map;
 mod moving_ai;
 mod piece;
@@ -22,7 +21,6 @@ mod position;
 mod reader;
 mod rules;
 mod solve;
-mod space_floor;
 pub(crate) mod squares;
 mod wave;
 mod why;

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::grid::placed_words;
+use crate::text::words::placed_words;
 use crate::{Cell, InputError};
 
 /// The cells from the start to the target. As text they count from 1: `1,1 2,2 2,3`; brackets around them are allowed.

@@ -3,48 +3,10 @@
 use std::io::Read;
 use std::str::FromStr;
 
-use super::moving_ai::{MOVING_AI, SCENARIO};
-use super::space_floor::SPACE_FLOOR;
-use super::squares::{self, CHESSBOARD, Pairs};
-use super::{Map, letters};
-use crate::grid::{Alphabet, GridReader, JSON_ROWS, Sheet, Syntax, Unique, entries, only_entry};
-use crate::{Entry, FreeDigit, InputError, Note};
-
-/// The lowest bit of a code says that the cell is free.
-const fn alphabet(cells: &'static [(u8, u8)], legend: &'static str) -> Alphabet {
-    const ENDS: &[Unique] = &[Unique { code: 3, name: "start" }, Unique { code: 5, name: "target" }];
-    Alphabet { spare_letters: 2, ..Alphabet::new(cells, ENDS, legend) }
-}
-
-const MARKS: Syntax = Syntax {
-    alphabet: &Alphabet {
-        has_binary_form: true,
-        ..alphabet(
-            &[(b'.', 1), (b'#', 0), (b'S', 3), (b'T', 5)],
-            ". free, # forbidden, and S and T or any two letters for the ends",
-        )
-    },
-    dialects: &[MOVING_AI, SCENARIO, SPACE_FLOOR, JSON_ROWS],
-    most_cells: Map::MAX_CELLS,
-    is_solution: |_| false,
-};
-const ZERO_FREE: Syntax = Syntax {
-    alphabet: &alphabet(&[(b'0', 1), (b'1', 0), (b'S', 3), (b'T', 5)], "0 free, 1 forbidden, S start or T target"),
-    dialects: &[JSON_ROWS],
-    ..MARKS
-};
-const ONE_FREE: Syntax = Syntax {
-    alphabet: &alphabet(&[(b'1', 1), (b'0', 0), (b'S', 3), (b'T', 5)], "1 free, 0 forbidden, S start or T target"),
-    ..ZERO_FREE
-};
-
-fn syntax(free: Option<FreeDigit>) -> &'static Syntax {
-    match free {
-        None => &MARKS,
-        Some(FreeDigit::Zero) => &ZERO_FREE,
-        Some(FreeDigit::One) => &ONE_FREE,
-    }
-}
+use super::squares::{self, CHESSBOARD};
+use super::{Map, moving_ai};
+use crate::text::{Alphabet, Block, File, Job, Key, PuzzleData, Settings, Syntax, entries, only_entry};
+use crate::{Entry, FreeDigit, InputError, Marks, Note};
 
 /// What a file of maps may leave unsaid.
 #[derive(Clone, Debug, Default)]
@@ -54,6 +16,16 @@ pub struct ReadOptions {
     pub free: Option<FreeDigit>,
     /// Says that the file holds pairs of chess squares, on a board of these rows and columns rather than 8 x 8.
     pub size: Option<(usize, usize)>,
+    /// For grids in other marks than the usual ones.
+    pub marks: Marks,
+    /// Whether the caller names the start and the target, whatever a map marks.
+    pub(crate) has_given_ends: [bool; 2],
+}
+
+impl ReadOptions {
+    fn alphabet(&self) -> Alphabet {
+        Alphabet { job: Job::Route, given: self.marks.with_free(self.free), has_given_ends: self.has_given_ends }
+    }
 }
 
 impl Map {
@@ -64,38 +36,46 @@ impl Map {
 
     /// Like [`Self::read_all`], with options.
     pub fn read_with<'a>(input: impl Read + 'a, options: ReadOptions) -> impl Iterator<Item = Entry<Self>> {
-        std::iter::once_with(move || -> Box<dyn Iterator<Item = Entry<Self>>> {
-            let syntax = syntax(options.free);
-            let mut lines = syntax.lines(input);
-            let error = match (squares::is_meant(&mut lines), options.size) {
-                (Ok(true), size) => return Box::new(entries(Pairs::new(lines, size.unwrap_or(CHESSBOARD)))),
-                (Ok(false), None) => {
-                    return Box::new(
-                        entries(GridReader::new(lines, syntax)).map(|entry| entry.and_then(Self::with_ends)),
-                    );
-                }
-                (Ok(false), Some(_)) => {
-                    InputError::at(1, 1, "a board's size is given, so pairs of squares such as e2 e4 are expected")
-                }
-                (Err(error), _) => error,
+        let alphabet = options.alphabet();
+        let syntax = Syntax::new(&[Job::Route], alphabet.given.clone(), Self::MAX_CELLS);
+        let syntax = syntax.with_own_notation(|lines, skip, marks| {
+            Ok(moving_ai::starts(lines, skip)? || (marks.is_empty() && squares::starts(lines, skip)?))
+        });
+        entries(File::new(input, syntax), move |file, notes| {
+            let is_own = file.is_at_own_notation();
+            let map = if is_own && !moving_ai::starts(&mut file.lines, 0)? {
+                squares::read(file, options.size.unwrap_or(CHESSBOARD))?
+            } else if options.size.is_some() {
+                let message = "a board's size is given, so pairs of squares such as e2 e4 are expected";
+                return Err(file.abandon(message));
+            } else if is_own {
+                Self::from_sheet(&file.own_notation(moving_ai::read)?)
+            } else {
+                Self::from_sheet(&alphabet.read_next(file, Self::MAX_CELLS, notes)?)
             };
-            Box::new(std::iter::once(Entry::noting(|_| Err(error))))
+            map.with_stated_ends(file.settings()?)
         })
-        .flatten()
     }
 
-    /// See [`Sheet::from_marks`].
-    pub(crate) fn from_marks<V: std::fmt::Display>(
-        rows: impl ExactSizeIterator<Item = impl Iterator<Item = Result<char, V>>>,
-        free: Option<FreeDigit>,
+    pub(crate) fn from_data(
+        data: &PuzzleData,
+        options: &ReadOptions,
         notes: &mut Vec<Note>,
     ) -> Result<Self, InputError> {
-        Self::with_ends(Sheet::from_marks(rows, syntax(free))?, notes)
+        let (settings, mut alphabet) = (data.stated_settings(), options.alphabet());
+        alphabet.given = alphabet.given.over(&settings.get(Key::Marks)?.unwrap_or_default());
+        let block = Block::from_array(&data.rows, 1, Self::MAX_CELLS)?;
+        Self::from_sheet(&alphabet.read(block, Self::MAX_CELLS, notes)?).with_stated_ends(&settings)
     }
 
-    fn with_ends(mut sheet: Sheet, notes: &mut Vec<Note>) -> Result<Self, InputError> {
-        letters::find_ends(&mut sheet, notes)?;
-        Ok(Self::from_sheet(&sheet))
+    /// A cell has one mark, so a target that is also the start is a setting.
+    pub(crate) fn data(&self) -> PuzzleData {
+        PuzzleData::of_marks(self.text_rows()).with(Key::To, self.target().filter(|_| self.target() == self.start()))
+    }
+
+    fn with_stated_ends(self, settings: &Settings) -> Result<Self, InputError> {
+        let ends = settings.ends(self.marks, |cell| self.is_free(cell))?;
+        self.with_ends(ends)
     }
 }
 

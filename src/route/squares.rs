@@ -1,8 +1,10 @@
 //! Chess squares, and files whose every line is a pair of them on an open board.
 
 use super::Map;
-use crate::grid::{Caption, CaseCount, Gap, Line, Lines, Remark, Source, placed_words};
-use crate::{Cell, InputError, Note, Setting};
+use crate::grid::Size;
+use crate::text::words::{placed_words, without_comment};
+use crate::text::{File, Line, Lines};
+use crate::{Cell, InputError, Setting};
 
 pub(crate) const CHESSBOARD: (usize, usize) = (8, 8);
 
@@ -33,7 +35,7 @@ impl Map {
 
 /// The two squares of `e2 e4`, `e2-e4` or `e2e4`, each after its column.
 fn pair(line: &Line) -> Option<[(usize, &str); 2]> {
-    let words: Vec<_> = placed_words(&line.text, ",;-\"").take(3).collect();
+    let words: Vec<_> = placed_words(without_comment(&line.text), ",;-\"").take(3).collect();
     let pair = match words[..] {
         [from, to] => [from, to],
         [(column, both)] => {
@@ -45,83 +47,33 @@ fn pair(line: &Line) -> Option<[(usize, &str); 2]> {
     pair.iter().all(|(_, name)| file_and_rank(name).is_some()).then_some(pair)
 }
 
-/// Whether the file holds pairs: the first comes within its first lines, and no grid comes before or right after it.
-pub(super) fn is_meant(lines: &mut Lines<'_>) -> Result<bool, InputError> {
-    /// Room for a title, a table's heading and a number of cases.
-    const HEADINGS: usize = 3;
-    let is_drawn = |line: &Line| line.text.trim_start().starts_with(['.', '#', '[']) || line.size().is_some();
-    let mut skip = 0;
-    for _ in 0..=HEADINGS {
-        match lines.content_below(skip)? {
-            Some((at, line)) if pair(line).is_some() => {
-                let is_more = |(_, next): (usize, &Line)| pair(next).is_some() || !next.text.contains(['.', '#']);
-                return Ok(lines.content_below(at + 1)?.is_none_or(is_more));
-            }
-            Some((at, line)) if !is_drawn(line) => skip = at + 1,
-            _ => break,
-        }
-    }
-    Ok(false)
+/// Whether the line after `skip` is meant as a pair: it begins with a square, and is not the title of a drawn map.
+pub(super) fn starts(lines: &mut Lines<'_>, skip: usize) -> Result<bool, InputError> {
+    /// A pair with a comment is shorter, and a row of a map may be far longer.
+    const LONGEST: usize = 200;
+    let begins_with_square = |line: &Line| {
+        let is_square = |(_, word)| file_and_rank(word).is_some();
+        line.text.len() <= LONGEST
+            && (pair(line).is_some() || placed_words(&line.text, ",;-\"").next().is_some_and(is_square))
+    };
+    let is_drawn = |(_, below): (usize, &Line)| {
+        pair(below).is_none() && without_comment(&below.text).contains(['.', '#']) && !below.text.starts_with("# ")
+    };
+    Ok(lines.peek(skip)?.is_some_and(begins_with_square) && !lines.content_below(skip + 1)?.is_some_and(is_drawn))
 }
 
-pub(super) struct Pairs<'a> {
-    lines: Lines<'a>,
-    size: (usize, usize),
-    case_count: Option<CaseCount>,
-    has_begun: bool,
-}
-
-impl<'a> Pairs<'a> {
-    pub fn new(lines: Lines<'a>, size: (usize, usize)) -> Self {
-        Self { lines, size, case_count: None, has_begun: false }
-    }
-}
-
-impl Source for Pairs<'_> {
-    type Puzzle = Map;
-
-    /// A pair is its own title.
-    fn gap(&mut self, gap: &mut Gap) -> Result<bool, InputError> {
-        while !self.lines.is_at_closing()?
-            && let Some(line) = self.lines.peek(0)?
-        {
-            match (line.remark(), pair(line), line.lone_number()) {
-                (None, Some([(_, from), (_, to)]), _) => {
-                    gap.add_blank();
-                    gap.add(Caption::Marked, &format!("{from} {to}"));
-                    return Ok(true);
-                }
-                (Some(Remark::Blank | Remark::Comment | Remark::Title(_)), ..) => {}
-                _ if self.has_begun => return Ok(true),
-                (.., cases) => {
-                    self.case_count = cases.map(|cases| CaseCount { line: line.number, cases }).or(self.case_count)
-                }
-            }
-            self.lines.next()?;
-        }
-        Ok(false)
-    }
-
-    fn puzzle(&mut self, _: &mut Vec<Note>) -> Result<Map, InputError> {
-        self.has_begun = true;
-        let line = self.lines.next()?.expect("the gap ended at a line");
-        let [from, to] = pair(&line).ok_or_else(|| line.error(1, "expected two squares, such as e2 e4"))?;
-        let mut map = Map::open(self.size.0, self.size.1)?;
-        let end = |(column, name): (usize, &str)| {
-            map.square(name).map_err(|error| {
-                line.error(column, error.message()).settled_by(is_square(name).then_some(Setting::Size))
-            })
-        };
-        map.marks = [Some(end(from)?), Some(end(to)?)];
-        self.lines.mark_useful();
-        Ok(map)
-    }
-
-    fn bytes_read(&self) -> usize {
-        self.lines.bytes_read
-    }
-
-    fn case_count(&self) -> Option<CaseCount> {
-        self.case_count
-    }
+/// Reads the next line as a pair, which is its own title.
+pub(super) fn read(file: &mut File<'_>, (rows, cols): Size) -> Result<Map, InputError> {
+    let stated = file.size();
+    let line = file.own_notation(|lines| Ok(lines.next()?.expect("a pair begins on the next line")))?;
+    let [from, to] = pair(&line).ok_or_else(|| line.error(1, "expected two squares, such as e2 e4"))?;
+    file.set_title(format!("{} {}", from.1, to.1));
+    stated.map_or(Ok(()), |stated| stated.check((rows, cols)).map_err(|error| error.settled_by(Setting::Size)))?;
+    let mut map = Map::open(rows, cols)?;
+    let end = |(column, name): (usize, &str)| {
+        let setting = is_square(name).then_some(Setting::Size);
+        map.square(name).map_err(|error| error.placed(line.number, column).settled_by(setting))
+    };
+    map.marks = [Some(end(from)?), Some(end(to)?)];
+    Ok(map)
 }

@@ -29,6 +29,7 @@ macro_rules! as_string {
 }
 
 as_string!(
+    crate::Marks,
     crate::cave::Plan,
     crate::route::Piece,
     crate::slide::Metric,

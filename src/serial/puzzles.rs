@@ -1,15 +1,15 @@
 //! Puzzles. A grid of single characters is a list of rows, each a string.
 
-use std::convert::Infallible;
-
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::cave::Cave;
-use crate::count::{self, Board};
+use crate::count::{self, Board, Ground};
 use crate::route::{Distances, Map, Piece, Route};
+use crate::slide::notation::PLAIN_MARKS;
 use crate::slide::{Metric, Notation, Puzzle, ReadOptions, Side};
-use crate::{Cell, InputError};
+use crate::text::{Job, PuzzleData};
+use crate::{Cell, InputError, Marks};
 
 macro_rules! as_rows {
     ($type:ty, $build:expr) => {
@@ -22,15 +22,18 @@ macro_rules! as_rows {
         impl<'de> Deserialize<'de> for $type {
             fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
                 let rows = Vec::<String>::deserialize(deserializer)?;
-                $build(rows.iter().map(|row| row.chars().map(Ok::<_, Infallible>))).map_err(D::Error::custom)
+                $build(&PuzzleData::of_marks(rows.into_iter())).map_err(D::Error::custom)
             }
         }
     };
 }
 
-as_rows!(Cave, Cave::from_marks);
-as_rows!(Map, |rows| Map::from_marks(rows, None, &mut Vec::new()));
-as_rows!(Board, |rows| Board::from_marks(rows, count::Notation::Marks));
+as_rows!(Cave, |data| Cave::from_data(data, &Marks::default()));
+as_rows!(Map, |data| Map::from_data(data, &Default::default(), &mut Vec::new()));
+as_rows!(Board, |data| {
+    Ground::from_data(data, Job::Dominoes, count::Notation::Marks, &Marks::default(), &mut Vec::new())
+        .and_then(|(ground, _)| ground.into_board())
+});
 
 #[derive(Serialize, Deserialize)]
 struct RouteParts {
@@ -84,11 +87,16 @@ impl Serialize for Puzzle {
 
 impl SlideParts {
     fn build(self) -> Result<Puzzle, InputError> {
-        let options =
-            ReadOptions { notation: Notation::Rush, car: self.red_car, exit: self.exit, ..ReadOptions::default() };
+        let options = ReadOptions {
+            notation: Notation::Rush,
+            car: self.red_car,
+            exit: self.exit,
+            marks: PLAIN_MARKS.parse()?,
+            ..ReadOptions::default()
+        };
         let puzzle = match options.car {
             Some(_) => Puzzle::from_start_rows(&self.start, &options),
-            None => Puzzle::from_rows(&self.start, &self.goal),
+            None => Puzzle::from_plain_rows(&self.start, &self.goal),
         };
         puzzle?.metric(self.metric).with_gates(self.gates)
     }

@@ -197,7 +197,7 @@ impl Recipe {
         let puzzle = if self.is_rush {
             Puzzle::from_start_rows(&grid(blocks), &ReadOptions { notation: Notation::Rush, ..ReadOptions::default() })
         } else {
-            Puzzle::from_rows(&grid(blocks), &grid(&[self.goal()]))
+            Puzzle::from_plain_rows(&grid(blocks), &grid(&[self.goal()]))
         };
         puzzle.expect("the blocks lie apart on the board").metric(self.metric)
     }

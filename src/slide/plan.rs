@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::{Metric, Puzzle};
-use crate::grid::placed_words;
+use crate::text::words::placed_words;
 use crate::{Direction, InputError};
 
 /// One piece and its path.

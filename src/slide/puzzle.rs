@@ -2,6 +2,7 @@
 
 use super::tokens::{MOST_CELLS, Names, Token};
 use super::{Metric, Side};
+use crate::text::Role;
 use crate::{Cell, Direction, InputError};
 
 /// A piece's cells, as rows down and columns right of its *anchor*: its first cell in reading order.
@@ -39,7 +40,7 @@ pub(crate) struct Demand {
 /// A board with walls and pieces, a goal, and the metric in which to count.
 ///
 /// It parses from a start grid, a blank line and a goal grid, or from Rush Hour's line of 36 characters. It displays in
-/// a form that parses back, but for the metric: the two grids, or Rush Hour's one grid and a line that names the red car.
+/// a form that parses back: the two grids, or Rush Hour's one grid and a line that names the red car.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Puzzle {
     pub(crate) cols: usize,
@@ -76,7 +77,8 @@ impl Puzzle {
             if pieces.iter().any(|piece| piece.name == token.name) {
                 let is_code = |token: &Token| token.name == "." || token.name.len() == 1 && token.number().is_some();
                 let hint = "; numbers that stand for shapes do not say where one piece ends";
-                return Err(apart(token).explained(if start.tokens.iter().all(is_code) { hint } else { "" }));
+                let error = apart(token).explained(if start.tokens.iter().all(is_code) { hint } else { "" });
+                return Err(error.settled_by_marks(Role::Single.given_to(&token.name)));
             }
             pieces.push(Piece { name: token.name.clone(), shape: shape_of(&cells), anchor: cells[0], freedom: 0b1111 });
         }

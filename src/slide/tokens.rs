@@ -1,13 +1,12 @@
 //! A grid of names, each with its place in the text.
 
-use unicode_segmentation::UnicodeSegmentation;
-
-use crate::grid::{Line, check_size, placed_words, uneven_row};
+use crate::text::words::number;
+use crate::text::{Grid, SPACE};
 use crate::{Cell, Direction, InputError};
 
 pub(super) const MOST_CELLS: usize = 4096;
 
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub(super) struct Token {
     pub name: String,
     pub line: usize,
@@ -20,110 +19,40 @@ impl Token {
     }
 
     pub fn number(&self) -> Option<usize> {
-        self.name.starts_with(|ch: char| ch.is_ascii_digit()).then(|| self.name.parse().ok())?
+        number(&self.name)
+    }
+
+    /// Refuses a name that a plan could not spell.
+    pub fn check_name(&self) -> Result<(), InputError> {
+        if self.name.contains(|ch: char| ch.is_control() || ch == char::REPLACEMENT_CHARACTER) {
+            Err(self.error("a control character, or bytes that are not UTF-8 text"))
+        } else if self.name != SPACE && self.name.contains(|ch: char| ch.is_whitespace() || ",;\"".contains(ch)) {
+            let expected = "expected . # or a name without spaces, commas, semicolons or quotes";
+            Err(self.error(format!("a stray value {:?}: {expected}", self.name)))
+        } else {
+            Ok(())
+        }
     }
 }
 
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub(super) struct Names {
     pub cols: usize,
     pub tokens: Vec<Token>,
 }
 
-/// The words of a line, up to its comment.
-pub(super) fn words(line: &Line) -> Vec<Token> {
-    let text = line.text.trim_end();
-    // Semicolons with no space anywhere part cells, as in a spreadsheet's file; otherwise one starts a comment.
-    let is_table = !text.contains(char::is_whitespace)
-        && (text.matches(';').count() > 1 || text.split(';').all(|field| field.chars().count() == 1));
-    let text = if is_table { text } else { text.split(';').next().unwrap_or(text) };
-    // More than any grid may have is enough to refuse it.
-    let words = placed_words(text, ",;\"").take(MOST_CELLS + 1);
-    let mut words: Vec<Token> =
-        words.map(|(column, word)| Token { name: word.into(), line: line.number, column }).collect();
-    // After numbers, a `#` with words behind it is no wall.
-    let numbers = words.iter().take_while(|word| word.number().is_some()).count();
-    if numbers > 0 && is_prose(&words[numbers..]) {
-        words.truncate(numbers);
-    }
-    words
-}
-
-/// Whether these words are a `#` and a remark, rather than a wall and names.
-pub(super) fn is_prose(words: &[Token]) -> bool {
-    let is_long = |word: &Token| word.name.chars().filter(|ch| ch.is_alphabetic()).count() >= 3;
-    let has_empty_cell = words.iter().any(|word| word.name == ".");
-    words.len() > 1 && words[0].name.starts_with('#') && words.iter().any(is_long) && !has_empty_cell
-}
-
-/// Splits a word into what a reader sees as single characters.
-pub(super) fn letters(word: &Token) -> Vec<Token> {
-    let mut column = word.column;
-    let token = |letter: &str| {
-        column += letter.chars().count();
-        Token { name: letter.into(), line: word.line, column: column - letter.chars().count() }
-    };
-    word.name.graphemes(true).take(MOST_CELLS + 1).map(token).collect()
-}
-
-/// The cells of a line, if it is the only one to go by.
-pub(super) fn cells(line: &Line) -> Vec<Token> {
-    match &words(line)[..] {
-        [word] => letters(word),
-        words => words.to_vec(),
-    }
-}
-
 impl Names {
-    /// With `is_one_column`, a lone word is one name rather than a name a letter.
-    pub fn new<'a>(lines: impl IntoIterator<Item = &'a Line>, is_one_column: bool) -> Result<Self, InputError> {
-        let mut names = Self { cols: 0, tokens: Vec::new() };
-        for line in lines {
-            line.refuse_empty_cells()?;
-            let row = if is_one_column { words(line) } else { cells(line) };
-            names.add_row(row, (line.number, line.text.trim_end().chars().count() + 1))?;
-        }
-        Ok(names)
-    }
-
-    /// Takes an array. An error's line and column are those of the array, whose first row is line `top`.
-    pub fn from_rows<R: AsRef<[S]>, S: AsRef<str>>(rows: &[R], top: usize) -> Result<Self, InputError> {
-        check_size(rows.len(), rows.first().map_or(0, |row| row.as_ref().len()), MOST_CELLS)
-            .map_err(InputError::new)?;
-        let mut names = Self { cols: 0, tokens: Vec::new() };
-        for (line, row) in (top..).zip(rows) {
-            let token = |(column, name): (usize, &S)| Token { name: name.as_ref().into(), line, column };
-            let row: Vec<Token> = (1..).zip(row.as_ref()).map(token).collect();
-            // A plan could not spell such a name.
-            let is_unfit = |ch: char| ch.is_whitespace() || ",;\"".contains(ch);
-            if let Some(bad) = row.iter().find(|token| token.name.is_empty() || token.name.contains(is_unfit)) {
-                return Err(bad.error(format!(
-                    "a stray value {:?}: expected . # or a name without spaces, commas, semicolons or quotes",
-                    bad.name
-                )));
+    pub fn new(grid: &Grid) -> Result<Self, InputError> {
+        let mut tokens = Vec::new();
+        for (row, cells) in grid.rows() {
+            for (column, name) in cells {
+                let (line, column) = grid.block.place(row, column);
+                let token = Token { name: name.into_owned(), line, column };
+                token.check_name()?;
+                tokens.push(token);
             }
-            let end = (line, row.len() + 1);
-            names.add_row(row, end)?;
         }
-        Ok(names)
-    }
-
-    /// `end` is the line and the column after the row's last cell.
-    fn add_row(&mut self, row: Vec<Token>, (line, end): (usize, usize)) -> Result<(), InputError> {
-        if let Some(bad) = row
-            .iter()
-            .find(|token| token.name.contains(|ch: char| ch.is_control() || ch == char::REPLACEMENT_CHARACTER))
-        {
-            return Err(bad.error("a control character, or bytes that are not UTF-8 or UTF-16 text"));
-        }
-        if self.tokens.is_empty() {
-            self.cols = row.len();
-        } else if row.len() != self.cols {
-            let column = row.get(self.cols).map_or(end, |token| token.column);
-            return Err(InputError::at(line, column, uneven_row(row.len(), self.cols)));
-        }
-        self.tokens.extend(row);
-        check_size(1, self.tokens.len(), MOST_CELLS).map_err(|message| InputError::at(line, 1, message))
+        Ok(Self { cols: grid.size().1, tokens })
     }
 
     pub fn has(&self, name: &str) -> bool {

@@ -29,9 +29,37 @@ impl JobOption {
         let first_line =
             |error: clap::Error| error.to_string().lines().next().unwrap_or_default().replace("error:", "--job:");
         let question = arguments.map_err(first_line)?.command.question();
+        let mut flags = self.job.split_whitespace().filter(|word| word.starts_with("--"));
+        if let Some(flag) = flags.find(|flag| !self.takes(flag.split('=').next().unwrap_or(flag))) {
+            return Err(format!("--job takes the options that say what the puzzle is, and {flag} is none of them"));
+        }
         question.ok_or_else(|| {
             "--job takes cave, route, slide, dominoes, cycles or paths, with options but no files".into()
         })
+    }
+
+    /// Whether a flag says how to read a test, or which number is its answer. Any other would be ignored.
+    fn takes(&self, flag: &str) -> bool {
+        const OF_PUZZLE: [&str; 15] = [
+            "--marks",
+            "--free",
+            "--sizes",
+            "--piece",
+            "--from",
+            "--to",
+            "--distances",
+            "--metric",
+            "--rush",
+            "--goal",
+            "--car",
+            "--exit",
+            "--mod",
+            "--covers",
+            "--exists",
+        ];
+        // For a count, a size is a puzzle in place of the tests.
+        let reads_size = matches!(self.job.split_whitespace().next(), Some("route" | "slide"));
+        OF_PUZZLE.contains(&flag) || (flag == "--size" && reads_size)
     }
 }
 
@@ -104,10 +132,10 @@ impl Errand for Visit<'_> {
 
     fn run<Q: Question>(self, question: &Q) {
         let mut entries = question.read(self.input).enumerate().peekable();
-        while let Some((number, Entry { title, puzzle, notes })) = entries.next() {
+        while let Some((number, Entry { title, puzzle, notes, settings })) = entries.next() {
             let posed = puzzle.as_ref().map(|puzzle| (question, puzzle));
             let case = posed.as_ref().map(|posed| Case(posed)).map_err(|&error| error.clone());
-            if !(self.visit)(Entry { title, puzzle: case, notes }, number == 0 && entries.peek().is_none()) {
+            if !(self.visit)(Entry { title, puzzle: case, notes, settings }, number == 0 && entries.peek().is_none()) {
                 break;
             }
         }

@@ -141,7 +141,7 @@ impl<'a> Contest<'a> {
         match open(file) {
             Err(error) => self.omit(bad(file, format!("cannot be opened: {error}"))),
             Ok((input, _)) => {
-                let visit = &mut |Entry { title, puzzle, notes }: Entry<Case<'_>>, is_alone: bool| {
+                let visit = &mut |Entry { title, puzzle, notes, .. }: Entry<Case<'_>>, is_alone: bool| {
                     number += 1;
                     // A folder of tests goes by its files' names.
                     let name = puzzle_name(title.filter(|_| !is_alone), &file.display().to_string(), number);

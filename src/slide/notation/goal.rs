@@ -48,7 +48,7 @@ impl Goal {
                 return Ok(goal);
             }
         };
-        if !tiles::is_complete(start) {
+        if !tiles::is_complete(&start.tokens, |name| name == ".") {
             let last = rows * cols - 1;
             return Err(
                 first.error(format!("the goal {self} needs one empty cell and each tile from 1 to {last} once"))

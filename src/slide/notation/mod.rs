@@ -1,35 +1,35 @@
-//! The ways in which people write sliding-block puzzles, a file for each, and arrays.
+//! The ways in which people write sliding-block puzzles.
 
-mod block;
 mod car_list;
-mod empty_mark;
 mod goal;
-mod json;
 mod options;
-mod pair;
-mod passages;
-pub mod print;
 mod reader;
+mod roles;
 mod rush;
-mod tile_lines;
 mod tiles;
 
+use std::fmt;
 use std::io::Read;
 use std::str::FromStr;
 
 pub use goal::Goal;
 pub use options::{Notation, ReadOptions};
+pub(crate) use reader::Written;
 
-use super::Puzzle;
-use super::tokens::Names;
-use crate::grid::{entries, only_entry};
+use super::{Metric, Puzzle, Side};
+use crate::text::{Key, PuzzleData, Row, only_entry};
 use crate::{Entry, InputError, Note};
-use block::Block;
-use reader::Reader;
+
+/// With these marks no other is taken for an empty cell or a wall, so names stay as they are.
+pub(crate) const PLAIN_MARKS: &str = "empty=.,wall=#";
+
+fn array<R: AsRef<[S]>, S: AsRef<str>>(rows: &[R]) -> Vec<Row> {
+    rows.iter().map(|row| Row::Names(row.as_ref().iter().map(|name| name.as_ref().into()).collect())).collect()
+}
 
 impl Puzzle {
     /// A puzzle from the rows of its start and of its goal. A cell is `.` empty (in the goal: anything), `#` a wall, or
-    /// the name of a piece. If the start has no `.`, then `0`, `_`, `x`, `*` or `@` is the empty cell.
+    /// the name of a piece. If the start has no `.`, then a mark such as `0` or `_` is the empty cell.
     /// An error's line counts as if the goal stood below the start and a blank line.
     ///
     /// ```
@@ -38,9 +38,14 @@ impl Puzzle {
     /// # Ok::<(), gridwit::InputError>(())
     /// ```
     pub fn from_rows<R: AsRef<[S]>, S: AsRef<str>>(start: &[R], goal: &[R]) -> Result<Self, InputError> {
-        let start = Grid::rows(start, None)?;
-        let goal = Grid::rows(goal, Some(&start))?;
-        Self::from_parts(start, Some(goal), &ReadOptions::default(), &mut Vec::new())
+        let data = PuzzleData { rows: array(start), goal: Some(array(goal)), ..PuzzleData::default() };
+        Self::from_data(&data, &ReadOptions::default(), &mut Vec::new())
+    }
+
+    /// The same for rows in which only `.` and `#` name no piece.
+    pub(crate) fn from_plain_rows<R: AsRef<[S]>, S: AsRef<str>>(start: &[R], goal: &[R]) -> Result<Self, InputError> {
+        let data = PuzzleData { rows: array(start), goal: Some(array(goal)), ..PuzzleData::default() };
+        Self::from_data(&data.with(Key::Marks, Some(PLAIN_MARKS)), &ReadOptions::default(), &mut Vec::new())
     }
 
     /// A puzzle from the rows of its start alone. `options` give it a goal, or Rush Hour's rules.
@@ -48,7 +53,32 @@ impl Puzzle {
         start: &[R],
         options: &ReadOptions,
     ) -> Result<Self, InputError> {
-        Self::from_parts(Grid::rows(start, None)?, None, options, &mut Vec::new())
+        Self::from_data(&PuzzleData { rows: array(start), ..PuzzleData::default() }, options, &mut Vec::new())
+    }
+
+    pub(crate) fn from_data(
+        data: &PuzzleData,
+        options: &ReadOptions,
+        notes: &mut Vec<Note>,
+    ) -> Result<Self, InputError> {
+        reader::from_data(data, options, notes)
+    }
+
+    /// It has marks only where its names would otherwise be misread or refused.
+    pub(crate) fn data(&self) -> PuzzleData {
+        let gates: Vec<String> = self.gates.iter().map(ToString::to_string).collect();
+        let data = PuzzleData {
+            rows: array(&self.start_rows()),
+            goal: Some(array(&self.goal_rows())),
+            ..PuzzleData::default()
+        }
+        .with(Key::Metric, Some(self.metric).filter(|&metric| metric != Metric::default()))
+        .with(Key::RedCar, self.red_car())
+        .with(Key::Exit, self.exit().filter(|&side| side != Side::default()))
+        .with(Key::Gates, Some(gates.join(" ")).filter(|gates| !gates.is_empty()));
+        let reads_back = Self::from_data(&data, &ReadOptions::default(), &mut Vec::new())
+            .is_ok_and(|puzzle| puzzle.start_rows() == self.start_rows());
+        data.with(Key::Marks, (!reads_back).then_some(PLAIN_MARKS))
     }
 
     /// The puzzles of a file, one by one. A bad one does not hide those after it.
@@ -58,35 +88,7 @@ impl Puzzle {
 
     /// Like [`Self::read_all`], with options.
     pub fn read_with<'a>(input: impl Read + 'a, options: ReadOptions) -> impl Iterator<Item = Entry<Self>> {
-        entries(Reader::new(input, options))
-    }
-
-    /// Without a `goal`, the options must give one.
-    pub(crate) fn from_parts(
-        Grid(start): Grid,
-        goal: Option<Grid>,
-        options: &ReadOptions,
-        notes: &mut Vec<Note>,
-    ) -> Result<Self, InputError> {
-        match goal {
-            Some(Grid(goal)) => pair::puzzle(start, goal, notes),
-            None => pair::lone_puzzle(start, options, notes),
-        }
-    }
-}
-
-/// A start or a goal, by itself.
-pub(crate) struct Grid(Block);
-
-impl Grid {
-    pub fn text(text: &[u8], start: Option<&Self>) -> Result<Self, InputError> {
-        Reader::new(text, ReadOptions::default()).only_grid(start.map(|start| &start.0)).map(Self)
-    }
-
-    /// A goal's rows are numbered as if they stood below its `start` and a blank line.
-    pub fn rows<R: AsRef<[S]>, S: AsRef<str>>(rows: &[R], start: Option<&Self>) -> Result<Self, InputError> {
-        Names::from_rows(rows, start.map_or(1, |start| start.0.names.size().0 + 2))
-            .map(|names| Self(Block::exactly(names)))
+        reader::puzzles(input, options)
     }
 }
 
@@ -95,5 +97,11 @@ impl FromStr for Puzzle {
 
     fn from_str(text: &str) -> Result<Self, InputError> {
         only_entry(Self::read_all(text.as_bytes(), Notation::default())).puzzle
+    }
+}
+
+impl fmt::Display for Puzzle {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.data().fmt(f)
     }
 }

@@ -1,202 +1,240 @@
-//! A file of sliding-block puzzles: finds where each begins, and hands it to the notation that knows it.
+//! From the blocks of a file, or from arrays, to puzzles: which grid is a start, and where its goal comes from.
 
 use std::io::Read;
 
-use super::block::{self, Block, is_note};
-use super::passages::Passages;
-use super::{Notation, ReadOptions, car_list, json, pair, rush, tile_lines, tiles};
-use crate::grid::{Caption, CaseCount, Gap, Line, Lines, Remark, Source, empty_input};
+use super::rush::{self, Rules};
+use super::{Goal, Notation, PLAIN_MARKS, ReadOptions, car_list, roles, tiles};
+use crate::grid::Size;
 use crate::slide::Puzzle;
-use crate::slide::tokens::{self, Names};
-use crate::{InputError, Note};
+use crate::slide::tokens::{MOST_CELLS, Names};
+use crate::text::words::has_word;
+use crate::text::{
+    Alphabet, Block, File, Grid, Heading, Job, Key, PuzzleData, Role, Row, SPACE, Settings, SizeLine, Spaces, Syntax,
+    entries, only_entry,
+};
+use crate::{Entry, InputError, Marks, Note, Setting};
 
-pub(super) struct Reader<'a> {
-    lines: Lines<'a>,
-    options: ReadOptions,
-    /// The number of the line below the last one-line Rush Hour board. What stands there is meant as another.
-    next_rush_line: Option<usize>,
-    case_count: Option<CaseCount>,
-    has_begun: bool,
+/// A start or a goal as it is written: its marks have no roles yet, and it may be a flat list.
+#[derive(Clone, Debug)]
+pub(crate) struct Written {
+    pub(super) names: Names,
+    pub(super) size_line: Option<SizeLine>,
+    /// Whether its shape is beyond doubt, as an array's is.
+    pub(super) is_exact: bool,
 }
 
-impl Source for Reader<'_> {
-    type Puzzle = Puzzle;
-
-    fn gap(&mut self, gap: &mut Gap) -> Result<bool, InputError> {
-        let mut has_title = false;
-        while self.skip_remarks(gap)? {
-            json::refuse(&mut self.lines)?;
-            if self.has_begun && self.is_at_trailer()? {
-                self.lines.next()?;
-            } else if !has_title && self.is_title()? {
-                has_title = true;
-                gap.add(Caption::Unmarked, &self.lines.next()?.map(|line| line.text).unwrap_or_default());
-            } else if !self.has_begun && self.case_count.is_none() && self.note_case_count()? {
-                self.lines.next()?;
-            } else {
-                return Ok(true);
-            }
-        }
-        Ok(false)
-    }
-
-    fn puzzle(&mut self, notes: &mut Vec<Note>) -> Result<Puzzle, InputError> {
-        self.has_begun = true;
-        let first = self.lines.next()?.expect("the gap ended at a line");
-        let mut passages = Passages::default();
-        let puzzle = if self.is_rush_line(&first) {
-            self.next_rush_line = Some(first.number + 1);
-            let options = self.options_with(&mut passages, notes)?;
-            let names = rush::one_line(&first).ok_or_else(|| first.error(1, "a Rush Hour line has 36 characters"))?;
-            rush::puzzle(names, &options, notes)
-        } else if car_list::is_heading(&first) {
-            self.lines.put_back(first);
-            let names = car_list::read(&mut self.lines, self.options.size.unwrap_or((rush::SIDE, rush::SIDE)));
-            let options = self.options_with(&mut passages, notes)?;
-            rush::from_plain_names(&names?, &options, notes)
-        } else {
-            let unheaded = car_list::is_car(&first).then(|| {
-                first.error(1, "a list of cars needs a heading that says which number is which, such as car,orientation,col,row,length")
-            });
-            self.lines.put_back(first);
-            self.grids(&mut passages, notes).map_err(|error| unheaded.unwrap_or(error))
-        };
-        let below = passages.read(&mut self.lines, notes);
-        let puzzle = puzzle.and_then(|puzzle| below.and_then(|()| passages.finish(puzzle)))?;
-        self.lines.mark_useful();
-        Ok(puzzle)
-    }
-
-    fn bytes_read(&self) -> usize {
-        self.lines.bytes_read
-    }
-
-    fn case_count(&self) -> Option<CaseCount> {
-        self.case_count
-    }
-}
-
-impl<'a> Reader<'a> {
-    pub fn new(input: impl Read + 'a, options: ReadOptions) -> Self {
-        Self { lines: Lines::new(input, 1 << 20), options, next_rush_line: None, case_count: None, has_begun: false }
-    }
-
+impl Written {
     /// The grid of a text that holds only that.
-    pub fn only_grid(mut self, start: Option<&Block>) -> Result<Block, InputError> {
-        if !self.gap(&mut Gap::default())? {
-            return Err(empty_input());
-        }
-        let grid = block::read(&mut self.lines, start, false)?;
-        self.skip_remarks(&mut Gap::default())?;
-        self.lines.next()?.map_or(Ok(grid), |line| Err(line.error(1, "a second grid where one is expected")))
+    pub fn from_text(text: &[u8], options: &ReadOptions) -> Result<Self, InputError> {
+        only_entry(entries(File::new(text, syntax(options)), |file, _| Self::read(file, None, options))).puzzle
     }
 
-    /// Says whether anything follows.
-    fn skip_remarks(&mut self, gap: &mut Gap) -> Result<bool, InputError> {
-        loop {
-            let is_comment = tiles::is_at_comment(&mut self.lines)?;
-            let Some(line) = self.lines.peek(0)? else { return Ok(false) };
-            match line.remark() {
-                Some(Remark::Title(title)) => gap.add(Caption::Marked, &title),
-                Some(Remark::Blank) => gap.add_blank(),
-                None if !is_note(line) && !is_comment => return Ok(true),
-                _ => {}
-            }
-            self.lines.next()?;
-        }
+    /// Takes an array, whose first row counts as line `top`.
+    pub fn from_array(rows: &[Row], top: usize) -> Result<Self, InputError> {
+        let grid = Grid::new(Block::from_array(rows, top, MOST_CELLS)?, Spaces::Inside, false, MOST_CELLS)?;
+        Ok(Self { names: Names::new(&grid)?, size_line: None, is_exact: true })
     }
 
-    /// Whether only a closing `0 0` or a `#` comment is left.
-    fn is_at_trailer(&mut self) -> Result<bool, InputError> {
-        let is_comment = self.lines.peek(0)?.is_some_and(|line| tokens::is_prose(&tokens::words(line)));
-        Ok(self.lines.is_at_closing()? || (is_comment && self.lines.content_below(1)?.is_none()))
-    }
-
-    fn is_rush_line(&self, line: &Line) -> bool {
-        let is_expected =
-            self.options.car.is_some() || self.options.exit.is_some() || self.options.notation == Notation::Rush;
-        rush::is_meant(line, is_expected) || self.next_rush_line == Some(line.number)
-    }
-
-    /// An unmarked title needs a blank line after it, and another width than the grid's.
-    fn is_title(&mut self) -> Result<bool, InputError> {
-        let is_alone = self.lines.peek(1)?.is_some_and(|next| next.remark() == Some(Remark::Blank));
-        let Some(line) = self.lines.next()? else { return Ok(false) };
-        let is_puzzle = line.size().is_some()
-            || self.is_rush_line(&line)
-            || car_list::is_heading(&line)
-            || (self.options.notation == Notation::Rush
-                && Names::new([&line], false).is_ok_and(|row| row.has(".") && rush::is_board(&row)))
-            || tiles::one_line(&line).is_some();
-        let is_title = self.lines.content_below(0)?.filter(|_| is_alone && !is_puzzle).is_some_and(|(_, below)| {
-            let width = if tokens::words(below).len() > 1 {
-                tokens::cells(&line).len()
-            } else {
-                tokens::words(&line).iter().flat_map(tokens::letters).count()
-            };
-            // Two numbers are no goal for a row without any, so they are a size line.
-            width != tokens::cells(below).len()
-                || (below.size().is_some() && !line.text.contains(|ch: char| ch.is_ascii_digit()))
-                || car_list::is_heading(below)
-        });
-        self.lines.put_back(line);
-        Ok(is_title)
-    }
-
-    /// A first number that is neither a row of the grid below nor its side is the number of cases.
-    fn note_case_count(&mut self) -> Result<bool, InputError> {
-        let Some(line) = self.lines.peek(0)?.filter(|line| tiles::one_line(line).is_none()) else { return Ok(false) };
-        let (Some(cases), width, line) = (block::lone_number(line), tokens::cells(line).len(), line.number) else {
-            return Ok(false);
+    /// Reads the next block. A goal has the size of its start's size line, unless it has one of its own.
+    fn read(file: &mut File<'_>, start_size: Option<Size>, options: &ReadOptions) -> Result<Self, InputError> {
+        let size = file.size().map(|line| (line.rows, line.cols)).or(start_size);
+        let is_one_line = tiles::is_at_line(
+            &mut file.lines,
+            size.or(options.size),
+            &Alphabet::new(Job::Slide, options.marks.clone()),
+        )?;
+        let block = file.block(start_size, is_one_line)?;
+        let spaces = match file.marks()?.role_of(SPACE) {
+            Some(_) => Spaces::Given { has_floor_mark: block.has(b'.') },
+            None if block.has(b'.') => Spaces::Nowhere,
+            None => Spaces::Inside,
         };
-        let Some(number) = self.lines.next()? else { return Ok(false) };
-        let is_above_side = block::side_at(&mut self.lines)?.is_some();
-        let is_above_other =
-            self.lines.peek(0)?.is_some_and(|next| next.remark().is_none() && tokens::cells(next).len() != width);
-        self.lines.put_back(number);
-        if is_above_side || (is_above_other && block::side_at(&mut self.lines)?.is_none()) {
-            self.case_count = Some(CaseCount { line, cases });
+        let is_word = |row: &str| {
+            row.starts_with(char::is_uppercase)
+                && row.chars().skip(1).all(char::is_lowercase)
+                && has_word(row, |_| false)
+        };
+        if size.is_none() && block.len() > 1 && block.rows().next().is_some_and(|top| is_word(top.trim())) {
+            return Err(block.error(
+                0,
+                1,
+                "this may be a title or a row: start it with \"Title:\", or put a size line above it",
+            ));
         }
-        Ok(self.case_count.is_some())
+        let is_list = |(rows, cols): Size| block.len() > 1 && block.len() == rows.saturating_mul(cols);
+        let is_one_column = size.is_some_and(|(_, cols)| cols == 1) || options.size.is_some_and(is_list);
+        let size_line = block.size;
+        let grid =
+            Grid::new(block, spaces, is_one_column, MOST_CELLS).map_err(|error| error.naming_space(Role::Empty))?;
+        Ok(Self { names: Names::new(&grid)?, size_line, is_exact: false })
+    }
+}
+
+fn syntax<'a>(options: &ReadOptions) -> Syntax<'a> {
+    let mut syntax = Syntax::new(&[Job::Slide], options.marks.clone(), MOST_CELLS);
+    syntax.takes_numbers = options.size.is_none();
+    syntax
+}
+
+pub(super) fn puzzles<'a>(input: impl Read + 'a, options: ReadOptions) -> impl Iterator<Item = Entry<Puzzle>> {
+    let own_options = options.clone();
+    let syntax = syntax(&options).with_own_notation(move |lines, skip, marks| {
+        Ok(car_list::starts(lines, skip)? || rush::is_at_line(lines, skip, &own_options, marks)?)
+    });
+    let mut reader = Reader { options, last_index: None };
+    entries(File::new(input, syntax), move |file, notes| reader.read(file, notes))
+}
+
+pub(super) fn from_data(data: &PuzzleData, options: &ReadOptions, notes: &mut Vec<Note>) -> Result<Puzzle, InputError> {
+    let settings = data.stated_settings();
+    let start = Written::from_array(&data.rows, 1)?;
+    let own_goal = data.goal.as_ref().filter(|_| !is_lone(options, &settings));
+    let goal = own_goal.map(|goal| Written::from_array(goal, data.rows.len() + 2)).transpose()?;
+    let marks = options.marks.over(&settings.get(Key::Marks)?.unwrap_or_default());
+    Reader { options: options.clone(), last_index: None }.puzzle(start, goal, &settings, &marks, notes)
+}
+
+fn is_rush(options: &ReadOptions, settings: &Settings) -> bool {
+    let is_stated = settings.find(Key::RedCar).is_some() || settings.find(Key::Exit).is_some();
+    options.notation == Notation::Rush || options.exit.is_some() || is_stated
+}
+
+/// Whether a start needs no goal grid below it.
+fn is_lone(options: &ReadOptions, settings: &Settings) -> bool {
+    is_rush(options, settings) || options.goal.is_some() || options.goal_grid.is_some()
+}
+
+struct Reader {
+    options: ReadOptions,
+    /// The number before the last line of tiles.
+    last_index: Option<usize>,
+}
+
+impl Reader {
+    fn read(&mut self, file: &mut File<'_>, notes: &mut Vec<Note>) -> Result<Puzzle, InputError> {
+        if file.is_at_own_notation() && file.size().is_none_or(|size| size.rows == size.cols) {
+            return self.read_own_notation(file, notes);
+        }
+        let first_heading = file.heading();
+        let first_size = file.size().map(|line| (line.rows, line.cols));
+        let first = Written::read(file, None, &self.options);
+        let is_lone = file.settings().is_ok_and(|settings| is_lone(&self.options, settings));
+        let has_heading = [first_heading, file.heading()].contains(&Some(Heading::Goal));
+        let is_indexed = first.as_ref().is_ok_and(|first| tiles::has_index(&first.names));
+        let is_next_start = file.heading() == Some(Heading::Start) && first_heading != Some(Heading::Goal);
+        let has_second = file.goes_on() && (has_heading || !(is_lone || is_indexed || is_next_start));
+        let is_list = has_second && file.is_touching();
+        let second = has_second.then(|| Written::read(file, first_size, &self.options));
+        let is_one_line = first.as_ref().is_ok_and(|first| first.names.size().0 == 1 && first.names.cols > 3);
+        let (first, second) = (first?, second.transpose()?);
+        if is_one_line && is_list && file.is_touching() {
+            return Err(file
+                .abandon("lines of tiles are a start and a goal only if there are two")
+                .settled_by(Setting::Goal));
+        } else if !is_one_line {
+            file.refuse_further_rows()?;
+        }
+        let (start, goal) = match second {
+            Some(second) if first_heading == Some(Heading::Goal) => (second, Some(first)),
+            second => (first, second),
+        };
+        let marks = file.marks()?;
+        self.puzzle(start, goal, file.settings()?, &marks, notes)
     }
 
-    /// The options for a puzzle, after the lines below it that say more.
-    fn options_with(&mut self, passages: &mut Passages, notes: &mut Vec<Note>) -> Result<ReadOptions, InputError> {
-        passages.read(&mut self.lines, notes)?;
-        Ok(ReadOptions { exit: self.options.exit.or(passages.exit()), ..self.options.clone() })
+    /// Reads a list of cars, or a Rush Hour board on one line.
+    fn read_own_notation(&mut self, file: &mut File<'_>, notes: &mut Vec<Note>) -> Result<Puzzle, InputError> {
+        let size_line = file.size();
+        let is_list = car_list::starts(&mut file.lines, 0)?;
+        let size = self.options.size.or(size_line.map(|line| (line.rows, line.cols)));
+        let names = file.own_notation(|lines| {
+            if is_list {
+                return car_list::read(lines, size.unwrap_or((rush::SIDE, rush::SIDE)));
+            }
+            let line = lines.next()?.expect("a board begins on the next line");
+            rush::folded(&line)
+                .ok_or_else(|| line.error(1, "a Rush Hour line has a square number of characters, such as 36"))
+        })?;
+        let marks = if is_list { PLAIN_MARKS.parse()? } else { file.marks()? };
+        let mut rush =
+            Self { options: ReadOptions { notation: Notation::Rush, ..self.options.clone() }, last_index: None };
+        rush.puzzle(Written { names, size_line, is_exact: false }, None, file.settings()?, &marks, notes)
     }
 
-    fn grids(&mut self, passages: &mut Passages, notes: &mut Vec<Note>) -> Result<Puzzle, InputError> {
-        if let Some(puzzle) = tile_lines::read(&mut self.lines, &self.options, notes)? {
-            return Ok(puzzle);
+    fn puzzle(
+        &mut self,
+        start: Written,
+        goal: Option<Written>,
+        settings: &Settings,
+        marks: &Marks,
+        notes: &mut Vec<Note>,
+    ) -> Result<Puzzle, InputError> {
+        let alphabet = Alphabet::new(Job::Slide, marks.clone());
+        marks.check_roles(alphabet.roles())?;
+        let options = &self.options;
+        let is_sized = start.is_exact || start.size_line.is_some() || options.size.is_some();
+        let start = tiles::shaped(start, options.size, &alphabet, &mut self.last_index, notes)?;
+        let has_given_goal = options.goal.is_some() || options.goal_grid.is_some();
+        if is_lone(options, settings) && (goal.is_some() || (has_given_goal && is_rush(options, settings))) {
+            return Err(start.tokens[0]
+                .error("this puzzle has two goals: a grid, a usual goal and Rush Hour's exit exclude each other"));
         }
-        let start = block::read(&mut self.lines, None, self.options.goal.is_some());
-        let options = self.options_with(passages, notes)?;
-        let red_car = self
-            .lines
-            .peek(0)?
-            .and_then(|line| Some(line.text.trim().strip_prefix(rush::RED_CAR_NOTE)?.trim().to_owned()));
-        if let Some(red_car) = red_car {
-            self.lines.next()?;
-            let options = self.options_with(passages, notes)?;
-            return rush::from_plain_names(
-                &start?.names,
-                &ReadOptions { car: options.car.or(Some(red_car)), ..options },
-                notes,
-            );
+        let mut puzzle = if is_rush(options, settings) {
+            let car = options.car.clone().or(settings.get(Key::RedCar)?);
+            let exit = options.exit.or(settings.get(Key::Exit)?).unwrap_or_default();
+            rush::puzzle(start, &Rules { car, exit, is_sized }, marks, notes)?
+        } else {
+            let goal = goal.or_else(|| options.goal_grid.clone());
+            let is_flat = |goal: &Written| {
+                goal.size_line.is_none()
+                    && goal.names.tokens.len() == start.tokens.len()
+                    && (goal.names.cols == 1 || goal.names.size().0 == 1)
+            };
+            let shaped = |goal: Written| {
+                let size = is_flat(&goal).then(|| start.size());
+                tiles::shaped(goal, size, &alphabet, &mut None, &mut Vec::new())
+            };
+            let goal = goal.map(shaped).transpose()?;
+            self.with_goal(start, goal, marks, notes)?
+        };
+        for stated in settings.all(Key::Gates) {
+            for (column, gate) in stated.cells()? {
+                puzzle = puzzle.with_gates([gate]).map_err(|error| stated.error_at(column, error.message()))?;
+            }
         }
-        let is_lone = options.goal.is_some() || options.exit.is_some() || options.notation == Notation::Rush;
-        if is_lone || !self.skip_to_goal()? {
-            return pair::lone_puzzle(start?, &options, notes);
-        }
-        let goal = block::read(&mut self.lines, start.as_ref().ok(), false);
-        pair::puzzle(start?, goal?, notes)
+        Ok(puzzle.metric(settings.get(Key::Metric)?.unwrap_or_default()))
     }
 
-    /// Says whether a goal follows. If none does, a title on the way stays for the start.
-    fn skip_to_goal(&mut self) -> Result<bool, InputError> {
-        Ok(self.lines.content_below(0)?.is_some()
-            && self.skip_remarks(&mut Gap::default())?
-            && !self.lines.is_at_closing()?)
+    fn with_goal(
+        &self,
+        mut start: Names,
+        mut goal: Option<Names>,
+        marks: &Marks,
+        notes: &mut Vec<Note>,
+    ) -> Result<Puzzle, InputError> {
+        let are_rush_boards = [&start].into_iter().chain(&goal).all(|names| rush::is_board(names, marks));
+        let first = start.tokens[0].clone();
+        let puzzle = roles::assign(&mut start, goal.as_mut(), marks, notes).and_then(|()| {
+            let lone = Puzzle::from_start(&start)?;
+            roles::refuse_merged_singles(&lone, &start, marks)?;
+            match (goal, self.options.goal) {
+                (Some(goal), _) if self.options.goal_grid.is_some() => {
+                    Puzzle::from_grids(&start, &goal).map_err(|error| error.explained(" (the place is in the goal)"))
+                }
+                (Some(goal), _) => Puzzle::from_grids(&start, &goal),
+                (None, Some(usual)) => Puzzle::from_grids(&start, &usual.grid(&start)?),
+                (None, None) => {
+                    let error = InputError::at(first.line, 1, "no goal: only a start is given");
+                    Err(error.settled_by(Goal::is_possible(&start).then_some(Setting::Goal)))
+                }
+            }
+        });
+        match puzzle {
+            Err(error) if are_rush_boards => Err(error.settled_by(Setting::Rush)),
+            Ok(_) if self.options.car.is_some() => {
+                Err(first.error("a red car is named, but this puzzle has a goal and no cars").settled_by(Setting::Rush))
+            }
+            puzzle => puzzle,
+        }
     }
 }

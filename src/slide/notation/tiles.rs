@@ -1,88 +1,131 @@
-//! Numbered tiles, as in the 15-puzzle: on one line, after an index, and below `#` comments.
+//! Numbered tiles, as in the 15-puzzle, and flat lists of cells.
+//!
+//! Tiles in one row cannot pass each other, so nobody means a strip of them unless a size says so. A line of 9, 16 or 25
+//! is a square, and any other is refused.
 
-use super::empty_mark::MARKS;
-use crate::grid::{Line, Lines};
-use crate::slide::tokens::{self, Names, Token};
-use crate::{InputError, Note};
+use super::reader::Written;
+use crate::grid::Size;
+use crate::slide::tokens::{MOST_CELLS, Names, Token};
+use crate::text::words::{cells, letters, number, tidy, without_fraction, words};
+use crate::text::{Alphabet, Line, Lines, is_blank};
+use crate::{InputError, Note, Setting};
 
-/// The sides of the squares that are written on one line.
-const SIDES: [usize; 3] = [3, 4, 5];
+/// Fewer cells in a row are a strip, since they fill no other rectangle.
+const FEWEST_TILES: usize = 4;
 
-/// More lines of words than this are no grid, whatever follows.
-const LONGEST_COMMENT: usize = 64;
+/// Fewer cells in a row may as well be a strip as a square.
+const SMALLEST_SQUARE: usize = 9;
 
-fn is_blank(token: &Token) -> bool {
-    token.name == "." || MARKS.contains(&token.name.as_str())
-}
-
-pub(super) fn is_numbers(line: &Line) -> bool {
-    tokens::cells(line).iter().all(|token| token.number().is_some() || is_blank(token))
-}
-
-/// The numbers on the tiles in reading order, if there is one blank and every other cell has a number of its own.
-pub(super) fn numbers(cells: &[Token]) -> Option<Vec<usize>> {
+/// The numbers on the tiles in rising order, if there is one blank and every other cell has a number of its own.
+fn numbers(cells: &[Token], is_blank: impl Fn(&str) -> bool) -> Option<Vec<usize>> {
     let has_dot = cells.iter().any(|cell| cell.name == ".");
-    let tiles = cells.iter().filter(|cell| if has_dot { cell.name != "." } else { !is_blank(cell) });
-    let numbers: Vec<usize> = tiles.map(Token::number).collect::<Option<_>>()?;
-    let is_first = |at: usize| !numbers[..at].contains(&numbers[at]);
-    (numbers.len() + 1 == cells.len() && (0..numbers.len()).all(is_first)).then_some(numbers)
+    let tiles = cells.iter().filter(|cell| if has_dot { cell.name != "." } else { !is_blank(&cell.name) });
+    let mut numbers: Vec<usize> = tiles.map(Token::number).collect::<Option<_>>()?;
+    numbers.sort_unstable();
+    numbers.dedup();
+    (numbers.len() + 1 == cells.len()).then_some(numbers)
 }
 
 /// Whether the tiles are those from 1 up, with one blank.
-pub(super) fn is_complete(names: &Names) -> bool {
-    numbers(&names.tokens).is_some_and(|numbers| numbers.iter().all(|number| (1..=numbers.len()).contains(number)))
+pub(super) fn is_complete(cells: &[Token], is_blank: impl Fn(&str) -> bool) -> bool {
+    numbers(cells, is_blank).is_some_and(|numbers| numbers.into_iter().eq(1..cells.len()))
 }
 
-/// A square of tiles that is written in a row.
-pub(super) struct OneLine {
-    pub square: Names,
-    pub has_index: bool,
+/// The blank of a whole set is whatever is no number, or is 0.
+fn is_any_blank(name: &str) -> bool {
+    number(name).is_none_or(|number| number == 0)
 }
 
-pub(super) fn one_line(line: &Line) -> Option<OneLine> {
-    let mut cells = tokens::cells(line);
-    // `7. 1 4 2 ...`, `7: ...` and `7) ...` count too. One word of ten digits is a row.
-    let is_index = |cell: &Token| cell.name.trim_end_matches(['.', ':', ')']).parse::<u64>().is_ok();
-    if let [index, word] = &cells[..] {
-        cells = [index.clone()].into_iter().chain(tokens::letters(word)).collect();
+fn square_side(cells: usize) -> Option<usize> {
+    Some(cells.isqrt()).filter(|side| side * side == cells && cells >= SMALLEST_SQUARE)
+}
+
+/// The number before a square of tiles on one line, as in `7. 1 4 2 ...` or `7 142...`, and those tiles.
+fn indexed(row: &[Token]) -> Option<(usize, Vec<Token>)> {
+    let (first, rest) = row.split_first()?;
+    let index = number(first.name.trim_end_matches(['.', ':', ')']))?;
+    let tiles = match rest {
+        [word] => letters(&word.name).map(|letter| Token { name: letter.into(), ..word.clone() }).collect(),
+        _ => rest.to_vec(),
+    };
+    (square_side(tiles.len()).is_some() && is_complete(&tiles, is_any_blank)).then_some((index, tiles))
+}
+
+pub(super) fn has_index(names: &Names) -> bool {
+    names.size().0 == 1 && indexed(&names.tokens).is_some() && !is_complete(&names.tokens, is_any_blank)
+}
+
+fn tokens(line: &Line) -> Vec<Token> {
+    let token = |cell| Token { name: without_fraction(cell).into_owned(), line: line.number, column: 1 };
+    cells(&tidy(&line.text)).take(MOST_CELLS + 1).map(token).collect()
+}
+
+/// Whether the next line is a whole grid: it has all the cells of `size`, or a set of tiles and no other row below it.
+pub(super) fn is_at_line(lines: &mut Lines<'_>, size: Option<Size>, alphabet: &Alphabet) -> Result<bool, InputError> {
+    let is_set = |line: &Line| {
+        let row = tokens(line);
+        let is_tiles = is_complete(&row, is_any_blank) || numbers(&row, |name| is_blank(name, alphabet)).is_some();
+        (row.len() >= FEWEST_TILES && is_tiles) || (words(&line.text).nth(1).is_some() && indexed(&row).is_some())
+    };
+    let Some(line) = lines.peek(0)? else { return Ok(false) };
+    let (width, is_tiles, text) = (tokens(line).len(), is_set(line), line.text.clone());
+    if let Some((rows, cols)) = size {
+        return Ok(rows > 1 && cols > 1 && (rows.checked_mul(cols) == Some(width) || (is_tiles && width != cols)));
     }
-    let has_index =
-        SIDES.iter().any(|side| cells.len() == side * side + 1) && is_index(&cells[0]) && tokens::words(line).len() > 1;
-    cells.drain(..usize::from(has_index));
-    Some(OneLine { square: folded(&Names { cols: cells.len(), tokens: cells })?, has_index })
+    // Equal lines are the two rows of standing pieces.
+    Ok(is_tiles
+        && lines.peek(1)?.is_some_and(|below| is_set(below) && (below.text != text || width >= SMALLEST_SQUARE)))
 }
 
-/// The square that a single row of tiles fills.
-pub(super) fn folded(row: &Names) -> Option<Names> {
-    let cols = SIDES.into_iter().find(|side| [row.cols, row.tokens.len()] == [side * side; 2])?;
-    numbers(&row.tokens).map(|_| Names { cols, tokens: row.tokens.clone() })
-}
-
-pub(super) fn folding_note(square: &Names) -> Note {
-    Note::new(format!(
-        "a line of {} cells is read as a {side} x {side} square",
-        square.tokens.len(),
-        side = square.cols
-    ))
-}
-
-/// Whether the next line starts with a `#` that cannot be a wall: it has words, and the rows below have none.
-pub(super) fn is_at_comment(lines: &mut Lines<'_>) -> Result<bool, InputError> {
-    let Some(line) = lines.peek(0)?.filter(|line| line.text.trim_start().starts_with('#')) else { return Ok(false) };
-    let (is_prose, width, mut skip) = (tokens::is_prose(&tokens::words(line)), tokens::cells(line).len(), 1);
-    while let Some((at, below)) = lines.content_below(skip)? {
-        let words = tokens::words(below);
-        if at > LONGEST_COMMENT {
-            return Ok(is_prose);
-        } else if !(is_prose && tokens::is_prose(&words)) {
-            let is_other_width = at == 1 && tokens::cells(below).len() != width;
-            return Ok(if is_prose {
-                words.len() == 1 || is_numbers(below)
-            } else {
-                is_other_width && is_numbers(below)
-            });
+/// A grid in its shape: folded to its size line or to `size`, or to a square if it is a line of tiles.
+///
+/// `last_index` is the number before the line above, if that had one.
+pub(super) fn shaped(
+    Written { mut names, size_line, is_exact }: Written,
+    size: Option<Size>,
+    alphabet: &Alphabet,
+    last_index: &mut Option<usize>,
+    notes: &mut Vec<Note>,
+) -> Result<Names, InputError> {
+    let size = size.or(size_line.map(|line| (line.rows, line.cols)));
+    let area = size.map(|(rows, cols)| rows.saturating_mul(cols));
+    let is_row = names.size().0 == 1;
+    if let Some((index, tiles)) = indexed(&names.tokens).filter(|_| is_row && !is_exact && area != Some(names.cols)) {
+        // An index that completes the set may be one more tile, unless the lines are numbered.
+        if !is_complete(&names.tokens, is_any_blank) || *last_index == Some(index - 1) || area == Some(tiles.len()) {
+            *last_index = Some(index);
+            names = Names { cols: tiles.len(), tokens: tiles };
         }
-        skip = at + 1;
     }
-    Ok(false)
+    let count = names.tokens.len();
+    let is_flat = is_row || names.cols == 1;
+    if let Some((rows, cols)) = size {
+        if is_flat && area == Some(count) {
+            names.cols = cols;
+        }
+        size_line.map_or(Ok(()), |line| line.check(names.size()))?;
+        if names.size() != (rows, cols) {
+            return Err(names.tokens[0].error(format!(
+                "the size is given as {rows} x {cols}, but this grid is {} x {}",
+                names.size().0,
+                names.cols
+            )));
+        }
+        return Ok(names);
+    }
+    let is_tiles =
+        is_complete(&names.tokens, is_any_blank) || numbers(&names.tokens, |name| is_blank(name, alphabet)).is_some();
+    let is_lettered_square = square_side(count).is_some() && names.groups().len() + 1 >= count;
+    match square_side(count) {
+        _ if is_exact || !is_flat || count < FEWEST_TILES || !(is_tiles || is_lettered_square) => Ok(names),
+        Some(side) if is_row && is_tiles => {
+            notes.push(Note::new(format!("a line of {count} cells is read as a {side} x {side} square")));
+            Ok(Names { cols: side, ..names })
+        }
+        _ => {
+            let error = names.tokens[0]
+                .error(format!("these {count} tiles are a flat list, which does not say the board's shape"));
+            Err(error.settled_by(Setting::Size))
+        }
+    }
 }

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use super::marks::{Role, SPACE};
+
 /// Something that the caller can state to settle what a file means. Each front end has its own word for it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -12,8 +14,10 @@ pub enum Setting {
     Rush,
     /// Which car is the red one.
     Car,
-    /// The size of a board that the file does not draw.
+    /// The size of a board that the file does not draw, or writes as a flat list.
     Size,
+    /// What the marks of a grid mean.
+    Marks,
     /// Which of the digits 0 and 1 is a free cell.
     Free,
     /// That each line is the size of a full board.
@@ -34,11 +38,13 @@ pub struct InputError {
     /// Whether the place is only where the puzzle begins.
     pub(crate) is_about_whole: bool,
     setting: Option<Setting>,
+    /// A value for that setting.
+    example: Option<String>,
 }
 
 impl InputError {
     pub(crate) fn new(message: impl Into<String>) -> Self {
-        Self { message: message.into(), place: None, is_about_whole: false, setting: None }
+        Self { message: message.into(), place: None, is_about_whole: false, setting: None, example: None }
     }
 
     pub(crate) fn at(line: usize, column: usize, message: impl Into<String>) -> Self {
@@ -51,7 +57,22 @@ impl InputError {
     }
 
     pub(crate) fn settled_by(self, setting: impl Into<Option<Setting>>) -> Self {
-        Self { setting: setting.into(), ..self }
+        Self { setting: setting.into(), example: None, ..self }
+    }
+
+    /// A fault that these marks would settle, such as `wall=X`.
+    pub(crate) fn settled_by_marks(self, marks: impl Into<String>) -> Self {
+        Self { example: Some(marks.into()), ..self.settled_by(Setting::Marks) }
+    }
+
+    /// Completes the advice about a space that stands where a cell should be, with the role that it likely has.
+    pub(crate) fn naming_space(self, role: Role) -> Self {
+        if self.example() == Some(SPACE) { self.settled_by_marks(role.given_to(SPACE)) } else { self }
+    }
+
+    /// The same fault, at this line and column.
+    pub(crate) fn placed(self, line: usize, column: usize) -> Self {
+        Self { place: Some((line, column)), ..self }
     }
 
     /// The same fault, with more said after it.
@@ -78,6 +99,11 @@ impl InputError {
     pub fn setting(&self) -> Option<Setting> {
         self.setting
     }
+
+    /// A likely value for [`Self::setting`], such as `wall=X` for the marks.
+    pub fn example(&self) -> Option<&str> {
+        self.example.as_deref()
+    }
 }
 
 impl fmt::Display for InputError {
@@ -91,25 +117,15 @@ impl fmt::Display for InputError {
 
 impl std::error::Error for InputError {}
 
-/// How a puzzle was understood, where its author may have meant another. Show it beside the answer.
+/// How a puzzle was understood, where that is certain but not plain to see. Show it beside the answer.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Note {
     message: String,
-    setting: Option<Setting>,
 }
 
 impl Note {
     pub(crate) fn new(message: impl Into<String>) -> Self {
-        Self { message: message.into(), setting: None }
-    }
-
-    pub(crate) fn settled_by(self, setting: Setting) -> Self {
-        Self { setting: Some(setting), ..self }
-    }
-
-    /// The setting that chooses another reading, if there is one.
-    pub fn setting(&self) -> Option<Setting> {
-        self.setting
+        Self { message: message.into() }
     }
 }
 

@@ -1,27 +1,6 @@
-//! Cells, directions, and the text reader that every job shares.
-
-mod alphabet;
-mod collection;
-mod error;
-mod headers;
-mod json_rows;
-mod lines;
-mod reader;
-mod rows;
-mod sheet;
-mod titles;
+//! Cells, directions and the sizes of boards.
 
 use std::fmt;
-
-pub(crate) use alphabet::{Alphabet, Unique};
-pub use collection::Entry;
-pub(crate) use collection::{CaseCount, Source, empty_input, entries, only_entry};
-pub use error::{InputError, Note, Setting};
-pub(crate) use json_rows::JSON_ROWS;
-pub(crate) use lines::{Line, Lines, Remark, placed_words};
-pub(crate) use reader::GridReader;
-pub(crate) use sheet::{Dialect, Sheet, Syntax, check_size, uneven_row};
-pub(crate) use titles::{Caption, Gap};
 
 /// A cell of a board, counted from 0 at the top left.
 ///
@@ -109,11 +88,14 @@ impl Direction {
     }
 }
 
-/// Which digit is a free cell in a grid of 0 and 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum FreeDigit {
-    /// 0 is free and 1 forbidden.
-    Zero,
-    /// 1 is free and 0 forbidden.
-    One,
+/// Rows and columns.
+pub(crate) type Size = (usize, usize);
+
+/// Says what is wrong with a board of this size, if it has no cell or too many.
+pub(crate) fn check_size(rows: usize, cols: usize, most_cells: usize) -> Result<(), String> {
+    match rows.saturating_mul(cols) {
+        0 => Err("a grid needs at least one row and one column".into()),
+        cells if cells > most_cells => Err(format!("the grid is larger than the limit of {most_cells} cells")),
+        _ => Ok(()),
+    }
 }

@@ -62,6 +62,15 @@ impl Gap {
         self.blanks += 1;
     }
 
+    /// The blank lines so far.
+    pub fn blanks(&self) -> usize {
+        self.blanks
+    }
+
+    pub fn is_only_blank(&self) -> bool {
+        self.texts.is_empty() && self.blanks > 0
+    }
+
     pub fn add(&mut self, caption: Caption, words: &str) {
         let words =
             words.trim_matches(|ch: char| ch.is_whitespace() || (caption != Caption::Marked && ",;\"".contains(ch)));

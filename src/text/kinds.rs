@@ -1,0 +1,270 @@
+//! What kind of line this is. Every line that is no row must be one of the kinds here, or the file is refused.
+
+use super::roles::Alphabet;
+use super::settings::{Key, Stated};
+use super::words::{cells, has_word, is_numeric, is_plain, is_separator, number, pair, tidy, width, words};
+use super::{InputError, Job, Line, Lines};
+
+/// A comment block is sought this far. More lines than this that begin with `#` are a maze.
+const LONGEST_COMMENT: usize = 64;
+
+/// The keys of `Key: value` lines that cannot change a puzzle.
+const REMARK_KEYS: [&str; 27] = [
+    "author",
+    "authors",
+    "by",
+    "case",
+    "collection",
+    "comment",
+    "copyright",
+    "created",
+    "date",
+    "description",
+    "difficulty",
+    "email",
+    "id",
+    "input",
+    "level",
+    "licence",
+    "license",
+    "name",
+    "note",
+    "notes",
+    "problem",
+    "puzzle",
+    "rating",
+    "solution",
+    "source",
+    "url",
+    "website",
+];
+
+const START_WORDS: [&str; 4] = ["start", "initial", "init", "begin"];
+const GOAL_WORDS: [&str; 5] = ["goal", "target", "end", "final", "finish"];
+const BOARD_WORDS: [&str; 7] = ["state", "board", "position", "configuration", "grid", "layout", "puzzle"];
+
+/// A line that is part of no puzzle, whatever stands around it.
+#[derive(Debug, PartialEq)]
+pub(crate) enum Remark {
+    Blank,
+    Comment,
+    /// The edge of a Markdown code block or of a string of many lines. No grid goes across it.
+    Fence,
+    Title(String),
+}
+
+/// Which of a sliding-block puzzle's grids follows.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Heading {
+    Start,
+    Goal,
+}
+
+/// A line that begins with a name.
+pub(super) enum Label {
+    Setting(Stated),
+    /// With the byte from which the line is cells, if it goes on.
+    Heading(Heading, Option<usize>),
+    /// Such as an author's name.
+    Remark,
+    /// It could be a setting, so it must not be skipped.
+    Unknown(InputError),
+}
+
+impl Line {
+    pub fn remark(&self) -> Option<Remark> {
+        // Spreadsheets save an empty row as its separators, and quote text.
+        let text = self.text.trim_matches(|ch: char| is_separator(ch) && ch != ';');
+        let code = self.text.trim().trim_end_matches('\\');
+        if text.starts_with("```")
+            || ["\"\"\"", "'''"].iter().any(|quotes| code.ends_with(quotes) && (code == *quotes || code.contains('=')))
+        {
+            return Some(Remark::Fence);
+        } else if text.chars().all(is_separator) {
+            return Some(if text == ";" { Remark::Comment } else { Remark::Blank });
+        }
+        // A spreadsheet's row begins with a semicolon if its first cell is empty.
+        let is_table_row =
+            || text.matches(';').nth(1).is_some() && !text.starts_with("; ") && words(text).all(|word| word.len() <= 2);
+        if (text.starts_with(';') && !is_table_row()) || text.starts_with("::") || text.starts_with("//") {
+            return Some(Remark::Comment);
+        }
+        let key = text.get(..6).filter(|key| key.eq_ignore_ascii_case("title:"))?;
+        Some(Remark::Title(text[key.len()..].trim().to_owned()))
+    }
+
+    /// Whether it begins with the name of a setting, a heading or a remark.
+    pub fn has_label(&self, job: Job) -> bool {
+        self.label(job).is_some()
+    }
+
+    pub(super) fn label(&self, job: Job) -> Option<Label> {
+        if job == Job::Slide
+            && let Some(heading) = heading(self.text.trim_start_matches(['#', ';', '/', ' ']))
+        {
+            return Some(Label::Heading(heading, None));
+        } else if is_plain(&self.text) {
+            return None;
+        }
+        let (name, rest) = self.text.split_once([':', '='])?;
+        let has_colon = self.text[name.len()..].starts_with(':');
+        let name = name.trim_start_matches(is_separator).trim_end();
+        let is_name =
+            name.starts_with(char::is_alphabetic) && name.chars().all(|ch| ch.is_alphabetic() || " -_".contains(ch));
+        if let Some(key) = Key::called(name) {
+            return Some(match has_colon && key.takes_cells() {
+                true => self.unknown(&format!("write it as \"{} = ROW,COLUMN\", counted from 1", key.name())),
+                false => Label::Setting(Stated::new(key, self, rest)),
+            });
+        }
+        // A colon or an equals sign may name a sliding block.
+        if !is_name
+            || name.split(' ').any(|word| word.len() == 1) && job == Job::Slide
+            || !(has_word(name, |_| false) || rest.starts_with(' ') && name.len() > 1)
+        {
+            return None;
+        }
+        let is_remark_key = |word: &str| REMARK_KEYS.contains(&word.to_lowercase().as_str());
+        Some(match (heading(name), job) {
+            (Some(heading), Job::Slide) => Label::Heading(heading, Some(self.text.len() - rest.len())),
+            (Some(_), Job::Route | Job::Paths) => self.unknown(
+                "mark the ends with S and T, or write \"from = ROW,COLUMN\" and \"to = ROW,COLUMN\", counted from 1",
+            ),
+            _ if has_colon
+                && (name.split([' ', '-', '_']).any(is_remark_key) || words(rest).next().is_none())
+                && heading(name).is_none() =>
+            {
+                Label::Remark
+            }
+            _ => self.unknown("draw what it says into the grid"),
+        })
+    }
+
+    fn unknown(&self, advice: &str) -> Label {
+        Label::Unknown(
+            self.error(1, format!("this line is not understood: {advice}; if it is a remark, start it with \";\"")),
+        )
+    }
+
+    /// Refuses text that may be meant as a setting or as cells.
+    pub(super) fn check_text(&self) -> Result<(), InputError> {
+        let text = self.text.trim().to_lowercase();
+        let first = words(&text).next().unwrap_or_default();
+        let numbers = text
+            .split(|ch: char| ch.is_whitespace() || ",()[]".contains(ch))
+            .filter(|word| number(word).is_some())
+            .count();
+        let is_key =
+            Key::called(first).is_some_and(|key| !matches!(key, Key::From | Key::To)) || text.starts_with("red car");
+        let has_cells = numbers > 2
+            || (numbers == 2 && (text.contains(',') || heading(first).is_some() || Key::called(first).is_some()));
+        if (is_key && words(&text).nth(1).is_some()) || has_cells {
+            return Err(self.error(1, "this line may be a setting or cells: write a setting as \"name = value\", or start a title with \"Title:\""));
+        }
+        Ok(())
+    }
+
+    /// Whether this line is a title or a remark, rather than a row, perhaps a mistyped one. `neighbour` is the nearest
+    /// line that could be a row of the same grid, and `touches` says that no blank line parts them.
+    pub(super) fn is_text(&self, neighbour: Option<&str>, touches: bool, alphabet: &Alphabet) -> bool {
+        let text = tidy(&self.text);
+        if alphabet.job == Job::Slide {
+            return is_text_among_names(&text, neighbour, touches);
+        }
+        let is_mark = |cell: &str| alphabet.could_be_mark(&super::words::without_fraction(cell));
+        if cells(&text).all(is_mark) {
+            return false;
+        }
+        let characters = || text.chars().filter(|&ch| !is_separator(ch));
+        let is_mark = |ch: &char| alphabet.could_be_mark(ch.encode_utf8(&mut [0; 4]));
+        let (total, marks) = (characters().count(), characters().filter(is_mark).count());
+        let is_size_line = |row: &str| marks == 0 && pair(row).is_some();
+        let fits = neighbour.is_some_and(|row| width(&tidy(row)).abs_diff(total) <= 1 && !is_size_line(row));
+        if !has_word(&text, |ch| alphabet.given.role_of(ch.encode_utf8(&mut [0; 4])).is_some()) {
+            return 2 * marks <= total && neighbour.is_some() && !fits && !is_numeric(&text)
+                || marks == 0 && neighbour.is_some_and(is_size_line);
+        }
+        let signs = characters().filter(|ch| !ch.is_alphabetic() && is_mark(ch)).count();
+        let is_one_word = words(&text).nth(1).is_none();
+        !(fits && marks + 1 >= total) && !(2 * signs >= total && (fits || is_one_word))
+    }
+}
+
+/// Among sliding blocks any text could be a row, so it goes by the shape of the row beside it.
+fn is_text_among_names(text: &str, neighbour: Option<&str>, touches: bool) -> bool {
+    let is_language = has_word(text, |_| false);
+    let has_cell = |marks: &[&str]| cells(text).any(|cell| marks.contains(&cell));
+    if is_numeric(text) || has_cell(&[".", "#"]) && (!is_language || words(text).nth(1).is_none()) {
+        return false;
+    }
+    let Some(row) = neighbour.map(tidy) else { return is_language };
+    let fits = width(text).abs_diff(width(&row)) <= 1 && pair(&row).is_none();
+    let is_spaced = |text: &str| words(text).nth(1).is_some();
+    if fits && has_cell(&[".", "#", "0", "_", "-", "*", "@"]) && is_spaced(text) == is_spaced(&row) {
+        return false;
+    } else if !touches {
+        return is_language || !fits;
+    }
+    let has_other_style = match (is_spaced(text), is_spaced(&row)) {
+        (true, true) => width(text) != width(&row) && !has_word(&row, |_| false),
+        (true, false) => text.trim().len() != row.trim().len(),
+        (false, is_spaced) => is_spaced,
+    };
+    is_language && (!fits || has_other_style || is_numeric(&row))
+}
+
+/// The heading that a name such as `Goal`, `Initial state:` or `goal_board` is.
+pub(super) fn heading(name: &str) -> Option<Heading> {
+    /// No heading is longer, and a row may be.
+    const LONGEST: usize = 32;
+    let name = Some(name.trim_matches(|ch| is_separator(ch) || ch == ':'))
+        .filter(|name| name.len() <= LONGEST)?
+        .to_lowercase();
+    let rest_is_board = |word: &&str| {
+        name.strip_prefix(word)
+            .map(|rest| rest.trim_start_matches([' ', '_']))
+            .is_some_and(|rest| rest.is_empty() || BOARD_WORDS.contains(&rest))
+    };
+    let is_start = START_WORDS.iter().any(rest_is_board);
+    if is_start { Some(Heading::Start) } else { GOAL_WORDS.iter().any(rest_is_board).then_some(Heading::Goal) }
+}
+
+impl Lines<'_> {
+    /// The nearest line below the next `skip` ones that is no remark, and how many lines lie before it.
+    pub fn content_below(&mut self, mut skip: usize) -> Result<Option<(usize, &Line)>, InputError> {
+        while self.peek(skip)?.is_some_and(|line| line.remark().is_some()) {
+            skip += 1;
+        }
+        Ok(self.peek(skip)?.map(|line| (skip, line)))
+    }
+
+    /// Whether the next line starts with a `#` that cannot be a cell: it is language, or stands with language, or
+    /// stands above numbers of another width.
+    pub(super) fn is_at_hash_comment(&mut self, alphabet: &Alphabet) -> Result<bool, InputError> {
+        let Some(line) = self.peek(0)?.filter(|line| line.text.trim_start().starts_with('#')) else { return Ok(false) };
+        let is_prose = |line: &Line| {
+            let text = line.text.trim().trim_matches('#');
+            let is_apart = text.starts_with(' ') && !words(text).any(|word| word == "." || word == "#");
+            !is_plain(&line.text) && is_apart && has_word(text, |_| false)
+        };
+        if alphabet.given.role_of("#").is_none() && is_prose(line) {
+            return Ok(true);
+        }
+        let (is_bare, own_width) = (line.text.trim() == "#", width(&line.text));
+        let has_digits = alphabet.job == Job::Slide || alphabet.could_be_mark("0");
+        let mut has_prose = false;
+        for skip in 1..if has_digits || is_bare { LONGEST_COMMENT } else { 0 } {
+            match self.peek(skip)? {
+                Some(below) if below.text.trim_start().starts_with('#') => has_prose |= is_prose(below),
+                Some(below) if has_prose && below.remark().is_some() => {}
+                Some(below) if has_digits && !below.text.contains('#') && is_numeric(&tidy(&below.text)) => {
+                    return Ok(has_prose
+                        || width(&tidy(&below.text)).abs_diff(own_width) > usize::from(alphabet.job == Job::Slide)
+                        || alphabet.job == Job::Cave);
+                }
+                _ => break,
+            }
+        }
+        Ok(is_bare && has_prose)
+    }
+}
