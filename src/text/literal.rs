@@ -131,8 +131,10 @@ impl Reader {
                 ';' => self.end_row()?,
                 ',' => {}
                 ':' => {
-                    return Err(line
-                        .error(1, "this is JSON with named fields, which is not read: give only the rows of the grid"));
+                    return Err(line.error(
+                        1,
+                        "this is JSON with named fields, which is not read: give only the rows of the grid",
+                    ));
                 }
                 _ if ch.is_whitespace() => {}
                 _ => length = self.take_item(rest, line, column)?,

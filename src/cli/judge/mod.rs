@@ -145,7 +145,7 @@ impl<'a> Contest<'a> {
                     number += 1;
                     // A folder of tests goes by its files' names.
                     let name = puzzle_name(title.filter(|_| !is_alone), &file.display().to_string(), number);
-                    notes.iter().for_each(|note| terminal::note(&format!("{name}: note: {}", FLAGS.note(note))));
+                    notes.iter().for_each(|note| terminal::note(&format!("{name}: note: {}", note)));
                     printed = signals::working(|| match puzzle {
                         Ok(case) => self.round(&name, &case, file, is_alone),
                         Err(error) => {
