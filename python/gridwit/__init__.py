@@ -4,13 +4,13 @@
 >>> gridwit.cave("110131\\n104040\\n100101\\n200000").cost
 2
 
-A puzzle is text, a path object, rows of cells, or a NumPy array. Every job takes `time_limit` (seconds),
+A puzzle is text, a path object, rows of cells, or a NumPy array. Every job takes `marks`, `time_limit` (seconds),
 `memory_limit` (bytes), `threads` and a `progress` callback.
 Bad input raises `InputFault`, a `ValueError`; a limit raises `LimitReached`.
 """
 
 from ._errors import IllegalMove, InputFault, LimitReached
-from ._extras import check, distances, explore, named, names, read, verify, why
+from ._extras import check, distances, echo, explore, named, names, read, verify, why
 from ._input import Layout
 from ._jobs import cave, cycles, dominoes, paths, route, slide
 from ._makers import make_against, make_cave, make_pack, make_slide, make_suite
@@ -62,6 +62,7 @@ __all__ = [
     "cycles",
     "distances",
     "dominoes",
+    "echo",
     "example",
     "explore",
     "make_against",

@@ -8,7 +8,7 @@ from . import _input, _native, _tasks
 from ._errors import InputFault
 from ._input import Layout, Puzzle
 from ._results import Check, Distances, Entry, Exploration, Reason, Step, Verification, result, wired_step
-from ._tasks import CountJob, Job, Listener, Task, allowance
+from ._tasks import CountJob, Job, Listener, Marks, Task, allowance
 
 
 def check(
@@ -28,11 +28,12 @@ def verify(
     puzzle: Puzzle,
     proof: str | os.PathLike[str],
     *,
+    marks: Marks | None = None,
     time_limit: float | None = None,
     memory_limit: int | None = None,
 ) -> Verification:
     """Checks a file that `cave(..., proof=)` wrote, without the solver. One that is no proof raises `InputFault`."""
-    reply = _tasks.cave(puzzle).ask(allowance(time_limit, memory_limit), check_proof=os.fspath(proof))
+    reply = _tasks.cave(puzzle, marks).ask(allowance(time_limit, memory_limit), check_proof=os.fspath(proof))
     match reply["status"]:
         case "solved":
             return Verification("minimum", reply["cost"], None)
@@ -101,11 +102,11 @@ def distances(
 
 def _entries(task: Task) -> list[Entry]:
     entries = []
-    for reading in _native.read(task.question(), task.source, True):
-        layout, error = reading["layout"], reading["error"]
+    for reading in _native.read(task.question(), task.puzzle(), True):
+        data, error = reading["data"], reading["error"]
         fault = None if error is None else InputFault(error["message"], error.get("line"), error.get("column"))
         entries.append(
-            Entry(reading["title"], _input.layout(layout) if layout else None, fault, tuple(reading["notes"]))
+            Entry(reading["title"], _input.layout(data) if data else None, fault, tuple(reading["notes"]))
         )
     return entries
 
@@ -113,6 +114,18 @@ def _entries(task: Task) -> list[Entry]:
 def read(job: Job, file: Puzzle, **options: Any) -> list[Entry]:
     """All the puzzles of a text or a file, with their titles. A bad one does not hide those after it."""
     return _entries(_tasks.of_job(job, file, **options))
+
+
+def echo(job: Job, file: Puzzle | None, **options: Any) -> str:
+    """The puzzles of a text, a file or an array as they are understood, in text that reads back with no options."""
+    task, texts = _tasks.of_job(job, file, **options), []
+    for reading in _native.read(task.question(), task.puzzle(), True):
+        data, error = reading["data"], reading["error"]
+        if error is not None:
+            raise InputFault(error["message"], error.get("line"), error.get("column"))
+        assert data
+        texts.append(_native.text({**data, "title": reading["title"]}))
+    return "\n".join(texts)
 
 
 def names() -> list[str]:

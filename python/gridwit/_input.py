@@ -3,11 +3,11 @@
 import numbers
 import os
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, Protocol, cast
 
-from . import _wire
+from . import _native, _wire
 from ._errors import InputFault
 
 
@@ -20,7 +20,8 @@ class Layout:
     """A puzzle as it was read, which every job takes back.
 
     A row is a string, or for `slide` a tuple of names. Sliding blocks have a `goal` and may have `gates`. Rush Hour
-    has a red `car`, and an `exit` unless that is at the right.
+    has a red `car`, and an `exit` unless that is at the right. `settings` are the others that its file gives, such as
+    `("piece", "knight")`, and `full` is the size of a board too long to have rows. `str` gives its text.
     """
 
     rows: tuple[Sequence[str], ...]
@@ -28,6 +29,14 @@ class Layout:
     car: str | None = None
     exit: _wire.Side | None = None
     gates: tuple[tuple[int, int], ...] = ()
+    settings: tuple[tuple[str, str], ...] = field(default=(), repr=False)
+    full: tuple[int, int] | None = field(default=None, repr=False)
+
+    def __str__(self) -> str:
+        own = {"red_car": self.car, "exit": self.exit, "gates": " ".join(f"{row},{col}" for row, col in self.gates)}
+        settings = dict(self.settings) | {name: value for name, value in own.items() if value}
+        rows, goal = _listed_rows(self.rows), _listed_rows(self.goal) if self.goal else None
+        return _native.text(_wire.Data(job=None, title=None, rows=rows, goal=goal, full=self.full, settings=settings))
 
 
 Puzzle = str | bytes | os.PathLike[str] | Sequence[str] | Sequence[Sequence[Any]] | Array | Layout
@@ -37,9 +46,17 @@ def frozen_rows(rows: list[_wire.Row]) -> tuple[Sequence[str], ...]:
     return tuple(row if isinstance(row, str) else tuple(row) for row in rows)
 
 
-def layout(wired: _wire.Layout) -> Layout:
-    goal = frozen_rows(wired["goal"]) if wired["goal"] else None
-    return Layout(frozen_rows(wired["rows"]), goal, wired["car"], wired["exit"], tuple(wired["gates"]))
+def _listed_rows(rows: Sequence[Sequence[str]]) -> list[_wire.Row]:
+    return [row if isinstance(row, str) else list(row) for row in rows]
+
+
+def layout(data: _wire.Data) -> Layout:
+    settings = dict(data["settings"])
+    goal = frozen_rows(data["goal"]) if data["goal"] else None
+    car, exit = settings.pop("red_car", None), cast(_wire.Side | None, settings.pop("exit", None))
+    places = [gate.split(",") for gate in settings.pop("gates", "").split()]
+    gates = tuple((int(row), int(col)) for row, col in places)
+    return Layout(frozen_rows(data["rows"]), goal, car, exit, gates, tuple(settings.items()), data["full"])
 
 
 def name(value: object) -> str | None:

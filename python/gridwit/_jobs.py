@@ -7,7 +7,7 @@ from typing import Literal
 from . import _tasks, _wire
 from ._input import Puzzle
 from ._results import Result, result, whole
-from ._tasks import Listener, Metric, Place, Size, Task, allowance
+from ._tasks import Listener, Marks, Metric, Place, Size, Task, allowance
 
 
 def cave(
@@ -18,6 +18,7 @@ def cave(
     why: bool = False,
     count_plans: bool = False,
     strip: bool = False,
+    marks: Marks | None = None,
     time_limit: float | None = None,
     memory_limit: int | None = None,
     threads: int | None = None,
@@ -29,7 +30,7 @@ def cave(
     the proof to; at a limit, that of the lower bound. With `why`, the result has a `core`, and a `reach` if impossible.
     With `count_plans` it has the number of cheapest `plans`, and with `strip` the map `stripped` of idle rocks.
     """
-    task, allowed = _tasks.cave(puzzle), allowance(time_limit, memory_limit, threads, progress)
+    task, allowed = _tasks.cave(puzzle, marks), allowance(time_limit, memory_limit, threads, progress)
     path = None if proof is None else os.fspath(proof)
     reply = task.ask(allowed, verify=verify, proof=path, why=why, reach=why, count_plans=count_plans, strip=strip)
     return result(task, reply)
@@ -38,11 +39,12 @@ def cave(
 def route(
     puzzle: Puzzle | None = None,
     *,
-    piece: str = "king",
+    piece: str | None = None,
     start: Place | None = None,
     target: Place | None = None,
     free: Literal[0, 1] | None = None,
     size: Size | None = None,
+    marks: Marks | None = None,
     time_limit: float | None = None,
     memory_limit: int | None = None,
     threads: int | None = None,
@@ -50,9 +52,10 @@ def route(
 ) -> Result:
     """The fewest moves from `S` to `T`, or from `start` to `target`. Rows and columns count from 1, as in the plan.
 
+    The `piece` is the one that the puzzle sets, or else a king.
     Without a puzzle the board is open, and of that `size`, or 8 x 8 if `start` is a chess square.
     """
-    task = _tasks.route(puzzle, piece, start, target, free, size)
+    task = _tasks.route(puzzle, piece, start, target, free, size, marks)
     return result(task, task.ask(allowance(time_limit, memory_limit, threads, progress)))
 
 
@@ -60,12 +63,13 @@ def slide(
     puzzle: Puzzle,
     goal: Puzzle | None = None,
     *,
-    metric: Metric = "moves",
+    metric: Metric | None = None,
     rush: bool = False,
     car: str | None = None,
     size: Size | None = None,
     exit: _wire.Side | None = None,
     gates: Iterable[tuple[int, int]] = (),
+    marks: Marks | None = None,
     time_limit: float | None = None,
     memory_limit: int | None = None,
     threads: int | None = None,
@@ -74,10 +78,11 @@ def slide(
     """The fewest moves for sliding blocks.
 
     Where `puzzle` is only the start, `goal` is a grid, or `blank-last`, `blank-first`, `spiral` or `bottom-middle`.
-    For Rush Hour, `car` is the red car, `exit` its side, and `size` the board of a list of cars.
+    For Rush Hour, `car` is the red car, and `exit` its side. `size` is the board of a flat list of cells, or of a list
+    of cars. The `metric` is the one that the puzzle sets, or else `moves`.
     `gates` are cells, counted from 1, that only the goal's pieces may cross.
     """
-    task = _tasks.slide(puzzle, goal, metric, rush, car, size, exit, gates)
+    task = _tasks.slide(puzzle, goal, metric, rush, car, size, exit, gates, marks)
     return result(task, task.ask(allowance(time_limit, memory_limit, threads, progress)))
 
 
@@ -92,6 +97,7 @@ def dominoes(
     mod: int | None = None,
     free: Literal[0, 1] | None = None,
     size: Size | None = None,
+    marks: Marks | None = None,
     time_limit: float | None = None,
     memory_limit: int | None = None,
     threads: int | None = None,
@@ -102,7 +108,7 @@ def dominoes(
     For a grid of 0 and 1, `free` says which is free.
     """
     return _count(
-        _tasks.count("dominoes", board, free, size), mod, allowance(time_limit, memory_limit, threads, progress)
+        _tasks.count("dominoes", board, free, size, marks=marks), mod, allowance(time_limit, memory_limit, threads, progress)
     )
 
 
@@ -114,6 +120,7 @@ def cycles(
     size: Size | None = None,
     covers: bool = False,
     checkpoint: str | os.PathLike[str] | None = None,
+    marks: Marks | None = None,
     time_limit: float | None = None,
     memory_limit: int | None = None,
     threads: int | None = None,
@@ -123,7 +130,7 @@ def cycles(
 
     The work is saved in `checkpoint` every minute and at a limit, and the same call goes on from there.
     """
-    task = _tasks.count("cycles", board, free, size, covers=covers)
+    task = _tasks.count("cycles", board, free, size, covers=covers, marks=marks)
     return _count(task, mod, allowance(time_limit, memory_limit, threads, progress), checkpoint)
 
 
@@ -136,6 +143,7 @@ def paths(
     free: Literal[0, 1] | None = None,
     size: Size | None = None,
     checkpoint: str | os.PathLike[str] | None = None,
+    marks: Marks | None = None,
     time_limit: float | None = None,
     memory_limit: int | None = None,
     threads: int | None = None,
@@ -145,5 +153,5 @@ def paths(
 
     Its ends are `start` and `target`, counted from 1, or else `S` and `T` on the board, or else anywhere.
     """
-    task = _tasks.count("paths", board, free, size, start=start, target=target)
+    task = _tasks.count("paths", board, free, size, start=start, target=target, marks=marks)
     return _count(task, mod, allowance(time_limit, memory_limit, threads, progress), checkpoint)

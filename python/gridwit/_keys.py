@@ -1,16 +1,21 @@
-"""The names under which a journal holds its tasks. They must stay as release 0.1 made them, or its work is done again.
+"""The names under which a journal holds its tasks.
 
-That release hashed a puzzle as the text that it printed for it, which is not always the same puzzle, and it misread a
-few kinds of text. Such a task gets another key, so that the wrong answer under the old one is never used.
+A task is named by its puzzle as it was understood, so that no answer outlives the reading that it came from. Releases
+0.1 and 0.2 named it by its raw input. Their entries are used only where that input can be read in just one way: an
+array, or text that is nothing but rows as `echo` prints them.
 """
 
 import hashlib
-import os
-from collections.abc import Mapping
+import json
+import re
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-from . import _wire
+from . import _native, _wire
 from ._tasks import Task
+
+# The marks that release 0.2 took for an empty cell. With any other it solved a board that had none.
+_EARLIER_EMPTY_MARKS = {".", "0", "_", "x", "*", "@"}
 
 
 def key(job: str, arguments: tuple[object, ...], options: Mapping[str, Any], *salt: object) -> str:
@@ -20,24 +25,82 @@ def key(job: str, arguments: tuple[object, ...], options: Mapping[str, Any], *sa
     return hashlib.sha256(ascii((job, arguments, kept, *salt)).encode()).hexdigest()[:32]
 
 
+def of_data(data: _wire.Data, extras: Mapping[str, Any]) -> str:
+    """`extras` are what is asked about the puzzle besides its answer."""
+    return key("data", (json.dumps(data, sort_keys=True),), extras)
+
+
 def printed(job: str, source: _wire.Source) -> bytes:
+    """The raw input, as the earlier releases hashed it."""
     if source is None or isinstance(source, bytes):
         return source or b""
     return "\n".join((" " if job == "slide" else "").join(row) for row in source).encode()
 
 
-def salt(task: Task, goal: object = None) -> tuple[Task, ...]:
-    """Nothing if the printed text says all about the task, and has always meant it; or else the task itself."""
-    text, grid = printed(task.job, task.source), task.options.get("goal") or {}
-    # A goal is hashed as it displays, which for a path or an abridged array is not what it holds.
-    if "usual" in grid or isinstance(goal, os.PathLike) or (hasattr(goal, "tolist") and "...," in ascii(goal)):
-        return (task,)
-    if grid:
-        text += b"\n\n" + (bytes(grid["text"]) if "text" in grid else printed(task.job, grid["rows"]))
-    if text is task.source and task.job not in ("route", "slide"):
-        return ()
-    meant = task.read()
-    options = {name: value for name, value in task.options.items() if name != "goal"}
-    as_text = meant if text is task.source else Task(task.job, text, options).read()
-    # Each way of reading that is new since then, and changes an answer, leaves a note.
-    return () if meant["layout"] == as_text["layout"] and not meant["notes"] else (task,)
+class _EarlierTask:
+    """Displays as release 0.2 displayed a task, which it hashed too wherever release 0.1 may have misread it."""
+
+    def __init__(self, task: Task) -> None:
+        defaults = {"piece": "king", "metric": "moves"}
+        options = {name: defaults.get(name) if value is None else value for name, value in task.options.items()}
+        self.text = f"Task(job={task.job!r}, source={task.source!r}, options={options!r})"
+
+    def __repr__(self) -> str:
+        return self.text
+
+
+def earlier_salts(task: Task, reading: _wire.Reading) -> list[tuple[object, ...]]:
+    """The salts with which an earlier release may have recorded a right answer to this task, the later one first."""
+    data, goal = reading["data"], task.options.get("goal") or {}
+    grids = [task.source, bytes(goal["text"]) if "text" in goal else goal.get("rows")]
+    if data is None or not all(_is_plain(grid, data) for grid in grids) or not _was_read_alike(task, data):
+        return []
+    salts: list[tuple[object, ...]] = [(_EarlierTask(task),)]
+    # Release 0.1 solved the printed text, whatever that meant, and hashed a goal by how it displays.
+    text = b"\n\n".join(printed(task.job, grid) for grid in grids if grid is not None)
+    as_text = Task(task.job, text, {name: value for name, value in task.options.items() if name != "goal"}, task.stated)
+    is_same = task.source is None or as_text.read()["data"] == data
+    if is_same and not (task.job == "slide" and (reading["notes"] or _misled_release_0_1(data))):
+        salts.append(())
+    return salts
+
+
+def _is_plain(grid: _wire.Source, data: _wire.Data) -> bool:
+    """Whether it is an array, or has only the lines that `echo` prints for the cells, with or without size lines."""
+    if not isinstance(grid, bytes):
+        return True
+    echoed = _words(_native.text({**data, "job": None}))
+    start, _, goal = "\n".join(echoed).partition("\n\n")
+    start = re.sub(r"\nRed car: .*", "", start)
+    forms = {"\n".join(echoed), start, goal}
+    unsized = {re.sub(r"(?m)(\A|(?<=\n\n))\d+[ x]\d+\n", "", form) for form in forms}
+    text = "\n".join(_words(grid.decode(errors="replace")))
+    return "=" not in text and text in forms | unsized
+
+
+def _words(text: str) -> list[str]:
+    return [" ".join(line.split()) for line in text.strip().split("\n")]
+
+
+def _names(rows: Sequence[_wire.Row]) -> set[str]:
+    return {name for row in rows for name in row}
+
+
+def _was_read_alike(task: Task, data: _wire.Data) -> bool:
+    """Whether release 0.2 gave the cells of sliding blocks the roles that they have now."""
+    if task.job != "slide":
+        return True
+    names, car = _names(data["rows"]), data["settings"].get("red_car")
+    has_earlier_mark = not isinstance(task.source, list) or bool(_names(task.source) & (_EARLIER_EMPTY_MARKS | {"o"}))
+    is_earlier_car = car is None or task.options["car"] is not None or (car in ("A", "X") and "W" not in names)
+    is_earlier_car = is_earlier_car or (car == "A" and "W" in names)
+    has_other_names = car is not None and bool(names & {"o", "x"})
+    return has_earlier_mark and is_earlier_car and not has_other_names and task.options["size"] is None
+
+
+def _misled_release_0_1(data: _wire.Data) -> bool:
+    """It took two numbers atop two columns for a size, and always took `A` for the red car."""
+    top = data["rows"][0]
+    return list(top) == [str(len(data["rows"]) - 1), "2"] or (
+        data["settings"].get("red_car") is not None and {"A", "X"} <= _names(data["rows"])
+    )

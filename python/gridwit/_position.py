@@ -23,7 +23,7 @@ class Position(Drawable):
 
     def __setstate__(self, state: tuple[Task, list[Step]]) -> None:
         self._task, moves = state
-        self._native = _native.Position(self._task.question(), self._task.source)
+        self._native = _native.Position(self._task.question(), self._task.puzzle())
         for one in moves:
             self.play(one)
 

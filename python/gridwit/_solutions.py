@@ -55,7 +55,7 @@ def solutions(
     """All of them, found only as they are asked for. The time between two items does not count."""
     task = _tasks.count(job, board, **options)
     # Made here, so that bad input is raised by the call and not by the first item.
-    listing = _native.Listing(task.question(), task.source)
+    listing = _native.Listing(task.question(), task.puzzle())
 
     def items(time_left: float | None) -> Iterator[Example]:
         while True:

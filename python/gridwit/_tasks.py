@@ -15,6 +15,8 @@ Metric = Literal["moves", "slides", "steps"]
 # A row and a column from 1, or a chess square.
 Place = Sequence[int] | str
 Size = tuple[int, int]
+# As the command takes them, "wall=X,floor=O", or each role with its mark or its marks.
+Marks = str | Mapping[str, object]
 
 USUAL_GOALS = ("blank-last", "blank-first", "spiral", "bottom-middle")
 
@@ -60,18 +62,27 @@ class Task:
     job: str
     source: _wire.Source
     options: dict[str, Any]
+    # The `Layout` that the rows came from, for its settings.
+    stated: Layout | None = None
+
+    def puzzle(self) -> bytes | _wire.Data | None:
+        if not isinstance(self.source, list):
+            return self.source
+        stated = self.stated or Layout(())
+        settings = dict(stated.settings)
+        return _wire.Data(job=None, title=None, rows=self.source, goal=None, full=stated.full, settings=settings)
 
     def question(self, **more: object) -> _wire.Question:
         return {self.job: self.options | more}
 
     def ask(self, allowed: _wire.Allowance, **more: object) -> _wire.Reply:
-        return finished(_native.ask(self.question(**more), self.source, allowed))
+        return finished(_native.ask(self.question(**more), self.puzzle(), allowed))
 
-    def read(self) -> _wire.Reading:
-        return _native.read(self.question(), self.source, False)[0]
+    def read(self, **more: object) -> _wire.Reading:
+        return _native.read(self.question(**more), self.puzzle(), False)[0]
 
     def draw(self, detail: Mapping[str, object], drawing: _wire.Drawing) -> bytes:
-        return _native.draw(self.question(), self.source, detail, self.job, drawing)
+        return _native.draw(self.question(), self.puzzle(), detail, self.job, drawing)
 
 
 def _pair(name: str, value: Place | None) -> str | tuple[int, ...] | None:
@@ -81,8 +92,17 @@ def _pair(name: str, value: Place | None) -> str | tuple[int, ...] | None:
         raise TypeError(f"{name} must be two whole numbers, not {value!r}") from None
 
 
-def cave(puzzle: Puzzle) -> Task:
-    return Task("cave", _input.source(puzzle), {})
+def _task(job: str, puzzle: Puzzle | None, source: _wire.Source, options: dict[str, Any], marks: Marks | None) -> Task:
+    if isinstance(puzzle, Layout):
+        return Task(job, source, options, puzzle)
+    if isinstance(marks, Mapping):
+        listed = {role: given if isinstance(given, list | tuple | set) else [given] for role, given in marks.items()}
+        marks = ",".join(f"{role}={mark}" for role, given in listed.items() for mark in given)
+    return Task(job, source, options | ({"marks": marks} if marks else {}))
+
+
+def cave(puzzle: Puzzle, marks: Marks | None = None) -> Task:
+    return _task("cave", puzzle, _input.source(puzzle), {}, marks)
 
 
 def _board(puzzle: Puzzle | None, free: int | None) -> _wire.Source:
@@ -91,26 +111,28 @@ def _board(puzzle: Puzzle | None, free: int | None) -> _wire.Source:
 
 def route(
     puzzle: Puzzle | None,
-    piece: str = "king",
+    piece: str | None = None,
     start: Place | None = None,
     target: Place | None = None,
     free: int | None = None,
     size: Size | None = None,
+    marks: Marks | None = None,
 ) -> Task:
     free = None if isinstance(puzzle, Layout) else free
     places = {name: _pair(name, value) for name, value in [("start", start), ("target", target), ("size", size)]}
-    return Task("route", _board(puzzle, free), {"piece": piece, "free": free} | places)
+    return _task("route", puzzle, _board(puzzle, free), {"piece": piece, "free": free} | places, marks)
 
 
 def slide(
     puzzle: Puzzle,
     goal: Puzzle | None = None,
-    metric: Metric = "moves",
+    metric: Metric | None = None,
     rush: bool = False,
     car: str | None = None,
     size: Size | None = None,
     exit: _wire.Side | None = None,
     gates: Iterable[tuple[int, int]] = (),
+    marks: Marks | None = None,
 ) -> Task:
     if isinstance(puzzle, Layout) and goal is None:
         exit, gates = exit or puzzle.exit, (*puzzle.gates, *gates)
@@ -126,7 +148,8 @@ def slide(
     options = {"metric": metric, "goal": given, "rush": bool(rush), "car": car, "size": _pair("size", size)}
     # Only where they are given, so that journals still know the tasks without them.
     passages: dict[str, object] = {"exit": exit, "gates": [_pair("a gate", gate) for gate in gates]}
-    return Task("slide", _input.source(puzzle), options | {name: value for name, value in passages.items() if value})
+    stated = {name: value for name, value in passages.items() if value}
+    return _task("slide", puzzle, _input.source(puzzle), options | stated, marks)
 
 
 def count(
@@ -138,6 +161,7 @@ def count(
     covers: bool = False,
     start: Place | None = None,
     target: Place | None = None,
+    marks: Marks | None = None,
 ) -> Task:
     if job not in get_args(CountJob):
         raise ValueError(f"no count is called {job!r}")
@@ -151,7 +175,7 @@ def count(
         if value and job != owner:
             raise InputFault(f"{name}= is only for {owner}")
         options |= {name: value} if value else {}
-    return Task(job, _board(board, free), options)
+    return _task(job, board, _board(board, free), options, marks)
 
 
 def of_job(job: str, puzzle: Any, **options: Any) -> Task:

@@ -104,12 +104,15 @@ class Drawing(TypedDict):
     chessboard: bool
 
 
-class Layout(TypedDict):
+class Data(TypedDict):
+    """`PuzzleData` of src/text/data.rs."""
+
+    job: str | None
+    title: str | None
     rows: list[Row]
     goal: list[Row] | None
-    car: str | None
-    exit: Side | None
-    gates: list[Cell]
+    full: tuple[int, int] | None
+    settings: dict[str, str]
 
 
 class _EveryRefusal(TypedDict):
@@ -124,7 +127,7 @@ class Refusal(_EveryRefusal, total=False):
 
 class Reading(TypedDict):
     title: str | None
-    layout: Layout | None
+    data: Data | None
     error: Refusal | None
     notes: list[str]
 

@@ -13,7 +13,7 @@ from dataclasses import asdict, dataclass
 from typing import Any, Literal, get_args
 
 from . import _input, _jobs, _keys, _makers, _tasks
-from ._errors import LimitReached
+from ._errors import InputFault, LimitReached
 from ._input import Layout, Puzzle
 from ._journal import Journal
 from ._results import MadeCave, Result
@@ -24,7 +24,9 @@ __all__ = ["Record", "count", "make_caves", "solve"]
 _Path = str | os.PathLike[str]
 
 # The arguments of a job that do not say how to read its puzzle.
-_NOT_FOR_READING = ("time_limit", "memory_limit", "threads", "mod", "verify", "why", "checkpoint")
+_LIMITS = ("time_limit", "memory_limit", "threads")
+_EXTRAS = ("verify", "why", "count_plans", "strip")
+_NOT_FOR_READING = (*_LIMITS, *_EXTRAS, "mod")
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +34,8 @@ class Record:
     """What became of one task.
 
     `status` is `solved`, `impossible`, `unknown` or `error`. `fields` holds, as they apply, `cost`, `plan`, `count`,
-    `core`, `lower_bound`, `upper_bound`, `message`, `notes`, and a made cave's `text`, `meets_wish` and `generations`.
+    `core`, `plans`, `stripped`, `lower_bound`, `upper_bound`, `message`, `notes`, and a
+    made cave's `text`, `meets_wish` and `generations`.
     """
 
     key: Any
@@ -45,8 +48,8 @@ class _Call:
     function: Callable[..., object]
     arguments: tuple[Any, ...]
     options: dict[str, Any]
-    # In the journal; empty without one.
-    name: str
+    # In a journal: the name to record it under, and then those that earlier releases may have used.
+    names: list[str]
 
 
 def _moduli(task: Task, **limits: Any) -> list[int]:
@@ -73,13 +76,17 @@ def _run(call: _Call, _ticket: str) -> dict[str, Any]:
             fields["notes"] = result.notes
         if isinstance(result, Result) and result.core is not None:
             fields["core"] = [list(rock) for rock in result.core]
+        if isinstance(result, Result) and result.plans is not None:
+            fields["plans"] = hex(result.plans)
+        if isinstance(result, Result) and result.stripped is not None:
+            fields["stripped"] = result.stripped
         return {"status": "impossible" if result.cost is None else "solved"} | fields
     return {"status": "solved"} | ({"count": hex(result)} if isinstance(result, int) else {"moduli": result})
 
 
 def _record(key: Any, reply: dict[str, Any]) -> Record:
-    fields = {name: int(value, 16) if name == "count" else value for name, value in reply.items() if name != "status"}
-    return Record(key, reply["status"], fields)
+    fields = {name: int(value, 16) if name in ("count", "plans") else value for name, value in reply.items()}
+    return Record(key, fields.pop("status"), fields)
 
 
 def _stream(
@@ -91,12 +98,12 @@ def _stream(
 ) -> Iterator[Record]:
     """`mishaps` gets what the executor raised for single tasks, such as Dask's `KilledWorker`."""
     book = None if journal is None else Journal(journal)
-    pending: dict[Future[dict[str, Any]], tuple[Any, str]] = {}
+    pending: dict[Future[dict[str, Any]], tuple[Any, list[str]]] = {}
 
     def collect() -> Iterator[Record]:
         records, broken = [], None
         for future in wait(pending, return_when=FIRST_COMPLETED).done:
-            key, identity = pending.pop(future)
+            key, names = pending.pop(future)
             try:
                 reply = future.result()
             except (BrokenExecutor, CancelledError) as error:
@@ -106,8 +113,8 @@ def _stream(
                 if mishaps is not None:
                     mishaps.append(error)
                 reply = {"status": "error", "message": f"{type(error).__name__}: {error}"}
-            if book and reply["status"] in ("solved", "impossible"):
-                book.add(identity, reply)
+            if book and names and reply["status"] in ("solved", "impossible"):
+                book.add(names[0], reply)
             records.append(_record(key, reply))
         yield from records
         if broken:
@@ -117,10 +124,10 @@ def _stream(
         for key, task in tasks:
             if isinstance(task, Exception):
                 yield Record(key, "error", {"message": str(task)})
-            elif book and (reply := book.get(task.name)):
+            elif book and (reply := next(filter(None, map(book.get, task.names)), None)):
                 yield _record(key, reply)
             else:
-                pending[executor.submit(_run, task, uuid.uuid4().hex)] = (key, task.name)
+                pending[executor.submit(_run, task, uuid.uuid4().hex)] = (key, task.names)
                 while len(pending) >= max(window, 1):
                     yield from collect()
         while pending:
@@ -130,6 +137,20 @@ def _stream(
             future.cancel()
         if book:
             book.close()
+
+
+def _names(task: Task, options: Mapping[str, Any]) -> list[str]:
+    """The journal's names for a job's call with these `options`. A puzzle that cannot be read has none."""
+    modulus = {} if options.get("mod") is None else {"mod": str(options["mod"])}
+    reading = task.read(**modulus)
+    if reading["data"] is None:
+        return []
+    name = _keys.of_data(reading["data"], {extra: True for extra in _EXTRAS if options.get(extra)})
+    # A goal was hashed as it displays, which for a path or an abridged array is not what it holds.
+    goal = options.get("goal")
+    is_hidden = isinstance(goal, os.PathLike) or (hasattr(goal, "tolist") and "...," in ascii(goal))
+    salts = [salt for salt in _keys.earlier_salts(task, task.read()) if salt or not is_hidden]
+    return [name, *(_keys.key(task.job, (_keys.printed(task.job, task.source),), options, *salt) for salt in salts)]
 
 
 def _reported(records: Iterator[Record], progress: Callable[[int], object] | None) -> Iterator[Record]:
@@ -155,17 +176,17 @@ def solve(
     """
     if job not in get_args(Job):
         raise ValueError(f"no job is called {job!r}")
-    if "proof" in options:
-        raise ValueError("proof= names one file, so it cannot serve a batch")
+    for name in ("proof", "checkpoint"):
+        if options.get(name) is not None:
+            raise ValueError(f"{name}= names one file, so it cannot serve a batch")
+        options.pop(name, None)
     reading = {name: value for name, value in options.items() if name not in _NOT_FOR_READING}
 
     def task(puzzle: Puzzle) -> _Call | Exception:
         # Files are read here, since a worker may not see them.
         try:
             read, goal = _tasks.of_job(job, puzzle, **reading), options.get("goal")
-            name = (
-                _keys.key(job, (_keys.printed(job, read.source),), options, *_keys.salt(read, goal)) if journal else ""
-            )
+            names = _names(read, options) if journal else []
             files = {"goal": _input.source(goal)} if isinstance(goal, os.PathLike) else {}
         except (ValueError, TypeError, OSError) as error:
             return error
@@ -173,7 +194,7 @@ def solve(
             getattr(_jobs, job),
             (puzzle if isinstance(puzzle, Layout) else read.source,),
             {"threads": 1} | options | files,
-            name,
+            names,
         )
 
     items = puzzles.items() if isinstance(puzzles, Mapping) else enumerate(puzzles)
@@ -195,7 +216,7 @@ def make_caves(
 
     def call(seed: int) -> _Call:
         seeded = {"threads": 1} | options | {"seed": seed}
-        return _Call(_makers.make_cave, (rows, cols), seeded, _keys.key("make_cave", (rows, cols), seeded))
+        return _Call(_makers.make_cave, (rows, cols), seeded, [_keys.key("make_cave", (rows, cols), seeded)])
 
     return _reported(_stream(((seed, call(seed)) for seed in seeds), executor, journal, window), progress)
 
@@ -215,11 +236,19 @@ def count(
 ) -> int:
     """The exact count: one task proves a bound, then one task finds each residue. The limits are for each task.
 
-    `pattern` is `covers` for cycles, or `start` and `target` for paths. `progress` hears the residues done and their
+    `pattern` is `marks`, `covers` for cycles, or `start` and `target` for paths.
+    `progress` hears the residues done and their
     number. If a task fails, the others still finish and are recorded, and then its exception is raised.
     """
     task = _tasks.count(job, board, free, **pattern)
-    free, text, salt = task.options["free"], _keys.printed(job, task.source), _keys.salt(task)
+    reading, free = task.read(), task.options["free"]
+    data, error = reading["data"], reading["error"]
+    if error is not None:
+        raise InputFault(error["message"], error.get("line"), error.get("column"))
+    assert data
+    # The residues are for an exact count, whatever modulus the board's text sets.
+    if "mod" in data["settings"]:
+        raise InputFault("this board sets a modulus, and so has one residue: use solve")
     limits = {"time_limit": time_limit, "memory_limit": memory_limit, "threads": threads}
 
     def finished(calls: dict[int, _Call], report: Callable[[int], object] | None) -> list[Record]:
@@ -234,11 +263,13 @@ def count(
 
     def residue(prime: int) -> _Call:
         options = limits | pattern | {"mod": prime, "free": free}
-        return _Call(getattr(_jobs, job), (task.source,), options, _keys.key(job, (text,), options, *salt))
+        return _Call(getattr(_jobs, job), (task.stated or task.source,), options, _names(task, options))
 
     # Release 0.1 had two counts, and told them apart by a boolean.
     kind = job if job == "paths" else job == "cycles"
-    bound = _Call(_moduli, (task,), limits, _keys.key("moduli", (kind, text, free), limits | pattern, *salt))
+    arguments = (kind, _keys.printed(job, task.source), free)
+    earlier = [_keys.key("moduli", arguments, pattern, *salt) for salt in _keys.earlier_salts(task, reading)]
+    bound = _Call(_moduli, (task,), limits, [_keys.of_data(data, {"moduli": True}), *earlier])
     primes = finished({0: bound}, None)[0].fields["moduli"]
     report = None if progress is None else lambda done: progress(done, len(primes))
     residues = finished({prime: residue(prime) for prime in primes}, report)

@@ -77,16 +77,20 @@ fn as_text<S: Serializer>(puzzle: &Puzzle, serializer: S) -> Result<S::Ok, S::Er
 }
 
 impl SlideQuestion {
-    /// Its error is about the goal's text or rows.
-    pub fn options(&self) -> Result<ReadOptions, InputError> {
-        let mut options = ReadOptions {
+    fn options_without_goal(&self) -> ReadOptions {
+        ReadOptions {
             notation: if self.rush { Notation::Rush } else { Notation::StartAndGoal },
             car: self.car.clone(),
             exit: self.exit,
             size: self.size,
             marks: self.marks.clone(),
             ..ReadOptions::default()
-        };
+        }
+    }
+
+    /// Its error is about the goal's text or rows.
+    pub fn options(&self) -> Result<ReadOptions, InputError> {
+        let mut options = self.options_without_goal();
         match &self.goal {
             Some(GivenGoal::Usual(goal)) => options.goal = Some(*goal),
             Some(GivenGoal::Rows(rows)) => options.goal_grid = Some(Written::from_array(rows, 1)?),
@@ -127,7 +131,15 @@ impl Question for SlideQuestion {
     }
 
     fn build(&self, data: &PuzzleData) -> Entry<Puzzle> {
-        Entry::noting(|notes| self.poser()(Puzzle::from_data(data, &self.options()?, notes)?))
+        Entry::noting(|notes| {
+            let (mut data, mut options) = (data.clone(), self.options());
+            // Two arrays are one puzzle, whose goal's lines count on from its start's.
+            if let Some(GivenGoal::Rows(goal)) = &self.goal {
+                data.goal = Some(goal.clone());
+                options = Ok(self.options_without_goal());
+            }
+            self.poser()(Puzzle::from_data(&data, &options?, notes)?)
+        })
     }
 
     fn own_puzzle(&self) -> Option<Entry<Puzzle>> {

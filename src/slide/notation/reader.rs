@@ -88,7 +88,7 @@ pub(super) fn puzzles<'a>(input: impl Read + 'a, options: ReadOptions) -> impl I
 pub(super) fn from_data(data: &PuzzleData, options: &ReadOptions, notes: &mut Vec<Note>) -> Result<Puzzle, InputError> {
     let settings = data.stated_settings();
     let start = Written::from_array(&data.rows, 1)?;
-    let own_goal = data.goal.as_ref().filter(|_| !is_lone(options, &settings));
+    let own_goal = data.goal.as_ref().filter(|_| settings.find(Key::RedCar).is_none());
     let goal = own_goal.map(|goal| Written::from_array(goal, data.rows.len() + 2)).transpose()?;
     let marks = options.marks.over(&settings.get(Key::Marks)?.unwrap_or_default());
     Reader { options: options.clone(), last_index: None }.puzzle(start, goal, &settings, &marks, notes)
