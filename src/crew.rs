@@ -5,12 +5,29 @@ use std::sync::Mutex;
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-/// Without a pool, which is also the case if the system starts no threads, the caller does all the work.
-pub(crate) struct Crew(Option<ThreadPool>);
+use crate::budget::{Budget, Claim, ThreadNeeds};
 
-impl Crew {
+pub(crate) struct Crew<'a> {
+    /// Without a pool, which is also the case if the system starts no threads, the caller does all the work.
+    pool: Option<ThreadPool>,
+    _memory: Option<Claim<'a>>,
+}
+
+impl<'a> Crew<'a> {
+    /// Its threads count against no memory limit.
     pub fn new(threads: usize) -> Self {
-        Self((threads > 1).then(|| ThreadPoolBuilder::new().num_threads(threads).build().ok()).flatten())
+        let pool = (threads > 1).then(|| ThreadPoolBuilder::new().num_threads(threads).build().ok()).flatten();
+        Self { pool, _memory: None }
+    }
+
+    /// With as many threads, up to `wanted`, as the memory limit leaves room for.
+    pub fn within(budget: &'a Budget, wanted: usize, needs: ThreadNeeds) -> Self {
+        let (threads, memory) = budget.claim_threads(wanted, needs);
+        Self { _memory: Some(memory), ..Self::new(threads) }
+    }
+
+    pub fn threads(&self) -> usize {
+        self.pool.as_ref().map_or(1, ThreadPool::current_num_threads)
     }
 
     /// Like [`Self::map`], but tasks start in their order, so the longest should be first.
@@ -24,7 +41,7 @@ impl Crew {
     }
 
     fn share<T: Send, R: Send>(&self, tasks: Vec<T>, work: impl Fn(T) -> R + Sync, start: Start) -> Vec<R> {
-        let Some(pool) = &self.0 else { return tasks.into_iter().map(work).collect() };
+        let Some(pool) = &self.pool else { return tasks.into_iter().map(work).collect() };
         let slots: Vec<_> = tasks.into_iter().map(|task| Mutex::new((Some(task), None))).collect();
         for_each_number(pool, slots.len(), start, &|number| {
             let (task, result) = &mut *slots[number].lock().expect("a slot is locked once");

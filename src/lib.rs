@@ -22,6 +22,7 @@
 // Some of the crate's insides serve one front end only. The build with all of them shows what is truly unused.
 #![cfg_attr(not(all(feature = "cli", feature = "python")), allow(dead_code))]
 
+mod allocator;
 #[cfg(any(feature = "playground", feature = "python"))]
 mod ask;
 mod budget;

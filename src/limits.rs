@@ -92,10 +92,14 @@ impl Limits {
     }
 
     pub(crate) fn allows_memory(&self, bytes: u64) -> bool {
-        // Asking the system for its memory takes longer than solving a small puzzle.
-        const FITS_ANYWHERE: u64 = 16 << 20;
         let bytes = bytes.saturating_add(self.held);
-        (self.memory.is_none() && bytes <= FITS_ANYWHERE) || bytes <= self.memory_bytes()
+        bytes <= self.surely_allowed() || bytes <= self.memory_bytes()
+    }
+
+    /// The memory that is allowed without asking the system, which takes longer than solving a small puzzle.
+    pub(crate) fn surely_allowed(&self) -> u64 {
+        const FITS_ANYWHERE: u64 = 16 << 20;
+        if self.memory.is_none() { FITS_ANYWHERE } else { 0 }
     }
 }
 

@@ -37,7 +37,9 @@ struct BestFirst<'a> {
     /// The least cost plus bound first, then the highest cost, then the newest.
     open: BinaryHeap<(Reverse<u32>, u32, u32)>,
     expanded: usize,
+    /// For the nodes and the open list.
     memory: Claim<'a>,
+    table_memory: Claim<'a>,
 }
 
 /// `None` if the map is too large.
@@ -54,6 +56,7 @@ pub(super) fn search<'a>(problem: &Arc<Problem<'a>>) -> Option<Box<dyn Search + 
         open: BinaryHeap::new(),
         expanded: 0,
         memory,
+        table_memory: problem.budget.empty_claim(),
     }))
 }
 
@@ -63,7 +66,8 @@ impl BestFirst<'_> {
         self.nodes.len() < 4_000.min(60 + 3 * self.expanded)
     }
 
-    fn reach(&mut self, rocks: Small, at: Bit, cost: u32, parent: Option<(u32, Push)>) {
+    fn reach(&mut self, rocks: Small, at: Bit, cost: u32, parent: Option<(u32, Push)>) -> Result<(), Limit> {
+        self.table_memory.reserve(&mut self.numbers, 1)?;
         let [rocks, region] = self.ground.position(rocks, at);
         let number = *self.numbers.entry([rocks, region]).or_insert_with(|| {
             self.nodes.push(Node {
@@ -81,6 +85,7 @@ impl BestFirst<'_> {
             (node.cost, node.parent) = (cost, parent);
             self.open.push((Reverse(cost + node.bound), cost, number));
         }
+        Ok(())
     }
 
     /// Each position is a barrier that needs what is left of `lower`. Where the bound does not show that, it is closed,
@@ -113,7 +118,7 @@ impl Search for BestFirst<'_> {
     fn advance(&mut self, work: u64) -> Result<u64, Limit> {
         if self.nodes.is_empty() {
             let cave = &self.problem.cave;
-            self.reach(planes::rocks(cave), planes::bit(cave.explorer), 0, None);
+            self.reach(planes::rocks(cave), planes::bit(cave.explorer), 0, None)?;
         }
         let (was_promising, mut left) = (self.is_promising(), work);
         while left > 0
@@ -129,16 +134,13 @@ impl Search for BestFirst<'_> {
             self.expanded += 1;
             for push in self.ground.pushes(rocks, region).filter(|_| cost == least) {
                 left = left.saturating_sub(if was_promising { 1 } else { 4 });
-                self.reach(planes::pushed(rocks, push), push.0, cost + 1, Some((number, push)));
+                self.reach(planes::pushed(rocks, push), push.0, cost + 1, Some((number, push)))?;
             }
         }
         // Some position of a cheapest plan is always open at its true cost.
         let lower = self.open.peek().map_or(NEVER, |&(Reverse(total), ..)| total);
         self.problem.raise(lower, |memory| self.proof(lower, memory))?;
-        let bytes = bytes_of(&self.nodes)
-            + 2 * self.numbers.capacity() * size_of::<([Small; 2], u32)>()
-            + 12 * self.open.capacity();
-        self.memory.resize(bytes)?;
+        self.memory.resize(bytes_of(&self.nodes) + self.open.capacity() * size_of::<(u32, u32, u32)>())?;
         Ok(if was_promising && !self.is_promising() { work } else { work - left })
     }
 

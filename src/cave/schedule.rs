@@ -11,6 +11,7 @@ use super::method::{Effort, Method};
 use super::problem::{Problem, Search};
 use super::{barriers, best_first};
 use crate::Limit;
+use crate::budget::ThreadNeeds;
 
 /// The shortest turn. Changing searches takes a small part of that.
 const TURN: u64 = 500;
@@ -77,6 +78,7 @@ impl<'a> Schedule<'a> {
         let end = before.saturating_add(steps);
         self.take_turns(STEPS_ALONE.min(end))?;
         if !problem.is_decided() && end > STEPS_ALONE {
+            let (threads, _thread_memory) = problem.budget.claim_threads(threads, ThreadNeeds::default());
             self.fill(threads);
             std::thread::scope(|scope| {
                 for _ in 1..threads {

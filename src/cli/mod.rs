@@ -104,6 +104,7 @@ impl Command {
 
 /// Runs the command with these arguments, its own name first, and gives its exit code.
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
+    crate::allocator::manage();
     let result = match Arguments::try_parse_from(arguments) {
         Ok(Arguments { command }) => match command {
             Command::Cave(command) => batch::run(&command),

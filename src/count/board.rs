@@ -79,17 +79,35 @@ impl Board {
 
     /// The free black cells less the white ones.
     pub(super) fn surplus(&self) -> i64 {
-        self.cells().map(Self::colour_sign).sum()
+        if self.cols % 2 == 1 {
+            // The colours then alternate all through the reading order, which makes a narrow board one quick pass.
+            return alternating_sum(&self.holes);
+        }
+        let rows = self.holes.chunks(self.cols).enumerate();
+        rows.map(|(row, holes)| Self::colour_sign(Cell::new(row, 0)) * alternating_sum(holes)).sum()
     }
 
     /// Without its margins, and its top left. It must have a free cell.
-    pub(super) fn trimmed(&self) -> (Self, Cell) {
-        let span = |axis: fn(Cell) -> usize| {
-            self.cells().map(axis).fold((usize::MAX, 0), |(low, high), at| (low.min(at), high.max(at + 1)))
-        };
-        let [(top, bottom), (left, right)] = [span(|cell| cell.row), span(|cell| cell.col)];
-        let holes = self.holes.chunks(self.cols).take(bottom).skip(top).flat_map(|row| &row[left..right]).copied();
-        (Self { cols: right - left, holes: holes.collect() }, Cell::new(top, left))
+    pub(super) fn trimmed(&self, budget: &Budget) -> Result<(Self, Cell), Limit> {
+        let mut low = Cell::new(usize::MAX, usize::MAX);
+        let mut high = Cell::new(0, 0);
+        for (step, cell) in self.cells().enumerate() {
+            budget.check_at(step)?;
+            low = Cell::new(low.row.min(cell.row), low.col.min(cell.col));
+            high = Cell::new(high.row.max(cell.row), high.col.max(cell.col));
+        }
+        let cols = high.col - low.col + 1;
+        let mut holes = Vec::with_capacity((high.row - low.row + 1) * cols);
+        for row in low.row..=high.row {
+            budget.check_at(row)?;
+            holes.extend_from_slice(&self.holes[row * self.cols + low.col..][..cols]);
+        }
+        Ok((Self { cols, holes }, low))
+    }
+
+    /// The sum of `term` over the free cells.
+    pub(super) fn sum_over_cells(&self, budget: &Budget, term: impl Fn(Cell) -> usize) -> Result<usize, Limit> {
+        self.cells().enumerate().try_fold(0, |sum, (step, cell)| budget.check_at(step).map(|()| sum + term(cell)))
     }
 
     /// What [`Self::take_part`] and the copies around it hold at most.
@@ -111,15 +129,20 @@ impl Board {
             for (row, col) in [(row.wrapping_sub(1), col), (row, col.wrapping_sub(1)), (row, col + 1), (row + 1, col)] {
                 if self.has(row, col) {
                     self.holes[row * self.cols + col] = true;
+                    if members.len() == members.capacity() {
+                        // Doubling must stop at the size of the board, which is all that is claimed.
+                        members.reserve_exact(members.len().min(self.holes.len() - members.len()));
+                    }
                     members.push([row as u32, col as u32]);
                 }
             }
         }
         let cols = high.col - low.col + 1;
         let mut holes = vec![true; (high.row - low.row + 1) * cols];
-        members
-            .into_iter()
-            .for_each(|[row, col]| holes[(row as usize - low.row) * cols + col as usize - low.col] = false);
+        for (step, [row, col]) in members.into_iter().enumerate() {
+            budget.check_at(step)?;
+            holes[(row as usize - low.row) * cols + col as usize - low.col] = false;
+        }
         Ok((Self { cols, holes }, low))
     }
 
@@ -129,8 +152,20 @@ impl Board {
 
     pub(super) fn transposed(&self) -> Self {
         let (rows, cols) = self.size();
-        Self { cols: rows, holes: (0..cols).flat_map(|col| self.holes[col..].iter().step_by(cols).copied()).collect() }
+        // Only the holes are written, in reading order. Reading down the columns would miss the cache at every cell.
+        let mut holes = vec![false; self.holes.len()];
+        for (row, line) in self.holes.chunks(cols).enumerate() {
+            (0..cols).filter(|&col| line[col]).for_each(|col| holes[col * rows + row] = true);
+        }
+        Self { cols: rows, holes }
     }
+}
+
+/// The free cells at even places, less those at odd places.
+fn alternating_sum(holes: &[bool]) -> i64 {
+    let (pairs, last) = holes.as_chunks();
+    let in_pairs: i64 = pairs.iter().map(|&[even, odd]| i64::from(odd) - i64::from(even)).sum();
+    in_pairs + i64::from(last == [false])
 }
 
 impl fmt::Display for Board {

@@ -9,7 +9,7 @@ use super::edges::{self, Listing};
 use super::solution::Links;
 use super::sweep::{self, Course};
 use super::{Board, Checkpoint, Count, Modulus, Pattern, Solution, Strip, Tally, rules};
-use crate::budget::Budget;
+use crate::budget::{Budget, StepCounter};
 use crate::{Cell, InputError, Limit, Limits};
 
 /// The tilings, cycles, covers or paths of a board.
@@ -91,7 +91,9 @@ impl Family<'_> {
     /// limits, and with a larger `count` it only adds to them.
     pub fn samples(&self, count: usize, seed: u64, limits: &Limits) -> Result<Vec<Solution>, Limit> {
         let (budget, mut seeds) = (Budget::for_count(limits), Rng::with_seed(seed));
-        let each = self.board.cells().count() * size_of::<Cell>() + size_of::<(Solution, Rng)>();
+        // A sample is held as links on the whole board, and then as its cells.
+        let cells = self.board.holes.iter().filter(|&&is_hole| !is_hole).count();
+        let each = self.board.holes.len() + cells * size_of::<Cell>() + size_of::<(Links, Solution, Rng)>();
         let _memory = budget.claim(count.saturating_mul(each))?;
         let rngs: Vec<Rng> = (0..count).map(|_| seeds.fork()).collect();
         let samples = match (self.linkless(), Course::new(self, &budget)?) {
@@ -102,8 +104,9 @@ impl Family<'_> {
             }
             (_, Some(course)) => sweep::samples(&course, rngs, &budget)?,
         };
-        let checked = |(number, links)| budget.check_at(number).map(|()| self.checked(links));
-        samples.into_iter().enumerate().map(checked).collect()
+        let mut steps = StepCounter::default();
+        let checked = |links| steps.add(self.board.holes.len(), &budget).map(|()| self.checked(links));
+        samples.into_iter().map(checked).collect()
     }
 
     /// All of them, each once, found only as they are asked for. A limit is the last item.
@@ -115,7 +118,7 @@ impl Family<'_> {
     /// Primes whose residues determine the count, so that those can be found on separate machines.
     pub(crate) fn moduli(&self, limits: &Limits) -> Result<Vec<u64>, Limit> {
         match self.pattern {
-            Pattern::Tilings => Ok(dominoes::moduli(self.board)),
+            Pattern::Tilings => dominoes::moduli(self.board, &Budget::for_count(limits)),
             _ => sweep::moduli(self, &Budget::for_count(limits)),
         }
     }

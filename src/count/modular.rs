@@ -6,7 +6,8 @@ use std::str::FromStr;
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 
-use crate::InputError;
+use crate::budget::{Budget, StepCounter};
+use crate::{InputError, Limit};
 
 /// A modulus from 1 to 2^63, prime or not.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -126,6 +127,14 @@ pub(super) fn is_odd_prime(number: u64) -> bool {
 /// The largest primes below 2^63, as many as determine a number of at most 2^`bits`.
 pub(super) fn primes(bits: u64) -> impl Iterator<Item = u64> {
     (1..1 << 62).rev().map(|half| 2 * half + 1).filter(|&number| is_odd_prime(number)).take(primes_needed(bits))
+}
+
+/// All of [`primes`] at once. A long board needs so many that finding them takes seconds.
+pub(super) fn list_primes(bits: u64, budget: &Budget) -> Result<Vec<u64>, Limit> {
+    /// Finding one takes about as long as this many simple steps.
+    const STEPS_PER_PRIME: usize = 4096;
+    let mut steps = StepCounter::default();
+    primes(bits).map(|prime| steps.add(STEPS_PER_PRIME, budget).map(|()| prime)).collect()
 }
 
 /// Each of those primes is above 2 to this power.

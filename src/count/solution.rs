@@ -111,6 +111,7 @@ impl Links {
             at = self.beside(at, way);
             cells.extend((at != first).then(|| Cell::at(at, self.cols)));
         }
+        cells.shrink_to_fit();
         cells
     }
 
@@ -118,7 +119,11 @@ impl Links {
     pub(super) fn solution(mut self, board: &Board, pattern: Pattern) -> Solution {
         let mut places = board.cells().map(|cell| cell.index(board.cols));
         match pattern {
-            Pattern::Tilings => Solution::Dominoes(self.pairs().collect()),
+            Pattern::Tilings => {
+                let mut dominoes: Vec<_> = self.pairs().collect();
+                dominoes.shrink_to_fit();
+                Solution::Dominoes(dominoes)
+            }
             Pattern::Cycles => Solution::Cells(places.next().map(|first| self.take_strand(first)).unwrap_or_default()),
             Pattern::Covers => {
                 let mut cycles = Vec::new();

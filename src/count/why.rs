@@ -2,12 +2,15 @@
 
 use super::dominoes::matching;
 use super::{Board, Family, Pattern, edges};
-use crate::budget::Budget;
+use crate::budget::{Budget, StepCounter};
 use crate::reason::counted;
 use crate::{Cell, Limit, Limits, Reason, ReasonKind};
 
 /// A number, a place on the stack, and one in the reason.
 const BYTES_PER_CELL: usize = 64;
+
+/// Cells of one colour, their neighbours and their rivals, in lists that may have doubled.
+const REASON_BYTES_PER_CELL: usize = 48;
 
 impl Family<'_> {
     /// A short reason that there is none, if one is found. Only for tilings and covers does `None` mean that there is one.
@@ -18,13 +21,18 @@ impl Family<'_> {
     pub(super) fn reason(&self, budget: &Budget) -> Result<Option<Reason>, Limit> {
         let Self { board, pattern } = *self;
         if pattern == Pattern::Tilings {
-            let cells = matching::tiling(board, budget)?.err();
-            return Ok(cells.map(|cells| board.crowded(board.with_rivals(&cells), "every domino needs one of its own")));
+            let Err(cells) = matching::tiling(board, budget)? else { return Ok(None) };
+            let _memory = budget.claim(board.holes.len() * REASON_BYTES_PER_CELL)?;
+            return board
+                .crowded(board.with_rivals(cells, budget)?, "every domino needs one of its own", budget)
+                .map(Some);
         } else if self.linkless().is_some() {
             return Ok(None);
         }
         let memory = budget.claim(board.holes.len() * BYTES_PER_CELL)?;
-        if let reason @ Some(_) = self.colours().or_else(|| self.dead_ends()) {
+        if let reason @ Some(_) = self.colours(budget)? {
+            return Ok(reason);
+        } else if let reason @ Some(_) = self.dead_ends(budget)? {
             return Ok(reason);
         } else if pattern.is_connected()
             && let reason @ Some(_) = board.weak_point(pattern == Pattern::Cycles, budget)?
@@ -36,19 +44,21 @@ impl Family<'_> {
         if !pattern.is_paths()
             && let Err(cells) = matching::tiling(board, budget)?
         {
-            return Ok(Some(board.crowded(cells, "a cycle leaves each for another one")));
+            let _memory = budget.claim(board.holes.len() * REASON_BYTES_PER_CELL)?;
+            return board.crowded(cells, "a cycle leaves each for another one", budget).map(Some);
         }
         if pattern.free_ends() == 0 { edges::reason(self, budget) } else { Ok(None) }
     }
 
-    fn colours(&self) -> Option<Reason> {
+    fn colours(&self, budget: &Budget) -> Result<Option<Reason>, Limit> {
         let Self { board, pattern } = *self;
         if pattern.suits_colours(board) {
-            return None;
+            return Ok(None);
         }
         let commoner = if board.surplus() < 0 { -1 } else { 1 };
-        let cells: Vec<Cell> = board.cells().filter(|&cell| Board::colour_sign(cell) == commoner).collect();
-        let (most, fewest) = (counted(cells.len(), "cell"), board.cells().count() - cells.len());
+        let cells = board.cells_where(usize::MAX, budget, |cell| Board::colour_sign(cell) == commoner)?;
+        let most = counted(cells.len(), "cell");
+        let fewest = cells.len() - board.surplus().unsigned_abs() as usize;
         let (thing, but) = match (pattern.is_paths(), cells.len() - fewest) {
             (true, 0) => ("path", format!("with {most} of each its ends must differ in colour")),
             (true, 1) => {
@@ -57,45 +67,63 @@ impl Family<'_> {
             (is_path, _) => (if is_path { "path" } else { "cycle" }, format!("one has {most} and the other {fewest}")),
         };
         let text = format!("a {thing} alternates between a chessboard's colours, but {but}");
-        Some(Reason::new(ReasonKind::Colours, text, cells))
+        Ok(Some(Reason::new(ReasonKind::Colours, text, cells)))
     }
 
-    fn dead_ends(&self) -> Option<Reason> {
+    fn dead_ends(&self, budget: &Budget) -> Result<Option<Reason>, Limit> {
         let Self { board, pattern } = *self;
-        let is_short = |&cell: &Cell| board.neighbours(cell).count() < usize::from(pattern.degree(cell));
-        let cells: Vec<Cell> = board.cells().filter(is_short).take(pattern.free_ends() + 1).collect();
+        let is_short = |cell: Cell| board.neighbours(cell).count() < usize::from(pattern.degree(cell));
+        let cells = board.cells_where(pattern.free_ends() + 1, budget, is_short)?;
         match (cells.len() > pattern.free_ends(), pattern.is_paths()) {
-            (false, _) => None,
-            (true, false) => Some(board.crowded(cells, "a cycle needs two")),
-            (true, true) if cells.len() == 1 => Some(board.crowded(cells, "the path needs more there")),
+            (false, _) => Ok(None),
+            (true, false) => board.crowded(cells, "a cycle needs two", budget).map(Some),
+            (true, true) if cells.len() == 1 => board.crowded(cells, "the path needs more there", budget).map(Some),
             (true, true) => {
                 let text = format!("{} cells are dead ends, which is more than the path has free ends", cells.len());
-                Some(Reason::new(ReasonKind::TooFewNeighbours, text, cells))
+                Ok(Some(Reason::new(ReasonKind::TooFewNeighbours, text, cells)))
             }
         }
     }
 }
 
 impl Board {
-    /// In reading order.
-    fn beside(&self, cells: &[Cell]) -> Vec<Cell> {
-        let mut neighbours: Vec<Cell> = cells.iter().flat_map(|&cell| self.neighbours(cell)).collect();
-        neighbours.sort_unstable();
-        neighbours.dedup();
-        neighbours
+    /// The first `most` free cells that are wanted, in reading order.
+    fn cells_where(&self, most: usize, budget: &Budget, is_wanted: impl Fn(Cell) -> bool) -> Result<Vec<Cell>, Limit> {
+        let mut cells = Vec::new();
+        for (step, cell) in self.cells().enumerate() {
+            budget.check_at(step)?;
+            cells.extend(is_wanted(cell).then_some(cell));
+            if cells.len() == most {
+                break;
+            }
+        }
+        Ok(cells)
+    }
+
+    /// For each place, whether it is a free neighbour of one of these cells.
+    fn mark_beside(&self, cells: &[Cell], budget: &Budget) -> Result<Vec<bool>, Limit> {
+        let mut is_beside = vec![false; self.holes.len()];
+        for (step, &cell) in cells.iter().enumerate() {
+            budget.check_at(step)?;
+            self.neighbours(cell).for_each(|next| is_beside[next.index(self.cols)] = true);
+        }
+        Ok(is_beside)
     }
 
     /// Adds the cells that compete for the same neighbours, so that the mutilated chessboard has its 32 against 30.
-    fn with_rivals(&self, cells: &[Cell]) -> Vec<Cell> {
-        let neighbours = self.beside(cells);
-        let mut rivals = self.beside(&neighbours);
-        rivals.retain(|&rival| self.neighbours(rival).all(|cell| neighbours.binary_search(&cell).is_ok()));
+    fn with_rivals(&self, cells: Vec<Cell>, budget: &Budget) -> Result<Vec<Cell>, Limit> {
+        let is_beside = self.mark_beside(&cells, budget)?;
+        let is_rival = |cell: Cell| {
+            self.neighbours(cell).next().is_some() && self.neighbours(cell).all(|next| is_beside[next.index(self.cols)])
+        };
+        let rivals = self.cells_where(usize::MAX, budget, is_rival)?;
         // A cell with no neighbour at all is beside nothing.
-        if rivals.is_empty() { cells.to_vec() } else { rivals }
+        Ok(if rivals.is_empty() { cells } else { rivals })
     }
 
-    fn crowded(&self, cells: Vec<Cell>, need: &str) -> Reason {
-        let neighbours = self.beside(&cells);
+    fn crowded(&self, cells: Vec<Cell>, need: &str, budget: &Budget) -> Result<Reason, Limit> {
+        let is_beside = self.mark_beside(&cells, budget)?;
+        let neighbours = self.cells_where(usize::MAX, budget, |cell| is_beside[cell.index(self.cols)])?;
         let beside = counted(neighbours.len(), "free neighbour");
         let text = match cells[..] {
             [cell] => format!("the cell at {cell} has {beside}, and {need}"),
@@ -103,7 +131,7 @@ impl Board {
         };
         let mut reason = Reason::new(ReasonKind::TooFewNeighbours, text, cells);
         reason.neighbours = neighbours;
-        reason
+        Ok(reason)
     }
 
     /// A cut cell if one is wanted, by Hopcroft and Tarjan's depth-first search, or else a part that is cut off already.
@@ -113,8 +141,9 @@ impl Board {
         let (mut number, mut found) = (vec![0u32; self.holes.len()], 1);
         number[root.index(self.cols)] = found;
         let (mut stack, mut root_children) = (vec![(root, found)], 0);
+        let mut steps = StepCounter::default();
         while let Some(&(cell, earliest)) = stack.last() {
-            budget.check_at(found as usize)?;
+            steps.add(1, budget)?;
             let number_of = |cell: Cell| number[cell.index(self.cols)];
             if let Some(next) = self.neighbours(cell).find(|&next| number_of(next) == 0) {
                 root_children += usize::from(cell == root);

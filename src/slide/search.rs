@@ -107,6 +107,7 @@ impl<'a> Task<'a> {
                 return ending;
             }
         }
+        let _kept_tables = tiles::claim_kept_tables(self.budget);
         let packed = match self.method {
             Method::Plain => None,
             Method::Scout => Some(Err(Limit::Time)),
@@ -120,6 +121,7 @@ impl<'a> Task<'a> {
         if self.puzzle.goal.len() == self.puzzle.pieces.len() {
             self.solve()?;
         }
+        let _kept_tables = tiles::claim_kept_tables(self.budget);
         let packed = if self.method == Method::Plain { None } else { packed::run(self, |solver| solver.survey()) };
         packed.unwrap_or_else(|| plain::survey(self))
     }
@@ -159,6 +161,7 @@ impl Puzzle {
         if !task.is_decided {
             task.budget = &scouting;
             task.raise_bound(0);
+            let _kept_tables = tiles::claim_kept_tables(&scouting);
             packed::run(&mut task, |solver| solver.scout());
         }
         let Task { lower_bound, best, is_decided, positions, .. } = task;
@@ -167,6 +170,8 @@ impl Puzzle {
             (best, &Err(limit)) if !is_decided => Verdict::Unknown { lower_bound, best, limit },
             _ => Verdict::Impossible,
         };
-        (Outcome { verdict, stats: budget.stats(vec![("positions", positions)]) }, survey)
+        let mut stats = budget.stats(vec![("positions", positions)]);
+        stats.memory = stats.memory.max(scouting.stats(Vec::new()).memory);
+        (Outcome { verdict, stats }, survey)
     }
 }

@@ -14,7 +14,7 @@ mod witnesses;
 use std::cmp::Reverse;
 use std::sync::Arc;
 
-use excerpt::Excerpt;
+use excerpt::{Excerpt, Place};
 use prover::{Prover, Step};
 pub(super) use reach::reach;
 pub(super) use style::{Aim, Order, Pick, Style};
@@ -33,6 +33,10 @@ const MOST_SPOTS_ONE_BY_ONE: usize = 700;
 
 /// A pass over this many spots of the map takes about as long as a step.
 const SPOTS_PER_STEP: usize = 32;
+
+/// A prover's memory is counted after it has grown. Within a turn that is done after this many steps, so that no thread
+/// is far ahead of its account.
+const STEPS_BETWEEN_COUNTS: u64 = 250;
 
 /// A search that is stuck puts back at most so many rocks, each of them in the way of at least one witness in so many.
 const ROCKS_WHEN_STUCK: usize = 2;
@@ -67,6 +71,8 @@ impl<'a> LessonSearch<'a> {
     fn start_prover(&mut self) -> Result<Prover<'a>, Limit> {
         /// The least that a prover holds for each node of its excerpt.
         const BYTES_PER_NODE: usize = 64;
+        /// What it holds besides for a node that the first witness can walk to.
+        const BYTES_PER_OPEN_NODE: usize = 72;
         let Problem { terrain, needs, budget, .. } = &*self.problem;
         let spots = terrain.tiles.len();
         self.memory.resize(spots)?;
@@ -85,8 +91,22 @@ impl<'a> LessonSearch<'a> {
             excerpt.take_rocks_away();
             excerpt.put_back(&self.rocks);
         }
-        self.memory.resize(excerpt.places.len() * BYTES_PER_NODE)?;
+        let is_open = |place: &&Place| place.need == 0 || self.style.frugal.is_some();
+        let open_nodes = excerpt.places.iter().filter(is_open).count();
+        self.memory.resize(excerpt.places.len() * BYTES_PER_NODE + open_nodes * BYTES_PER_OPEN_NODE)?;
         Ok(Prover::new(excerpt, self.style))
+    }
+
+    /// Advances the prover by about `work` steps, and counts its memory as it grows.
+    fn work_on(&mut self, prover: &mut Prover<'a>, work: u64) -> Result<Step, Limit> {
+        let end = prover.work + work;
+        loop {
+            let step = prover.advance(STEPS_BETWEEN_COUNTS.min(end - prover.work));
+            if !matches!(step, Step::Unfinished) || prover.work >= end {
+                return Ok(step);
+            }
+            self.memory.resize(prover.bytes())?;
+        }
     }
 
     /// Of the spots where left-out rocks spoilt a plan, those that a frugal search takes into account from now on.
@@ -159,7 +179,7 @@ impl Search for LessonSearch<'_> {
             prover.aim(prover.excerpt.treasure, too_few);
         }
         let before = prover.work;
-        let step = prover.advance(work);
+        let step = self.work_on(&mut prover, work)?;
         let mut done = setup as u64 + (prover.work - before) * prover.cost_in_64ths() / 64;
         match step {
             Step::Unfinished if prover.work > self.stuck_at => self.unstick(&mut prover),

@@ -70,10 +70,10 @@ impl<'a> Prover<'a> {
     /// and their entries covered. A witness stays if its steps can still be taken.
     pub fn put_back(&mut self, rocks: &[Spot]) {
         self.excerpt.put_back(rocks);
-        self.witnesses = self.witnesses.replayed(&self.excerpt);
+        self.witnesses.replay(&self.excerpt);
         let keeps_guesses = self.store.lessons.len() < MOST_GUESSES_KEPT;
         let stays = |state| state == State::Proven || (keeps_guesses && state != State::Refuted);
-        self.store = self.store.retaining(&self.excerpt, |lesson| stays(lesson.state)).0;
+        self.store.retain(&self.excerpt, |lesson| stays(lesson.state));
         self.store.lessons.iter_mut().for_each(|lesson| lesson.tested = 0);
         (self.root, self.next_cleaning) = (NONE, FIRST_CLEANING + self.store.lessons.len() * 2);
     }
@@ -96,7 +96,7 @@ impl<'a> Prover<'a> {
     pub fn aim(&mut self, goal: Node, within: u32) {
         // Guesses made for a larger allowance claim more than is needed now, and are harder to prove.
         if self.within().is_some_and(|old| old > within) {
-            self.store = self.store.retaining(&self.excerpt, |lesson| lesson.state == State::Proven).0;
+            self.store.retain(&self.excerpt, |lesson| lesson.state == State::Proven);
         }
         self.root = self.store.add(&self.excerpt, &[goal], 1, within, 0);
         self.next_sweep = self.work;
@@ -131,8 +131,8 @@ impl<'a> Prover<'a> {
     /// Refutations leave guesses behind that the root no longer leans on. A sweep takes them off the queue.
     fn sweep(&mut self) {
         if self.store.lessons.len() > self.next_cleaning {
-            let (store, renumbered) = self.store.retaining(&self.excerpt, |lesson| lesson.state != State::Refuted);
-            (self.store, self.root) = (store, renumbered[self.root as usize]);
+            let renumbered = self.store.retain(&self.excerpt, |lesson| lesson.state != State::Refuted);
+            self.root = renumbered[self.root as usize];
             self.next_cleaning = FIRST_CLEANING + self.store.lessons.len() * 2;
         }
         self.next_sweep = self.work + 200 + self.store.sweep(self.root) as u64;

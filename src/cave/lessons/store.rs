@@ -264,8 +264,10 @@ impl Store {
         wanted.len()
     }
 
-    /// A copy with only the lessons that `keep` accepts, which must include all proven ones, and their new numbers.
-    pub fn retaining(&self, excerpt: &Excerpt, keep: impl Fn(&Lesson) -> bool) -> (Self, Vec<LessonId>) {
+    /// Keeps only the lessons that `keep` accepts, which must include all proven ones, and gives their new numbers.
+    pub fn retain(&mut self, excerpt: &Excerpt, keep: impl Fn(&Lesson) -> bool) -> Vec<LessonId> {
+        // The lessons are copied. The old index goes first, so that there are never two.
+        self.index = Index::default();
         let mut fresh = Self::new(excerpt, self.order);
         let mut renumbered = vec![NONE; self.lessons.len()];
         for (old, lesson) in (0..).zip(&self.lessons).filter(|(_, lesson)| keep(lesson)) {
@@ -285,6 +287,7 @@ impl Store {
             }
             fresh.lessons[id as usize].entries = Some(begin..fresh.entries.len() as u32);
         }
-        (fresh, renumbered)
+        *self = fresh;
+        renumbered
     }
 }

@@ -219,9 +219,13 @@ impl Witnesses {
         changes.iter().for_each(|&node| passable[node as usize] ^= true);
     }
 
-    /// Those whose steps can still be taken now that the excerpt has more rocks.
-    pub fn replayed(&self, excerpt: &Excerpt) -> Self {
-        let (mut fresh, mut renumbered) = (Self::new(excerpt), vec![Some(0)]);
+    /// Keeps only those whose steps can still be taken now that the excerpt has more rocks.
+    pub fn replay(&mut self, excerpt: &Excerpt) {
+        // Only their steps are needed. The rest goes first, so that it is never held twice.
+        self.blocks = Vec::new();
+        self.changes = Vec::new();
+        let mut fresh = Self::new(excerpt);
+        let mut renumbered = vec![Some(0)];
         for &Witness { parent, from, to, push, .. } in &self.all[1..] {
             let direction = push.map(|push| push.direction as usize);
             let parent = renumbered[parent as usize].filter(|&parent: &usize| {
@@ -233,7 +237,7 @@ impl Witnesses {
                 fresh.len() - 1
             }));
         }
-        fresh
+        *self = fresh;
     }
 
     /// For each node, how often the witnesses' plays push from it or onto it.

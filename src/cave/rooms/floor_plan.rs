@@ -31,6 +31,10 @@ impl Grain {
 /// A region's number, its place in a list of cells, a mark, two flags and a stack.
 const BYTES_PER_SPOT: usize = 16;
 
+/// A region in a list that may have doubled, the least that its two lists take, and its entries in the tables of the
+/// searches over regions.
+const BYTES_PER_REGION: usize = 256;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Mark {
     None,
@@ -48,6 +52,7 @@ pub(super) struct FloorPlan<'a> {
     pub region_of: Vec<RegionId>,
     pub regions: Vec<Region>,
     _memory: Claim<'a>,
+    region_memory: Claim<'a>,
 }
 
 impl<'a> FloorPlan<'a> {
@@ -62,6 +67,7 @@ impl<'a> FloorPlan<'a> {
             region_of: Vec::new(),
             regions: Vec::new(),
             _memory: memory,
+            region_memory: budget.empty_claim(),
         };
         plan.fence_off_loose_rocks()?;
         plan.redraw()?;
@@ -178,7 +184,12 @@ impl<'a> FloorPlan<'a> {
     }
 
     fn find_regions(&mut self) -> Result<(), Limit> {
-        let (spots, mut regions) = (self.marks.len(), Vec::new());
+        // The old regions go first, so that there are never two sets.
+        self.regions = Vec::new();
+        self.region_of = Vec::new();
+        self.region_memory.resize(0)?;
+        let spots = self.marks.len();
+        let mut regions = Vec::new();
         let is_gate = |spot: Spot| self.marks[spot as usize] == Mark::Gate;
         let can_hold_rock = self.terrain.tracks(is_gate, self.budget)?;
         let is_in_room = |spot: Spot| can_hold_rock[spot as usize] || self.marks[spot as usize] == Mark::Absorbed;
@@ -193,6 +204,7 @@ impl<'a> FloorPlan<'a> {
                 let rocks = cells.iter().filter(|&&spot| self.terrain.tile(spot) == Tile::Rock).count();
                 let leaks =
                     cells.iter().any(|&spot| can_hold_rock[spot as usize] && self.terrain.landings(spot).any(is_gate));
+                self.region_memory.grow(BYTES_PER_REGION)?;
                 regions.push(Region { is_room, cells, neighbours: Vec::new(), rocks, leaks });
             }
         }

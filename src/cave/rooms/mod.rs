@@ -21,7 +21,7 @@ use super::schedule::Schedule;
 use super::terrain::{Push, Spot};
 use super::{Cave, trail};
 use crate::Limit;
-use crate::budget::Claim;
+use crate::budget::{Claim, ThreadNeeds};
 use crate::crew::Crew;
 use arrivals::{Leg, Way};
 use floor_plan::FloorPlan;
@@ -29,6 +29,9 @@ pub(super) use floor_plan::Grain;
 
 /// Every room that is reached gets this many steps, which answers most. Further steps go only to those on the best way.
 const FIRST_STEPS: u64 = 5_000;
+
+/// What a room's schedule and its searches take before they begin, besides two copies of its cave.
+const BYTES_PER_CROSSING: usize = 4 << 10;
 
 /// What a round of work came to.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -91,10 +94,11 @@ impl<'p, 'a> Rooms<'p, 'a> {
             let (problem, known) = (self.problem, self.crossings.len());
             let Self { plan, crossings, numbers, ways, memory, .. } = self;
             let found = arrivals::find(&problem.terrain, plan, steps, problem.budget, |way| {
+                memory.reserve(ways, 1)?;
                 if let Entry::Vacant(new_way) = ways.entry(way) {
                     let (cave, placement) = crossing::cave(&problem.terrain, plan, way, problem.budget)?;
                     if !numbers.contains_key(&cave) {
-                        memory.grow(2 * cave.tiles.len())?;
+                        memory.grow(BYTES_PER_CROSSING + 2 * cave.tiles.len())?;
                         crossings.push(Schedule::new(Arc::new(problem.part(cave.clone())?)));
                     }
                     new_way.insert((*numbers.entry(cave).or_insert(crossings.len() - 1), placement));
@@ -126,7 +130,8 @@ impl<'p, 'a> Rooms<'p, 'a> {
     }
 
     fn work_on(&mut self, numbers: Vec<usize>, threads: usize, steps: u64) -> Result<(), Limit> {
-        let (crew, threads_each) = (Crew::new(threads.min(numbers.len())), (threads / numbers.len()).max(1));
+        let crew = Crew::within(self.problem.budget, threads.min(numbers.len()), ThreadNeeds::default());
+        let threads_each = (threads / numbers.len()).max(1);
         for done in crew.map(numbers, |number| self.crossings[number].run(threads_each, steps)) {
             self.steps += done?;
         }

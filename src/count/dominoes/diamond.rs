@@ -48,6 +48,7 @@ impl<'a> Diamond<'a> {
         let _memory = budget.claim(side.saturating_mul(side).saturating_mul(64))?;
         let points = (0..=2 * laid[0]).flat_map(|y| (1 - y % 2..=2 * laid[1]).step_by(2).map(move |x| [y, x]));
         let others: Vec<[usize; 2]> = points.filter(|&point| diamond.cell(point).is_none()).collect();
+        budget.check_after(side * side)?;
         let mut outside = Board { cols: side, holes: vec![true; side * side] };
         others.iter().for_each(|&point| outside.holes[diamond.place(point)] = false);
         diamond.partners = matching::most_dominoes(&outside, budget)?;

@@ -12,9 +12,12 @@ use num_bigint::BigUint;
 
 use super::modular::{self, Reconstruction};
 use super::{Board, Count, Modulus, Tally};
-use crate::budget::Budget;
+use crate::budget::{Budget, Claim, StepCounter, ThreadNeeds};
 use crate::crew::Crew;
 use crate::{Cell, Limit, Limits};
+
+/// A part's place in a list that may have doubled, and the least that the allocator gives it.
+const BYTES_PER_PART: usize = 2 * size_of::<Board>() + 32;
 
 pub(super) fn tally(board: &Board, modulus: Option<Modulus>, limits: &Limits) -> Tally {
     let (budget, mut residues) = (Budget::for_count(limits), 0);
@@ -23,8 +26,8 @@ pub(super) fn tally(board: &Board, modulus: Option<Modulus>, limits: &Limits) ->
 }
 
 /// Primes whose residues determine the count.
-pub(super) fn moduli(board: &Board) -> Vec<u64> {
-    modular::primes(bits(board)).collect()
+pub(super) fn moduli(board: &Board, budget: &Budget) -> Result<Vec<u64>, Limit> {
+    modular::list_primes(bits(board, budget)?, budget)
 }
 
 fn count(board: &Board, modulus: Option<u64>, budget: &Budget, residues: &mut u64) -> Result<BigUint, Limit> {
@@ -41,14 +44,23 @@ fn count(board: &Board, modulus: Option<u64>, budget: &Budget, residues: &mut u6
         );
     }
     let _memory = budget.claim(board.bytes_to_take_apart())?;
-    let Some(parts) = independent_parts(board, budget)? else { return Ok(0u8.into()) };
-    let moduli = |part: &Board| modulus.map_or_else(|| modular::primes_needed(bits(part)), |_| 1);
-    let progress = Meter { budget, done: 0.into(), total: parts.iter().map(|part| part.size().0 * moduli(part)).sum() };
+    let mut part_memory = budget.empty_claim();
+    let Some(parts) = independent_parts(board, &mut part_memory, budget)? else { return Ok(0u8.into()) };
+    let moduli = |part: &Board| modulus.map_or_else(|| bits(part, budget).map(modular::primes_needed), |_| Ok(1));
+    let mut steps = StepCounter::default();
+    let mut total = 0;
+    for part in &parts {
+        steps.add(part.holes.len(), budget)?;
+        total += part.size().0 * moduli(part)?;
+    }
+    let progress = Meter { budget, done: 0.into(), total };
+    let is_odd_prime = modulus.is_some_and(modular::is_odd_prime);
     let mut product = BigUint::from(modulus.map_or(1, |modulus| 1 % modulus));
     for part in &parts {
-        *residues += moduli(part) as u64;
+        steps.add(part.holes.len() * part.cols, budget)?;
+        *residues += moduli(part)? as u64;
         product = match modulus {
-            Some(modulus) => product * residue(part, modulus, modular::is_odd_prime(modulus), &progress)? % modulus,
+            Some(modulus) => product * residue(part, modulus, is_odd_prime, &progress)? % modulus,
             None => product * exact(part, &progress)?,
         };
     }
@@ -76,14 +88,16 @@ impl Meter<'_> {
 }
 
 /// What is left after the forced dominoes, in connected parts, each turned upright. `None` if there is no tiling.
-fn independent_parts(board: &Board, budget: &Budget) -> Result<Option<Vec<Board>>, Limit> {
+/// `memory` then holds the parts. Those of nested rings are together far larger than the board.
+fn independent_parts(board: &Board, memory: &mut Claim<'_>, budget: &Budget) -> Result<Option<Vec<Board>>, Limit> {
     let (mut rest, cols) = (board.clone(), board.cols);
     // A cell with one free neighbour has to share a domino with it.
     let mut suspects = Vec::new();
-    for (step, cell) in board.cells().enumerate() {
-        budget.check_at(step)?;
+    let mut steps = StepCounter::default();
+    for cell in board.cells() {
         suspects.push(cell);
         while let Some(cell) = suspects.pop() {
+            steps.add(1, budget)?;
             if rest.holes[cell.index(cols)] || rest.neighbours(cell).nth(1).is_some() {
                 continue;
             }
@@ -97,6 +111,8 @@ fn independent_parts(board: &Board, budget: &Budget) -> Result<Option<Vec<Board>
         budget.check_at(index)?;
         if !rest.holes[index] {
             let (part, _) = rest.take_part(Cell::at(index, cols), budget)?;
+            steps.add(part.holes.len(), budget)?;
+            memory.grow(part.holes.len() + BYTES_PER_PART)?;
             if part.surplus() != 0 {
                 return Ok(None);
             }
@@ -108,10 +124,14 @@ fn independent_parts(board: &Board, budget: &Budget) -> Result<Option<Vec<Board>
 
 /// Hadamard's bound: a determinant is at most the product of its rows' lengths, and a black cell's row has a 1 or -1
 /// for each neighbour. So the count is at most 2 to this power.
-fn bits(part: &Board) -> u64 {
+fn bits(part: &Board, budget: &Budget) -> Result<u64, Limit> {
     const THOUSANDTHS_OF_LOG_ROOT: [u64; 5] = [0, 0, 500, 793, 1000];
-    let blacks = part.cells().filter(|cell| (cell.row + cell.col) % 2 == 0);
-    blacks.map(|cell| THOUSANDTHS_OF_LOG_ROOT[part.neighbours(cell).count()]).sum::<u64>().div_ceil(1000)
+    let mut thousandths = 0u64;
+    for (step, black) in part.cells().filter(|cell| (cell.row + cell.col) % 2 == 0).enumerate() {
+        budget.check_at(step)?;
+        thousandths += THOUSANDTHS_OF_LOG_ROOT[part.neighbours(black).count()];
+    }
+    Ok(thousandths.div_ceil(1000))
 }
 
 fn residue(part: &Board, modulus: u64, is_odd_prime: bool, meter: &Meter) -> Result<u64, Limit> {
@@ -124,18 +144,19 @@ fn residue(part: &Board, modulus: u64, is_odd_prime: bool, meter: &Meter) -> Res
 }
 
 fn exact(part: &Board, meter: &Meter) -> Result<BigUint, Limit> {
-    let (bits, limits) = (bits(part), meter.budget.limits);
+    let budget = meter.budget;
+    let bits = bits(part, budget)?;
     let is_long_work = part.holes.len() * part.cols * modular::primes_needed(bits) > 100_000;
-    let fitting = (1..=limits.thread_count())
-        .take_while(|threads| limits.allows_memory((2 * threads * determinant::bytes(part)) as u64));
-    let threads = if is_long_work { fitting.last().unwrap_or(1) } else { 1 };
-    let (crew, mut primes, mut number) = (Crew::new(threads), modular::primes(bits).peekable(), Reconstruction::new());
+    let threads = if is_long_work { budget.limits.thread_count() } else { 1 };
+    let crew = Crew::within(budget, threads, ThreadNeeds { shared: 0, buffers: determinant::bytes(part) });
+    let mut primes = modular::primes(bits).peekable();
+    let mut number = Reconstruction::new();
     while primes.peek().is_some() {
-        let batch: Vec<u64> = primes.by_ref().take(8 * threads).collect();
+        let batch: Vec<u64> = primes.by_ref().take(8 * crew.threads()).collect();
         for (prime, residue) in crew.map(batch, |prime| (prime, residue(part, prime, true, meter))) {
             number.add(residue?, prime);
         }
-        meter.budget.check()?;
+        budget.check()?;
     }
     Ok(number.value)
 }

@@ -9,7 +9,7 @@ use fastrand::Rng;
 use super::diamond::Diamond;
 use super::matching;
 use crate::Limit;
-use crate::budget::Budget;
+use crate::budget::{Budget, StepCounter};
 use crate::count::Board;
 use crate::count::solution::Links;
 use crate::count::unwind::Unwind;
@@ -56,16 +56,18 @@ impl Weights {
     }
 
     /// Each edge gets the weight of the opposite one over that of its square, and the outermost edges go.
-    fn reduced(&self) -> Self {
+    fn reduced(&self, budget: &Budget) -> Result<Self, Limit> {
         let (side, mut terms, mut wholes) = (self.side - 2, Vec::with_capacity((self.side - 2).pow(2)), Vec::new());
+        let mut steps = StepCounter::default();
         for row in 1..=side {
+            steps.add(side, budget)?;
             if row == 1 || row % 2 == 0 {
                 let pairs = (0..self.side).step_by(2).map(|col| self.pairs(row & !1, col));
                 wholes = pairs.map(|[falling, rising]| falling.plus(rising)).collect();
             }
             terms.extend((1..=side).map(|col| self.terms[(row ^ 1) * self.side + (col ^ 1)].over(wholes[col / 2])));
         }
-        Self { side, terms }
+        Ok(Self { side, terms })
     }
 
     /// Grows a tiling of the reduced diamond, which lies in the middle of a matrix of `whole` columns.
@@ -89,13 +91,18 @@ impl Weights {
     }
 
     /// For each square, the chance of the first of its pairs.
-    fn chances(&self) -> Vec<f64> {
+    fn chances(&self, budget: &Budget) -> Result<Vec<f64>, Limit> {
         let squares = (0..self.side).step_by(2).flat_map(|row| (0..self.side).step_by(2).map(move |col| (row, col)));
         let chance = |[falling, rising]: [Term; 2]| match rising.over(falling) {
             Term { power: 0, log } => 1.0 / (1.0 + log.exp()),
             Term { power, .. } => f64::from(power > 0),
         };
-        squares.map(|(row, col)| chance(self.pairs(row, col))).collect()
+        let mut chances = Vec::with_capacity((self.side / 2).pow(2));
+        for (row, col) in squares {
+            budget.check_at(chances.len())?;
+            chances.push(chance(self.pairs(row, col)));
+        }
+        Ok(chances)
     }
 }
 
@@ -113,16 +120,25 @@ pub(in crate::count) fn samples(board: &Board, rngs: Vec<Rng>, budget: &Budget) 
     let whole = 2 * diamond.order();
     let bytes = (whole * whole).saturating_mul(size_of::<Term>());
     let _memory = budget.claim(bytes.saturating_mul(2).saturating_add(rngs.len().saturating_mul(whole * whole)))?;
-    let term = |at: usize| Term { power: i64::from(!diamond.has_edge(at / whole, at % whole)), log: 0.0 };
-    let first = (Weights { side: whole, terms: (0..whole * whole).map(term).collect() }, budget.empty_claim());
+    let mut steps = StepCounter::default();
+    let mut terms = Vec::with_capacity(whole * whole);
+    for row in 0..whole {
+        steps.add(whole, budget)?;
+        terms.extend((0..whole).map(|col| Term { power: i64::from(!diamond.has_edge(row, col)), log: 0.0 }));
+    }
+    let first = (Weights { side: whole, terms }, budget.empty_claim());
     let mut tilings: Vec<_> = rngs.into_iter().map(|rng| (vec![false; whole * whole], rng)).collect();
     let advance = |(weights, _): &(Weights, _), steps: std::ops::Range<usize>| {
         let memory = budget.claim(size_of_val(&weights.terms[..]))?;
-        let later = steps.skip(1).try_fold(weights.reduced(), |weights, _| budget.check().map(|()| weights.reduced()));
-        Ok((later?, memory))
+        let mut later = weights.reduced(budget)?;
+        for _ in steps.skip(1) {
+            budget.check()?;
+            later = later.reduced(budget)?;
+        }
+        Ok((later, memory))
     };
     let grow = |(weights, _): &(Weights, _), _| {
-        let chances = weights.chances();
+        let chances = weights.chances(budget)?;
         for (is_used, rng) in &mut tilings {
             budget.check()?;
             weights.grow(&chances, is_used, whole, rng);
@@ -131,8 +147,9 @@ pub(in crate::count) fn samples(board: &Board, rngs: Vec<Rng>, budget: &Budget) 
     };
     Unwind::new(advance, grow, bytes, budget).run(&first, diamond.order())?;
     let links = |(is_used, _): (Vec<bool>, Rng)| {
+        steps.add(whole * whole, budget)?;
         let used = (0..whole * whole).filter(|&at| is_used[at]);
-        Links::of_pairs(board.size(), used.filter_map(|at| diamond.domino(at / whole, at % whole)))
+        Ok(Links::of_pairs(board.size(), used.filter_map(|at| diamond.domino(at / whole, at % whole))))
     };
-    Ok(tilings.into_iter().map(links).collect())
+    tilings.into_iter().map(links).collect()
 }

@@ -1,6 +1,6 @@
 //! Links that are decided one by one, with all that each decision forces.
 
-use crate::budget::Budget;
+use crate::budget::{Budget, StepCounter};
 use crate::count::solution::{Links, bit, directions};
 use crate::count::{Board, Pattern};
 use crate::{Cell, Direction, Limit};
@@ -31,14 +31,19 @@ pub(super) struct Edges {
     trail: Vec<Decision>,
     /// Cells that a decision has touched.
     queue: Vec<usize>,
+    /// One decision may force nothing, or the whole board.
+    steps: StepCounter,
 }
 
 impl Edges {
     /// For a pattern without a free end, on a board whose colours suit it.
-    pub fn new(board: &Board, pattern: Pattern) -> Result<Self, Conflict> {
+    pub fn new(board: &Board, pattern: Pattern, budget: &Budget) -> Result<Result<Self, Conflict>, Limit> {
         let (size, cols) = (board.size(), board.cols);
         let (mut open, mut need) = (Links::new(size), vec![0; board.holes.len()]);
+        let mut queue = Vec::new();
         for cell @ Cell { row, col } in board.cells() {
+            budget.check_at(queue.len())?;
+            queue.push(cell.index(cols));
             need[cell.index(cols)] = pattern.degree(cell);
             let onward = [(board.has(row, col + 1), Direction::Right), (board.has(row + 1, col), Direction::Down)];
             onward.into_iter().filter(|&(is_free, _)| is_free).for_each(|(_, way)| open.join(cell, way));
@@ -51,15 +56,16 @@ impl Edges {
             need,
             is_connected: pattern.is_connected(),
             trail: Vec::new(),
-            queue: board.cells().map(|cell| cell.index(cols)).collect(),
+            queue,
+            steps: StepCounter::default(),
         };
         if let [Some(from), Some(to)] = pattern.ends().map(|end| end.map(|end| end.index(cols))) {
             if from == to {
-                return Err(from);
+                return Ok(Err(from));
             }
             edges.pair_ends(from, to);
         }
-        edges.settle().map(|()| edges)
+        Ok(edges.settle(budget)?.map(|()| edges))
     }
 
     /// Makes two cells the ends of one strand. A link between them would close it, which only the last link may.
@@ -92,27 +98,42 @@ impl Edges {
     }
 
     /// A cell that has its links takes no more, and one with just enough edges left takes them all.
-    fn settle(&mut self) -> Result<(), Conflict> {
+    fn settle(&mut self, budget: &Budget) -> Result<Result<(), Conflict>, Limit> {
         while let Some(at) = self.queue.pop() {
-            let (need, ways) = (u32::from(self.need[at]), self.open.ways[at]);
-            match directions(ways).next() {
-                _ if ways.count_ones() < need => return Err(at),
-                Some(way) if need == 0 => self.close(at, way, None),
-                Some(way) if need == ways.count_ones() => self.take(at, way)?,
-                _ => {}
+            self.steps.add(1, budget)?;
+            if let conflict @ Err(_) = self.settle_cell(at) {
+                return Ok(conflict);
             }
+        }
+        Ok(Ok(()))
+    }
+
+    fn settle_cell(&mut self, at: usize) -> Result<(), Conflict> {
+        let need = u32::from(self.need[at]);
+        let ways = self.open.ways[at];
+        match directions(ways).next() {
+            _ if ways.count_ones() < need => return Err(at),
+            Some(way) if need == 0 => self.close(at, way, None),
+            Some(way) if need == ways.count_ones() => self.take(at, way)?,
+            _ => {}
         }
         Ok(())
     }
 
     /// Decides an open edge. After a conflict, only [`Self::undo`] may follow.
-    pub fn decide(&mut self, at: usize, way: Direction, is_taken: bool) -> Result<(), Conflict> {
-        if is_taken {
-            self.take(at, way)?
-        } else {
-            self.close(at, way, None)
+    pub fn decide(
+        &mut self,
+        at: usize,
+        way: Direction,
+        is_taken: bool,
+        budget: &Budget,
+    ) -> Result<Result<(), Conflict>, Limit> {
+        if !is_taken {
+            self.close(at, way, None);
+        } else if let conflict @ Err(_) = self.take(at, way) {
+            return Ok(conflict);
         }
-        self.settle()
+        self.settle(budget)
     }
 
     /// How far the decisions have come.
@@ -143,9 +164,9 @@ impl Edges {
                 let onward = self.open.ways[at] & (bit(Direction::Right) | bit(Direction::Down));
                 for (way, is_taken) in directions(onward).flat_map(|way| [(way, true), (way, false)]) {
                     let mark = self.mark();
-                    let fails = self.open.has(at, way) && self.decide(at, way, is_taken).is_err();
+                    let fails = self.open.has(at, way) && self.decide(at, way, is_taken, budget)?.is_err();
                     self.undo(mark);
-                    if fails && self.decide(at, way, !is_taken).is_err() {
+                    if fails && self.decide(at, way, !is_taken, budget)?.is_err() {
                         return Ok(Err(at));
                     }
                 }

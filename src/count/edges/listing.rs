@@ -6,7 +6,7 @@ use super::with_fixed_ends;
 use crate::budget::Budget;
 use crate::count::solution::{Links, directions};
 use crate::count::{Board, Family, Pattern, Solution};
-use crate::{Cell, Direction, Limit};
+use crate::{Direction, Limit};
 
 pub(crate) struct Listing {
     board: Board,
@@ -58,14 +58,25 @@ impl Listing {
             }
             let Some(guide) = family.example_links(budget)? else { continue };
             drop(budget.claim(2 * BYTES_PER_CELL * board.holes.len())?);
-            let mut order: Vec<u32> = board.cells().map(|cell| cell.index(board.cols) as u32).collect();
-            if board.cols > board.size().0 {
-                order.sort_by_key(|&at| Cell::at(at as usize, board.cols).col);
-            }
-            let edges = Edges::new(board, pattern).expect("there is a solution");
+            let order = across_first(board, budget)?;
+            let edges = Edges::new(board, pattern, budget)?.expect("there is a solution");
             self.search = Some(Search { edges, guide, order, choices: Vec::new(), has_begun: false });
         }
     }
+}
+
+/// The places of the free cells, across the shorter side first.
+fn across_first(board: &Board, budget: &Budget) -> Result<Vec<u32>, Limit> {
+    let (rows, cols) = board.size();
+    let mut order = Vec::new();
+    for step in 0..rows * cols {
+        budget.check_at(step)?;
+        let at = if cols > rows { step % rows * cols + step / rows } else { step };
+        if !board.holes[at] {
+            order.push(at as u32);
+        }
+    }
+    Ok(order)
 }
 
 impl Search {
@@ -79,14 +90,15 @@ impl Search {
                 let Some((earlier, way, mark)) = self.choices.pop() else { break };
                 let at = self.order[earlier] as usize;
                 self.edges.undo(mark);
-                (place, is_stuck) = (earlier, self.edges.decide(at, way, !self.guide.has(at, way)).is_err());
+                place = earlier;
+                is_stuck = self.edges.decide(at, way, !self.guide.has(at, way), budget)?.is_err();
                 continue;
             }
             let Some(at) = self.order.get(place).map(|&at| at as usize) else { return Ok(true) };
             match directions(self.edges.open.ways[at]).next() {
                 Some(way) => {
                     self.choices.push((place, way, self.edges.mark()));
-                    is_stuck = self.edges.decide(at, way, self.guide.has(at, way)).is_err();
+                    is_stuck = self.edges.decide(at, way, self.guide.has(at, way), budget)?.is_err();
                 }
                 None => place += 1,
             }

@@ -29,14 +29,18 @@ fn with_fixed_ends(&Family { board, pattern }: &Family<'_>) -> Box<dyn Iterator<
     }
     let is_dead_end = |&cell: &Cell| pattern.degree(cell) == 2 && board.neighbours(cell).nth(1).is_none();
     let forced: Vec<Cell> = pattern.given_ends().chain(board.cells().filter(is_dead_end)).take(3).collect();
-    let (cells, signs) = (board.cells().collect::<Arc<[Cell]>>(), 2 * board.surplus());
-    let others =
-        move |cells: Arc<[Cell]>, first: usize, end: Cell| (first..cells.len()).map(move |at| [end, cells[at]]);
+    let signs = 2 * board.surplus();
+    // A list of the free cells would take sixteen times the memory of the board.
+    let board = Arc::new(board.clone());
+    let free_from = move |first: usize| {
+        let board = board.clone();
+        (first..board.holes.len()).filter_map(move |at| (!board.holes[at]).then(|| (at, Cell::at(at, board.cols))))
+    };
     let pairs: Box<dyn Iterator<Item = [Cell; 2]> + Send + Sync> = match forced[..] {
         [] if signs.abs() <= 2 => {
-            Box::new((0..cells.len()).flat_map(move |at| others(cells.clone(), at + 1, cells[at])))
+            Box::new(free_from(0).flat_map(move |(at, from)| free_from(at + 1).map(move |(_, to)| [from, to])))
         }
-        [end] => Box::new(others(cells, 0, end)),
+        [end] => Box::new(free_from(0).map(move |(_, other)| [end, other])),
         [from, to] => Box::new(std::iter::once([from, to])),
         _ => Box::new(std::iter::empty()),
     };
@@ -52,13 +56,13 @@ pub(super) struct Forced {
 }
 
 impl Forced {
-    /// `None` for a free end, after a conflict, or where it would take too much memory. The colours must suit the pattern.
+    /// `None` for a free end, after a conflict, or at a limit. The colours must suit the pattern.
     pub fn new(board: &Board, pattern: Pattern, budget: &Budget) -> Option<Self> {
         if pattern.free_ends() > 0 || board.holes.len() > MOST_CELLS_FORCED {
             return None;
         }
         let _memory = budget.claim(BYTES_PER_CELL * board.holes.len()).ok()?;
-        let Edges { taken, open, .. } = Edges::new(board, pattern).ok()?;
+        let Edges { taken, open, .. } = Edges::new(board, pattern, budget).ok()?.ok()?;
         Some(Self { taken, open, cols: board.cols })
     }
 
@@ -74,14 +78,14 @@ pub(super) fn example(family: &Family<'_>, budget: &Budget) -> Result<Option<Lin
     let _memory = budget.claim(2 * BYTES_PER_CELL * family.board.holes.len())?;
     let (mut patterns, mut has_given_up) = (with_fixed_ends(family), false);
     for pattern in patterns.by_ref().take(MOST_PAIRS) {
-        let Ok(mut edges) = Edges::new(family.board, pattern) else { continue };
+        let Ok(mut edges) = Edges::new(family.board, pattern, budget)? else { continue };
         // Probing costs more than a search that succeeds, so it comes only after one that fails.
         for is_probed in [false, true] {
             if is_probed && edges.probe(budget)?.is_err() {
                 break;
             }
             let Ok(mut cover) = Cover::new(&edges, budget)? else { break };
-            if !pattern.is_connected() || cover.join(budget)? {
+            if !pattern.is_connected() || cover.join()? {
                 return Ok(Some(cover.links));
             }
             has_given_up |= is_probed;
@@ -97,7 +101,7 @@ pub(super) fn reason(&Family { board, pattern }: &Family<'_>, budget: &Budget) -
         let cell = Cell::at(at, board.cols);
         Ok(Some(Reason::new(ReasonKind::ForcedLinks, words(cell), vec![cell])))
     };
-    let mut edges = match Edges::new(board, pattern) {
+    let mut edges = match Edges::new(board, pattern, budget)? {
         Ok(edges) => edges,
         Err(at) => {
             return forced(at, |cell| {

@@ -1,7 +1,7 @@
 //! Linear recurrences modulo a number. Coefficients `c` say that `a[n] = c[0] a[n - 1] + c[1] a[n - 2] + ...`.
 
 use crate::Limit;
-use crate::budget::Budget;
+use crate::budget::{Budget, StepCounter};
 use crate::count::modular::{dot, inverse, multiply};
 
 fn negated(value: u64, modulus: u64) -> u64 {
@@ -49,14 +49,20 @@ pub(super) fn term(
         let skipped = (power + 1).saturating_sub(b.len());
         dot(a.iter().skip(skipped).zip(b[..=power - skipped].iter().rev()), modulus)
     };
+    // That many terms of a product: every `stride`-th, from the power `lowest` on.
+    let mut steps = StepCounter::default();
+    let mut product = |a: &[u64], b: &[u64], count: usize, lowest: usize, stride: usize| {
+        let term = |number| steps.add(order, budget).map(|()| product_at(a, b, lowest + stride * number));
+        (0..count).map(term).collect::<Result<Vec<u64>, Limit>>()
+    };
     let mut denominator: Vec<u64> = [1].into_iter().chain(coefficients.iter().map(|&c| negated(c, modulus))).collect();
-    let mut numerator: Vec<u64> = (0..order).map(|power| product_at(first, &denominator, power)).collect();
+    let mut numerator = product(first, &denominator, order, 0, 1)?;
     while index > 0 {
         budget.check()?;
         let signed = |(power, &entry): (usize, &u64)| if power % 2 == 0 { entry } else { negated(entry, modulus) };
         let mirrored: Vec<u64> = denominator.iter().enumerate().map(signed).collect();
-        numerator = (0..order).map(|power| product_at(&numerator, &mirrored, 2 * power + index % 2)).collect();
-        denominator = (0..=order).map(|power| product_at(&denominator, &mirrored, 2 * power)).collect();
+        numerator = product(&numerator, &mirrored, order, index % 2, 2)?;
+        denominator = product(&denominator, &mirrored, order + 1, 0, 2)?;
         index /= 2;
     }
     Ok(numerator.first().copied().unwrap_or(0))

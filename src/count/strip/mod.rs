@@ -10,7 +10,7 @@ pub use recurrence::Recurrence;
 use super::modular::{self, Reconstruction};
 use super::sweep::Transfer;
 use super::{Board, Count, Family, Modulus, Pattern, Tally};
-use crate::budget::Budget;
+use crate::budget::{Budget, StepCounter, ThreadNeeds};
 use crate::crew::Crew;
 use crate::grid::check_size;
 use crate::{Cell, InputError, Limit, Limits};
@@ -42,6 +42,10 @@ const WIDEST: usize = 40;
 
 /// The recurrence has more than a thousand terms beyond this width, and then sweeping even the longest board is as fast.
 const WIDEST_WHERE_FASTER: usize = 10;
+
+/// What the work for one prime holds for each word between two rows: the counters, the terms, and Berlekamp and Massey's
+/// polynomials, all in lists that may have doubled.
+const RESIDUE_BYTES_PER_STATE: usize = 128;
 
 impl Strip {
     /// The longest side.
@@ -153,6 +157,7 @@ impl Strip {
 
     /// The first terms and the coefficients modulo a prime. Twice the bound's number of terms determine them.
     fn modulo(&self, prime: u64, transfer: &Transfer<'_>, budget: &Budget) -> Result<(Vec<u64>, Vec<u64>), Limit> {
+        let _memory = budget.claim(transfer.states() * RESIDUE_BYTES_PER_STATE)?;
         let residues = transfer.residues(prime).take(2 * self.order_bound(transfer));
         let mut terms = residues.map(|term| budget.check().map(|()| term)).collect::<Result<Vec<_>, _>>()?;
         let coefficients = linear::shortest_recurrence(&terms, prime, budget)?;
@@ -167,11 +172,16 @@ impl Strip {
     /// larger than they can be.
     fn exactly(&self, transfer: &Transfer<'_>, budget: &Budget) -> Result<(Vec<BigUint>, Vec<BigInt>), Limit> {
         let threads = if transfer.states() < 100 { 1 } else { budget.limits.thread_count() };
-        let (crew, mut primes, mut memory) = (Crew::new(threads), modular::primes(u64::MAX), budget.empty_claim());
+        let needs = ThreadNeeds { shared: 0, buffers: transfer.states() * RESIDUE_BYTES_PER_STATE };
+        let crew = Crew::within(budget, threads, needs);
+        let mut primes = modular::primes(u64::MAX);
+        let mut memory = budget.empty_claim();
+        let mut steps = StepCounter::default();
         let (mut first, mut coefficients, mut bits) = (Vec::<Reconstruction>::new(), Vec::<Reconstruction>::new(), 0);
         loop {
-            let batch = crew
-                .map(primes.by_ref().take(threads).collect(), |prime| (prime, self.modulo(prime, transfer, budget)));
+            let batch = crew.map(primes.by_ref().take(crew.threads()).collect(), |prime| {
+                (prime, self.modulo(prime, transfer, budget))
+            });
             for (prime, found) in batch {
                 let (terms, residues) = found?;
                 // Modulo a few primes the recurrence is shorter than in whole numbers. Those are of no use.
@@ -181,7 +191,10 @@ impl Strip {
                 }
                 if residues.len() == coefficients.len() {
                     let numbers = first.iter_mut().zip(terms).chain(coefficients.iter_mut().zip(residues));
-                    numbers.for_each(|(number, residue)| number.add(residue, prime));
+                    for (number, residue) in numbers {
+                        steps.add(bits as usize / 8, budget)?;
+                        number.add(residue, prime);
+                    }
                     bits += modular::BITS_PER_PRIME;
                 }
             }

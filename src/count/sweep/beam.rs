@@ -19,7 +19,11 @@ pub(in crate::count) fn example(course: &Course, budget: &Budget) -> Result<Opti
         return Err(Limit::Effort);
     }
     let _memory = budget.claim(course.board.holes.len() * 160)?;
-    let all: Vec<Visit> = (0..course.board.size().0).flat_map(|row| course.visits(row)).collect();
+    let mut all = Vec::new();
+    for visit in (0..course.board.size().0).flat_map(|row| course.visits(row)) {
+        budget.check_at(all.len())?;
+        all.push(visit);
+    }
     let mut beam = 64;
     loop {
         let mut memory = budget.empty_claim();
@@ -30,6 +34,7 @@ pub(in crate::count) fn example(course: &Course, budget: &Budget) -> Result<Opti
             memory.resize(8 * held + 128 * words.len())?;
             let mut next = Vec::new();
             for (before, &word) in (0..).zip(&words) {
+                budget.check_at(before as usize)?;
                 visit.step(course.pattern, word, |word| next.push((word, before)));
             }
             // Few links first; a scramble keeps the rest varied.

@@ -1,10 +1,11 @@
 //! How to sweep a board: trimmed, which way round, and by which method.
 
 use super::brackets::LONGEST;
+use super::halves::Half;
 use super::states::States;
 use super::visit::{Visit, visits};
 use super::{dense, sparse};
-use crate::budget::{Budget, Claim};
+use crate::budget::{Budget, Claim, ThreadNeeds};
 use crate::count::solution::Links;
 use crate::count::{Board, Family, Pattern};
 use crate::crew::Crew;
@@ -51,10 +52,11 @@ impl Course {
         let Some(first) = board.cells().next().filter(|_| pattern.suits_colours(board)) else { return Ok(None) };
         let _memory = budget.claim(board.bytes_to_take_apart())?;
         let mut rest = board.clone();
-        let (part, corner) = if pattern.is_connected() { rest.take_part(first, budget)? } else { board.trimmed() };
+        let (part, corner) =
+            if pattern.is_connected() { rest.take_part(first, budget)? } else { board.trimmed(budget)? };
         let lack = |cell| usize::from(pattern.degree(cell)).saturating_sub(board.neighbours(cell).count());
         if (pattern.is_connected() && rest.holes.contains(&false))
-            || board.cells().map(lack).sum::<usize>() > pattern.free_ends()
+            || board.sum_over_cells(budget, lack)? > pattern.free_ends()
         {
             return Ok(None);
         }
@@ -74,7 +76,7 @@ impl Course {
         let others = [(true, false), (false, true), (true, true)];
         for &(is_transposed, is_flipped) in &others[..if pattern.ends() == [None; 2] { 1 } else { 3 }] {
             let mut other = best.clone();
-            other.turn(Orientation { is_transposed, is_flipped });
+            other.turn(Orientation { is_transposed, is_flipped }, budget)?;
             other.appraise(&states, None, budget)?;
             if other.price < best.price {
                 best = other;
@@ -83,7 +85,7 @@ impl Course {
         Ok(Some(best))
     }
 
-    fn turn(&mut self, to: Orientation) {
+    fn turn(&mut self, to: Orientation, budget: &Budget) -> Result<(), Limit> {
         let from = std::mem::replace(&mut self.orientation, to);
         for (is_flip, is_due) in
             [(true, from.is_flipped), (false, from.is_transposed != to.is_transposed), (true, to.is_flipped)]
@@ -96,7 +98,9 @@ impl Course {
                 self.pattern = self.pattern.with_ends_moved(|end| Cell::new(end.col, end.row));
                 self.board = self.board.transposed();
             }
+            budget.check_after(self.board.holes.len())?;
         }
+        Ok(())
     }
 
     /// Estimates the work, by the method given or else by the faster.
@@ -105,6 +109,7 @@ impl Course {
         // For the sparse sweep and the dense one.
         let (mut sums, mut most, mut step) = ([0.0; 2], [0f64; 2], 0);
         for row in 0..rows {
+            budget.check_at(row)?;
             let ends_above = self.pattern.given_ends().filter(|end| end.row < row).count();
             for visit in self.visits(row) {
                 step += 1;
@@ -126,7 +131,7 @@ impl Course {
 
     /// Takes the way round and the method that a checkpoint was made with, whichever this version would choose.
     pub(super) fn follow(&mut self, orientation: Orientation, is_dense: bool, budget: &Budget) -> Result<(), Limit> {
-        self.turn(orientation);
+        self.turn(orientation, budget)?;
         self.appraise(&States::new(self.pattern, LONGEST + 1), Some(is_dense), budget)
     }
 
@@ -151,9 +156,11 @@ impl Course {
         Ok((counters as usize, budget.claim(self.board.holes.len() + tables as usize)?))
     }
 
-    pub(super) fn crew(&self, budget: &Budget) -> Crew {
+    /// The threads for a dense sweep whose counters take that many bytes.
+    pub(super) fn crew<'a>(&self, halves: &[Half; 2], counter_bytes: usize, budget: &'a Budget) -> Crew<'a> {
         let is_wide = self.board.cols + 2 * self.pattern.free_ends().min(1) >= NARROWEST_FOR_THREADS;
-        Crew::new(if self.is_dense && is_wide { budget.limits.thread_count() } else { 1 })
+        let wanted = if is_wide { budget.limits.thread_count() } else { 1 };
+        Crew::within(budget, wanted, ThreadNeeds { shared: counter_bytes, buffers: dense::scratch_bytes(halves) })
     }
 
     /// The same links on the user's board.
@@ -168,10 +175,10 @@ impl Course {
 
     /// The solutions are at most 2 to this power. Let each cell that has a link upwards or leftwards decide about one of
     /// them: those edges form a forest, in which the ends and the other edges leave no choice.
-    pub(super) fn most_bits(&self) -> u64 {
+    pub(super) fn most_bits(&self, budget: &Budget) -> Result<u64, Limit> {
         let Self { board, pattern, .. } = self;
-        let has_both =
-            |&Cell { row, col }: &Cell| board.has(row.wrapping_sub(1), col) && board.has(row, col.wrapping_sub(1));
-        (board.cells().filter(has_both).count() + pattern.free_ends() * (board.holes.len().ilog2() as usize + 1)) as u64
+        let has_both = |Cell { row, col }| board.has(row.wrapping_sub(1), col) && board.has(row, col.wrapping_sub(1));
+        let choices = board.sum_over_cells(budget, |cell| has_both(cell).into())?;
+        Ok((choices + pattern.free_ends() * (board.holes.len().ilog2() as usize + 1)) as u64)
     }
 }

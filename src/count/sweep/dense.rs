@@ -3,6 +3,9 @@
 //! The sweep snakes. In one *stage* it stays on one side of the board: out along a row, and back in along the next.
 //! Then the matrix of counters is transposed, and the other side has its turn.
 
+use std::cmp::Reverse;
+use std::sync::Mutex;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::brackets::{self, Word, placed, symbol};
@@ -15,7 +18,7 @@ use super::stage::{Stage, Sweep};
 use super::transpose::Blocks;
 use super::turn::Role;
 use super::visit::Visit;
-use crate::budget::{Budget, Claim};
+use crate::budget::{Budget, Claim, StepCounter};
 use crate::count::Pattern;
 use crate::count::edges::Forced;
 use crate::crew::Crew;
@@ -37,8 +40,12 @@ pub(super) const COPIES: f64 = 2.7;
 /// A cell at most triples the sum of all counters, and a stage has at most 30, so a bound cannot overflow in this many.
 const STAGES_PER_HALVING: usize = 8;
 
-/// Reusing memory saves time on small boards; on large ones a third copy of the counters would cost too much.
+/// Up to this many bytes, each group simply keeps its memory from two stages before. The sizes of the groups change from
+/// stage to stage, so that comes to about a third copy of the counters, which large boards cannot afford.
 const MOST_SPARE_BYTES: usize = 8 << 20;
+
+/// What a thread's lists take for each active word while it sweeps a group.
+const SCRATCH_BYTES_PER_WORD: usize = 24;
 
 /// Whether a board is so narrow that its active words fit 32 bits, and has two sides.
 pub(super) fn takes(pattern: Pattern, cols: usize) -> bool {
@@ -46,12 +53,33 @@ pub(super) fn takes(pattern: Pattern, cols: usize) -> bool {
 }
 
 /// The tables for both sides of a board.
-pub(super) fn halves(course: &Course) -> [Half; 2] {
+pub(super) fn halves(course: &Course, budget: &Budget) -> Result<[Half; 2], Limit> {
     let (cols, unmarked) =
         (course.board.cols, if course.pattern.is_connected() { UNMARKED_SYMBOLS } else { UNMARKED_BITS });
-    let half = |width: usize| Half::new(course.pattern, width, width.saturating_sub(unmarked));
-    let right = half(cols - cols / 2);
-    [if cols.is_multiple_of(2) { right.clone() } else { half(cols / 2) }, right]
+    let half = |width: usize| Half::new(course.pattern, width, width.saturating_sub(unmarked), budget);
+    let right = half(cols - cols / 2)?;
+    Ok([if cols.is_multiple_of(2) { right.clone() } else { half(cols / 2)? }, right])
+}
+
+/// What each thread holds while it sweeps a group, besides the counters.
+pub(super) fn scratch_bytes([_, wider]: &[Half; 2]) -> usize {
+    wider.words.len() * SCRATCH_BYTES_PER_WORD
+}
+
+fn bytes_of_all<C: Counter>(groups: &[Group<C>]) -> usize {
+    groups.iter().map(Group::bytes).sum()
+}
+
+/// Hands the memory of the groups out again, the largest piece to the largest group, and frees the pieces that fit badly.
+/// `sizes` are the lines that each group is going to have, with its number, in falling order.
+fn redistribute<C: Counter>(groups: &mut [Group<C>], sizes: &[(usize, usize)]) {
+    let mut pieces: Vec<_> = groups.iter_mut().map(|group| std::mem::take(&mut group.lines)).collect();
+    pieces.sort_unstable_by_key(|piece| Reverse(piece.capacity()));
+    for (&(lines, number), piece) in sizes.iter().zip(pieces) {
+        if (group::with_room(lines)..=2 * lines).contains(&piece.capacity()) {
+            groups[number].lines = piece;
+        }
+    }
 }
 
 pub(super) fn table_bytes(pattern: Pattern, cols: usize) -> f64 {
@@ -66,13 +94,13 @@ pub(super) struct Dense<'a, C: Counter> {
     /// The counters at the end of the last stage, and the memory of the one before.
     groups: Vec<Group<C>>,
     spare: Vec<Group<C>>,
-    crew: &'a Crew,
+    crew: &'a Crew<'a>,
     budget: &'a Budget<'a>,
     memory: Claim<'a>,
 }
 
 impl<'a, C: Counter> Dense<'a, C> {
-    pub fn new(course: &'a Course, halves: &'a [Half; 2], modulus: C, crew: &'a Crew, budget: &'a Budget) -> Self {
+    pub fn new(course: &'a Course, halves: &'a [Half; 2], modulus: C, crew: &'a Crew<'a>, budget: &'a Budget) -> Self {
         Self {
             course,
             halves,
@@ -127,6 +155,52 @@ impl<'a, C: Counter> Dense<'a, C> {
         }
         moves
     }
+
+    /// How often the counters are halved before a stage.
+    fn halvings(&self, stage: usize) -> Result<i32, Limit> {
+        let mut halvings = 0;
+        let mut steps = StepCounter::default();
+        for group in self.groups.iter().filter(|_| stage.is_multiple_of(STAGES_PER_HALVING)) {
+            steps.add(group.lines.len(), self.budget)?;
+            let lines = group.rows.iter().flat_map(|row| group.lines(row));
+            halvings = halvings.max(C::excess(lines.flat_map(|line| line.as_ref()).copied()));
+        }
+        Ok(halvings)
+    }
+
+    /// The counters after a stage. It uses up the spare memory, also if it fails.
+    fn swept(&mut self, stage: usize, moves: &[Move], halvings: i32) -> Result<Vec<Group<C>>, Limit> {
+        let roles = self.roles(stage);
+        let blocks = Blocks::new(&self.groups, roles, self.crew);
+        let mut next = std::mem::take(&mut self.spare);
+        next.resize_with(roles[1].groups, Group::default);
+        let mut sizes: Vec<_> = (0..next.len()).map(|number| (blocks.lines(number), number)).collect();
+        sizes.sort_by_key(|&(lines, _)| Reverse(lines));
+        if bytes_of_all(&next) > MOST_SPARE_BYTES {
+            redistribute(&mut next, &sizes);
+        }
+        let reserved: usize = sizes.iter().map(|&(lines, number)| next[number].bytes_for(lines)).sum();
+        let scratch = self.crew.threads() * scratch_bytes(self.halves);
+        self.memory.resize(bytes_of_all(&self.groups) + blocks.bytes() + reserved + scratch)?;
+
+        let memory = Mutex::new(&mut self.memory);
+        let mut waiting: Vec<_> = next.iter_mut().map(Some).collect();
+        let tasks = sizes.iter().filter_map(|&(lines, number)| Some((lines, number, waiting[number].take()?)));
+        let results = self.crew.queue(tasks.collect(), |(lines, number, group)| {
+            self.budget.check()?;
+            let claimed = group.bytes_for(lines);
+            blocks.gather(number, group, halvings);
+            if !group.rows.is_empty() {
+                group::sweep(group, moves, roles, self.modulus, self.budget)?;
+            }
+            match group.bytes().saturating_sub(claimed) {
+                0 => Ok(()),
+                excess => memory.lock().expect("no thread has panicked").grow(excess),
+            }
+        });
+        results.into_iter().collect::<Result<(), _>>()?;
+        Ok(next)
+    }
 }
 
 impl<C: Counter> Sweep<C> for Dense<'_, C> {
@@ -136,28 +210,15 @@ impl<C: Counter> Sweep<C> for Dense<'_, C> {
     }
 
     fn advance(&mut self, stage: usize) -> Result<Stage<C>, Limit> {
-        let (roles, moves) = (self.roles(stage), self.moves(stage));
-        let lines = self.groups.iter().flat_map(|group| group.rows.iter().flat_map(|row| group.lines(row)));
-        let halvings = if stage.is_multiple_of(STAGES_PER_HALVING) {
-            C::excess(lines.flat_map(|line| line.as_ref()).copied())
-        } else {
-            0
+        let moves = self.moves(stage);
+        let halvings = self.halvings(stage)?;
+        let has_spare = !self.spare.is_empty();
+        let next = match self.swept(stage, &moves, halvings) {
+            // Reused memory is larger than it has to be, so the stage may fit without it.
+            Err(Limit::Memory { .. }) if has_spare => self.swept(stage, &moves, halvings)?,
+            swept => swept?,
         };
-        let (blocks, mut next) = (Blocks::new(&self.groups, roles, self.crew), std::mem::take(&mut self.spare));
-        next.resize_with(roles[1].groups, Group::default);
-        let mut tasks: Vec<_> = next.iter_mut().enumerate().collect();
-        tasks.sort_by_cached_key(|&(number, _)| std::cmp::Reverse(blocks.lines(number)));
-        let results = self.crew.queue(tasks, |(number, group)| {
-            self.budget.check()?;
-            blocks.gather(number, group, halvings);
-            if group.rows.is_empty() { Ok(()) } else { group::sweep(group, &moves, roles, self.modulus, self.budget) }
-        });
-        results.into_iter().collect::<Result<(), _>>()?;
-        self.memory.resize(next.iter().chain(&self.groups).map(Group::bytes).sum())?;
         self.spare = std::mem::replace(&mut self.groups, next);
-        if self.spare.iter().map(Group::bytes).sum::<usize>() > MOST_SPARE_BYTES {
-            self.spare.clear();
-        }
         // The empty word is the first active one, and the first of the first class and group.
         let (first, is_over) = (&self.groups[0], moves.last().is_some_and(|last| last.visit.is_last));
         let total = || first.rows.iter().find(|row| row.rank == 0).map(|row| first.get(row, 0)).unwrap_or_default();
@@ -218,7 +279,7 @@ fn mirror_image(word: Word, length: usize) -> Word {
 /// A walk's word is the whole front, read from the active side's edge.
 impl Retrace for Dense<'_, Weight> {
     fn snapshot(&self) -> Result<Self, Limit> {
-        let memory = self.budget.claim(self.groups.iter().map(Group::bytes).sum())?;
+        let memory = self.budget.claim(bytes_of_all(&self.groups))?;
         Ok(Self { groups: self.groups.clone(), spare: Vec::new(), memory, ..*self })
     }
 
@@ -228,6 +289,7 @@ impl Retrace for Dense<'_, Weight> {
             |word: Word| resting.places.get(&(mirror_image(word >> (2 * active.width + 2), resting.width) as u32));
         // No step changes a walk's group, so only the groups that hold one are swept again.
         let blocks = Blocks::new(&self.groups, roles, self.crew);
+        let _block_memory = self.budget.claim(blocks.bytes())?;
         let mut tasks: Vec<_> = (0..resting.groups).map(|number| (number, Vec::new())).collect();
         for walk in walks {
             let &(class, _) = place(walk.word).expect("a walk is on a word");
@@ -235,7 +297,9 @@ impl Retrace for Dense<'_, Weight> {
         }
         tasks.retain(|(_, walks)| !walks.is_empty());
         let results = self.crew.queue(tasks, |(number, mut walks)| {
-            let (mut group, mut layers, mut memory) = (Group::default(), Vec::new(), self.budget.empty_claim());
+            let mut group = Group::default();
+            let mut layers = Vec::new();
+            let mut memory = self.budget.claim(group.bytes_for(blocks.lines(number)) + scratch_bytes(self.halves))?;
             self.budget.check()?;
             blocks.gather(number, &mut group, 0);
             for one in &moves {
@@ -243,6 +307,7 @@ impl Retrace for Dense<'_, Weight> {
                 layers.push(group.clone());
                 group::sweep(&mut group, &[*one], roles, self.modulus, self.budget)?;
             }
+            let mut steps = StepCounter::default();
             for (one, layer) in moves.iter().zip(layers).rev() {
                 let rows: FxHashMap<u32, &Row> = layer.rows.iter().map(|row| (row.rank, row)).collect();
                 let counter = |word: Word| {
@@ -253,7 +318,7 @@ impl Retrace for Dense<'_, Weight> {
                 };
                 let (walks, weight) =
                     (walks.iter_mut().map(|walk| &mut **walk), |word| counter(word).unwrap_or_default());
-                Walk::step_back_all(walks, &one.visit, self.course.pattern, weight, self.budget)?;
+                Walk::step_back_all(walks, &one.visit, self.course.pattern, weight, &mut steps, self.budget)?;
             }
             walks.into_iter().for_each(|walk| walk.word = mirror_image(walk.word, self.course.board.cols + 1));
             Ok(())

@@ -42,6 +42,11 @@ pub(super) struct Group<C: Counter> {
 
 pub(super) const NO_ROW: u32 = u32::MAX;
 
+/// The lines of a group that starts a stage with that many. The steps seldom add more than a quarter.
+pub(super) fn with_room(lines: usize) -> usize {
+    lines + lines / 4
+}
+
 impl<C: Counter> Group<C> {
     /// Empties it, but keeps its memory.
     pub fn reset(&mut self, resting: &Half) {
@@ -53,7 +58,7 @@ impl<C: Counter> Group<C> {
 
     /// Makes room in an empty group for this many lines and for what the steps add, so that they need not be moved.
     pub fn reserve(&mut self, lines: usize) {
-        let wanted = lines + lines / 4;
+        let wanted = with_room(lines);
         if self.lines.capacity() < wanted {
             // Growing the old memory would copy all of it.
             self.lines = Vec::new();
@@ -62,7 +67,12 @@ impl<C: Counter> Group<C> {
     }
 
     pub fn bytes(&self) -> usize {
-        bytes_of(&self.lines) + 2 * bytes_of(&self.rows)
+        bytes_of(&self.lines) + 2 * bytes_of(&self.rows) + bytes_of(&self.unused)
+    }
+
+    /// What it takes after [`Self::reserve`] for that many lines.
+    pub fn bytes_for(&self, lines: usize) -> usize {
+        self.bytes() + with_room(lines).saturating_sub(self.lines.capacity()) * size_of::<C::Line>()
     }
 
     #[inline(always)]

@@ -13,6 +13,8 @@ use rustc_hash::FxHashMap;
 
 use super::brackets::{CLOSE, LOOSE, NONE, OPEN, Word, height, partner, placed, relabelled, rise, symbol};
 use super::turn::{Turn, ending, ends_behind, symbols, through};
+use crate::Limit;
+use crate::budget::Budget;
 use crate::count::Pattern;
 
 /// Tails are numbers below this.
@@ -103,7 +105,7 @@ pub(super) fn bytes(pattern: Pattern, width: usize) -> f64 {
 
 impl Half {
     /// `marked` symbols at the edge split the groups further, by whether they are links.
-    pub fn new(pattern: Pattern, width: usize, marked: usize) -> Self {
+    pub fn new(pattern: Pattern, width: usize, marked: usize, budget: &Budget) -> Result<Self, Limit> {
         let (mut words, mut ends) = (Vec::new(), Vec::new());
         for word in prefixes(pattern, width + 1) {
             let own = ends_behind(pattern, word.into());
@@ -120,12 +122,14 @@ impl Half {
             half.words.iter().filter(|_| is_needed).map(|&word| step(word.into()).unwrap_or_default()).collect()
         };
         let is_tiling = pattern == Pattern::Tilings;
-        half.steps = (0..width)
-            .map(|col| [table(col, !is_tiling, through), table(col, is_tiling || pattern.is_paths(), ending)])
-            .collect();
+        let column = |col| {
+            budget.check_after(half.words.len())?;
+            Ok([table(col, !is_tiling, through), table(col, is_tiling || pattern.is_paths(), ending)])
+        };
+        half.steps = (0..width).map(column).collect::<Result<_, Limit>>()?;
         half.classify(pattern, marked);
         half.as_resting = half.words.iter().map(|word| half.places[&(word & ((1 << (2 * width)) - 1))]).collect();
-        half
+        Ok(half)
     }
 
     /// `None` where it is dead, or would give a path a third end.

@@ -65,7 +65,7 @@ pub(super) fn count(
 pub(super) fn moduli(family: &Family<'_>, budget: &Budget) -> Result<Vec<u64>, Limit> {
     let Some(course) = Course::new(family, budget)? else { return Ok(modular::primes(0).collect()) };
     match Passes::new(&course, None, None, budget, &mut |_| {})?.bits() {
-        Ok(bits) => Ok(modular::primes(bits).collect()),
+        Ok(bits) => modular::list_primes(bits, budget),
         Err(Halt::Limit(limit)) => Err(limit),
         Err(Halt::Unusable(_)) => unreachable!("there is no checkpoint"),
     }

@@ -37,7 +37,7 @@ pub(super) struct Passes<'a> {
     saved: Option<checkpoint::Counters<'a>>,
     halves: Option<[Half; 2]>,
     forced: Option<Forced>,
-    crew: Crew,
+    crew: Crew<'a>,
     budget: &'a Budget<'a>,
     observe: &'a mut dyn FnMut(&Checkpoint<'_>),
     /// In this run, for the progress.
@@ -55,25 +55,28 @@ impl<'a> Passes<'a> {
         budget: &'a Budget<'a>,
         observe: &'a mut dyn FnMut(&Checkpoint<'_>),
     ) -> Result<Self, Limit> {
-        let (_, memory) = course.admit(counter_size(modulus), budget)?;
+        let (counter_bytes, memory) = course.admit(counter_size(modulus), budget)?;
         let (milestone, saved) = match saved {
             Some(Saved { milestone, counters }) => (milestone, Some(counters)),
             None => {
-                let bits =
-                    Some(course.most_bits()).filter(|&bits| modular::primes_needed(bits) <= MOST_PRIMES_UNBOUNDED);
+                let bits = Some(course.most_bits(budget)?)
+                    .filter(|&bits| modular::primes_needed(bits) <= MOST_PRIMES_UNBOUNDED);
                 (Milestone { bits, ..Milestone::default() }, None)
             }
         };
         // A full board has them only in its corners.
         let has_forced_links = course.is_dense && !course.board.is_full();
+        let forced = has_forced_links.then(|| Forced::new(&course.board, course.pattern, budget)).flatten();
+        let halves = course.is_dense.then(|| dense::halves(course, budget)).transpose()?;
+        let crew = halves.as_ref().map_or(Crew::new(1), |halves| course.crew(halves, counter_bytes, budget));
         Ok(Self {
             course,
             modulus,
             milestone,
             saved,
-            halves: course.is_dense.then(|| dense::halves(course)),
-            forced: has_forced_links.then(|| Forced::new(&course.board, course.pattern, budget)).flatten(),
-            crew: course.crew(budget),
+            halves,
+            forced,
+            crew,
             budget,
             observe,
             passes_done: 0,
@@ -91,7 +94,8 @@ impl<'a> Passes<'a> {
         if let Some(bits) = self.milestone.bits {
             return Ok(bits);
         }
-        self.passes_expected = 1 + modular::primes_needed((self.course.most_bits() as f64 * SHARE_OF_BITS) as u64);
+        self.passes_expected =
+            1 + modular::primes_needed((self.course.most_bits(self.budget)? as f64 * SHARE_OF_BITS) as u64);
         let bound: f64 = self.pass(1.0, 0.0)?;
         // Each sum was rounded by at most 2^-53, and no chain of sums is 2^40 long: one bit more covers it all.
         let halvings = std::mem::take(&mut self.milestone.halvings);
@@ -100,21 +104,24 @@ impl<'a> Passes<'a> {
     }
 
     pub fn count(&mut self) -> Result<BigUint, Halt> {
-        let moduli: Vec<u64> = match self.modulus {
-            Some(modulus) => vec![modulus],
-            None => modular::primes(self.bits()?).collect(),
-        };
-        self.passes_expected = self.passes_done + moduli.len() - self.milestone.residues.len();
-        while let Some(&modulus) = moduli.get(self.milestone.residues.len()) {
+        // The primes are found as they are needed: for a long board, all of them would take seconds.
+        let bits = if self.modulus.is_some() { 0 } else { self.bits()? };
+        let moduli = self.modulus.into_iter().chain(modular::primes(bits)).take(modular::primes_needed(bits));
+        self.passes_expected = self.passes_done + modular::primes_needed(bits) - self.milestone.residues.len();
+        let mut number = Reconstruction::new();
+        for (pass, modulus) in moduli.enumerate() {
+            if let Some(&saved) = self.milestone.residues.get(pass) {
+                number.add(saved, modulus);
+                continue;
+            }
             let residue = if modulus <= LARGEST_NARROW_MODULUS {
                 self.pass(1 % modulus as u32, modulus as u32)?.into()
             } else {
                 self.pass(1, modulus)?
             };
             self.milestone.residues.push(residue);
+            number.add(residue, modulus);
         }
-        let mut number = Reconstruction::new();
-        self.milestone.residues.iter().zip(moduli).for_each(|(&residue, modulus)| number.add(residue, modulus));
         Ok(number.value)
     }
 

@@ -11,10 +11,13 @@ use super::sparse::Sparse;
 use super::stage::Sweep;
 use super::visit::Visit;
 use crate::Limit;
-use crate::budget::Budget;
+use crate::budget::{Budget, StepCounter};
 use crate::count::Pattern;
 use crate::count::solution::Links;
 use crate::count::unwind::Unwind;
+
+/// A walk's step back tries many words, and takes about as long as this many simple steps.
+const STEPS_PER_STEP_BACK: usize = 32;
 
 /// One sample, as far back as it is drawn.
 pub(super) struct Walk {
@@ -40,10 +43,11 @@ impl Walk {
         visit: &Visit,
         pattern: Pattern,
         weight: impl Fn(Word) -> Weight,
+        steps: &mut StepCounter,
         budget: &Budget,
     ) -> Result<(), Limit> {
-        for (number, walk) in walks.enumerate() {
-            budget.check_at(number)?;
+        for walk in walks {
+            steps.add(STEPS_PER_STEP_BACK, budget)?;
             visit.link(walk.word, &mut walk.links);
             let origins = visit.origins(pattern, walk.word);
             match Weight::choose(&origins.iter().map(|&word| weight(word)).collect::<Vec<_>>(), &mut walk.rng) {
@@ -62,12 +66,15 @@ pub(in crate::count) fn samples(course: &Course, rngs: Vec<Rng>, budget: &Budget
     let walk = |rng| Walk { word: 0, links: Links::new(course.board.size()), rng, is_lost: false };
     let mut walks: Vec<Walk> = rngs.into_iter().map(walk).collect();
     if course.is_dense {
-        let (halves, crew) = (dense::halves(course), course.crew(budget));
+        let halves = dense::halves(course, budget)?;
+        let crew = course.crew(&halves, bytes, budget);
         walk_back(Dense::new(course, &halves, Weight::ONE, &crew, budget), bytes, &mut walks, budget)?;
     } else {
         walk_back(Sparse::new(course, Weight::ONE, budget), bytes, &mut walks, budget)?;
     }
-    Ok(walks.into_iter().filter(|walk| !walk.is_lost).map(|walk| course.original_links(&walk.links)).collect())
+    let mut steps = StepCounter::default();
+    let links = |walk: Walk| steps.add(walk.links.ways.len(), budget).map(|()| course.original_links(&walk.links));
+    walks.into_iter().filter(|walk| !walk.is_lost).map(links).collect()
 }
 
 fn walk_back<S: Retrace>(mut sweep: S, bytes: usize, walks: &mut [Walk], budget: &Budget) -> Result<(), Limit> {

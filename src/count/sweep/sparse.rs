@@ -12,10 +12,13 @@ use super::stage::{Stage, Sweep};
 use super::turn::symbols;
 use super::visit::{Visit, edges_above};
 use crate::Limit;
-use crate::budget::{Budget, Claim};
+use crate::budget::{Budget, Claim, HashTable, StepCounter};
 
 /// What a state takes in the two tables, at their emptiest.
 pub(super) const BYTES_PER_STATE: usize = 2 * 75;
+
+/// A word becomes at most this many: two where the path passes the cell, and two where it ends there.
+const MOST_SUCCESSORS: usize = 4;
 
 type Table<C> = FxHashMap<Word, C>;
 
@@ -32,9 +35,17 @@ impl<'a, C: Counter> Sparse<'a, C> {
         Self { course, modulus, counters: Table::default(), budget, memory: budget.empty_claim() }
     }
 
-    fn pass(&self, visit: &Visit, now: impl Iterator<Item = (Word, C)>, next: &mut Table<C>) -> Result<(), Limit> {
+    /// `memory` includes that of `next`.
+    fn pass(
+        &self,
+        visit: &Visit,
+        now: impl Iterator<Item = (Word, C)>,
+        next: &mut Table<C>,
+        memory: &mut Claim<'_>,
+    ) -> Result<(), Limit> {
         for (step, (word, value)) in now.enumerate() {
             self.budget.check_at(step)?;
+            memory.reserve(next, MOST_SUCCESSORS)?;
             visit.step(self.course.pattern, word, |word| {
                 let sum = next.entry(word).or_default();
                 *sum = sum.add(value, self.modulus);
@@ -52,7 +63,11 @@ impl<C: Counter> Sweep<C> for Sparse<'_, C> {
 
     fn advance(&mut self, row: usize) -> Result<Stage<C>, Limit> {
         // The row before stays as it is, for a checkpoint.
-        let (mut now, mut next, mut halvings) = (self.counters.clone(), Table::default(), 0);
+        let mut memory = self.budget.claim(self.counters.bytes())?;
+        let mut now = self.counters.clone();
+        let mut next = Table::default();
+        let mut halvings = 0;
+        let mut steps = StepCounter::default();
         for (number, visit) in self.course.visits(row).enumerate() {
             // A cell at most triples the sum of all counters, so this is often enough.
             if number.is_multiple_of(64) {
@@ -60,11 +75,13 @@ impl<C: Counter> Sweep<C> for Sparse<'_, C> {
                 now.values_mut().for_each(|value| *value = value.halved(excess));
                 halvings += excess;
             }
-            self.memory.resize((self.counters.len() / 2 + 2 * now.len()) * BYTES_PER_STATE)?;
-            self.pass(&visit, now.drain(), &mut next)?;
+            steps.add(1 + now.capacity(), self.budget)?;
+            self.pass(&visit, now.drain(), &mut next, &mut memory)?;
             std::mem::swap(&mut now, &mut next);
         }
+        memory.resize(now.bytes())?;
         self.counters = now;
+        self.memory = memory;
         let total = (row + 1 == self.stages()).then(|| self.counters.get(&0).copied().unwrap_or_default());
         Ok(Stage { halvings, total })
     }
@@ -75,7 +92,7 @@ impl<C: Counter> Sweep<C> for Sparse<'_, C> {
             if !is_balanced(word, length) || (0..length).any(|at| !symbols.contains(&symbol(word, at))) {
                 return Ok(false);
             }
-            self.memory.resize(self.counters.len() * BYTES_PER_STATE / 2)?;
+            self.memory.reserve(&mut self.counters, 1)?;
             self.counters.insert(word, value);
         }
         Ok(true)
@@ -88,22 +105,26 @@ impl<C: Counter> Sweep<C> for Sparse<'_, C> {
 
 impl Retrace for Sparse<'_, Weight> {
     fn snapshot(&self) -> Result<Self, Limit> {
-        let memory = self.budget.claim(self.counters.len() * BYTES_PER_STATE / 2)?;
+        let memory = self.budget.claim(self.counters.bytes())?;
         Ok(Self { counters: self.counters.clone(), memory, ..*self })
     }
 
     fn retrace(&self, row: usize, walks: &mut [Walk]) -> Result<(), Limit> {
-        let (visits, mut memory) = (self.course.visits(row).collect::<Vec<_>>(), self.budget.empty_claim());
-        let mut layers = vec![self.counters.clone()];
-        for (number, visit) in visits.iter().enumerate() {
-            memory.grow(layers[number].len() * BYTES_PER_STATE / 2)?;
+        // For each cell, its visit and the counters before it. A row may have millions.
+        let cells = self.course.visits(row).count();
+        let mut memory = self.budget.claim(cells * size_of::<(Visit, Table<Weight>)>() + self.counters.bytes())?;
+        let mut layers = Vec::with_capacity(cells);
+        let mut now = self.counters.clone();
+        let mut steps = StepCounter::default();
+        for visit in self.course.visits(row) {
+            steps.add(1 + now.capacity(), self.budget)?;
             let mut next = Table::default();
-            self.pass(visit, layers[number].iter().map(|(&word, &value)| (word, value)), &mut next)?;
-            layers.push(next);
+            self.pass(&visit, now.iter().map(|(&word, &value)| (word, value)), &mut next, &mut memory)?;
+            layers.push((visit, std::mem::replace(&mut now, next)));
         }
-        for (visit, layer) in visits.iter().zip(&layers).rev() {
+        while let Some((visit, layer)) = layers.pop() {
             let weight = |word| layer.get(&word).copied().unwrap_or_default();
-            Walk::step_back_all(walks.iter_mut(), visit, self.course.pattern, weight, self.budget)?;
+            Walk::step_back_all(walks.iter_mut(), &visit, self.course.pattern, weight, &mut steps, self.budget)?;
         }
         Ok(())
     }

@@ -5,6 +5,7 @@ use multiversion::multiversion;
 use super::counter::Counter;
 use super::group::{Group, NO_ROW};
 use super::halves::{Half, TAILS, mirrored};
+use crate::budget::bytes_of;
 use crate::crew::Crew;
 
 const MOST_LANES: usize = 16;
@@ -58,6 +59,10 @@ impl<'a, C: Counter> Blocks<'a, C> {
             blocks[was_active.classes[block.classes[1] as usize].group as usize].push(block);
         }
         Self { sources, roles, blocks, starts }
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.blocks.iter().map(bytes_of).chain(self.starts.iter().map(bytes_of)).sum()
     }
 
     /// What a group will take, if no column is all zero.

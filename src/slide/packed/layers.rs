@@ -13,7 +13,7 @@ use super::moves::{Batch, Entry};
 use super::sieve::{MOST_SHARD_BITS, Sieve, shard_of};
 use super::trail::Trail;
 use crate::Limit;
-use crate::budget::{Budget, Claim, bytes_of};
+use crate::budget::{Budget, Claim, ThreadNeeds, bytes_of};
 use crate::crew::Crew;
 use crate::slide::Metric;
 
@@ -25,6 +25,12 @@ const FEWEST_FOR_THREADS: usize = 4;
 
 /// The moves of this many positions stay in the first cache until they are posted.
 const BATCH: usize = 64;
+
+/// An outbox grows by a quarter, and by this many entries besides.
+const LEAST_OUTBOX_GROWTH: usize = 64;
+
+/// About what a thread's sieve takes, in entries.
+const ENTRIES_PER_SIEVE: usize = 32 * SHARD_SIZE;
 
 /// What an entry counts for. Thousands of lists that grow and are replaced leave holes in the heap: about a third more,
 /// as measured.
@@ -39,13 +45,28 @@ struct Hand<'a, const W: usize> {
     outboxes: Shards<W>,
     outbox_memory: Claim<'a>,
     exits: Vec<Entry<W>>,
+    exit_memory: Claim<'a>,
     symmetric: u64,
+}
+
+impl<'a, const W: usize> Hand<'a, W> {
+    fn new(budget: &'a Budget) -> Self {
+        Self {
+            outboxes: Vec::new(),
+            outbox_memory: budget.empty_claim(),
+            exits: Vec::new(),
+            exit_memory: budget.empty_claim(),
+            symmetric: 0,
+        }
+    }
 }
 
 /// The threads and their buffers, which searches share.
 pub(super) struct Hands<'a, const W: usize> {
     pub budget: &'a Budget<'a>,
-    crew: Crew,
+    crew: Crew<'a>,
+    /// The threads that the crew was asked for. It has fewer if memory was short.
+    threads_wanted: usize,
     hands: Vec<Hand<'a, W>>,
     sieves: Vec<Sieve<'a, W>>,
     /// The positions that all searches have found.
@@ -54,26 +75,30 @@ pub(super) struct Hands<'a, const W: usize> {
 
 impl<'a, const W: usize> Hands<'a, W> {
     pub fn new(budget: &'a Budget<'a>) -> Self {
-        Self { budget, crew: Crew::new(1), hands: Vec::new(), sieves: Vec::new(), found: 0 }
+        Self { budget, crew: Crew::new(1), threads_wanted: 1, hands: Vec::new(), sieves: Vec::new(), found: 0 }
     }
 
     /// Readies as many as pay for that many shards, and says how many those are.
-    fn hire(&mut self, shards: usize) -> usize {
-        let count = if shards < FEWEST_FOR_THREADS { 1 } else { self.budget.limits.thread_count().min(shards / 2) };
-        if count > self.hands.len() {
-            let outbox_memory = || self.budget.empty_claim();
-            let hand = || Hand { outboxes: vec![], outbox_memory: outbox_memory(), exits: vec![], symmetric: 0 };
-            self.hands.resize_with(count, hand);
-            self.sieves.resize_with(count, || Sieve::new(self.budget));
-            self.crew = Crew::new(count);
+    fn hire(&mut self, shards: usize) -> Result<usize, Limit> {
+        let wanted = if shards < FEWEST_FOR_THREADS { 1 } else { self.budget.limits.thread_count().min(shards / 2) };
+        if wanted > self.threads_wanted {
+            self.threads_wanted = wanted;
+            // The old threads give their memory back first.
+            self.crew = Crew::new(1);
+            let buffers = (ENTRIES_PER_SIEVE + shards * LEAST_OUTBOX_GROWTH) * entry_bytes::<W>();
+            self.crew = Crew::within(self.budget, wanted, ThreadNeeds { shared: 0, buffers });
         }
+        self.hands.resize_with(self.crew.threads(), || Hand::new(self.budget));
+        self.sieves.resize_with(self.crew.threads(), || Sieve::new(self.budget));
+        let count = wanted.min(self.crew.threads());
         for hand in &mut self.hands[..count] {
             if hand.outboxes.len() != shards {
-                (hand.outboxes, hand.outbox_memory) = (vec![Vec::new(); shards], self.budget.empty_claim());
+                hand.outboxes = vec![Vec::new(); shards];
+                hand.outbox_memory.resize(bytes_of(&hand.outboxes))?;
             }
             hand.outboxes.iter_mut().for_each(Vec::clear);
         }
-        count
+        Ok(count)
     }
 }
 
@@ -115,7 +140,7 @@ fn post<const C: usize, const W: usize>(
     hand: &mut Hand<'_, W>,
     budget: &Budget,
 ) -> Result<Option<Bits<W>>, Limit> {
-    let Hand { outboxes, outbox_memory, exits, symmetric } = hand;
+    let Hand { outboxes, outbox_memory, exits, exit_memory, symmetric } = hand;
     let (mut batch, shards) = (Batch::default(), outboxes.len());
     for (number, parents) in parents.chunks(BATCH).enumerate() {
         if number % 64 == 0 {
@@ -127,6 +152,9 @@ fn post<const C: usize, const W: usize>(
             exits.extend(
                 goals.filter(|&(_, &occupied)| board.is_exit(occupied)).map(|(parent, _)| Entry::fresh(parent.key)),
             );
+            if bytes_of(exits) > exit_memory.bytes() {
+                exit_memory.resize(bytes_of(exits))?;
+            }
         }
         for &entry in &batch.listed {
             if watch.stops_at_goal && board.is_goal(entry.key) {
@@ -135,7 +163,7 @@ fn post<const C: usize, const W: usize>(
             let outbox = &mut outboxes[shard_of(entry.key, shards)];
             if outbox.len() == outbox.capacity() {
                 // Doubling would waste more than all else takes.
-                let more = outbox.len() / 4 + 64;
+                let more = outbox.len() / 4 + LEAST_OUTBOX_GROWTH;
                 outbox_memory.grow(more * entry_bytes::<W>())?;
                 outbox.reserve_exact(more);
             }
@@ -147,10 +175,12 @@ fn post<const C: usize, const W: usize>(
 
 fn split<const W: usize>(shards: &mut Shards<W>, count: usize) {
     let mut parts = vec![Vec::new(); count];
-    for shard in shards.drain(..) {
+    // The hash's highest bits choose the shard, so the parts of one shard are neighbours.
+    let parts_each = count / shards.len();
+    for (number, shard) in shards.drain(..).enumerate() {
         shard.into_iter().for_each(|entry| parts[shard_of(entry.key, count)].push(entry));
+        parts[number * parts_each..][..parts_each].iter_mut().for_each(Vec::shrink_to_fit);
     }
-    parts.iter_mut().for_each(Vec::shrink_to_fit);
     *shards = parts;
 }
 
@@ -189,7 +219,7 @@ impl<'a, 'b, const C: usize, const W: usize> Layers<'a, 'b, C, W> {
             memory: Mutex::new(hands.budget.empty_claim()),
         };
         layers.split(shards_for(roots.len()));
-        let count = hands.hire(layers.now.len());
+        let count = hands.hire(layers.now.len())?;
         hands.hands[0].outboxes = vec![roots];
         split(&mut hands.hands[0].outboxes, layers.now.len());
         let sifted = layers.sift(count, Watch::default(), hands);
@@ -233,7 +263,8 @@ impl<'a, 'b, const C: usize, const W: usize> Layers<'a, 'b, C, W> {
     /// Finds the next layer, and gives the position of it that was watched for, if it has one.
     pub fn advance(&mut self, watch: Watch<'_, W>, hands: &mut Hands<'a, W>) -> Result<Option<Bits<W>>, Limit> {
         self.split(self.shards_wanted());
-        let (count, budget) = (hands.hire(self.now.len()), hands.budget);
+        let count = hands.hire(self.now.len())?;
+        let budget = hands.budget;
         let (turn, is_over) = (AtomicUsize::new(0), AtomicBool::new(false));
         let goal = share(&hands.crew, &mut hands.hands[..count], |hand| {
             while let Some(parents) = self.now.get(turn.fetch_add(1, Relaxed)).filter(|_| !is_over.load(Relaxed)) {

@@ -9,10 +9,10 @@ use std::collections::{BinaryHeap, VecDeque};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::bits::Bits;
 use super::board::Board;
 use super::solver::Solver;
 use crate::Limit;
+use crate::budget::HashTable;
 
 /// It gives up after about the time that the search before it took, but not before about a second.
 const POSITIONS_PER_SCOUTED: u64 = 8;
@@ -35,10 +35,13 @@ impl<const C: usize, const W: usize> Solver<'_, '_, C, W> {
     /// Offers the first plan that it finds.
     pub(super) fn scout(&mut self) -> Result<(), Limit> {
         let (board, budget, root) = (self.board.keeping(|_| true), self.task.budget, self.starts[0][0]);
-        let (pulls, mut memory) = (pulls(&board), budget.empty_claim());
-        let (mut parents, mut pairs) = (FxHashMap::from_iter([(root, root)]), FxHashSet::default());
+        let pulls = pulls(&board);
+        let mut parents = FxHashMap::from_iter([(root, root)]);
+        let mut pairs = FxHashSet::default();
+        let mut table_memory = budget.claim(parents.bytes())?;
+        let mut queue_memory = budget.empty_claim();
         let mut open = BinaryHeap::from([Reverse(((false, 0, 0), root))]);
-        while let Some(Reverse(((_, _, depth), key))) = open.pop() {
+        while let Some(first @ Reverse(((_, _, depth), key))) = open.pop() {
             if board.is_goal(key) {
                 let back = std::iter::successors(Some(key), |key| Some(parents[key]).filter(|parent| parent != key));
                 self.offer(&back.collect::<Vec<_>>().into_iter().rev().collect::<Vec<_>>());
@@ -48,18 +51,17 @@ impl<const C: usize, const W: usize> Solver<'_, '_, C, W> {
                 break;
             }
             budget.check()?;
-            // Each table holds its old slots while it doubles.
-            memory.resize(
-                3 * (parents.len() * 3 * size_of::<Bits<W>>() + pairs.len() * size_of::<u64>()) + 32 * open.len(),
-            )?;
+            queue_memory.resize(open.capacity() * size_of_val(&first))?;
             let places = board.places_of(key);
             let estimate: u32 = places.iter().map(|&place| pulls[usize::from(place)]).sum();
             for (from, to) in board.turns(key) {
                 let next = key ^ board.places[usize::from(from)].codes[0] ^ board.places[usize::from(to)].codes[0];
+                table_memory.reserve(&mut parents, 1)?;
                 if *parents.entry(next).or_insert(key) != key || next == root {
                     continue;
                 }
                 let estimate = estimate + pulls[usize::from(to)] - pulls[usize::from(from)];
+                table_memory.reserve(&mut pairs, places.len())?;
                 let others = places.iter().filter(|&&place| place != from);
                 let new_pairs = others.filter(|&&other| pairs.insert((estimate, to.min(other), to.max(other)))).count();
                 open.push(Reverse(((new_pairs == 0 && !board.is_goal(next), estimate, depth + 1), next)));

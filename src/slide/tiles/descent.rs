@@ -12,6 +12,11 @@ use crate::{Cell, Direction, Limit};
 /// About the bytes of the positions of a batch, so that it stays in the first cache.
 const BATCH_BYTES: usize = 12 << 10;
 
+/// What a thread holds at most in a round with that bound: at each depth, the children of one batch.
+pub(super) fn bytes_per_thread(bound: u64) -> usize {
+    4 * BATCH_BYTES * bound as usize
+}
+
 /// For threads, a round is cut into at least this many batches, so that none is a large share.
 const FEWEST_PARTS: usize = 32;
 
@@ -183,10 +188,9 @@ impl<'a> Round<'a> {
             self.least_excess.store(nearest - bound, Relaxed);
             return Ok(());
         }
-        // Each depth holds the children of one batch, or of all parts.
-        let batches =
-            crew.map_or(bound as usize, |_| bound as usize * self.budget.limits.thread_count() + FEWEST_PARTS);
-        let bytes = 4 * BATCH_BYTES * batches;
+        // The children of all parts are held until the threads are done with them.
+        let parts = crew.map_or(0, |_| 4 * BATCH_BYTES * FEWEST_PARTS);
+        let bytes = parts + crew.map_or(1, Crew::threads) * bytes_per_thread(bound.into());
         let _memory = self.budget.claim(bytes).map_err(Halt::Limit)?;
         Descent { round: self, crew, part: 0, steps: Vec::new(), probes: Vec::new(), spare: Vec::new() }
             .descend(&roots, bound)
@@ -196,7 +200,7 @@ impl<'a> Round<'a> {
 struct Descent<'a, const N: usize, const G: usize> {
     round: &'a Round<'a>,
     /// Until the positions are enough to be shared out.
-    crew: Option<&'a Crew>,
+    crew: Option<&'a Crew<'a>>,
     part: usize,
     steps: Vec<u32>,
     probes: Vec<Probe>,

@@ -5,7 +5,7 @@ mod detours;
 mod patterns;
 
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use descent::{Ending, Order, Round};
@@ -14,7 +14,7 @@ use patterns::Patterns;
 use super::Puzzle;
 use super::rules::Game;
 use super::search::{Method, Task};
-use crate::budget::Budget;
+use crate::budget::{Budget, Claim, ThreadNeeds};
 use crate::crew::Crew;
 use crate::{Cell, Limit};
 
@@ -32,6 +32,9 @@ const LEAST_WORK_FOR_THREADS: u64 = 20_000;
 
 /// Tables of up to this many bytes stay for the next puzzle. That is enough for the 15-puzzle's groups of six.
 const MOST_BYTES_KEPT: usize = 40 << 20;
+
+/// A search that has no use for the kept tables lets them stay only if the memory limit is this many times their size.
+const IDLE_TABLES_MARGIN: u64 = 16;
 
 /// What tables depend on.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -58,6 +61,23 @@ struct Stock {
 
 /// Tables change only how soon a plan is found, never which. So the process can share them, among a file's puzzles too.
 static KEPT: Mutex<Option<Stock>> = Mutex::new(None);
+
+fn kept() -> MutexGuard<'static, Option<Stock>> {
+    KEPT.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// For a search that does not use the kept tables: counts them against its limit, or frees them if it needs the room.
+pub(super) fn claim_kept_tables<'a>(budget: &'a Budget) -> Claim<'a> {
+    let mut kept = kept();
+    let bytes = kept.as_ref().map_or(0, |stock| stock.patterns.steps.len());
+    if budget.limits.allows_memory(bytes as u64 * IDLE_TABLES_MARGIN)
+        && let Ok(memory) = budget.claim(bytes)
+    {
+        return memory;
+    }
+    *kept = None;
+    budget.empty_claim()
+}
 
 /// For each piece, its home; and the frame. `None` unless it is such a puzzle, with every tile named in the goal.
 fn homes(puzzle: &Puzzle) -> Option<(Vec<usize>, Frame)> {
@@ -87,12 +107,16 @@ pub(super) fn solve(task: &mut Task<'_>) -> Option<Result<(), Limit>> {
 }
 
 fn first_stock(task: &Task<'_>, frame: Frame) -> Result<Stock, Limit> {
-    let kept = KEPT.lock().unwrap_or_else(PoisonError::into_inner).clone();
     let suits = |kept: &Stock| kept.patterns.frame == frame && task.budget.claim(kept.patterns.steps.len()).is_ok();
     let built = |group_size| Ok(Stock { patterns: Arc::new(Patterns::new(frame, group_size, task.budget)?), work: 0 });
     match task.method {
         Method::Tiles { group_size } => built(group_size),
-        _ => kept.filter(suits).map_or_else(|| built(1), Ok),
+        _ => {
+            // Tables that do not suit would be replaced after the first round, and hold their memory until then.
+            let mut kept = kept();
+            kept.take_if(|stock| !suits(stock));
+            kept.clone().map_or_else(|| built(1), Ok)
+        }
     }
 }
 
@@ -108,7 +132,10 @@ fn next_tables(Stock { patterns, work }: &Stock, own_work: u64, budget: &Budget)
 }
 
 fn search(task: &mut Task<'_>, frame: Frame, roots: &[Order]) -> Result<(), Limit> {
-    let (budget, mut stock, mut crew) = (task.budget, first_stock(task, frame)?, None);
+    let budget = task.budget;
+    let mut stock = first_stock(task, frame)?;
+    let mut crew = None;
+    let mut idle_tables = budget.empty_claim();
     let mut memory = budget.claim(stock.patterns.steps.len())?;
     let mut can_grow = task.method == Method::Any && frame.cells <= 64;
     while !task.is_decided {
@@ -120,17 +147,24 @@ fn search(task: &mut Task<'_>, frame: Frame, roots: &[Order]) -> Result<(), Limi
                 Err(limit) => return Err(limit),
             }
             memory.resize(stock.patterns.steps.len())?;
+            if stock.patterns.steps.len() <= MOST_BYTES_KEPT {
+                *kept() = Some(stock.clone());
+            } else {
+                drop(idle_tables);
+                idle_tables = claim_kept_tables(budget);
+            }
             continue;
         }
-        if task.positions > LEAST_WORK_FOR_THREADS && budget.limits.thread_count() > 1 {
-            crew.get_or_insert_with(|| Crew::new(budget.limits.thread_count()));
+        if task.positions > LEAST_WORK_FOR_THREADS && crew.is_none() {
+            let needs = ThreadNeeds { shared: 0, buffers: descent::bytes_per_thread(task.lower_bound) };
+            crew = Some(Crew::within(budget, budget.limits.thread_count(), needs));
         }
         let round = Round::new(&stock.patterns, larger.map_or(u64::MAX, |(_, work_left)| work_left), budget);
-        let ending = round.run(roots, task.lower_bound as u32, crew.as_ref());
+        let ending = round.run(roots, task.lower_bound as u32, crew.as_ref().filter(|crew| crew.threads() > 1));
         let work = round.work.load(Relaxed);
         (task.positions, stock.work) = (task.positions + work, stock.work + work);
         if task.method == Method::Any && stock.patterns.steps.len() <= MOST_BYTES_KEPT {
-            *KEPT.lock().unwrap_or_else(PoisonError::into_inner) = Some(stock.clone());
+            *kept() = Some(stock.clone());
         }
         match ending? {
             Ending::Tired => {}
