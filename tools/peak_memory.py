@@ -1,0 +1,131 @@
+"""Prints the peak resident memory of the command against its memory limit, as a Markdown table.
+
+Usage: python3 tools/peak_memory.py target/release/gridwit
+
+It runs a cave, a slide and a count until each reaches the limit. It fails if one ends in any other way, or if a peak is
+more than 10% above the limit plus the program's allowance. It takes a few minutes, and needs Linux or macOS.
+"""
+
+import argparse
+import json
+import os
+import random
+import subprocess
+import sys
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+LIMITS_MIB = [32, 64, 256]
+THREADS = [1, 2, 32]
+
+# What docs/usage.md allows the program itself.
+ALLOWANCE_MIB = 13
+TOLERANCE = 1.1
+
+
+def crowded_cave() -> str:
+    """So nearly blocked by rocks that no search decides it, and so large that the searches soon fill their memory."""
+    side = 400
+    rock_share = 0.49
+    clear_corner = 12
+    rng = random.Random(1)
+    rows = [["4" if rng.random() < rock_share else "0" for _ in range(side)] for _ in range(side)]
+    for down in range(clear_corner):
+        for across in range(clear_corner - down):
+            rows[down][-1 - across] = "0"
+            rows[-1 - down][across] = "0"
+    rows[0][-1] = "3"
+    rows[-1][0] = "2"
+    return "".join("".join(row) + "\n" for row in rows)
+
+
+def roomy_slide() -> str:
+    """Many kinds of piece and many gaps, which give far more positions than fit."""
+    start = ["AABBCD", "AAEFCD", "GGEFHH", "IJJKKL", "I.MM.L", "N....O"]
+    goal = ["......"] * 4 + ["....AA"] * 2
+    return "\n".join([*start, "", *goal, ""])
+
+
+def square_with_arms() -> str:
+    """The arms make it too wide for the dense sweep, which is refused at once. The sparse one grows until the limit."""
+    side = 40
+    square = 20
+    arm = 2
+    rows = [
+        "".join("." if max(row, col) < square or min(row, col) < arm else "#" for col in range(side))
+        for row in range(side)
+    ]
+    return "\n".join([*rows, ""])
+
+
+@dataclass(frozen=True)
+class Case:
+    name: str
+    arguments: list[str]
+    puzzle: str
+
+
+CASES = [
+    Case("cave", ["cave"], crowded_cave()),
+    Case("slide", ["slide"], roomy_slide()),
+    Case("count", ["cycles"], square_with_arms()),
+]
+
+
+@dataclass(frozen=True)
+class Run:
+    peak_mib: float
+    reached_limit: bool
+
+
+def run(binary: Path, case: Case, limit_mib: int, threads: int) -> Run:
+    options = ["--json", "--memory-limit", f"{limit_mib}MiB", "--threads", str(threads)]
+    with tempfile.TemporaryFile("w+") as puzzle:
+        puzzle.write(case.puzzle)
+        puzzle.seek(0)
+        command = [str(binary), *case.arguments, *options]
+        with subprocess.Popen(command, stdin=puzzle, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
+            assert process.stdout is not None
+            answer = json.load(process.stdout)
+            _, status, usage = os.wait4(process.pid, 0)
+            process.returncode = os.waitstatus_to_exitcode(status)
+    bytes_per_unit = 1 if sys.platform == "darwin" else 1024
+    return Run(peak_mib=usage.ru_maxrss * bytes_per_unit / 2**20, reached_limit=answer.get("limit") == "memory")
+
+
+def faults(result: Run, limit_mib: int) -> list[str]:
+    found = []
+    if result.peak_mib > TOLERANCE * (limit_mib + ALLOWANCE_MIB):
+        found.append("too high")
+    if not result.reached_limit:
+        found.append("did not reach the limit")
+    return found
+
+
+def print_row(cells: list[str]) -> None:
+    print(f"| {' | '.join(cells)} |", flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("binary", type=Path, help="a release build of the command")
+    binary = parser.parse_args().binary.resolve()
+    header = ["Job", "Limit", *(f"`--threads {threads}`" for threads in THREADS)]
+    print_row(header)
+    print_row(["---"] * len(header))
+    has_failed = False
+    for case in CASES:
+        for limit_mib in LIMITS_MIB:
+            cells = [case.name, f"{limit_mib} MiB"]
+            for threads in THREADS:
+                result = run(binary, case, limit_mib, threads)
+                found = faults(result, limit_mib)
+                has_failed = has_failed or bool(found)
+                cells.append(", ".join([f"{result.peak_mib:.0f} MiB", *found]))
+            print_row(cells)
+    sys.exit(1 if has_failed else 0)
+
+
+if __name__ == "__main__":
+    main()
