@@ -311,6 +311,15 @@ mod tests {
     }
 
     #[test]
+    fn short_loops_add_up_to_a_look_at_the_limits() {
+        let no_time = Limits::default().time(Duration::ZERO);
+        let budget = Budget::new(&no_time);
+        let mut steps = StepCounter::default();
+        assert_eq!(steps.add(STEPS_PER_CHECK - 1, &budget), Ok(()));
+        assert_eq!(steps.add(1, &budget), Err(Limit::Time));
+    }
+
+    #[test]
     fn a_table_is_refused_before_it_grows() {
         let limits = Limits::default().memory(20_000);
         let budget = Budget::new(&limits);

@@ -1,4 +1,4 @@
-//! Limits on what is printed and drawn, signals, and files that must not be lost.
+//! Limits on the whole process and on what is printed and drawn, signals, and files that must not be lost.
 
 mod common;
 
@@ -110,4 +110,42 @@ fn a_schedulers_stop_saves_the_checkpoint_and_nohup_holds() {
         assert!(said.contains("interrupted") && said.contains("saved in") && files == 1, "{said}");
     }
     assert!(signalled("trap '' HUP;", "HUP", "6").0.contains("time limit"));
+}
+
+/// The command's answer to one puzzle, and the most bytes that were resident until then.
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+fn answer_and_peak(arguments: &[&str], puzzle: &str) -> (serde_json::Value, u64) {
+    use std::io::{BufRead, BufReader};
+
+    let file = tempfile::NamedTempFile::new().unwrap();
+    fs::write(&file, puzzle).unwrap();
+    // After the file it waits for standard input, so its status can still be read.
+    let mut child = command(arguments).arg("--json").arg(file.path()).arg("-").spawn().unwrap();
+    let mut answer = String::new();
+    BufReader::new(child.stdout.as_mut().unwrap()).read_line(&mut answer).unwrap();
+    let status = fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
+    child.wait().unwrap();
+    let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap();
+    let kibibytes: u64 = peak.trim_end_matches("kB").trim().parse().unwrap();
+    (serde_json::from_str(&answer).unwrap(), kibibytes << 10)
+}
+
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+#[test]
+fn the_process_stays_within_the_memory_limit_on_any_number_of_threads() {
+    const LIMIT: u64 = 32 << 20;
+    /// What docs/usage.md allows the program itself.
+    const ALLOWANCE: u64 = 13 << 20;
+    let board = format!("{}\n", ".".repeat(16)).repeat(16);
+    let cave = common::endless_cave();
+    // The count just fits. Its threads free and allocate all of its counters at every other row.
+    let cases = [("cycles", &board, None), ("cave", &cave, Some("memory"))];
+    for (job, puzzle, limit_reached) in cases {
+        for threads in ["2", "32"] {
+            let arguments = [job, "--memory-limit", &LIMIT.to_string(), "--threads", threads];
+            let (answer, peak) = answer_and_peak(&arguments, puzzle);
+            assert_eq!(answer["limit"].as_str(), limit_reached, "{arguments:?}");
+            assert!(peak <= (LIMIT + ALLOWANCE) * 11 / 10, "{arguments:?} peaked at {} MiB", peak >> 20);
+        }
+    }
 }

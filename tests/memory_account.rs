@@ -19,6 +19,9 @@ const MIB: u64 = 1 << 20;
 /// Small tables of a fixed size are not counted, and neither is the test harness.
 const UNCOUNTED_BYTES: u64 = MIB / 4;
 
+/// Where a solver claims beforehand, it assumes the worst board. That may be this many times what it then allocates.
+const MOST_OVERCOUNT: u64 = 4;
+
 /// The allocator counts for the whole process, so each test holds this from its first line to its last.
 fn run_alone() -> MutexGuard<'static, ()> {
     static TURN: Mutex<()> = Mutex::new(());
@@ -32,13 +35,13 @@ fn measured<T>(work: impl FnOnce() -> T) -> (T, u64) {
     (result, ALLOCATOR.get_peak_memory() as u64)
 }
 
+/// A list is counted just after it has grown, so the account may be behind by a tenth.
 #[track_caller]
 fn assert_covers(name: &str, counted: u64, allocated: u64) {
-    println!("{name}: {} KiB counted, {} KiB allocated", counted >> 10, allocated >> 10);
-    assert!(allocated > UNCOUNTED_BYTES, "{name} is too small to show anything");
-    if allocated > counted + counted / 10 + UNCOUNTED_BYTES {
-        println!("FAIL {name} allocated more than it counted");
-    }
+    let figures = format!("{name}: {} KiB counted, {} KiB allocated", counted >> 10, allocated >> 10);
+    println!("{figures}");
+    assert!(allocated > UNCOUNTED_BYTES, "too small to show anything: {figures}");
+    assert!(allocated <= counted + counted / 10 + UNCOUNTED_BYTES, "{figures}");
 }
 
 /// The account must cover what was allocated. It must not be far above either, or limits would refuse work that fits.
@@ -46,18 +49,14 @@ fn assert_covers(name: &str, counted: u64, allocated: u64) {
 fn assert_true_account(name: &str, solve: impl FnOnce() -> Stats) {
     let (stats, allocated) = measured(solve);
     assert_covers(name, stats.memory, allocated);
-    if stats.memory > 4 * allocated {
-        println!("FAIL {name} counted far more than it allocated");
-    }
+    assert!(stats.memory <= MOST_OVERCOUNT * allocated, "{name}: {} bytes counted for {allocated}", stats.memory);
 }
 
 /// For work that ends at the memory limit.
 #[track_caller]
 fn assert_stops_within(name: &str, limits: Limits, bytes: u64, solve: impl FnOnce(&Limits) -> Option<Limit>) {
     let (limit, allocated) = measured(|| solve(&limits.memory(bytes)));
-    if !matches!(limit, Some(Limit::Memory { .. })) {
-        println!("FAIL {name} ended with {limit:?}");
-    }
+    assert!(matches!(limit, Some(Limit::Memory { .. })), "{name} ended with {limit:?}");
     assert_covers(name, bytes, allocated);
 }
 
@@ -74,9 +73,17 @@ fn board_where(side: usize, is_free: impl Fn(usize, usize) -> bool) -> Board {
     Board::from_rows(&rows).unwrap()
 }
 
-/// A square with two long arms, which make the board too wide for the dense sweep.
-fn square_with_arms(square: usize) -> Board {
-    board_where(40, |row, col| row.max(col) < square || row.min(col) < 2)
+/// A diagonal band of blocks of 2 x 2 cells. Its board is too wide for the dense sweep.
+fn band(side: usize, blocks_each_way: usize) -> Board {
+    board_where(side, |row, col| (row / 2).abs_diff(col / 2) <= blocks_each_way)
+}
+
+/// Each room takes two pushes, and a passage leads on to the next.
+fn row_of_rooms(count: usize) -> String {
+    let mut rows = ["11110000", "11010110", "10404010", "10010110", "00000010"].map(|row| row.repeat(count));
+    rows[4].replace_range(..1, "2");
+    rows[4].replace_range(8 * count - 1.., "3");
+    rows.join("\n")
 }
 
 #[test]
@@ -88,13 +95,8 @@ fn cave_searches_count_what_they_allocate() {
     }
     assert_true_account("a search with its proof", || bred.prove(&threads(1)).0.stats);
 
-    // Each room has one rock, which is pushed into a niche.
-    let rooms = |pattern: &str| pattern.repeat(3000);
-    let text = format!("2{}1\n0{}3\n1{}1\n", rooms("1000"), rooms("4001").replace("01", "11"), rooms("1111"));
-    let text = text.replace("4011", "4001");
-    if let Ok(chain) = text.parse::<Cave>() {
-        println!("{:?}", chain.solve(&threads(1)).stats);
-    }
+    let rooms: Cave = row_of_rooms(300).parse().unwrap();
+    assert_true_account("a row of rooms", || rooms.solve_by(&[Method::Rooms, Method::Lessons], &threads(1)).stats);
 }
 
 #[test]
@@ -134,15 +136,13 @@ fn slide_searches_count_what_they_allocate() {
     let row = ".".repeat(150);
     let wide: Puzzle = format!("AB{row}\n..{row}\n\n..{row}\n{row}BA").parse().unwrap();
     assert_stops_within("a board too large to pack", threads(1), 2 * MIB, |limits| wide.explore(limits).survey.err());
-}
 
-#[test]
-fn tables_that_were_kept_from_another_puzzle_count_too() {
-    let _alone = run_alone();
-    let tiles: Puzzle = "ONML\nKJIH\nGFED\nCAB.\n\nABCD\nEFGH\nIJKL\nMNO.".parse().unwrap();
-    let blocks: Puzzle = include_str!("../benches/slides/a.txt").parse().unwrap();
+    // The tiles come last, since their tables stay in the process. Those then count against the next puzzle's limit.
+    let tiles: Puzzle = "NMOG\nKLIE\nF.BA\nDHJC\n\n.ABC\nDEFG\nHIJK\nLMNO".parse().unwrap();
     assert_stops_within("tiles and then blocks", threads(1), 4 * MIB, |limits| {
-        tiles.solve(&limits.clone().time(std::time::Duration::from_secs(2)));
+        let outcome = tiles.solve(limits);
+        assert_eq!(outcome.cost(), Some(57));
+        assert_covers("tiles", outcome.stats.memory, ALLOCATOR.get_peak_memory() as u64);
         blocks.explore(limits).survey.err()
     });
 }
@@ -156,7 +156,7 @@ fn counts_count_what_they_allocate() {
         ("dense cycles", Board::full(16, 16).unwrap(), Pattern::Cycles),
         ("dense covers", Board::full(20, 20).unwrap(), Pattern::Covers),
         ("dense paths", Board::full(12, 12).unwrap(), free_path),
-        ("sparse cycles", square_with_arms(12), Pattern::Cycles),
+        ("sparse cycles", band(40, 3), Pattern::Cycles),
         ("a determinant", Board::full(200, 200).unwrap(), Pattern::Tilings),
         ("nested rings", board_where(302, |row, col| row.min(col).min(301 - row.max(col)) % 3 < 2), Pattern::Tilings),
     ];
@@ -174,7 +174,7 @@ fn counts_count_what_they_allocate() {
 #[test]
 fn counts_and_samples_stop_at_the_limit() {
     let _alone = run_alone();
-    let board = square_with_arms(16);
+    let board = band(40, 4);
     assert_stops_within("a sparse sweep", threads(1), 4 * MIB, |limits| board.count_cycles(None, limits).count.err());
 
     let row = Board::full(1, 20_000).unwrap();

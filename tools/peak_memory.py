@@ -2,8 +2,8 @@
 
 Usage: python3 tools/peak_memory.py target/release/gridwit
 
-It runs a cave, a slide and a count until each reaches the limit. It fails if one ends in any other way, or if a peak is
-more than 10% above the limit plus the program's allowance. It takes a few minutes, and needs Linux or macOS.
+It runs a cave, a slide, a count and a sample until each reaches the limit. It fails if one ends in any other way, or if
+a peak is more than 10% above the limit plus the program's allowance. It takes a few minutes, and needs Linux or macOS.
 """
 
 import argparse
@@ -23,21 +23,25 @@ THREADS = [1, 2, 32]
 ALLOWANCE_MIB = 13
 TOLERANCE = 1.1
 
+# A run that stops below this share of its limit shows nothing. A table that is about to double can stop at half.
+LEAST_SHARE_USED = 0.5
+
 
 def crowded_cave() -> str:
     """So nearly blocked by rocks that no search decides it, and so large that the searches soon fill their memory."""
-    side = 400
+    side = 800
     rock_share = 0.49
     clear_corner = 12
     rng = random.Random(1)
-    rows = [["4" if rng.random() < rock_share else "0" for _ in range(side)] for _ in range(side)]
+    # Bytes keep this script small. The system counts its size as the first peak of each process that it starts.
+    rows = [bytearray(ord("4" if rng.random() < rock_share else "0") for _ in range(side)) for _ in range(side)]
     for down in range(clear_corner):
         for across in range(clear_corner - down):
-            rows[down][-1 - across] = "0"
-            rows[-1 - down][across] = "0"
-    rows[0][-1] = "3"
-    rows[-1][0] = "2"
-    return "".join("".join(row) + "\n" for row in rows)
+            rows[down][-1 - across] = ord("0")
+            rows[-1 - down][across] = ord("0")
+    rows[0][-1] = ord("3")
+    rows[-1][0] = ord("2")
+    return "".join(row.decode() + "\n" for row in rows)
 
 
 def roomy_slide() -> str:
@@ -47,30 +51,34 @@ def roomy_slide() -> str:
     return "\n".join([*start, "", *goal, ""])
 
 
-def square_with_arms() -> str:
-    """The arms make it too wide for the dense sweep, which is refused at once. The sparse one grows until the limit."""
-    side = 40
-    square = 20
-    arm = 2
-    rows = [
-        "".join("." if max(row, col) < square or min(row, col) < arm else "#" for col in range(side))
-        for row in range(side)
-    ]
+def diagonal_band(width: int) -> str:
+    """The board is too wide for the dense sweep, and the tables of the sparse one grow as it goes down the band."""
+    side = 60
+    # The band is made of blocks of 2 x 2 cells, which give it as many cells of either colour.
+    reach = width // 4
+    rows = ["".join("." if abs(row // 2 - col // 2) <= reach else "#" for col in range(side)) for row in range(side)]
     return "\n".join([*rows, ""])
 
 
 @dataclass(frozen=True)
 class Case:
     name: str
+    limit_mib: int
     arguments: list[str]
-    puzzle: str
+    puzzle: str = ""
 
 
-CASES = [
-    Case("cave", ["cave"], crowded_cave()),
-    Case("slide", ["slide"], roomy_slide()),
-    Case("count", ["cycles"], square_with_arms()),
-]
+def cases() -> list[Case]:
+    """A count that is far too large is refused before it takes any memory, so each limit has boards of its own."""
+    band_widths = {32: 18, 64: 18, 256: 22}
+    strip_widths = {32: 16, 64: 17, 256: 18}
+    cave = crowded_cave()
+    return [
+        *(Case("cave", limit, ["cave"], cave) for limit in LIMITS_MIB),
+        *(Case("slide", limit, ["slide"], roomy_slide()) for limit in LIMITS_MIB),
+        *(Case("count", limit, ["cycles"], diagonal_band(band_widths[limit])) for limit in LIMITS_MIB),
+        *(Case("sample", limit, ["cycles", "--size", f"{strip_widths[limit]}x200", "--sample", "1"]) for limit in LIMITS_MIB),
+    ]
 
 
 @dataclass(frozen=True)
@@ -79,8 +87,8 @@ class Run:
     reached_limit: bool
 
 
-def run(binary: Path, case: Case, limit_mib: int, threads: int) -> Run:
-    options = ["--json", "--memory-limit", f"{limit_mib}MiB", "--threads", str(threads)]
+def run(binary: Path, case: Case, threads: int) -> Run:
+    options = ["--json", "--memory-limit", f"{case.limit_mib}MiB", "--threads", str(threads)]
     with tempfile.TemporaryFile("w+") as puzzle:
         puzzle.write(case.puzzle)
         puzzle.seek(0)
@@ -100,6 +108,8 @@ def faults(result: Run, limit_mib: int) -> list[str]:
         found.append("too high")
     if not result.reached_limit:
         found.append("did not reach the limit")
+    elif result.peak_mib < LEAST_SHARE_USED * limit_mib:
+        found.append("gave up too early")
     return found
 
 
@@ -115,15 +125,14 @@ def main() -> None:
     print_row(header)
     print_row(["---"] * len(header))
     has_failed = False
-    for case in CASES:
-        for limit_mib in LIMITS_MIB:
-            cells = [case.name, f"{limit_mib} MiB"]
-            for threads in THREADS:
-                result = run(binary, case, limit_mib, threads)
-                found = faults(result, limit_mib)
-                has_failed = has_failed or bool(found)
-                cells.append(", ".join([f"{result.peak_mib:.0f} MiB", *found]))
-            print_row(cells)
+    for case in cases():
+        cells = [case.name, f"{case.limit_mib} MiB"]
+        for threads in THREADS:
+            result = run(binary, case, threads)
+            found = faults(result, case.limit_mib)
+            has_failed = has_failed or bool(found)
+            cells.append(", ".join([f"{result.peak_mib:.0f} MiB", *found]))
+        print_row(cells)
     sys.exit(1 if has_failed else 0)
 
 

@@ -4,7 +4,7 @@
 //! Fewer rocks never hurt, so what cannot be done in an excerpt cannot be done on the map.
 
 use crate::Limit;
-use crate::budget::{Budget, Claim};
+use crate::budget::{Budget, Claim, bytes_of};
 use crate::cave::Tile;
 use crate::cave::first_entry::NEVER;
 use crate::cave::terrain::{Spot, Terrain};
@@ -14,6 +14,9 @@ pub(super) type Node = u32;
 
 /// Stands for every wall, and for what lies off the map.
 pub(super) const WALL: Node = 0;
+
+/// While an excerpt is built, a hall's place and its list of doors are in lists that may have doubled.
+const BYTES_PER_HALL: usize = 3 * size_of::<Place>() + 2 * size_of::<Vec<Node>>();
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Place {
@@ -37,7 +40,7 @@ pub(super) struct Excerpt<'a> {
     pub nodes: Vec<Node>,
     pub start: Node,
     pub treasure: Node,
-    _memory: Claim<'a>,
+    memory: Claim<'a>,
 }
 
 impl<'a> Excerpt<'a> {
@@ -57,14 +60,15 @@ impl<'a> Excerpt<'a> {
             places.push(Place { next: [WALL; 4], need: needs[spot as usize], spot, starts_with_rock, signature_bit });
         }
         let first_hall = places.len() as Node;
-        let mut excerpt =
-            Self { places, first_hall, doors: Vec::new(), nodes, start: WALL, treasure: WALL, _memory: memory };
+        let mut excerpt = Self { places, first_hall, doors: Vec::new(), nodes, start: WALL, treasure: WALL, memory };
+        // They join the places at the end, so that one hall too many does not double that list.
+        let mut halls = Vec::new();
         for node in 1..first_hall {
             budget.check_at(node as usize)?;
             for direction in 0..4 {
                 let spot = terrain.next(excerpt.places[node as usize].spot, direction);
                 if is_open(&spot) && excerpt.nodes[spot as usize] == WALL {
-                    excerpt.add_hall(terrain, needs, spot, budget)?;
+                    halls.push(excerpt.add_hall(terrain, needs, spot, budget)?);
                 }
                 let neighbour = excerpt.nodes[spot as usize];
                 excerpt.places[node as usize].next[direction] = neighbour;
@@ -73,14 +77,25 @@ impl<'a> Excerpt<'a> {
                 }
             }
         }
+        excerpt.places.reserve_exact(halls.len());
+        excerpt.places.extend(halls);
         excerpt.doors.iter_mut().for_each(Vec::dedup);
+        excerpt.memory.resize(excerpt.bytes())?;
         excerpt.start = excerpt.nodes[terrain.start as usize];
         excerpt.treasure = excerpt.nodes[terrain.treasure as usize];
         Ok(excerpt)
     }
 
-    fn add_hall(&mut self, terrain: &Terrain, needs: &[u32], first: Spot, budget: &Budget) -> Result<(), Limit> {
-        let (hall, mut need) = (self.places.len() as Node, NEVER);
+    fn bytes(&self) -> usize {
+        let doors: usize = self.doors.iter().map(bytes_of).sum();
+        bytes_of(&self.places) + bytes_of(&self.nodes) + bytes_of(&self.doors) + doors
+    }
+
+    /// Makes a hall of the spots that are connected to `first` and have no node yet, and gives its place.
+    fn add_hall(&mut self, terrain: &Terrain, needs: &[u32], first: Spot, budget: &Budget) -> Result<Place, Limit> {
+        self.memory.grow(BYTES_PER_HALL)?;
+        let hall = self.first_hall + self.doors.len() as Node;
+        let mut need = NEVER;
         let (mut queue, mut steps) = (std::collections::VecDeque::from([first]), 0);
         self.nodes[first as usize] = hall;
         while let Some(spot) = queue.pop_front() {
@@ -94,9 +109,8 @@ impl<'a> Excerpt<'a> {
                 }
             }
         }
-        self.places.push(Place { need, spot: first, ..Place::default() });
         self.doors.push(Vec::new());
-        Ok(())
+        Ok(Place { need, spot: first, ..Place::default() })
     }
 
     #[inline]

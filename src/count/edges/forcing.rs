@@ -178,3 +178,18 @@ impl Edges {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::*;
+    use crate::Limits;
+
+    #[test]
+    fn the_time_limit_is_noticed_while_the_links_of_a_long_board_are_forced() {
+        let board = Board::full(2, 100_000).unwrap();
+        let no_time = Limits::default().time(Duration::ZERO);
+        assert_eq!(Edges::new(&board, Pattern::Cycles, &Budget::new(&no_time)).err(), Some(Limit::Time));
+    }
+}

@@ -18,7 +18,7 @@ use super::stage::{Stage, Sweep};
 use super::transpose::Blocks;
 use super::turn::Role;
 use super::visit::Visit;
-use crate::budget::{Budget, Claim, StepCounter};
+use crate::budget::{Budget, Claim, HashTable, StepCounter};
 use crate::count::Pattern;
 use crate::count::edges::Forced;
 use crate::crew::Crew;
@@ -230,7 +230,8 @@ impl<C: Counter> Sweep<C> for Dense<'_, C> {
         let [active, resting] = self.roles(stage + 1);
         self.groups = (0..resting.groups).map(|_| Group::default()).collect();
         self.groups.iter_mut().for_each(|group| group.reset(resting));
-        let (mut begun, mut bytes) = (FxHashSet::default(), 0);
+        let mut begun = FxHashSet::default();
+        let mut bytes = bytes_of_all(&self.groups);
         for (word, value) in counters {
             let (rank, place) = (active.ranks.get(&(word as u32)), resting.places.get(&((word >> HALF_BITS) as u32)));
             let fits = word >> (2 * HALF_BITS) == 0
@@ -250,7 +251,7 @@ impl<C: Counter> Sweep<C> for Dense<'_, C> {
                 let row = group.blank_row(rank, class, resting);
                 group.rows.push(row);
                 bytes += group.bytes();
-                self.memory.resize(bytes + 2 * begun.capacity() * size_of::<(u32, u32)>())?;
+                self.memory.resize(bytes + begun.bytes())?;
             }
             let row = group.rows[group.rows.len() - 1];
             *group.at(&row, column as usize) = value;

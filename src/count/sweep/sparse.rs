@@ -129,3 +129,28 @@ impl Retrace for Sparse<'_, Weight> {
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::*;
+    use crate::Limits;
+    use crate::count::{Board, Pattern};
+
+    /// Each cell of a single row has only a few words, so no one cell is enough work to look at the clock.
+    #[test]
+    fn the_time_limit_is_noticed_within_a_long_row() {
+        let board = Board::full(1, 100_000).unwrap();
+        let family = board.family(Pattern::Paths { from: None, to: None }).unwrap();
+        let course = Course::new(&family, &Budget::new(&Limits::default())).unwrap().unwrap();
+        assert_eq!(course.board.size(), board.size());
+
+        let no_time = Limits::default().time(Duration::ZERO);
+        let budget = Budget::new(&no_time);
+        let mut sweep = Sparse::new(&course, Weight::ONE, &budget);
+        sweep.load(0, &mut [(0, Weight::ONE)].into_iter()).unwrap();
+        assert_eq!(sweep.advance(0).err(), Some(Limit::Time));
+        assert_eq!(sweep.retrace(0, &mut []), Err(Limit::Time));
+    }
+}
