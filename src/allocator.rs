@@ -1,8 +1,9 @@
 //! Makes the command's allocator give freed memory back to the system before that takes the process past its limit.
 //!
 //! The budget counts what the solvers hold. glibc's allocator also keeps what they have freed, in an arena for each
-//! thread, and that can be several times as much. Always giving it back would be slow, since memory that is used again
-//! has to be faulted in again. So the budget shows this module how it grows, and this module acts in two stages:
+//! thread: on 32 threads, a count that holds 21 MiB leaves 150 MiB resident. Always giving it back would be slow, since
+//! memory that is used again has to be faulted in again. So the budget shows this module how it grows, and this module
+//! acts in two stages:
 //!
 //! 1. Once the heap is a noticeable part of the limit, it bounds the free memory at the end of each arena.
 //! 2. Whenever the heap would pass the limit, it has the free pages inside all arenas given back.
@@ -21,6 +22,10 @@ pub(crate) const LEAST_STEP: u64 = 512 << 10;
 
 /// The allocator keeps its own settings, which are the fastest, while the heap is below the limit divided by this.
 const NOTICEABLE_PART: u64 = 16;
+
+/// Freed blocks can make the heap grow faster than the claims. So the heap is inspected again when the claims have grown
+/// by the room that was left, divided by this.
+const GRANTED_PART: u64 = 16;
 
 /// The free memory at the ends of all arenas together is at most the limit divided by this. Trimming cannot reach it.
 const ARENA_ENDS_PART: u64 = 128;
@@ -69,8 +74,7 @@ pub(crate) fn make_room(growth: u64, limits: &Limits) -> Headroom {
         system::trim();
         history.least_since_trimming = system::resident_heap().unwrap_or(0);
     }
-    // Freed blocks can make the heap grow faster than the claims, so only a part of what is left is granted.
-    let bytes = limit.saturating_sub(wanted) / NOTICEABLE_PART;
+    let bytes = limit.saturating_sub(wanted) / GRANTED_PART;
     Headroom { bytes: bytes.max(LEAST_STEP), is_tight }
 }
 

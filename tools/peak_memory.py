@@ -51,11 +51,12 @@ def roomy_slide() -> str:
     return "\n".join([*start, "", *goal, ""])
 
 
-def diagonal_band(width: int) -> str:
-    """The board is too wide for the dense sweep, and the tables of the sparse one grow as it goes down the band."""
+def diagonal_band(reach: int) -> str:
+    """The blocks of 2 x 2 cells that are at most `reach` blocks from the diagonal.
+
+    The board is too wide for the dense sweep, and the tables of the sparse one grow as it goes down the band.
+    """
     side = 60
-    # The band is made of blocks of 2 x 2 cells, which give it as many cells of either colour.
-    reach = width // 4
     rows = ["".join("." if abs(row // 2 - col // 2) <= reach else "#" for col in range(side)) for row in range(side)]
     return "\n".join([*rows, ""])
 
@@ -70,14 +71,17 @@ class Case:
 
 def cases() -> list[Case]:
     """A count that is far too large is refused before it takes any memory, so each limit has boards of its own."""
-    band_widths = {32: 18, 64: 18, 256: 22}
+    band_reaches = {32: 4, 64: 4, 256: 5}
     strip_widths = {32: 16, 64: 17, 256: 18}
     cave = crowded_cave()
     return [
         *(Case("cave", limit, ["cave"], cave) for limit in LIMITS_MIB),
         *(Case("slide", limit, ["slide"], roomy_slide()) for limit in LIMITS_MIB),
-        *(Case("count", limit, ["cycles"], diagonal_band(band_widths[limit])) for limit in LIMITS_MIB),
-        *(Case("sample", limit, ["cycles", "--size", f"{strip_widths[limit]}x200", "--sample", "1"]) for limit in LIMITS_MIB),
+        *(Case("count", limit, ["cycles"], diagonal_band(band_reaches[limit])) for limit in LIMITS_MIB),
+        *(
+            Case("sample", limit, ["cycles", "--size", f"{strip_widths[limit]}x200", "--sample", "1"])
+            for limit in LIMITS_MIB
+        ),
     ]
 
 

@@ -19,6 +19,8 @@ struct Walker<'a> {
     tiles: Vec<Tile>,
     /// The direction of the step by which the current search reached each spot.
     came: Vec<u8>,
+    /// The spots that the current search has reached. It has room for all, so it never doubles.
+    queue: Vec<Spot>,
     at: Spot,
     plan: Plan,
     spoilers: Vec<Spot>,
@@ -47,8 +49,15 @@ fn play(
 ) -> Result<Option<Trail>, Limit> {
     let spots = terrain.tiles.len();
     let _memory = budget.claim(spots * (2 + size_of::<Spot>()))?;
-    let (tiles, came) = (terrain.tiles.clone(), vec![UNSEEN; spots]);
-    let mut walker = Walker { terrain, tiles, came, at: terrain.start, plan: Plan::default(), spoilers: Vec::new() };
+    let mut walker = Walker {
+        terrain,
+        tiles: terrain.tiles.clone(),
+        came: vec![UNSEEN; spots],
+        queue: Vec::with_capacity(spots),
+        at: terrain.start,
+        plan: Plan::default(),
+        spoilers: Vec::new(),
+    };
     for &Push { rock, direction } in pushes {
         let landing = terrain.next(rock, direction as usize);
         if !walker.walk(terrain.next(rock, direction as usize ^ 2), &exact, budget)?
@@ -76,7 +85,10 @@ fn play(
 impl Walker<'_> {
     /// Breadth first, through as few left-out rocks as possible. Says whether there is a way.
     fn walk(&mut self, goal: Spot, exact: impl Fn(Spot) -> bool, budget: &Budget) -> Result<bool, Limit> {
-        let (mut queue, mut head, mut crossings) = (vec![self.at], 0, Vec::new());
+        let queue = &mut self.queue;
+        let mut head = 0;
+        let mut crossings = Vec::new();
+        queue.push(self.at);
         self.came[self.at as usize] = ORIGIN;
         while self.came[goal as usize] == UNSEEN {
             if head == queue.len() {
@@ -92,7 +104,7 @@ impl Walker<'_> {
                     Tile::Wall => continue,
                     Tile::Rock if exact(to) => continue,
                     Tile::Rock => &mut crossings,
-                    _ => &mut queue,
+                    _ => &mut *queue,
                 };
                 list.push(to);
                 self.came[to as usize] = direction as u8;
@@ -110,7 +122,7 @@ impl Walker<'_> {
         }
         self.spoilers[earlier..].reverse();
         steps.into_iter().rev().for_each(|direction| self.plan.add(direction, false));
-        queue.into_iter().chain(crossings).for_each(|spot| self.came[spot as usize] = UNSEEN);
+        queue.drain(..).chain(crossings).for_each(|spot| self.came[spot as usize] = UNSEEN);
         self.at = goal;
         Ok(true)
     }

@@ -162,7 +162,9 @@ impl Witnesses {
     }
 
     pub fn bytes(&self) -> usize {
-        let blocks = self.full_block_bytes + self.blocks.last().map_or(0, Block::bytes);
+        // The next block begins with slots for the whole excerpt, too many to be counted only afterwards.
+        let last_and_next = self.blocks.last().map_or(0, |last| last.bytes() + bytes_of(&last.slots));
+        let blocks = self.full_block_bytes + last_and_next;
         blocks + bytes_of(&self.all) + bytes_of(&self.changes) + bytes_of(&self.tails) + bytes_of(&self.passable)
     }
 

@@ -43,7 +43,6 @@ fn count(board: &Board, modulus: Option<u64>, budget: &Budget, residues: &mut u6
             if *residues == 0 { 0 } else { residue(board, modulus, modular::is_odd_prime(modulus), &meter)? }.into()
         );
     }
-    let _memory = budget.claim(board.bytes_to_take_apart())?;
     let mut part_memory = budget.empty_claim();
     let Some(parts) = independent_parts(board, &mut part_memory, budget)? else { return Ok(0u8.into()) };
     let moduli = |part: &Board| modulus.map_or_else(|| bits(part, budget).map(modular::primes_needed), |_| Ok(1));
@@ -90,6 +89,7 @@ impl Meter<'_> {
 /// What is left after the forced dominoes, in connected parts, each turned upright. `None` if there is no tiling.
 /// `memory` then holds the parts. Those of nested rings are together far larger than the board.
 fn independent_parts(board: &Board, memory: &mut Claim<'_>, budget: &Budget) -> Result<Option<Vec<Board>>, Limit> {
+    let _scratch_memory = budget.claim(board.bytes_to_take_apart())?;
     let (mut rest, cols) = (board.clone(), board.cols);
     // A cell with one free neighbour has to share a domino with it.
     let mut suspects = Vec::new();
