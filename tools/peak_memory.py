@@ -29,7 +29,7 @@ LEAST_SHARE_USED = 0.5
 
 def crowded_cave() -> str:
     """So nearly blocked by rocks that no search decides it, and so large that the searches soon fill their memory."""
-    side = 800
+    side = 1200
     rock_share = 0.49
     clear_corner = 12
     rng = random.Random(1)
