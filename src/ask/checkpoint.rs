@@ -7,7 +7,7 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use super::answer::Remark;
-use super::files::check_writable;
+use super::files::writable_file;
 use super::{Means, write_whole};
 use crate::InputError;
 use crate::count::{Family, Modulus, Tally};
@@ -18,6 +18,7 @@ const SAVE_EVERY: Duration = Duration::from_secs(60);
 const WORK_PER_SAVE: u32 = 10;
 
 /// Goes on from the file if it exists, saves to it now and then and at a limit, and removes it once it has the answer.
+/// Where the path is a symbolic link, the link stays, and all this happens to the file behind it.
 pub(super) fn count(
     family: &Family<'_>,
     modulus: Option<Modulus>,
@@ -38,8 +39,8 @@ fn count_saving_every(
 ) -> Result<Tally, InputError> {
     let refuse = |cause: &dyn Display| InputError::new(format!("checkpoint {}: {cause}", path.display()));
     // Better to learn now than after hours that the file cannot be written.
-    check_writable(path).map_err(|error| refuse(&error))?;
-    let saved = match File::open(path) {
+    let file = writable_file(path).map_err(|error| refuse(&error))?;
+    let saved = match File::open(&file) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => None,
         opened => Some(opened.map_err(|error| refuse(&error))?),
     };
@@ -50,7 +51,7 @@ fn count_saving_every(
         if !checkpoint.is_last() && began < due {
             return;
         }
-        match (write_whole(path, |out| checkpoint.write(out)), checkpoint.is_last()) {
+        match (write_whole(&file, |out| checkpoint.write(out)), checkpoint.is_last()) {
             (Err(error), _) => warn(&format!("the checkpoint {} could NOT be saved: {error}", path.display())),
             (Ok(()), true) => {
                 remarks.push(Remark::Plain(format!("saved in {}: the same command goes on from there", path.display())))
@@ -61,7 +62,7 @@ fn count_saving_every(
     });
     let tally = tally.map_err(|error| refuse(&error))?;
     if tally.count.is_ok() {
-        fs::remove_file(path).ok();
+        fs::remove_file(&file).ok();
     } else if is_unread {
         remarks.push(Remark::Plain(format!("{} is kept as it was: reading it needs a higher limit", path.display())));
     }
