@@ -95,12 +95,21 @@ fn bad(place: &Path, fault: impl Display) -> Omission {
     (Exit::BadInput, format!("error: {}: {fault}", place.display()))
 }
 
+/// A test whose answer is disproved gives no verdicts, for they would reward the wrong programs.
+fn broken(test: &str, disproof: &str) -> Omission {
+    (Exit::BadInput, format!("error: {test}: the test is broken, and is left out: {disproof}"))
+}
+
 impl JudgeCommand {
     pub fn run(&self) -> io::Result<Exit> {
         let (question, names) =
             (self.job.question().map_err(io::Error::other)?, self.solvers.iter().map(|(name, _)| &name[..]));
         if let Some(name) = names.clone().find(|&name| names.clone().filter(|&other| other == name).count() > 1) {
             return Err(io::Error::other(format!("two solvers are called {name}")));
+        }
+        let is_count = matches!(question, AnyQuestion::Dominoes(_) | AnyQuestion::Cycles(_) | AnyQuestion::Paths(_));
+        if self.plan && is_count {
+            return Err(io::Error::other("--plan cannot be used with a job that counts, since a count has no plan"));
         }
         let files = self
             .maps
@@ -172,7 +181,7 @@ impl<'a> Contest<'a> {
         if is_alone && answers != file && answers.is_file() {
             let right = read_answer(&answers).map_err(|fault| bad(&answers, fault))?;
             if let Some(fault) = case.refute(&right, &self.limits.clone().time(SECOND_OPINION)).map_err(refused)? {
-                terminal::note(&format!("warning: {}: {fault}", answers.display()));
+                return Err(broken(&answers.display().to_string(), &fault));
             }
             return Ok((input, right));
         }
@@ -196,7 +205,10 @@ impl<'a> Contest<'a> {
                 _ if signals::is_interrupted() => return Ok(()),
                 Ending::Printed(output) => match grade(case, &right, &output, self.flags.plan) {
                     (Grade::Right, _) => (Ruling::Right, None),
-                    (Grade::BeatsTheTest, reason) => (Ruling::Right, Some(reason)),
+                    (Grade::BeatsTheTest, reason) => {
+                        self.omit(broken(name, &format!("{solver} disproves it: {reason}")));
+                        return Ok(());
+                    }
                     (Grade::Wrong | Grade::Unreadable, reason) => (Ruling::Wrong, Some(reason)),
                 },
                 Ending::Flooded => (Ruling::Wrong, Some("it printed more than 16 MiB".into())),
