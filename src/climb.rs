@@ -1,4 +1,8 @@
 //! Hill-climbing for the makers. The seed alone decides its course, whatever the threads.
+//!
+//! Each generation has [`BROOD`] children of one parent, and the highest of them is the next parent. A child that beats
+//! the best so far is *finished* at once: the maker tidies it, and checks that it has every property that was asked for.
+//! So whenever a limit ends the climb, the best puzzle is fit to be handed out.
 
 use fastrand::Rng;
 
@@ -13,15 +17,21 @@ pub(crate) const BROOD: u64 = 16;
 pub(crate) const PATIENCE: u64 = 400;
 
 /// The generations of a climb that has no other end.
-const USUAL_GENERATIONS: u64 = 2_000;
+pub(crate) const USUAL_GENERATIONS: u64 = 2_000;
 
 /// Once a puzzle will do, the climb goes on for this many generations in the hope of an ideal one.
 const GRACE: u64 = 2_500;
 
+/// How well a puzzle suits the recipe, from worst to best.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Standing {
+    /// It lacks a property that was asked for. It may be a parent, but it is never handed out.
+    Unfit,
+    /// It has the properties, but not the number that was wished for.
     Short,
+    /// It meets the wish, but a better one is worth some more generations.
     WillDo,
+    /// It ends the climb.
     Ideal,
 }
 
@@ -36,13 +46,27 @@ pub(crate) struct Rated<P> {
     pub patience: u64,
 }
 
-impl<P> Rated<P> {
-    pub fn new(puzzle: P, is_ideal: bool, height: i64) -> Self {
-        Self { puzzle, standing: if is_ideal { Standing::Ideal } else { Standing::Short }, height, patience: PATIENCE }
-    }
+type Rank = (Standing, i64);
 
-    fn rank(&self) -> (Standing, i64) {
+impl<P> Rated<P> {
+    fn rank(&self) -> Rank {
         (self.standing, self.height)
+    }
+}
+
+/// Why a child is of no use.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Rejection {
+    /// It takes more work than one child may, or it repeats an earlier puzzle. The climb goes on without it.
+    PassedOver,
+    /// One of the caller's limits was reached, which ends the climb.
+    Stopped(Limit),
+}
+
+impl From<Limit> for Rejection {
+    /// A search ends in [`Limit::Effort`] at the steps or positions that a maker allows one child.
+    fn from(limit: Limit) -> Self {
+        if limit == Limit::Effort { Self::PassedOver } else { Self::Stopped(limit) }
     }
 }
 
@@ -54,6 +78,60 @@ pub(crate) struct Birth<'a, P> {
     pub stale: u64,
     pub rng: Rng,
     pub budget: &'a Budget<'a>,
+}
+
+/// The best puzzle of a climb, finished.
+pub(crate) struct Summit<F> {
+    pub puzzle: F,
+    pub standing: Standing,
+    /// The generations that were run to their end.
+    pub generations: u64,
+    /// What ended the climb; `None` if the puzzle is ideal.
+    pub limit: Option<Limit>,
+}
+
+impl<F> Summit<F> {
+    /// The limit that kept the puzzle from meeting its wish, if one did.
+    ///
+    /// An `open_ended` wish is for as much as can be had. It is met once the time or the generations are used up.
+    pub fn shortfall(&self, is_open_ended: bool) -> Option<Limit> {
+        match self.limit? {
+            Limit::Time | Limit::Generations if is_open_ended => None,
+            limit if is_open_ended || self.standing < Standing::WillDo => Some(limit),
+            _ => None,
+        }
+    }
+}
+
+/// The best finished puzzle so far, and the function that finishes a child.
+struct Record<F, Finish> {
+    best: Option<(Rank, F)>,
+    finish: Finish,
+}
+
+impl<F, Finish> Record<F, Finish> {
+    fn standing(&self) -> Option<Standing> {
+        self.best.as_ref().map(|((standing, _), _)| *standing)
+    }
+
+    /// Takes the best child that beats the record and can be finished. Those that cannot be finished leave the brood, so
+    /// that the climb turns elsewhere.
+    fn contest<P>(&mut self, brood: &mut Vec<Rated<P>>, budget: &Budget) -> Result<(), Limit>
+    where
+        Finish: FnMut(&Rated<P>, &Budget) -> Result<F, Rejection>,
+    {
+        while let Some((number, child)) = brood.iter().enumerate().max_by_key(|(_, child)| child.rank())
+            && child.standing > Standing::Unfit
+            && self.best.as_ref().is_none_or(|(rank, _)| child.rank() > *rank)
+        {
+            match (self.finish)(child, budget) {
+                Ok(finished) => self.best = Some((child.rank(), finished)),
+                Err(Rejection::PassedOver) => drop(brood.remove(number)),
+                Err(Rejection::Stopped(limit)) => return Err(limit),
+            }
+        }
+        Ok(())
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -68,41 +146,52 @@ impl Climb {
         Rng::with_seed(Rng::with_seed(self.seed).u64(..) ^ Rng::with_seed(!number).u64(..))
     }
 
-    /// The best puzzle, and the generations that were finished. A child that fails with [`Limit::Time`] is only passed over.
-    pub fn run<P: Clone + Send + Sync>(
+    /// Climbs until a puzzle is ideal or a limit is reached. It fails with that limit if no child could be finished.
+    pub fn run<P: Send + Sync, F>(
         &self,
         limits: &Limits,
-        child: impl Fn(Birth<'_, P>) -> Result<Rated<P>, Limit> + Sync,
-    ) -> Result<(Rated<P>, u64), Limit> {
-        let (budget, crew) = (&Budget::new(limits), Crew::new(limits.thread_count()));
+        child: impl Fn(Birth<'_, P>) -> Result<Rated<P>, Rejection> + Sync,
+        finish: impl FnMut(&Rated<P>, &Budget) -> Result<F, Rejection>,
+    ) -> Result<Summit<F>, Limit> {
+        let budget = &Budget::new(limits);
+        let crew = Crew::new(limits.thread_count());
         let mut last = self.generations.unwrap_or(if limits.time.is_none() { USUAL_GENERATIONS } else { u64::MAX });
-        let (mut best, mut parent): (Option<Rated<P>>, Option<Rated<P>>) = (None, None);
-        let (mut generation, mut stale, mut ending) = (0, 0, Limit::Time);
-        while generation < last {
-            let brood = crew.map((0..BROOD).collect(), |number| {
-                let (parent, rng) =
-                    (parent.as_ref().map(|parent| &parent.puzzle), self.rng(generation * BROOD + number));
-                child(Birth { parent, stale, rng, budget })
+        let mut record = Record { best: None, finish };
+        let mut parent: Option<Rated<P>> = None;
+        let mut generation = 0;
+        let mut stale = 0;
+        let limit = loop {
+            if generation >= last {
+                break Limit::Generations;
+            }
+            let births = crew.map((0..BROOD).collect(), |number| {
+                let parent = parent.as_ref().map(|parent| &parent.puzzle);
+                child(Birth { parent, stale, rng: self.rng(generation * BROOD + number), budget })
             });
-            let fatal =
-                brood.iter().filter_map(|child| child.as_ref().err()).find(|limit| **limit != Limit::Time).copied();
-            let finest = brood.iter().flatten().max_by_key(|child| child.rank());
-            if let Some(limit) = budget.check().err().or(fatal) {
+            let stop = births.iter().find_map(|birth| match birth {
+                Err(Rejection::Stopped(limit)) => Some(*limit),
+                _ => None,
+            });
+            let mut brood: Vec<_> = births.into_iter().flatten().collect();
+            if let Some(limit) = budget.check().err().or(stop) {
                 // A generation cut short depends on luck, so it counts only if there is nothing else.
-                (best, ending) = (best.or_else(|| finest.cloned()), limit);
-                break;
+                if record.best.is_none() {
+                    record.contest(&mut brood, budget).ok();
+                }
+                break limit;
             }
-            (generation, stale) = (generation + 1, stale + 1);
-            if finest.map(Rated::rank) > best.as_ref().map(Rated::rank) {
-                best = finest.cloned();
+            if let Err(limit) = record.contest(&mut brood, budget) {
+                break limit;
             }
-            match best.as_ref().map(|best| best.standing) {
-                Some(Standing::Ideal) => break,
+            generation += 1;
+            stale += 1;
+            match record.standing() {
+                Some(Standing::Ideal) => last = generation,
                 Some(Standing::WillDo) => last = last.min(generation + GRACE),
                 _ => {}
             }
             let height = |rated: &Option<Rated<P>>| rated.as_ref().map(|rated| rated.height);
-            let highest = brood.into_iter().flatten().max_by_key(|child| child.height);
+            let highest = brood.into_iter().max_by_key(|child| child.height);
             if height(&highest) > height(&parent) {
                 stale = 0;
             }
@@ -111,9 +200,11 @@ impl Climb {
                 parent = highest;
             }
             if parent.as_ref().is_some_and(|parent| stale > parent.patience) {
-                (parent, stale) = (None, 0);
+                parent = None;
+                stale = 0;
             }
-        }
-        best.map(|best| (best, generation)).ok_or(ending)
+        };
+        let ((standing, _), puzzle) = record.best.ok_or(limit)?;
+        Ok(Summit { puzzle, standing, generations: generation, limit: (standing < Standing::Ideal).then_some(limit) })
     }
 }

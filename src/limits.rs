@@ -142,6 +142,9 @@ pub enum Limit {
     /// A search that may miss an answer has tried all that it can, and no other method fits the puzzle.
     #[error("the search gave up")]
     Effort,
+    /// A maker has run all the generations that it may.
+    #[error("the limit of generations was reached")]
+    Generations,
 }
 
 /// How far long work has come.

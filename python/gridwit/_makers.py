@@ -1,11 +1,14 @@
 """The makers of puzzles."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Literal
 
 from . import _native, _wire
 from ._results import Challenge, MadeCave, MadeSlide, PackCave, SuiteCave
 from ._tasks import Listener, Metric, allowance
+
+_WALLS = 0.1
+_ROCKS = 0.38
 
 
 def _wish(exactly: int | None, at_least: int | None, named: str | None, choices: str) -> _wire.Wish | None:
@@ -13,6 +16,10 @@ def _wish(exactly: int | None, at_least: int | None, named: str | None, choices:
     if len(numbers) + (named is not None) > 1:
         raise ValueError(f"give at most one of {choices}")
     return numbers or named
+
+
+def _texts(puzzles: Iterable[str | MadeCave | MadeSlide]) -> list[str]:
+    return [puzzles] if isinstance(puzzles, str) else [str(puzzle) for puzzle in puzzles]
 
 
 def _basics(made: _wire.Delivery) -> tuple[str, int | None, bool, int]:
@@ -24,14 +31,15 @@ def make_cave(
     cols: int,
     *,
     seed: int = 0,
-    walls: float = 0.1,
-    rocks: float = 0.38,
+    walls: float = _WALLS,
+    rocks: float = _ROCKS,
     pushes: int | None = None,
     at_least: int | None = None,
     wish: Literal["impossible", "most_pushes", "hardest"] | None = None,
     strip: bool = False,
     unique: bool = False,
     generations: int | None = None,
+    unlike: Iterable[str | MadeCave] = (),
     time_limit: float | None = None,
     memory_limit: int | None = None,
     threads: int | None = None,
@@ -40,8 +48,12 @@ def make_cave(
     """A cave with a proven answer: random, or as one of `pushes`, `at_least` and `wish` asks.
 
     A `unique` one is for playing: it has one cheapest plan, no idle rock and no unused floor.
+    It is none of the caves in `unlike`, however they are turned or played on.
     With neither `generations` nor `time_limit` it stops after 2,000 generations.
+    A number may be missed, as `meets_wish` tells. If no map has the properties asked for, it raises `LimitReached`.
     """
+    if unique and (walls, rocks) != (_WALLS, _ROCKS):
+        raise ValueError("a unique cave sets its own walls and rocks")
     order = _wire.Order(
         rows=rows,
         cols=cols,
@@ -51,6 +63,7 @@ def make_cave(
         strip=strip,
         unique=unique,
         generations=generations,
+        unlike=_texts(unlike),
     )
     return MadeCave(*_basics(_native.make_cave(order, allowance(time_limit, memory_limit, threads, progress))))
 
@@ -63,14 +76,15 @@ def make_pack(
     seed: int = 0,
     pushes: int | None = None,
     generations: int | None = None,
+    unlike: Iterable[str | MadeCave] = (),
     time_limit: float | None = None,
     memory_limit: int | None = None,
     threads: int | None = None,
     progress: Listener | None = None,
 ) -> list[PackCave]:
-    """So many unique caves of up to `pushes`, by rising `difficulty`. The limits hold for each."""
+    """So many different unique caves of up to `pushes`, by rising `difficulty`. The limits hold for each."""
     wish: _wire.Wish = "any" if pushes is None else {"exactly": pushes}
-    order = _wire.Order(rows=rows, cols=cols, seed=seed, wish=wish, generations=generations)
+    order = _wire.Order(rows=rows, cols=cols, seed=seed, wish=wish, generations=generations, unlike=_texts(unlike))
     pack = _native.make_pack(order, count, allowance(time_limit, memory_limit, threads, progress))
     return [PackCave(*_basics(made), made.get("difficulty")) for made in pack]
 
@@ -80,13 +94,14 @@ def make_suite(
     cols: int = 15,
     *,
     seed: int = 0,
+    unlike: Iterable[str | MadeCave] = (),
     time_limit: float | None = None,
     memory_limit: int | None = None,
     threads: int | None = None,
     progress: Listener | None = None,
 ) -> list[SuiteCave]:
     """Tests of up to this size for a contest, from easy to hard, each with its `group`. The limits hold for each."""
-    order = _wire.Order(rows=rows, cols=cols, seed=seed)
+    order = _wire.Order(rows=rows, cols=cols, seed=seed, unlike=_texts(unlike))
     suite = _native.make_suite(order, allowance(time_limit, memory_limit, threads, progress))
     return [SuiteCave(*_basics(made), made["group"]) for made in suite]
 
@@ -97,6 +112,7 @@ def make_against(
     cols: int = 10,
     *,
     seed: int = 0,
+    unlike: Iterable[str | MadeCave] = (),
     time_limit: float | None = None,
     memory_limit: int | None = None,
     threads: int | None = None,
@@ -106,7 +122,7 @@ def make_against(
 
     `rival` gets a map in the contest's format, and returns the fewest pushes or `None`. A call that hangs is not ended.
     """
-    order = _wire.Order(rows=rows, cols=cols, seed=seed)
+    order = _wire.Order(rows=rows, cols=cols, seed=seed, unlike=_texts(unlike))
     made = _native.make_against(order, rival, allowance(time_limit, memory_limit, threads, progress))
     return Challenge(*_basics(made), **made["rival"])
 
@@ -120,6 +136,7 @@ def make_slide(
     at_least: int | None = None,
     metric: Metric = "moves",
     generations: int | None = None,
+    unlike: Iterable[str | MadeSlide] = (),
     time_limit: float | None = None,
     memory_limit: int | None = None,
     threads: int | None = None,
@@ -127,9 +144,12 @@ def make_slide(
 ) -> MadeSlide:
     """A board like Klotski's or Rush Hour's with no idle piece: of `moves`, `at_least` so many, or the most found.
 
+    It is no position of the puzzles in `unlike`, however they are turned or named.
     With neither `generations` nor `time_limit` it stops after 2,000 generations.
     """
     wish = _wish(moves, at_least, None, "moves and at_least") or "most_moves"
-    order = _wire.SlideOrder(size=size, rush=rush, metric=metric, seed=seed, wish=wish, generations=generations)
+    order = _wire.SlideOrder(
+        size=size, rush=rush, metric=metric, seed=seed, wish=wish, generations=generations, unlike=_texts(unlike)
+    )
     made = _native.make_slide(order, allowance(time_limit, memory_limit, threads, progress))
     return MadeSlide(made["map"], made["cost"], made["meets_wish"], made["generations"])

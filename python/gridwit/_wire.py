@@ -152,15 +152,17 @@ class Order(TypedDict, total=False):
     strip: bool
     unique: bool
     generations: int | None
+    unlike: list[str]
 
 
-class SlideOrder(TypedDict):
+class SlideOrder(TypedDict, total=False):
     size: tuple[int, int] | None
     rush: bool
     metric: str
     seed: int
     wish: Wish
     generations: int | None
+    unlike: list[str]
 
 
 class Rival(TypedDict):

@@ -1,10 +1,12 @@
 //! Orders for made puzzles.
 
+use std::str::FromStr;
+
 use serde::{Deserialize, Serialize};
 
-use crate::InputError;
 use crate::cave::{self, Challenge, Response};
 use crate::slide::{self, Metric};
+use crate::{InputError, Limit};
 
 #[derive(Deserialize)]
 #[serde(remote = "cave::Wish", rename_all = "snake_case")]
@@ -30,6 +32,8 @@ pub struct CaveOrder {
     pub strip: bool,
     pub unique: bool,
     pub generations: Option<u64>,
+    /// The caves that it must differ from.
+    pub unlike: Vec<String>,
 }
 
 #[derive(Deserialize)]
@@ -40,7 +44,7 @@ enum SlideWish {
     AtLeast(u64),
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct SlideOrder {
     /// By default that of the classic.
@@ -51,6 +55,9 @@ pub struct SlideOrder {
     #[serde(with = "SlideWish")]
     pub wish: slide::Wish,
     pub generations: Option<u64>,
+    /// The puzzles that it must differ from.
+    #[serde(default)]
+    pub unlike: Vec<String>,
 }
 
 /// Serialised, it is the command's JSON.
@@ -72,9 +79,16 @@ pub struct Delivery {
     pub group: Option<&'static str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rival: Option<RivalResult>,
-    /// Whether what is idle was to go, and some may be left.
     #[serde(skip)]
-    pub is_untidy: bool,
+    pub shortfall: Option<Shortfall>,
+}
+
+/// What a limit has kept from being done. The puzzle has every property that was asked for all the same.
+#[derive(Clone, Copy)]
+pub enum Shortfall {
+    WishMissed(Limit),
+    /// A rival fails the map, and may fail a simpler one too.
+    NotShrunk(Limit),
 }
 
 #[derive(Serialize)]
@@ -100,6 +114,11 @@ pub fn spelled(cost: Option<u64>) -> String {
     cost.map_or("X".into(), |cost| cost.to_string())
 }
 
+fn parse_each<P: FromStr<Err = InputError>>(texts: &[String]) -> Result<Vec<P>, InputError> {
+    let parse = |text: &String| text.parse().map_err(|error| InputError::new(format!("unlike: {error}")));
+    texts.iter().map(parse).collect()
+}
+
 impl CaveOrder {
     pub fn recipe(&self) -> Result<cave::Recipe, InputError> {
         if self.unique && self.wish == cave::Wish::Impossible {
@@ -112,7 +131,7 @@ impl CaveOrder {
         if let Some(count) = self.generations {
             recipe = recipe.generations(count);
         }
-        Ok(recipe.strip(self.strip).unique(self.unique))
+        Ok(recipe.strip(self.strip).unique(self.unique).unlike(&parse_each(&self.unlike)?))
     }
 
     pub fn deliver(&self, made: &cave::Made) -> Delivery {
@@ -124,7 +143,7 @@ impl CaveOrder {
             meets_wish: made.meets_wish,
             cost: made.pushes,
             difficulty: made.difficulty,
-            is_untidy: (self.strip || self.unique) && !made.is_stripped,
+            shortfall: made.limit.map(Shortfall::WishMissed),
             ..Delivery::default()
         }
     }
@@ -133,8 +152,8 @@ impl CaveOrder {
         Delivery { group: Some(group), difficulty: None, ..self.deliver(made) }
     }
 
-    /// The slowest map meets the wish as well, where no wrong answer is found.
-    pub fn deliver_challenge(&self, Challenge { made, response, elapsed, is_minimal }: &Challenge) -> Delivery {
+    /// The slowest map meets the wish as well, where no wrong answer is found in the whole time.
+    pub fn deliver_challenge(&self, Challenge { made, response, elapsed, .. }: &Challenge) -> Delivery {
         let (verdict, answer) = match *response {
             Response::Answer(cost) if cost == made.pushes => (Ruling::Right, Some(spelled(cost))),
             Response::Answer(cost) => (Ruling::Wrong, Some(spelled(cost))),
@@ -143,7 +162,13 @@ impl CaveOrder {
             Response::Crashed => (Ruling::Crashed, None),
         };
         let rival = Some(RivalResult { verdict, answer, seconds: elapsed.as_secs_f64() });
-        Delivery { rival, meets_wish: true, is_untidy: made.meets_wish && !is_minimal, ..self.deliver(made) }
+        let shortfall = match made.limit {
+            Some(limit) if made.meets_wish => Some(Shortfall::NotShrunk(limit)),
+            Some(Limit::Time) | None => None,
+            Some(limit) => Some(Shortfall::WishMissed(limit)),
+        };
+        let meets_wish = !matches!(shortfall, Some(Shortfall::WishMissed(_)));
+        Delivery { rival, meets_wish, shortfall, ..self.deliver(made) }
     }
 }
 
@@ -151,7 +176,7 @@ impl SlideOrder {
     pub fn recipe(&self) -> Result<slide::Recipe, InputError> {
         let (rows, cols) = self.size.unwrap_or(if self.rush { (6, 6) } else { (5, 4) });
         let recipe = if self.rush { slide::Recipe::rush_hour(rows, cols) } else { slide::Recipe::klotski(rows, cols) }?;
-        let recipe = recipe.metric(self.metric).seed(self.seed).wish(self.wish);
+        let recipe = recipe.metric(self.metric).seed(self.seed).wish(self.wish).unlike(&parse_each(&self.unlike)?);
         Ok(match self.generations {
             Some(count) => recipe.generations(count),
             None => recipe,
@@ -167,7 +192,7 @@ impl SlideOrder {
             meets_wish: made.meets_wish,
             cost: Some(made.cost),
             metric: Some(self.metric),
-            is_untidy: !made.is_stripped,
+            shortfall: made.limit.map(Shortfall::WishMissed),
             ..Delivery::default()
         }
     }

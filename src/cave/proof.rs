@@ -1,6 +1,6 @@
 //! Proofs as values and as files. The checker itself is the crate `gridwit-proof`.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::io::{self, Read, Write};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
@@ -127,15 +127,16 @@ impl Cave {
         if !self.text_rows().eq(proof.document.map.iter().map(String::as_str)) {
             return Verification::Rejected("it is about another map".into());
         }
-        let (memory, ending) = (RefCell::new(budget.empty_claim()), RefCell::new(Limit::Time));
+        let memory = RefCell::new(budget.empty_claim());
+        let reached = Cell::new(None);
         let may_go_on = |bytes: usize| {
             let allowed = budget.check().and_then(|()| memory.borrow_mut().resize(bytes.saturating_add(proof.bytes)));
-            allowed.map_err(|limit| ending.replace(limit)).is_ok()
+            allowed.map_err(|limit| reached.set(Some(limit))).is_ok()
         };
         match proof.document.check(&may_go_on) {
             Ok(()) => Verification::Confirmed { size: proof.document.argument.size() },
             Err(Fault::Rejected(fault)) => Verification::Rejected(fault),
-            Err(Fault::Stopped) => Verification::Unfinished(ending.into_inner()),
+            Err(Fault::Stopped) => Verification::Unfinished(reached.get().expect("only a limit stops the checker")),
         }
     }
 }

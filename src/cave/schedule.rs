@@ -92,7 +92,8 @@ impl<'a> Schedule<'a> {
         } else {
             problem.budget.check()?;
             if track.idle.is_empty() {
-                return Err(track.setback.unwrap_or(Limit::Time));
+                // Each search has run out of memory, or has found all that it can.
+                return Err(track.setback.unwrap_or(Limit::Effort));
             }
         }
         Ok(track.effort.steps() - before)

@@ -24,7 +24,7 @@ const MOST_CELLS_WITHOUT_STROLL: usize = 1 << 14;
 pub(super) struct Approach<'a> {
     pub methods: &'a [Method],
     pub threads: usize,
-    /// Reaching them counts as running out of time.
+    /// Reaching them ends the search with [`Limit::Effort`].
     pub most_steps: u64,
     pub keeps_proof: bool,
     /// See [`Problem::to_beat`].
@@ -70,7 +70,8 @@ impl<'a> Attempt<'a> {
         let whole = Schedule::new(Arc::new(problem));
         let (is_plainly_impossible, mut in_rooms) = (whole.problem.is_decided(), Effort::default());
         let ending = search(&whole, approach, &mut in_rooms);
-        let (verdict, proof) = whole.problem.conclude(ending.err().unwrap_or(Limit::Time));
+        // A search that ends undecided within the limits has used up its steps.
+        let (verdict, proof) = whole.problem.conclude(ending.err().unwrap_or(Limit::Effort));
         let mut effort = whole.effort();
         effort.add(Method::Rooms, in_rooms.steps());
         effort.rooms = in_rooms.rooms;

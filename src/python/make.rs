@@ -16,7 +16,7 @@ type Object<'py> = Bound<'py, PyAny>;
 /// Python has one flag for all that was asked.
 fn finished(made: Result<Delivery, Limit>) -> PyResult<Delivery> {
     let mut made = made.map_err(|limit| LimitReached::new_err(limit.to_string()))?;
-    made.meets_wish &= !made.is_untidy;
+    made.meets_wish &= made.shortfall.is_none();
     Ok(made)
 }
 

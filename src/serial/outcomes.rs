@@ -18,6 +18,7 @@ enum LimitForm {
     #[serde(rename = "interrupted")]
     Cancelled,
     Effort,
+    Generations,
 }
 
 impl Serialize for Limit {

@@ -109,7 +109,7 @@ impl<'a> Task<'a> {
         }
         let packed = match self.method {
             Method::Plain => None,
-            Method::Scout => Some(Err(Limit::Time)),
+            Method::Scout => Some(Err(Limit::Effort)),
             _ => packed::run(self, |solver| solver.solve()),
         };
         packed.unwrap_or_else(|| plain::solve(self))

@@ -9,7 +9,7 @@ use crate::cave::placement::Placement;
 use crate::cave::solve::{Approach, Attempt};
 use crate::cave::why::answer;
 use crate::cave::{Cave, Plan, Tile};
-use crate::climb::{Birth, PATIENCE, Rated};
+use crate::climb::{Birth, PATIENCE, Rated, Rejection, Standing};
 use crate::{Cell, Limit, Verdict};
 
 /// The solver's steps that any child may take. One far harder than its parent is given up, lest it take all the time.
@@ -59,7 +59,7 @@ impl Candidate {
             match Self::solved(turned(&self.cave, symmetry), budget, 1, self.steps) {
                 Ok(other) => self.steps = self.steps.min(other.steps),
                 // It takes more steps than the easiest so far.
-                Err(Limit::Time) => budget.check()?,
+                Err(Limit::Effort) => budget.check()?,
                 Err(limit) => return Err(limit),
             }
         }
@@ -67,14 +67,23 @@ impl Candidate {
     }
 
     /// A height of `None` is below all others.
-    pub fn rated(self, is_ideal: bool, height: Option<i64>) -> Rated<Self> {
+    pub fn rated(self, standing: Standing, height: Option<i64>) -> Rated<Self> {
         // Few changes open a map that is shut so plainly.
         let patience = if self.is_plainly_impossible { PATIENCE / 20 } else { PATIENCE };
-        Rated { patience, ..Rated::new(self, is_ideal, height.unwrap_or(i64::MIN)) }
+        Rated { puzzle: self, standing, height: height.unwrap_or(i64::MIN), patience }
     }
 
-    pub fn into_made(self, meets_wish: bool, generations: u64) -> Made {
-        Made { cave: self.cave, pushes: self.pushes, meets_wish, is_stripped: false, generations, difficulty: None }
+    /// As the outcome of one generation that met its wish.
+    pub fn into_made(self) -> Made {
+        Made {
+            cave: self.cave,
+            pushes: self.pushes,
+            meets_wish: true,
+            limit: None,
+            is_stripped: false,
+            generations: 1,
+            difficulty: None,
+        }
     }
 }
 
@@ -121,7 +130,7 @@ impl Recipe {
     }
 
     /// A random map, or one much like the parent.
-    pub(super) fn offspring(&self, birth: &mut Birth<'_, Candidate>) -> Result<Candidate, Limit> {
+    pub(super) fn offspring(&self, birth: &mut Birth<'_, Candidate>) -> Result<Candidate, Rejection> {
         self.shaped_offspring(birth, std::convert::identity)
     }
 
@@ -129,23 +138,24 @@ impl Recipe {
         &self,
         birth: &mut Birth<'_, Candidate>,
         shape: fn(Cave) -> Cave,
-    ) -> Result<Candidate, Limit> {
+    ) -> Result<Candidate, Rejection> {
         let (cave, most_steps) = match birth.parent {
             Some(parent) => (mutated(parent.cave.clone(), &mut birth.rng), STEPS_OF_ANY_CHILD + 4 * parent.steps),
             None => (self.random(&mut birth.rng), STEPS_OF_ANY_CHILD << birth.stale.min(30)),
         };
         if matches!(self.ends, Ends::Fixed(ends) if ends != [cave.explorer, cave.treasure]) {
-            return Err(Limit::Time);
+            return Err(Rejection::PassedOver);
         }
-        Candidate::solved(shape(cave), birth.budget, 1, most_steps)
+        Ok(Candidate::solved(shape(cave), birth.budget, 1, most_steps)?)
     }
 
-    pub(super) fn child(&self, mut birth: Birth<'_, Candidate>) -> Result<Rated<Candidate>, Limit> {
+    pub(super) fn child(&self, mut birth: Birth<'_, Candidate>) -> Result<Rated<Candidate>, Rejection> {
         let mut child = self.offspring(&mut birth)?;
         if self.wish == Wish::Hardest {
             child.turn(birth.parent.map_or(0, |parent| parent.steps), birth.budget)?;
         }
-        let (is_met, pushes) = (self.is_met(&child), child.pushes.map(|pushes| pushes as i64));
+        let is_met = self.is_met(&child);
+        let pushes = child.pushes.map(|pushes| pushes as i64);
         let height = match self.wish {
             Wish::Exactly(wanted) => pushes.map(|pushes| -(wanted.min(u32::MAX.into()) as i64 - pushes).abs()),
             Wish::Hardest => Some(child.steps as i64),
@@ -153,7 +163,13 @@ impl Recipe {
             // Impossible maps lie next to those with many pushes.
             _ => pushes,
         };
-        Ok(child.rated(is_met, height))
+        let standing = match self.wish {
+            _ if is_met => Standing::Ideal,
+            // That is a property, and no map is nearly impossible.
+            Wish::Impossible => Standing::Unfit,
+            _ => Standing::Short,
+        };
+        Ok(child.rated(standing, height))
     }
 
     pub(super) fn is_met(&self, candidate: &Candidate) -> bool {

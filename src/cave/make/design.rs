@@ -6,11 +6,11 @@ use rustc_hash::FxHashSet;
 use super::breed::{Candidate, Ends};
 use super::course::Course;
 use super::edits::{framed, mutated_at, with_end, with_tile};
-use super::{Made, Recipe, Wish, before_tidying};
+use super::{Made, Recipe, Wish};
 use crate::budget::Budget;
 use crate::cave::planes::{self, Ground, Small};
 use crate::cave::{Cave, Tile};
-use crate::climb::{Birth, Rated, Standing};
+use crate::climb::{Birth, Rated, Rejection, Standing};
 use crate::{Cell, Limit, Limits};
 
 /// The shares of walls and rocks in a draft. Among many walls a plan is sooner the only one.
@@ -79,21 +79,31 @@ impl Recipe {
     }
 
     pub(super) fn design(&self, limits: &Limits) -> Result<Made, Limit> {
-        let wish = if self.wish == Wish::Any { Wish::AtLeast(self.usual_pushes()) } else { self.wish };
+        let wish = match self.wish {
+            Wish::Any => Wish::AtLeast(self.usual_pushes()),
+            // No map has one plan and none.
+            Wish::Impossible => return Err(Limit::Effort),
+            wish => wish,
+        };
         let (walls, rocks) = DENSITIES;
-        let recipe =
-            Self { size: self.size_within(planes::SMALL_SIDE), wish, walls, rocks, ends: Ends::Anywhere, ..*self };
-        let budget = &Budget::new(limits);
-        let (best, generations) = self.climb.run(&before_tidying(limits), |birth| recipe.draft(birth))?;
-        let course = best.puzzle.plan.as_ref().map(|plan| Course::of(&best.puzzle.cave, plan));
-        let mut made = best.puzzle.into_made(best.standing > Standing::Short, generations);
-        if let Some((course, pushes)) = course.zip(made.pushes) {
-            made.cave = course.trimmed(&made.cave);
-            let is_tidy = wall_up_spare_floor(&mut made.cave, pushes, budget).is_ok();
-            made.is_stripped = is_tidy && made.meets_wish;
-            made.difficulty = made.cave.positions_within(pushes, usize::MAX, budget).ok();
-        }
+        let size = self.size_within(planes::SMALL_SIDE);
+        let recipe = Self { size, wish, walls, rocks, ends: Ends::Anywhere, ..self.clone() };
+        let summit = self.climb.run(
+            &limits.holding(self.known.bytes),
+            |birth| recipe.draft(birth),
+            |draft, budget| self.tidied(&draft.puzzle, budget),
+        )?;
+        let made = self.conclude(summit);
         Ok(Made { cave: framed(&made.cave, self.size), ..made })
+    }
+
+    /// A draft with walls on all that its one plan does not need. Walls make no new plans, so that plan stays the only one.
+    fn tidied(&self, draft: &Candidate, budget: &Budget) -> Result<Made, Rejection> {
+        let (pushes, plan) = draft.pushes.zip(draft.plan.as_ref()).expect("a draft without a plan is unfit");
+        let mut cave = Course::of(&draft.cave, plan).trimmed(&draft.cave);
+        wall_up_spare_floor(&mut cave, pushes, budget)?;
+        let difficulty = Some(cave.positions_within(pushes, usize::MAX, budget)?);
+        self.if_new(Made { cave, is_stripped: true, difficulty, ..draft.clone().into_made() }, budget)
     }
 
     /// A change next to the parent's plan, for elsewhere few change anything.
@@ -116,14 +126,16 @@ impl Recipe {
     }
 
     /// A child keeps its spare cells, from which later ones grow, but is rated as it would be without them.
-    fn draft(&self, Birth { parent, mut rng, budget, .. }: Birth<'_, Candidate>) -> Result<Rated<Candidate>, Limit> {
+    fn draft(&self, birth: Birth<'_, Candidate>) -> Result<Rated<Candidate>, Rejection> {
+        let Birth { parent, mut rng, budget, .. } = birth;
         let child = Candidate::solved(self.sketch(parent, &mut rng), budget, 1, MOST_STEPS)?;
-        let Some((pushes, plan)) = child.pushes.zip(child.plan.as_ref()) else { return Ok(child.rated(false, None)) };
+        let Some((pushes, plan)) = child.pushes.zip(child.plan.as_ref()) else {
+            return Ok(child.rated(Standing::Unfit, None));
+        };
         let course = Course::of(&child.cave, plan);
         let trimmed = course.trimmed(&child.cave);
-        let passed_over = |limit| if limit == Limit::Effort { Limit::Time } else { limit };
-        let plans = trimmed.plans_by_bound(pushes, MOST_POSITIONS, budget).map_err(passed_over)?;
-        let positions = trimmed.positions_within(pushes, MOST_POSITIONS, budget).map_err(passed_over)?;
+        let plans = trimmed.plans_by_bound(pushes, MOST_POSITIONS, budget)?;
+        let positions = trimmed.positions_within(pushes, MOST_POSITIONS, budget)?;
         // A short plan is held to the twists of a longer one, so that it grows them early.
         let (wanted, surplus) = match self.wish {
             Wish::Exactly(wanted) => (wanted, pushes.saturating_sub(wanted)),
@@ -137,28 +149,38 @@ impl Recipe {
             + HALF_DOUBLING_OF_POSITIONS * i64::from(room.pow(2).ilog2())
             - TWIST * missing as i64
             - DOUBLING_OF_PLANS * doublings;
-        let standing = match (doublings == 0, self.is_met(&child)) {
-            (true, true) if missing == 0 && positions >= roomy => Standing::Ideal,
-            (true, is_met) if is_met || self.takes_any(&child) => Standing::WillDo,
-            _ => Standing::Short,
+        let is_met = self.is_met(&child);
+        let standing = if doublings > 0 {
+            Standing::Unfit
+        } else if is_met && missing == 0 && positions >= roomy {
+            Standing::Ideal
+        } else if is_met || self.is_open_ended(child.pushes) {
+            Standing::WillDo
+        } else {
+            Standing::Short
         };
-        Ok(Rated { standing, patience: PATIENCE, ..child.rated(false, Some(height)) })
+        Ok(Rated { patience: PATIENCE, ..child.rated(standing, Some(height)) })
     }
 
-    /// Makes `count` [unique](Self::unique) caves, in the order of their [difficulty](Made::difficulty).
+    /// Makes `count` [unique](Self::unique) caves, no two of them [alike](Self::unlike), in the order of their
+    /// [difficulty](Made::difficulty).
     ///
     /// The pushes asked for rise to the number of the wish, or to one that suits the size. `limits` hold for each cave.
-    /// Those that a limit kept from being made come last, and a cancelled one is the end.
+    /// Those that a limit kept from being made come last, as that limit. Cancelling drops the cave that is being made,
+    /// and ends the pack with [`Limit::Cancelled`].
     pub fn pack(&self, count: u64, limits: &Limits) -> Vec<Result<Made, Limit>> {
         let most = match self.wish {
             Wish::Exactly(pushes) | Wish::AtLeast(pushes) => pushes,
             _ => self.usual_pushes() + 2,
         };
-        let (fewest, mut pack) = (FEWEST_PUSHES_IN_A_PACK.min(most), Vec::new());
+        let fewest = FEWEST_PUSHES_IN_A_PACK.min(most);
+        let mut recipe = self.clone();
+        let mut pack = Vec::new();
         for number in 0..count {
             let pushes = most - (most - fewest).saturating_mul(count - 1 - number) / (count - 1).max(1);
-            pack.push(self.part(number, self.size, Wish::Exactly(pushes)).design(limits));
-            if limits.is_cancelled() {
+            let made = recipe.part(number, self.size, Wish::Exactly(pushes)).design(limits);
+            pack.push(recipe.admit(made, limits));
+            if let Some(Err(Limit::Cancelled)) = pack.last() {
                 break;
             }
         }

@@ -4,16 +4,35 @@ use super::breed::{Candidate, Ends};
 use super::edits::drawn;
 use super::{Made, Recipe, Wish};
 use crate::budget::Budget;
-use crate::cave::Tile;
+use crate::cave::{Cave, Tile};
 use crate::{Cell, Limit, Limits};
 
 /// The side of a room, where the map holds two of them.
 const ROOM_SIDE: usize = 7;
 
+/// Dungeons are tried until one is open and new. The first nearly always is, unless the recipe allows no such dungeon.
+const MOST_DUNGEONS: u32 = 100;
+
 impl Recipe {
-    /// The rooms lie along a snake, with a door from each to the next. Each side of the map is 7 or more.
+    /// A new dungeon that can be crossed. Each side of the map is 7 or more.
     pub(super) fn dungeon(&self, limits: &Limits) -> Result<Made, Limit> {
-        let (budget, rng, (rows, cols)) = (&Budget::new(limits), &mut self.climb.rng(0), self.size);
+        let budget = &Budget::new(limits);
+        let mut recipe = self.clone();
+        for _ in 0..MOST_DUNGEONS {
+            let whole = Candidate::solved(recipe.rooms(budget)?, budget, limits.thread_count(), u64::MAX)?;
+            if whole.pushes.is_some() && !self.known.contains(&whole.cave, budget)? {
+                return Ok(whole.into_made());
+            }
+            budget.check()?;
+            recipe.climb.seed = recipe.climb.seed.wrapping_add(1);
+        }
+        Err(Limit::Effort)
+    }
+
+    /// The rooms lie along a snake, with a door from each to the next.
+    fn rooms(&self, budget: &Budget) -> Result<Cave, Limit> {
+        let rng = &mut self.climb.rng(0);
+        let (rows, cols) = self.size;
         let [height, width] = [rows, cols].map(|length| ROOM_SIDE.min((length - 1) / 2));
         let (down, across) = ((rows + 1) / (height + 1), (cols + 1) / (width + 1));
         let (mut tiles, mut entry) = (vec![Tile::Wall; rows * cols], Cell::new(0, 0));
@@ -34,7 +53,9 @@ impl Recipe {
                 (exit, place(exit) - 1, Cell::new(any_row, width - 1))
             };
             let recipe = self.part(number as u64, (height, width), Wish::AtLeast((height * width / 12) as u64));
-            let room = Self { ends: Ends::Fixed([entry, exit]), ..recipe }.breed(&limits.after(budget.elapsed()))?.cave;
+            // A room may well repeat an earlier map.
+            let recipe = Self { ends: Ends::Fixed([entry, exit]), known: Default::default(), ..recipe };
+            let room = recipe.breed(&budget.limits.after(budget.elapsed()))?.cave;
             let is_last = number + 1 == down * across;
             for (index, &tile) in room.tiles.iter().enumerate() {
                 let is_doorstep = (tile == Tile::Explorer && number > 0) || (tile == Tile::Treasure && !is_last);
@@ -44,9 +65,6 @@ impl Recipe {
                 (tiles[door], entry) = (Tile::Floor, next_entry);
             }
         }
-        let cave = drawn(self.size, |cell| tiles[cell.index(cols)]).expect("the first and the last room hold the ends");
-        let whole = Candidate::solved(cave, budget, limits.thread_count(), u64::MAX)?;
-        let is_open = whole.pushes.is_some();
-        Ok(whole.into_made(is_open, 1))
+        Ok(drawn(self.size, |cell| tiles[cell.index(cols)]).expect("the first and the last room hold the ends"))
     }
 }

@@ -14,9 +14,13 @@ pub(super) fn drawn((rows, cols): (usize, usize), tile: impl FnMut(Cell) -> Tile
 }
 
 pub(super) fn turned(cave: &Cave, symmetry: u8) -> Cave {
-    let placement = Placement { corner: Cell::new(0, 0), size: cave.size(), symmetry };
+    placed(cave, Placement { corner: Cell::new(0, 0), size: cave.size(), symmetry })
+}
+
+/// The image of a rectangle that holds both ends.
+pub(super) fn placed(cave: &Cave, placement: Placement) -> Cave {
     drawn(placement.image_size(), |cell| cave.tiles[placement.original(cell).index(cave.cols)])
-        .expect("the rectangle is the whole map")
+        .expect("the rectangle holds both ends")
 }
 
 /// The map in the middle of a larger one of wall.

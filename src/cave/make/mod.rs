@@ -5,21 +5,22 @@ mod course;
 mod design;
 mod dungeon;
 mod edits;
+mod known;
 mod rival;
 mod shortcuts;
 mod suite;
 
 pub use rival::{Challenge, Response};
 
+use std::sync::Arc;
+
 use super::Cave;
 use crate::budget::Budget;
-use crate::climb::{BROOD, Climb, Standing};
+use crate::climb::{BROOD, Climb, Rejection, Summit, USUAL_GENERATIONS};
 use crate::grid::check_size;
 use crate::{InputError, Limit, Limits};
 use breed::{Candidate, Ends};
-
-/// The last of this many parts of a time limit is kept for tidying the map that was found.
-const TIDYING_SHARE: u32 = 5;
+use known::Known;
 
 /// What a made cave should be like.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -32,7 +33,8 @@ pub enum Wish {
     Exactly(u64),
     /// This many pushes or more.
     AtLeast(u64),
-    /// No plan, although the first-entry bound does not show that.
+    /// No plan, although the first-entry bound does not show that. Unlike a number, this is never missed: without such
+    /// a map, [`Recipe::make`] fails.
     Impossible,
     /// As many pushes as can be had in the time.
     MostPushes,
@@ -58,6 +60,7 @@ pub struct Recipe {
     ends: Ends,
     strips: bool,
     is_unique: bool,
+    known: Arc<Known>,
 }
 
 /// A cave with its proven answer.
@@ -70,9 +73,11 @@ pub struct Made {
     pub pushes: Option<u64>,
     /// Whether it meets the wish. If not, it is the nearest map found.
     pub meets_wish: bool,
-    /// Whether every rock is proven to affect the answer.
+    /// The limit that kept it from meeting the wish.
+    pub limit: Option<Limit>,
+    /// Whether every rock is proven to affect the answer, as it is whenever the recipe strips or is unique.
     pub is_stripped: bool,
-    /// The generations that were finished. Given to [`Recipe::generations`], they make this map again.
+    /// The generations that were finished. Given to the same recipe's [`Recipe::generations`], they make this map again.
     pub generations: u64,
     /// For a unique cave, the positions that can be reached with no more pushes than the solution has.
     ///
@@ -96,6 +101,7 @@ impl Recipe {
             ends: Ends::Far,
             strips: false,
             is_unique: false,
+            known: Arc::default(),
         })
     }
 
@@ -125,7 +131,7 @@ impl Recipe {
         Self { climb: Climb { generations: Some(count.max(1)), ..self.climb }, ..self }
     }
 
-    /// Takes away the rocks that do not affect the answer, in the last fifth of the time at the latest.
+    /// Takes away the rocks that do not affect the answer.
     #[must_use]
     pub fn strip(self, strips: bool) -> Self {
         Self { strips, ..self }
@@ -134,7 +140,8 @@ impl Recipe {
     /// Asks for a puzzle to play: one cheapest plan, which pushes every rock and needs every cell of floor.
     ///
     /// Where it can, the plan also doubles back and returns to rocks. Without a wish the size sets the least number of
-    /// pushes. The puzzle takes up at most 16 x 16 cells of the map, the densities are not used, and [`Wish::Impossible`] is never met.
+    /// pushes. The puzzle takes up at most 16 x 16 cells of the map, the densities are not used, and with
+    /// [`Wish::Impossible`] no map is made.
     ///
     /// ```
     /// let (recipe, limits) = (gridwit::cave::Recipe::new(6, 6)?.unique(true), Default::default());
@@ -146,31 +153,87 @@ impl Recipe {
         Self { is_unique, ..self }
     }
 
-    /// Makes a cave. It fails only if a limit is reached before any map has a proven answer.
+    /// Asks for a cave that is none of these, nor of those that were given before.
+    ///
+    /// A cave stays the same if it is turned, mirrored or framed in walls, or played on for at most the pushes of its answer.
+    ///
+    /// ```
+    /// let (recipe, limits) = (gridwit::cave::Recipe::new(6, 6)?, Default::default());
+    /// let first = recipe.make(&limits)?.cave;
+    /// assert_ne!(recipe.unlike([&first]).make(&limits)?.cave, first);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[must_use]
+    pub fn unlike<'a>(mut self, caves: impl IntoIterator<Item = &'a Cave>) -> Self {
+        caves.into_iter().for_each(|cave| self.remember(cave));
+        self
+    }
+
+    fn remember(&mut self, cave: &Cave) {
+        Arc::make_mut(&mut self.known).insert(cave);
+    }
+
+    /// Makes a cave that has every property asked for: stripped, unique, impossible, or unlike others.
+    ///
+    /// It fails if a limit is reached before any map has them. A wish for a number may be missed, as [`Made::meets_wish`] tells.
     pub fn make(&self, limits: &Limits) -> Result<Made, Limit> {
         if self.is_unique { self.design(limits) } else { self.breed(limits) }
     }
 
     /// Makes a cave with no regard to [`Self::unique`].
     pub(crate) fn breed(&self, limits: &Limits) -> Result<Made, Limit> {
+        let limits = &limits.holding(self.known.bytes);
         let budget = Budget::new(limits);
-        let mut made = if self.wish == Wish::Any {
-            let cave = self.random_between(breed::corners(self.size), &mut self.climb.rng(0));
-            Candidate::solved(cave, &budget, limits.thread_count(), u64::MAX)?.into_made(true, 1)
-        } else {
-            let brood = budget.claim(self.size.0 * self.size.1 * (BROOD as usize + 2))?;
-            let climbing = if self.strips { before_tidying(limits) } else { limits.clone() };
-            let (best, generations) = self.climb.run(&climbing.holding(brood.bytes()), |birth| self.child(birth))?;
-            let meets_wish = best.standing > Standing::Short || self.takes_any(&best.puzzle);
-            best.puzzle.into_made(meets_wish, generations)
-        };
-        made.is_stripped = self.strips && made.cave.strip(made.pushes, &budget).is_ok();
-        Ok(made)
+        if self.wish == Wish::Any {
+            return self.draw(&budget);
+        }
+        let brood = budget.claim(self.size.0 * self.size.1 * (BROOD as usize + 2))?;
+        let summit = self.climb.run(
+            &limits.holding(brood.bytes()),
+            |birth| self.child(birth),
+            |child, budget| self.finish(child.puzzle.clone(), budget),
+        )?;
+        Ok(self.conclude(summit))
     }
 
-    /// Whether the wish is for as much as can be had, and this has some of it.
-    fn takes_any(&self, candidate: &Candidate) -> bool {
-        (self.wish == Wish::MostPushes && candidate.pushes.is_some()) || self.wish == Wish::Hardest
+    /// The first random map that is new.
+    fn draw(&self, budget: &Budget) -> Result<Made, Limit> {
+        let draws = self.climb.generations.unwrap_or(USUAL_GENERATIONS).saturating_mul(BROOD);
+        for number in 0..draws {
+            let cave = self.random_between(breed::corners(self.size), &mut self.climb.rng(number));
+            let candidate = Candidate::solved(cave, budget, budget.limits.thread_count(), u64::MAX)?;
+            match self.finish(candidate, budget) {
+                Ok(made) => return Ok(Made { generations: 1 + number / BROOD, ..made }),
+                Err(Rejection::PassedOver) => budget.check()?,
+                Err(Rejection::Stopped(limit)) => return Err(limit),
+            }
+        }
+        Err(Limit::Generations)
+    }
+
+    /// Strips the map if that is asked for, and passes it over unless it is new then.
+    fn finish(&self, candidate: Candidate, budget: &Budget) -> Result<Made, Rejection> {
+        let mut made = candidate.into_made();
+        if self.strips {
+            made.cave.strip(made.pushes, budget)?;
+            made.is_stripped = true;
+        }
+        self.if_new(made, budget)
+    }
+
+    fn if_new(&self, made: Made, budget: &Budget) -> Result<Made, Rejection> {
+        if self.known.contains(&made.cave, budget)? { Err(Rejection::PassedOver) } else { Ok(made) }
+    }
+
+    /// The best map of a climb, with how that climb ended.
+    fn conclude(&self, summit: Summit<Made>) -> Made {
+        let limit = summit.shortfall(self.is_open_ended(summit.puzzle.pushes));
+        Made { meets_wish: limit.is_none(), limit, generations: summit.generations, ..summit.puzzle }
+    }
+
+    /// Whether the wish is for as much as can be had, and a map with this answer has some of it.
+    fn is_open_ended(&self, pushes: Option<u64>) -> bool {
+        (self.wish == Wish::MostPushes && pushes.is_some()) || self.wish == Wish::Hardest
     }
 
     /// The size, with no side longer than this.
@@ -181,10 +244,15 @@ impl Recipe {
     /// A plain recipe for one of several maps, with a seed of its own.
     fn part(&self, number: u64, size: (usize, usize), wish: Wish) -> Self {
         let climb = Climb { seed: self.climb.rng(number).u64(..), ..self.climb };
-        Self { size, wish, climb, ends: Ends::Far, strips: false, is_unique: false, ..*self }
+        Self { size, wish, climb, ends: Ends::Far, strips: false, is_unique: false, ..self.clone() }
     }
-}
 
-fn before_tidying(limits: &Limits) -> Limits {
-    limits.after(limits.time.unwrap_or_default() / TIDYING_SHARE)
+    /// Takes the next map of a pack or a suite, which later ones must differ from. One that was interrupted is dropped,
+    /// because it is not the map that its place calls for.
+    fn admit(&mut self, made: Result<Made, Limit>, limits: &Limits) -> Result<Made, Limit> {
+        if limits.is_cancelled() {
+            return Err(Limit::Cancelled);
+        }
+        made.inspect(|made| self.remember(&made.cave))
+    }
 }

@@ -7,11 +7,12 @@ use web_time::Instant;
 
 use super::breed::Candidate;
 use super::edits::simpler;
+use super::known::Known;
 use super::suite::SMALL_TESTS;
-use super::{Made, Recipe, before_tidying};
+use super::{Made, Recipe};
 use crate::budget::Budget;
 use crate::cave::Cave;
-use crate::climb::Climb;
+use crate::climb::{Birth, Climb, Rejection, Standing};
 use crate::{Limit, Limits};
 
 /// The time for all the work, if the limits give none.
@@ -19,6 +20,9 @@ const USUAL_TIME: Duration = Duration::from_secs(10);
 
 /// One small test gets this share of the time to be made, and as much to be answered.
 const SMALL_TEST_SHARE: u32 = 10;
+
+/// The last of this many parts of the time is kept for shrinking a map that the rival fails.
+const SHRINKING_SHARE: u32 = 5;
 
 /// What a rival made of a cave.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,13 +42,15 @@ pub enum Response {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Challenge {
-    /// It meets the wish if the rival answered wrongly or crashed.
+    /// It meets the wish if the rival answered wrongly or crashed. Its limit is the one that ended the search for such a
+    /// map, or the shrinking.
     pub made: Made,
     /// What the rival made of it.
     pub response: Response,
     /// How long the rival ran.
     pub elapsed: Duration,
-    /// Whether the rival fails on no map with a row, a column, a wall or a rock less, or with a wall for a rock.
+    /// Whether the rival fails on no [new](Recipe::unlike) map with a row, a column, a wall or a rock less, or with a
+    /// wall for a rock.
     pub is_minimal: bool,
 }
 
@@ -58,7 +64,7 @@ impl Challenge {
     }
 
     /// A wrong answer stays one, for a crash on some odd small map would be another fault.
-    fn shrink(&mut self, rival: Rival<'_>, budget: &Budget, time: Duration) -> Result<(), Limit> {
+    fn shrink(&mut self, rival: Rival<'_>, known: &Known, budget: &Budget, time: Duration) -> Result<(), Limit> {
         // The changes are tried in a circle, since those that have just failed are the least likely to work next.
         let mut first = 0;
         'smaller: loop {
@@ -66,7 +72,11 @@ impl Challenge {
             let changes = || simpler(&cave).enumerate();
             for (number, simple) in changes().skip(first).chain(changes().take(first)) {
                 budget.check()?;
-                let made = Candidate::solved(simple, budget, 1, u64::MAX)?.into_made(false, self.made.generations);
+                if known.contains(&simple, budget)? {
+                    continue;
+                }
+                let solved = Candidate::solved(simple, budget, 1, u64::MAX)?;
+                let made = Made { generations: self.made.generations, ..solved.into_made() };
                 let allowed =
                     (4 * self.elapsed).max(time / SMALL_TEST_SHARE).min(time.saturating_sub(budget.elapsed()));
                 let trial = Self::new(made, rival, allowed);
@@ -116,22 +126,33 @@ impl Recipe {
         let share = time / SMALL_TEST_SHARE;
         let tests =
             (0..).zip(SMALL_TESTS.iter().cycle()).take_while(|_| budget.elapsed() < time / 2 && budget.check().is_ok());
+        let tests = tests.skip(usize::from(self.knows_smallest_map(limits)));
         let mut small_maps =
             tests.filter_map(|(number, &(_, test))| self.test(number, test, &limits.clone().time(share)).ok());
-        let mut ending = Limit::Time;
+        let mut search_limit = None;
         if !small_maps.any(|made| challenge(made, share).0) {
-            let climbing = before_tidying(limits).after(budget.elapsed()).threads(1);
-            let climbed = Climb { generations: None, ..self.climb }.run(&climbing, |mut birth| {
+            let climbing = limits.after(time / SHRINKING_SHARE + budget.elapsed()).threads(1);
+            let child = |mut birth: Birth<'_, Candidate>| {
                 birth.budget.check()?;
                 let child = self.offspring(&mut birth)?;
-                let (has_failed, elapsed) =
-                    challenge(child.clone().into_made(false, 1), time.saturating_sub(budget.elapsed()));
-                Ok(child.rated(has_failed, Some(elapsed.as_micros() as i64)))
-            });
-            ending = climbed.err().unwrap_or(ending);
+                let made = self.if_new(child.clone().into_made(), birth.budget)?;
+                let (has_failed, elapsed) = challenge(made, time.saturating_sub(budget.elapsed()));
+                let standing = if has_failed { Standing::Ideal } else { Standing::Short };
+                Ok::<_, Rejection>(child.rated(standing, Some(elapsed.as_micros() as i64)))
+            };
+            // The best challenge is kept above, so there is nothing to finish.
+            let summit = Climb { generations: None, ..self.climb }.run(&climbing, child, |_, _| Ok(()));
+            search_limit = summit.map_or_else(Some, |summit| summit.limit);
         }
-        let mut best = best.into_inner().unwrap_or_else(PoisonError::into_inner).ok_or(ending)?;
-        best.is_minimal = best.made.meets_wish && best.shrink(&rival, budget, time).is_ok();
+        let Some(mut best) = best.into_inner().unwrap_or_else(PoisonError::into_inner) else {
+            return Err(search_limit.expect("only a limit ends the search before the rival has had a map"));
+        };
+        if best.made.meets_wish {
+            best.made.limit = best.shrink(&rival, &self.known, budget, time).err();
+            best.is_minimal = best.made.limit.is_none();
+        } else {
+            best.made.limit = search_limit;
+        }
         Ok(best)
     }
 }

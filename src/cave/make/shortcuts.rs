@@ -10,7 +10,7 @@ use super::edits::drawn;
 use super::{Made, Recipe};
 use crate::cave::planes::{self, Bit, Ground, Push, Small};
 use crate::cave::{Cave, Tile};
-use crate::climb::{Birth, Rated, Standing};
+use crate::climb::{Birth, Rated, Rejection, Standing};
 use crate::{Cell, Limit, Limits};
 
 /// A child on which the wrong search meets more positions is passed over. So a plain search is quick on every trap.
@@ -112,7 +112,7 @@ impl Shortcut {
             if state.region.has(search.ground.treasure) {
                 return Ok(Some(cost));
             } else if states.len() > MOST_POSITIONS {
-                return Err(Limit::Time);
+                return Err(Limit::Effort);
             }
             let touched = |way: usize| (state.rocks & state.region.shifted(way)).bits().map(move |rock| (rock, way));
             for next in
@@ -141,15 +141,19 @@ fn with_clearing(cave: Cave) -> Cave {
 impl Recipe {
     /// A small cave that the shortcut gets wrong.
     pub(super) fn trap(&self, shortcut: Shortcut, limits: &Limits) -> Result<Made, Limit> {
-        let (best, generations) = self.climb.run(limits, |birth| self.bait(shortcut, birth))?;
-        Ok(best.puzzle.into_made(best.standing == Standing::Ideal, generations))
+        let summit = self.climb.run(
+            limits,
+            |birth| self.bait(shortcut, birth),
+            |trap, budget| self.finish(trap.puzzle.clone(), budget),
+        )?;
+        Ok(self.conclude(summit))
     }
 
-    fn bait(&self, shortcut: Shortcut, mut birth: Birth<'_, Candidate>) -> Result<Rated<Candidate>, Limit> {
+    fn bait(&self, shortcut: Shortcut, mut birth: Birth<'_, Candidate>) -> Result<Rated<Candidate>, Rejection> {
         let shape = if shortcut == Shortcut::DropLoneRocks { with_clearing } else { std::convert::identity };
         let child = self.shaped_offspring(&mut birth, shape)?;
         let is_trap = child.pushes.is_some() && shortcut.answer(&child.cave)? != child.pushes;
         let height = child.pushes.map(|pushes| pushes.min(PUSHES_OF_A_TRAP) as i64);
-        Ok(child.rated(is_trap, height))
+        Ok(child.rated(if is_trap { Standing::Ideal } else { Standing::Unfit }, height))
     }
 }

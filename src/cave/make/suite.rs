@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::shortcuts::Shortcut;
 use super::{Made, Recipe, Wish};
+use crate::budget::Budget;
 use crate::climb::Climb;
 use crate::{InputError, Limit, Limits};
 
@@ -68,7 +69,8 @@ impl Recipe {
     /// Tests for a contest, from easy to hard, each with the name of its group. Each is made when it is asked for.
     ///
     /// The size is that of the largest, and each of its sides must be from 8 to 200. The wish is not used, and `limits` hold
-    /// for each test.
+    /// for each test. No two tests are [alike](Self::unlike). One that a limit keeps from having its group's property comes
+    /// as that limit. There is only one map of two cells, so its test is left out if the suite must be unlike it.
     pub fn suite<'a>(
         &'a self,
         limits: &'a Limits,
@@ -77,7 +79,17 @@ impl Recipe {
             return Err(InputError::new(format!("each side of a suite is from {} to {}", SIDES.start(), SIDES.end())));
         }
         let tests = [&SMALL_TESTS[..], &LARGE_TESTS].concat().into_iter().enumerate();
-        Ok(tests.map(|(number, (group, test))| (group, self.test(number as u64, test, limits))))
+        let mut recipe = self.clone();
+        Ok(tests.skip(usize::from(self.knows_smallest_map(limits))).map(move |(number, (group, test))| {
+            let made = recipe.test(number as u64, test, limits);
+            (group, recipe.admit(made, limits))
+        }))
+    }
+
+    /// Whether the first of the [`SMALL_TESTS`] cannot be new.
+    pub(super) fn knows_smallest_map(&self, limits: &Limits) -> bool {
+        let smallest = "23".parse().expect("it is a cave");
+        self.known.contains(&smallest, &Budget::new(limits)) == Ok(true)
     }
 
     pub(super) fn test(&self, number: u64, test: Test, limits: &Limits) -> Result<Made, Limit> {

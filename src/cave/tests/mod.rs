@@ -138,7 +138,7 @@ fn solve_alone(cave: &Cave, alone: Alone) -> (Result<Option<u64>, u64>, Argument
 
 /// The answer or else the lower bound, and its proof.
 fn conclusion(problem: &Problem<'_>) -> (Result<Option<u64>, u64>, Argument) {
-    match problem.conclude(Limit::Time) {
+    match problem.conclude(Limit::Effort) {
         (Verdict::Unknown { lower_bound, .. }, proof) => (Err(lower_bound), proof.unwrap().0),
         (verdict, proof) => (Ok(answer(&verdict)), proof.unwrap().0),
     }

@@ -8,8 +8,8 @@ use std::time::Duration;
 use clap::Args;
 
 use super::{Outlet, Series};
-use crate::ask::make::{CaveOrder, Delivery};
-use crate::cave::{Cave, Response, Wish};
+use crate::ask::make::CaveOrder;
+use crate::cave::{Cave, Challenge, Recipe, Response, Wish};
 use crate::cli::exit::Exit;
 use crate::cli::judge::grade::Claim;
 use crate::cli::judge::program::{Ending, Runner};
@@ -32,10 +32,10 @@ pub(in crate::cli) struct MakeCave {
     #[arg(long, value_name = "RxC", value_parser = parse_size, default_value = "10x10")]
     size: (usize, usize),
     /// The chance that a cell is a wall
-    #[arg(long, value_name = "SHARE", default_value_t = 0.1)]
+    #[arg(long, value_name = "SHARE", default_value_t = 0.1, conflicts_with_all = ["unique", "pack"])]
     walls: f64,
     /// The chance that a cell is a rock
-    #[arg(long, value_name = "SHARE", default_value_t = 0.38)]
+    #[arg(long, value_name = "SHARE", default_value_t = 0.38, conflicts_with_all = ["unique", "pack"])]
     rocks: f64,
     /// Take away the rocks that do not affect the answer
     #[arg(long)]
@@ -91,26 +91,51 @@ impl MakeCave {
     fn order(&self, seed: u64) -> CaveOrder {
         let Self { size: (rows, cols), walls, rocks, strip, .. } = *self;
         let (wish, unique, generations) = (self.wish.wish(), self.unique || self.pack, self.series.generations);
-        CaveOrder { rows, cols, seed, densities: Some((walls, rocks)), wish, strip, unique, generations }
+        CaveOrder {
+            rows,
+            cols,
+            seed,
+            densities: Some((walls, rocks)),
+            wish,
+            strip,
+            unique,
+            generations,
+            unlike: Vec::new(),
+        }
     }
 
     pub fn run(&self) -> io::Result<Exit> {
-        let (limits, first) = (&self.series.limits(&self.limits, USUAL_TIME), self.order(self.series.seed));
-        let recipe = first.recipe().map_err(io::Error::other)?;
+        let limits = &self.series.limits(&self.limits, USUAL_TIME);
+        let first = self.order(self.series.seed);
+        let mut recipe = first.recipe().map_err(io::Error::other)?;
+        let mut outlet = self.series.outlet()?;
+        recipe = recipe.unlike(&outlet.earlier(Cave::read_all)?);
         if self.pack {
-            let mut outlet = self.series.outlet()?;
             for (number, made) in (1..).zip(recipe.pack(self.series.count, limits)) {
                 outlet.take(&format!("map {number}"), made.map(|made| first.deliver(&made)))?;
             }
             return Ok(outlet.exit());
         }
-        self.series.run(|seed| match &self.wish.against {
-            Some(command) => self.against(command, &self.order(seed), limits),
-            None => Ok(recipe.clone().seed(seed).make(limits).map(|made| self.order(seed).deliver(&made))),
-        })
+        let mut previous = None;
+        for seed in self.series.seeds() {
+            recipe = recipe.seed(seed).unlike(&previous.take());
+            let order = self.order(seed);
+            let result = match &self.wish.against {
+                Some(command) => self
+                    .against(command, &recipe, limits)?
+                    .map(|challenge| (order.deliver_challenge(&challenge), challenge.made.cave)),
+                None => recipe.make(limits).map(|made| (order.deliver(&made), made.cave)),
+            };
+            let delivery = result.map(|(delivery, cave)| {
+                previous = Some(cave);
+                delivery
+            });
+            outlet.take(&format!("seed {seed}"), delivery)?;
+        }
+        Ok(outlet.exit())
     }
 
-    fn against(&self, command: &str, order: &CaveOrder, limits: &Limits) -> io::Result<Result<Delivery, Limit>> {
+    fn against(&self, command: &str, recipe: &Recipe, limits: &Limits) -> io::Result<Result<Challenge, Limit>> {
         let (runner, trouble) = (Runner::new(self.limits.memory_limit)?, OnceLock::new());
         let rival =
             |cave: &Cave, time| match runner.run(command, cave.to_string().as_bytes(), time).map(|run| run.ending) {
@@ -133,8 +158,8 @@ impl MakeCave {
                     Response::Crashed
                 }
             };
-        let challenge = order.recipe().map_err(io::Error::other)?.against(rival, limits);
-        trouble.into_inner().map_or(Ok(challenge.map(|challenge| order.deliver_challenge(&challenge))), Err)
+        let challenge = recipe.against(rival, limits);
+        trouble.into_inner().map_or(Ok(challenge), Err)
     }
 }
 
@@ -159,9 +184,12 @@ pub(in crate::cli) struct MakeSuite {
 impl MakeSuite {
     pub fn run(&self) -> io::Result<Exit> {
         let order = CaveOrder { rows: self.size.0, cols: self.size.1, seed: self.seed, ..CaveOrder::default() };
-        let (recipe, limits) = (order.recipe().map_err(io::Error::other)?, self.limits.interactive());
+        let recipe = order.recipe().map_err(io::Error::other)?;
+        let limits = self.limits.interactive();
+        let count = recipe.suite(&limits).map_err(io::Error::other)?.len();
+        let mut outlet = Outlet::new(self.out.as_deref(), count as u64, true, self.json)?;
+        let recipe = recipe.unlike(&outlet.earlier(Cave::read_all)?);
         let mut tests = recipe.suite(&limits).map_err(io::Error::other)?;
-        let mut outlet = Outlet::new(self.out.as_deref(), tests.len() as u64, true, self.json)?;
         while !signals::is_interrupted()
             && let Some((group, made)) = tests.next()
         {

@@ -13,8 +13,7 @@ use clap::{Args, Subcommand};
 use super::exit::Exit;
 use super::options::LimitOptions;
 use super::signals;
-use crate::ask::make::Delivery;
-use crate::{Limit, Limits};
+use crate::Limits;
 use outlet::Outlet;
 
 #[derive(Subcommand)]
@@ -46,7 +45,7 @@ struct Series {
     /// The first puzzle's seed; each further one takes the next
     #[arg(long, default_value_t = 0)]
     seed: u64,
-    /// Make this many
+    /// Make this many, no two of them the same
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u64).range(1..))]
     count: u64,
     /// Write 01.in, 01.out and so on into this folder, for a judge
@@ -73,13 +72,8 @@ impl Series {
         Outlet::new(self.out.as_deref(), self.count, self.append, self.json)
     }
 
-    /// Makes a puzzle from each seed.
-    fn run(&self, make: impl Fn(u64) -> io::Result<Result<Delivery, Limit>>) -> io::Result<Exit> {
-        let mut outlet = self.outlet()?;
-        for number in (0..self.count).take_while(|_| !signals::is_interrupted()) {
-            let seed = self.seed.wrapping_add(number);
-            outlet.take(&format!("seed {seed}"), make(seed)?)?;
-        }
-        Ok(outlet.exit())
+    /// The seed of each puzzle, until the user interrupts.
+    fn seeds(&self) -> impl Iterator<Item = u64> {
+        (0..self.count).map(|number| self.seed.wrapping_add(number)).take_while(|_| !signals::is_interrupted())
     }
 }

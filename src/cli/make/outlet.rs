@@ -1,19 +1,21 @@
 //! Where made puzzles go: to standard output, or into a judge's folder.
 
-use std::fs;
+use std::fs::{self, File};
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use crate::Limit;
-use crate::ask::make::{Delivery, RivalResult, Ruling, spelled};
+use crate::ask::make::{Delivery, RivalResult, Ruling, Shortfall, spelled};
 use crate::ask::write_whole;
 use crate::cli::exit::{Exit, naming};
 use crate::cli::{signals, terminal};
+use crate::{Entry, Limit};
 
 const EXTENSIONS: [&str; 2] = ["in", "out"];
 
 pub(super) struct Outlet<'a> {
     folder: Option<&'a Path>,
+    /// The `.in` files that the folder held before.
+    inputs: Vec<PathBuf>,
     /// Of the last files.
     number: u64,
     digits: usize,
@@ -24,12 +26,15 @@ pub(super) struct Outlet<'a> {
 impl<'a> Outlet<'a> {
     /// It refuses, before any work is done, to replace a file.
     pub fn new(folder: Option<&'a Path>, count: u64, appends: bool, is_json: bool) -> io::Result<Self> {
-        let mut outlet =
-            Self { folder, number: 0, digits: count.to_string().len().max(2), is_json, has_shortfall: false };
+        let digits = count.to_string().len().max(2);
+        let mut outlet = Self { folder, inputs: Vec::new(), number: 0, digits, is_json, has_shortfall: false };
         let Some(folder) = folder else { return Ok(outlet) };
         let entries = fs::create_dir_all(folder).and_then(|()| fs::read_dir(folder)?.collect::<io::Result<Vec<_>>>());
         for entry in entries.map_err(|error| naming(folder, &error))? {
             let name = entry.file_name().to_string_lossy().into_owned();
+            if name.ends_with(".in") && entry.path().is_file() {
+                outlet.inputs.push(entry.path());
+            }
             let (digits, rest) = name.split_at(name.find(|ch: char| !ch.is_ascii_digit()).unwrap_or(name.len()));
             let Ok(number) = digits.parse::<u32>().map(u64::from) else { continue };
             let is_ours = rest.strip_prefix('.').is_some_and(|extension| EXTENSIONS.contains(&extension));
@@ -42,18 +47,30 @@ impl<'a> Outlet<'a> {
         Ok(outlet)
     }
 
+    /// The puzzles that the folder held before. What `read_all` refuses is of another kind, and cannot be repeated.
+    pub fn earlier<P, I: Iterator<Item = Entry<P>>>(&self, read_all: impl Fn(File) -> I) -> io::Result<Vec<P>> {
+        let mut puzzles = Vec::new();
+        for path in &self.inputs {
+            let file = File::open(path).map_err(|error| naming(path, &error))?;
+            puzzles.extend(read_all(file).filter_map(|entry| entry.puzzle.ok()));
+        }
+        Ok(puzzles)
+    }
+
     /// `name` is for messages.
     pub fn take(&mut self, name: &str, made: Result<Delivery, Limit>) -> io::Result<()> {
         terminal::clear_progress();
         self.number += 1;
         let shortfall = match made {
-            Err(limit) => Some(format!("no map with a proven answer: {limit}")),
+            Err(limit) => Some(format!("no new puzzle of the kind that was asked for was found ({limit})")),
             Ok(made) => {
                 self.write(&made)?;
-                let unmet =
-                    || format!("the wish was not met in time; the nearest map has answer {}", spelled(made.cost));
-                let untidy = || "the time ran out before all that is idle was stripped".into();
-                (!made.meets_wish).then(unmet).or_else(|| made.is_untidy.then(untidy))
+                made.shortfall.map(|shortfall| match shortfall {
+                    Shortfall::WishMissed(limit) => {
+                        format!("the wish was not met ({limit}); the nearest puzzle has answer {}", spelled(made.cost))
+                    }
+                    Shortfall::NotShrunk(limit) => format!("the rival may fail a smaller map too ({limit})"),
+                })
             }
         };
         self.has_shortfall |= shortfall.is_some();

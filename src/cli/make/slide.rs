@@ -9,7 +9,7 @@ use super::Series;
 use crate::ask::make::SlideOrder;
 use crate::cli::exit::Exit;
 use crate::cli::options::{LimitOptions, parse_size};
-use crate::slide::{Metric, Wish};
+use crate::slide::{Metric, Notation, Puzzle, Wish};
 
 pub(super) const EXAMPLE: &str = "Without a wish it climbs for 10 s towards the most moves. A wish gets up to 30 s.\n\n\
     Example:\n  gridwit make slide --rush --at-least 30";
@@ -43,9 +43,18 @@ impl MakeSlide {
         let wish = self.moves.map(Wish::Exactly).or(self.at_least.map(Wish::AtLeast)).unwrap_or_default();
         let limits =
             self.series.limits(&self.limits, Duration::from_secs(if wish == Wish::MostMoves { 10 } else { 30 }));
-        self.series.run(|seed| {
-            let order = SlideOrder { size, rush, metric, seed, wish, generations: self.series.generations };
-            Ok(order.recipe().map_err(io::Error::other)?.make(&limits).map(|made| order.deliver(&made)))
-        })
+        let generations = self.series.generations;
+        let order = |seed| SlideOrder { size, rush, metric, seed, wish, generations, unlike: Vec::new() };
+        let mut recipe = order(self.series.seed).recipe().map_err(io::Error::other)?;
+        let mut outlet = self.series.outlet()?;
+        let notation = if rush { Notation::Rush } else { Notation::default() };
+        recipe = recipe.unlike(&outlet.earlier(|file| Puzzle::read_all(file, notation))?);
+        for seed in self.series.seeds() {
+            recipe = recipe.seed(seed);
+            let made = recipe.make(&limits);
+            recipe = recipe.unlike(made.iter().map(|made| &made.puzzle));
+            outlet.take(&format!("seed {seed}"), made.map(|made| order(seed).deliver(&made)))?;
+        }
+        Ok(outlet.exit())
     }
 }
