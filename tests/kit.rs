@@ -141,14 +141,62 @@ fn the_judge_knows_every_job() {
 fn an_out_file_gives_the_answer_and_a_file_s_name_never_meets_the_shell() {
     let folder = tempfile::tempdir().unwrap();
     let map = folder.path().join("$(touch ran); 'a\".in");
-    fs::write(&map, CAVE).and_then(|()| fs::write(map.with_extension("out"), "\u{feff}5\r\n")).unwrap();
-    let output =
-        common::command(&["judge", "--json", "--solver", "a=echo 5", "."]).current_dir(&folder).output().unwrap();
+    fs::write(&map, CAVE).and_then(|()| fs::write(map.with_extension("out"), "\u{feff}2\r\n")).unwrap();
+    // Without the time to solve it, only the file can give the answer.
+    let arguments = ["judge", "--json", "--solve-limit", "0", "--solver", "a=echo 2", "."];
+    let output = common::command(&arguments).current_dir(&folder).output().unwrap();
     assert_eq!(serde_json::from_slice::<Value>(&output.stdout).unwrap()["verdict"], "right");
-    assert!(String::from_utf8(output.stderr).unwrap().contains("it says 5, but the answer is 2"));
-    let both = gridwit(&["judge", "--json", "--solver", "a=echo 5", text(&map), text(&map.with_extension("out"))], "");
+    let both = gridwit(&["judge", "--json", "--solver", "a=echo 2", text(&map), text(&map.with_extension("out"))], "");
     assert_eq!(objects(&both).len(), 1);
     assert!(!folder.path().join("ran").exists());
+}
+
+#[test]
+fn a_test_that_gridwit_disproves_gives_no_verdict_and_the_others_go_on() {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, text) in [("1.in", CAVE), ("1.out", "5"), ("2.in", CAVE), ("2.out", "2")] {
+        fs::write(folder.path().join(name), text).unwrap();
+    }
+    let run = gridwit(&["judge", "--json", "--solver", "a=echo 5", text(folder.path())], "");
+    run.assert_refused("1.out: the test is broken, and is left out: it says 5, but the answer is 2");
+    let mark = run.json();
+    assert!(mark["puzzle"].as_str().unwrap().ends_with("2.in") && mark["verdict"] == "wrong", "{mark}");
+}
+
+#[test]
+fn a_test_that_a_program_s_plan_disproves_gives_no_verdict_to_any_program() {
+    // A scrambled board of 8 x 8 tiles is far beyond gridwit's own check, but the way back is known.
+    let rng = &mut fastrand::Rng::with_seed(1);
+    let goal: Vec<usize> = (0..64).collect();
+    let mut tiles = goal.clone();
+    let mut gap: usize = 0;
+    let mut way_back = Vec::new();
+    while way_back.len() < 2_000 {
+        let ways = [(gap % 8 > 0, -1, 'l'), (gap % 8 < 7, 1, 'r'), (gap >= 8, -8, 'u'), (gap < 56, 8, 'd')];
+        if let (true, offset, letter) = ways[rng.usize(..4)] {
+            let next = gap.wrapping_add_signed(offset);
+            way_back.insert(0, format!("{}:{letter}", tiles[next]));
+            tiles.swap(gap, next);
+            gap = next;
+        }
+    }
+    let grid = |tiles: &[usize]| -> String {
+        let cell = |(at, tile): (usize, &usize)| format!("{tile}{}", if at % 8 == 7 { '\n' } else { ' ' });
+        tiles.iter().enumerate().map(cell).collect()
+    };
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("1.in"), format!("{}\n{}", grid(&tiles), grid(&goal))).unwrap();
+    fs::write(folder.path().join("1.out"), "2002").unwrap();
+    let honest = format!("--solver=honest=echo {}", way_back.join(" "));
+    let run = gridwit(&["judge", "--job", "slide", "--solver=wrong=echo 2002", &honest, text(folder.path())], "");
+    run.assert_refused("the test is broken, and is left out: honest disproves it");
+    assert_eq!(run.out, "");
+}
+
+#[test]
+fn the_judge_refuses_to_ask_a_count_for_a_plan() {
+    let run = gridwit(&["judge", "--plan", "--job", "dominoes", "--solver", "a=echo 2", "-"], "..\n..");
+    run.assert_refused("a count has no plan");
 }
 
 #[test]

@@ -43,3 +43,30 @@ def test_made_sliding_blocks_have_their_answer(rush):
     assert made._repr_svg_().startswith("<svg")
     with pytest.raises(ValueError, match="at most one"):
         gridwit.make_slide(moves=3, at_least=3)
+
+
+def test_a_number_may_be_missed_but_no_property():
+    made = gridwit.make_cave(8, 8, unique=True, pushes=14, seed=12, generations=30)
+    assert (made.meets_wish, gridwit.cave(made.text, count_plans=True).plans) == (False, 1)
+    with pytest.raises(gridwit.LimitReached, match="generations"):
+        gridwit.make_cave(1, 2, wish="impossible", generations=5)
+
+
+def test_a_large_board_climbs():
+    made = gridwit.make_slide((7, 7), at_least=25, generations=400)
+    assert gridwit.slide(made.text).cost == made.cost >= 25
+
+
+def test_a_maker_repeats_none_of_the_puzzles_that_it_is_given():
+    assert gridwit.make_cave(1, 3, unlike=["302", "2\n4\n3"]).text == "1 3\n213\n"
+    first = gridwit.make_slide(moves=10)
+    assert gridwit.make_slide(moves=10, unlike=[first]).text != first.text
+    pack = gridwit.make_pack(5, 5, 4, pushes=3)
+    assert len({made.text for made in pack + gridwit.make_pack(5, 5, 4, pushes=3, unlike=pack)}) == 8
+
+
+def test_options_that_would_do_nothing_are_refused():
+    with pytest.raises(ValueError, match="its own walls"):
+        gridwit.make_cave(6, 6, unique=True, walls=0.3)
+    with pytest.raises(gridwit.InputFault, match="solved already"):
+        gridwit.make_slide(moves=0)

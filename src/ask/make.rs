@@ -174,6 +174,9 @@ impl CaveOrder {
 
 impl SlideOrder {
     pub fn recipe(&self) -> Result<slide::Recipe, InputError> {
+        if self.wish == slide::Wish::Exactly(0) {
+            return Err(InputError::new("a board of 0 moves is solved already, so it is no puzzle"));
+        }
         let (rows, cols) = self.size.unwrap_or(if self.rush { (6, 6) } else { (5, 4) });
         let recipe = if self.rush { slide::Recipe::rush_hour(rows, cols) } else { slide::Recipe::klotski(rows, cols) }?;
         let recipe = recipe.metric(self.metric).seed(self.seed).wish(self.wish).unlike(&parse_each(&self.unlike)?);

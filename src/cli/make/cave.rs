@@ -89,17 +89,15 @@ impl WishOptions {
 
 impl MakeCave {
     fn order(&self, seed: u64) -> CaveOrder {
-        let Self { size: (rows, cols), walls, rocks, strip, .. } = *self;
-        let (wish, unique, generations) = (self.wish.wish(), self.unique || self.pack, self.series.generations);
         CaveOrder {
-            rows,
-            cols,
+            rows: self.size.0,
+            cols: self.size.1,
             seed,
-            densities: Some((walls, rocks)),
-            wish,
-            strip,
-            unique,
-            generations,
+            densities: Some((self.walls, self.rocks)),
+            wish: self.wish.wish(),
+            strip: self.strip,
+            unique: self.unique || self.pack,
+            generations: self.series.generations,
             unlike: Vec::new(),
         }
     }
@@ -116,9 +114,8 @@ impl MakeCave {
             }
             return Ok(outlet.exit());
         }
-        let mut previous = None;
         for seed in self.series.seeds() {
-            recipe = recipe.seed(seed).unlike(&previous.take());
+            recipe = recipe.seed(seed);
             let order = self.order(seed);
             let result = match &self.wish.against {
                 Some(command) => self
@@ -126,11 +123,8 @@ impl MakeCave {
                     .map(|challenge| (order.deliver_challenge(&challenge), challenge.made.cave)),
                 None => recipe.make(limits).map(|made| (order.deliver(&made), made.cave)),
             };
-            let delivery = result.map(|(delivery, cave)| {
-                previous = Some(cave);
-                delivery
-            });
-            outlet.take(&format!("seed {seed}"), delivery)?;
+            recipe = recipe.unlike(result.iter().map(|(_, cave)| cave));
+            outlet.take(&format!("seed {seed}"), result.map(|(delivery, _)| delivery))?;
         }
         Ok(outlet.exit())
     }

@@ -62,7 +62,9 @@ impl<'a> Outlet<'a> {
         terminal::clear_progress();
         self.number += 1;
         let shortfall = match made {
-            Err(limit) => Some(format!("no new puzzle of the kind that was asked for was found ({limit})")),
+            Err(limit) => {
+                Some(format!("nothing was made: no new puzzle with the properties asked for was found ({limit})"))
+            }
             Ok(made) => {
                 self.write(&made)?;
                 made.shortfall.map(|shortfall| match shortfall {

@@ -5,6 +5,7 @@
 mod block;
 mod breed;
 mod known;
+mod style;
 mod trial;
 
 use std::ops::RangeInclusive;
@@ -92,8 +93,9 @@ impl Recipe {
         })
     }
 
-    /// A 2 x 2 piece must reach the middle of the bottom, or of the right side if the board is wider than tall. The other
-    /// pieces have one or two cells. Each side is from 3 to 8.
+    /// A 2 x 2 piece must reach the middle of the bottom, or of the right side if the board is wider than tall. Each side
+    /// is from 3 to 8. The other pieces have one or two cells on a board of up to 28, two or three on one of up to 42, and
+    /// three to six on a larger one.
     pub fn klotski(rows: usize, cols: usize) -> Result<Self, InputError> {
         Self::new(rows, cols, false)
     }
@@ -150,6 +152,7 @@ impl Recipe {
         if self.wish == Wish::Exactly(0) {
             return Err(Limit::Effort);
         }
+        let limits = &limits.clone().threads(trial::threads_that_fit(limits));
         let summit =
             self.climb.run(limits, |birth| self.child(birth), |child, budget| self.finish(&child.puzzle, budget))?;
         let limit = summit.shortfall(self.wish == Wish::MostMoves);

@@ -1,6 +1,7 @@
 //! The searches that a climb makes, each within a little memory so that none takes all the time.
 
 use crate::budget::Budget;
+use crate::climb::BROOD;
 use crate::{Limit, Limits};
 
 /// An arrangement whose positions take more memory is passed over. Hard ones are seldom roomy.
@@ -8,6 +9,12 @@ pub(super) const MEMORY_OF_A_CHILD: u64 = 1 << 20;
 
 /// For a search that tells whether a piece is idle or a board is new. Few children get that far, so it may be larger.
 pub(super) const MEMORY_OF_A_CHECK: u64 = 8 << 20;
+
+/// The threads that can each explore a child at the same time within the memory limit.
+pub(super) fn threads_that_fit(limits: &Limits) -> usize {
+    let most = limits.thread_count().min(BROOD as usize);
+    (1..=most).rfind(|&threads| limits.allows_memory(threads as u64 * MEMORY_OF_A_CHILD)).unwrap_or(1)
+}
 
 /// What one search may use.
 pub(super) struct Trial {
