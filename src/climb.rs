@@ -1,7 +1,7 @@
 //! Hill-climbing for the makers. The seed alone decides its course, whatever the threads.
 //!
 //! Each generation has [`BROOD`] children of one parent, and the highest of them is the next parent. A child that beats
-//! the best so far is *finished* at once: the maker tidies it, and checks that it has every property that was asked for.
+//! the best so far is *finished*: the maker tidies it, and checks that it has every property that was asked for.
 //! So whenever a limit ends the climb, the best puzzle is fit to be handed out.
 
 use fastrand::Rng;
@@ -84,7 +84,7 @@ pub(crate) struct Birth<'a, P> {
 pub(crate) struct Summit<F> {
     pub puzzle: F,
     pub standing: Standing,
-    /// The generations that were run to their end.
+    /// The generations that it is the best of.
     pub generations: u64,
     /// What ended the climb; `None` if the puzzle is ideal.
     pub limit: Option<Limit>,
@@ -103,23 +103,64 @@ impl<F> Summit<F> {
     }
 }
 
-/// The best finished puzzle so far, and the function that finishes a child.
-struct Record<F, Finish> {
+/// When a child that beats the record is finished.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Finishing {
+    /// In the generation of its birth.
+    #[default]
+    AtOnce,
+    /// After generations 1, 2, 4, 8 and so on and after the last, or at once if it is ideal. This is for finishing that
+    /// may take longer than the climb. A limit then loses the later half of the generations at most.
+    AtDoublings,
+}
+
+/// The best finished puzzle so far.
+struct Record<P, F, Finish> {
     best: Option<(Rank, F)>,
+    /// The generations of which `best` is the best.
+    generations: u64,
+    /// The best child of the generations since.
+    waiting: Option<Rated<P>>,
+    finishing: Finishing,
     finish: Finish,
 }
 
-impl<F, Finish> Record<F, Finish> {
+impl<P: Clone, F, Finish: FnMut(&Rated<P>, &Budget) -> Result<F, Rejection>> Record<P, F, Finish> {
     fn standing(&self) -> Option<Standing> {
         self.best.as_ref().map(|((standing, _), _)| *standing)
     }
 
+    /// Takes in the brood of a generation, which is counted from 1.
+    fn update(
+        &mut self,
+        brood: &mut Vec<Rated<P>>,
+        generation: u64,
+        is_last: bool,
+        budget: &Budget,
+    ) -> Result<(), Limit> {
+        if self.finishing == Finishing::AtDoublings
+            && let Some(finest) = brood.iter().chain(&self.waiting).max_by_key(|child| child.rank()).cloned()
+        {
+            self.waiting = None;
+            if !(is_last || generation.is_power_of_two() || finest.standing == Standing::Ideal) {
+                self.waiting = Some(finest);
+                return Ok(());
+            }
+            let mut due = vec![finest];
+            self.contest(&mut due, budget)?;
+            if due.is_empty() {
+                // The climb has come upon an earlier puzzle, and can only turn from those if it learns of each at once.
+                self.finishing = Finishing::AtOnce;
+            }
+        }
+        self.contest(brood, budget)?;
+        self.generations = generation;
+        Ok(())
+    }
+
     /// Takes the best child that beats the record and can be finished. Those that cannot be finished leave the brood, so
     /// that the climb turns elsewhere.
-    fn contest<P>(&mut self, brood: &mut Vec<Rated<P>>, budget: &Budget) -> Result<(), Limit>
-    where
-        Finish: FnMut(&Rated<P>, &Budget) -> Result<F, Rejection>,
-    {
+    fn contest(&mut self, brood: &mut Vec<Rated<P>>, budget: &Budget) -> Result<(), Limit> {
         while let Some((number, child)) = brood.iter().enumerate().max_by_key(|(_, child)| child.rank())
             && child.standing > Standing::Unfit
             && self.best.as_ref().is_none_or(|(rank, _)| child.rank() > *rank)
@@ -138,6 +179,7 @@ impl<F, Finish> Record<F, Finish> {
 pub(crate) struct Climb {
     pub seed: u64,
     pub generations: Option<u64>,
+    pub finishing: Finishing,
 }
 
 impl Climb {
@@ -147,7 +189,7 @@ impl Climb {
     }
 
     /// Climbs until a puzzle is ideal or a limit is reached. It fails with that limit if no child could be finished.
-    pub fn run<P: Send + Sync, F>(
+    pub fn run<P: Clone + Send + Sync, F>(
         &self,
         limits: &Limits,
         child: impl Fn(Birth<'_, P>) -> Result<Rated<P>, Rejection> + Sync,
@@ -156,7 +198,7 @@ impl Climb {
         let budget = &Budget::new(limits);
         let crew = Crew::new(limits.thread_count());
         let mut last = self.generations.unwrap_or(if limits.time.is_none() { USUAL_GENERATIONS } else { u64::MAX });
-        let mut record = Record { best: None, finish };
+        let mut record = Record { best: None, generations: 0, waiting: None, finishing: self.finishing, finish };
         let mut parent: Option<Rated<P>> = None;
         let mut generation = 0;
         let mut stale = 0;
@@ -180,11 +222,11 @@ impl Climb {
                 }
                 break limit;
             }
-            if let Err(limit) = record.contest(&mut brood, budget) {
-                break limit;
-            }
             generation += 1;
             stale += 1;
+            if let Err(limit) = record.update(&mut brood, generation, generation == last, budget) {
+                break limit;
+            }
             match record.standing() {
                 Some(Standing::Ideal) => last = generation,
                 Some(Standing::WillDo) => last = last.min(generation + GRACE),
@@ -205,6 +247,11 @@ impl Climb {
             }
         };
         let ((standing, _), puzzle) = record.best.ok_or(limit)?;
-        Ok(Summit { puzzle, standing, generations: generation, limit: (standing < Standing::Ideal).then_some(limit) })
+        Ok(Summit {
+            puzzle,
+            standing,
+            generations: record.generations,
+            limit: (standing < Standing::Ideal).then_some(limit),
+        })
     }
 }

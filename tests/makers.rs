@@ -49,6 +49,19 @@ fn no_cave_is_printed_that_lacks_a_property() {
 }
 
 #[test]
+fn a_stripped_cave_is_the_best_of_its_generations_and_comes_again_from_their_number() {
+    let climb = "cave --size 6x6 --most-pushes";
+    let plain = make(&format!("{climb} --generations 23")).json();
+    let stripped = make(&format!("{climb} --strip --generations 23")).json();
+    assert_eq!((&stripped["cost"], &stripped["generations"]), (&plain["cost"], &23.into()));
+
+    let run = make(&format!("{climb} --strip --time-limit 2s"));
+    let map = &maps(&run)[0];
+    assert_eq!(gridwit(&["cave", "--json", "--strip"], map).json()["stripped"], *map);
+    make(&format!("{climb} --strip --generations {}", run.json()["generations"])).assert(0, &run.out);
+}
+
+#[test]
 fn a_missed_wish_names_the_limit_that_was_reached() {
     for words in ["slide --at-least 500 --generations 2", "cave --at-least 500 --generations 2"] {
         let run = make(words);
@@ -188,7 +201,7 @@ fn a_second_pack_from_the_same_seed_has_other_caves() {
 #[cfg(target_os = "linux")]
 fn an_interrupted_pack_has_only_its_finished_caves() {
     // The first cave takes a moment, and the second is never found.
-    let words = "make cave --size 8x8 --pack --count 2 --pushes 200 --time-limit 1h --json";
+    let words = "make cave --size 4x4 --pack --count 2 --pushes 200 --time-limit 1h --json";
     let child = common::command(&words.split(' ').collect::<Vec<_>>()).spawn().unwrap();
     let processor_ticks = || {
         let status = fs::read_to_string(format!("/proc/{}/stat", child.id())).unwrap();

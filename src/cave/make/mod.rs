@@ -16,7 +16,7 @@ use std::sync::Arc;
 
 use super::Cave;
 use crate::budget::Budget;
-use crate::climb::{BROOD, Climb, Rejection, Summit, USUAL_GENERATIONS};
+use crate::climb::{BROOD, Climb, Finishing, Rejection, Summit, USUAL_GENERATIONS};
 use crate::grid::check_size;
 use crate::{InputError, Limit, Limits};
 use breed::{Candidate, Ends};
@@ -188,7 +188,9 @@ impl Recipe {
             return self.draw(&budget);
         }
         let brood = budget.claim(self.size.0 * self.size.1 * (BROOD as usize + 2))?;
-        let summit = self.climb.run(
+        // Stripping solves the map again for each rock.
+        let finishing = if self.strips { Finishing::AtDoublings } else { Finishing::AtOnce };
+        let summit = Climb { finishing, ..self.climb }.run(
             &limits.holding(brood.bytes()),
             |birth| self.child(birth),
             |child, budget| self.finish(child.puzzle.clone(), budget),
