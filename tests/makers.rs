@@ -177,6 +177,14 @@ fn a_run_ends_short_rather_than_repeat_a_cave() {
 }
 
 #[test]
+fn many_caves_without_walls_are_told_apart() {
+    // One generation is 16 random maps, so a seed fails if they are all taken for earlier ones.
+    let run = make("cave --size 8x8 --walls 0 --count 1000 --generations 1");
+    assert_eq!(run.code, 0, "{}", run.err);
+    assert_eq!(BTreeSet::from_iter(maps(&run)).len(), 1000);
+}
+
+#[test]
 fn an_appended_cave_is_no_turned_copy_of_one_in_the_folder() {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("01.in"), "3 1\n3\n0\n2\n").unwrap();

@@ -16,9 +16,9 @@ use crate::cave::rules::Game;
 use crate::cave::{Cave, Tile};
 use crate::{Cell, Limit};
 
-/// The cells of all the positions that one comparison may hold, which take some tens of milliseconds to find. Caves that
+/// The cells of all the positions that one comparison may hold, which take some milliseconds to find. Caves that
 /// are not told apart by then count as the same: passing a new one over does no harm.
-const MOST_CELLS_SEARCHED: usize = 1 << 20;
+const MOST_CELLS_SEARCHED: usize = 1 << 18;
 
 /// The solver's steps for the answer of a cave that is compared. Without it, the comparison allows any number of pushes.
 const MOST_STEPS: u64 = 100_000;
@@ -36,8 +36,16 @@ pub(super) struct Known {
 #[derive(Clone, Debug)]
 struct Start {
     cave: Cave,
-    /// The most pushes that lead to a position of the same puzzle, once a comparison has needed them.
-    reach: OnceLock<u64>,
+    /// It is found once a comparison needs it.
+    answer: OnceLock<Answer>,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Answer {
+    Pushes(u64),
+    Impossible,
+    /// The solver needs more than [`MOST_STEPS`].
+    Unknown,
 }
 
 /// The eight ways to lay down the smallest rectangle that holds all but walls.
@@ -70,25 +78,55 @@ fn misplaced_rocks(game: &Game, goal: &Cave) -> u64 {
     (0..goal.tiles.len()).filter(|&index| is_misplaced(index)).count() as u64
 }
 
+/// Whether a rock lies in a square of four cells that are all rocks, walls or off the map. None of those rocks can be the
+/// first to move, so none ever does.
+fn is_frozen(cave: &Cave, rock: Cell) -> bool {
+    let is_blocked = |shift| {
+        let tile = rock.shifted(shift, cave.size()).map(|cell| cave.tiles[cell.index(cave.cols)]);
+        matches!(tile, None | Some(Tile::Rock | Tile::Wall))
+    };
+    let corners = [(-1, -1), (-1, 1), (1, -1), (1, 1)];
+    corners.into_iter().any(|(down, right)| [(down, 0), (0, right), (down, right)].into_iter().all(is_blocked))
+}
+
 impl Start {
     fn new(cave: Cave) -> Self {
-        Self { cave, reach: OnceLock::new() }
+        Self { cave, answer: OnceLock::new() }
     }
 
-    fn reach(&self, budget: &Budget) -> Result<u64, Limit> {
-        if let Some(&reach) = self.reach.get() {
-            return Ok(reach);
+    fn answer(&self, budget: &Budget) -> Result<Answer, Limit> {
+        if let Some(&answer) = self.answer.get() {
+            return Ok(answer);
         }
         let answer = match Candidate::solved(self.cave.clone(), budget, 1, MOST_STEPS) {
-            Ok(solved) => solved.pushes,
-            Err(Limit::Effort) => None,
+            Ok(solved) => solved.pushes.map_or(Answer::Impossible, Answer::Pushes),
+            Err(Limit::Effort) => Answer::Unknown,
             Err(limit) => return Err(limit),
         };
-        Ok(*self.reach.get_or_init(|| answer.unwrap_or(u64::MAX)))
+        Ok(*self.answer.get_or_init(|| answer))
     }
 
-    /// Searches breadth first, by pushes. It says no only if that is proven.
-    fn may_lead_to(&self, goal: &Cave, budget: &Budget) -> Result<bool, Limit> {
+    /// Whether the other cave, of the same size, may be a position of this one. It says no only if that is proven.
+    fn may_lead_to(&self, other: &Self, budget: &Budget) -> Result<bool, Limit> {
+        let must_move = |&index: &usize| self.cave.tiles[index] == Tile::Rock && other.cave.tiles[index] != Tile::Rock;
+        let rocks_to_move = (0..self.cave.tiles.len()).filter(must_move);
+        if rocks_to_move.clone().any(|index| is_frozen(&self.cave, Cell::at(index, self.cave.cols))) {
+            return Ok(false);
+        }
+        let most_pushes = match self.answer(budget)? {
+            Answer::Pushes(pushes) => pushes,
+            // No play leads from an impossible cave to one that has a plan.
+            Answer::Impossible if matches!(other.answer(budget)?, Answer::Pushes(_)) => return Ok(false),
+            Answer::Impossible | Answer::Unknown => u64::MAX,
+        };
+        if rocks_to_move.count() as u64 > most_pushes {
+            return Ok(false);
+        }
+        self.search_for(&other.cave, most_pushes, budget)
+    }
+
+    /// Searches breadth first, by pushes. If the search grows too large, the goal counts as found.
+    fn search_for(&self, goal: &Cave, most_pushes: u64, budget: &Budget) -> Result<bool, Limit> {
         let wanted = Game::new(goal).settled();
         let mut layer = vec![Game::new(&self.cave).settled()];
         let mut seen = FxHashSet::from_iter(layer.clone());
@@ -96,7 +134,7 @@ impl Start {
         if seen.contains(&wanted) {
             return Ok(true);
         }
-        for pushes_left in (0..self.reach(budget)?).rev() {
+        for pushes_left in (0..most_pushes).rev() {
             let mut next = Vec::new();
             for game in layer.iter().filter(|game| misplaced_rocks(game, goal) <= pushes_left + 1) {
                 budget.check()?;
@@ -136,7 +174,7 @@ impl Known {
             let alike = self.by_ground.get(&ground_hash(&new.cave)).into_iter().flatten();
             // Equal hashes may be chance.
             for old in alike.filter(|old| old.cave.size() == new.cave.size()) {
-                if old.may_lead_to(&new.cave, budget)? || new.may_lead_to(&old.cave, budget)? {
+                if old.may_lead_to(&new, budget)? || new.may_lead_to(old, budget)? {
                     return Ok(true);
                 }
             }
@@ -171,5 +209,23 @@ mod tests {
     fn caves_with_equal_walls_differ_if_no_play_leads_from_one_to_the_other() {
         assert!(!are_the_same("024000\n111131", "042000\n111131"));
         assert!(!are_the_same("4003\n0000\n2000", "0003\n0000\n2400"));
+    }
+
+    #[test]
+    fn every_position_of_an_impossible_cave_is_the_same_as_its_start() {
+        let start: Cave = "000443\n040044\n004400\n200000".parse().unwrap();
+        let mut known = Known::default();
+        known.insert(&start);
+        let limits = Limits::default();
+        let rng = &mut fastrand::Rng::with_seed(1);
+        for _ in 0..100 {
+            let mut position = crate::cave::Position::new(&start);
+            for _ in 0..30 {
+                position.play(rng.choice(position.legal_moves()).unwrap()).unwrap();
+            }
+            let tile = |cell| position.tile(cell).unwrap();
+            let played = super::super::edits::drawn(start.size(), tile).unwrap();
+            assert_eq!(known.contains(&played, &Budget::new(&limits)), Ok(true), "{played}");
+        }
     }
 }

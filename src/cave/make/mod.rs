@@ -155,7 +155,8 @@ impl Recipe {
 
     /// Asks for a cave that is none of these, nor of those that were given before.
     ///
-    /// A cave stays the same if it is turned, mirrored or framed in walls, or played on for at most the pushes of its answer.
+    /// A cave stays the same if it is turned, mirrored or framed in walls. It also does if it is played on for at most the
+    /// pushes of its answer, or for any number if it is impossible.
     ///
     /// ```
     /// let (recipe, limits) = (gridwit::cave::Recipe::new(6, 6)?, Default::default());
