@@ -4,7 +4,7 @@ use serde::Deserialize;
 
 use crate::draw::Picture;
 
-#[derive(Clone, Copy, Default, Deserialize)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Deserialize)]
 #[serde(default)]
 pub struct Look {
     pub unsolved: bool,

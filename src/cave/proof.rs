@@ -75,7 +75,11 @@ impl Proof {
     /// What it is made of, such as `4 halls and 9 lessons`.
     pub(crate) fn contents(&self) -> String {
         let present = self.document.argument.contents().into_iter().filter(|&(_, count)| count > 0);
-        present.map(|(noun, count)| crate::reason::counted(count, noun)).collect::<Vec<_>>().join(" and ")
+        let parts: Vec<String> = present.map(|(noun, count)| crate::reason::counted(count, noun)).collect();
+        match parts.split_last() {
+            Some((last, others)) if !others.is_empty() => format!("{} and {last}", others.join(", ")),
+            _ => parts.concat(),
+        }
     }
 
     /// `bytes` are those that the argument holds.

@@ -8,13 +8,13 @@ use std::time::Instant;
 
 use serde::Serialize;
 
-use super::exit::{Exit, naming};
+use super::exit::{Exit, despite_closed_pipe, naming};
 use super::options::{Common, FLAGS};
 use super::output::{Timed, refuse_inputs};
 use super::search::PlanOptions;
 use super::{signals, terminal};
 use crate::ask::answer::{Answer, Finding, Remark};
-use crate::ask::{Means, PuzzleData, Question, write_whole};
+use crate::ask::{Look, Means, PuzzleData, Question, write_whole};
 use crate::budget::Budget;
 use crate::draw::DrawError;
 use crate::limits::Bytes;
@@ -50,13 +50,23 @@ pub(super) trait Job {
         self.plan_options().and_then(PlanOptions::file).into_iter().collect()
     }
 
-    /// Whether it finds the distances that `--numbers` draws.
+    /// Whether its pictures have the distances that `--numbers` writes.
     fn has_distances(&self) -> bool {
         false
     }
 
-    /// Refuses what is wrong with a flag's value, before any puzzle is read.
+    /// Whether `--show` adds a field to its JSON.
+    fn shows_in_json(&self) -> bool {
+        false
+    }
+
+    /// Refuses flags that are wrong whatever the puzzle, before any is read.
     fn check_flags(&self) -> io::Result<()> {
+        Ok(())
+    }
+
+    /// Refuses a puzzle for which a flag of the command cannot be honoured.
+    fn check_puzzle(&self, _puzzle: &Puzzle<Self>) -> Result<(), InputError> {
         Ok(())
     }
 
@@ -110,12 +120,27 @@ struct Named<'a, T> {
     reply: T,
 }
 
-pub(super) fn run<J: Job>(job: &J) -> io::Result<Exit> {
-    let Common { files, limits, draw, look, .. } = job.common();
-    if look.look().numbers && !job.has_distances() {
-        return Err(io::Error::other("--numbers draws the table of route --distances, which is not asked for"));
+/// Refuses the shared flags where they would do nothing.
+fn check_common_flags(job: &impl Job) -> io::Result<()> {
+    let Common { draw, look, json, .. } = job.common();
+    // The parser waives a requirement if another flag excludes the required one, as --echo does --draw.
+    if draw.is_none() && look.look() != Look::default() {
+        return Err(io::Error::other("--unsolved, --scale, --numbers and --chessboard need a picture from --draw"));
     }
+    if look.look().numbers && !job.has_distances() {
+        return Err(io::Error::other("--numbers writes distances, which only the picture of a route has"));
+    }
+    let is_shown = job.plan_options().is_some_and(|options| options.show);
+    if is_shown && *json && !job.shows_in_json() {
+        return Err(io::Error::other("--show prints boards as text, so it cannot be used with --json"));
+    }
+    Ok(())
+}
+
+pub(super) fn run<J: Job>(job: &J) -> io::Result<Exit> {
+    check_common_flags(job)?;
     job.check_flags()?;
+    let Common { files, limits, draw, .. } = job.common();
     let mut batch = Batch {
         job,
         question: job.question(),
@@ -132,10 +157,8 @@ pub(super) fn run<J: Job>(job: &J) -> io::Result<Exit> {
         refuse_inputs(path, &batch.inputs)?;
     }
     match batch.take_all(files) {
-        // Whoever closes the pipe has seen enough, but what was left undone is not proven.
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe && batch.is_at_last => Ok(batch.exit),
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(batch.exit.max(Exit::Limit)),
-        result => result.map(|()| batch.exit),
+        Err(error) if !batch.is_at_last => batch.exit.unfinished_by(error),
+        result => despite_closed_pipe(result).map(|()| batch.exit),
     }
 }
 
@@ -198,6 +221,7 @@ impl<J: Job> Batch<'_, J> {
                 Err(error) => self.refuse(name, source, &error),
             };
         }
+        let puzzle = puzzle.and_then(|puzzle| self.job.check_puzzle(&puzzle).map(|()| puzzle));
         signals::working(|| {
             let (began, means) = (Instant::now(), Means { limits: &self.limits, warn: &terminal::note });
             let streamed = match &puzzle {

@@ -79,6 +79,11 @@ impl Job for CaveCommand {
         Some(&self.plans)
     }
 
+    /// It adds the explorer's reach.
+    fn shows_in_json(&self) -> bool {
+        self.why
+    }
+
     /// The board after each push, as far as the plan is legal.
     fn print_more(&self, cave: &Cave, detail: &CaveDetail, budget: &Budget, out: &mut impl Write) -> io::Result<()> {
         if let Some(plans) = &detail.plans {

@@ -162,6 +162,14 @@ impl Job for Counting<'_> {
         self.question.checkpoint.as_ref().map(|_| "--checkpoint")
     }
 
+    fn check_flags(&self) -> io::Result<()> {
+        // The parser waives a requirement if another flag excludes the required one, as --list does --sample.
+        if self.flags.seed.is_some() && self.flags.sample.is_none() {
+            return Err(io::Error::other("--seed needs --sample, since nothing else is drawn at random"));
+        }
+        Ok(())
+    }
+
     fn other_inputs(&self) -> Vec<&Path> {
         self.question.checkpoint.as_deref().into_iter().collect()
     }

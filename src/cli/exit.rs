@@ -28,6 +28,12 @@ impl Exit {
         }
     }
 
+    /// How work ends that had come to this when an error stopped it. Whoever closes the pipe needs no message, but what
+    /// was left undone is not proven.
+    pub fn unfinished_by(self, error: io::Error) -> io::Result<Self> {
+        if error.kind() == io::ErrorKind::BrokenPipe { Ok(self.max(Self::Limit)) } else { Err(error) }
+    }
+
     pub fn code(self) -> u8 {
         match self {
             Self::Answered => 0,

@@ -24,7 +24,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::ask::{AnyQuestion, write_whole};
 use batch::Job;
-use exit::{Exit, naming};
+use exit::{Exit, despite_closed_pipe, naming};
 
 /// Proven answers to grid puzzles.
 #[derive(Parser)]
@@ -120,7 +120,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
             Command::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut Arguments::command(), "gridwit", &mut script);
-                io::stdout().write_all(&script).map(|()| Exit::Answered)
+                print_whole(&script)
             }
             Command::Man { folder } => {
                 let mut command = Arguments::command().disable_help_subcommand(true);
@@ -128,21 +128,27 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
                 let written = std::fs::create_dir_all(&folder).and_then(|()| write_man_pages(&command, &folder));
                 written.map(|()| Exit::Answered).map_err(|error| naming(&folder, &error))
             }
-            Command::Notices => io::stdout().write_all(NOTICES.as_bytes()).map(|()| Exit::Answered),
+            Command::Notices => print_whole(NOTICES.as_bytes()),
             Command::Make(command) => command.run(),
         },
-        Err(usage) => usage.print().map(|()| if usage.use_stderr() { Exit::BadInput } else { Exit::Answered }),
+        Err(usage) => {
+            let exit = if usage.use_stderr() { Exit::BadInput } else { Exit::Answered };
+            despite_closed_pipe(usage.print()).map(|()| exit)
+        }
     };
-    let exit = match result {
+    let exit = match result.or_else(|error| Exit::Answered.unfinished_by(error)) {
         Ok(exit) => exit,
-        // Whoever closes the pipe needs no message, but the work was not finished.
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Exit::Limit,
         Err(error) => {
             terminal::complain(&error.to_string());
             Exit::BadInput
         }
     };
     exit.code()
+}
+
+/// Prints a text that answers no puzzle, so that nothing is lost if the reader stops early.
+fn print_whole(text: &[u8]) -> io::Result<Exit> {
+    despite_closed_pipe(io::stdout().write_all(text)).map(|()| Exit::Answered)
 }
 
 fn write_man_pages(command: &clap::Command, folder: &Path) -> io::Result<()> {

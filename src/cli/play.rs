@@ -25,7 +25,7 @@ pub(super) struct PlayCommand {
     #[arg(value_name = "FILE|LINK")]
     puzzle: Option<String>,
     /// The job that the file is for [default: the first that can read it]
-    #[arg(long, value_parser = PossibleValuesParser::new(Job::ALL.map(Job::name)).try_map(|name| Job::called(&name).ok_or("no such job")))]
+    #[arg(long, requires = "puzzle", value_parser = PossibleValuesParser::new(Job::ALL.map(Job::name)).try_map(|name| Job::called(&name).ok_or("no such job")))]
     job: Option<Job>,
     /// Serve on this port; 0 takes any [default: 4084, or the next free one]
     #[arg(long, value_name = "N")]
@@ -60,11 +60,12 @@ impl PlayCommand {
         if let Some((_, link)) = puzzle.rsplit_once('#').filter(|_| !path.exists()) {
             let is_link =
                 link.starts_with('v') && link.chars().all(|ch| ch.is_ascii_alphanumeric() || "._-".contains(ch));
-            return if is_link {
-                Ok(format!("#{link}"))
-            } else {
-                Err(io::Error::other("that is neither a file nor a playground link"))
-            };
+            if !is_link {
+                return Err(io::Error::other("that is neither a file nor a playground link"));
+            } else if self.job.is_some() {
+                return Err(io::Error::other("--job is for a file, since a link names its own job"));
+            }
+            return Ok(format!("#{link}"));
         }
         let mut bytes = Vec::new();
         File::open(path)

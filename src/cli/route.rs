@@ -11,9 +11,10 @@ use super::search::PlanOptions;
 use super::terminal::MOVER;
 use crate::ask::route::{Place, RouteDetail, RoutePuzzle, RouteQuestion};
 use crate::budget::Budget;
+use crate::draw::Format;
 use crate::route::squares::is_square;
 use crate::route::{Distances, Map, Piece, Plan, Route};
-use crate::{Cell, FreeDigit};
+use crate::{Cell, FreeDigit, InputError};
 
 pub(super) const EXAMPLE: &str = "A map is rows of . free, # forbidden, S start and T target, or a Moving AI .map file. Lines \
     such as \"e2 e4\" are routes on a chessboard.\n\n\
@@ -82,11 +83,28 @@ impl Job for RouteCommand {
     }
 
     fn has_distances(&self) -> bool {
-        self.distances
+        true
+    }
+
+    fn check_puzzle(&self, puzzle: &RoutePuzzle) -> Result<(), InputError> {
+        if puzzle.map.target().is_none() {
+            // --distances needs no target, but these flags are about the route to one.
+            let needs_route = self.plans.plan || self.plans.show || self.why;
+            return if needs_route { puzzle.route().map(drop) } else { Ok(()) };
+        }
+        let is_animated = matches!(self.common.draw, Some((_, Format::Gif)));
+        if is_animated && self.common.look.look().numbers {
+            return Err(InputError::new("--numbers needs a still picture: draw the route as .svg or .png"));
+        }
+        Ok(())
     }
 
     /// A size with an end is a whole question. A size alone, or squares alone, are one only if no input comes.
     fn prefers_input(&self) -> bool {
+        // These say how to read a map, so there must be one.
+        if self.free.is_some() || !self.common.marks().is_empty() {
+            return true;
+        }
         let is_whole = self.size.is_some() && (self.from.is_some() || self.to.is_some());
         !is_whole && !io::stdin().is_terminal() && io::stdin().lock().fill_buf().is_ok_and(|bytes| !bytes.is_empty())
     }

@@ -19,10 +19,10 @@ pub(super) struct PlanOptions {
     #[arg(long, conflicts_with = "echo")]
     pub plan: bool,
     /// Print the board move by move
-    #[arg(long, conflicts_with_all = ["echo", "json"])]
+    #[arg(long, conflicts_with = "echo")]
     pub show: bool,
     /// Replay this plan, or the one in @FILE, and print its cost or its first illegal move
-    #[arg(long, value_name = "PLAN", value_parser = plan_text, conflicts_with = "echo")]
+    #[arg(long, value_name = "PLAN", value_parser = plan_text, conflicts_with_all = ["echo", "stats"])]
     check: Option<PlanText>,
 }
 

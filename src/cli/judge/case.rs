@@ -24,7 +24,8 @@ pub(super) struct JobOption {
 }
 
 impl JobOption {
-    pub fn question(&self) -> Result<AnyQuestion, String> {
+    /// `needs_plan` says that an answer counts only with its plan, which not every job has.
+    pub fn question(&self, needs_plan: bool) -> Result<AnyQuestion, String> {
         let arguments = Arguments::try_parse_from(iter::once("gridwit").chain(self.job.split_whitespace()));
         let first_line =
             |error: clap::Error| error.to_string().lines().next().unwrap_or_default().replace("error:", "--job:");
@@ -33,9 +34,16 @@ impl JobOption {
         if let Some(flag) = flags.find(|flag| !self.takes(flag.split('=').next().unwrap_or(flag))) {
             return Err(format!("--job takes the options that say what the puzzle is, and {flag} is none of them"));
         }
-        question.ok_or_else(|| {
-            "--job takes cave, route, slide, dominoes, cycles or paths, with options but no files".into()
-        })
+        match question {
+            None => Err("--job takes cave, route, slide, dominoes, cycles or paths, with options but no files".into()),
+            Some(AnyQuestion::Dominoes(_) | AnyQuestion::Cycles(_) | AnyQuestion::Paths(_)) if needs_plan => {
+                Err("--plan cannot be used with a job that counts, since a count has no plan".into())
+            }
+            Some(AnyQuestion::Route(route)) if needs_plan && route.distances => {
+                Err("--plan cannot be used with --distances, since the largest distance has no plan".into())
+            }
+            Some(question) => Ok(question),
+        }
     }
 
     /// Whether a flag says how to read a test, or which number is its answer. Any other would be ignored.

@@ -63,7 +63,7 @@ impl CheckCommand {
             });
             false
         };
-        self.job.question()?.run(Visit { input, visit });
+        self.job.question(self.plan)?.run(Visit { input, visit });
         graded.expect("every file has an entry")
     }
 

@@ -16,7 +16,7 @@ use std::{fs, io};
 use clap::Args;
 
 use super::batch::{open, puzzle_name};
-use super::exit::{Exit, naming};
+use super::exit::{Exit, despite_closed_pipe, naming};
 use super::options::{FLAGS, LimitOptions, parse_memory, parse_time};
 use super::{signals, terminal};
 use crate::ask::AnyQuestion;
@@ -102,14 +102,10 @@ fn broken(test: &str, disproof: &str) -> Omission {
 
 impl JudgeCommand {
     pub fn run(&self) -> io::Result<Exit> {
-        let (question, names) =
-            (self.job.question().map_err(io::Error::other)?, self.solvers.iter().map(|(name, _)| &name[..]));
+        let question = self.job.question(self.plan).map_err(io::Error::other)?;
+        let names = self.solvers.iter().map(|(name, _)| &name[..]);
         if let Some(name) = names.clone().find(|&name| names.clone().filter(|&other| other == name).count() > 1) {
             return Err(io::Error::other(format!("two solvers are called {name}")));
-        }
-        let is_count = matches!(question, AnyQuestion::Dominoes(_) | AnyQuestion::Cycles(_) | AnyQuestion::Paths(_));
-        if self.plan && is_count {
-            return Err(io::Error::other("--plan cannot be used with a job that counts, since a count has no plan"));
         }
         let files = self
             .maps
@@ -130,12 +126,14 @@ impl JudgeCommand {
             exit: Exit::Answered,
         };
         for file in files.iter().filter(|file| !is_answer(file)).take_while(|_| !signals::is_interrupted()) {
-            contest.hold_on(file, &question)?;
+            if let Err(error) = contest.hold_on(file, &question) {
+                return contest.exit.unfinished_by(error);
+            }
         }
         if signals::is_interrupted() {
             contest.omit((Exit::Limit, "interrupted: the other puzzles were not tried".into()));
         }
-        contest.table.finish().map(|()| contest.exit)
+        despite_closed_pipe(contest.table.finish()).map(|()| contest.exit)
     }
 }
 
