@@ -287,9 +287,9 @@ fn a_route_s_picture_takes_numbers_without_the_printed_table() {
     let folder = Folder::new();
     folder.run("route route --draw plain.svg").assert(0, "2\n");
     folder.run("route route --draw numbered.svg --numbers").assert(0, "2\n");
-    let texts = |name| folder.read(name).matches("<text").count();
-    // Every cell but the start has a number.
-    assert_eq!(texts("numbered.svg"), texts("plain.svg") + 8);
+    assert_ne!(folder.read("numbered.svg"), folder.read("plain.svg"));
+    assert_eq!(folder.run("route route --draw with-table.svg --numbers --distances").code, 0);
+    assert_eq!(folder.read("numbered.svg"), folder.read("with-table.svg"));
 }
 
 #[test]

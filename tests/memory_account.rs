@@ -115,6 +115,20 @@ fn cave_searches_stop_at_the_limit() {
 }
 
 #[test]
+fn taking_a_cave_apart_into_rooms_stays_within_the_limit() {
+    const FIELD_SIDE: usize = 520;
+    let _alone = run_alone();
+    // A hard cave keeps the searches busy until rooms are tried. A field of rocks behind a wall is then one huge room.
+    let hard: Cave = include_str!("../benches/caves/bred/c.txt").parse().unwrap();
+    let mut rows: Vec<String> = hard.to_string().lines().skip(1).map(|row| format!("{row:1<FIELD_SIDE$}")).collect();
+    rows.push("1".repeat(FIELD_SIDE));
+    rows.extend(vec!["4".repeat(FIELD_SIDE); FIELD_SIDE]);
+    let cave: Cave = rows.join("\n").parse().unwrap();
+    // The floor plan only just fits beside the searches.
+    assert_stops_within("a field of rocks", threads(1), 16 * MIB, |limits| limit_of(cave.solve(limits).verdict));
+}
+
+#[test]
 fn routes_count_what_they_allocate() {
     let _alone = run_alone();
     // A wall with a gap at its far end defeats the straight run.

@@ -2,6 +2,8 @@
 //!
 //! A *gate* is a hall's cell that a rock could reach. A rock pushed onto one is taken to vanish, which can only help.
 
+use std::borrow::Cow;
+
 use super::regions::{self, NO_REGION, Region, RegionId, Role};
 use crate::Limit;
 use crate::budget::{Budget, Claim};
@@ -144,6 +146,18 @@ impl<'a> FloorPlan<'a> {
         Ok(found)
     }
 
+    /// For each spot, whether it is at most `steps` from one of `spots`.
+    fn within_steps(&self, spots: &[Spot], steps: usize) -> Vec<bool> {
+        let mut is_near = vec![false; self.marks.len()];
+        spots.iter().for_each(|&spot| is_near[spot as usize] = true);
+        let mut rim = Cow::Borrowed(spots);
+        for _ in 0..steps {
+            let beside = rim.iter().flat_map(|&spot| self.open_neighbours(spot));
+            rim = beside.filter(|&spot| !std::mem::replace(&mut is_near[spot as usize], true)).collect();
+        }
+        is_near
+    }
+
     fn rocks(&self) -> impl Iterator<Item = Spot> + use<'a> {
         let terrain = self.terrain;
         (0..terrain.tiles.len() as Spot).filter(|&spot| terrain.tile(spot) == Tile::Rock)
@@ -156,7 +170,9 @@ impl<'a> FloorPlan<'a> {
             |spot: Spot, direction: usize| self.terrain.tile(self.terrain.next(spot, direction)) == Tile::Wall;
         let is_passage =
             |spot: Spot| !is_rock(spot) && (0..2).any(|axis| is_wall(spot, axis) && is_wall(spot, axis + 2));
-        let (mut is_taken, mut ground) = (vec![false; self.marks.len()], Vec::new());
+        let mut is_taken = vec![false; self.marks.len()];
+        // It has room for all spots, so it never doubles.
+        let mut ground = Vec::with_capacity(self.marks.len());
         for rock in self.rocks() {
             let pocket = self
                 .gather([rock], &mut is_taken, |spot| self.open_neighbours(spot).filter(|&next| !is_passage(next)))?;
@@ -164,12 +180,11 @@ impl<'a> FloorPlan<'a> {
                 ground.extend(pocket);
             }
         }
-        let heavy: Vec<Spot> = ground.iter().copied().filter(|&spot| is_rock(spot)).collect();
-        let mut is_allowed = vec![self.grain.leash.is_none(); self.marks.len()];
-        for _ in 0..self.grain.leash.map_or(0, |leash| leash + 1) {
-            ground.retain(|&spot| !std::mem::replace(&mut is_allowed[spot as usize], true));
-            ground = ground.into_iter().flat_map(|spot| self.open_neighbours(spot)).collect();
-        }
+        let is_allowed = match self.grain.leash {
+            Some(leash) => self.within_steps(&ground, leash),
+            None => vec![true; self.marks.len()],
+        };
+        let heavy = ground.into_iter().filter(|&spot| is_rock(spot));
         is_taken.fill(false);
         let onward = |spot| {
             let landings = self.terrain.landings(spot).filter(|&landing| is_allowed[landing as usize]);
