@@ -34,7 +34,8 @@ fn with_fixed_ends(&Family { board, pattern }: &Family<'_>) -> Box<dyn Iterator<
     let board = Arc::new(board.clone());
     let free_from = move |first: usize| {
         let board = board.clone();
-        (first..board.holes.len()).filter_map(move |at| (!board.holes[at]).then(|| (at, Cell::at(at, board.cols))))
+        let cols = board.cols;
+        (first..board.holes.len()).filter(move |&at| !board.holes[at]).map(move |at| (at, Cell::at(at, cols)))
     };
     let pairs: Box<dyn Iterator<Item = [Cell; 2]> + Send + Sync> = match forced[..] {
         [] if signs.abs() <= 2 => {

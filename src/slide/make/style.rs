@@ -31,10 +31,12 @@ impl Recipe {
                 shapes: &[(1, 2), (2, 1), (1, 2), (2, 1), (1, 3), (3, 1)],
                 gaps: (cells / 6..=cells / 3).collect(),
             },
-            ..=MOST_CELLS_FOR_SMALL_PIECES => {
+            cells if cells <= MOST_CELLS_FOR_SMALL_PIECES => {
                 Style { shapes: &[(1, 2), (2, 1), (1, 2), (2, 1), (1, 1)], gaps: vec![2, 2, 2, 3] }
             }
-            ..=MOST_CELLS_FOR_BARS => Style { shapes: &[(1, 2), (2, 1), (1, 3), (3, 1)], gaps: vec![2, 3, 4] },
+            cells if cells <= MOST_CELLS_FOR_BARS => {
+                Style { shapes: &[(1, 2), (2, 1), (1, 3), (3, 1)], gaps: vec![2, 3, 4] }
+            }
             _ => Style {
                 shapes: &[(1, 3), (3, 1), (1, 4), (4, 1), (2, 2), (2, 2), (2, 3), (3, 2)],
                 gaps: (3..=8).collect(),
