@@ -172,7 +172,8 @@ fn a_test_that_a_program_s_plan_disproves_gives_no_verdict_to_any_program() {
     let mut gap: usize = 0;
     let mut way_back = Vec::new();
     while way_back.len() < 2_000 {
-        let ways = [(gap % 8 > 0, -1, 'l'), (gap % 8 < 7, 1, 'r'), (gap >= 8, -8, 'u'), (gap < 56, 8, 'd')];
+        let col = gap % 8;
+        let ways = [(col > 0, -1, 'l'), (col < 7, 1, 'r'), (gap >= 8, -8, 'u'), (gap < 56, 8, 'd')];
         if let (true, offset, letter) = ways[rng.usize(..4)] {
             let next = gap.wrapping_add_signed(offset);
             way_back.insert(0, format!("{}:{letter}", tiles[next]));

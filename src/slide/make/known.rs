@@ -126,7 +126,7 @@ mod tests {
     #[test]
     fn boards_of_the_same_cars_differ_if_no_moves_lead_from_one_to_the_other() {
         let recipe = || Recipe::rush_hour(3, 4).unwrap();
-        let rush = |grid: &str| format!("{grid}\nRed car is A");
+        let rush = |grid: &str| format!("{grid}\nRed car: A");
         assert!(!is_new(recipe(), &rush("...B\nAA.B\n...."), &rush("....\n.AAB\n...B")));
         // The lorry fills its column, so the red car stays on its side of it.
         assert!(is_new(recipe(), &rush("..B..\nAAB..\n..B.."), &rush("..B.\nAAB.\n..B.")));
