@@ -33,7 +33,7 @@ pub(super) struct CountCommand {
     /// Count on a full board of this size, in place of a file; with --mod it may be up to 10^18 long
     #[arg(long, value_name = "RxC", value_parser = parse_size, conflicts_with_all = ["files", "sizes", "free", "marks"])]
     size: Option<(usize, usize)>,
-    /// Read each line "rows cols", or the side of a square, as a full board, up to a last line "0 0"
+    /// Read each line "rows cols", or the side of a square, as a full board, to the end or to "0 0"
     #[arg(long, conflicts_with_all = ["free", "marks"])]
     sizes: bool,
     /// Read grids of 0 and 1, in which this digit is free

@@ -20,7 +20,7 @@ pub enum Notation {
     ZeroIsFree,
     /// `1` is free and `0` forbidden.
     OneIsFree,
-    /// Each line `rows cols`, or one number for a square, is a full board. A last line `0 0` closes the file.
+    /// Each line `rows cols`, or one number for a square, is a full board. A line `0 0` closes the file.
     Sizes,
 }
 
@@ -165,7 +165,7 @@ fn read_size(file: &mut File<'_>, are_sizes: bool) -> Result<Ground, InputError>
     if are_sizes && file.is_first() {
         take_case_count(file)?;
     }
-    file.own_notation(|lines| {
+    let ground = file.own_notation(|lines| {
         let line = lines.next()?.expect("a puzzle begins on the next line");
         let size = size_of_full_board(&line, are_sizes)
             .ok_or_else(|| line.error(1, "expected two numbers: rows and columns"))?;
@@ -173,7 +173,11 @@ fn read_size(file: &mut File<'_>, are_sizes: bool) -> Result<Ground, InputError>
             Ground::Endless(size, error) => Ground::Endless(size, error.placed(line.number, 1)),
             board => board,
         })
-    })
+    });
+    if are_sizes {
+        file.close_at_zeros();
+    }
+    ground
 }
 
 /// A first lone number is that of the cases if a pair follows it. Above exactly that many squares it may be either.

@@ -214,7 +214,7 @@ impl Grid {
             // Editors drop the spaces at the end of a row, of which a gap in a wall has two. One missing cell is a slip.
             Spaces::Floor => match short_row(1..2).or_else(|| self.row_short_of_lattice(&extents)) {
                 Some(row) if self.block.size.is_none() || extents[row].marks.end == extents[row].places => {
-                    Err(self.uneven_row(row, end).settled_by_marks(Role::Floor.given_to(SPACE)))
+                    Err(self.uneven_row(row, end).explained(": fill it up with a wall, or with a space for floor"))
                 }
                 _ if self.block.size.is_some() => Ok(()),
                 _ => self.drop_floor_margins(&extents),

@@ -160,6 +160,13 @@ impl<'a> File<'a> {
         }
     }
 
+    /// Ends the file here if the next line is `0 0`, as judges do.
+    pub fn close_at_zeros(&mut self) {
+        if self.lines.peek(0).is_ok_and(|line| line.is_some_and(|line| pair(&line.text) == Some((0, 0)))) {
+            self.lead.next = Next::End;
+        }
+    }
+
     /// Whether the next puzzle is in the job's own notation.
     pub fn is_at_own_notation(&self) -> bool {
         matches!(self.lead.next, Next::OwnNotation)
@@ -248,8 +255,16 @@ impl<'a> File<'a> {
             self.alphabet.job == Job::Slide && block.len() == 1 && side.checked_mul(side) == Some(first_width)
         };
         let is_side = |side: usize| (side == block.len() && (side > 1 || first_width == 1)) || is_flat_square(side);
-        self.settle_headers(&headers, side.is_some_and(is_side))?;
+        let has_side = side.is_some_and(is_side);
+        let is_square_of_blocks = self.alphabet.job == Job::Slide && (block.len() == 1 || first_width == block.len());
+        if let Some(&(Header::Number(side), line)) = headers.last().filter(|_| has_side && is_square_of_blocks) {
+            block.size = Some(SizeLine { rows: side, cols: side, line });
+        }
+        self.settle_headers(&headers, has_side)?;
         match stated {
+            Some(size) if (size.cols, size.rows) == (block.len(), first_width) => {
+                size.check((block.len(), first_width)).map(|()| block)
+            }
             Some(SizeLine { rows, line, .. })
                 if block.len() < rows && !(self.alphabet.job == Job::Slide && block.len() == 1) =>
             {
@@ -399,7 +414,8 @@ impl<'a> File<'a> {
         while size.is_none_or(|(rows, _)| block.len() < rows) {
             let is_full_square = side == Some(block.len())
                 && (self.alphabet.job == Job::Slide && first_width == block.len()
-                    || header(&mut self.lines, &self.alphabet)?.is_some());
+                    || header(&mut self.lines, &self.alphabet)?.is_some()
+                    || is_at_closing(&mut self.lines, true)?);
             let kind = match &last {
                 _ if is_full_square => break,
                 Some(last) => self.kind_below(last, size, &block)?,

@@ -2,7 +2,7 @@
 
 use super::roles::Alphabet;
 use super::settings::{Key, Stated};
-use super::words::{cells, has_word, is_numeric, is_plain, is_separator, number, pair, tidy, width, words};
+use super::words::{cells, has_word, is_numeric, is_plain, is_separator, letters, lone_number, number, pair, tidy, width, without_fraction, words};
 use super::{InputError, Job, Line, Lines};
 
 /// A comment block is sought this far. More lines than this that begin with `#` are a maze.
@@ -168,10 +168,13 @@ impl Line {
     /// line that could be a row of the same grid, and `touches` says that no blank line parts them.
     pub(super) fn is_text(&self, neighbour: Option<&str>, touches: bool, alphabet: &Alphabet) -> bool {
         let text = tidy(&self.text);
+        if touches && neighbour.is_some_and(|row| holds_row_like(&text, &tidy(row), alphabet)) {
+            return false;
+        }
         if alphabet.job == Job::Slide {
             return is_text_among_names(&text, neighbour, touches);
         }
-        let is_mark = |cell: &str| alphabet.could_be_mark(&super::words::without_fraction(cell));
+        let is_mark = |cell: &str| alphabet.could_be_mark(&without_fraction(cell));
         if cells(&text).all(is_mark) {
             return false;
         }
@@ -188,6 +191,23 @@ impl Line {
         let is_one_word = words(&text).nth(1).is_none();
         !(fits && marks + 1 >= total) && !(2 * signs >= total && (fits || is_one_word))
     }
+}
+
+/// Whether a text begins or ends with as many cells as `row` has. `110101 top` is a row with a word beside it.
+fn holds_row_like(text: &str, row: &str, alphabet: &Alphabet) -> bool {
+    if pair(row).is_some() || lone_number(row).is_some_and(|number| number < 10) {
+        return false;
+    }
+    let is_cells = |word: &&str| match alphabet.job {
+        Job::Slide => !word.contains(char::is_lowercase),
+        _ => letters(word).all(|letter| alphabet.could_be_mark(letter)),
+    };
+    let is_spaced = words(row).nth(1).is_some();
+    let cell_count = |word: &str| if is_spaced { 1 } else { letters(word).count() };
+    let all_words: Vec<&str> = words(text).collect();
+    let leading: usize = all_words.iter().copied().take_while(is_cells).map(cell_count).sum();
+    let trailing: usize = all_words.iter().copied().rev().take_while(is_cells).map(cell_count).sum();
+    all_words.len() > 1 && has_word(text, |_| false) && leading.max(trailing) >= width(row).max(2)
 }
 
 /// Among sliding blocks any text could be a row, so it goes by the shape of the row beside it.
@@ -241,30 +261,48 @@ impl Lines<'_> {
     /// Whether the next line starts with a `#` that cannot be a cell: it is language, or stands with language, or
     /// stands above numbers of another width.
     pub(super) fn is_at_hash_comment(&mut self, alphabet: &Alphabet) -> Result<bool, InputError> {
-        let Some(line) = self.peek(0)?.filter(|line| line.text.trim_start().starts_with('#')) else { return Ok(false) };
-        let is_prose = |line: &Line| {
-            let text = line.text.trim().trim_matches('#');
-            let is_apart = text.starts_with(' ') && !words(text).any(|word| word == "." || word == "#");
-            !is_plain(&line.text) && is_apart && has_word(text, |_| false)
-        };
-        if alphabet.given.role_of("#").is_none() && is_prose(line) {
+        let Some(line) = self.peek(0)?.filter(|line| line.begins_with_hash()) else { return Ok(false) };
+        if alphabet.given.role_of("#").is_none() && line.is_hash_prose() {
             return Ok(true);
         }
-        let (is_bare, own_width) = (line.text.trim() == "#", width(&line.text));
+        let is_bare = line.text.trim() == "#";
+        let own_width = width(&line.text);
         let has_digits = alphabet.job == Job::Slide || alphabet.could_be_mark("0");
+        if !(has_digits || is_bare) || line.has_inner_wall() {
+            return Ok(false);
+        }
         let mut has_prose = false;
-        for skip in 1..if has_digits || is_bare { LONGEST_COMMENT } else { 0 } {
-            match self.peek(skip)? {
-                Some(below) if below.text.trim_start().starts_with('#') => has_prose |= is_prose(below),
-                Some(below) if has_prose && below.remark().is_some() => {}
-                Some(below) if has_digits && !below.text.contains('#') && is_numeric(&tidy(&below.text)) => {
-                    return Ok(has_prose
-                        || width(&tidy(&below.text)).abs_diff(own_width) > usize::from(alphabet.job == Job::Slide)
-                        || alphabet.job == Job::Cave);
-                }
-                _ => break,
+        for skip in 1..LONGEST_COMMENT {
+            let Some(below) = self.peek(skip)? else { break };
+            if below.begins_with_hash() && !below.has_inner_wall() {
+                has_prose |= below.is_hash_prose();
+            } else if has_digits && !below.text.contains('#') && is_numeric(&tidy(&below.text)) {
+                // Among sliding blocks `#` is a wall, so a row that is one cell off may be a mistyped one.
+                let slack = usize::from(alphabet.job == Job::Slide);
+                let has_other_width = width(&tidy(&below.text)).abs_diff(own_width) > slack;
+                return Ok(has_prose || has_other_width || alphabet.job == Job::Cave);
+            } else if !has_prose || below.remark().is_none() {
+                break;
             }
         }
         Ok(is_bare && has_prose)
+    }
+}
+
+impl Line {
+    fn begins_with_hash(&self) -> bool {
+        self.text.trim_start().starts_with('#')
+    }
+
+    /// Whether language follows its `#` signs, after a space.
+    fn is_hash_prose(&self) -> bool {
+        let text = self.text.trim().trim_matches('#');
+        let has_cells = words(text).any(|word| word == "." || word == "#");
+        !is_plain(&self.text) && text.starts_with(' ') && !has_cells && has_word(text, |_| false)
+    }
+
+    /// Whether a `#` follows something else, as in a row between walls. A comment has its signs at the start.
+    fn has_inner_wall(&self) -> bool {
+        self.text.trim_start().trim_start_matches('#').contains('#') && !self.is_hash_prose()
     }
 }

@@ -5,7 +5,7 @@ use super::kinds::{Heading, Label, Remark, heading};
 use super::roles::Alphabet;
 use super::settings::{Key, Stated};
 use super::titles::{Caption, Gap};
-use super::words::{has_word, is_numeric, lone_number, pair, width};
+use super::words::{cells, has_word, is_numeric, lone_number, pair, width};
 use super::{InputError, Job, Line, Lines, Marks, literal};
 
 /// Whether a puzzle in a notation that only one job knows begins after that many more lines. It takes none of them.
@@ -241,7 +241,9 @@ impl LeadReader<'_, '_> {
         let is_size = pair(&line.text).is_some() && !line.text.contains(['x', '×']);
         let is_digits = is_numeric(&line.text)
             && (lone_number(&line.text).is_some() || width(&line.text) > 1 && line.text.contains([' ', ',']));
-        let is_cave = is_digits && line.text.contains('2') && line.text.contains('3') && width(&line.text) > 4;
+        let has_only_marks = cells(&line.text).all(|cell| self.alphabet.could_be_mark(cell));
+        let has_ends = line.text.contains('2') && line.text.contains('3');
+        let is_cave = is_digits && has_only_marks && has_ends && width(&line.text) > 4;
         Ok(match self.lines.content_below(1)? {
             _ if is_size || is_cave => false,
             Some((skip, _)) => self.is_at_own_notation(skip)? || (self.above == Above::OwnNotation && !is_digits),

@@ -116,8 +116,10 @@ impl Reader {
             return self.read_own_notation(file, notes);
         }
         let first_heading = file.heading();
-        let first_size = file.size().map(|line| (line.rows, line.cols));
+        let size_line = file.size();
         let first = Written::read(file, None, &self.options);
+        let size_line = first.as_ref().map_or(size_line, |first| first.size_line);
+        let first_size = size_line.map(|line| (line.rows, line.cols));
         let is_lone = file.settings().is_ok_and(|settings| is_lone(&self.options, settings));
         let has_heading = [first_heading, file.heading()].contains(&Some(Heading::Goal));
         let is_indexed = first.as_ref().is_ok_and(|first| tiles::has_index(&first.names));
@@ -174,6 +176,10 @@ impl Reader {
         let options = &self.options;
         let is_sized = start.is_exact || start.size_line.is_some() || options.size.is_some();
         let start = tiles::shaped(start, options.size, &alphabet, &mut self.last_index, notes)?;
+        let exit = options.exit.or(settings.get(Key::Exit)?).unwrap_or_default();
+        if let (Some(stated), Some(_)) = (settings.find(Key::Exit).or(settings.find(Key::RedCar)), &goal) {
+            return Err(stated.error_at(1, "only Rush Hour has an exit and a red car, and this puzzle has a goal grid"));
+        }
         let has_given_goal = options.goal.is_some() || options.goal_grid.is_some();
         if is_lone(options, settings) && (goal.is_some() || (has_given_goal && is_rush(options, settings))) {
             return Err(start.tokens[0]
@@ -181,7 +187,6 @@ impl Reader {
         }
         let mut puzzle = if is_rush(options, settings) {
             let car = options.car.clone().or(settings.get(Key::RedCar)?);
-            let exit = options.exit.or(settings.get(Key::Exit)?).unwrap_or_default();
             rush::puzzle(start, &Rules { car, exit, is_sized }, marks, notes)?
         } else {
             let goal = goal.or_else(|| options.goal_grid.clone());
@@ -214,7 +219,7 @@ impl Reader {
     ) -> Result<Puzzle, InputError> {
         let are_rush_boards = [&start].into_iter().chain(&goal).all(|names| rush::is_board(names, marks));
         let first = start.tokens[0].clone();
-        let puzzle = roles::assign(&mut start, goal.as_mut(), marks, notes).and_then(|()| {
+        let puzzle = roles::assign(&mut start, goal.as_mut(), None, marks, notes).and_then(|()| {
             let lone = Puzzle::from_start(&start)?;
             roles::refuse_merged_singles(&lone, &start, marks)?;
             match (goal, self.options.goal) {

@@ -6,9 +6,11 @@ use crate::slide::tokens::{Names, Token};
 use crate::text::{OTHER_EMPTY_CELLS, Role, SPACE};
 use crate::{InputError, Marks, Note};
 
+/// `red_car` is a name, even if it is a usual mark of the empty cell.
 pub(super) fn assign(
     start: &mut Names,
     mut goal: Option<&mut Names>,
+    red_car: Option<&str>,
     marks: &Marks,
     notes: &mut Vec<Note>,
 ) -> Result<(), InputError> {
@@ -17,7 +19,7 @@ pub(super) fn assign(
         apply(goal, marks, true);
     }
     if !marks.names(Role::Empty) && !start.has(".") {
-        let mark = other_empty_mark(start)?;
+        let mark = other_empty_mark(start, red_car)?;
         notes.push(Note::new(format!("{} is taken as the empty cell", if mark == SPACE { "a space" } else { &mark })));
         start.rename(&mark, ".");
         if let Some(goal) = &mut goal {
@@ -55,8 +57,9 @@ fn apply(names: &mut Names, marks: &Marks, is_goal: bool) {
 }
 
 /// The mark of the empty cell on a board without `.`: the one usual mark that it has, or the odd one among its tiles.
-fn other_empty_mark(start: &Names) -> Result<String, InputError> {
-    let mut marked = start.tokens.iter().filter(|token| OTHER_EMPTY_CELLS.contains(&token.name.as_str()));
+fn other_empty_mark(start: &Names, red_car: Option<&str>) -> Result<String, InputError> {
+    let is_usual = |name: &str| OTHER_EMPTY_CELLS.contains(&name) && red_car != Some(name);
+    let mut marked = start.tokens.iter().filter(|token| is_usual(&token.name));
     if let Some(first) = marked.next() {
         return match marked.find(|other| other.name != first.name) {
             None => Ok(first.name.clone()),

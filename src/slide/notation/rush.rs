@@ -72,7 +72,7 @@ pub(super) fn is_at_line(
 fn lenient_cars(names: &Names, marks: &Marks) -> Option<Puzzle> {
     let mut names = names.clone();
     translate(&mut names, None, marks);
-    roles::assign(&mut names, None, marks, &mut Vec::new()).ok()?;
+    roles::assign(&mut names, None, None, marks, &mut Vec::new()).ok()?;
     cars(&names).ok()
 }
 
@@ -124,7 +124,7 @@ pub(super) fn puzzle(
     notes: &mut Vec<Note>,
 ) -> Result<Puzzle, InputError> {
     translate(&mut names, rules.car.as_deref(), marks).map_or(Ok(()), Err)?;
-    roles::assign(&mut names, None, marks, notes)?;
+    roles::assign(&mut names, None, rules.car.as_deref(), marks, notes)?;
     let exit = rules.exit;
     let mut puzzle = Puzzle { exit, ..cars(&names)? };
     let (rows, cols) = names.size();
@@ -167,10 +167,12 @@ pub(super) fn puzzle(
 /// one elsewhere, unless it is the usual board and another car is in that lane.
 fn usual_red_car(puzzle: &Puzzle) -> Option<usize> {
     let (rows, cols) = puzzle.size();
-    let is_lying = puzzle.exit.axis() == Direction::Right;
     let points_at_exit = |car: &Piece| car.axis() == Some(puzzle.exit.axis());
-    let is_in_lane = |car: &Piece| {
-        if is_lying { car.anchor.row == (rows - 1) / 2 } else { [(cols - 1) / 2, cols / 2].contains(&car.anchor.col) }
+    // The usual exit is in the upper of two middle lanes. A board that is turned or mirrored may have it in either.
+    let is_in_lane = |car: &Piece| match puzzle.exit {
+        Side::Right => car.anchor.row == (rows - 1) / 2,
+        Side::Left => [(rows - 1) / 2, rows / 2].contains(&car.anchor.row),
+        Side::Top | Side::Bottom => [(cols - 1) / 2, cols / 2].contains(&car.anchor.col),
     };
     let named: Vec<usize> = RED_NAMES
         .iter()

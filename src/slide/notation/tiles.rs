@@ -22,8 +22,8 @@ fn numbers(cells: &[Token], is_blank: impl Fn(&str) -> bool) -> Option<Vec<usize
     let tiles = cells.iter().filter(|cell| if has_dot { cell.name != "." } else { !is_blank(&cell.name) });
     let mut numbers: Vec<usize> = tiles.map(Token::number).collect::<Option<_>>()?;
     numbers.sort_unstable();
-    numbers.dedup();
-    (numbers.len() + 1 == cells.len()).then_some(numbers)
+    let are_different = numbers.windows(2).all(|two| two[0] != two[1]);
+    (are_different && numbers.len() + 1 == cells.len()).then_some(numbers)
 }
 
 /// Whether the tiles are those from 1 up, with one blank.
