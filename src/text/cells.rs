@@ -18,7 +18,7 @@ use std::ops::Range;
 use super::InputError;
 use super::block::{Block, Form, SizeLine};
 use super::marks::{Role, SPACE};
-use super::words::{is_separator, letters, placed_words, without_fraction};
+use super::words::{is_separator, letters, placed_words, unquoted, without_fraction};
 use crate::grid::{Size, check_size};
 
 /// Where a space may be a cell.
@@ -315,10 +315,6 @@ fn fields(text: &str, delimiter: char) -> impl Iterator<Item = (usize, &str)> {
             mark => (start + field.chars().take_while(|&ch| is_padding(ch)).count(), mark),
         }
     })
-}
-
-fn unquoted(word: &str) -> &str {
-    word.strip_prefix('\'').and_then(|rest| rest.strip_suffix('\'')).filter(|mark| !mark.is_empty()).unwrap_or(word)
 }
 
 /// The column in which a word begins, or the one after its end.

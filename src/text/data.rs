@@ -92,7 +92,9 @@ impl PuzzleData {
         let is_quoted = lines().any(could_be_other_line);
         // A size line rules out that a row is a size, a title or a flat list, and that walls all round are a frame.
         let is_narrow = (rows == 1 || cols <= 2)
-            && texts[0].lines().any(|line| line.len() > 8 || line.contains(|ch: char| ch.is_ascii_digit() || ch == ' '));
+            && texts[0]
+                .lines()
+                .any(|line| line.len() > 8 || line.contains(|ch: char| ch.is_ascii_digit() || ch == ' '));
         let is_framed =
             goal.is_none() && lines().next().is_some_and(|top| top.chars().all(|ch| ch == '#' || ch == ' '));
         let has_size = is_quoted

@@ -5,14 +5,15 @@
 use std::io::Read;
 
 use super::block::{Block, Form, SizeLine};
-use super::headers::{Header, header, is_at_closing};
-use super::kinds::{Heading, Remark};
+use super::headers::Header;
+use super::kinds::Heading;
 use super::lead::{Above, Lead, LeadReader, Next, OwnNotation, Statement};
 use super::roles::Alphabet;
+use super::rows::{self, Bounds};
 use super::settings::{Key, Settings};
 use super::titles::Gap;
-use super::words::{is_plain, pair, tidy, width};
-use super::{InputError, Job, Line, Lines, Marks, Setting, literal};
+use super::words::{pair, tidy, width};
+use super::{InputError, Job, Lines, Marks, Setting, literal};
 use crate::grid::{Size, check_size};
 
 /// How a job's files are read.
@@ -227,7 +228,9 @@ impl<'a> File<'a> {
         let side =
             headers.last().and_then(|&(header, _)| if let Header::Number(side) = header { Some(side) } else { None });
         let size = stated.map(|size| (size.rows, size.cols)).or(expected);
-        if let Some(SizeLine { rows, cols, line }) = stated.filter(|size| self.is_at_size_line(size.cols)) {
+        if let Some(SizeLine { rows, cols, line }) =
+            stated.filter(|size| rows::is_at_size_line(&mut self.lines, size.cols))
+        {
             // A file of sizes alone would be refused line by line.
             let error = check_size(rows, cols, usize::MAX)
                 .map_or_else(|cause| InputError::at(line, 1, cause), |()| self.cut_short(rows, 0, line));
@@ -245,7 +248,10 @@ impl<'a> File<'a> {
                 Err(self.lines.abandon(InputError::at(line, 1, cause)))
             }
             (_, Next::Literal) => literal::read(&mut self.lines, self.syntax.most_cells),
-            _ => self.rows(size, side, is_one_line),
+            _ => {
+                let bounds = Bounds { size, side, is_one_line, most_cells: self.syntax.most_cells };
+                rows::read(&mut self.lines, &self.alphabet, bounds)
+            }
         };
         self.read_below(Above::Rows { had_header: !headers.is_empty() }, false);
         let mut block = block?;
@@ -404,104 +410,4 @@ impl<'a> File<'a> {
         let message = format!("the size line says {rows} rows, but {found} follow: is the file cut short?");
         InputError::at(line, 1, message).settled_by((is_count && found == 0).then_some(Setting::Sizes))
     }
-
-    /// Reads rows up to the line that ends them. `side` is a lone number above them.
-    fn rows(&mut self, size: Option<Size>, side: Option<usize>, is_one_line: bool) -> Result<Block, InputError> {
-        let mut block = Block::new(Form::Lines);
-        let mut last: Option<Line> = None;
-        let mut first_width = 0;
-        let mut comment = None;
-        while size.is_none_or(|(rows, _)| block.len() < rows) {
-            let is_full_square = side == Some(block.len())
-                && (self.alphabet.job == Job::Slide && first_width == block.len()
-                    || header(&mut self.lines, &self.alphabet)?.is_some()
-                    || is_at_closing(&mut self.lines, true)?);
-            let kind = match &last {
-                _ if is_full_square => break,
-                Some(last) => self.kind_below(last, size, &block)?,
-                None => InBlock::Row,
-            };
-            if kind == InBlock::End {
-                break;
-            }
-            let Some(line) = self.lines.next()? else { break };
-            if kind == InBlock::Skipped {
-                comment = comment.or(Some(line.number));
-                continue;
-            }
-            let row = tidy(&line.text);
-            block.push(line.number, 0, &row);
-            block.inner_comment = comment;
-            self.lines.mark_useful();
-            if block.len() == 1 {
-                first_width = width(&row);
-            }
-            block
-                .check_growth(first_width, self.syntax.most_cells)
-                .map_err(|cause| self.lines.abandon(line.error(1, cause)))?;
-            if is_one_line {
-                break;
-            }
-            last = Some(line);
-        }
-        Ok(block)
-    }
-
-    /// Whether the next line is two numbers, where a row would have `cols` cells.
-    fn is_at_size_line(&mut self, cols: usize) -> bool {
-        let is_size = |line: &Line| pair(&line.text).is_some() && width(&line.text) != cols;
-        self.lines.peek(0).is_ok_and(|line| line.is_some_and(is_size))
-    }
-
-    /// What the next line is to a block whose last row is `last`.
-    fn kind_below(&mut self, last: &Line, size: Option<Size>, block: &Block) -> Result<InBlock, InputError> {
-        let job = self.alphabet.job;
-        let Some(line) = self.lines.peek(0)? else { return Ok(InBlock::End) };
-        if line.text.len() == last.text.len()
-            && job != Job::Slide
-            && is_plain(&line.text)
-            && !line.text.starts_with(['0', '1', '2', '3', '4', '5', '6', '7', '8', '9'])
-        {
-            return Ok(InBlock::Row);
-        }
-        let has_other_width = |line: &Line| width(&tidy(&line.text)) != width(&tidy(&last.text));
-        let is_text = || {
-            let is_apart = line.text.trim_end().ends_with(':') || line.text.trim().contains(' ');
-            super::words::has_word(&line.text, |_| false)
-                && line.is_text(Some(&last.text), true, &self.alphabet)
-                && (is_apart || has_other_width(line))
-        };
-        Ok(match line.remark() {
-            _ if line.label(job).is_some() => InBlock::End,
-            Some(Remark::Blank) if self.alphabet.is_row_of_spaces(&line.text, &last.text) && !block.has(b'.') => {
-                InBlock::Row
-            }
-            Some(Remark::Comment) => InBlock::Skipped,
-            Some(Remark::Blank) if size.is_some() => InBlock::Skipped,
-            Some(_) => InBlock::End,
-            None if literal::opening(&line.text).is_some() => InBlock::End,
-            None => {
-                let (is_text, has_other_width) = (is_text(), has_other_width(line));
-                if self.lines.is_at_hash_comment(&self.alphabet)? {
-                    InBlock::Skipped
-                } else if is_text
-                    || (has_other_width
-                        && (is_at_closing(&mut self.lines, false)?
-                            || size.is_some_and(|(_, cols)| self.is_at_size_line(cols))))
-                {
-                    InBlock::End
-                } else {
-                    InBlock::Row
-                }
-            }
-        })
-    }
-}
-
-#[derive(PartialEq)]
-enum InBlock {
-    Row,
-    /// A comment, or a blank line in a grid that has a size.
-    Skipped,
-    End,
 }

@@ -27,7 +27,9 @@ pub(super) fn header(lines: &mut Lines<'_>, alphabet: &Alphabet) -> Result<Optio
     let text = without_comment(&line.text);
     let has_only_marks = || alphabet.job == Job::Slide || cells(text).all(|cell| alphabet.could_be_mark(cell));
     if let Some(size) = pair(text) {
-        let is_no_board = size.0 == 0 || size.1 == 0 || words(text).any(|word| word.len() > MOST_DIGITS && !word.contains(['x', '×']));
+        let is_no_board = size.0 == 0
+            || size.1 == 0
+            || words(text).any(|word| word.len() > MOST_DIGITS && !word.contains(['x', '×']));
         let is_size = !has_only_marks() || (!is_no_board && is_size_line(lines, size, alphabet)?);
         return Ok(is_size.then_some(Header::Size(size)));
     }
@@ -76,9 +78,7 @@ fn is_size_line(lines: &mut Lines<'_>, (rows, cols): Size, alphabet: &Alphabet) 
     let mut below: Vec<Vec<String>> = Vec::new();
     let mut is_followed = false;
     let mut may_go_on = false;
-    while let Some(next) =
-        lines.peek(below.len() + 1)?.filter(|next| next.remark().is_none() && next.label(alphabet.job).is_none())
-    {
+    while let Some(next) = lines.peek(below.len() + 1)?.filter(|next| next.could_be_row(alphabet.job)) {
         let is_alike = width(&tidy(&next.text)) == own_cells.len() && words(&tidy(&next.text)).count() == own_words;
         if below.len() == rows.max(1) || !is_alike {
             // A row too many may be the next size line, but only the rows below that would tell.
@@ -106,6 +106,8 @@ fn is_size_line(lines: &mut Lines<'_>, (rows, cols): Size, alphabet: &Alphabet) 
         |col: usize| below[0][col] != own_cells[col] && below.iter().flatten().any(|cell| *cell == own_cells[col]);
     if alphabet.job == Job::Slide && is_whole_set(own_cells.iter().chain(below.iter().flatten()).collect()) {
         Ok(false)
+    } else if own_cells.iter().any(|cell| cell == "x") {
+        Ok(true)
     } else if alphabet.job == Job::Cave {
         Ok(!may_go_on || below.iter().flatten().any(|cell| alphabet.fixed_role(cell) == Some(Role::Start)))
     } else if alphabet.job == Job::Slide

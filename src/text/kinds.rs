@@ -2,8 +2,11 @@
 
 use super::roles::Alphabet;
 use super::settings::{Key, Stated};
-use super::words::{cells, has_word, is_numeric, is_plain, is_separator, letters, lone_number, number, pair, tidy, width, without_fraction, words};
-use super::{InputError, Job, Line, Lines};
+use super::words::{
+    cells, has_word, is_numeric, is_plain, is_separator, letters, lone_number, number, pair, tidy, width,
+    without_fraction, words,
+};
+use super::{InputError, Job, Line, Lines, literal};
 
 /// A comment block is sought this far. More lines than this that begin with `#` are a maze.
 const LONGEST_COMMENT: usize = 64;
@@ -98,6 +101,11 @@ impl Line {
         self.label(job).is_some()
     }
 
+    /// Whether nothing in the line itself rules out that it is a row.
+    pub fn could_be_row(&self, job: Job) -> bool {
+        self.remark().is_none() && !self.has_label(job) && literal::opening(&self.text).is_none()
+    }
+
     pub(super) fn label(&self, job: Job) -> Option<Label> {
         if job == Job::Slide
             && let Some(heading) = heading(self.text.trim_start_matches(['#', ';', '/', ' ']))
@@ -172,25 +180,36 @@ impl Line {
             return false;
         }
         if alphabet.job == Job::Slide {
-            return is_text_among_names(&text, neighbour, touches);
+            is_text_among_names(&text, neighbour, touches)
+        } else {
+            is_text_among_marks(&text, neighbour, alphabet)
         }
-        let is_mark = |cell: &str| alphabet.could_be_mark(&without_fraction(cell));
-        if cells(&text).all(is_mark) {
-            return false;
-        }
-        let characters = || text.chars().filter(|&ch| !is_separator(ch));
-        let is_mark = |ch: &char| alphabet.could_be_mark(ch.encode_utf8(&mut [0; 4]));
-        let (total, marks) = (characters().count(), characters().filter(is_mark).count());
-        let is_size_line = |row: &str| marks == 0 && pair(row).is_some();
-        let fits = neighbour.is_some_and(|row| width(&tidy(row)).abs_diff(total) <= 1 && !is_size_line(row));
-        if !has_word(&text, |ch| alphabet.given.role_of(ch.encode_utf8(&mut [0; 4])).is_some()) {
-            return 2 * marks <= total && neighbour.is_some() && !fits && !is_numeric(&text)
-                || marks == 0 && neighbour.is_some_and(is_size_line);
-        }
-        let signs = characters().filter(|ch| !ch.is_alphabetic() && is_mark(ch)).count();
-        let is_one_word = words(&text).nth(1).is_none();
-        !(fits && marks + 1 >= total) && !(2 * signs >= total && (fits || is_one_word))
     }
+}
+
+/// On a board of marks, text is what has few of them.
+fn is_text_among_marks(text: &str, neighbour: Option<&str>, alphabet: &Alphabet) -> bool {
+    if cells(text).all(|cell| alphabet.could_be_mark(&without_fraction(cell))) {
+        return false;
+    }
+    let characters = || words(text).flat_map(letters);
+    let total = characters().count();
+    let marks = characters().filter(|letter| alphabet.could_be_mark(letter)).count();
+    let is_above_size_line = marks == 0 && neighbour.is_some_and(|row| pair(row).is_some());
+    // A mistyped row is at most one cell off.
+    let fits = !is_above_size_line && neighbour.is_some_and(|row| width(&tidy(row)).abs_diff(total) <= 1);
+    let is_given = |ch: char| alphabet.given.role_of(ch.encode_utf8(&mut [0; 4])).is_some();
+    if !has_word(text, is_given) {
+        // A label such as `A`, `1-1` or `No 5`.
+        let is_label = words(text).count() <= 2 && 2 * marks <= total && !is_numeric(text);
+        return is_above_size_line || (is_label && neighbour.is_some() && !fits);
+    }
+    let is_sign = |letter: &&str| !letter.contains(char::is_alphabetic) && alphabet.could_be_mark(letter);
+    let is_mostly_signs = 2 * characters().filter(is_sign).count() >= total;
+    let is_one_word = words(text).nth(1).is_none();
+    let is_row_with_a_typo = fits && marks + 1 >= total;
+    let is_row_with_letters = is_mostly_signs && (fits || is_one_word);
+    !is_row_with_a_typo && !is_row_with_letters
 }
 
 /// Whether a text begins or ends with as many cells as `row` has. `110101 top` is a row with a word beside it.

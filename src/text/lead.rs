@@ -85,7 +85,7 @@ impl LeadReader<'_, '_> {
         if let Some(Label::Heading(heading, None)) = label {
             self.lead.heading = Some(heading);
         } else if let Some(remark) = remark {
-            if self.is_row_of_spaces()? {
+            if remark == Remark::Blank && self.is_row_of_spaces()? {
                 return Ok(Some(Next::Rows));
             }
             match remark {
@@ -135,9 +135,7 @@ impl LeadReader<'_, '_> {
         let Some(blank) = self.lines.peek(0)?.filter(|line| !line.text.is_empty()).map(|line| line.text.clone()) else {
             return Ok(false);
         };
-        let is_row = |line: &&Line| {
-            line.remark().is_none() && line.label(self.alphabet.job).is_none() && pair(&line.text).is_none()
-        };
+        let is_row = |line: &&Line| line.could_be_row(self.alphabet.job) && pair(&line.text).is_none();
         let below = self.lines.peek(1)?.filter(is_row).filter(|line| !line.is_text(None, false, self.alphabet));
         Ok(below.is_some_and(|below| self.alphabet.is_row_of_spaces(&blank, &below.text)))
     }
@@ -216,7 +214,9 @@ impl LeadReader<'_, '_> {
             self.lead.headers.push((header, line_number));
             return Ok(true);
         }
-        let below = self.lines.content_below(1)?.map(|(skip, below)| (skip == 1, below.text.clone()));
+        let job = self.alphabet.job;
+        let below = self.lines.content_below(1)?.filter(|(_, below)| below.could_be_row(job));
+        let below = below.map(|(skip, below)| (skip == 1, below.text.clone()));
         let line = self.lines.peek(0)?.expect("the line was seen");
         let is_moves = self.alphabet.job == Job::Cave && is_lurd(&line.text);
         let (touches, neighbour) =

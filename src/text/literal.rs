@@ -5,7 +5,7 @@
 //! several characters. Any other code is refused.
 
 use super::block::{Block, Form};
-use super::words::{has_word, is_plain, tidy, without_comment, words};
+use super::words::{has_word, is_plain, letters, tidy, without_comment, words};
 use super::{InputError, Line, Lines};
 
 /// Words that may stand between the `=` and the bracket, or before a row, and leave the cells as they are.
@@ -59,8 +59,8 @@ pub(super) fn opening(text: &str) -> Option<Opening<'_>> {
     let is_called = list.len() < value.trim_start().len();
     let rest = list.strip_prefix(OPENERS)?.trim();
     let is_nested = rest.is_empty() || rest.starts_with(OPENERS) && rest.contains([',', ' ', '"', '\'', '0', '1']);
-    let has_strings =
-        rest.starts_with(['"', '\'']) && words(&tidy(code).replace('\'', "\"")).all(|word| word.len() > 1);
+    let is_row_of_marks = |word: &str| letters(word).nth(1).is_some() && word != "-1";
+    let has_strings = rest.starts_with(['"', '\'']) && words(&tidy(code).replace('\'', "\"")).all(is_row_of_marks);
     let is_row = tidy(code) != code && !rest.contains(';');
     let is_literal = !declaration.is_empty() || is_nested || has_strings || (!is_row && rest.contains([',', ';', ':']));
     // Dots before a bracket are cells.
@@ -184,7 +184,7 @@ impl Reader {
     fn end_row(&mut self) -> Result<(), InputError> {
         let items = std::mem::take(&mut self.row);
         let Some(first) = items.first() else { return Ok(()) };
-        let is_row = |item: &Item| item.is_string && item.text.chars().nth(1).is_some();
+        let is_row = |item: &Item| item.is_string && letters(&item.text).nth(1).is_some();
         let are_rows = self.depth == 1 && items.iter().all(is_row);
         let block = self.block.get_or_insert_with(|| Block::new(if are_rows { Form::Strings } else { Form::Lists }));
         if block.form == Form::Strings {

@@ -23,6 +23,7 @@ mod lines;
 mod literal;
 mod marks;
 mod roles;
+mod rows;
 mod settings;
 mod sheet;
 mod titles;

@@ -86,8 +86,11 @@ impl Alphabet {
         most_cells: usize,
         notes: &mut Vec<Note>,
     ) -> Result<Sheet, InputError> {
-        let block = file.block(None, false)?;
-        file.refuse_further_rows()?;
+        let block = file.block(None, false);
+        // The rest of a faulty grid is no puzzle of its own.
+        let further_rows = file.refuse_further_rows();
+        let block = block?;
+        further_rows?;
         let alphabet = Self { given: file.marks()?, ..*self };
         // A row that has its own start is a puzzle.
         let has_start = |row: &str| {

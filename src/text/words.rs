@@ -34,9 +34,13 @@ pub(crate) fn placed_words<'a>(text: &'a str, gaps: &'a str) -> impl Iterator<It
     })
 }
 
-/// The words of a row, between its separators.
+/// The words of a row, between its separators and without their quotes.
 pub(crate) fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(is_separator).filter(|word| !word.is_empty())
+    text.split(is_separator).filter(|word| !word.is_empty()).map(unquoted)
+}
+
+pub(super) fn unquoted(word: &str) -> &str {
+    word.strip_prefix('\'').and_then(|rest| rest.strip_suffix('\'')).filter(|mark| !mark.is_empty()).unwrap_or(word)
 }
 
 /// What a reader sees as the single characters of a text.

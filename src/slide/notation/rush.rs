@@ -61,9 +61,7 @@ pub(super) fn is_at_line(
     else {
         return Ok(false);
     };
-    let is_row = |below: &Line| {
-        below.remark().is_none() && !below.has_label(Job::Slide) && below.text.trim().len() == width && !is_line(below)
-    };
+    let is_row = |below: &Line| below.could_be_row(Job::Slide) && below.text.trim().len() == width && !is_line(below);
     Ok(options.size.is_none_or(|(rows, cols)| rows == cols)
         && (width == SIDE * SIDE || !lines.peek(skip + 1)?.is_some_and(is_row)))
 }
