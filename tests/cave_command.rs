@@ -45,7 +45,7 @@ fn json_has_the_promised_fields() {
 fn several_puzzles_are_named_and_a_bad_one_stops_nothing() {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("a"), format!("{CAVE}\n{}\nTitle: t\tt\x1b[1m\n{CAVE}", blocked())).unwrap();
-    fs::write(folder.path().join("b"), "23\n2").unwrap();
+    fs::write(folder.path().join("b"), "23\n20").unwrap();
     let output = command(&["cave", "b", "missing", "a"]).current_dir(&folder).output().unwrap();
     assert_eq!(String::from_utf8_lossy(&output.stdout), "a\t2\na:2\tX\nt t [1m\t2\n");
     let errors = String::from_utf8_lossy(&output.stderr);

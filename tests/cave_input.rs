@@ -47,7 +47,9 @@ fn every_way_of_saving_reads_the_same() {
     ];
     let mut files: Vec<Vec<u8>> = texts.into_iter().map(String::into_bytes).collect();
     for to_bytes in [u16::to_le_bytes, u16::to_be_bytes] {
-        files.extend([utf16(CAVE, to_bytes), utf16(&format!("\u{feff}Höhle\r\n{CAVE}"), to_bytes)]);
+        files.push(utf16(&format!("\u{feff}Höhle\r\n{CAVE}"), to_bytes));
+        let unmarked = read(&utf16(CAVE, to_bytes)[..]).remove(0).1.unwrap_err();
+        assert!(unmarked.message().contains("save it as UTF-8"), "{unmarked}");
     }
     files.push([b"H\xF6hle\n", CAVE.as_bytes()].concat());
     let expected = Cave::from_rows(&[[1, 1, 0, 1, 3, 1], [1, 0, 4, 0, 4, 0], [1, 0, 0, 1, 0, 1], [2, 0, 0, 0, 0, 0]]);
@@ -65,6 +67,7 @@ fn two_numbers_are_a_size_unless_they_must_be_a_row() {
     assert_eq!(size("3 2\n0 0\n0 0"), (3, 2));
     assert_eq!(size("3 2\n2 0\n0 0\n0 3"), (3, 2));
     assert_eq!(size("1 2\n23"), (1, 2));
+    assert_eq!(size("1 2\n0 3\n0 0"), (3, 2));
     assert_eq!(size("2 2\n20\n03"), (2, 2));
 }
 
@@ -76,22 +79,22 @@ fn each_fault_is_named_with_its_place() {
         ("4 6\n", (1, 1), "cut short"),
         ("4 6\n110131\n104040\n200000", (1, 1), "4 rows, but 3"),
         ("3 6\n110131\n104040\n100101\n200000", (5, 1), "a row too many"),
-        ("6 4\n110131\n104040\n100101\n200000", (2, 5), "swapped"),
-        ("4 5\n110131\n104040\n100101\n200000", (2, 6), "5 columns"),
+        ("6 4\n110131\n104040\n100101\n200000", (1, 1), "swapped"),
+        ("4 5\n110131\n104040\n100101\n200000", (1, 1), "4 rows of 6"),
         ("0 6\n110131", (1, 1), "at least one row"),
         ("110131\n10404\n200000", (2, 6), "a short row"),
         ("110131\n1 0 4 0 4 0 0\n200000", (2, 13), "a long row"),
         ("110131\n104540\n200000", (2, 4), "stray character '5'"),
         ("11O131\n104040\n200003", (1, 3), "stray character 'O'"),
-        ("110101 top\n104040\n200003", (1, 8), "stray character 't'"),
+        ("110101 top\n104040\n200003", (1, 11), "a short row"),
         ("110131\n104040\n200002", (3, 6), "a second explorer"),
         ("130131\n200000", (1, 5), "a second treasure"),
         ("\n110131\n104040", (2, 1), "no explorer"),
         ("2000", (1, 1), "no treasure"),
         ("99999 99999\n0", (1, 1), "limit"),
         ("99999999999999999999999 2\n0", (1, 1), "limit"),
-        ("ELF\0\0\0", (1, 4), "binary"),
-        ("hello", (1, 1), "stray character 'h'"),
+        ("ELF\0\0\0", (1, 4), "no text"),
+        ("hello", (1, 1), "only text"),
         ("#####\n#@*.#\n#####", (2, 3), "rock on the treasure"),
         ("#####\n#+$ #\n#####", (2, 2), "explorer on the treasure"),
         ("#####\n#@x.#\n#####", (2, 3), "stray character 'x'"),
@@ -110,7 +113,7 @@ fn arrays_are_checked_like_text() {
     let fault = |rows: &[&[u8]]| Cave::from_rows(rows).unwrap_err().to_string();
     assert!(fault(&[]).contains("at least one row"));
     assert!(fault(&[&[2, 3], &[0]]).starts_with("line 2, column 2: a short row"));
-    assert!(fault(&[&[2, 3, 7]]).starts_with("line 1, column 3: a stray value 7"));
+    assert!(fault(&[&[2, 3, 7]]).starts_with("line 1, column 3: a stray character '7'"));
     assert!(fault(&[&[2, 3, 2]]).contains("a second explorer"));
 }
 

@@ -26,8 +26,10 @@ fn joined(grid: &Grid, gap: &str) -> Vec<String> {
     grid.iter().map(|row| row.join(gap)).collect()
 }
 
-fn text(grid: &Grid) -> String {
-    format!("{} {}\n{}\n", grid.len(), grid[0].len(), joined(grid, " ").join("\n"))
+fn text(grid: &Grid, job: &str) -> String {
+    // Among sliding blocks, two spaced numbers could be tiles.
+    let times = if job == "slide" { "x" } else { " " };
+    format!("{}{times}{}\n{}\n", grid.len(), grid[0].len(), joined(grid, " ").join("\n"))
 }
 
 fn mapped<T>(grid: &Grid, cell: impl Fn(&str) -> T) -> Vec<Vec<T>> {
@@ -90,7 +92,7 @@ fn arrays_and_text_agree_in_the_library_the_command_and_the_server() {
                 _ => grid(rng, size, &[], &[".", ".", ".", ".", ".", ".", ".", "#"]),
             };
             let goal = if job == "slide" { grid(rng, size, &tiles, &[]) } else { Vec::new() };
-            let text = text(&start) + "\n" + &if goal.is_empty() { String::new() } else { text(&goal) };
+            let text = text(&start, job) + "\n" + &if goal.is_empty() { String::new() } else { text(&goal, job) };
             let answer = by_library(job, &start, &goal, &text);
             let document = json!({"job": job, "rows": joined(&start, if job == "slide" { " " } else { "" }), "goal": joined(&goal, " ")});
             assert_eq!(gist(&server.solve(&document)), answer, "{document}");

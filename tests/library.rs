@@ -116,7 +116,7 @@ fn rush_hour_prints_in_a_form_that_parses_back() {
     for (rows, car) in [
         (&[["A", "A", "."], ["X", "X", "."]][..], "A"),
         (&[["1", "1", "."], ["R2", "R2", "."]], "R2"),
-        (&[["x", "x", "#"]], "x"),
+        (&[["x", "x", "."]], "x"),
     ] {
         options.car = Some(car.into());
         let puzzle = Puzzle::from_start_rows(rows, &options).unwrap();

@@ -152,12 +152,12 @@ fn an_http_client() {
         (json!({"job": "cycles", "rows": ["..."]}), json!({"count": "0", "example": null})),
         (
             json!({"rows": ["23", "02"]}),
-            json!({"status": "error", "message": "a second explorer", "line": 3, "column": 2, "cell": [0, 1, 1]}),
+            json!({"status": "error", "message": "a second explorer", "line": 2, "column": 2, "cell": [0, 1, 1]}),
         ),
         (json!({"rows": ["20"]}), json!({"status": "error", "line": 1, "cell": null})),
         (
             json!({"job": "slide", "rows": ["AA . ."], "goal": [". . B"]}),
-            json!({"line": 4, "column": 5, "cell": [1, 0, 2]}),
+            json!({"line": 3, "column": 3, "cell": [1, 0, 2]}),
         ),
     ];
     solved.into_iter().for_each(|(document, expected)| assert_has(&server.solve(&document), expected));

@@ -84,7 +84,8 @@ fn a_king_passes_between_corners() {
 #[test]
 fn moving_ai_maps_are_read_by_their_header() {
     let map = "type octile\r\nheight 3\r\nwidth 4\r\nmap\r\n.T.G\r\nS@W.\r\n....\r\n";
-    gridwit(&["route", "--from", "1,1", "--to", "1,3"], utf16(map, u16::to_le_bytes)).assert(0, "5\n");
+    gridwit(&["route", "--from", "1,1", "--to", "1,3"], utf16(&format!("\u{feff}{map}"), u16::to_le_bytes))
+        .assert(0, "5\n");
     gridwit(&["route"], map).assert_refused("no start");
     gridwit(&["route"], map.replace("height 3", "height 4")).assert_refused("cut short");
     gridwit(&["route"], map.replace("height 3", "height 2")).assert_refused("line 7, column 1: a row too many");

@@ -41,24 +41,42 @@ fn each_sample_gives_what_its_table_says() {
 }
 
 #[test]
+fn files_that_invite_a_misreading() {
+    expect("1 2\n- 3\n\n1 2\n3 -", "slide", 0, "1", "");
+    expect("123045678\n123456780", "slide", 0, "15", "3 x 3");
+    expect("AAoo\nBBCC\nRed car: A", "slide", 0, "1", "");
+    expect("# # # # #\n# S   T #\n# # # # #", "route --piece wazir", 0, "2", "");
+    expect("..;..", "dominoes", 2, "", "line of its own");
+    expect("\"..\", \"..\"", "dominoes", 2, "", "line of its own");
+    expect("Start: 1,1\nEnd: 2,1\n...\n...", "paths", 2, "", "from = ROW,COLUMN");
+    expect("from = 1,1\nto = 2,1\n...\n...", "paths", 0, "1", "^$");
+    expect("..\r\r\n..\r\r\n", "dominoes", 0, "2", "^$");
+    expect(". . . top\n. . .\n. . .", "dominoes", 2, "", "line 1");
+    expect("AAB. top\nCC..\n\n....\n..AA", "slide", 2, "", "line");
+    expect("'.' '.'\n'.' '.'", "dominoes", 0, "2", "^$");
+    expect("3,0,0\n4,4,2\n0,0", "cave", 2, "", "line 3.*short row");
+}
+
+#[test]
 fn the_empty_cell_has_many_marks() {
     for mark in ["0", "_", "x", "*", "@"] {
         expect(&"1 2 3\n4 5 6\n7 . 8\n\n1 2 3\n4 5 6\n7 8 .".replace('.', mark), "slide", 0, "1", "empty cell");
         expect(&"123\n456\n7.8".replace('.', mark), "slide --goal blank-last", 0, "1", "");
     }
     expect("0x.\n\n.0x", "slide", 0, "2", "^$");
-    expect("1 2\n9 3\n\n1 2\n3 9", "slide", 0, "X", "no empty cell");
-    expect("0_A\n\nA0_", "slide", 2, "", "both 0 and _");
+    expect("1 2 3\n4 9 5\n\n1 2 3\n4 5 9", "slide", 2, "", "no empty cell.*--marks 'empty=9'");
+    expect("1 2 3\n4 9 5\n\n1 2 3\n4 5 9", "slide --marks empty=9", 0, "1", "^$");
+    expect("0_A\n\nA0_", "slide", 2, "", "both .0. and ._.");
     expect("1 0\n\n0 1", "slide", 0, "1", "");
     expect("AA__\n____", "slide --rush", 0, "1", "");
 }
 
 #[test]
 fn two_numbers_above_two_columns_are_a_size_unless_they_must_be_tiles() {
-    expect("1 2\n0 3\n\n1 2\n3 0", "slide", 0, "1", "size");
+    expect("1 2\n0 3\n\n1 2\n3 0", "slide", 0, "1", "");
     expect("1 2\n3 0\n\n0 1\n3 2", "slide", 0, "2", "");
     expect("1 2\n0 3", "slide --goal blank-last", 0, "1", "");
-    expect("3 2\n1 4\n5 6\n. 7\n\n3 2\n1 4\n. 6\n5 7", "slide --show", 0, "(?s)1\n\nstart\n32\n14.*", "as tiles");
+    expect("3 2\n1 4\n5 6\n. 7\n\n3 2\n1 4\n. 6\n5 7", "slide --show", 0, "(?s)1\n\nstart\n32\n14.*", "");
     expect("3 2\n1 2\n3 4\n. 5\n\n3 2\n1 2\n3 4\n5 .", "slide --show", 0, "(?s)1\n\nstart\n12\n34.*", "");
     expect("2 1\n15\n.\n\n.\n15", "slide --plan", 0, "1\n15:d", "");
 }
@@ -68,7 +86,7 @@ fn tiles_come_on_one_line_and_alone() {
     let fifteen = "1 2 3 4 5 6 7 8 9 10 11 0 13 14 15 12";
     expect(&format!("{fifteen}\n1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 0"), "slide", 0, "1", "4 x 4");
     expect("1,2,3,4,5,0,7,8,6\n\n1,2,3,4,5,6,7,8,0", "slide", 0, "1", "3 x 3");
-    expect("123456078\n\n123456780", "slide --show", 0, "(?s)2\n\nstart\n123456.78.*", "");
+    expect("123456078\n\n123456780", "slide --show", 0, "(?s)2\n\nstart\n123\n456\n.78.*", "");
     expect("1 9\n413726.58\n\n12345678.", "slide", 0, "X", "");
     expect(
         &format!("1 {fifteen}\n2. {fifteen}\n\n30 123456708"),
@@ -88,24 +106,24 @@ fn tiles_come_on_one_line_and_alone() {
         "",
     );
     expect("# start state\n1 2 3\n4 0 5\n\n# goal state\n1 2 3\n4 5 0", "slide", 0, "1", "");
-    expect("3\n1 2 3\n4 0 5", "slide --goal blank-last", 2, "", "disagrees");
+    expect("3\n1 2 3\n4 0 5", "slide --goal blank-last", 2, "", "cut short");
     for lone in ["123456708", "7  1 4 2 3 0 5 6 7 8", "123456708\n123456078\n123456780", "1 123456708\n2 123456078"] {
         expect(lone, "slide", 2, "", "--goal");
     }
     expect_no_advice("1 2 3\n4 0 9", &["slide", "--goal", "spiral"], "from 1 to 5");
     expect_no_advice("AB\nC.", &["slide"], "no goal");
-    expect_no_advice("3443\n3443\n1001", &["slide"], "shapes");
-    expect_no_advice("[[1, 2], [3, 0]]", &["slide"], "JSON");
+    expect("3443\n3443\n1001", "slide", 2, "", "shapes");
+    expect("[[1, 2], [0, 3]]", "slide --goal blank-last", 0, "1", "");
     expect("[[.\n\n.[[", "slide", 0, "1", "");
 }
 
 #[test]
 fn rush_hour_finds_its_red_car() {
     let card = "AA..B.\n....B.\nXX.CB.\n...C..\n..DDD.\n......\n";
-    expect(card, "slide --rush", 0, "4", "X is taken as the red car.*--car");
+    expect(card, "slide --rush", 0, "4", "");
     expect(card, "slide --rush --car D", 0, "1", "^$");
-    expect(&card.replace('D', "W"), "slide --rush", 0, "2", "A is taken");
-    expect(&card.replace(['A', 'X'], "."), "slide --rush", 2, "", "no car A.*--car");
+    expect(&card.replace('D', "W"), "slide --rush", 0, "4", "");
+    expect(&card.replace(['A', 'X'], "."), "slide --rush", 2, "", "which car.*--car");
     expect(&card.replace('\n', "").replace('X', "R").replace('A', "."), "slide --car R", 0, "4", "");
     expect(&format!("{card}\n{}", card.replace("DDD.", ".DDD").replace('A', "E")), "slide", 2, "", "--rush");
     expect(card, "slide --rush --check 'D-2 CD1 B+3 XR4'", 0, "4", "");
@@ -120,23 +138,25 @@ fn rush_hour_finds_its_red_car() {
 
 #[test]
 fn routes_have_many_looks() {
-    expect("E.#\n..X", "route --plan", 0, "2\n1,1 .*", "E is taken as the start");
+    expect("E.#\n..X", "route", 2, "", "--marks");
+    expect("E.#\n..X", "route --marks start=E,target=X --plan", 0, "2\n1,1 .*", "^$");
     expect("Maze\n..G\nS#.", "route --plan", 0, "2\n2,1 .*", "");
     expect("a..b", "route", 0, "3", "");
-    for walls_as_letters in ["S.X\n..T", "X.X\n...", "..X\n..."] {
-        expect(walls_as_letters, "route --from 2,1 --to 1,2", 2, "", "stray character 'X'");
-    }
-    expect("  ## ##\n  #A #\n  #  B\n  ####", "route --piece wazir", 0, "3", "");
-    expect("#S #\n## T#".replace("## T#", "# #T").as_str(), "route --piece wazir", 0, "X", "spaces are taken as free");
+    expect("SX.\n..T", "route --piece wazir --to 1,3", 0, "4", "");
+    expect(".X.\n.X.", "route --from 1,1 --to 1,3", 0, "X", "");
+    expect("..X\n...", "route --from 2,1 --to 1,2", 2, "", "stray character 'X'");
+    expect("  ## ##\n  #A  #\n  #   B\n  #####", "route --piece wazir", 0, "4", "");
+    expect("#S #\n# #T", "route --piece wazir", 0, "X", "");
     expect("3 3\nS#\n   \n #T", "route --piece wazir", 2, "", "");
     expect("S# \n   \n #T", "route --piece wazir", 0, "4", "");
-    expect("# S #\n# T #", "route --distances", 0, "1\n# 0 #\n# 1 #", "^$");
+    expect("# S #\n# T #", "route", 2, "", "part the cells or be floor");
+    expect("2 3\n# S #\n# T #", "route --distances", 0, "1\n# 0 #\n# 1 #", "^$");
     expect("1 1 0\n0 1 1", "route --free 1 --from a2 --to c1 --piece wazir", 0, "3", "");
     expect("S10\n00T", "route --free 0", 0, "2", "");
     expect("[\n [0, 1],\n [0, 0]\n]", "route --from 1,1 --to 2,2", 2, "", "--free");
-    expect("[[0, 1], [0]]", "route --free 0", 2, "", "row 2, entry 2: a short row");
+    expect("[[0, 1], [0]]", "route --free 0", 2, "", "line 1, column 12: a short row");
     expect("[[2, 4, 0], [1, 3, 1]]", "cave", 0, "1", "");
-    expect_no_advice("S.0\n..T", &["route"], "stray character '0'");
+    expect("S.0\n..T", "route", 2, "", "stray character '0'.*--marks");
     expect("3\nE2-E4\na1h8\nb1,c3\n", "route --piece knight", 0, "E2 E4\t2\na1 h8\t6\nb1 c3\t1", "");
     expect("a1 j10", "route", 2, "", "j10 is off the board.*--size");
     expect("a1 j10", "route --size 10x10", 0, "9", "");
@@ -170,12 +190,13 @@ fn judges_count_their_cases_and_close_with_zeros() {
     expect("2 2\n2 0\n0 3\n0 0", "cave", 0, "0", "");
     expect("1 2\n0 3\n0 0", "cave --show", 0, "(?s)0\n\nstart\n#@\n-.\n--.*", "");
     expect(&format!("3\n{CAVE}{CAVE}"), "cave", 2, "-\t2\n-:2\t2", "says 3 cases, but 2 follow");
-    expect("1101\n104043\n200000", "cave", 2, "", "long row");
+    expect("1101\n104043\n200000", "cave", 2, "", "line 1.*short row");
     expect("4\n6\n0", "dominoes --sizes", 0, "-\t36\n-:2\t6728", "^$");
-    expect("2\n4\n6", "dominoes --sizes", 0, "-\t36\n-:2\t6728", "number of cases");
+    expect("2\n4\n6", "dominoes --sizes", 2, "", "number of cases");
+    expect("2 2\n0 0\n2 3", "dominoes --sizes", 0, "2", "^$");
     expect("3 8\n2 2\n", "cycles", 2, "", "--sizes");
     expect_no_advice("3 8\n", &["cave"], "cut short");
-    expect_no_advice("..x\n...", &["dominoes"], "stray");
+    expect("..?\n...", "dominoes", 2, "", "stray.*--marks");
 }
 
 #[test]

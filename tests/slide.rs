@@ -66,7 +66,7 @@ fn rush_hour_comes_as_lines_and_grids() {
     let lines = format!("60 {RUSH} 2332\n{}\nooo\n{RUSH}\n", RUSH.replace('o', "."));
     let run = gridwit(&["slide", "--metric", "steps"], lines);
     run.assert(2, "-\t103\n-:2\t103\n-:4\t103\n");
-    assert!(run.err.contains("line 3, column 1: a Rush Hour line has 36"), "{}", run.err);
+    assert!(run.err.contains("line 3, column 1: a Rush Hour line has a square number"), "{}", run.err);
     gridwit(&["slide", "--rush", "--plan"], "..B.\nAAB.\n....\n....").assert(0, "2\nB:dd A:rr\n");
     gridwit(&["slide", "--rush", "--check", "A:d"], "AA.\n...")
         .assert(1, "move 1 is illegal: A:d: a car cannot move sideways\n");
@@ -89,9 +89,9 @@ fn every_way_of_saving_reads_the_same() {
     for text in texts {
         assert_eq!(text.parse::<Puzzle>(), SMALL.parse(), "{text:?}");
     }
-    // Two numbers are a row only if the rows below do not fit them as a size.
+    // Two numbers are a row if the rows below do not fit them as a size, or if they complete the set of tiles.
     assert_eq!("2 1\n3 .\n\n2 1\n. 3".parse::<Puzzle>().unwrap().size(), (2, 2));
-    assert_eq!("1 2\n3 .\n\n1 2\n. 3".parse::<Puzzle>().unwrap().size(), (1, 2));
+    assert_eq!("1 2\n3 .\n\n1 2\n. 3".parse::<Puzzle>().unwrap().size(), (2, 2));
 }
 
 #[test]
@@ -104,7 +104,7 @@ fn each_fault_is_named_with_its_place() {
         ("A.\n..\n\n..A\n...", (4, 1), "differ in size"),
         ("A..\n..\n\n..A\n...", (2, 3), "a short row"),
         ("A.\n\n#A", (3, 1), "a wall that the start lacks"),
-        ("A#\n\n.A", (3, 2), "on a wall"),
+        ("A#.\n\n.A.", (3, 2), "on a wall"),
         ("A.\n\n..", (3, 1), "names no piece"),
         ("3 2\nA..\n...\n\n", (1, 1), "swapped"),
         ("100 100\nA.", (1, 1), "limit"),
@@ -159,9 +159,7 @@ fn only_the_goals_pieces_cross_a_gate() {
     run("Gate=1,3 ; the door\r\n", &[]).assert(0, "2\n");
     gridwit(&["slide"], format!("{start}gates = 2,2\n\n{goal}")).assert(0, "4\n");
     assert!(run("gates = 2,2", &["--check", "B:d A:rr"]).out.contains("only the goal's pieces may cross a gate"));
-    // With a colon it is a remark, as in release 0.1.
-    let remarked = run("Gates: 2,2", &[]);
-    assert!(remarked.out == "2\n" && remarked.err.contains("gates ="), "{}", remarked.err);
+    run("Gates: 2,2", &[]).assert_refused("gates = ROW,COLUMN");
     for (line, cause) in [
         ("gates = 2,1", "is a wall"),
         ("gates = 1,2", "does not name"),

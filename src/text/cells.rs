@@ -147,18 +147,15 @@ impl Grid {
     /// For rows in which no space is a cell.
     fn fit_equal_rows(&mut self) -> Result<(), InputError> {
         let is_packed = self.block.is_plain && self.style != Style::Words;
-        let mut cols = self.block.size.filter(|_| self.block.len() > 1).map(|size| size.cols);
-        for (row, text) in self.block.rows().enumerate() {
-            let width = if is_packed { text.len() } else { self.split(text).len() };
-            if row == 0 && self.block.rows().nth(1).is_some_and(|below| below.len() == text.len()) {
-                // The size line is the odd one out.
-                cols = None;
-            }
-            if width != *cols.get_or_insert(width) {
-                return Err(self.uneven_row(row, cols.unwrap_or(width)));
-            }
+        let width = |text: &str| if is_packed { text.len() } else { self.split(text).len() };
+        // The first two rows and the size line, or else the third row, vote, so that the odd one gets the blame.
+        let top: Vec<usize> = self.block.rows().take(3).map(width).collect();
+        let third_voice = self.block.size.map(|size| size.cols).or(top.get(2).copied());
+        let cols = third_voice.filter(|cols| top.get(1) == Some(cols)).or(top.first().copied()).unwrap_or(0);
+        if let Some(row) = self.block.rows().position(|text| width(text) != cols) {
+            return Err(self.uneven_row(row, cols));
         }
-        self.span = 0..cols.unwrap_or(0);
+        self.span = 0..cols;
         if is_packed { Ok(()) } else { self.check_indents() }
     }
 
@@ -352,6 +349,7 @@ fn style_of(block: &Block, spaces: Spaces) -> Result<Style, InputError> {
     match spaces {
         Spaces::Nowhere => Ok(Style::Simple),
         Spaces::Outline | Spaces::Inside if is_even => Ok(Style::Simple),
+        Spaces::Floor if is_even && block.size.is_some_and(|size| size.cols == first.1) => Ok(Style::Simple),
         _ => style_with_spaces(block, spaces),
     }
 }

@@ -253,7 +253,7 @@ impl<'a> File<'a> {
                 rows::read(&mut self.lines, &self.alphabet, bounds)
             }
         };
-        self.read_below(Above::Rows { had_header: !headers.is_empty() }, false);
+        self.read_below(Above::Rows { had_header: !headers.is_empty() || expected.is_some() }, false);
         let mut block = block?;
         block.size = stated;
         let first_width = block.rows().next().map_or(0, width);

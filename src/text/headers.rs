@@ -14,6 +14,9 @@ const LONGEST: usize = 200;
 /// More digits that could be marks are a row.
 const MOST_DIGITS: usize = 5;
 
+/// More digits that could be marks count the cases only if size lines follow.
+const MOST_DIGITS_OF_CASES: usize = 3;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Header {
     Size(Size),
@@ -62,10 +65,11 @@ pub(super) fn header(lines: &mut Lines<'_>, alphabet: &Alphabet) -> Result<Optio
     } else if below_width == own_width && is_numeric(&below) && pair(&below).is_none() {
         false
     } else {
+        let is_above_size_line = pair(&below).is_some() && words(&below).nth(1).is_some();
+        let is_side = value == below_width && below_width != own_width;
         // A first row that lacks a cell is a slip.
-        !has_only_marks
-            || pair(&below).is_some() && words(&below).nth(1).is_some()
-            || below_width != own_width && (value == below_width || below_width > own_width + 1)
+        let is_too_short_for_a_row = own_width <= MOST_DIGITS_OF_CASES && below_width > own_width + 1;
+        !has_only_marks || is_above_size_line || is_side || is_too_short_for_a_row
     };
     Ok(is_header.then_some(Header::Number(value)))
 }

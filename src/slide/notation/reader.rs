@@ -133,7 +133,7 @@ impl Reader {
             return Err(file
                 .abandon("lines of tiles are a start and a goal only if there are two")
                 .settled_by(Setting::Goal));
-        } else if !is_one_line {
+        } else if !is_one_line && !is_indexed {
             file.refuse_further_rows()?;
         }
         let (start, goal) = match second {

@@ -132,9 +132,11 @@ pub(super) fn puzzle(
             .error("this frame has no gap for the exit: remove the frame, or draw the gap as an empty cell"));
     }
     let can_choose = puzzle.pieces.iter().any(|car| car.axis() == Some(exit.axis()));
-    let refuse = |cell: Cell, message: String| {
-        names.tokens[cell.index(cols)].error(message).settled_by(can_choose.then_some(Setting::Car))
-    };
+    let line = if exit.axis() == Direction::Right { "row" } else { "column" };
+    if !can_choose {
+        return Err(names.tokens[0].error(format!("a car must lie along a {line}, since the exit is at the {exit}")));
+    }
+    let refuse = |cell: Cell, message: String| names.tokens[cell.index(cols)].error(message).settled_by(Setting::Car);
     let red = match &rules.car {
         Some(name) => puzzle
             .piece_called(name)
@@ -144,7 +146,6 @@ pub(super) fn puzzle(
     let red = red.map_err(|message| refuse(Cell::new(0, 0), message))?;
     let car = &puzzle.pieces[red];
     if car.axis() != Some(exit.axis()) {
-        let line = if exit.axis() == Direction::Right { "row" } else { "column" };
         return Err(refuse(
             car.anchor,
             format!("car {} must lie along a {line}, since the exit is at the {exit}", car.name),
