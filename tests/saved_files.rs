@@ -54,6 +54,9 @@ fn files_that_invite_a_misreading() {
     expect(". . . top\n. . .\n. . .", "dominoes", 2, "", "line 1");
     expect("AAB. top\nCC..\n\n....\n..AA", "slide", 2, "", "line");
     expect("'.' '.'\n'.' '.'", "dominoes", 0, "2", "^$");
+    expect("3\n 1\t2  3\n 4  0  5\n 7  8  6", "slide --goal blank-last", 0, "2", "");
+    expect("S.#\n..X", "route", 2, "", "--marks 'target=X'");
+    expect("3 3\n0 0\n2 2\n...\n...\n...", "route", 2, "", "from = ROW,COLUMN");
     expect("3,0,0\n4,4,2\n0,0", "cave", 2, "", "line 3.*short row");
 }
 

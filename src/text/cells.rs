@@ -18,7 +18,7 @@ use std::ops::Range;
 use super::InputError;
 use super::block::{Block, Form, SizeLine};
 use super::marks::{Role, SPACE};
-use super::words::{is_separator, letters, placed_words, unquoted, without_fraction};
+use super::words::{is_numeric, is_separator, letters, placed_words, unquoted, without_fraction};
 use crate::grid::{Size, check_size};
 
 /// Where a space may be a cell.
@@ -327,13 +327,12 @@ fn style_of(block: &Block, spaces: Spaces) -> Result<Style, InputError> {
     if let Some(delimiter) = [';', ',', '\t'].into_iter().find(is_used) {
         for (row, text) in block.rows().enumerate() {
             let is_row = |(_, field): &(usize, &str)| unquoted(field).trim().contains(is_separator);
-            if let Some((column, _)) = fields(text, delimiter).find(is_row) {
-                return Err(block.error(
-                    row,
-                    column,
-                    "cells are parted in two ways: put each row on a line of its own",
-                ));
+            let Some((column, _)) = fields(text, delimiter).find(is_row) else { continue };
+            // Numbers are aligned with tabs and spaces alike.
+            if delimiter == '\t' && block.rows().all(is_numeric) {
+                return Ok(Style::Simple);
             }
+            return Err(block.error(row, column, "cells are parted in two ways: put each row on a line of its own"));
         }
         return Ok(Style::Delimited(delimiter));
     }
@@ -374,7 +373,7 @@ fn style_with_spaces(block: &Block, spaces: Spaces) -> Result<Style, InputError>
     let (drawn, lattice) = (Style::Drawn { first: 0, stride: 1 }, Style::Drawn { first, stride: 2 });
     let is_lattice = stride == 2 && has_three_in_a_row;
     let has_packed_row = || block.rows().any(|row| row.trim().len() > 1 && !row.trim().contains(' '));
-    let has_long_number = || block.rows().any(|row| super::words::is_numeric(row) && row.trim().contains(' '));
+    let has_long_number = || block.rows().any(|row| is_numeric(row) && row.trim().contains(' '));
     Ok(match spaces {
         Spaces::Floor if stride <= 1 => drawn,
         Spaces::Floor if is_lattice && has_hole => lattice,

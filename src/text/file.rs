@@ -16,6 +16,9 @@ use super::words::{pair, tidy, width};
 use super::{InputError, Job, Lines, Marks, Setting, literal};
 use crate::grid::{Size, check_size};
 
+const NUMBERS_BELOW_SIZE: &str = "two numbers follow this size line in place of a row: if they are an end, write \
+    \"from = ROW,COLUMN\" or \"to = ROW,COLUMN\", counted from 1, above the size line";
+
 /// How a job's files are read.
 pub(crate) struct Syntax<'a> {
     /// The jobs that its files may name. The first decides what marks mean.
@@ -231,9 +234,12 @@ impl<'a> File<'a> {
         if let Some(SizeLine { rows, cols, line }) =
             stated.filter(|size| rows::is_at_size_line(&mut self.lines, size.cols))
         {
-            // A file of sizes alone would be refused line by line.
-            let error = check_size(rows, cols, usize::MAX)
-                .map_or_else(|cause| InputError::at(line, 1, cause), |()| self.cut_short(rows, 0, line));
+            let error = match check_size(rows, cols, usize::MAX) {
+                Err(cause) => InputError::at(line, 1, cause),
+                Ok(()) if self.alphabet.job == Job::Route => InputError::at(line, 1, NUMBERS_BELOW_SIZE),
+                Ok(()) => self.cut_short(rows, 0, line),
+            };
+            // The rest is given up, or else a file of sizes alone would be refused line by line.
             self.lead = Lead::default();
             return Err(error);
         }

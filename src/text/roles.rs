@@ -238,10 +238,13 @@ impl Alphabet {
             return error.settled_by(Setting::Free);
         }
         let lacks = |role: &Role| self.roles().contains(role) && !roles.contains(&Some(*role));
+        let looks_like_a_wall = OTHER_WALLS.contains(&mark);
+        let ends =
+            if TARGET_LETTERS.contains(mark) { [Role::Target, Role::Start] } else { [Role::Start, Role::Target] };
         let likely = match usage.second {
             _ if mark == SPACE => Some(Role::Floor),
-            None if !OTHER_WALLS.contains(&mark) => [Role::Start, Role::Target].into_iter().find(lacks),
-            _ => Some(Role::Floor).filter(|role| lacks(role) && !OTHER_WALLS.contains(&mark)),
+            None if !(looks_like_a_wall && lacks(&Role::Wall)) => ends.into_iter().find(lacks),
+            _ => Some(Role::Floor).filter(|role| lacks(role) && !looks_like_a_wall),
         };
         error.settled_by_marks(likely.unwrap_or(Role::Wall).given_to(mark))
     }
