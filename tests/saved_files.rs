@@ -57,6 +57,9 @@ fn files_that_invite_a_misreading() {
     expect("3\n 1\t2  3\n 4  0  5\n 7  8  6", "slide --goal blank-last", 0, "2", "");
     expect("S.#\n..X", "route", 2, "", "--marks 'target=X'");
     expect("3 3\n0 0\n2 2\n...\n...\n...", "route", 2, "", "from = ROW,COLUMN");
+    expect("#DIV/0!,1,0\n2,0,0\n0,0,3", "cave", 2, "", "line 1");
+    expect("S,.,.,first\n.,#,.,second\n.,.,T,third", "route", 2, "", "line 1");
+    expect("2E+00,4E+00,0E+00\n1E+00,3E+00,1E+00", "cave", 0, "1", "^$");
     expect("3,0,0\n4,4,2\n0,0", "cave", 2, "", "line 3.*short row");
 }
 

@@ -212,7 +212,7 @@ fn is_text_among_marks(text: &str, neighbour: Option<&str>, alphabet: &Alphabet)
     !is_row_with_a_typo && !is_row_with_letters
 }
 
-/// Whether a text begins or ends with as many cells as `row` has. `110101 top` is a row with a word beside it.
+/// Whether a text with a word in it is still a row like `row`, as `110101 top` and `#N/A,1,0,1` are.
 fn holds_row_like(text: &str, row: &str, alphabet: &Alphabet) -> bool {
     if pair(row).is_some() || lone_number(row).is_some_and(|number| number < 10) {
         return false;
@@ -221,12 +221,15 @@ fn holds_row_like(text: &str, row: &str, alphabet: &Alphabet) -> bool {
         Job::Slide => !word.contains(char::is_lowercase),
         _ => letters(word).all(|letter| alphabet.could_be_mark(letter)),
     };
-    let is_spaced = words(row).nth(1).is_some();
-    let cell_count = |word: &str| if is_spaced { 1 } else { letters(word).count() };
     let all_words: Vec<&str> = words(text).collect();
-    let leading: usize = all_words.iter().copied().take_while(is_cells).map(cell_count).sum();
-    let trailing: usize = all_words.iter().copied().rev().take_while(is_cells).map(cell_count).sum();
-    all_words.len() > 1 && has_word(text, |_| false) && leading.max(trailing) >= width(row).max(2)
+    let cell_words = all_words.iter().copied().filter(is_cells);
+    let is_spaced = words(row).nth(1).is_some();
+    // Where cells are parted, the word may stand in place of one.
+    let (found, wanted) = match is_spaced {
+        true => (cell_words.count(), width(row) - 1),
+        false => (cell_words.flat_map(letters).count(), width(row)),
+    };
+    all_words.len() > 1 && found >= wanted.max(2)
 }
 
 /// Among sliding blocks any text could be a row, so it goes by the shape of the row beside it.
@@ -285,11 +288,11 @@ impl Lines<'_> {
             return Ok(true);
         }
         let is_bare = line.text.trim() == "#";
-        let own_width = width(&line.text);
         let has_digits = alphabet.job == Job::Slide || alphabet.could_be_mark("0");
         if !(has_digits || is_bare) || line.has_inner_wall() {
             return Ok(false);
         }
+        let own_text = line.text.clone();
         let mut has_prose = false;
         for skip in 1..LONGEST_COMMENT {
             let Some(below) = self.peek(skip)? else { break };
@@ -298,8 +301,10 @@ impl Lines<'_> {
             } else if has_digits && !below.text.contains('#') && is_numeric(&tidy(&below.text)) {
                 // Among sliding blocks `#` is a wall, so a row that is one cell off may be a mistyped one.
                 let slack = usize::from(alphabet.job == Job::Slide);
-                let has_other_width = width(&tidy(&below.text)).abs_diff(own_width) > slack;
-                return Ok(has_prose || has_other_width || alphabet.job == Job::Cave);
+                let row = tidy(&below.text);
+                let has_other_width = width(&row).abs_diff(width(&own_text)) > slack;
+                let is_no_row = alphabet.job == Job::Cave && !holds_row_like(&own_text, &row, alphabet);
+                return Ok(has_prose || has_other_width || is_no_row);
             } else if !has_prose || below.remark().is_none() {
                 break;
             }

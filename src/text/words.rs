@@ -95,7 +95,8 @@ pub(super) fn is_numeric(text: &str) -> bool {
 /// A whole number that is printed as a float, such as `1.`, `1.0` or `1.200e+01`, as its digits. Any other word stays as
 /// it is.
 pub(crate) fn without_fraction(word: &str) -> Cow<'_, str> {
-    let is_float = word.contains('.') && word.trim_start_matches('-').starts_with(|ch: char| ch.is_ascii_digit());
+    let is_float =
+        word.contains(['.', '+']) && word.trim_start_matches('-').starts_with(|ch: char| ch.is_ascii_digit());
     match is_float.then(|| word.parse::<f64>()) {
         Some(Ok(value)) if value.fract() == 0.0 => Cow::Owned(value.to_string()),
         _ => Cow::Borrowed(word),
