@@ -133,7 +133,7 @@ fn boards_of_any_size_work_and_a_space_too_large_ends_in_a_bound() {
     let wide = format!("AB{0}\n..{0}\n\n..{0}\n{0}.A", ".".repeat(40));
     gridwit(&["slide", "--metric", "slides"], wide).assert(0, "2\n");
     let fifteen = "ONML\nKJIH\nGFED\nCAB.\n\nABCD\nEFGH\nIJKL\nMNO.";
-    let reply = gridwit(&["slide", "--json", "--memory-limit", "8MiB"], fifteen).json();
+    let reply = gridwit(&["slide", "--json", "--memory-limit", "8MiB", "--time-limit", "1s"], fifteen).json();
     assert!(reply["status"] == "unknown" && reply["lower_bound"].as_u64() > Some(10), "{reply}");
 }
 
