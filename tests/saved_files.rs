@@ -60,6 +60,7 @@ fn files_that_invite_a_misreading() {
     expect("#DIV/0!,1,0\n2,0,0\n0,0,3", "cave", 2, "", "line 1");
     expect("S,.,.,first\n.,#,.,second\n.,.,T,third", "route", 2, "", "line 1");
     expect("2E+00,4E+00,0E+00\n1E+00,3E+00,1E+00", "cave", 0, "1", "^$");
+    expect("N=2 M=4\n....\n....", "dominoes", 2, "", "may be a setting");
     expect("3,0,0\n4,4,2\n0,0", "cave", 2, "", "line 3.*short row");
 }
 

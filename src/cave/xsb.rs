@@ -36,6 +36,9 @@ fn is_xsb(ch: char) -> bool {
 
 /// A row, perhaps a mistyped one, as against a title such as `#12` or `# Easy ones`.
 pub(super) fn starts(line: &Line) -> bool {
+    if !line.text.bytes().any(|byte| b"#@$-_.".contains(&byte)) {
+        return false;
+    }
     let text = without_comment(line).trim();
     let marks = text.chars().filter(|ch| "#@$".contains(*ch)).count();
     let foreign = text.chars().filter(|&ch| !is_xsb(ch)).count();

@@ -1,9 +1,12 @@
 //! The rows of one grid as text, before they are split into cells.
 
-use super::InputError;
 use super::data::Row;
 use super::words::is_plain;
+use super::{InputError, Line};
 use crate::grid::{Size, check_size};
+
+/// Room for a small grid, so that a file of many takes few allocations.
+const SMALL_BLOCK_BYTES: usize = 128;
 
 /// How much the text of a block says about its cells.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -46,6 +49,37 @@ impl SizeLine {
     }
 }
 
+/// What may stand between cells of one byte, for rows to be kept without it.
+const EVEN_SEPARATORS: [&str; 5] = [", ", " ", ",", ";", "\t"];
+
+/// How a line is spelt that is nothing but cells of one byte, evenly parted, as `010` and `0, 1, 0` are.
+#[derive(Clone, Copy)]
+struct Spelling {
+    separator: &'static str,
+    /// The bytes of the line.
+    length: usize,
+}
+
+impl Spelling {
+    /// The only spelling that a line could have.
+    fn of(text: &str) -> Self {
+        let after_first = text.get(1..).unwrap_or_default();
+        let is_used = |separator: &&str| after_first.strip_prefix(separator).is_some_and(|rest| !rest.is_empty());
+        Self { separator: EVEN_SEPARATORS.into_iter().find(is_used).unwrap_or_default(), length: text.len() }
+    }
+
+    /// The bytes from one cell to the next.
+    fn stride(self) -> usize {
+        1 + self.separator.len()
+    }
+
+    fn has_separators(self, text: &str) -> bool {
+        let stands_everywhere =
+            |(at, expected): (usize, u8)| text.bytes().skip(1 + at).step_by(self.stride()).all(|byte| byte == expected);
+        self.separator.bytes().enumerate().all(stands_everywhere)
+    }
+}
+
 /// Rows in one string, so that a large grid takes about a byte a cell.
 pub(crate) struct Block {
     /// Each row ends with a line feed.
@@ -55,6 +89,8 @@ pub(crate) struct Block {
     pub form: Form,
     /// Whether every byte of every row is a cell.
     pub(super) is_plain: bool,
+    /// That of every line, if they are all alike. Their separators are then left out of `text`.
+    spelling: Option<Spelling>,
     pub size: Option<SizeLine>,
     /// The line of a comment between two rows, which may have been meant to part two grids.
     pub(super) inner_comment: Option<usize>,
@@ -63,7 +99,16 @@ pub(crate) struct Block {
 impl Block {
     pub fn new(form: Form) -> Self {
         let is_plain = matches!(form, Form::Lines | Form::Strings);
-        Self { text: String::new(), rows: 0, origins: Vec::new(), form, is_plain, size: None, inner_comment: None }
+        Self {
+            text: String::with_capacity(SMALL_BLOCK_BYTES),
+            rows: 0,
+            origins: Vec::new(),
+            form,
+            is_plain,
+            spelling: None,
+            size: None,
+            inner_comment: None,
+        }
     }
 
     /// Takes an array, whose first row counts as line `top`. None of its rows is ever a size line or a title.
@@ -88,13 +133,55 @@ impl Block {
 
     /// Adds a row that stands in `line` after `offset` characters.
     pub fn push(&mut self, line: usize, offset: usize, row: &str) {
+        self.restore_separators();
+        self.is_plain = self.is_plain && is_plain(row);
+        self.text.push_str(row);
+        self.end_row(line, offset);
+    }
+
+    /// Adds a line if it is spelt like all before it, and says whether it is. Most rows of most files take this short cut.
+    pub(super) fn push_if_alike(&mut self, line: &Line) -> bool {
+        let spelling = if self.rows == 0 { Some(Spelling::of(&line.text)) } else { self.spelling };
+        let Some(spelling) = spelling.filter(|spelling| spelling.length == line.text.len()) else { return false };
+        let start = self.text.len();
+        if spelling.separator.is_empty() {
+            self.text.push_str(&line.text);
+        } else {
+            self.text.extend(line.text.bytes().step_by(spelling.stride()).map(char::from));
+        }
+        if !is_plain(&self.text[start..]) || !spelling.has_separators(&line.text) {
+            self.text.truncate(start);
+            return false;
+        }
+        self.spelling = Some(spelling);
+        self.end_row(line.number, 0);
+        true
+    }
+
+    /// Whether its lines have separators that `text` lacks.
+    pub(super) fn is_compacted(&self) -> bool {
+        self.spelling.is_some_and(|spelling| !spelling.separator.is_empty())
+    }
+
+    /// Makes `text` the lines as they were written.
+    pub(super) fn restore_separators(&mut self) {
+        let Some(spelling) = self.spelling.take().filter(|spelling| !spelling.separator.is_empty()) else { return };
+        let mut text = String::with_capacity(self.rows * (spelling.length + 1));
+        for row in self.rows() {
+            let spelt = row.chars().flat_map(|cell| std::iter::once(cell).chain(spelling.separator.chars()));
+            text.extend(spelt.take(spelling.length));
+            text.push('\n');
+        }
+        self.text = text;
+        self.is_plain = false;
+    }
+
+    fn end_row(&mut self, line: usize, offset: usize) {
         let follows =
             self.origins.last().is_some_and(|last| (last.line + self.rows - last.row, last.offset) == (line, offset));
         if !follows {
             self.origins.push(Origin { row: self.rows, line, offset });
         }
-        self.is_plain = self.is_plain && is_plain(row);
-        self.text.push_str(row);
         self.text.push('\n');
         self.rows += 1;
     }
@@ -117,7 +204,8 @@ impl Block {
     /// The line and column in the file of a column of a row.
     pub fn place(&self, row: usize, column: usize) -> (usize, usize) {
         let origin = &self.origins[self.origins.partition_point(|origin| origin.row <= row) - 1];
-        (origin.line + row - origin.row, origin.offset + column)
+        let stride = self.spelling.map_or(1, Spelling::stride);
+        (origin.line + row - origin.row, origin.offset + (column - 1) * stride + 1)
     }
 
     pub fn error(&self, row: usize, column: usize, message: impl Into<String>) -> InputError {

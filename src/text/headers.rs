@@ -28,7 +28,7 @@ pub(super) enum Header {
 pub(super) fn header(lines: &mut Lines<'_>, alphabet: &Alphabet) -> Result<Option<Header>, InputError> {
     let Some(line) = lines.peek(0)?.filter(|line| line.text.len() <= LONGEST) else { return Ok(None) };
     let text = without_comment(&line.text);
-    let has_only_marks = || alphabet.job == Job::Slide || cells(text).all(|cell| alphabet.could_be_mark(cell));
+    let has_only_marks = || alphabet.job == Job::Slide || alphabet.has_only_marks(text);
     if let Some(size) = pair(text) {
         let is_no_board = size.0 == 0
             || size.1 == 0

@@ -3,8 +3,7 @@
 use super::roles::Alphabet;
 use super::settings::{Key, Stated};
 use super::words::{
-    cells, has_word, is_numeric, is_plain, is_separator, letters, lone_number, number, pair, tidy, width,
-    without_fraction, words,
+    cells, has_word, is_numeric, is_plain, is_separator, letters, lone_number, number, pair, tidy, width, words,
 };
 use super::{InputError, Job, Line, Lines, literal};
 
@@ -41,6 +40,9 @@ const REMARK_KEYS: [&str; 27] = [
     "url",
     "website",
 ];
+
+const SETTING_OR_CELLS: &str = "this line may be a setting or cells: write a setting as \"name = value\" with a known \
+    name, or start a title with \"Title:\"";
 
 const START_WORDS: [&str; 4] = ["start", "initial", "init", "begin"];
 const GOAL_WORDS: [&str; 5] = ["goal", "target", "end", "final", "finish"];
@@ -166,8 +168,11 @@ impl Line {
             Key::called(first).is_some_and(|key| !matches!(key, Key::From | Key::To)) || text.starts_with("red car");
         let has_cells = numbers > 2
             || (numbers == 2 && (text.contains(',') || heading(first).is_some() || Key::called(first).is_some()));
-        if (is_key && words(&text).nth(1).is_some()) || has_cells {
-            return Err(self.error(1, "this line may be a setting or cells: write a setting as \"name = value\", or start a title with \"Title:\""));
+        let has_value = text.split_once('=').is_some_and(|(name, value)| {
+            name.trim_end().ends_with(char::is_alphabetic) && value.trim_start().starts_with(char::is_alphanumeric)
+        });
+        if (is_key && words(&text).nth(1).is_some()) || has_cells || has_value {
+            return Err(self.error(1, SETTING_OR_CELLS));
         }
         Ok(())
     }
@@ -189,7 +194,7 @@ impl Line {
 
 /// On a board of marks, text is what has few of them.
 fn is_text_among_marks(text: &str, neighbour: Option<&str>, alphabet: &Alphabet) -> bool {
-    if cells(text).all(|cell| alphabet.could_be_mark(&without_fraction(cell))) {
+    if alphabet.has_only_marks(text) {
         return false;
     }
     let characters = || words(text).flat_map(letters);

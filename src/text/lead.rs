@@ -5,7 +5,7 @@ use super::kinds::{Heading, Label, Remark, heading};
 use super::roles::Alphabet;
 use super::settings::{Key, Stated};
 use super::titles::{Caption, Gap};
-use super::words::{cells, has_word, is_numeric, lone_number, pair, width};
+use super::words::{has_word, is_numeric, lone_number, pair, width};
 use super::{InputError, Job, Line, Lines, Marks, literal};
 
 /// Whether a puzzle in a notation that only one job knows begins after that many more lines. It takes none of them.
@@ -215,6 +215,10 @@ impl LeadReader<'_, '_> {
             return Ok(true);
         }
         let job = self.alphabet.job;
+        let is_row = |line: &Line| job != Job::Slide && self.alphabet.has_only_marks(&line.text);
+        if !is_among_xsb && self.lines.peek(0)?.is_some_and(is_row) {
+            return Ok(false);
+        }
         let below = self.lines.content_below(1)?.filter(|(_, below)| below.could_be_row(job));
         let below = below.map(|(skip, below)| (skip == 1, below.text.clone()));
         let line = self.lines.peek(0)?.expect("the line was seen");
@@ -237,18 +241,18 @@ impl LeadReader<'_, '_> {
         if self.alphabet.job != Job::Cave {
             return Ok(false);
         }
-        let line = self.lines.peek(0)?.expect("the line was seen");
-        let is_size = pair(&line.text).is_some() && !line.text.contains(['x', '×']);
-        let is_digits = is_numeric(&line.text)
-            && (lone_number(&line.text).is_some() || width(&line.text) > 1 && line.text.contains([' ', ',']));
-        let has_only_marks = cells(&line.text).all(|cell| self.alphabet.could_be_mark(cell));
-        let has_ends = line.text.contains('2') && line.text.contains('3');
-        let is_cave = is_digits && has_only_marks && has_ends && width(&line.text) > 4;
-        Ok(match self.lines.content_below(1)? {
-            _ if is_size || is_cave => false,
-            Some((skip, _)) => self.is_at_own_notation(skip)? || (self.above == Above::OwnNotation && !is_digits),
-            None => self.above == Above::OwnNotation,
-        })
+        let skip = self.lines.content_below(1)?.map(|(skip, _)| skip);
+        let is_above_level = skip.map_or(Ok(false), |skip| self.is_at_own_notation(skip))?;
+        if !is_above_level && self.above != Above::OwnNotation {
+            return Ok(false);
+        }
+        let text = &self.lines.peek(0)?.expect("the line was seen").text;
+        let is_size = pair(text).is_some() && !text.contains(['x', '×']);
+        let is_parted = width(text) > 1 && text.contains([' ', ',']);
+        let is_digits = is_numeric(text) && (lone_number(text).is_some() || is_parted);
+        let has_ends = text.contains('2') && text.contains('3');
+        let is_cave = is_digits && self.alphabet.has_only_marks(text) && has_ends && width(text) > 4;
+        Ok(!is_size && !is_cave && (is_above_level || skip.is_none() || !is_digits))
     }
 }
 

@@ -6,7 +6,7 @@
 use super::cells::{Grid, Spaces};
 use super::marks::{Marks, Role, SPACE};
 use super::sheet::{Sheet, Table, Usage};
-use super::words::cells;
+use super::words::{cells, without_fraction};
 use super::{Block, File, InputError, Job, Note, Setting};
 
 /// Marks that have their role wherever they stand.
@@ -59,12 +59,23 @@ impl Alphabet {
             || (self.job != Job::Cave && (OTHER_FLOORS.contains(&mark) || OTHER_WALLS.contains(&mark)))
     }
 
+    /// Whether every cell of a line could be a mark.
+    pub(super) fn has_only_marks(&self, text: &str) -> bool {
+        let is_usual = |byte: u8| self.usual_marks().iter().any(|(mark, _)| mark.as_bytes()[0] == byte);
+        // The first test is the fast one for the usual row.
+        text.bytes().all(is_usual) || cells(text).all(|cell| self.could_be_mark(&without_fraction(cell)))
+    }
+
     /// Whether a text has a mark for the floor other than the space.
     pub(super) fn has_floor_mark(&self, text: &str) -> bool {
         let given = self.given.iter().filter(|&(role, mark)| role == Role::Floor && mark != SPACE);
         let mut marks = [".", "0"].into_iter().chain(given.map(|(_, mark)| mark));
         // A single `O` or `o` may be an end.
         marks.any(|mark| text.contains(mark)) || OTHER_FLOORS.iter().any(|mark| text.matches(mark).nth(1).is_some())
+    }
+
+    fn may_have_space_as_floor(&self, block: &Block) -> bool {
+        self.given.role_of(SPACE).is_some() || (self.job == Job::Route && !self.has_floor_mark(&block.text))
     }
 
     fn spaces(&self, block: &Block) -> Spaces {
@@ -104,8 +115,11 @@ impl Alphabet {
     }
 
     /// The board of a block, with a role for every cell.
-    pub fn read(&self, block: Block, most_cells: usize, notes: &mut Vec<Note>) -> Result<Sheet, InputError> {
+    pub fn read(&self, mut block: Block, most_cells: usize, notes: &mut Vec<Note>) -> Result<Sheet, InputError> {
         self.given.check_roles(self.roles())?;
+        if block.is_compacted() && self.may_have_space_as_floor(&block) {
+            block.restore_separators();
+        }
         let spaces = self.spaces(&block);
         let is_one_column = block.size.is_some_and(|size| size.cols == 1) && !block.is_plain;
         let space_role = if matches!(self.job, Job::Cave | Job::Route) { Role::Floor } else { Role::Wall };

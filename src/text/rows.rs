@@ -7,7 +7,7 @@ use super::block::{Block, Form};
 use super::headers::{header, is_at_closing};
 use super::kinds::Remark;
 use super::roles::Alphabet;
-use super::words::{has_word, is_plain, pair, tidy, width, words};
+use super::words::{has_word, pair, tidy, width, words};
 use super::{InputError, Job, Line, Lines};
 use crate::grid::Size;
 
@@ -43,9 +43,11 @@ pub(super) fn read(lines: &mut Lines<'_>, alphabet: &Alphabet, bounds: Bounds) -
                 break;
             }
         }
+        // Among sliding blocks, a heading or a title may look like a row.
+        let is_taken = alphabet.job != Job::Slide && lines.peek(0)?.is_some_and(|line| block.push_if_alike(line));
         let kind = match &last {
-            Some(last) => next_kind(lines, alphabet, bounds.size, &block, last)?,
-            None => InBlock::Row,
+            Some(last) if !is_taken => next_kind(lines, alphabet, bounds.size, &block, last)?,
+            _ => InBlock::Row,
         };
         if kind == InBlock::End {
             break;
@@ -55,12 +57,13 @@ pub(super) fn read(lines: &mut Lines<'_>, alphabet: &Alphabet, bounds: Bounds) -
             comment.get_or_insert(line.number);
             continue;
         }
-        let row = tidy(&line.text);
-        block.push(line.number, 0, &row);
+        if !is_taken {
+            block.push(line.number, 0, &tidy(&line.text));
+        }
         block.inner_comment = comment;
         lines.mark_useful();
         if block.len() == 1 {
-            first_width = width(&row);
+            first_width = block.rows().map(width).sum();
         }
         block.check_growth(first_width, bounds.most_cells).map_err(|cause| lines.abandon(line.error(1, cause)))?;
         if bounds.is_one_line {
@@ -86,9 +89,8 @@ fn next_kind(
     last: &Line,
 ) -> Result<InBlock, InputError> {
     let Some(line) = lines.peek(0)? else { return Ok(InBlock::End) };
-    // The usual case, which must be fast.
-    if alphabet.job != Job::Slide && line.text.len() == last.text.len() && is_plain(&line.text) {
-        return Ok(InBlock::Row);
+    if line.text.is_empty() && size.is_none() {
+        return Ok(InBlock::End);
     }
     if line.has_label(alphabet.job) {
         return Ok(InBlock::End);

@@ -15,8 +15,12 @@ pub(super) fn is_separator(ch: char) -> bool {
 }
 
 /// Whether text is nothing but cells of one byte each, with no separator or punctuation. Most rows of most files are,
-/// and this test is vectorised.
+/// so the commonest marks are tried first, and both tests are vectorised.
 pub(super) fn is_plain(text: &str) -> bool {
+    let is_common = |byte: u8| (byte == b'.') | (byte == b'#') | (byte.wrapping_sub(b'0') < 10);
+    if text.bytes().fold(true, |are_common, byte| are_common & is_common(byte)) {
+        return true;
+    }
     text.bytes().fold(true, |is_plain, byte| {
         let is_punctuation = (byte == b',') | (byte == b'/') | (byte == b':') | (byte == b';') | (byte == b'=');
         let is_bracket = (byte.wrapping_sub(b'\'') < 3) | (byte | 0x20 == b'{') | (byte == b'`');
