@@ -5,7 +5,7 @@ use std::fmt;
 
 use super::kinds::heading;
 use super::settings::{Job, Key, Settings};
-use super::words::has_word;
+use super::words::{has_word, pair};
 use crate::grid::Size;
 
 /// The word before the size of a full board that is too long to draw.
@@ -100,7 +100,7 @@ impl PuzzleData {
         let has_size = is_quoted
             || is_narrow
             || is_framed
-            || lines().any(|line| has_word(line, |_| false))
+            || lines().any(|line| has_word(line, |_| false) || (cols > 2 && pair(line).is_some()))
             || (cols == 1 && texts[0].len() > 2 * rows);
         for (number, (grid, text)) in grids.iter().zip(&texts).enumerate() {
             f.write_str(if number > 0 { "\n" } else { "" })?;

@@ -104,6 +104,10 @@ fn next_kind(
         _ if !line.could_be_row(alphabet.job) => return Ok(InBlock::End),
         _ => {}
     }
+    // A sliding block may have any word as its name.
+    if alphabet.job == Job::Slide && size.is_some_and(|(_, cols)| words(&tidy(&line.text)).count() == cols) {
+        return Ok(InBlock::Row);
+    }
     let has_other_width = width(&tidy(&line.text)) != width(&tidy(&last.text));
     let has_other_look = has_other_width || line.text.trim_end().ends_with(':') || line.text.trim().contains(' ');
     let is_text = has_other_look && has_word(&line.text, |_| false) && line.is_text(Some(&last.text), true, alphabet);

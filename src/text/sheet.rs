@@ -6,7 +6,7 @@ use super::{InputError, Job};
 use crate::grid::{Size, check_size};
 
 /// Cells are compared with the common marks in runs of this many, which the compiler does with vector instructions.
-const RUN: usize = 64;
+const RUN: usize = 512;
 
 /// Where a mark stands, in reading order.
 pub(super) struct Usage {

@@ -159,3 +159,37 @@ fn a_typo_is_refused_or_changes_only_its_cell() {
     }
     report(&faults);
 }
+
+/// Names that could be taken for a size, a blank, a comment, a heading or punctuation.
+const AWKWARD_NAMES: [&str; 24] = [
+    "0", "1", "2", "3", "12", "00", "-1", "1.0", "x", "o", "X", "A", "-", "_", "@", "[", "]", "=", ":", "/", "×", "é",
+    "Goal", "small",
+];
+
+#[test]
+fn a_printed_puzzle_reads_back_whatever_its_names() {
+    let mut faults = Vec::new();
+    for seed in 0..seeds().end * 20 {
+        let rng = &mut Rng::with_seed(seed);
+        let (rows, cols) = (rng.usize(1..=3), rng.usize(1..=4));
+        let mut names = AWKWARD_NAMES.to_vec();
+        if rng.bool() {
+            names.retain(|name| name.chars().count() == 1);
+        }
+        rng.shuffle(&mut names);
+        names.truncate(rows * cols);
+        names[0] = ".";
+        let mut shuffled = || {
+            rng.shuffle(&mut names);
+            names.chunks(cols).map(<[&str]>::to_vec).collect::<Vec<_>>()
+        };
+        let Ok(puzzle) = gridwit::slide::Puzzle::from_rows(&shuffled(), &shuffled()) else { continue };
+        let text = puzzle.to_string();
+        let read = text.parse::<gridwit::slide::Puzzle>();
+        if read.as_ref() != Ok(&puzzle) {
+            faults
+                .push(format!("{text:?} {:?}", read.map(|other| other.to_string()).map_err(|error| error.to_string())));
+        }
+    }
+    report(&faults);
+}
