@@ -18,7 +18,7 @@ use std::ops::Range;
 use super::InputError;
 use super::block::{Block, Form, SizeLine};
 use super::marks::{Role, SPACE};
-use super::words::{is_separator, letters, placed_words, without_fraction};
+use super::words::{is_numeric, is_separator, letters, placed_words, unquoted, without_fraction};
 use crate::grid::{Size, check_size};
 
 /// Where a space may be a cell.
@@ -147,18 +147,15 @@ impl Grid {
     /// For rows in which no space is a cell.
     fn fit_equal_rows(&mut self) -> Result<(), InputError> {
         let is_packed = self.block.is_plain && self.style != Style::Words;
-        let mut cols = self.block.size.filter(|_| self.block.len() > 1).map(|size| size.cols);
-        for (row, text) in self.block.rows().enumerate() {
-            let width = if is_packed { text.len() } else { self.split(text).len() };
-            if row == 0 && self.block.rows().nth(1).is_some_and(|below| below.len() == text.len()) {
-                // The size line is the odd one out.
-                cols = None;
-            }
-            if width != *cols.get_or_insert(width) {
-                return Err(self.uneven_row(row, cols.unwrap_or(width)));
-            }
+        let width = |text: &str| if is_packed { text.len() } else { self.split(text).len() };
+        // The first two rows and the size line, or else the third row, vote, so that the odd one gets the blame.
+        let top: Vec<usize> = self.block.rows().take(3).map(width).collect();
+        let third_voice = self.block.size.map(|size| size.cols).or(top.get(2).copied());
+        let cols = third_voice.filter(|cols| top.get(1) == Some(cols)).or(top.first().copied()).unwrap_or(0);
+        if let Some(row) = self.block.rows().position(|text| width(text) != cols) {
+            return Err(self.uneven_row(row, cols));
         }
-        self.span = 0..cols.unwrap_or(0);
+        self.span = 0..cols;
         if is_packed { Ok(()) } else { self.check_indents() }
     }
 
@@ -214,7 +211,7 @@ impl Grid {
             // Editors drop the spaces at the end of a row, of which a gap in a wall has two. One missing cell is a slip.
             Spaces::Floor => match short_row(1..2).or_else(|| self.row_short_of_lattice(&extents)) {
                 Some(row) if self.block.size.is_none() || extents[row].marks.end == extents[row].places => {
-                    Err(self.uneven_row(row, end).settled_by_marks(Role::Floor.given_to(SPACE)))
+                    Err(self.uneven_row(row, end).explained(": fill it up with a wall, or with a space for floor"))
                 }
                 _ if self.block.size.is_some() => Ok(()),
                 _ => self.drop_floor_margins(&extents),
@@ -317,10 +314,6 @@ fn fields(text: &str, delimiter: char) -> impl Iterator<Item = (usize, &str)> {
     })
 }
 
-fn unquoted(word: &str) -> &str {
-    word.strip_prefix('\'').and_then(|rest| rest.strip_suffix('\'')).filter(|mark| !mark.is_empty()).unwrap_or(word)
-}
-
 /// The column in which a word begins, or the one after its end.
 fn edge((column, word): (usize, &str), is_end: bool) -> usize {
     if is_end { column + word.chars().count() } else { column }
@@ -334,13 +327,12 @@ fn style_of(block: &Block, spaces: Spaces) -> Result<Style, InputError> {
     if let Some(delimiter) = [';', ',', '\t'].into_iter().find(is_used) {
         for (row, text) in block.rows().enumerate() {
             let is_row = |(_, field): &(usize, &str)| unquoted(field).trim().contains(is_separator);
-            if let Some((column, _)) = fields(text, delimiter).find(is_row) {
-                return Err(block.error(
-                    row,
-                    column,
-                    "cells are parted in two ways: put each row on a line of its own",
-                ));
+            let Some((column, _)) = fields(text, delimiter).find(is_row) else { continue };
+            // Numbers are aligned with tabs and spaces alike.
+            if delimiter == '\t' && block.rows().all(is_numeric) {
+                return Ok(Style::Simple);
             }
+            return Err(block.error(row, column, "cells are parted in two ways: put each row on a line of its own"));
         }
         return Ok(Style::Delimited(delimiter));
     }
@@ -356,6 +348,7 @@ fn style_of(block: &Block, spaces: Spaces) -> Result<Style, InputError> {
     match spaces {
         Spaces::Nowhere => Ok(Style::Simple),
         Spaces::Outline | Spaces::Inside if is_even => Ok(Style::Simple),
+        Spaces::Floor if is_even && block.size.is_some_and(|size| size.cols == first.1) => Ok(Style::Simple),
         _ => style_with_spaces(block, spaces),
     }
 }
@@ -380,7 +373,7 @@ fn style_with_spaces(block: &Block, spaces: Spaces) -> Result<Style, InputError>
     let (drawn, lattice) = (Style::Drawn { first: 0, stride: 1 }, Style::Drawn { first, stride: 2 });
     let is_lattice = stride == 2 && has_three_in_a_row;
     let has_packed_row = || block.rows().any(|row| row.trim().len() > 1 && !row.trim().contains(' '));
-    let has_long_number = || block.rows().any(|row| super::words::is_numeric(row) && row.trim().contains(' '));
+    let has_long_number = || block.rows().any(|row| is_numeric(row) && row.trim().contains(' '));
     Ok(match spaces {
         Spaces::Floor if stride <= 1 => drawn,
         Spaces::Floor if is_lattice && has_hole => lattice,

@@ -5,7 +5,7 @@ use std::fmt;
 
 use super::kinds::heading;
 use super::settings::{Job, Key, Settings};
-use super::words::has_word;
+use super::words::{has_word, pair};
 use crate::grid::Size;
 
 /// The word before the size of a full board that is too long to draw.
@@ -92,13 +92,15 @@ impl PuzzleData {
         let is_quoted = lines().any(could_be_other_line);
         // A size line rules out that a row is a size, a title or a flat list, and that walls all round are a frame.
         let is_narrow = (rows == 1 || cols <= 2)
-            && lines().any(|line| line.len() > 8 || line.contains(|ch: char| ch.is_ascii_digit() || ch == ' '));
+            && texts[0]
+                .lines()
+                .any(|line| line.len() > 8 || line.contains(|ch: char| ch.is_ascii_digit() || ch == ' '));
         let is_framed =
             goal.is_none() && lines().next().is_some_and(|top| top.chars().all(|ch| ch == '#' || ch == ' '));
         let has_size = is_quoted
             || is_narrow
             || is_framed
-            || lines().any(|line| has_word(line, |_| false))
+            || lines().any(|line| has_word(line, |_| false) || (cols > 2 && pair(line).is_some()))
             || (cols == 1 && texts[0].len() > 2 * rows);
         for (number, (grid, text)) in grids.iter().zip(&texts).enumerate() {
             f.write_str(if number > 0 { "\n" } else { "" })?;

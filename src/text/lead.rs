@@ -85,7 +85,7 @@ impl LeadReader<'_, '_> {
         if let Some(Label::Heading(heading, None)) = label {
             self.lead.heading = Some(heading);
         } else if let Some(remark) = remark {
-            if self.is_row_of_spaces()? {
+            if remark == Remark::Blank && self.is_row_of_spaces()? {
                 return Ok(Some(Next::Rows));
             }
             match remark {
@@ -135,9 +135,7 @@ impl LeadReader<'_, '_> {
         let Some(blank) = self.lines.peek(0)?.filter(|line| !line.text.is_empty()).map(|line| line.text.clone()) else {
             return Ok(false);
         };
-        let is_row = |line: &&Line| {
-            line.remark().is_none() && line.label(self.alphabet.job).is_none() && pair(&line.text).is_none()
-        };
+        let is_row = |line: &&Line| line.could_be_row(self.alphabet.job) && pair(&line.text).is_none();
         let below = self.lines.peek(1)?.filter(is_row).filter(|line| !line.is_text(None, false, self.alphabet));
         Ok(below.is_some_and(|below| self.alphabet.is_row_of_spaces(&blank, &below.text)))
     }
@@ -216,7 +214,13 @@ impl LeadReader<'_, '_> {
             self.lead.headers.push((header, line_number));
             return Ok(true);
         }
-        let below = self.lines.content_below(1)?.map(|(skip, below)| (skip == 1, below.text.clone()));
+        let job = self.alphabet.job;
+        let is_row = |line: &Line| job != Job::Slide && self.alphabet.has_only_marks(&line.text);
+        if !is_among_xsb && self.lines.peek(0)?.is_some_and(is_row) {
+            return Ok(false);
+        }
+        let below = self.lines.content_below(1)?.filter(|(_, below)| below.could_be_row(job));
+        let below = below.map(|(skip, below)| (skip == 1, below.text.clone()));
         let line = self.lines.peek(0)?.expect("the line was seen");
         let is_moves = self.alphabet.job == Job::Cave && is_lurd(&line.text);
         let (touches, neighbour) =
@@ -237,16 +241,18 @@ impl LeadReader<'_, '_> {
         if self.alphabet.job != Job::Cave {
             return Ok(false);
         }
-        let line = self.lines.peek(0)?.expect("the line was seen");
-        let is_size = pair(&line.text).is_some() && !line.text.contains(['x', '×']);
-        let is_digits = is_numeric(&line.text)
-            && (lone_number(&line.text).is_some() || width(&line.text) > 1 && line.text.contains([' ', ',']));
-        let is_cave = is_digits && line.text.contains('2') && line.text.contains('3') && width(&line.text) > 4;
-        Ok(match self.lines.content_below(1)? {
-            _ if is_size || is_cave => false,
-            Some((skip, _)) => self.is_at_own_notation(skip)? || (self.above == Above::OwnNotation && !is_digits),
-            None => self.above == Above::OwnNotation,
-        })
+        let skip = self.lines.content_below(1)?.map(|(skip, _)| skip);
+        let is_above_level = skip.map_or(Ok(false), |skip| self.is_at_own_notation(skip))?;
+        if !is_above_level && self.above != Above::OwnNotation {
+            return Ok(false);
+        }
+        let text = &self.lines.peek(0)?.expect("the line was seen").text;
+        let is_size = pair(text).is_some() && !text.contains(['x', '×']);
+        let is_parted = width(text) > 1 && text.contains([' ', ',']);
+        let is_digits = is_numeric(text) && (lone_number(text).is_some() || is_parted);
+        let has_ends = text.contains('2') && text.contains('3');
+        let is_cave = is_digits && self.alphabet.has_only_marks(text) && has_ends && width(text) > 4;
+        Ok(!is_size && !is_cave && (is_above_level || skip.is_none() || !is_digits))
     }
 }
 

@@ -6,7 +6,7 @@
 use super::cells::{Grid, Spaces};
 use super::marks::{Marks, Role, SPACE};
 use super::sheet::{Sheet, Table, Usage};
-use super::words::cells;
+use super::words::{cells, without_fraction};
 use super::{Block, File, InputError, Job, Note, Setting};
 
 /// Marks that have their role wherever they stand.
@@ -59,12 +59,23 @@ impl Alphabet {
             || (self.job != Job::Cave && (OTHER_FLOORS.contains(&mark) || OTHER_WALLS.contains(&mark)))
     }
 
+    /// Whether every cell of a line could be a mark.
+    pub(super) fn has_only_marks(&self, text: &str) -> bool {
+        let is_usual = |byte: u8| self.usual_marks().iter().any(|(mark, _)| mark.as_bytes()[0] == byte);
+        // The first test is the fast one for the usual row.
+        text.bytes().all(is_usual) || cells(text).all(|cell| self.could_be_mark(&without_fraction(cell)))
+    }
+
     /// Whether a text has a mark for the floor other than the space.
     pub(super) fn has_floor_mark(&self, text: &str) -> bool {
         let given = self.given.iter().filter(|&(role, mark)| role == Role::Floor && mark != SPACE);
         let mut marks = [".", "0"].into_iter().chain(given.map(|(_, mark)| mark));
         // A single `O` or `o` may be an end.
         marks.any(|mark| text.contains(mark)) || OTHER_FLOORS.iter().any(|mark| text.matches(mark).nth(1).is_some())
+    }
+
+    fn may_have_space_as_floor(&self, block: &Block) -> bool {
+        self.given.role_of(SPACE).is_some() || (self.job == Job::Route && !self.has_floor_mark(&block.text))
     }
 
     fn spaces(&self, block: &Block) -> Spaces {
@@ -86,8 +97,11 @@ impl Alphabet {
         most_cells: usize,
         notes: &mut Vec<Note>,
     ) -> Result<Sheet, InputError> {
-        let block = file.block(None, false)?;
-        file.refuse_further_rows()?;
+        let block = file.block(None, false);
+        // The rest of a faulty grid is no puzzle of its own.
+        let further_rows = file.refuse_further_rows();
+        let block = block?;
+        further_rows?;
         let alphabet = Self { given: file.marks()?, ..*self };
         // A row that has its own start is a puzzle.
         let has_start = |row: &str| {
@@ -101,8 +115,11 @@ impl Alphabet {
     }
 
     /// The board of a block, with a role for every cell.
-    pub fn read(&self, block: Block, most_cells: usize, notes: &mut Vec<Note>) -> Result<Sheet, InputError> {
+    pub fn read(&self, mut block: Block, most_cells: usize, notes: &mut Vec<Note>) -> Result<Sheet, InputError> {
         self.given.check_roles(self.roles())?;
+        if block.is_compacted() && self.may_have_space_as_floor(&block) {
+            block.restore_separators();
+        }
         let spaces = self.spaces(&block);
         let is_one_column = block.size.is_some_and(|size| size.cols == 1) && !block.is_plain;
         let space_role = if matches!(self.job, Job::Cave | Job::Route) { Role::Floor } else { Role::Wall };
@@ -235,10 +252,13 @@ impl Alphabet {
             return error.settled_by(Setting::Free);
         }
         let lacks = |role: &Role| self.roles().contains(role) && !roles.contains(&Some(*role));
+        let looks_like_a_wall = OTHER_WALLS.contains(&mark);
+        let ends =
+            if TARGET_LETTERS.contains(mark) { [Role::Target, Role::Start] } else { [Role::Start, Role::Target] };
         let likely = match usage.second {
             _ if mark == SPACE => Some(Role::Floor),
-            None if !OTHER_WALLS.contains(&mark) => [Role::Start, Role::Target].into_iter().find(lacks),
-            _ => Some(Role::Floor).filter(|role| lacks(role) && !OTHER_WALLS.contains(&mark)),
+            None if !(looks_like_a_wall && lacks(&Role::Wall)) => ends.into_iter().find(lacks),
+            _ => Some(Role::Floor).filter(|role| lacks(role) && !looks_like_a_wall),
         };
         error.settled_by_marks(likely.unwrap_or(Role::Wall).given_to(mark))
     }

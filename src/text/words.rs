@@ -15,8 +15,12 @@ pub(super) fn is_separator(ch: char) -> bool {
 }
 
 /// Whether text is nothing but cells of one byte each, with no separator or punctuation. Most rows of most files are,
-/// and this test is vectorised.
+/// so the commonest marks are tried first, and both tests are vectorised.
 pub(super) fn is_plain(text: &str) -> bool {
+    let is_common = |byte: u8| (byte == b'.') | (byte == b'#') | (byte.wrapping_sub(b'0') < 10);
+    if text.bytes().fold(true, |are_common, byte| are_common & is_common(byte)) {
+        return true;
+    }
     text.bytes().fold(true, |is_plain, byte| {
         let is_punctuation = (byte == b',') | (byte == b'/') | (byte == b':') | (byte == b';') | (byte == b'=');
         let is_bracket = (byte.wrapping_sub(b'\'') < 3) | (byte | 0x20 == b'{') | (byte == b'`');
@@ -34,9 +38,13 @@ pub(crate) fn placed_words<'a>(text: &'a str, gaps: &'a str) -> impl Iterator<It
     })
 }
 
-/// The words of a row, between its separators.
+/// The words of a row, between its separators and without their quotes.
 pub(crate) fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(is_separator).filter(|word| !word.is_empty())
+    text.split(is_separator).filter(|word| !word.is_empty()).map(unquoted)
+}
+
+pub(super) fn unquoted(word: &str) -> &str {
+    word.strip_prefix('\'').and_then(|rest| rest.strip_suffix('\'')).filter(|mark| !mark.is_empty()).unwrap_or(word)
 }
 
 /// What a reader sees as the single characters of a text.
@@ -91,7 +99,8 @@ pub(super) fn is_numeric(text: &str) -> bool {
 /// A whole number that is printed as a float, such as `1.`, `1.0` or `1.200e+01`, as its digits. Any other word stays as
 /// it is.
 pub(crate) fn without_fraction(word: &str) -> Cow<'_, str> {
-    let is_float = word.contains('.') && word.trim_start_matches('-').starts_with(|ch: char| ch.is_ascii_digit());
+    let is_float =
+        word.contains(['.', '+']) && word.trim_start_matches('-').starts_with(|ch: char| ch.is_ascii_digit());
     match is_float.then(|| word.parse::<f64>()) {
         Some(Ok(value)) if value.fract() == 0.0 => Cow::Owned(value.to_string()),
         _ => Cow::Borrowed(word),

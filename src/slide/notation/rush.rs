@@ -61,9 +61,7 @@ pub(super) fn is_at_line(
     else {
         return Ok(false);
     };
-    let is_row = |below: &Line| {
-        below.remark().is_none() && !below.has_label(Job::Slide) && below.text.trim().len() == width && !is_line(below)
-    };
+    let is_row = |below: &Line| below.could_be_row(Job::Slide) && below.text.trim().len() == width && !is_line(below);
     Ok(options.size.is_none_or(|(rows, cols)| rows == cols)
         && (width == SIDE * SIDE || !lines.peek(skip + 1)?.is_some_and(is_row)))
 }
@@ -72,7 +70,7 @@ pub(super) fn is_at_line(
 fn lenient_cars(names: &Names, marks: &Marks) -> Option<Puzzle> {
     let mut names = names.clone();
     translate(&mut names, None, marks);
-    roles::assign(&mut names, None, marks, &mut Vec::new()).ok()?;
+    roles::assign(&mut names, None, None, marks, &mut Vec::new()).ok()?;
     cars(&names).ok()
 }
 
@@ -124,7 +122,7 @@ pub(super) fn puzzle(
     notes: &mut Vec<Note>,
 ) -> Result<Puzzle, InputError> {
     translate(&mut names, rules.car.as_deref(), marks).map_or(Ok(()), Err)?;
-    roles::assign(&mut names, None, marks, notes)?;
+    roles::assign(&mut names, None, rules.car.as_deref(), marks, notes)?;
     let exit = rules.exit;
     let mut puzzle = Puzzle { exit, ..cars(&names)? };
     let (rows, cols) = names.size();
@@ -134,9 +132,11 @@ pub(super) fn puzzle(
             .error("this frame has no gap for the exit: remove the frame, or draw the gap as an empty cell"));
     }
     let can_choose = puzzle.pieces.iter().any(|car| car.axis() == Some(exit.axis()));
-    let refuse = |cell: Cell, message: String| {
-        names.tokens[cell.index(cols)].error(message).settled_by(can_choose.then_some(Setting::Car))
-    };
+    let line = if exit.axis() == Direction::Right { "row" } else { "column" };
+    if !can_choose {
+        return Err(names.tokens[0].error(format!("a car must lie along a {line}, since the exit is at the {exit}")));
+    }
+    let refuse = |cell: Cell, message: String| names.tokens[cell.index(cols)].error(message).settled_by(Setting::Car);
     let red = match &rules.car {
         Some(name) => puzzle
             .piece_called(name)
@@ -146,7 +146,6 @@ pub(super) fn puzzle(
     let red = red.map_err(|message| refuse(Cell::new(0, 0), message))?;
     let car = &puzzle.pieces[red];
     if car.axis() != Some(exit.axis()) {
-        let line = if exit.axis() == Direction::Right { "row" } else { "column" };
         return Err(refuse(
             car.anchor,
             format!("car {} must lie along a {line}, since the exit is at the {exit}", car.name),
@@ -167,10 +166,12 @@ pub(super) fn puzzle(
 /// one elsewhere, unless it is the usual board and another car is in that lane.
 fn usual_red_car(puzzle: &Puzzle) -> Option<usize> {
     let (rows, cols) = puzzle.size();
-    let is_lying = puzzle.exit.axis() == Direction::Right;
     let points_at_exit = |car: &Piece| car.axis() == Some(puzzle.exit.axis());
-    let is_in_lane = |car: &Piece| {
-        if is_lying { car.anchor.row == (rows - 1) / 2 } else { [(cols - 1) / 2, cols / 2].contains(&car.anchor.col) }
+    // The usual exit is in the upper of two middle lanes. A board that is turned or mirrored may have it in either.
+    let is_in_lane = |car: &Piece| match puzzle.exit {
+        Side::Right => car.anchor.row == (rows - 1) / 2,
+        Side::Left => [(rows - 1) / 2, rows / 2].contains(&car.anchor.row),
+        Side::Top | Side::Bottom => [(cols - 1) / 2, cols / 2].contains(&car.anchor.col),
     };
     let named: Vec<usize> = RED_NAMES
         .iter()
