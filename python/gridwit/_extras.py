@@ -105,9 +105,7 @@ def _entries(task: Task) -> list[Entry]:
     for reading in _native.read(task.question(), task.puzzle(), True):
         data, error = reading["data"], reading["error"]
         fault = None if error is None else InputFault(error["message"], error.get("line"), error.get("column"))
-        entries.append(
-            Entry(reading["title"], _input.layout(data) if data else None, fault, tuple(reading["notes"]))
-        )
+        entries.append(Entry(reading["title"], _input.layout(data) if data else None, fault, tuple(reading["notes"])))
     return entries
 
 

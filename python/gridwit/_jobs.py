@@ -107,9 +107,8 @@ def dominoes(
 
     For a grid of 0 and 1, `free` says which is free.
     """
-    return _count(
-        _tasks.count("dominoes", board, free, size, marks=marks), mod, allowance(time_limit, memory_limit, threads, progress)
-    )
+    task = _tasks.count("dominoes", board, free, size, marks=marks)
+    return _count(task, mod, allowance(time_limit, memory_limit, threads, progress))
 
 
 def cycles(

@@ -55,10 +55,16 @@ def earlier_salts(task: Task, reading: _wire.Reading) -> list[tuple[object, ...]
     grids = [task.source, bytes(goal["text"]) if "text" in goal else goal.get("rows")]
     if data is None or not all(_is_plain(grid, data) for grid in grids) or not _was_read_alike(task, data):
         return []
+    # No earlier key holds a layout's settings.
+    if task.stated is not None and task.stated.settings:
+        return []
     salts: list[tuple[object, ...]] = [(_EarlierTask(task),)]
+    # Without that salt, neither does it hold a layout's goal, red car, exit or gates.
+    if task.stated is not None and task.job == "slide":
+        return salts
     # Release 0.1 solved the printed text, whatever that meant, and hashed a goal by how it displays.
     text = b"\n\n".join(printed(task.job, grid) for grid in grids if grid is not None)
-    as_text = Task(task.job, text, {name: value for name, value in task.options.items() if name != "goal"}, task.stated)
+    as_text = Task(task.job, text, {name: value for name, value in task.options.items() if name != "goal"})
     is_same = task.source is None or as_text.read()["data"] == data
     if is_same and not (task.job == "slide" and (reading["notes"] or _misled_release_0_1(data))):
         salts.append(())

@@ -92,21 +92,36 @@ def _pair(name: str, value: Place | None) -> str | tuple[int, ...] | None:
         raise TypeError(f"{name} must be two whole numbers, not {value!r}") from None
 
 
+def _marks_text(marks: Marks) -> str:
+    if isinstance(marks, str):
+        return marks
+    if not isinstance(marks, Mapping):
+        raise TypeError(f"marks must be a string or a mapping from roles to marks, not {marks!r}")
+    pairs = []
+    for role, given in marks.items():
+        for mark in given if isinstance(given, list | tuple | set) else [given]:
+            name = _input.name(mark)
+            if name is None or "," in name:
+                raise InputFault(f"marks: {mark!r} is no mark: a mark is a whole number, or a string without a comma")
+            pairs.append(f"{role}={name}")
+    return ",".join(pairs)
+
+
 def _task(job: str, puzzle: Puzzle | None, source: _wire.Source, options: dict[str, Any], marks: Marks | None) -> Task:
+    # A layout has been read already, so its marks are the usual ones.
     if isinstance(puzzle, Layout):
         return Task(job, source, options, puzzle)
-    if isinstance(marks, Mapping):
-        listed = {role: given if isinstance(given, list | tuple | set) else [given] for role, given in marks.items()}
-        marks = ",".join(f"{role}={mark}" for role, given in listed.items() for mark in given)
-    return Task(job, source, options | ({"marks": marks} if marks else {}))
+    return Task(job, source, options | ({"marks": _marks_text(marks)} if marks else {}))
 
 
 def cave(puzzle: Puzzle, marks: Marks | None = None) -> Task:
     return _task("cave", puzzle, _input.source(puzzle), {}, marks)
 
 
-def _board(puzzle: Puzzle | None, free: int | None) -> _wire.Source:
-    return None if puzzle is None else _input.source(puzzle, _input.name_or_flag if free is None else _input.name)
+def _board(puzzle: Puzzle | None, free: int | None, marks: Marks | None) -> _wire.Source:
+    """`True` is a free cell only where the caller says nothing else about the marks."""
+    cell = _input.name_or_flag if free is None and not marks else _input.name
+    return None if puzzle is None else _input.source(puzzle, cell)
 
 
 def route(
@@ -120,7 +135,7 @@ def route(
 ) -> Task:
     free = None if isinstance(puzzle, Layout) else free
     places = {name: _pair(name, value) for name, value in [("start", start), ("target", target), ("size", size)]}
-    return _task("route", puzzle, _board(puzzle, free), {"piece": piece, "free": free} | places, marks)
+    return _task("route", puzzle, _board(puzzle, free, marks), {"piece": piece, "free": free} | places, marks)
 
 
 def slide(
@@ -175,7 +190,7 @@ def count(
         if value and job != owner:
             raise InputFault(f"{name}= is only for {owner}")
         options |= {name: value} if value else {}
-    return _task(job, board, _board(board, free), options, marks)
+    return _task(job, board, _board(board, free, marks), options, marks)
 
 
 def of_job(job: str, puzzle: Any, **options: Any) -> Task:

@@ -34,8 +34,8 @@ class Record:
     """What became of one task.
 
     `status` is `solved`, `impossible`, `unknown` or `error`. `fields` holds, as they apply, `cost`, `plan`, `count`,
-    `core`, `plans`, `stripped`, `lower_bound`, `upper_bound`, `message`, `notes`, and a
-    made cave's `text`, `meets_wish` and `generations`.
+    `core`, `plans`, `stripped`, `lower_bound`, `upper_bound`, `message`, `notes`, and a made cave's `text`,
+    `meets_wish` and `generations`.
     """
 
     key: Any
@@ -236,9 +236,8 @@ def count(
 ) -> int:
     """The exact count: one task proves a bound, then one task finds each residue. The limits are for each task.
 
-    `pattern` is `marks`, `covers` for cycles, or `start` and `target` for paths.
-    `progress` hears the residues done and their
-    number. If a task fails, the others still finish and are recorded, and then its exception is raised.
+    `pattern` is `marks`, `covers` for cycles, or `start` and `target` for paths. `progress` hears the residues done
+    and their number. If a task fails, the others still finish and are recorded, and then its exception is raised.
     """
     task = _tasks.count(job, board, free, **pattern)
     reading, free = task.read(), task.options["free"]

@@ -49,6 +49,10 @@ def test_an_array_two_wide_keeps_its_first_row():
     assert gridwit.slide([[3, 2], [3, 8], [6, "."], [7, 5]], [[3, 2], [3, 7], [".", 6], [5, 8]]).cost == 41
 
 
+def data(*rows):
+    return {"job": None, "title": None, "rows": list(rows), "goal": None, "full": None, "settings": {}}
+
+
 def assert_typed(values, declared, unseen=frozenset()):
     """Each value has the type, and each declared field occurs."""
     for value in values:
@@ -60,17 +64,19 @@ def test_the_declared_types_are_those_of_the_rust():
     heard, free = [], _tasks.allowance()
     replies = [
         _native.ask({"cave": {"verify": True}}, b"2400\n1131", free),
-        _native.ask({"cave": {"check": {"text": "u"}}}, ["23"], free),
+        _native.ask({"cave": {"check": {"text": "u"}}}, data("23"), free),
         _native.ask({"cave": {"why": True, "reach": True}}, b"2413", free),
         _native.ask({"cave": {"count_plans": True, "strip": True}}, b"2400\n1131", free),
-        _native.ask({"dominoes": {"wanted": "reason"}}, ["..."], free),
+        _native.ask({"dominoes": {"wanted": "reason"}}, data("..."), free),
         _native.ask({"route": {"distances": True}}, b"S.T#.", free),
-        _native.ask({"slide": {"rush": True, "explore": True}}, [["A", "A", "."]], free),
-        _native.ask({"dominoes": {"wanted": "count_and_example"}}, [".."], free),
+        _native.ask({"slide": {"rush": True, "explore": True}}, data(["A", "A", "."]), free),
+        _native.ask({"dominoes": {"wanted": "count_and_example"}}, data(".."), free),
         _native.ask({"cycles": {"wanted": "example", "size": (2, 2)}}, None, free),
-        _native.ask({"cycles": {"wanted": {"samples": {"count": 1, "seed": 0}}, "covers": True}}, [".."] * 4, free),
+        _native.ask(
+            {"cycles": {"wanted": {"samples": {"count": 1, "seed": 0}}, "covers": True}}, data(*[".."] * 4), free
+        ),
         _native.ask({"paths": {"wanted": "recurrence", "size": (2, 9)}}, None, free),
-        _native.ask({"cycles": {"wanted": "moduli"}}, ["..", ".."], free),
+        _native.ask({"cycles": {"wanted": "moduli"}}, data("..", ".."), free),
         _native.ask({"cycles": {"size": (40, 40)}}, None, free),
         _native.ask({"cycles": {"size": (10_000, 14)}}, None, free | {"time_limit": 1, "progress": heard.append}),
     ]
@@ -79,9 +85,9 @@ def test_the_declared_types_are_those_of_the_rust():
     assert_typed(heard, _wire.Running)
     readings = _native.read({"slide": {}}, b"Title: t\nA.\n\n.A\ngates = 1,2\n\nA.\n\n.B", True)
     assert_typed(readings, _wire.Reading)
-    assert_typed([readings[0]["layout"]], _wire.Layout)
+    assert_typed([readings[0]["data"]], _wire.Data)
     assert_typed([readings[1]["error"]], _wire.Refusal)
-    position = _native.Position({"route": {}}, ["S.T"])
+    position = _native.Position({"route": {}}, data("S.T"))
     assert_typed([position.state()], _wire.State)
     assert_typed([position.history()], _wire.History)
     small = {"rows": 8, "cols": 8, "seed": 0, "generations": 1}

@@ -8,12 +8,19 @@ use crate::ask::count::{CountQuestion, Wanted};
 use crate::ask::route::RouteQuestion;
 use crate::ask::slide::SlideQuestion;
 use crate::ask::{AnyQuestion, Errand, PuzzleData, Question, Row};
+use crate::slide::Side;
 use crate::slide::notation::PLAIN_MARKS;
-use crate::text::{Job, Key};
+use crate::text::{Job, Key, Role};
 use crate::{Cell, InputError};
 
 /// The most rows or columns that the page shows.
 pub(super) const LONGEST_SIDE: usize = 100;
+
+/// In a document without marks, these are what they are in Rush Hour's files, unless one is the red car.
+const RUSH_MARKS: [(&str, Role); 2] = [("o", Role::Empty), ("x", Role::Wall)];
+
+/// In a document without marks, one of these is the empty cell of a board that has no other.
+const EMPTY_MARKS: [&str; 5] = ["0", "_", "x", "*", "@"];
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -37,7 +44,7 @@ pub struct Document {
     pub gates: Vec<Cell>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub covers: bool,
-    /// Where a name such as `o` would otherwise be taken for a mark.
+    /// For sliding blocks, where a name such as `o` would otherwise be taken for a mark.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub marks: String,
 }
@@ -72,7 +79,7 @@ impl Document {
         }
         let setting = |key| data.settings.get(&key).cloned().unwrap_or_default();
         let gates = data.stated_settings().find(Key::Gates).map(|gates| gates.cells()).transpose()?;
-        Ok(Self {
+        let mut document = Self {
             job: data.job.unwrap_or_default(),
             rush: data.settings.contains_key(&Key::RedCar),
             piece: setting(Key::Piece),
@@ -80,25 +87,66 @@ impl Document {
             modulus: setting(Key::Mod),
             car: setting(Key::RedCar),
             exit: setting(Key::Exit),
-            marks: setting(Key::Marks),
+            marks: String::new(),
             gates: gates.into_iter().flatten().map(|(_, gate)| gate).collect(),
             covers: data.settings.contains_key(&Key::Covers),
             title: data.title.unwrap_or_default(),
             rows: data.rows.into_iter().map(row_text).collect(),
             goal: data.goal.into_iter().flatten().map(row_text).collect(),
-        })
+        };
+        // Its names are those of pieces, and must stay so after an edit, such as ticking Rush Hour's box.
+        let mut doubtful_names = RUSH_MARKS.into_iter().map(|(name, _)| name).chain(EMPTY_MARKS);
+        if document.job == Job::Slide && doubtful_names.any(|name| document.has_name(name)) {
+            document.marks = PLAIN_MARKS.into();
+        }
+        Ok(document)
+    }
+
+    /// How often each row of sliding blocks has that name.
+    fn counts_by_row(&self, wanted: &str) -> impl Iterator<Item = usize> {
+        self.rows.iter().map(move |row| row.split(' ').filter(|&name| name == wanted).count())
+    }
+
+    fn has_name(&self, name: &str) -> bool {
+        self.counts_by_row(name).any(|count| count > 0)
+    }
+
+    /// The roles of the names of sliding blocks. They are always spelt out, so that what a link means does not depend
+    /// on the conventions by which files are read.
+    fn all_marks(&self) -> String {
+        if !self.marks.is_empty() {
+            return self.marks.clone();
+        }
+        let is_piece = |name: &str| self.rush && name == self.car;
+        let is_mark = |name: &str| self.has_name(name) && !is_piece(name);
+        let mut roles: Vec<_> = RUSH_MARKS.into_iter().filter(|&(name, _)| self.rush && is_mark(name)).collect();
+        let has_empty_cell = self.has_name(".") || roles.iter().any(|&(_, role)| role == Role::Empty);
+        let is_unused = |name: &str| roles.iter().all(|&(used, _)| used != name);
+        let candidates: Vec<_> = EMPTY_MARKS.into_iter().filter(|name| is_mark(name) && is_unused(name)).collect();
+        if let (false, &[name]) = (has_empty_cell, &candidates[..]) {
+            roles.push((name, Role::Empty));
+        }
+        let pairs = roles.into_iter().map(|(name, role)| role.given_to(name));
+        [PLAIN_MARKS.to_owned()].into_iter().chain(pairs).collect::<Vec<_>>().join(",")
+    }
+
+    /// The car that is chosen. Until one is, the page shows `X` as the red car if that points at the exit and follows no
+    /// `W`, and otherwise `A`.
+    fn red_car(&self) -> Option<&str> {
+        let exit = self.exit.trim().parse().unwrap_or_default();
+        let is_x_lying = self.counts_by_row("X").any(|count| count > 1);
+        let is_x_red = is_x_lying == matches!(exit, Side::Left | Side::Right) && !self.has_name("W");
+        let candidates = [Some(self.car.as_str()), is_x_red.then_some("X"), Some("A")];
+        candidates.into_iter().flatten().find(|name| self.has_name(name))
     }
 
     /// The question that it asks. The page keeps what other tabs and earlier edits left in it, such as gates that are
     /// off the board or the name of a car that is rubbed out, and that is left out here.
     fn data(&self) -> PuzzleData {
         let given = |text: &str, applies: bool| Some(text.trim().to_owned()).filter(|text| applies && !text.is_empty());
-        let has_name = |wanted: &str| self.rows.iter().any(|row| row.split(' ').any(|name| name == wanted));
         let (is_slide, is_rush) = (self.job == Job::Slide, self.job == Job::Slide && self.rush);
         let is_on_board = |gate: &&Cell| self.rows.get(gate.row).is_some_and(|row| gate.col < row.split(' ').count());
         let gates: Vec<String> = self.gates.iter().filter(is_on_board).map(ToString::to_string).collect();
-        // The editor gives each piece a name of its own, so there is no doubt to raise about them.
-        let marks = if !is_rush && has_name(".") { PLAIN_MARKS } else { &self.marks };
         PuzzleData {
             job: Some(self.job),
             title: Some(self.title.clone()),
@@ -110,10 +158,10 @@ impl Document {
         .with(Key::Metric, given(&self.metric, is_slide))
         .with(Key::Mod, given(&self.modulus, matches!(self.job, Job::Dominoes | Job::Cycles | Job::Paths)))
         .with(Key::Covers, given("yes", self.job == Job::Cycles && self.covers))
-        .with(Key::RedCar, given(&self.car, is_rush && has_name(&self.car)))
+        .with(Key::RedCar, self.red_car().filter(|_| is_rush))
         .with(Key::Exit, given(&self.exit, is_rush))
         .with(Key::Gates, given(&gates.join(" "), is_slide))
-        .with(Key::Marks, given(marks, is_slide))
+        .with(Key::Marks, is_slide.then(|| self.all_marks()))
     }
 
     /// The file that the command reads. A drawing that is no puzzle yet is printed as it is.

@@ -3,7 +3,7 @@
 use include_dir::{Dir, include_dir};
 
 use super::document::Document;
-use super::reading::entries;
+use super::reading::Reading;
 use crate::ask::Question;
 use crate::ask::slide::SlideQuestion;
 use crate::slide::Puzzle;
@@ -32,7 +32,7 @@ pub(super) fn gallery() -> Vec<Document> {
     for (job, folder, names) in SHELVES {
         for name in names {
             let file = PUZZLES.get_file(format!("{folder}/{name}.txt")).expect("the examples exist");
-            let examples = entries(file.contents(), &[job], usize::MAX).into_iter();
+            let examples = Reading::new(file.contents(), job).entries.into_iter();
             documents.extend(examples.map(|entry| entry.puzzle.expect("the examples are valid")));
         }
     }

@@ -25,17 +25,15 @@ pub const LARGEST_BODY: usize = 1 << 20;
 /// The most that one call may hold.
 pub const MOST_MEMORY: u64 = 1 << 30;
 
-/// The page has controls for few settings, and the others can be written into the text.
-const CONTROLS: Wording = Wording(|setting, marks| {
+/// The control that mends a board which is on the page.
+const CONTROLS: Wording = Wording(|setting, _| {
     Some(String::from(match setting {
-        Setting::Goal => "put the goal below it, after a blank line",
         Setting::Rush => "for Rush Hour, tick its box",
-        Setting::Car => "choose the red car, or name it in a last line such as \"Red car: X\"",
-        Setting::Free => "write . for a free cell and # for a forbidden one",
+        Setting::Car => "choose the red car",
         Setting::Start | Setting::Target => "place it in Edit",
-        Setting::Size => "put a line with the rows and columns above it",
-        Setting::Marks => return Some(format!("say what the marks mean in a first line such as \"marks = {marks}\"")),
-        Setting::Sizes | Setting::Modulus => return None,
+        Setting::Goal | Setting::Free | Setting::Size | Setting::Marks | Setting::Sizes | Setting::Modulus => {
+            return None;
+        }
     }))
 });
 

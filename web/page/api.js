@@ -97,6 +97,9 @@ export const play = (doc, moves, attempt) => ask("play", json({ doc, moves, atte
 /** @param {string} job the likeliest @param {Blob} file @returns {Promise<Opened>} */
 export const read = (job, file) => ask(`open/${job}`, file);
 
+/** The file that holds the whole question, for the command or for `read`. @param {Doc} doc @returns {Promise<string>} */
+export const textOf = (doc) => ask("text", json(doc));
+
 /** @param {{rows: number, cols: number, seed: number, pushes: number | null}} order @param {AbortSignal} signal @returns {Promise<Doc>} */
 export const make = (order, signal) => ask("make", json(order), signal);
 

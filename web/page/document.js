@@ -1,4 +1,4 @@
-// A puzzle as the page holds it, and its forms as text and as a link.
+// A puzzle as the page holds it, and its form as a link.
 
 /** @typedef {"cave" | "route" | "slide" | "dominoes" | "cycles" | "paths"} Job */
 /** @typedef {"rows" | "goal"} Part */
@@ -19,9 +19,10 @@
  * @property {string} [exit] its side
  * @property {[number, number][]} [gates] row and column, from 1
  * @property {boolean} [covers] whether there may be several cycles
+ * @property {string} [marks] for slide, where a name such as o would otherwise be taken for a mark
  */
 
-import { cellOf, placeOf } from "./grid.js";
+import { cellOf } from "./grid.js";
 import { JOBS } from "./jobs.js";
 
 export const LONGEST_SIDE = 100;
@@ -42,27 +43,16 @@ export const partsOf = (doc) => (doc.job === "slide" ? ["rows", "goal"] : ["rows
 export const gatesOf = (doc) => (doc.gates ?? []).map(cellOf).filter(([row, col]) => col < (doc.rows[row]?.split(" ").length ?? 0));
 
 /** Equal for documents that ask the same question. @param {Doc} doc */
-export const questionOf = ({ job, rows, goal, rush, piece, metric, modulus, car = "", exit = "", gates = [], covers = false }) =>
-  JSON.stringify([job, rows, goal, rush, piece, metric, modulus, car, exit, gates, covers]);
+export const questionOf = ({ job, rows, goal, rush, piece, metric, modulus, car = "", exit = "", gates = [], covers = false, marks = "" }) =>
+  JSON.stringify([job, rows, goal, rush, piece, metric, modulus, car, exit, gates, covers, marks]);
 
 /** @param {Doc} a @param {Doc} b */
 export const isSame = (a, b) => a.title === b.title && String(a.rows) === String(b.rows) && questionOf(a) === questionOf(b);
 
-/** The file that the command line reads. @param {Doc} doc */
-export function toText(doc) {
-  const grids = [gridOf(doc), ...(doc.job === "slide" && !doc.rush ? [gridOf(doc, "goal")] : [])];
-  const gap = grids.flat(2).some((name) => name.length > 1) ? " " : "";
-  const size = `${grids[0].length} ${grids[0][0].length}\n`;
-  const car = doc.job === "slide" && doc.rush && doc.car ? `Red car: ${doc.car}\n` : "";
-  const exit = doc.job === "slide" && doc.rush && doc.exit ? `exit = ${doc.exit}\n` : "";
-  const gates = gatesOf(doc).map((gate) => ` ${placeOf(gate)}`).join("");
-  return size + grids.map((grid) => grid.map((row) => `${row.join(gap)}\n`).join("")).join("\n") + car + exit + (gates && `gates =${gates}\n`);
-}
-
 /** Checks what came from a link or from storage. @param {any} value @returns {Doc} */
 function checked(value) {
   const doc = { title: "", goal: [], rush: false, piece: "", metric: "", modulus: "", ...value };
-  const texts = [doc.title, doc.piece, doc.metric, doc.modulus, doc.car ?? "", doc.exit ?? "", ...doc.rows, ...doc.goal];
+  const texts = [doc.title, doc.piece, doc.metric, doc.modulus, doc.car ?? "", doc.exit ?? "", doc.marks ?? "", ...doc.rows, ...doc.goal];
   if (!Object.hasOwn(JOBS, doc.job) || texts.some((text) => typeof text !== "string")) throw new Error("not a puzzle");
   if (!(doc.gates ?? []).every((/** @type {unknown[]} */ gate) => gate.length === 2 && gate.every(Number.isInteger))) throw new Error("not gates");
   if (doc.job === "slide" && doc.goal.length === 0) doc.goal = gridOf(doc).map((row) => row.map(() => ".").join(" "));

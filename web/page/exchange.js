@@ -3,8 +3,8 @@
 /** @import { Desk } from "./desk.js" */
 /** @import { Doc } from "./document.js" */
 
-import { LARGEST_FILE, make, picture, read } from "./api.js";
-import { fromFragment, gridOf, toFragment, toText } from "./document.js";
+import { LARGEST_FILE, make, picture, read, textOf } from "./api.js";
+import { fromFragment, gridOf, toFragment } from "./document.js";
 import { Errand } from "./errand.js";
 import { TYPED_IN } from "./input.js";
 import { button, control, counted, element, notify, say, sentence } from "./page.js";
@@ -29,7 +29,7 @@ async function open(desk, file, name) {
     if (file.size > LARGEST_FILE) throw new Error("the playground takes up to 1 MiB");
     const link = LINK.exec(await file.text())?.[1];
     const { docs, faults, notes } = link ? { docs: [fromFragment(link)], faults: [], notes: [] } : await read(desk.doc.job, file);
-    if (docs.length === 0) throw new Error(faults[0]);
+    if (docs.length === 0) throw new Error([faults[0], ...notes].map(sentence).join(" "));
     receive(desk, docs);
     const several = docs.length > 1 ? [`${docs.length} puzzles are on your shelf, and one is open`] : [];
     const left = faults.length > 0 ? [`${counted(faults.length, "puzzles")} could not be read: ${faults[0]}`] : [];
@@ -70,10 +70,19 @@ function download(doc, extension, file) {
   setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_WAIT);
 }
 
+/** The core prints the text, so that fails while it cannot be reached. @param {Doc} doc @param {(text: string, doc: Doc) => unknown} deliver */
+async function withText(doc, deliver) {
+  try {
+    deliver(await textOf(doc), doc);
+  } catch (error) {
+    notify(`${sentence(describe(error))} You can still copy a link.`);
+  }
+}
+
 /** @param {Desk} desk */
 function offerDownloads(desk) {
   const drawing = new Errand("drawing");
-  element("downloads").append(button("Text", () => download(desk.doc, "txt", new Blob([toText(desk.doc)]))));
+  element("downloads").append(button("Text", () => withText(desk.doc, (text, doc) => download(doc, "txt", new Blob([text])))));
   for (const format of ["svg", "png", "gif"]) {
     element("downloads").append(button(format.toUpperCase(), () => {
       const { doc, session, mode } = desk;
@@ -112,7 +121,7 @@ export function offerExchange(desk) {
   offerDownloads(desk);
   offerMaker(desk);
   const openText = (/** @type {string | undefined} */ text) => open(desk, new Blob([text ?? ""]), "That text");
-  element("copy-text").onclick = () => copy(toText(desk.doc), "Copied as text.");
+  element("copy-text").onclick = () => withText(desk.doc, (text) => copy(text, "Copied as text."));
   element("copy-link").onclick = () => {
     const isLocal = ["127.0.0.1", "localhost", "[::1]"].includes(location.hostname);
     const advice = isLocal ? " Its address is this computer, so others must paste it into a playground." : "";

@@ -7,21 +7,16 @@ import { join } from "node:path";
 import { after, test } from "node:test";
 import { gzipSync } from "node:zlib";
 import { movesOf } from "../page/api.js";
-import { toText } from "../page/document.js";
-import { GRIDWIT, SITE, serve } from "./harness.js";
+import { GRIDWIT, SITE, loadCore, serve } from "./harness.js";
 
 const server = await serve();
 after(server.stop);
 
-const core = new Function("reportProgress", `${await readFile(join(SITE, "core.js"))}; return wasm_bindgen`)(() => {});
-core.initSync({ module: await readFile(join(SITE, "core_bg.wasm")) });
+const core = await loadCore();
 
-const inCore = (route, body) => JSON.parse(Buffer.from(core.call(route, Buffer.from(JSON.stringify(body)))));
+const inCore = (route, body) => core(route, JSON.stringify(body));
 
-async function inServer(route, body) {
-  const response = await fetch(`${server.address}api/${route}`, { method: "POST", body: JSON.stringify(body) });
-  return JSON.parse((await response.text()).trim().split("\n").at(-1));
-}
+const inServer = (route, body) => server.call(route, JSON.stringify(body));
 
 let seed = 1;
 const below = (limit) => (seed = (seed * 48271) % 2147483647) % limit;
@@ -76,8 +71,7 @@ test("after any moves, hints win at the cost that the outlook promised", () => {
     if (!state.won) continue;
     // The command judges the whole game.
     const words = state.moves.map((move) => (move.piece ? `${move.piece}:${move.path}` : String(move)));
-    const options = { route: ["--piece", doc.piece || "king"], slide: ["--metric", doc.metric] }[doc.job] ?? [];
-    const { stdout } = spawnSync(GRIDWIT, [doc.job, ...options, "--check", words.join(" ")], { input: toText(doc) });
+    const { stdout } = spawnSync(GRIDWIT, [doc.job, "--check", words.join(" ")], { input: inCore("text", doc) });
     assert.deepEqual([state.cost, Number(stdout)], [promised, promised], doc.title);
   }
 });

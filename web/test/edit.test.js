@@ -14,7 +14,7 @@ everywhere("an edit makes it impossible, is undone and done again, and outlasts 
   await click("Redo");
   await page.reload();
   await see("answer", /^X$/);
-  assert.equal(await copied(), "4 6\n111131\n104040\n100101\n200000\n");
+  assert.equal(await copied(), "Title: First steps (edited)\njob = cave\n4 6\n111131\n104040\n100101\n200000\n");
 });
 
 everywhere("no example, paste, made map or link in a second tab takes a drawing away", async (user) => {
@@ -175,6 +175,32 @@ everywhere("an error is shown at its cell, by keyboard alone", async ({ page, cl
   await keys("ddrr ");
   await see("detail", /two separate groups/);
   assert.match(await page.getAttribute("#board .fault", "d"), /^M2\.5 2\.5/);
+});
+
+everywhere("a new piece is never called o or x, which Rush Hour's files use for other things", async ({ open, click, drag, rows }) => {
+  const names = [..."ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnpqrstuvw", ".", "."];
+  const grid = (cells) => [0, 10, 20, 30, 40].map((at) => cells.slice(at, at + 10).join(" "));
+  await open({ job: "slide", rows: grid(names) });
+  await click("Edit");
+  await click("New piece");
+  await drag([4, 8]);
+  assert.deepEqual(await rows(), grid(names.with(48, "y")));
+}, { screen: "desktop" });
+
+everywhere("a piece called x stays one by Rush Hour's rules, in a link and after a reload", async ({ page, see, paste, copied, newTab }) => {
+  await paste("job = slide\nAAx\n..x\n...\n\n...\n...\nAA.");
+  await see("answer", /^1$/);
+  await page.check("#rush");
+  await see("answer", /^2$/);
+  const [link, text] = [await copied("Copy a link"), await copied()];
+  await page.reload();
+  await see("answer", /^2$/);
+  const other = await newTab(link);
+  await other.see("answer", /^2$/);
+  await other.click("Cave");
+  await other.paste(`Title: Again\n${text}`);
+  await other.see("title", /Again/);
+  await other.see("answer", /^2$/);
 });
 
 everywhere("a large board is zoomed, and painted where it is touched", async ({ page, open, click, drag, rows }) => {

@@ -14,8 +14,22 @@ everywhere("the chessboard is counted, and downloaded without another solve", as
   await see("answer", /^576$/);
   await searches();
   assert.match(String(await download("SVG")), /^<svg[^]*stroke-width="0.3"/);
-  assert.equal(String(await download("Text")), `8 8\n${"........\n".repeat(8)}`);
+  assert.equal(String(await download("Text")), `Title: Chessboard\njob = cycles\nmod = 1000\n8 8\n${"........\n".repeat(8)}`);
   assert.deepEqual(await searches(), []);
+});
+
+everywhere("a downloaded text opens as the same question from another tab", async ({ page, click, see, download }) => {
+  for (const [job, example, answer] of [["Route", "Knight's corner", /^6$/], ["Paths", "Corner to corner", /^\d+$/]]) {
+    await click(job);
+    await click(example);
+    await see("answer", answer);
+    const [shown, buffer] = [await page.textContent("#answer"), await download("Text")];
+    await click("Dominoes");
+    await page.setInputFiles("#file", { name: "a.txt", mimeType: "text/plain", buffer });
+    await see("title", new RegExp(example));
+    await see("answer", new RegExp(`^${shown}$`));
+    assert.equal(await page.textContent("#jobs [aria-pressed=true]"), job);
+  }
 });
 
 everywhere("pictures of blocks have their names, and show that they are being drawn", async ({ page, open, see, download, click }) => {
@@ -85,7 +99,7 @@ everywhere("a bad text takes the answer's place until a good one comes, and all 
   await see("detail", /takes up to 1 MiB/);
   await click("Dominoes");
   await paste("0110\n1111");
-  await see("detail", /write \. for a free cell/);
+  await see("detail", /"marks = floor=0,wall=1".* read for dominoes/);
   await click("Dismiss");
   await see("answer", /^12988816$/);
 });
@@ -125,6 +139,8 @@ everywhere("solving goes on when a lost server returns", async ({ newTab }, t) =
   await lost.stop();
   await click("Slide");
   await see("detail", /does not answer.*keeps trying/);
+  await click("Copy as text");
+  await see("notice", /does not answer.*still copy a link/);
   t.after((await serve({ port: new URL(lost.address).port })).stop);
   await see("outlook", /to go/);
   await keys("h");

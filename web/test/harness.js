@@ -19,7 +19,19 @@ export async function serve({ port = 0, puzzle = [] } = {}) {
   const server = spawn(GRIDWIT, ["play", "--no-open", "--port", port, puzzle].flat(), { stdio: ["ignore", "pipe", "ignore"] });
   const [address] = await once(createInterface(server.stdout), "line");
   const ended = once(server, "exit");
-  return { address, stop: () => (server.kill(), ended) };
+  /** The reply, without the lines of progress before it. */
+  const call = async (route, body) => {
+    const response = await fetch(`${address}api/${route}`, { method: "POST", body });
+    return JSON.parse((await response.text()).trim().split("\n").at(-1));
+  };
+  return { address, call, stop: () => (server.kill(), ended) };
+}
+
+/** Loads the site's WebAssembly into this process, as a function like a server's `call`. */
+export async function loadCore() {
+  const core = new Function("reportProgress", `${await readFile(join(SITE, "core.js"))}; return wasm_bindgen`)(() => {});
+  core.initSync({ module: await readFile(join(SITE, "core_bg.wasm")) });
+  return (route, body) => JSON.parse(Buffer.from(core.call(route, Buffer.from(body))));
 }
 
 /** Serves the site under a sub-path, and knows nothing of WebAssembly. */

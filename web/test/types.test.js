@@ -38,7 +38,7 @@ async function compile(type, module, values) {
 const gallery = await (await fetch(`${server.address}api/gallery`)).json();
 
 test("documents have the page's type", async () => {
-  const read = await fetch(`${server.address}api/read/slide`, { method: "POST", body: ".AA\n...\nexit = left\ngates = 1,1" });
+  const read = await fetch(`${server.address}api/read/slide`, { method: "POST", body: "marks = wall=#\n.AA\nxx.\nexit = left\ngates = 1,1" });
   const { status, stdout } = await compile("Doc", "document.js", [...gallery, await read.json(), { ...gallery[0], covers: true }]);
   assert.equal(status, 0, stdout);
   assert.notEqual((await compile("Doc", "document.js", [...gallery, { ...gallery[0], unknown: 1 }])).status, 0);

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
 import { after, test } from "node:test";
-import { toFragment } from "../page/document.js";
+import { fromFragment, toFragment } from "../page/document.js";
 import { IS_FIREFOX, host, launch, serve } from "./harness.js";
 
 export const backEnds = { server: await serve(), site: await host() };
@@ -65,10 +65,14 @@ export async function userOf(context, address, isPhone = false) {
     }
     await (touch ? touch.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] }) : page.mouse.up());
   };
-  const copied = async (name = "Copy as text") => (await click(name), page.evaluate(() => window.copied));
+  const copied = async (name = "Copy as text") => {
+    await page.evaluate(() => delete window.copied);
+    await click(name);
+    return (await page.waitForFunction(() => window.copied)).jsonValue();
+  };
   return {
     page, errors, address, isPhone, see, click, points, drag, copied,
-    rows: async () => (await copied()).trim().split("\n").slice(1),
+    rows: async () => fromFragment(new URL(await copied("Copy a link")).hash).rows,
     keys: async (letters) => {
       for (const letter of letters) await page.keyboard.press(ARROWS[letter] ?? letter);
     },
