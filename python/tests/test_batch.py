@@ -34,6 +34,60 @@ def test_a_bad_puzzle_or_a_limit_stops_nothing(tmp_path):
     assert records["good"].fields == {"count": 1}
 
 
+def fields(job, puzzle, pool, **options):
+    (record,) = batch.solve(job, [puzzle], pool, **options)
+    assert record.status == "solved", record
+    return record.fields
+
+
+def test_plans_are_counted_and_caves_stripped_and_both_are_recorded(tmp_path):
+    cave, journal = "24004\n11311", tmp_path / "journal"
+    alone = gridwit.cave(cave, count_plans=True, strip=True)
+    assert (alone.plans, alone.stripped) == (1, "2 5\n24000\n11311\n")
+    with Counting() as pool:
+        for _ in range(2):
+            plain = fields("cave", cave, pool, journal=journal)
+            assert plain == {"cost": 2, "plan": "RRd"}
+            assert fields("cave", cave, pool, journal=journal, count_plans=True) == plain | {"plans": 1}
+            assert fields("cave", cave, pool, journal=journal, strip=True) == plain | {"stripped": alone.stripped}
+            assert pool.submitted == 3
+
+
+def test_tasks_never_share_a_file(tmp_path):
+    with Counting() as pool:
+        for job, name in [("cycles", "checkpoint"), ("cave", "proof")]:
+            with pytest.raises(ValueError, match=f"{name}= names one file"):
+                batch.solve(job, ["..\n.."], pool, **{name: tmp_path / "shared"})
+        assert fields("cycles", "..\n..", pool, checkpoint=None) == {"count": 1}
+
+
+def test_a_journal_knows_a_puzzle_in_any_form_and_tells_questions_apart(tmp_path):
+    journal, rows = tmp_path / "journal", ["S...", "....", "....", "...T"]
+    text = "\n".join(rows)
+    (knight,) = gridwit.read("route", f"piece = knight\n{text}")
+
+    def cost(puzzle, **options):
+        return fields("route", puzzle, pool, journal=journal, **options)["cost"]
+
+    with Counting() as pool:
+        assert cost(rows) == cost(f"Title: t\n4 4\n{text}") == cost(text.replace(".", "~"), marks="floor=~") == 3
+        assert pool.submitted == 1
+        assert cost(knight.puzzle) == cost(rows, piece="knight") == cost(str(knight.puzzle)) == 2
+        assert pool.submitted == 2
+        board = ["...."] * 4
+        assert fields("dominoes", board, pool, journal=journal) == {"count": 36}
+        assert fields("dominoes", board, pool, journal=journal, mod=10) == {"count": 6}
+        assert fields("cycles", board, pool, journal=journal) == {"count": 6}
+        assert fields("cycles", board, pool, journal=journal, covers=True) == {"count": 18}
+
+
+def test_an_exact_count_takes_marks_and_settings_but_no_modulus():
+    with Counting() as pool:
+        assert batch.count("cycles", "covers = yes\n" + "aaaa\n" * 4, pool, marks={"floor": "a"}) == 18
+        with pytest.raises(gridwit.InputFault, match="sets a modulus"):
+            batch.count("dominoes", "mod = 7\n..", pool)
+
+
 def test_a_rerun_resumes_after_a_torn_write(tmp_path):
     journal, texts, heard = tmp_path / "journal", [made.text for made in CAVES], []
     with Counting() as pool:

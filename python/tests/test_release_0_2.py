@@ -32,7 +32,7 @@ def right_work(pool, journal):
     assert solve("slide", TILES, np.array(TILES), "123\n456\n7.8\n", goal="blank-last") == [1, 1, 1]
     assert solve("slide", TILES, goal=[[1, 2, 3], [4, 5, 6], [7, 8, 0]], metric="steps") == [1]
     assert solve("slide", TWO_WIDE[0], goal=TWO_WIDE[1]) == [1]
-    assert solve("slide", "A..\n\n..A", "AB.\n...\n\n..A\n...", gridwit.named("eight")) == [1, 1, 31]
+    assert solve("slide", "A..\n\n..A", "AB.\n...\n\n..A\n...") == [1, 1]
     assert solve("slide", CARD, "\n".join(CARD), rush=True) == [4, 4]
     assert solve("slide", ["..AA"], rush=True, exit="left") == [1]
     assert solve("dominoes", [[0, 0], [0, 0]], free=0, mod=7) == [2]
@@ -65,3 +65,12 @@ def test_its_journal_is_used(tmp_path):
 def test_what_it_misread_is_done_again(tmp_path):
     with ThreadPoolExecutor() as pool:
         assert misread_work(pool, shutil.copy(JOURNAL, tmp_path)) == [1, 1, 11, 2, "error"]
+
+
+def test_its_answers_are_not_taken_for_a_layout_that_asks_something_else(tmp_path):
+    eight = gridwit.named("eight")
+    (modular,) = gridwit.read("cycles", "mod = 5\n" + "....\n" * 4)
+    with ThreadPoolExecutor() as pool:
+        solve = solver(pool, shutil.copy(JOURNAL, tmp_path))
+        assert solve("slide", gridwit.Layout(eight.rows, goal=eight.rows), eight) == [0, 31]
+        assert solve("cycles", modular.puzzle, covers=True) == [3]
