@@ -114,10 +114,12 @@ def read(job: Job, file: Puzzle, **options: Any) -> list[Entry]:
     return _entries(_tasks.of_job(job, file, **options))
 
 
-def echo(job: Job, file: Puzzle | None, **options: Any) -> str:
+def echo(job: Job, file: Puzzle | None = None, *, mod: int | None = None, **options: Any) -> str:
     """The puzzles of a text, a file or an array as they are understood, in text that reads back with no options."""
-    task, texts = _tasks.of_job(job, file, **options), []
-    for reading in _native.read(task.question(), task.puzzle(), True):
+    task = _tasks.of_job(job, file, **options)
+    question = task.question() if mod is None else task.question(mod=str(mod))
+    texts = []
+    for reading in _native.read(question, task.puzzle(), True):
         data, error = reading["data"], reading["error"]
         if error is not None:
             raise InputFault(error["message"], error.get("line"), error.get("column"))

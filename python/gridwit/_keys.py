@@ -53,7 +53,10 @@ def earlier_salts(task: Task, reading: _wire.Reading) -> list[tuple[object, ...]
     """The salts with which an earlier release may have recorded a right answer to this task, the later one first."""
     data, goal = reading["data"], task.options.get("goal") or {}
     grids = [task.source, bytes(goal["text"]) if "text" in goal else goal.get("rows")]
-    if data is None or not all(_is_plain(grid, data) for grid in grids) or not _was_read_alike(task, data):
+    if data is None or not _was_read_alike(task, data):
+        return []
+    texts = [grid for grid in grids if isinstance(grid, bytes)]
+    if texts and not set(map(_tidy, texts)) <= _plain_forms(task):
         return []
     # No earlier key holds a layout's settings.
     if task.stated is not None and task.stated.settings:
@@ -71,21 +74,24 @@ def earlier_salts(task: Task, reading: _wire.Reading) -> list[tuple[object, ...]
     return salts
 
 
-def _is_plain(grid: _wire.Source, data: _wire.Data) -> bool:
-    """Whether it is an array, or has only the lines that `echo` prints for the cells, with or without size lines."""
-    if not isinstance(grid, bytes):
-        return True
-    echoed = _words(_native.text({**data, "job": None}))
-    start, _, goal = "\n".join(echoed).partition("\n\n")
-    start = re.sub(r"\nRed car: .*", "", start)
-    forms = {"\n".join(echoed), start, goal}
-    unsized = {re.sub(r"(?m)(\A|(?<=\n\n))\d+[ x]\d+\n", "", form) for form in forms}
-    text = "\n".join(_words(grid.decode(errors="replace")))
-    return "=" not in text and text in forms | unsized
+def _plain_forms(task: Task) -> set[str]:
+    """The lines that `echo` prints for the start, the goal or both, with size lines or without."""
+    # Ends that are given as arguments would move the marks.
+    options = {name: value for name, value in task.options.items() if name not in ("start", "target")}
+    data = Task(task.job, task.source, options).read()["data"]
+    if data is None:
+        return set()
+    settings = {name: value for name, value in data["settings"].items() if name == "red_car"}
+    whole = _tidy(_native.text({**data, "job": None, "settings": settings}).encode())
+    start, _, goal = re.sub(r"\nRed car: .*", "", whole).partition("\n\n")
+    forms = {whole, start, goal}
+    return forms | {re.sub(r"(\A|(?<=\n\n))\d+[ x]\d+\n", "", form) for form in forms}
 
 
-def _words(text: str) -> list[str]:
-    return [" ".join(line.split()) for line in text.strip().split("\n")]
+def _tidy(text: bytes) -> str:
+    """Without the padding that lines up names."""
+    lines = text.decode(errors="replace").replace("\r\n", "\n").strip(" \n").split("\n")
+    return "\n".join(re.sub(" +", " ", line.strip(" ")) for line in lines)
 
 
 def _names(rows: Sequence[_wire.Row]) -> set[str]:

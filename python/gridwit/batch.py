@@ -86,7 +86,8 @@ def _run(call: _Call, _ticket: str) -> dict[str, Any]:
 
 def _record(key: Any, reply: dict[str, Any]) -> Record:
     fields = {name: int(value, 16) if name in ("count", "plans") else value for name, value in reply.items()}
-    return Record(key, fields.pop("status"), fields)
+    del fields["status"]
+    return Record(key, reply["status"], fields)
 
 
 def _stream(

@@ -26,7 +26,7 @@ def costs(records):
 
 
 def test_a_bad_puzzle_or_a_limit_stops_nothing(tmp_path):
-    puzzles = {"good": "..", "bad": ".x\n..", "missing": tmp_path / "none", "slow": ["." * 900] * 900}
+    puzzles = {"good": "..", "bad": ".?\n..", "missing": tmp_path / "none", "slow": ["." * 900] * 900}
     with ProcessPoolExecutor(2) as pool:
         records = {record.key: record for record in batch.solve("dominoes", puzzles, pool, time_limit=0.2)}
     statuses = {key: record.status for key, record in records.items()}

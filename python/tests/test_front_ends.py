@@ -22,7 +22,9 @@ def grid(rng, size, fixed, filler=()):
 
 
 def text(rows):
-    return f"{len(rows)} {len(rows[0])}\n" + "".join(" ".join(map(str, row)) + "\n" for row in rows)
+    """Only names that are longer than a character need spaces between them."""
+    gap = " " if any(len(str(cell)) > 1 for row in rows for cell in row) else ""
+    return f"{len(rows)}x{len(rows[0])}\n" + "".join(gap.join(map(str, row)) + "\n" for row in rows)
 
 
 @pytest.mark.parametrize("job", ["cave", "route", "slide", "dominoes", "cycles", "paths"])
@@ -91,10 +93,17 @@ def test_the_declared_types_are_those_of_the_rust():
     assert_typed([position.state()], _wire.State)
     assert_typed([position.history()], _wire.History)
     small = {"rows": 8, "cols": 8, "seed": 0, "generations": 1}
-    order = small | {"densities": (0, 0), "wish": "any", "strip": False, "unique": True, "generations": 200}
+    order = small | {
+        "densities": (0, 0),
+        "wish": "any",
+        "strip": False,
+        "unique": True,
+        "generations": 200,
+        "unlike": [],
+    }
     assert_typed([order], _wire.Order)
     board = {"size": (3, 3), "rush": False, "metric": "moves", "seed": 0, "wish": "most_moves", "generations": 3}
-    assert_typed([board], _wire.SlideOrder)
+    assert_typed([board | {"unlike": []}], _wire.SlideOrder)
     challenge = _native.make_against(small, lambda text: 0, free)
     assert_typed([challenge["rival"]], _wire.Rival)
     made = [_native.make_cave(order, free), _native.make_slide(board, free), *_native.make_suite(small, free)]

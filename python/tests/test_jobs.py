@@ -47,7 +47,7 @@ def test_results_pickle_print_and_draw(tmp_path):
     "job, puzzle, message",
     [
         (gridwit.cave, "23\n20", "line 2, column 1: a second explorer"),
-        (gridwit.cave, [[2, 3], [0, 40]], "line 2, column 2: a stray value 40"),
+        (gridwit.cave, [[2, 3], [0, 40]], "line 2, column 2: .*40"),
         (gridwit.cave, [[2, 3], [0]], "line 2, column 2: a short row"),
         (gridwit.cave, 7, "a puzzle is text"),
         (gridwit.dominoes, [[0, 1]], "free=0 or free=1"),

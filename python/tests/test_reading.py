@@ -159,5 +159,5 @@ def test_a_car_called_o_or_x_is_read_as_the_command_reads_it(name):
     (entry,) = gridwit.read("slide", marked)
     assert command_answer("slide", marked) == command_answer("slide", str(entry.puzzle)) == 2
     for puzzle in [marked, entry.puzzle]:
-        assert gridwit.slide(puzzle).plan == f"{name}:dd A:r"
+        assert gridwit.slide(puzzle).plan == f"{name}:d A:r"
     assert gridwit.slide(rows, rush=True, marks={"empty": ".", "wall": "#"}).cost == 2

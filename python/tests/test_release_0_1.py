@@ -1,4 +1,4 @@
-"""A script written against release 0.1, and a journal that it wrote. They must keep working as they stand."""
+"""A script written against release 0.1, and a journal that it wrote, whose right answers must still be found."""
 
 import dataclasses
 import pickle
@@ -53,11 +53,11 @@ def right_work(pool, journal):
     def solve(job, *puzzles, **options):
         return answers(batch.solve(job, puzzles, pool, journal=journal, **options))
 
-    assert solve("cave", "2400\n1131", [[2, 4, 1, 3]], np.array([[2], [3]]), "#@ .#") == [2, None, 0, 0]
-    assert solve("route", "S#\n#T", ["S.T"], "S . T", piece="wazir") == [None, 2, 2]
+    assert solve("cave", "2400\n1131", [[2, 4, 1, 3]], np.array([[2], [3]])) == [2, None, 0]
+    assert solve("route", "S#\n#T", ["S.T"], piece="wazir") == [None, 2]
     assert solve("route", np.ones((2, 2), bool), start=(1, 1), target=(2, 2)) == [1]
     assert solve("slide", [[1, 12], [".", 4]], "1 12\n. 4", goal=[[".", 12], [1, 4]]) == [1, 1]
-    assert solve("slide", "A..\n\n..A", "IBBxooIooLDDJAALooJoKEEMFFKooMGGHHHM", metric="steps") == [2, 103]
+    assert solve("slide", "A..\n\n..A", metric="steps") == [2]
     assert solve("dominoes", [[0, 0], [0, 0]], free=0, mod=7) == [2]
     assert batch.count("cycles", ["." * 6] * 60, pool, journal=journal) == gridwit.cycles(["." * 6] * 60)
     assert answers(batch.make_caves(6, 6, range(2), pool, journal=journal, pushes=3)) == [3, 3]
@@ -79,6 +79,18 @@ class Idle(ThreadPoolExecutor):
 
 def test_its_journal_is_used(tmp_path):
     right_work(Idle(), shutil.copy(JOURNAL, tmp_path))
+
+
+def test_text_in_other_notations_is_done_again(tmp_path):
+    journal = shutil.copy(JOURNAL, tmp_path)
+    for job, text, options, cost in [
+        ("cave", "#@ .#", {}, 0),
+        ("slide", "IBBxooIooLDDJAALooJoKEEMFFKooMGGHHHM", {"metric": "steps"}, 103),
+    ]:
+        with pytest.raises(AssertionError, match="done again"):
+            list(batch.solve(job, [text], Idle(), journal=journal, **options))
+        with ThreadPoolExecutor() as pool:
+            assert answers(batch.solve(job, [text], pool, journal=journal, **options)) == [cost]
 
 
 def test_what_it_misread_is_done_again_once(tmp_path):

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import gridwit
 import numpy as np
+import pytest
 from gridwit import batch
 
 JOURNAL = Path(__file__).parents[2] / "tests/release-0.2/journal.jsonl"
@@ -31,7 +32,6 @@ def right_work(pool, journal):
     assert solve("route", np.array([[0, 1], [0, 0]]), free=0, start=(1, 1), target=(2, 2)) == [1]
     assert solve("slide", TILES, np.array(TILES), "123\n456\n7.8\n", goal="blank-last") == [1, 1, 1]
     assert solve("slide", TILES, goal=[[1, 2, 3], [4, 5, 6], [7, 8, 0]], metric="steps") == [1]
-    assert solve("slide", TWO_WIDE[0], goal=TWO_WIDE[1]) == [1]
     assert solve("slide", "A..\n\n..A", "AB.\n...\n\n..A\n...") == [1, 1]
     assert solve("slide", CARD, "\n".join(CARD), rush=True) == [4, 4]
     assert solve("slide", ["..AA"], rush=True, exit="left") == [1]
@@ -65,6 +65,12 @@ def test_its_journal_is_used(tmp_path):
 def test_what_it_misread_is_done_again(tmp_path):
     with ThreadPoolExecutor() as pool:
         assert misread_work(pool, shutil.copy(JOURNAL, tmp_path)) == [1, 1, 11, 2, "error"]
+
+
+def test_a_key_that_release_0_1_gave_to_a_misreading_is_not_used(tmp_path):
+    # That release took the top row for a size, and a journal does not say which release wrote an entry.
+    with pytest.raises(AssertionError, match="done again"):
+        solver(Idle(), shutil.copy(JOURNAL, tmp_path))("slide", TWO_WIDE[0], goal=TWO_WIDE[1])
 
 
 def test_its_answers_are_not_taken_for_a_layout_that_asks_something_else(tmp_path):
