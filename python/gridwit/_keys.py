@@ -14,8 +14,8 @@ from typing import Any
 from . import _native, _wire
 from ._tasks import Task
 
-# The marks that release 0.2 took for an empty cell. With any other it solved a board that had none.
-_EARLIER_EMPTY_MARKS = {".", "0", "_", "x", "*", "@"}
+# The marks that release 0.2 took for the empty cell of a board without `.`. With any other, nothing could move.
+_EARLIER_EMPTY_MARKS = {"0", "_", "x", "*", "@"}
 
 
 def key(job: str, arguments: tuple[object, ...], options: Mapping[str, Any], *salt: object) -> str:
@@ -99,15 +99,20 @@ def _names(rows: Sequence[_wire.Row]) -> set[str]:
 
 
 def _was_read_alike(task: Task, data: _wire.Data) -> bool:
-    """Whether release 0.2 gave the cells of sliding blocks the roles that they have now."""
+    """Whether release 0.2 gave sliding blocks the red car, the empty cells and the walls that they have now."""
     if task.job != "slide":
         return True
-    names, car = _names(data["rows"]), data["settings"].get("red_car")
-    has_earlier_mark = not isinstance(task.source, list) or bool(_names(task.source) & (_EARLIER_EMPTY_MARKS | {"o"}))
-    is_earlier_car = car is None or task.options["car"] is not None or (car in ("A", "X") and "W" not in names)
-    is_earlier_car = is_earlier_car or (car == "A" and "W" in names)
-    has_other_names = car is not None and bool(names & {"o", "x"})
-    return has_earlier_mark and is_earlier_car and not has_other_names and task.options["size"] is None
+    car, given_car = data["settings"].get("red_car"), task.options["car"]
+    is_earlier_car = car in (None, given_car, "A") or (car == "X" and "W" not in _names(data["rows"]))
+    # Plain text has only `.` and `#` as marks.
+    if not isinstance(task.source, list):
+        return is_earlier_car
+    names = _names(task.source)
+    meanings = {mark: usual for mark, usual in [("o", "."), ("x", "#")] if car and mark in names - {given_car}}
+    if "." not in names | set(meanings.values()):
+        meanings |= dict.fromkeys(_EARLIER_EMPTY_MARKS - set(meanings), ".")
+    earlier_rows = [[meanings.get(name, name) for name in row] for row in task.source]
+    return is_earlier_car and earlier_rows == [list(row) for row in data["rows"]]
 
 
 def _misled_release_0_1(data: _wire.Data) -> bool:

@@ -7,7 +7,7 @@ from pathlib import Path
 import gridwit
 import numpy as np
 import pytest
-from gridwit import batch
+from gridwit import _keys, _tasks, batch
 
 JOURNAL = Path(__file__).parents[2] / "tests/release-0.2/journal.jsonl"
 TILES = [[1, 2, 3], [4, 5, 6], [7, 0, 8]]
@@ -80,3 +80,10 @@ def test_its_answers_are_not_taken_for_a_layout_that_asks_something_else(tmp_pat
         solve = solver(pool, shutil.copy(JOURNAL, tmp_path))
         assert solve("slide", gridwit.Layout(eight.rows, goal=eight.rows), eight) == [0, 31]
         assert solve("cycles", modular.puzzle, covers=True) == [3]
+
+
+@pytest.mark.parametrize("mark, is_used", [(".", True), ("0", True), ("x", True), ("-", False), ("o", False)])
+def test_an_array_is_done_again_if_that_release_saw_no_empty_cell(mark, is_used):
+    task = _tasks.slide([[1, 2], [mark, 3]], "blank-last")
+    assert task.read()["data"]["rows"] == [["1", "2"], [".", "3"]]
+    assert bool(_keys.earlier_salts(task, task.read())) == is_used

@@ -87,7 +87,7 @@ for (const job of TABS) {
       assert.equal(await solve(server.call, reopened), answer, text);
       answers.add(answer);
     }
-    assert.ok(answers.size > examples.length / 2, [...answers].join());
+    assert.ok(answers.size >= 4, [...answers].join());
   });
 }
 
@@ -97,7 +97,7 @@ const RELEASED = [
   [{ rows: ["1 - 2"], goal: ["- 1 2"] }, "impossible"],
   [{ rows: ["1 2", "3 A"], goal: ["1 2", "A 3"] }, "impossible"],
   [{ rows: ["o x ."], goal: [". o x"] }, "solved 2"],
-  [{ rows: ["A A B C", "A A B C", "D D E F", "G G E F", "G G . ."], goal: [". . . .", ". . . .", ". . . .", ". . . .", ". . . ."] }, "solved 0"],
+  [{ rows: ["A A B C", "A A B C", "D D E F", "G G E F", "G G . ."], goal: [". . . .", ". . . .", ". . . .", ". . E .", ". . E ."] }, "solved 1"],
   [{ rush: true, rows: ["A A o", "x o o"] }, "solved 1"],
   [{ rush: true, rows: ["A A x", ". . x", "b b ."] }, "impossible"],
   [{ rush: true, car: "x", rows: ["x x B", ". . B", ". . ."] }, "solved 2"],
