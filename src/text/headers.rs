@@ -14,6 +14,9 @@ const LONGEST: usize = 200;
 /// More digits that could be marks are a row.
 const MOST_DIGITS: usize = 5;
 
+/// More digits that could be marks count the cases only if size lines follow.
+const MOST_DIGITS_OF_CASES: usize = 3;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Header {
     Size(Size),
@@ -27,7 +30,10 @@ pub(super) fn header(lines: &mut Lines<'_>, alphabet: &Alphabet) -> Result<Optio
     let text = without_comment(&line.text);
     let has_only_marks = || alphabet.job == Job::Slide || cells(text).all(|cell| alphabet.could_be_mark(cell));
     if let Some(size) = pair(text) {
-        let is_size = !has_only_marks() || is_size_line(lines, size, alphabet)?;
+        let is_no_board = size.0 == 0
+            || size.1 == 0
+            || words(text).any(|word| word.len() > MOST_DIGITS && !word.contains(['x', '×']));
+        let is_size = !has_only_marks() || (!is_no_board && is_size_line(lines, size, alphabet)?);
         return Ok(is_size.then_some(Header::Size(size)));
     }
     let Some(value) = lone_number(text).filter(|_| !text.trim_start_matches([' ', '"']).starts_with('0')) else {
@@ -59,10 +65,11 @@ pub(super) fn header(lines: &mut Lines<'_>, alphabet: &Alphabet) -> Result<Optio
     } else if below_width == own_width && is_numeric(&below) && pair(&below).is_none() {
         false
     } else {
+        let is_above_size_line = pair(&below).is_some() && words(&below).nth(1).is_some();
+        let is_side = value == below_width && below_width != own_width;
         // A first row that lacks a cell is a slip.
-        !has_only_marks
-            || pair(&below).is_some() && words(&below).nth(1).is_some()
-            || below_width != own_width && (value == below_width || below_width > own_width + 1)
+        let is_too_short_for_a_row = own_width <= MOST_DIGITS_OF_CASES && below_width > own_width + 1;
+        !has_only_marks || is_above_size_line || is_side || is_too_short_for_a_row
     };
     Ok(is_header.then_some(Header::Number(value)))
 }
@@ -74,12 +81,12 @@ fn is_size_line(lines: &mut Lines<'_>, (rows, cols): Size, alphabet: &Alphabet) 
     let (line_number, own_cells, own_words) = (line.number, owned_cells(line), words(&line.text).count());
     let mut below: Vec<Vec<String>> = Vec::new();
     let mut is_followed = false;
-    while let Some(next) =
-        lines.peek(below.len() + 1)?.filter(|next| next.remark().is_none() && next.label(alphabet.job).is_none())
-    {
+    let mut may_go_on = false;
+    while let Some(next) = lines.peek(below.len() + 1)?.filter(|next| next.could_be_row(alphabet.job)) {
         let is_alike = width(&tidy(&next.text)) == own_cells.len() && words(&tidy(&next.text)).count() == own_words;
         if below.len() == rows.max(1) || !is_alike {
             // A row too many may be the next size line, but only the rows below that would tell.
+            may_go_on = is_alike;
             is_followed = is_alike
                 && pair(&next.text).is_none_or(|next| next != (0, 0) && (alphabet.job == Job::Slide || next.1 != 2));
             break;
@@ -103,9 +110,12 @@ fn is_size_line(lines: &mut Lines<'_>, (rows, cols): Size, alphabet: &Alphabet) 
         |col: usize| below[0][col] != own_cells[col] && below.iter().flatten().any(|cell| *cell == own_cells[col]);
     if alphabet.job == Job::Slide && is_whole_set(own_cells.iter().chain(below.iter().flatten()).collect()) {
         Ok(false)
-    } else if alphabet.job == Job::Cave
-        || (alphabet.job == Job::Slide
-            && (is_whole_set(below.iter().flatten().collect()) || (0..cols).any(repeats_apart)))
+    } else if own_cells.iter().any(|cell| cell == "x") {
+        Ok(true)
+    } else if alphabet.job == Job::Cave {
+        Ok(!may_go_on || below.iter().flatten().any(|cell| alphabet.fixed_role(cell) == Some(Role::Start)))
+    } else if alphabet.job == Job::Slide
+        && (is_whole_set(below.iter().flatten().collect()) || (0..cols).any(repeats_apart))
     {
         Ok(true)
     } else {
