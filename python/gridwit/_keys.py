@@ -109,7 +109,7 @@ def _was_read_alike(task: Task, data: _wire.Data) -> bool:
         return is_earlier_car
     names = _names(task.source)
     meanings = {mark: usual for mark, usual in [("o", "."), ("x", "#")] if car and mark in names - {given_car}}
-    if "." not in names | set(meanings.values()):
+    if "." not in names | set(meanings.values()) and given_car not in _EARLIER_EMPTY_MARKS:
         meanings |= dict.fromkeys(_EARLIER_EMPTY_MARKS - set(meanings), ".")
     earlier_rows = [[meanings.get(name, name) for name in row] for row in task.source]
     return is_earlier_car and earlier_rows == [list(row) for row in data["rows"]]

@@ -106,5 +106,6 @@ def test_the_declared_types_are_those_of_the_rust():
     assert_typed([board | {"unlike": []}], _wire.SlideOrder)
     challenge = _native.make_against(small, lambda text: 0, free)
     assert_typed([challenge["rival"]], _wire.Rival)
-    made = [_native.make_cave(order, free), _native.make_slide(board, free), *_native.make_suite(small, free)]
-    assert_typed([challenge, *made], _wire.Delivery)
+    made = [_native.make_cave(order, free), _native.make_slide(board, free)]
+    # A whole suite takes seconds, and the makers' tests look at its groups.
+    assert_typed([challenge, *made], _wire.Delivery, unseen={"group"})

@@ -19,7 +19,7 @@ pub(super) const LONGEST_SIDE: usize = 100;
 /// In a document without marks, these are what they are in Rush Hour's files, unless one is the red car.
 const RUSH_MARKS: [(&str, Role); 2] = [("o", Role::Empty), ("x", Role::Wall)];
 
-/// In a document without marks, one of these is the empty cell of a board that has no other.
+/// In a document without marks, one of these is the empty cell if the board has no other and none is the red car.
 const EMPTY_MARKS: [&str; 5] = ["0", "_", "x", "*", "@"];
 
 #[derive(Default, Serialize, Deserialize)]
@@ -123,7 +123,8 @@ impl Document {
         let has_empty_cell = self.has_name(".") || roles.iter().any(|&(_, role)| role == Role::Empty);
         let is_unused = |name: &str| roles.iter().all(|&(used, _)| used != name);
         let candidates: Vec<_> = EMPTY_MARKS.into_iter().filter(|name| is_mark(name) && is_unused(name)).collect();
-        if let (false, &[name]) = (has_empty_cell, &candidates[..]) {
+        let are_names = has_empty_cell || EMPTY_MARKS.into_iter().any(|name| is_piece(name) && self.has_name(name));
+        if let (false, &[name]) = (are_names, &candidates[..]) {
             roles.push((name, Role::Empty));
         }
         let pairs = roles.into_iter().map(|(name, role)| role.given_to(name));

@@ -103,6 +103,7 @@ const RELEASED = [
   [{ rush: true, car: "x", rows: ["x x B", ". . B", ". . ."] }, "solved 2"],
   [{ rush: true, rows: ["X X B", "A A B", ". . ."] }, "solved 2"],
   [{ rush: true, rows: ["A A . . . .", ". . . . . .", "B B C C . .", ". . . . . .", ". . . . . .", ". . . . . ."] }, "solved 1"],
+  [{ rush: true, car: "x", exit: "left", rows: ["_ R R", "_ X X", "_ x x"] }, "impossible"],
   [{ rush: true, car: "gone", exit: "bottom", rows: ["X . A", "X . A", ". . #"] }, "solved 1"],
 ];
 
