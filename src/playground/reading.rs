@@ -11,6 +11,9 @@ use crate::{Entry, InputError, Setting};
 /// More would crowd the user's own drawings out of the browser's storage.
 const MOST_OPENED: usize = 100;
 
+/// The order in which jobs try a file.
+const JOBS: [Job; 6] = [Job::Cave, Job::Dominoes, Job::Route, Job::Slide, Job::Cycles, Job::Paths];
+
 /// The edit that mends a text. No control of the page has a say in how one is read.
 const EDITS: Wording = Wording(|setting, marks| {
     Some(String::from(match setting {
@@ -79,7 +82,7 @@ impl Reading {
             None if own.is_whole() => return own,
             None => {}
         }
-        let other_jobs = [Job::Cave, Job::Dominoes, Job::Route, Job::Slide].into_iter().filter(|&job| job != likeliest);
+        let other_jobs = JOBS.into_iter().filter(|&job| job != likeliest);
         let mut best = own;
         for reading in other_jobs.map(|job| Self::new(file, job)) {
             if reading.is_whole() {
@@ -133,8 +136,11 @@ pub(super) fn all(file: &[u8], likeliest: Job) -> Opened {
     let reading = Reading::of_any_job(file, likeliest);
     let mut opened = Opened::default();
     if reading.named_job().is_none() && (reading.job != likeliest || reading.first().is_err()) {
-        let (job, other) = (reading.job.name(), if reading.job == Job::Route { Job::Paths } else { Job::Route }.name());
-        opened.notes.push(format!("it was read for {job}; a first line such as \"job = {other}\" chooses another job"));
+        let job = reading.job.name();
+        let other = if reading.job == Job::Route { "paths" } else { "route" };
+        opened
+            .notes
+            .push(format!("the job is taken to be {job} (for another, add a first line such as \"job = {other}\")"));
     }
     let mut entries = reading.entries;
     if entries.len() > MOST_OPENED {

@@ -22,7 +22,7 @@ function receive(desk, docs) {
   element("stage").scrollIntoView({ block: "nearest" });
 }
 
-/** @param {Desk} desk @param {Blob} file @param {string} name what to call it in a message */
+/** @param {Desk} desk @param {Blob} file @param {string} name what to call it in a message @returns {Promise<boolean>} whether it opened */
 async function open(desk, file, name) {
   say("opened", "");
   try {
@@ -35,9 +35,19 @@ async function open(desk, file, name) {
     const left = faults.length > 0 ? [`${counted(faults.length, "puzzles")} could not be read: ${faults[0]}`] : [];
     const report = [...several, ...left, ...notes].map(sentence).join(" ");
     say("opened", report, faults.length > 0);
+    return true;
   } catch (error) {
     desk.fail(`${name} could not be opened. ${sentence(describe(error))}`);
+    return false;
   }
+}
+
+/** A refusal names an edit, so the text goes to where it can be edited. @param {Desk} desk @param {string} [text] */
+async function openText(desk, text = "") {
+  const isOpen = await open(desk, new Blob([text]), "That text");
+  if (isOpen || text.trim() === "" || text.length > LARGEST_FILE) return;
+  control("text").value = text;
+  desk.fail(`${desk.failure} You can edit it in the text box, under “In and out”.`);
 }
 
 /** Opens the link in the address, then takes it out, so that a reload keeps later edits. @param {Desk} desk */
@@ -120,14 +130,13 @@ function offerMaker(desk) {
 export function offerExchange(desk) {
   offerDownloads(desk);
   offerMaker(desk);
-  const openText = (/** @type {string | undefined} */ text) => open(desk, new Blob([text ?? ""]), "That text");
   element("copy-text").onclick = () => withText(desk.doc, (text) => copy(text, "Copied as text."));
   element("copy-link").onclick = () => {
     const isLocal = ["127.0.0.1", "localhost", "[::1]"].includes(location.hostname);
     const advice = isLocal ? " Its address is this computer, so others must paste it into a playground." : "";
     copy(location.origin + location.pathname + toFragment(desk.doc), `Link copied.${advice}`);
   };
-  element("open-text").onclick = () => openText(control("text").value);
+  element("open-text").onclick = () => openText(desk, control("text").value);
   element("open").onclick = () => element("file").click();
   /** @param {File[]} files */
   const openFiles = async (files) => {
@@ -138,10 +147,10 @@ export function offerExchange(desk) {
   document.ondrop = (event) => {
     event.preventDefault();
     if (event.dataTransfer?.files.length) openFiles([...event.dataTransfer.files]);
-    else openText(event.dataTransfer?.getData("text"));
+    else openText(desk, event.dataTransfer?.getData("text"));
   };
   document.onpaste = (event) => {
-    if (!(event.target instanceof Element && event.target.matches(TYPED_IN))) openText(event.clipboardData?.getData("text"));
+    if (!(event.target instanceof Element && event.target.matches(TYPED_IN))) openText(desk, event.clipboardData?.getData("text"));
   };
   window.onhashchange = () => openLink(desk);
   openLink(desk);

@@ -88,7 +88,7 @@ everywhere("a bad text takes the answer's place until a good one comes, and all 
   await enter("204\n07");
   await see("answer", /^!$/);
   await see("detail", /That text could not be opened. Line 2/);
-  await enter("Title: one\n2403\n\nTitle: two\n22\n\nTitle: three\n23");
+  await enter("Title: one\n2403\n\nTitle: two\n22\n00\n\nTitle: three\n23");
   await see("detail", /^Impossible, proven.$/);
   await see("opened", /2 puzzles are on your shelf.* 1 puzzle could not be read: line 5/);
   assert.deepEqual(await shelf(), ["one", "three"]);
@@ -99,7 +99,8 @@ everywhere("a bad text takes the answer's place until a good one comes, and all 
   await see("detail", /takes up to 1 MiB/);
   await click("Dominoes");
   await paste("0110\n1111");
-  await see("detail", /"marks = floor=0,wall=1".* read for dominoes/);
+  await see("detail", /"marks = floor=0,wall=1".* taken to be dominoes.* text box/);
+  assert.equal(await page.inputValue("#text"), "0110\n1111");
   await click("Dismiss");
   await see("answer", /^12988816$/);
 });

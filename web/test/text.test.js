@@ -129,9 +129,10 @@ test("a text that names no job opens for one that reads all of it, and the tab's
   for (const tab of TABS) {
     const { docs, faults, notes } = core(`open/${tab}`, "AB.\n\n..?");
     assert.deepEqual([docs.map(({ job }) => job), faults], [["slide"], []], tab);
-    assert.equal(notes.some((note) => note.includes("read for slide")), tab !== "slide");
+    assert.equal(notes.some((note) => note.includes("taken to be slide")), tab !== "slide");
   }
   for (const tab of ["route", "paths"]) assert.equal(core(`open/${tab}`, "S.\n.T").docs[0].job, tab);
+  assert.equal(core("open/cave", "covers = yes\n..\n..").docs[0].job, "cycles");
   assert.deepEqual(core("open/route", "job = cave\nS.\n.T").docs, []);
 });
 
