@@ -3,8 +3,7 @@
 use super::roles::Alphabet;
 use super::settings::{Key, Stated};
 use super::words::{
-    cells, has_word, is_numeric, is_plain, is_separator, letters, lone_number, number, pair, tidy, width,
-    without_fraction, words,
+    cells, has_word, is_numeric, is_plain, is_separator, letters, lone_number, number, pair, tidy, width, words,
 };
 use super::{InputError, Job, Line, Lines, literal};
 
@@ -41,6 +40,9 @@ const REMARK_KEYS: [&str; 27] = [
     "url",
     "website",
 ];
+
+const SETTING_OR_CELLS: &str = "this line may be a setting or cells: write a setting as \"name = value\" with a known \
+    name, or start a title with \"Title:\"";
 
 const START_WORDS: [&str; 4] = ["start", "initial", "init", "begin"];
 const GOAL_WORDS: [&str; 5] = ["goal", "target", "end", "final", "finish"];
@@ -166,8 +168,11 @@ impl Line {
             Key::called(first).is_some_and(|key| !matches!(key, Key::From | Key::To)) || text.starts_with("red car");
         let has_cells = numbers > 2
             || (numbers == 2 && (text.contains(',') || heading(first).is_some() || Key::called(first).is_some()));
-        if (is_key && words(&text).nth(1).is_some()) || has_cells {
-            return Err(self.error(1, "this line may be a setting or cells: write a setting as \"name = value\", or start a title with \"Title:\""));
+        let has_value = text.split_once('=').is_some_and(|(name, value)| {
+            name.trim_end().ends_with(char::is_alphabetic) && value.trim_start().starts_with(char::is_alphanumeric)
+        });
+        if (is_key && words(&text).nth(1).is_some()) || has_cells || has_value {
+            return Err(self.error(1, SETTING_OR_CELLS));
         }
         Ok(())
     }
@@ -189,7 +194,7 @@ impl Line {
 
 /// On a board of marks, text is what has few of them.
 fn is_text_among_marks(text: &str, neighbour: Option<&str>, alphabet: &Alphabet) -> bool {
-    if cells(text).all(|cell| alphabet.could_be_mark(&without_fraction(cell))) {
+    if alphabet.has_only_marks(text) {
         return false;
     }
     let characters = || words(text).flat_map(letters);
@@ -212,7 +217,7 @@ fn is_text_among_marks(text: &str, neighbour: Option<&str>, alphabet: &Alphabet)
     !is_row_with_a_typo && !is_row_with_letters
 }
 
-/// Whether a text begins or ends with as many cells as `row` has. `110101 top` is a row with a word beside it.
+/// Whether a text with a word in it is still a row like `row`, as `110101 top` and `#N/A,1,0,1` are.
 fn holds_row_like(text: &str, row: &str, alphabet: &Alphabet) -> bool {
     if pair(row).is_some() || lone_number(row).is_some_and(|number| number < 10) {
         return false;
@@ -221,12 +226,15 @@ fn holds_row_like(text: &str, row: &str, alphabet: &Alphabet) -> bool {
         Job::Slide => !word.contains(char::is_lowercase),
         _ => letters(word).all(|letter| alphabet.could_be_mark(letter)),
     };
-    let is_spaced = words(row).nth(1).is_some();
-    let cell_count = |word: &str| if is_spaced { 1 } else { letters(word).count() };
     let all_words: Vec<&str> = words(text).collect();
-    let leading: usize = all_words.iter().copied().take_while(is_cells).map(cell_count).sum();
-    let trailing: usize = all_words.iter().copied().rev().take_while(is_cells).map(cell_count).sum();
-    all_words.len() > 1 && has_word(text, |_| false) && leading.max(trailing) >= width(row).max(2)
+    let cell_words = all_words.iter().copied().filter(is_cells);
+    let is_spaced = words(row).nth(1).is_some();
+    // Where cells are parted, the word may stand in place of one.
+    let (found, wanted) = match is_spaced {
+        true => (cell_words.count(), width(row) - 1),
+        false => (cell_words.flat_map(letters).count(), width(row)),
+    };
+    all_words.len() > 1 && found >= wanted.max(2)
 }
 
 /// Among sliding blocks any text could be a row, so it goes by the shape of the row beside it.
@@ -285,11 +293,11 @@ impl Lines<'_> {
             return Ok(true);
         }
         let is_bare = line.text.trim() == "#";
-        let own_width = width(&line.text);
         let has_digits = alphabet.job == Job::Slide || alphabet.could_be_mark("0");
         if !(has_digits || is_bare) || line.has_inner_wall() {
             return Ok(false);
         }
+        let own_text = line.text.clone();
         let mut has_prose = false;
         for skip in 1..LONGEST_COMMENT {
             let Some(below) = self.peek(skip)? else { break };
@@ -298,8 +306,10 @@ impl Lines<'_> {
             } else if has_digits && !below.text.contains('#') && is_numeric(&tidy(&below.text)) {
                 // Among sliding blocks `#` is a wall, so a row that is one cell off may be a mistyped one.
                 let slack = usize::from(alphabet.job == Job::Slide);
-                let has_other_width = width(&tidy(&below.text)).abs_diff(own_width) > slack;
-                return Ok(has_prose || has_other_width || alphabet.job == Job::Cave);
+                let row = tidy(&below.text);
+                let has_other_width = width(&row).abs_diff(width(&own_text)) > slack;
+                let is_no_row = alphabet.job == Job::Cave && !holds_row_like(&own_text, &row, alphabet);
+                return Ok(has_prose || has_other_width || is_no_row);
             } else if !has_prose || below.remark().is_none() {
                 break;
             }

@@ -15,8 +15,12 @@ pub(super) fn is_separator(ch: char) -> bool {
 }
 
 /// Whether text is nothing but cells of one byte each, with no separator or punctuation. Most rows of most files are,
-/// and this test is vectorised.
+/// so the commonest marks are tried first, and both tests are vectorised.
 pub(super) fn is_plain(text: &str) -> bool {
+    let is_common = |byte: u8| (byte == b'.') | (byte == b'#') | (byte.wrapping_sub(b'0') < 10);
+    if text.bytes().fold(true, |are_common, byte| are_common & is_common(byte)) {
+        return true;
+    }
     text.bytes().fold(true, |is_plain, byte| {
         let is_punctuation = (byte == b',') | (byte == b'/') | (byte == b':') | (byte == b';') | (byte == b'=');
         let is_bracket = (byte.wrapping_sub(b'\'') < 3) | (byte | 0x20 == b'{') | (byte == b'`');
@@ -95,7 +99,8 @@ pub(super) fn is_numeric(text: &str) -> bool {
 /// A whole number that is printed as a float, such as `1.`, `1.0` or `1.200e+01`, as its digits. Any other word stays as
 /// it is.
 pub(crate) fn without_fraction(word: &str) -> Cow<'_, str> {
-    let is_float = word.contains('.') && word.trim_start_matches('-').starts_with(|ch: char| ch.is_ascii_digit());
+    let is_float =
+        word.contains(['.', '+']) && word.trim_start_matches('-').starts_with(|ch: char| ch.is_ascii_digit());
     match is_float.then(|| word.parse::<f64>()) {
         Some(Ok(value)) if value.fract() == 0.0 => Cow::Owned(value.to_string()),
         _ => Cow::Borrowed(word),
