@@ -14,8 +14,8 @@ from typing import Any
 from . import _native, _wire
 from ._tasks import Task
 
-# The marks that release 0.2 took for an empty cell. With any other it solved a board that had none.
-_EARLIER_EMPTY_MARKS = {".", "0", "_", "x", "*", "@"}
+# The marks that release 0.2 took for the empty cell of a board without `.`. With any other, nothing could move.
+_EARLIER_EMPTY_MARKS = {"0", "_", "x", "*", "@"}
 
 
 def key(job: str, arguments: tuple[object, ...], options: Mapping[str, Any], *salt: object) -> str:
@@ -53,33 +53,45 @@ def earlier_salts(task: Task, reading: _wire.Reading) -> list[tuple[object, ...]
     """The salts with which an earlier release may have recorded a right answer to this task, the later one first."""
     data, goal = reading["data"], task.options.get("goal") or {}
     grids = [task.source, bytes(goal["text"]) if "text" in goal else goal.get("rows")]
-    if data is None or not all(_is_plain(grid, data) for grid in grids) or not _was_read_alike(task, data):
+    if data is None or not _was_read_alike(task, data):
+        return []
+    texts = [grid for grid in grids if isinstance(grid, bytes)]
+    if texts and not set(map(_tidy, texts)) <= _plain_forms(task):
+        return []
+    # No earlier key holds a layout's settings.
+    if task.stated is not None and task.stated.settings:
         return []
     salts: list[tuple[object, ...]] = [(_EarlierTask(task),)]
+    # Without that salt, neither does it hold a layout's goal, red car, exit or gates.
+    if task.stated is not None and task.job == "slide":
+        return salts
     # Release 0.1 solved the printed text, whatever that meant, and hashed a goal by how it displays.
     text = b"\n\n".join(printed(task.job, grid) for grid in grids if grid is not None)
-    as_text = Task(task.job, text, {name: value for name, value in task.options.items() if name != "goal"}, task.stated)
+    as_text = Task(task.job, text, {name: value for name, value in task.options.items() if name != "goal"})
     is_same = task.source is None or as_text.read()["data"] == data
     if is_same and not (task.job == "slide" and (reading["notes"] or _misled_release_0_1(data))):
         salts.append(())
     return salts
 
 
-def _is_plain(grid: _wire.Source, data: _wire.Data) -> bool:
-    """Whether it is an array, or has only the lines that `echo` prints for the cells, with or without size lines."""
-    if not isinstance(grid, bytes):
-        return True
-    echoed = _words(_native.text({**data, "job": None}))
-    start, _, goal = "\n".join(echoed).partition("\n\n")
-    start = re.sub(r"\nRed car: .*", "", start)
-    forms = {"\n".join(echoed), start, goal}
-    unsized = {re.sub(r"(?m)(\A|(?<=\n\n))\d+[ x]\d+\n", "", form) for form in forms}
-    text = "\n".join(_words(grid.decode(errors="replace")))
-    return "=" not in text and text in forms | unsized
+def _plain_forms(task: Task) -> set[str]:
+    """The lines that `echo` prints for the start, the goal or both, with size lines or without."""
+    # Ends that are given as arguments would move the marks.
+    options = {name: value for name, value in task.options.items() if name not in ("start", "target")}
+    data = Task(task.job, task.source, options).read()["data"]
+    if data is None:
+        return set()
+    settings = {name: value for name, value in data["settings"].items() if name == "red_car"}
+    whole = _tidy(_native.text({**data, "job": None, "settings": settings}).encode())
+    start, _, goal = re.sub(r"\nRed car: .*", "", whole).partition("\n\n")
+    forms = {whole, start, goal}
+    return forms | {re.sub(r"(\A|(?<=\n\n))\d+[ x]\d+\n", "", form) for form in forms}
 
 
-def _words(text: str) -> list[str]:
-    return [" ".join(line.split()) for line in text.strip().split("\n")]
+def _tidy(text: bytes) -> str:
+    """Without the padding that lines up names."""
+    lines = text.decode(errors="replace").replace("\r\n", "\n").strip(" \n").split("\n")
+    return "\n".join(re.sub(" +", " ", line.strip(" ")) for line in lines)
 
 
 def _names(rows: Sequence[_wire.Row]) -> set[str]:
@@ -87,15 +99,20 @@ def _names(rows: Sequence[_wire.Row]) -> set[str]:
 
 
 def _was_read_alike(task: Task, data: _wire.Data) -> bool:
-    """Whether release 0.2 gave the cells of sliding blocks the roles that they have now."""
+    """Whether release 0.2 gave sliding blocks the red car, the empty cells and the walls that they have now."""
     if task.job != "slide":
         return True
-    names, car = _names(data["rows"]), data["settings"].get("red_car")
-    has_earlier_mark = not isinstance(task.source, list) or bool(_names(task.source) & (_EARLIER_EMPTY_MARKS | {"o"}))
-    is_earlier_car = car is None or task.options["car"] is not None or (car in ("A", "X") and "W" not in names)
-    is_earlier_car = is_earlier_car or (car == "A" and "W" in names)
-    has_other_names = car is not None and bool(names & {"o", "x"})
-    return has_earlier_mark and is_earlier_car and not has_other_names and task.options["size"] is None
+    car, given_car = data["settings"].get("red_car"), task.options["car"]
+    is_earlier_car = car in (None, given_car, "A") or (car == "X" and "W" not in _names(data["rows"]))
+    # Plain text has only `.` and `#` as marks.
+    if not isinstance(task.source, list):
+        return is_earlier_car
+    names = _names(task.source)
+    meanings = {mark: usual for mark, usual in [("o", "."), ("x", "#")] if car and mark in names - {given_car}}
+    if "." not in names | set(meanings.values()) and given_car not in _EARLIER_EMPTY_MARKS:
+        meanings |= dict.fromkeys(_EARLIER_EMPTY_MARKS - set(meanings), ".")
+    earlier_rows = [[meanings.get(name, name) for name in row] for row in task.source]
+    return is_earlier_car and earlier_rows == [list(row) for row in data["rows"]]
 
 
 def _misled_release_0_1(data: _wire.Data) -> bool:

@@ -34,8 +34,8 @@ class Record:
     """What became of one task.
 
     `status` is `solved`, `impossible`, `unknown` or `error`. `fields` holds, as they apply, `cost`, `plan`, `count`,
-    `core`, `plans`, `stripped`, `lower_bound`, `upper_bound`, `message`, `notes`, and a
-    made cave's `text`, `meets_wish` and `generations`.
+    `core`, `plans`, `stripped`, `lower_bound`, `upper_bound`, `message`, `notes`, and a made cave's `text`,
+    `meets_wish` and `generations`.
     """
 
     key: Any
@@ -86,7 +86,8 @@ def _run(call: _Call, _ticket: str) -> dict[str, Any]:
 
 def _record(key: Any, reply: dict[str, Any]) -> Record:
     fields = {name: int(value, 16) if name in ("count", "plans") else value for name, value in reply.items()}
-    return Record(key, fields.pop("status"), fields)
+    del fields["status"]
+    return Record(key, reply["status"], fields)
 
 
 def _stream(
@@ -236,9 +237,8 @@ def count(
 ) -> int:
     """The exact count: one task proves a bound, then one task finds each residue. The limits are for each task.
 
-    `pattern` is `marks`, `covers` for cycles, or `start` and `target` for paths.
-    `progress` hears the residues done and their
-    number. If a task fails, the others still finish and are recorded, and then its exception is raised.
+    `pattern` is `marks`, `covers` for cycles, or `start` and `target` for paths. `progress` hears the residues done
+    and their number. If a task fails, the others still finish and are recorded, and then its exception is raised.
     """
     task = _tasks.count(job, board, free, **pattern)
     reading, free = task.read(), task.options["free"]
