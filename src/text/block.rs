@@ -82,14 +82,14 @@ impl Spelling {
 
 /// Rows in one string, so that a large grid takes about a byte a cell.
 pub(crate) struct Block {
-    /// Each row ends with a line feed.
+    /// Each row ends with a line feed, unless there is a `spelling`.
     pub(super) text: String,
     rows: usize,
     origins: Vec<Origin>,
     pub form: Form,
     /// Whether every byte of every row is a cell.
     pub(super) is_plain: bool,
-    /// That of every line, if they are all alike. Their separators are then left out of `text`.
+    /// That of every line, if they are all alike. Their separators and endings are then left out of `text`.
     spelling: Option<Spelling>,
     pub size: Option<SizeLine>,
     /// The line of a comment between two rows, which may have been meant to part two grids.
@@ -136,13 +136,16 @@ impl Block {
         self.restore_separators();
         self.is_plain = self.is_plain && is_plain(row);
         self.text.push_str(row);
+        self.text.push('\n');
         self.end_row(line, offset);
     }
 
     /// Adds a line if it is spelt like all before it, and says whether it is. Most rows of most files take this short cut.
     pub(super) fn push_if_alike(&mut self, line: &Line) -> bool {
         let spelling = if self.rows == 0 { Some(Spelling::of(&line.text)) } else { self.spelling };
-        let Some(spelling) = spelling.filter(|spelling| spelling.length == line.text.len()) else { return false };
+        let Some(spelling) = spelling.filter(|spelling| spelling.length == line.text.len().max(1)) else {
+            return false;
+        };
         let start = self.text.len();
         if spelling.separator.is_empty() {
             self.text.push_str(&line.text);
@@ -165,7 +168,7 @@ impl Block {
 
     /// Makes `text` the lines as they were written.
     pub(super) fn restore_separators(&mut self) {
-        let Some(spelling) = self.spelling.take().filter(|spelling| !spelling.separator.is_empty()) else { return };
+        let Some(spelling) = self.spelling else { return };
         let mut text = String::with_capacity(self.rows * (spelling.length + 1));
         for row in self.rows() {
             let spelt = row.chars().flat_map(|cell| std::iter::once(cell).chain(spelling.separator.chars()));
@@ -173,7 +176,8 @@ impl Block {
             text.push('\n');
         }
         self.text = text;
-        self.is_plain = false;
+        self.spelling = None;
+        self.is_plain = spelling.separator.is_empty();
     }
 
     fn end_row(&mut self, line: usize, offset: usize) {
@@ -182,7 +186,6 @@ impl Block {
         if !follows {
             self.origins.push(Origin { row: self.rows, line, offset });
         }
-        self.text.push('\n');
         self.rows += 1;
     }
 
@@ -191,9 +194,15 @@ impl Block {
     }
 
     pub fn rows(&self) -> impl Iterator<Item = &str> {
-        let mut start = 0;
-        memchr::memchr_iter(b'\n', self.text.as_bytes())
-            .map(move |end| &self.text[std::mem::replace(&mut start, end + 1)..end])
+        let mut rest = self.text.as_str();
+        (0..self.rows).map(move |_| {
+            let (row, below) = match self.spelling {
+                Some(spelling) => rest.split_at(spelling.length.div_ceil(spelling.stride())),
+                None => rest.split_once('\n').expect("each row has an ending"),
+            };
+            rest = below;
+            row
+        })
     }
 
     /// Whether some row has this ASCII character.

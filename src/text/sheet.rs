@@ -35,11 +35,13 @@ impl Table {
         let (rows, cols) = grid.size();
         let mut long_marks: Vec<String> = Vec::new();
         let mut codes = Vec::new();
-        if grid.block.is_plain && grid.block.text.len() == rows * (cols + 1) {
-            // The text is the table, once its line feeds are gone.
+        if grid.block.is_plain && grid.block.rows().all(|row| row.len() == cols) {
+            // The text is the table, once any line feeds are gone.
             codes = std::mem::take(&mut grid.block.text).into_bytes();
-            (1..rows).for_each(|row| codes.copy_within(row * (cols + 1)..row * (cols + 1) + cols, row * cols));
-            codes.truncate(rows * cols);
+            if codes.len() > rows * cols {
+                (1..rows).for_each(|row| codes.copy_within(row * (cols + 1)..row * (cols + 1) + cols, row * cols));
+                codes.truncate(rows * cols);
+            }
         } else {
             codes.reserve_exact(rows * cols);
             for (row, cells) in grid.rows() {
