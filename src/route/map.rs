@@ -36,6 +36,15 @@ pub struct Route {
     pub(crate) target: Cell,
 }
 
+/// A tile with its rows and columns exchanged. Each step swaps the corners of blocks, of 2, 4 and then 8 cells a side.
+fn transposed(mut tile: u64) -> u64 {
+    for (distance, corners) in [(7, 0x00aa_00aa_00aa_00aa), (14, 0x0000_cccc_0000_cccc), (28, 0x0000_0000_f0f0_f0f0)] {
+        let difference = (tile ^ (tile >> distance)) & corners;
+        tile ^= difference ^ (difference << distance);
+    }
+    tile
+}
+
 impl Map {
     /// The most cells a map may have: 16,384 x 16,384, in any shape.
     pub const MAX_CELLS: usize = 1 << 28;
@@ -77,16 +86,18 @@ impl Map {
     fn pack<'a>(size: (usize, usize), rows: impl Iterator<Item = &'a [u8]>) -> Self {
         let stride = size.1.div_ceil(8) + 1;
         let mut tiles = vec![0; (size.0.div_ceil(8) + 2) * stride + 1];
-        // The product gathers the lowest bits of eight bytes in the highest byte.
-        let bits = |codes: [u8; 8]| {
-            (u64::from_le_bytes(codes) & 0x0101_0101_0101_0101).wrapping_mul(0x0102_0408_1020_4080) >> 56
-        };
+        // Each tile is filled with a byte for each column, which takes only a shift for eight cells, and then turned.
         for (row, codes) in rows.enumerate() {
+            let bits = |codes: [u8; 8]| (u64::from_le_bytes(codes) & 0x0101_0101_0101_0101) << (row % 8);
+            let band = &mut tiles[(row / 8 + 1) * stride + 1..];
             let (whole, rest) = codes.as_chunks::<8>();
-            let last = std::array::from_fn(|col| rest.get(col).copied().unwrap_or(0));
-            for (tile, &codes) in tiles[(row / 8 + 1) * stride + 1..].iter_mut().zip(whole.iter().chain([&last])) {
-                *tile |= bits(codes) << (row % 8 * 8);
+            for (tile, &codes) in band.iter_mut().zip(whole) {
+                *tile |= bits(codes);
             }
+            band[whole.len()] |= bits(std::array::from_fn(|col| rest.get(col).copied().unwrap_or(0)));
+        }
+        for tile in &mut tiles {
+            *tile = transposed(*tile);
         }
         Self { size, stride, tiles: tiles.into(), marks: [None; 2] }
     }
