@@ -217,7 +217,9 @@ fn all_methods_agree_on_cars() {
             .flatten()
             .filter(|name| *name == "." && rng.usize(..16) < side - 5)
             .for_each(|name| *name = "#".into());
-        let options = ReadOptions { notation: Notation::Rush, car: Some("c0".into()), ..ReadOptions::default() };
+        // A board may have no gap left, and is then read only if the empty cell's mark is given.
+        let marks = "empty=.".parse().unwrap();
+        let options = ReadOptions { notation: Notation::Rush, car: Some("c0".into()), marks, ..ReadOptions::default() };
         let puzzle = Puzzle::from_start_rows(&rows, &options).unwrap().metric(METRICS[seed as usize / 3 % 3]);
         compared[seed as usize % 3] += usize::from(compare(&puzzle, 5_000) > 20);
     }
