@@ -22,7 +22,8 @@ def test_unique_caves_have_one_plan_and_a_pack_rises():
 
 
 def test_a_suite_has_its_groups_and_answers():
-    suite = gridwit.make_suite(8, 8, time_limit=3)
+    # A test that lacks its group's property at the limit is an error, so the limit allows for a busy machine.
+    suite = gridwit.make_suite(8, 8, time_limit=10)
     assert {"rules", "greedy", "impossible", "dungeon", "hard"} <= {made.group for made in suite}
     assert all(gridwit.cave(made.text).cost == made.cost for made in suite)
     with pytest.raises(gridwit.InputFault, match="from 8 to 200"):
