@@ -61,6 +61,10 @@ fn files_that_invite_a_misreading() {
     expect("S,.,.,first\n.,#,.,second\n.,.,T,third", "route", 2, "", "line 1");
     expect("2E+00,4E+00,0E+00\n1E+00,3E+00,1E+00", "cave", 0, "1", "^$");
     expect("N=2 M=4\n....\n....", "dominoes", 2, "", "may be a setting");
+    expect("0 3 . 10\n2 5 4 1\n\n10 1 . 3\n5 4 0 2", "slide --echo", 0, "(?s).*\n10  1  .  3\n 5  4  0  2", "^$");
+    expect("Title: a\n2403\n\nTitle: b\n22\n\nTitle: c\n23", "cave", 2, "a\t.\nc\t0", "second explorer");
+    expect("type octile\nheight 1\nwidth 2\nmap\n..", "route --marks wall=.", 2, "", "has its own");
+    expect("car,orientation,col,row,length\nX,H,1,3,2", "slide --marks wall=X", 2, "", "has none");
     expect("3,0,0\n4,4,2\n0,0", "cave", 2, "", "line 3.*short row");
 }
 

@@ -100,7 +100,10 @@ def make_suite(
     threads: int | None = None,
     progress: Listener | None = None,
 ) -> list[SuiteCave]:
-    """Tests of up to this size for a contest, from easy to hard, each with its `group`. The limits hold for each."""
+    """Tests of up to this size for a contest, from easy to hard, each with its `group`.
+
+    The limits hold for each test. One that they leave unfinished is left out, with a `RuntimeWarning`.
+    """
     order = _wire.Order(rows=rows, cols=cols, seed=seed, unlike=_texts(unlike))
     suite = _native.make_suite(order, allowance(time_limit, memory_limit, threads, progress))
     return [SuiteCave(*_basics(made), made["group"]) for made in suite]

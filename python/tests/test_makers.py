@@ -71,3 +71,10 @@ def test_options_that_would_do_nothing_are_refused():
         gridwit.make_cave(6, 6, unique=True, walls=0.3)
     with pytest.raises(gridwit.InputFault, match="solved already"):
         gridwit.make_slide(moves=0)
+
+
+def test_a_suite_keeps_the_tests_that_a_limit_lets_it_finish():
+    with pytest.warns(RuntimeWarning, match=r"only \d+ of \d+ puzzles"):
+        suite = gridwit.make_suite(200, 200, memory_limit=2**20, time_limit=0.2)
+    assert suite
+    assert all(gridwit.cave(test.text).cost == test.cost for test in suite[:3])

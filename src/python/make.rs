@@ -1,7 +1,9 @@
 //! The makers. Each gives what the command's JSON has.
 
+use std::ffi::CString;
 use std::time::Duration;
 
+use pyo3::exceptions::PyRuntimeWarning;
 use pyo3::prelude::*;
 use pythonize::pythonize;
 
@@ -18,6 +20,22 @@ fn finished(made: Result<Delivery, Limit>) -> PyResult<Delivery> {
     let mut made = made.map_err(|limit| LimitReached::new_err(limit.to_string()))?;
     made.meets_wish &= made.shortfall.is_none();
     Ok(made)
+}
+
+/// The puzzles that were finished. A limit that has cost others is a warning, or an error if none is left.
+fn finished_ones(py: Python<'_>, all: Vec<Result<Delivery, Limit>>) -> PyResult<Vec<Delivery>> {
+    let wanted = all.len();
+    let limit = all.iter().find_map(|made| made.as_ref().err().copied());
+    let ones: Vec<Delivery> = all.into_iter().filter_map(|made| finished(made).ok()).collect();
+    match limit {
+        Some(limit) if ones.is_empty() => return Err(LimitReached::new_err(limit.to_string())),
+        Some(limit) => {
+            let message = CString::new(format!("only {} of {wanted} puzzles were made: {limit}", ones.len()))?;
+            PyErr::warn(py, &py.get_type::<PyRuntimeWarning>(), &message, 2)?;
+        }
+        None => {}
+    }
+    Ok(ones)
 }
 
 fn fill<T: Send>(
@@ -41,18 +59,16 @@ pub(super) fn make_pack<'py>(order: &Object<'py>, count: u64, allowance: Allowan
     let pack: Vec<_> = fill(order, &allowance, |order, recipe, limits| {
         recipe.pack(count, limits).into_iter().map(|made| made.map(|made| order.deliver(&made))).collect()
     })?;
-    Ok(pythonize(order.py(), &pack.into_iter().map(finished).collect::<PyResult<Vec<_>>>()?)?)
+    Ok(pythonize(order.py(), &finished_ones(order.py(), pack)?)?)
 }
 
 #[pyfunction]
 pub(super) fn make_suite<'py>(order: &Object<'py>, allowance: Allowance) -> PyResult<Object<'py>> {
     let suite = fill(order, &allowance, |order, recipe, limits| {
         let tests = recipe.suite(limits).map_err(fault)?;
-        tests
-            .map(|(group, made)| finished(made.map(|made| order.deliver_test(group, &made))))
-            .collect::<PyResult<Vec<_>>>()
+        PyResult::Ok(tests.map(|(group, made)| made.map(|made| order.deliver_test(group, &made))).collect())
     })??;
-    Ok(pythonize(order.py(), &suite)?)
+    Ok(pythonize(order.py(), &finished_ones(order.py(), suite)?)?)
 }
 
 #[pyfunction]

@@ -48,6 +48,8 @@ impl Map {
             } else if options.size.is_some() {
                 let message = "a board's size is given, so pairs of squares such as e2 e4 are expected";
                 return Err(file.abandon(message));
+            } else if is_own && !alphabet.given.is_empty() {
+                return Err(file.abandon("marks are given, but a Moving AI map has its own"));
             } else if is_own {
                 Self::from_sheet(&file.own_notation(moving_ai::read)?)
             } else {

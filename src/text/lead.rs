@@ -110,9 +110,7 @@ impl LeadReader<'_, '_> {
             return self.lines.next().map(|_| Some(Next::End));
         } else if self.is_at_own_notation(0)? || self.continues_list()? {
             return Ok(Some(Next::OwnNotation));
-        } else if has_size {
-            return Ok(Some(Next::Rows));
-        } else if !self.take_header_or_text()? {
+        } else if has_size || !self.take_header_or_text()? {
             return Ok(Some(Next::Rows));
         }
         self.lead.is_parted = true;
@@ -209,7 +207,7 @@ impl LeadReader<'_, '_> {
         let line_number = self.lines.peek(0)?.map_or(0, |line| line.number);
         if !is_among_xsb
             && let Some(header) = header(self.lines, self.alphabet)?
-            && (self.takes_numbers || matches!(header, Header::Size(_)))
+            && (matches!(header, Header::Size(_)) || (self.takes_numbers && !self.stands_between_titles()?))
         {
             self.lead.headers.push((header, line_number));
             return Ok(true);
@@ -234,6 +232,16 @@ impl LeadReader<'_, '_> {
             self.state(Err(error));
         }
         Ok(true)
+    }
+
+    /// Whether the next line has a title of its own, and another follows it. It is then meant as a puzzle.
+    fn stands_between_titles(&mut self) -> Result<bool, InputError> {
+        let remarks_end = self.lines.content_below(1)?.map_or(1, |(skip, _)| skip);
+        let mut has_title_below = false;
+        for skip in 1..remarks_end {
+            has_title_below |= matches!(self.lines.peek(skip)?.and_then(Line::remark), Some(Remark::Title(_)));
+        }
+        Ok(has_title_below && self.above != Above::Nothing && self.lead.gap.has_marked_title())
     }
 
     /// Whether the next line stands among Sokoban levels, whose names may be `1171` or `7x7`, and begins no cave of digits.

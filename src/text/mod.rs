@@ -33,7 +33,9 @@ pub(crate) use block::{Block, Form, SizeLine};
 pub(crate) use cells::{Grid, Spaces};
 pub use collection::Entry;
 pub(crate) use collection::{entries, only_entry};
-pub(crate) use data::{FULL, PuzzleData, Row, lay_out};
+#[cfg(feature = "cli")]
+pub(crate) use data::lay_out;
+pub(crate) use data::{FULL, PuzzleData, Row};
 pub use error::{InputError, Note, Setting};
 pub(crate) use file::{File, Syntax};
 pub(crate) use headers::is_blank;

@@ -7,7 +7,7 @@ use super::cells::{Grid, Spaces};
 use super::marks::{Marks, Role, SPACE};
 use super::sheet::{Sheet, Table, Usage};
 use super::words::{cells, without_fraction};
-use super::{Block, File, InputError, Job, Note, Setting};
+use super::{Block, File, Form, InputError, Job, Note, Setting};
 
 /// Marks that have their role wherever they stand.
 const CAVE_MARKS: [(&str, Role); 5] =
@@ -233,7 +233,8 @@ impl Alphabet {
         let refuse = |message: String| table.error(usage.first, message);
         if mark.contains(char::REPLACEMENT_CHARACTER) {
             return refuse("bytes that are not UTF-8 text: save the file as UTF-8".into());
-        } else if mark.chars().nth(1).is_some()
+        } else if table.grid.block.form != Form::Array
+            && mark.chars().nth(1).is_some()
             && mark.chars().filter(|ch| self.could_be_mark(&ch.to_string())).nth(1).is_some()
         {
             return refuse(format!("{mark:?} is no cell: put each row on a line of its own"))

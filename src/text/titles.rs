@@ -67,6 +67,10 @@ impl Gap {
         self.blanks
     }
 
+    pub fn has_marked_title(&self) -> bool {
+        self.marked().next().is_some()
+    }
+
     pub fn is_only_blank(&self) -> bool {
         self.texts.is_empty() && self.blanks > 0
     }

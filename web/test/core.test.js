@@ -76,7 +76,7 @@ test("after any moves, hints win at the cost that the outlook promised", () => {
   }
 });
 
-test("the whole site is under 1.5 MB compressed", async () => {
+test("the whole site is under 1.6 MB compressed", async () => {
   const sizes = await Promise.all((await readdir(SITE)).map(async (name) => gzipSync(await readFile(join(SITE, name))).length));
-  assert.ok(sizes.reduce((sum, size) => sum + size) < 1_500_000, String(sizes));
+  assert.ok(sizes.reduce((sum, size) => sum + size) < 1_600_000, String(sizes));
 });

@@ -157,6 +157,9 @@ impl Reader {
             rush::folded(&line)
                 .ok_or_else(|| line.error(1, "a Rush Hour line has a square number of characters, such as 36"))
         })?;
+        if is_list && !file.marks()?.is_empty() {
+            return Err(names.tokens[0].error("marks are given, but a list of cars has none"));
+        }
         let marks = if is_list { PLAIN_MARKS.parse()? } else { file.marks()? };
         let mut rush =
             Self { options: ReadOptions { notation: Notation::Rush, ..self.options.clone() }, last_index: None };

@@ -60,6 +60,12 @@ fn tokens(line: &Line) -> Vec<Token> {
     cells(&tidy(&line.text)).take(MOST_CELLS + 1).map(token).collect()
 }
 
+fn sorted_names(line: &Line) -> Vec<String> {
+    let mut names: Vec<String> = tokens(line).into_iter().map(|token| token.name).collect();
+    names.sort_unstable();
+    names
+}
+
 /// Whether the next line is a whole grid: it has all the cells of `size`, or a set of tiles and no other row below it.
 pub(super) fn is_at_line(lines: &mut Lines<'_>, size: Option<Size>, alphabet: &Alphabet) -> Result<bool, InputError> {
     let is_set = |line: &Line| {
@@ -68,13 +74,16 @@ pub(super) fn is_at_line(lines: &mut Lines<'_>, size: Option<Size>, alphabet: &A
         (row.len() >= FEWEST_TILES && is_tiles) || (words(&line.text).nth(1).is_some() && indexed(&row).is_some())
     };
     let Some(line) = lines.peek(0)? else { return Ok(false) };
-    let (width, is_tiles, text) = (tokens(line).len(), is_set(line), line.text.clone());
+    let names = sorted_names(line);
+    let width = names.len();
+    let is_tiles = is_set(line);
+    let text = line.text.clone();
     if let Some((rows, cols)) = size {
         return Ok(rows > 1 && cols > 1 && (rows.checked_mul(cols) == Some(width) || (is_tiles && width != cols)));
     }
-    // Equal lines are the two rows of standing pieces.
-    Ok(is_tiles
-        && lines.peek(1)?.is_some_and(|below| is_set(below) && (below.text != text || width >= SMALLEST_SQUARE)))
+    let Some(below) = lines.peek(1)?.filter(|below| is_tiles && is_set(below)) else { return Ok(false) };
+    // Equal lines are the two rows of standing pieces, and short ones with other tiles are two rows of a board.
+    Ok(width >= SMALLEST_SQUARE || words(&text).count() == 2 || (below.text != text && sorted_names(below) == names))
 }
 
 /// A grid in its shape: folded to its size line or to `size`, or to a square if it is a line of tiles.
