@@ -14,6 +14,7 @@ use std::str::FromStr;
 
 pub use goal::Goal;
 pub use options::{Notation, ReadOptions};
+#[cfg(any(feature = "playground", feature = "python"))]
 pub(crate) use reader::Written;
 
 use super::{Metric, Puzzle, Side};
