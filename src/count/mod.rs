@@ -43,9 +43,11 @@ pub use modular::Modulus;
 #[cfg(feature = "cli")]
 pub(crate) use modular::whole_number;
 pub use pattern::Pattern;
-pub use reader::Notation;
 #[cfg(any(feature = "playground", feature = "python"))]
-pub(crate) use reader::{Ends, Ground};
+pub(crate) use reader::Ends;
+#[cfg(feature = "serde")]
+pub(crate) use reader::Ground;
+pub use reader::Notation;
 #[cfg(feature = "cli")]
 pub(crate) use solution::Links;
 pub use solution::Solution;
