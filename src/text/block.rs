@@ -143,7 +143,8 @@ impl Block {
     /// Adds a line if it is spelt like all before it, and says whether it is. Most rows of most files take this short cut.
     pub(super) fn push_if_alike(&mut self, line: &Line) -> bool {
         let spelling = if self.rows == 0 { Some(Spelling::of(&line.text)) } else { self.spelling };
-        let Some(spelling) = spelling.filter(|spelling| spelling.length == line.text.len().max(1)) else {
+        let Some(spelling) = spelling.filter(|spelling| spelling.length == line.text.len() && spelling.length > 0)
+        else {
             return false;
         };
         let start = self.text.len();
