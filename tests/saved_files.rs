@@ -65,6 +65,9 @@ fn files_that_invite_a_misreading() {
     expect("Title: a\n2403\n\nTitle: b\n22\n\nTitle: c\n23", "cave", 2, "a\t.\nc\t0", "second explorer");
     expect("type octile\nheight 1\nwidth 2\nmap\n..", "route --marks wall=.", 2, "", "has its own");
     expect("car,orientation,col,row,length\nX,H,1,3,2", "slide --marks wall=X", 2, "", "has none");
+    expect("1 2\nz 3\n\n1 2\n3 z", "slide --marks empty=z --echo", 0, "(?s).*\n12\n.3\n.*", "^$");
+    expect("4 3\n4 0 $\n0 2 3\n0 1 4\n4 1 1", "cave", 2, "", "line");
+    expect("1\n1 1\n1 1\n0 1", "cycles --free 1", 2, "", "short row");
     expect("3,0,0\n4,4,2\n0,0", "cave", 2, "", "line 3.*short row");
 }
 

@@ -267,6 +267,10 @@ impl<'a> File<'a> {
             self.alphabet.job == Job::Slide && block.len() == 1 && side.checked_mul(side) == Some(first_width)
         };
         let is_side = |side: usize| (side == block.len() && (side > 1 || first_width == 1)) || is_flat_square(side);
+        if side == Some(1) && first_width == 2 && self.alphabet.could_be_mark("1") {
+            let message = "this 1 may be the number of cases or a short row: remove it, or give a size line";
+            return Err(InputError::at(headers[headers.len() - 1].1, 1, message));
+        }
         let has_side = side.is_some_and(is_side);
         let is_square_of_blocks = self.alphabet.job == Job::Slide && (block.len() == 1 || first_width == block.len());
         if let Some(&(Header::Number(side), line)) = headers.last().filter(|_| has_side && is_square_of_blocks) {

@@ -93,7 +93,8 @@ fn is_size_line(lines: &mut Lines<'_>, (rows, cols): Size, alphabet: &Alphabet) 
         }
         below.push(owned_cells(next));
     }
-    let has_names = below.iter().flatten().any(|cell| cell.contains(|ch: char| ch.is_alphabetic() && ch != 'x'));
+    let is_name = |cell: &String| cell.contains(char::is_alphabetic) && !is_blank(cell, alphabet);
+    let has_names = below.iter().flatten().any(is_name);
     if below.is_empty() || (has_names && alphabet.job == Job::Slide && own_words == 2) {
         return Ok(true);
     } else if is_followed || (below.len(), own_cells.len()) != (rows, cols) {

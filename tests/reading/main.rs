@@ -139,9 +139,9 @@ fn a_typo_is_refused_or_changes_only_its_cell() {
             let style = Style::random(kind, rng);
             let meant = puzzles::random(kind, rng);
             let mut marked = style.marked(&meant);
-            // Nothing says how long a single row should be.
-            let is_one_row = meant[0].len() == 1;
-            if is_one_row || read(kind, &style, &style.file(std::slice::from_ref(&marked))).refusal.is_some() {
+            // Nothing says how long a single row should be, and `1 1` above `1` is a whole board with its size.
+            let is_too_small = meant[0].len() == 1 || (meant[0].len(), meant[0][0].len()) == (2, 2);
+            if is_too_small || read(kind, &style, &style.file(std::slice::from_ref(&marked))).refusal.is_some() {
                 continue;
             }
             let place = make_typo(&mut marked, rng);

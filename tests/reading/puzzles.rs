@@ -39,7 +39,11 @@ impl Kind {
 pub type Puzzle = Vec<Grid>;
 
 pub fn random(kind: Kind, rng: &mut Rng) -> Puzzle {
-    let size = (rng.usize(1..=5), rng.usize(2..=6));
+    let size = match (rng.usize(1..=5), rng.usize(2..=6)) {
+        // A line of two numbers alone is a size line or a judge's closing `0 0`.
+        (1, 2) => (1, 3),
+        size => size,
+    };
     match kind {
         Kind::Cave => vec![board(size, &["0", "0", "1", "4"], &["2", "3"], rng)],
         Kind::Route | Kind::Paths => vec![board(size, &[".", ".", "#"], &["S", "T"], rng)],
