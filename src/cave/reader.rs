@@ -54,9 +54,7 @@ impl Cave {
             let size = file.size();
             let sheet = file.own_notation(|lines| xsb::read(lines, notes));
             // A mistyped row of digits may look like XSB, and the rows below it are no cave of their own.
-            let further_rows = file.refuse_further_rows();
-            let sheet = sheet?;
-            further_rows?;
+            let sheet = file.refuse_further_rows(sheet)?;
             file.settings()?;
             size.map_or(Ok(()), |size| size.check(sheet.size()))?;
             Self::from_sheet(sheet)

@@ -228,8 +228,11 @@ impl<'a> File<'a> {
         self.take_statements(false);
         let stated = self.size();
         let headers = std::mem::take(&mut self.lead.headers);
-        let side =
-            headers.last().and_then(|&(header, _)| if let Header::Number(side) = header { Some(side) } else { None });
+        let square = match headers.last() {
+            Some(&(Header::Number(side), line)) => Some(SizeLine { rows: side, cols: side, line }),
+            _ => None,
+        };
+        let side = square.map(|square| square.rows);
         let size = stated.map(|size| (size.rows, size.cols)).or(expected);
         if let Some(SizeLine { rows, cols, line }) =
             stated.filter(|size| rows::is_at_size_line(&mut self.lines, size.cols))
@@ -267,14 +270,17 @@ impl<'a> File<'a> {
             self.alphabet.job == Job::Slide && block.len() == 1 && side.checked_mul(side) == Some(first_width)
         };
         let is_side = |side: usize| (side == block.len() && (side > 1 || first_width == 1)) || is_flat_square(side);
-        if side == Some(1) && first_width == 2 && self.alphabet.could_be_mark("1") {
+        if let Some(SizeLine { rows: 1, line, .. }) = square
+            && first_width == 2
+            && self.alphabet.could_be_mark("1")
+        {
             let message = "this 1 may be the number of cases or a short row: remove it, or give a size line";
-            return Err(InputError::at(headers[headers.len() - 1].1, 1, message));
+            return Err(InputError::at(line, 1, message));
         }
         let has_side = side.is_some_and(is_side);
         let is_square_of_blocks = self.alphabet.job == Job::Slide && (block.len() == 1 || first_width == block.len());
-        if let Some(&(Header::Number(side), line)) = headers.last().filter(|_| has_side && is_square_of_blocks) {
-            block.size = Some(SizeLine { rows: side, cols: side, line });
+        if has_side && is_square_of_blocks {
+            block.size = square;
         }
         self.settle_headers(&headers, has_side)?;
         match stated {
@@ -290,15 +296,16 @@ impl<'a> File<'a> {
         }
     }
 
-    /// Refuses rows that go on below a grid which its header had ended, and skips them.
-    pub fn refuse_further_rows(&mut self) -> Result<(), InputError> {
+    /// Gives back what was read of a grid, unless rows go on below it. Those are skipped also after a fault, since the
+    /// rest of a faulty grid is no puzzle of its own.
+    pub fn refuse_further_rows<T>(&mut self, grid: Result<T, InputError>) -> Result<T, InputError> {
         if !self.is_touching() || !matches!(self.lead.next, Next::Rows) {
-            return Ok(());
+            return grid;
         }
         let line = self.lines.peek(0)?.map_or(1, |line| line.number);
         // Whatever is wrong with those rows matters less.
         self.block(None, false).ok();
-        Err(InputError::at(line, 1, "a row too many: the grid above is complete"))
+        grid.and(Err(InputError::at(line, 1, "a row too many: the grid above is complete")))
     }
 
     /// Refuses a row alone if another as wide follows a blank line: the file may be one grid, double-spaced.

@@ -236,12 +236,16 @@ impl LeadReader<'_, '_> {
 
     /// Whether the next line has a title of its own, and another follows it. It is then meant as a puzzle.
     fn stands_between_titles(&mut self) -> Result<bool, InputError> {
-        let remarks_end = self.lines.content_below(1)?.map_or(1, |(skip, _)| skip);
-        let mut has_title_below = false;
-        for skip in 1..remarks_end {
-            has_title_below |= matches!(self.lines.peek(skip)?.and_then(Line::remark), Some(Remark::Title(_)));
+        if self.above == Above::Nothing || !self.lead.gap.has_marked_title() {
+            return Ok(false);
         }
-        Ok(has_title_below && self.above != Above::Nothing && self.lead.gap.has_marked_title())
+        let remarks_end = self.lines.content_below(1)?.map_or(1, |(skip, _)| skip);
+        for skip in 1..remarks_end {
+            if let Some(Remark::Title(_)) = self.lines.peek(skip)?.and_then(Line::remark) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     /// Whether the next line stands among Sokoban levels, whose names may be `1171` or `7x7`, and begins no cave of digits.

@@ -98,10 +98,7 @@ impl Alphabet {
         notes: &mut Vec<Note>,
     ) -> Result<Sheet, InputError> {
         let block = file.block(None, false);
-        // The rest of a faulty grid is no puzzle of its own.
-        let further_rows = file.refuse_further_rows();
-        let block = block?;
-        further_rows?;
+        let block = file.refuse_further_rows(block)?;
         let alphabet = Self { given: file.marks()?, ..*self };
         // A row that has its own start is a puzzle.
         let has_start = |row: &str| {

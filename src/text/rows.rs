@@ -8,7 +8,7 @@ use super::headers::{header, is_at_closing};
 use super::kinds::Remark;
 use super::roles::Alphabet;
 use super::words::{has_word, pair, tidy, width, words};
-use super::{InputError, Job, Line, Lines};
+use super::{InputError, Job, Line, Lines, literal};
 use crate::grid::Size;
 
 /// What is known about a block before it is read.
@@ -101,21 +101,24 @@ fn next_kind(
         }
         Some(Remark::Blank) if size.is_some() => return Ok(InBlock::Skipped),
         Some(Remark::Comment) => return Ok(InBlock::Skipped),
-        _ if !line.could_be_row(alphabet.job) => return Ok(InBlock::End),
-        _ => {}
+        Some(_) => return Ok(InBlock::End),
+        None if literal::opening(&line.text).is_some() => return Ok(InBlock::End),
+        None => {}
     }
+    let row = tidy(&line.text);
+    let last_row = tidy(&last.text);
     // A sliding block may have any word as its name.
-    if alphabet.job == Job::Slide && size.is_some_and(|(_, cols)| words(&tidy(&line.text)).count() == cols) {
+    if alphabet.job == Job::Slide && size.is_some_and(|(_, cols)| words(&row).count() == cols) {
         return Ok(InBlock::Row);
     }
-    let has_other_width = width(&tidy(&line.text)) != width(&tidy(&last.text));
+    let has_other_width = width(&row) != width(&last_row);
     let has_other_look = has_other_width || line.text.trim_end().ends_with(':') || line.text.trim().contains(' ');
     let is_text = has_other_look && has_word(&line.text, |_| false) && line.is_text(Some(&last.text), true, alphabet);
     if lines.is_at_hash_comment(alphabet)? {
         return Ok(InBlock::Skipped);
     }
     // Below rows of three numbers, `0 0` may be a row that lacks one.
-    let could_close = has_other_width && words(&tidy(&last.text)).count() != 3;
+    let could_close = has_other_width && words(&last_row).count() != 3;
     let closes = could_close && is_at_closing(lines, false)?;
     let is_next_size = has_other_width && size.is_some_and(|(_, cols)| is_at_size_line(lines, cols));
     Ok(if is_text || closes || is_next_size { InBlock::End } else { InBlock::Row })

@@ -134,7 +134,7 @@ impl Reader {
                 .abandon("lines of tiles are a start and a goal only if there are two")
                 .settled_by(Setting::Goal));
         } else if !is_one_line && !is_indexed {
-            file.refuse_further_rows()?;
+            file.refuse_further_rows(Ok(()))?;
         }
         let (start, goal) = match second {
             Some(second) if first_heading == Some(Heading::Goal) => (second, Some(first)),

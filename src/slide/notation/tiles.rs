@@ -60,30 +60,34 @@ fn tokens(line: &Line) -> Vec<Token> {
     cells(&tidy(&line.text)).take(MOST_CELLS + 1).map(token).collect()
 }
 
-fn sorted_names(line: &Line) -> Vec<String> {
-    let mut names: Vec<String> = tokens(line).into_iter().map(|token| token.name).collect();
+fn sorted_names(row: &[Token]) -> Vec<&str> {
+    let mut names: Vec<&str> = row.iter().map(|token| token.name.as_str()).collect();
     names.sort_unstable();
     names
 }
 
 /// Whether the next line is a whole grid: it has all the cells of `size`, or a set of tiles and no other row below it.
 pub(super) fn is_at_line(lines: &mut Lines<'_>, size: Option<Size>, alphabet: &Alphabet) -> Result<bool, InputError> {
-    let is_set = |line: &Line| {
-        let row = tokens(line);
-        let is_tiles = is_complete(&row, is_any_blank) || numbers(&row, |name| is_blank(name, alphabet)).is_some();
-        (row.len() >= FEWEST_TILES && is_tiles) || (words(&line.text).nth(1).is_some() && indexed(&row).is_some())
+    let is_set = |row: &[Token], text: &str| {
+        let is_tiles = is_complete(row, is_any_blank) || numbers(row, |name| is_blank(name, alphabet)).is_some();
+        (row.len() >= FEWEST_TILES && is_tiles) || (words(text).nth(1).is_some() && indexed(row).is_some())
     };
     let Some(line) = lines.peek(0)? else { return Ok(false) };
-    let names = sorted_names(line);
-    let width = names.len();
-    let is_tiles = is_set(line);
+    let row = tokens(line);
+    let width = row.len();
     let text = line.text.clone();
+    let is_tiles = is_set(&row, &text);
     if let Some((rows, cols)) = size {
         return Ok(rows > 1 && cols > 1 && (rows.checked_mul(cols) == Some(width) || (is_tiles && width != cols)));
     }
-    let Some(below) = lines.peek(1)?.filter(|below| is_tiles && is_set(below)) else { return Ok(false) };
+    let Some(below) = lines.peek(1)?.filter(|_| is_tiles) else { return Ok(false) };
+    let row_below = tokens(below);
+    if !is_set(&row_below, &below.text) {
+        return Ok(false);
+    }
     // Equal lines are the two rows of standing pieces, and short ones with other tiles are two rows of a board.
-    Ok(width >= SMALLEST_SQUARE || words(&text).count() == 2 || (below.text != text && sorted_names(below) == names))
+    let is_rearranged = below.text != text && sorted_names(&row_below) == sorted_names(&row);
+    Ok(width >= SMALLEST_SQUARE || words(&text).count() == 2 || is_rearranged)
 }
 
 /// A grid in its shape: folded to its size line or to `size`, or to a square if it is a line of tiles.
