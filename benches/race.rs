@@ -18,7 +18,10 @@ fn timed<T>(work: impl FnOnce() -> T) -> (T, f64) {
 }
 
 fn is_wanted(name: &str) -> bool {
-    std::env::args().skip(1).filter(|word| !word.starts_with('-')).all(|word| name.contains(&word))
+    std::env::args()
+        .skip(1)
+        .filter(|word| !word.starts_with('-'))
+        .all(|word| name.contains(&word))
 }
 
 /// Both must give the same answer.
@@ -26,7 +29,12 @@ fn race(name: &str, ours: impl FnOnce() -> Option<u64>, plain: impl FnOnce() -> 
     if is_wanted(name) {
         let ((answer, ours), (expected, theirs)) = (timed(ours), timed(plain));
         assert_eq!(answer, expected, "{name}");
-        println!("{name:<32} {:>10.3} ms, plain {:>9.1} ms, {:>8.1}x", ours * 1e3, theirs * 1e3, theirs / ours);
+        println!(
+            "{name:<32} {:>10.3} ms, plain {:>9.1} ms, {:>8.1}x",
+            ours * 1e3,
+            theirs * 1e3,
+            theirs / ours
+        );
     }
 }
 
@@ -35,17 +43,35 @@ fn main() {
     caves::run(limits);
     for (name, holes) in [("open", 0.0), ("random", 0.3)] {
         let (side, rng) = (2000, &mut Rng::with_seed(1));
-        let mut is_free = |row: usize, col: usize| rng.f64() >= holes || !(8..2 * side - 8).contains(&(row + col));
-        let free: Vec<Vec<bool>> = (0..side).map(|row| (0..side).map(|col| is_free(row, col)).collect()).collect();
-        for (piece, leaps) in [(Piece::KING, &[(0, 1), (1, 1)][..]), (Piece::KNIGHT, &[(1, 2)])] {
+        let mut is_free = |row: usize, col: usize| {
+            rng.f64() >= holes || !(8..2 * side - 8).contains(&(row + col))
+        };
+        let free: Vec<Vec<bool>> = (0..side)
+            .map(|row| (0..side).map(|col| is_free(row, col)).collect())
+            .collect();
+        for (piece, leaps) in [
+            (Piece::KING, &[(0, 1), (1, 1)][..]),
+            (Piece::KNIGHT, &[(1, 2)]),
+        ] {
             let ends = [0, side - 1].map(|at| Some(Cell::new(at, at)));
-            let route = Map::from_rows(&free).unwrap().route(piece, ends[0], ends[1]).unwrap();
-            race(&format!("route {name} {piece}"), || route.solve(limits).cost(), || plain::route(&free, leaps));
+            let route = Map::from_rows(&free)
+                .unwrap()
+                .route(piece, ends[0], ends[1])
+                .unwrap();
+            race(
+                &format!("route {name} {piece}"),
+                || route.solve(limits).cost(),
+                || plain::route(&free, leaps),
+            );
         }
     }
     for name in ["klotski", "century", "eight"] {
         let puzzle = Puzzle::named(name).unwrap().metric(Metric::Steps);
-        race(&format!("slide {name}"), || puzzle.solve(limits).cost(), || plain::slide(&puzzle.to_string()));
+        race(
+            &format!("slide {name}"),
+            || puzzle.solve(limits).cost(),
+            || plain::slide(&puzzle.to_string()),
+        );
     }
     let prime = Modulus::new(plain::PRIME).ok();
     for (rows, cols) in [(100, 12), (1000, 12), (100, 14)] {

@@ -22,41 +22,32 @@
 // Some of the crate's insides serve one front end only. The build with all of them shows what is truly unused.
 #![cfg_attr(not(all(feature = "cli", feature = "python")), allow(dead_code))]
 
-mod allocator;
 #[cfg(any(feature = "playground", feature = "python"))]
-mod ask;
-mod budget;
+mod api;
 pub mod cave;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
-mod climb;
 pub mod count;
-mod crew;
 #[cfg(feature = "draw")]
 pub mod draw;
 mod grid;
-mod lane;
-mod limits;
-mod outcome;
 #[cfg(feature = "playground")]
 #[doc(hidden)]
 pub mod playground;
 #[cfg(feature = "python")]
 mod python;
-mod reason;
 pub mod route;
+mod runtime;
 #[cfg(feature = "serde")]
 mod serial;
-#[cfg(feature = "cli")]
-mod server;
 pub mod slide;
 mod text;
 
 pub use grid::{Cell, Direction};
-pub use limits::{Limit, Limits, Progress};
-pub use outcome::{Outcome, PlanError, Stats, Verdict};
-pub use reason::{Reason, ReasonKind};
+pub use runtime::limits::{Limit, Limits, Progress};
+pub use runtime::outcome::{Outcome, PlanError, Stats, Verdict};
+pub use runtime::reason::{Reason, ReasonKind};
 pub use text::{Entry, FreeDigit, InputError, Marks, Note, Setting};
 
 /// Runs the README's Rust example as a test.

@@ -37,7 +37,10 @@ pub fn cave(cave: &Cave) -> Option<u64> {
             continue;
         }
         region.iter().for_each(|&at| grid[at] = b'0');
-        for (rock, step) in region.iter().flat_map(|at| steps.map(|step| (at.wrapping_add_signed(step), step))) {
+        for (rock, step) in region
+            .iter()
+            .flat_map(|at| steps.map(|step| (at.wrapping_add_signed(step), step)))
+        {
             if grid[rock] == b'4' && grid[rock.wrapping_add_signed(step)] == b'0' {
                 let mut next = grid.clone();
                 (next[rock], next[rock.wrapping_add_signed(step)]) = (b'2', b'4');
@@ -50,16 +53,39 @@ pub fn cave(cave: &Cave) -> Option<u64> {
 
 /// Breadth first, from corner to corner of a square.
 pub fn route(free: &[Vec<bool>], leaps: &[(isize, isize)]) -> Option<u64> {
-    let turns = |&(a, b): &(isize, isize)| [(a, b), (a, -b), (-a, b), (-a, -b), (b, a), (b, -a), (-b, a), (-b, -a)];
-    let moves: Vec<_> = leaps.iter().flat_map(turns).collect::<FxHashSet<_>>().into_iter().collect();
-    let (side, mut unseen, mut queue) = (free.len(), free.to_vec(), VecDeque::from([(0usize, 0usize, 0)]));
+    let turns = |&(a, b): &(isize, isize)| {
+        [
+            (a, b),
+            (a, -b),
+            (-a, b),
+            (-a, -b),
+            (b, a),
+            (b, -a),
+            (-b, a),
+            (-b, -a),
+        ]
+    };
+    let moves: Vec<_> = leaps
+        .iter()
+        .flat_map(turns)
+        .collect::<FxHashSet<_>>()
+        .into_iter()
+        .collect();
+    let (side, mut unseen, mut queue) = (
+        free.len(),
+        free.to_vec(),
+        VecDeque::from([(0usize, 0usize, 0)]),
+    );
     while let Some((row, col, distance)) = queue.pop_front() {
         if (row, col) == (side - 1, side - 1) {
             return Some(distance);
         }
-        for (row, col) in
-            moves.iter().map(|&(down, right)| (row.wrapping_add_signed(down), col.wrapping_add_signed(right)))
-        {
+        for (row, col) in moves.iter().map(|&(down, right)| {
+            (
+                row.wrapping_add_signed(down),
+                col.wrapping_add_signed(right),
+            )
+        }) {
             if row < side && col < side && std::mem::take(&mut unseen[row][col]) {
                 queue.push_back((row, col, distance + 1));
             }
@@ -72,23 +98,47 @@ pub fn route(free: &[Vec<bool>], leaps: &[(isize, isize)]) -> Option<u64> {
 pub fn slide(text: &str) -> Option<u64> {
     let (start, goal) = text.split_once("\n\n")?;
     let ((start, steps), (goal, _)) = (walled(start.lines(), "#"), walled(goal.lines(), "#"));
-    let mut names: Vec<u8> =
-        start.iter().copied().filter(u8::is_ascii_alphanumeric).collect::<FxHashSet<_>>().into_iter().collect();
+    let mut names: Vec<u8> = start
+        .iter()
+        .copied()
+        .filter(u8::is_ascii_alphanumeric)
+        .collect::<FxHashSet<_>>()
+        .into_iter()
+        .collect();
     names.sort_unstable();
-    let unnamed: Vec<u8> = names.iter().copied().filter(|name| !goal.contains(name)).collect();
+    let unnamed: Vec<u8> = names
+        .iter()
+        .copied()
+        .filter(|name| !goal.contains(name))
+        .collect();
     let (mut queue, mut seen) = (VecDeque::from([(start, 0)]), FxHashSet::default());
     while let Some((grid, cost)) = queue.pop_front() {
-        if grid.iter().zip(&goal).all(|(cell, wanted)| *wanted == b'.' || cell == wanted) {
+        if grid
+            .iter()
+            .zip(&goal)
+            .all(|(cell, wanted)| *wanted == b'.' || cell == wanted)
+        {
             return Some(cost);
         }
-        for (name, step) in names.iter().flat_map(|&name| steps.map(|step| (name, step))) {
-            let ahead = || (0..grid.len()).filter(|&at| grid[at] == name).map(|at| at.wrapping_add_signed(step));
+        for (name, step) in names
+            .iter()
+            .flat_map(|&name| steps.map(|step| (name, step)))
+        {
+            let ahead = || {
+                (0..grid.len())
+                    .filter(|&at| grid[at] == name)
+                    .map(|at| at.wrapping_add_signed(step))
+            };
             if ahead().all(|to| grid[to] == name || grid[to] == b'.') {
-                let mut next: Vec<u8> = grid.iter().map(|&cell| if cell == name { b'.' } else { cell }).collect();
+                let mut next: Vec<u8> = grid
+                    .iter()
+                    .map(|&cell| if cell == name { b'.' } else { cell })
+                    .collect();
                 ahead().for_each(|to| next[to] = name);
                 let (mut renamed, mut fresh) = ([None; 128], unnamed.iter().copied());
                 for cell in next.iter_mut().filter(|cell| unnamed.contains(cell)) {
-                    *cell = *renamed[usize::from(*cell)].get_or_insert_with(|| fresh.next().unwrap());
+                    *cell =
+                        *renamed[usize::from(*cell)].get_or_insert_with(|| fresh.next().unwrap());
                 }
                 if seen.insert(next.clone()) {
                     queue.push_back((next, cost + 1));
@@ -131,7 +181,9 @@ pub fn cycles(rows: usize, cols: usize) -> Option<u64> {
             match (symbol(col), symbol(col + 1)) {
                 (0, 0) if has_right => add(rest | 9 << (2 * col)),
                 (0, 0) | (1, 2) => {}
-                (0, end) | (end, 0) => (col..=col + usize::from(has_right)).for_each(|at| add(rest | end << (2 * at))),
+                (0, end) | (end, 0) => {
+                    (col..=col + usize::from(has_right)).for_each(|at| add(rest | end << (2 * at)))
+                }
                 (2, 1) => add(rest),
                 (same, _) => {
                     let (mut at, mut depth) = (col + usize::from(same == 1), 1);

@@ -14,7 +14,10 @@ fn round_trip<T: Display + FromStr<Err: Debug> + PartialEq + Debug>(value: &T) {
 }
 
 fn each<T>(entries: impl Iterator<Item = Entry<T>>, check: impl Fn(T)) {
-    entries.take(4).filter_map(|entry| entry.puzzle.ok()).for_each(check);
+    entries
+        .take(4)
+        .filter_map(|entry| entry.puzzle.ok())
+        .for_each(check);
 }
 
 fn parsed<T: Display + FromStr<Err: Debug> + PartialEq + Debug>(text: &str) {
@@ -27,13 +30,20 @@ fn caves(text: &[u8], limits: &Limits) {
     each(cave::Cave::read_all(text), |cave| {
         round_trip(&cave);
         let (_, verification) = cave.solve_verified(limits);
-        assert!(!matches!(verification, cave::Verification::Rejected(_)), "{verification:?}\n{cave}");
+        assert!(
+            !matches!(verification, cave::Verification::Rejected(_)),
+            "{verification:?}\n{cave}"
+        );
     });
 }
 
 fn routes(text: &[u8], variant: usize, limits: &Limits) {
     let mut options = route::ReadOptions::default();
-    (options.free, options.size) = [(None, None), (Some(FreeDigit::Zero), None), (None, Some((12, 30)))][variant % 3];
+    (options.free, options.size) = [
+        (None, None),
+        (Some(FreeDigit::Zero), None),
+        (None, Some((12, 30))),
+    ][variant % 3];
     each(route::Map::read_with(text, options), |map| {
         round_trip(&map);
         if let Ok(route) = map.route(route::Piece::KNIGHT, None, None) {
@@ -53,7 +63,10 @@ fn slides(text: &[u8], variant: usize, limits: &Limits) {
     }
     each(slide::Puzzle::read_with(text, options), |puzzle| {
         // Other names can spell a comment or a note.
-        if puzzle.pieces().all(|(name, _)| name.chars().all(|ch| ch.is_ascii_alphanumeric())) {
+        if puzzle
+            .pieces()
+            .all(|(name, _)| name.chars().all(|ch| ch.is_ascii_alphanumeric()))
+        {
             round_trip(&puzzle);
         }
         puzzle.explore(limits);
@@ -61,15 +74,27 @@ fn slides(text: &[u8], variant: usize, limits: &Limits) {
 }
 
 fn boards(text: &[u8], variant: usize, limits: &Limits) {
-    let notation = [count::Notation::Marks, count::Notation::OneIsFree, count::Notation::Sizes][variant % 3];
+    let notation = [
+        count::Notation::Marks,
+        count::Notation::OneIsFree,
+        count::Notation::Sizes,
+    ][variant % 3];
     each(count::Board::read_all(text, notation), |board| {
         if board.size().0 * board.size().1 < 2000 {
             round_trip(&board);
             board.count_dominoes(None, limits);
-            let paths = count::Pattern::Paths { from: Some(Cell::new(0, variant / 3)), to: None };
+            let paths = count::Pattern::Paths {
+                from: Some(Cell::new(0, variant / 3)),
+                to: None,
+            };
             let patterns = [count::Pattern::Cycles, count::Pattern::Covers, paths];
-            for family in patterns.into_iter().filter_map(|pattern| board.family(pattern).ok()) {
-                if let (Ok(count), Ok(example)) = (family.count(None, limits).count, family.example(limits)) {
+            for family in patterns
+                .into_iter()
+                .filter_map(|pattern| board.family(pattern).ok())
+            {
+                if let (Ok(count), Ok(example)) =
+                    (family.count(None, limits).count, family.example(limits))
+                {
                     assert_eq!(count.to_u64() == Some(0), example.is_none(), "{board}");
                 }
             }
@@ -80,8 +105,16 @@ fn boards(text: &[u8], variant: usize, limits: &Limits) {
 /// A released checkpoint with some bytes changed, each three giving a place and a value, and its checksum put right.
 fn checkpoint(changes: &[u8], variant: usize, limits: &Limits) {
     let (saved, rows, cols) = [
-        (&include_bytes!("../../tests/release-0.1/checkpoint-1-dense.bin")[..], 8, 400),
-        (&include_bytes!("../../tests/release-0.1/checkpoint-1-sparse.bin")[..], 3, 9000),
+        (
+            &include_bytes!("../../tests/stored/checkpoint-1-dense.bin")[..],
+            8,
+            400,
+        ),
+        (
+            &include_bytes!("../../tests/stored/checkpoint-1-sparse.bin")[..],
+            3,
+            9000,
+        ),
     ][variant % 2];
     let mut bytes = saved[..saved.len() - 4].to_vec();
     for &[low, high, value] in changes.as_chunks().0 {
@@ -90,7 +123,12 @@ fn checkpoint(changes: &[u8], variant: usize, limits: &Limits) {
         bytes[place.rem_euclid(saved.len() as isize - 4) as usize] = value;
     }
     bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
-    count::Board::full(rows, cols).unwrap().resume_cycles(None, Some(Cursor::new(bytes)), limits, |_| {}).ok();
+    count::Board::full(rows, cols)
+        .unwrap()
+        .family(count::Pattern::Cycles)
+        .unwrap()
+        .resume(None, Some(Cursor::new(bytes)), limits, |_| {})
+        .ok();
 }
 
 /// The bytes as a proof file, or else as changes to a stored one: each three choose a number in it, and its new value.
@@ -102,7 +140,9 @@ fn proofs(bytes: &[u8], variant: usize, limits: &Limits) {
         include_str!("../../tests/proofs-1/visits-8.json"),
     ];
     let text = stored.get(variant % 5).map_or(bytes.to_vec(), |text| {
-        let pieces = text.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
+        let pieces = text
+            .as_bytes()
+            .chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
         let mut pieces: Vec<Vec<u8>> = pieces.map(Vec::from).collect();
         for &[low, high, value] in bytes.as_chunks().0 {
             let place = usize::from(u16::from_le_bytes([low, high])) % (pieces.len() / 2);
@@ -116,22 +156,36 @@ fn proofs(bytes: &[u8], variant: usize, limits: &Limits) {
         }
         pieces.concat()
     });
-    let Ok(Ok(proof)) = cave::Proof::read(&text[..], limits) else { return };
-    let Ok(mut json) = serde_json::from_slice::<serde_json::Value>(&text) else { return };
+    let Ok(Ok(proof)) = cave::Proof::read(&text[..], limits) else {
+        return;
+    };
+    let Ok(mut json) = serde_json::from_slice::<serde_json::Value>(&text) else {
+        return;
+    };
     let rows: Vec<String> = serde_json::from_value(json["map"].take()).unwrap_or_default();
-    let Ok(cave) = rows.join("\n").parse::<cave::Cave>() else { return };
+    let Ok(cave) = rows.join("\n").parse::<cave::Cave>() else {
+        return;
+    };
     if let cave::Verification::Confirmed { .. } = cave.verify(&proof, limits)
         && let Some(cost) = cave.solve(limits).cost()
     {
         let claim = proof.claim();
-        assert!(claim == cave::Claim::Minimum(cost) || matches!(claim, cave::Claim::AtLeast(least) if least <= cost));
+        assert!(
+            claim == cave::Claim::Minimum(cost)
+                || matches!(claim, cave::Claim::AtLeast(least) if least <= cost)
+        );
     }
 }
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
-    let Some((&choice, bytes)) = data.split_first() else { return };
+    let Some((&choice, bytes)) = data.split_first() else {
+        return;
+    };
     let (variant, text) = (usize::from(choice / 8), String::from_utf8_lossy(bytes));
-    let limits = Limits::default().time(Duration::from_millis(2)).memory(16 << 20).threads(1);
+    let limits = Limits::default()
+        .time(Duration::from_millis(2))
+        .memory(16 << 20)
+        .threads(1);
     match choice % 8 {
         0 => caves(bytes, &limits),
         1 => routes(bytes, variant, &limits),
@@ -139,8 +193,12 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         3 => proofs(bytes, variant, &limits.time(Duration::from_millis(20))),
         4 => boards(bytes, variant, &limits),
         5 => checkpoint(bytes, variant, &limits.time(Duration::from_millis(20))),
-        6 => [parsed::<cave::Plan>, parsed::<route::Plan>, parsed::<slide::Plan>, parsed::<count::Modulus>]
-            [variant % 4](&text),
+        6 => [
+            parsed::<cave::Plan>,
+            parsed::<route::Plan>,
+            parsed::<slide::Plan>,
+            parsed::<count::Modulus>,
+        ][variant % 4](&text),
         _ => drop(slide::Puzzle::named("klotski").unwrap().read_plan(&text)),
     }
 });

@@ -31,22 +31,38 @@ pub(crate) fn needs(
     meter: &Meter<'_>,
 ) -> Checked<Vec<Pushes>> {
     meter.hold(map.tiles.len() * BYTES_PER_CELL)?;
-    let (mut needs, mut is_known) = (vec![NEVER; map.tiles.len()], vec![[[false; 2]; 4]; map.tiles.len()]);
+    let (mut needs, mut is_known) = (
+        vec![NEVER; map.tiles.len()],
+        vec![[[false; 2]; 4]; map.tiles.len()],
+    );
     // A step that is new is taken in this round if it is a walk, and wished for, with its landing, if it is a push.
-    let mut go_on = |cell: Cell, last: Option<Step>, taken: &mut Vec<Step>, wished: &mut Vec<(Step, Cell)>| {
-        for direction in DIRECTIONS.filter(|&onward| last.is_none_or(|last| onward != opposite(last.direction))) {
-            let Some(into) = map.beside(cell, direction) else { continue };
-            let is_push = has_rock(into) || last.is_some_and(|last| last.is_push && last.direction == direction);
-            let step = Step { into, direction, is_push };
-            if std::mem::replace(&mut is_known[into as usize][direction][usize::from(is_push)], true) {
-                continue;
-            } else if !is_push {
-                taken.push(step);
-            } else if let Some((_, landing)) = map.push(into, direction) {
-                wished.push((step, landing));
+    let mut go_on =
+        |cell: Cell, last: Option<Step>, taken: &mut Vec<Step>, wished: &mut Vec<(Step, Cell)>| {
+            for direction in DIRECTIONS
+                .filter(|&onward| last.is_none_or(|last| onward != opposite(last.direction)))
+            {
+                let Some(into) = map.beside(cell, direction) else {
+                    continue;
+                };
+                let is_push = has_rock(into)
+                    || last.is_some_and(|last| last.is_push && last.direction == direction);
+                let step = Step {
+                    into,
+                    direction,
+                    is_push,
+                };
+                if std::mem::replace(
+                    &mut is_known[into as usize][direction][usize::from(is_push)],
+                    true,
+                ) {
+                    continue;
+                } else if !is_push {
+                    taken.push(step);
+                } else if let Some((_, landing)) = map.push(into, direction) {
+                    wished.push((step, landing));
+                }
             }
-        }
-    };
+        };
     let (mut taken, mut wished) = (Vec::new(), Vec::new());
     needs[start as usize] = 0;
     go_on(start, None, &mut taken, &mut wished);
@@ -57,7 +73,9 @@ pub(crate) fn needs(
             go_on(step.into, Some(step), &mut taken, &mut wished);
         }
         meter.work(wished.len())?;
-        let can_land = |&mut (_, landing): &mut (Step, Cell)| !has_rock(landing) || needs[landing as usize] <= round;
+        let can_land = |&mut (_, landing): &mut (Step, Cell)| {
+            !has_rock(landing) || needs[landing as usize] <= round
+        };
         taken.extend(wished.extract_if(.., can_land).map(|(step, _)| step));
         if taken.is_empty() {
             break;

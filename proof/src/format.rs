@@ -130,7 +130,13 @@ pub struct Unreadable {
 
 impl Document {
     pub fn new(map: Vec<String>, claim: Claim, argument: Argument) -> Self {
-        Self { format: FORMAT.into(), version: VERSION, map, claim, argument }
+        Self {
+            format: FORMAT.into(),
+            version: VERSION,
+            map,
+            claim,
+            argument,
+        }
     }
 
     pub fn parse(text: &[u8]) -> Result<Self, Unreadable> {
@@ -142,15 +148,29 @@ impl Document {
         let malformed = |error: serde_json::Error| {
             let (line, column, words) = (error.line(), error.column(), error.to_string());
             let cause = words.trim_end_matches(&format!(" at line {line} column {column}"));
-            Unreadable { line: line.max(1), column: column.max(1), cause: format!("no proof file: {cause}") }
+            Unreadable {
+                line: line.max(1),
+                column: column.max(1),
+                cause: format!("no proof file: {cause}"),
+            }
         };
         // The heading is read alone first, since another version may have other fields.
         let cause = match serde_json::from_slice(text).map_err(malformed)? {
-            Heading { format, .. } if format != FORMAT => format!("no proof file: its format is not \"{FORMAT}\""),
-            Heading { version: VERSION, .. } => return serde_json::from_slice(text).map_err(malformed),
-            Heading { version, .. } => format!("the proof has version {version}, and this checker reads {VERSION}"),
+            Heading { format, .. } if format != FORMAT => {
+                format!("no proof file: its format is not \"{FORMAT}\"")
+            }
+            Heading {
+                version: VERSION, ..
+            } => return serde_json::from_slice(text).map_err(malformed),
+            Heading { version, .. } => {
+                format!("the proof has version {version}, and this checker reads {VERSION}")
+            }
         };
-        Err(Unreadable { line: 1, column: 1, cause })
+        Err(Unreadable {
+            line: 1,
+            column: 1,
+            cause,
+        })
     }
 }
 
@@ -169,7 +189,8 @@ impl Argument {
             Self::Rooms(proof) => {
                 halls = proof.arrivals.len();
                 for part in &proof.parts {
-                    let [(_, part_halls), (_, part_lessons), (_, part_barriers)] = part.argument.contents();
+                    let [(_, part_halls), (_, part_lessons), (_, part_barriers)] =
+                        part.argument.contents();
                     halls += part_halls;
                     lessons += part_lessons;
                     barriers += part_barriers;

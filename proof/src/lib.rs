@@ -27,7 +27,11 @@ pub enum Fault {
 type Checked<T = ()> = Result<T, Fault>;
 
 fn require(holds: bool, fault: impl FnOnce() -> String) -> Checked {
-    if holds { Ok(()) } else { Err(Fault::Rejected(fault())) }
+    if holds {
+        Ok(())
+    } else {
+        Err(Fault::Rejected(fault()))
+    }
 }
 
 /// A number of pushes in the checker. The file's numbers have 32 bits, so none comes near the two constants.
@@ -49,7 +53,11 @@ fn need(pushes: Option<u32>) -> Pushes {
 
 /// What is left of an allowance after a push; `None` if it allows none.
 fn after_push(within: Pushes) -> Option<Pushes> {
-    if within == UNLIMITED { Some(within) } else { within.checked_sub(1) }
+    if within == UNLIMITED {
+        Some(within)
+    } else {
+        within.checked_sub(1)
+    }
 }
 
 impl Document {
@@ -60,7 +68,9 @@ impl Document {
         let needs = match &self.claim {
             Claim::Minimum { pushes, plan } => {
                 let cost = map.replay(plan, meter)?;
-                require(cost == Pushes::from(*pushes), || format!("the plan takes {cost} pushes, not {pushes}"))?;
+                require(cost == Pushes::from(*pushes), || {
+                    format!("the plan takes {cost} pushes, not {pushes}")
+                })?;
                 cost
             }
             Claim::Impossible => NEVER,
@@ -72,7 +82,9 @@ impl Document {
 
 /// Checks that no plan has fewer pushes than `needs`.
 fn confirm(map: &Map, argument: &Argument, needs: Pushes, meter: &Meter<'_>) -> Checked {
-    let Some(too_few) = needs.checked_sub(1) else { return Ok(()) };
+    let Some(too_few) = needs.checked_sub(1) else {
+        return Ok(());
+    };
     meter.scope(|| match argument {
         Argument::Lessons(proof) => lessons::check(map, proof, too_few, meter),
         Argument::Barriers(proof) => barriers::check(map, proof, too_few, meter),
@@ -85,5 +97,8 @@ pub fn first_entry_bound(rows: &[String]) -> Checked<Vec<Option<u64>>> {
     let meter = &Meter::new(&|_| true);
     let map = Map::new(rows, meter)?;
     let needs = bound::needs(&map, |cell| map.starts_with_rock(cell), map.explorer, meter)?;
-    Ok(needs.into_iter().map(|need| (need != NEVER).then_some(need)).collect())
+    Ok(needs
+        .into_iter()
+        .map(|need| (need != NEVER).then_some(need))
+        .collect())
 }

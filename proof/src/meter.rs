@@ -18,17 +18,29 @@ pub(crate) struct Meter<'a> {
 
 impl<'a> Meter<'a> {
     pub fn new(watch: Watch<'a>) -> Self {
-        Self { watch, bytes: Cell::new(0), steps: Cell::new(0) }
+        Self {
+            watch,
+            bytes: Cell::new(0),
+            steps: Cell::new(0),
+        }
     }
 
     fn look(&self) -> Checked {
         self.steps.set(0);
-        if (self.watch)(self.bytes.get()) { Ok(()) } else { Err(Fault::Stopped) }
+        if (self.watch)(self.bytes.get()) {
+            Ok(())
+        } else {
+            Err(Fault::Stopped)
+        }
     }
 
     pub fn work(&self, steps: usize) -> Checked {
         self.steps.set(self.steps.get().saturating_add(steps));
-        if self.steps.get() < STEPS_PER_LOOK { Ok(()) } else { self.look() }
+        if self.steps.get() < STEPS_PER_LOOK {
+            Ok(())
+        } else {
+            self.look()
+        }
     }
 
     /// Counts memory until the end of the current [`Self::scope`].

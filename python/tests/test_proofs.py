@@ -41,7 +41,7 @@ def test_a_limit_leaves_the_proof_of_the_lower_bound(tmp_path):
     assert gridwit.verify(cave, path) == gridwit.Verification("at_least", stop.value.lower_bound, None)
 
 
-@pytest.mark.parametrize("path", sorted(ROOT.glob("tests/proofs-1/*")), ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", sorted(ROOT.glob("tests/stored/proof-1/*")), ids=lambda path: path.stem)
 def test_the_second_checker_confirms_the_stored_proofs(path):
     answer = path.stem.split("-", 1)[1].replace("-", " ")
     assert second_checker(path) == (0, "\n".join([*json.loads(path.read_text())["map"], answer, ""]))

@@ -1,8 +1,9 @@
 //! A cave to step through.
 
-use super::rules::{Game, illegal};
-use super::{Cave, Plan, Tile, stroll};
-use crate::budget::Budget;
+use crate::cave::rules::{Game, illegal};
+use crate::cave::solver::stroll;
+use crate::cave::{Cave, Plan, Tile};
+use crate::runtime::budget::Budget;
 use crate::{Cell, Direction, Limits, Outcome, PlanError, Stats, Verdict};
 
 /// A cave in play, with the steps that led there.
@@ -28,18 +29,28 @@ pub struct Position {
 impl Position {
     /// The start of a cave.
     pub fn new(cave: &Cave) -> Self {
-        Self { game: Game::new(cave), steps: Vec::new(), pushes: 0 }
+        Self {
+            game: Game::new(cave),
+            steps: Vec::new(),
+            pushes: 0,
+        }
     }
 
     /// The steps that can be taken, clockwise from up.
     pub fn legal_moves(&self) -> Vec<Direction> {
-        Direction::ALL.into_iter().filter(|&direction| self.game.try_step(direction).is_ok()).collect()
+        Direction::ALL
+            .into_iter()
+            .filter(|&direction| self.game.try_step(direction).is_ok())
+            .collect()
     }
 
     /// Takes a step, which pushes if a rock is there. An illegal one changes nothing.
     pub fn play(&mut self, direction: Direction) -> Result<(), PlanError> {
         let (number, from) = (self.steps.len() + 1, self.game.explorer);
-        let is_push = self.game.step(direction).map_err(|reason| illegal(number, from, direction, reason))?;
+        let is_push = self
+            .game
+            .step(direction)
+            .map_err(|reason| illegal(number, from, direction, reason))?;
         self.steps.push((direction, is_push));
         self.pushes += u64::from(is_push);
         Ok(())
@@ -72,15 +83,33 @@ impl Position {
     pub fn solve(&self, limits: &Limits) -> Outcome<Plan> {
         match self.game.to_cave() {
             Some(cave) => cave.solve(limits),
-            None => Outcome { verdict: Verdict::Solved { cost: 0, plan: Plan::default() }, stats: Stats::default() },
+            None => Outcome {
+                verdict: Verdict::Solved {
+                    cost: 0,
+                    plan: Plan::default(),
+                },
+                stats: Stats::default(),
+            },
         }
     }
 
     /// The fewest steps to a cell without a push, if there are such.
     pub(crate) fn walk_to(&self, cell: Cell) -> Option<Vec<Direction>> {
-        self.tile(cell).filter(|tile| !matches!(tile, Tile::Wall | Tile::Rock))?;
-        let walk = stroll::find(&Cave { treasure: cell, ..self.game.to_cave()? }, &Budget::new(&Limits::default()));
-        Some(walk.ok()??.steps().map(|(direction, _)| direction).collect())
+        self.tile(cell)
+            .filter(|tile| !matches!(tile, Tile::Wall | Tile::Rock))?;
+        let walk = stroll::find(
+            &Cave {
+                treasure: cell,
+                ..self.game.to_cave()?
+            },
+            &Budget::new(&Limits::default()),
+        );
+        Some(
+            walk.ok()??
+                .steps()
+                .map(|(direction, _)| direction)
+                .collect(),
+        )
     }
 
     /// Rows and columns.
@@ -100,6 +129,7 @@ impl Position {
 
     /// What `cell` holds now, if it is on the map. The explorer hides the treasure.
     pub fn tile(&self, cell: Cell) -> Option<Tile> {
-        cell.shifted((0, 0), self.size()).map(|cell| self.game.tile(cell))
+        cell.shifted((0, 0), self.size())
+            .map(|cell| self.game.tile(cell))
     }
 }

@@ -6,8 +6,8 @@ use std::io::{self, Read, Write};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use gridwit_proof::{self as format, Argument, Document, Fault};
 
-use super::{Cave, Plan};
-use crate::budget::Budget;
+use crate::cave::{Cave, Plan};
+use crate::runtime::budget::Budget;
 use crate::{InputError, Limit, Limits, Verdict};
 
 /// The text, and the values that the densest text can stand for, with room to grow.
@@ -74,41 +74,79 @@ impl From<Limit> for Verification {
 impl Proof {
     /// What it is made of, such as `4 halls and 9 lessons`.
     pub(crate) fn contents(&self) -> String {
-        let present = self.document.argument.contents().into_iter().filter(|&(_, count)| count > 0);
-        let parts: Vec<String> = present.map(|(noun, count)| crate::reason::counted(count, noun)).collect();
+        let present = self
+            .document
+            .argument
+            .contents()
+            .into_iter()
+            .filter(|&(_, count)| count > 0);
+        let parts: Vec<String> = present
+            .map(|(noun, count)| crate::runtime::reason::counted(count, noun))
+            .collect();
         match parts.split_last() {
-            Some((last, others)) if !others.is_empty() => format!("{} and {last}", others.join(", ")),
+            Some((last, others)) if !others.is_empty() => {
+                format!("{} and {last}", others.join(", "))
+            }
             _ => parts.concat(),
         }
     }
 
     /// `bytes` are those that the argument holds.
-    pub(super) fn new(cave: &Cave, verdict: &Verdict<Plan>, argument: Argument, bytes: usize) -> Self {
-        let narrow = |pushes: &u64| u32::try_from(*pushes).expect("the searches count pushes in 32 bits");
+    pub(super) fn new(
+        cave: &Cave,
+        verdict: &Verdict<Plan>,
+        argument: Argument,
+        bytes: usize,
+    ) -> Self {
+        let narrow =
+            |pushes: &u64| u32::try_from(*pushes).expect("the searches count pushes in 32 bits");
         let claim = match verdict {
-            Verdict::Solved { cost, plan } => format::Claim::Minimum { pushes: narrow(cost), plan: plan.to_string() },
+            Verdict::Solved { cost, plan } => format::Claim::Minimum {
+                pushes: narrow(cost),
+                plan: plan.to_string(),
+            },
             Verdict::Impossible => format::Claim::Impossible,
             Verdict::Unknown { lower_bound, .. } => format::Claim::AtLeast(narrow(lower_bound)),
         };
-        Self { document: Document::new(cave.text_rows().collect(), claim, argument), bytes: bytes + cave.tiles.len() }
+        Self {
+            document: Document::new(cave.text_rows().collect(), claim, argument),
+            bytes: bytes + cave.tiles.len(),
+        }
     }
 
     /// Reads a proof file. The outer error says that it is none; the inner one, that a limit was reached.
     pub fn read(input: impl Read, limits: &Limits) -> Result<Result<Self, Limit>, InputError> {
         let budget = Budget::new(limits);
         let mut input = DecodeReaderBytesBuilder::new().strip_bom(true).build(input);
-        let (mut text, mut memory) = (Vec::new(), budget.empty_claim());
+        let (mut text, mut memory) = (Vec::new(), budget.reserve_nothing());
         let unreadable = |error| InputError::new(format!("cannot be read: {error}"));
-        while input.by_ref().take(BYTES_PER_READ).read_to_end(&mut text).map_err(unreadable)? > 0 {
+        while input
+            .by_ref()
+            .take(BYTES_PER_READ)
+            .read_to_end(&mut text)
+            .map_err(unreadable)?
+            > 0
+        {
             // Anything else, such as an endless device, is refused from its beginning.
-            if text.trim_ascii_start().first().is_some_and(|&first| first != b'{') {
+            if text
+                .trim_ascii_start()
+                .first()
+                .is_some_and(|&first| first != b'{')
+            {
                 break;
-            } else if let Err(limit) = budget.check().and_then(|()| memory.resize(text.len() * BYTES_PER_BYTE_READ)) {
+            } else if let Err(limit) = budget
+                .check()
+                .and_then(|()| memory.resize(text.len() * BYTES_PER_BYTE_READ))
+            {
                 return Ok(Err(limit));
             }
         }
-        let document = Document::parse(&text).map_err(|fault| InputError::at(fault.line, fault.column, fault.cause))?;
-        Ok(Ok(Self { document, bytes: memory.bytes() }))
+        let document = Document::parse(&text)
+            .map_err(|fault| InputError::at(fault.line, fault.column, fault.cause))?;
+        Ok(Ok(Self {
+            document,
+            bytes: memory.bytes(),
+        }))
     }
 
     /// Writes it as a proof file, which every later release reads.
@@ -134,19 +172,30 @@ impl Cave {
     }
 
     pub(super) fn verify_within(&self, proof: &Proof, budget: &Budget) -> Verification {
-        if !self.text_rows().eq(proof.document.map.iter().map(String::as_str)) {
+        if !self
+            .text_rows()
+            .eq(proof.document.map.iter().map(String::as_str))
+        {
             return Verification::Rejected("it is about another map".into());
         }
-        let memory = RefCell::new(budget.empty_claim());
+        let memory = RefCell::new(budget.reserve_nothing());
         let reached = Cell::new(None);
         let may_go_on = |bytes: usize| {
-            let allowed = budget.check().and_then(|()| memory.borrow_mut().resize(bytes.saturating_add(proof.bytes)));
+            let allowed = budget.check().and_then(|()| {
+                memory
+                    .borrow_mut()
+                    .resize(bytes.saturating_add(proof.bytes))
+            });
             allowed.map_err(|limit| reached.set(Some(limit))).is_ok()
         };
         match proof.document.check(&may_go_on) {
-            Ok(()) => Verification::Confirmed { size: proof.document.argument.size() },
+            Ok(()) => Verification::Confirmed {
+                size: proof.document.argument.size(),
+            },
             Err(Fault::Rejected(fault)) => Verification::Rejected(fault),
-            Err(Fault::Stopped) => Verification::Unfinished(reached.get().expect("only a limit stops the checker")),
+            Err(Fault::Stopped) => {
+                Verification::Unfinished(reached.get().expect("only a limit stops the checker"))
+            }
         }
     }
 }

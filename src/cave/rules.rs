@@ -1,6 +1,6 @@
 //! The rules of the cave, stated once and plainly.
 
-use super::{Cave, Plan, Tile};
+use crate::cave::{Cave, Plan, Tile};
 use crate::{Cell, Direction, PlanError};
 
 /// A cave in play.
@@ -17,7 +17,12 @@ impl Game {
     pub fn new(cave: &Cave) -> Self {
         let mut ground = cave.tiles.clone();
         ground[cave.explorer.index(cave.cols)] = Tile::Floor;
-        Self { cols: cave.cols, ground, explorer: cave.explorer, treasure: cave.treasure }
+        Self {
+            cols: cave.cols,
+            ground,
+            explorer: cave.explorer,
+            treasure: cave.treasure,
+        }
     }
 
     pub fn size(&self) -> (usize, usize) {
@@ -30,25 +35,39 @@ impl Game {
 
     /// What a cell of the map holds now. The explorer hides the treasure.
     pub fn tile(&self, cell: Cell) -> Tile {
-        if cell == self.explorer { Tile::Explorer } else { self.ground[cell.index(self.cols)] }
+        if cell == self.explorer {
+            Tile::Explorer
+        } else {
+            self.ground[cell.index(self.cols)]
+        }
     }
 
     /// The cave that starts here; `None` if the game is won, for no cave starts so.
     pub fn to_cave(&self) -> Option<Cave> {
         let mut tiles = self.ground.clone();
         tiles[self.explorer.index(self.cols)] = Tile::Explorer;
-        (!self.is_won()).then_some(Cave { cols: self.cols, tiles, explorer: self.explorer, treasure: self.treasure })
+        (!self.is_won()).then_some(Cave {
+            cols: self.cols,
+            tiles,
+            explorer: self.explorer,
+            treasure: self.treasure,
+        })
     }
 
     /// Where a step takes the explorer, and the rock if it pushes one.
     pub fn try_step(&self, direction: Direction) -> Result<(Cell, Option<Cell>), &'static str> {
-        let to = self.explorer.shifted(direction.delta(), self.size()).ok_or("the explorer would leave the map")?;
+        let to = self
+            .explorer
+            .shifted(direction.delta(), self.size())
+            .ok_or("the explorer would leave the map")?;
         match self.tile(to) {
             Tile::Wall => return Err("a wall is in the way"),
             Tile::Rock => {}
             _ => return Ok((to, None)),
         }
-        let landing = to.shifted(direction.delta(), self.size()).ok_or("the rock would leave the map")?;
+        let landing = to
+            .shifted(direction.delta(), self.size())
+            .ok_or("the rock would leave the map")?;
         match self.tile(landing) {
             Tile::Wall => Err("a wall is behind the rock"),
             Tile::Rock => Err("another rock is behind the rock"),
@@ -61,7 +80,8 @@ impl Game {
     pub fn step(&mut self, direction: Direction) -> Result<bool, &'static str> {
         let (to, landing) = self.try_step(direction)?;
         if let Some(landing) = landing {
-            self.ground.swap(to.index(self.cols), landing.index(self.cols));
+            self.ground
+                .swap(to.index(self.cols), landing.index(self.cols));
         }
         self.explorer = to;
         Ok(landing.is_some())
@@ -69,12 +89,17 @@ impl Game {
 
     /// The cells that can be walked to, the explorer's own first.
     fn region(&self) -> Vec<Cell> {
-        let (mut region, mut is_seen, mut next) = (vec![self.explorer], vec![false; self.ground.len()], 0);
+        let (mut region, mut is_seen, mut next) =
+            (vec![self.explorer], vec![false; self.ground.len()], 0);
         is_seen[self.explorer.index(self.cols)] = true;
         while let Some(&cell) = region.get(next) {
-            let neighbours = Direction::ALL.iter().filter_map(|direction| cell.shifted(direction.delta(), self.size()));
+            let neighbours = Direction::ALL
+                .iter()
+                .filter_map(|direction| cell.shifted(direction.delta(), self.size()));
             let open = neighbours.filter(|&to| !matches!(self.tile(to), Tile::Wall | Tile::Rock));
-            region.extend(open.filter(|to| !std::mem::replace(&mut is_seen[to.index(self.cols)], true)));
+            region.extend(
+                open.filter(|to| !std::mem::replace(&mut is_seen[to.index(self.cols)], true)),
+            );
             next += 1;
         }
         region
@@ -82,14 +107,23 @@ impl Game {
 
     /// The same game for all that differ only by a walk: the explorer is on the treasure, or else as early as can be.
     pub fn settled(self) -> Self {
-        let explorer = self.region().into_iter().min_by_key(|&cell| (cell != self.treasure, cell));
-        Self { explorer: explorer.unwrap_or(self.explorer), ..self }
+        let explorer = self
+            .region()
+            .into_iter()
+            .min_by_key(|&cell| (cell != self.treasure, cell));
+        Self {
+            explorer: explorer.unwrap_or(self.explorer),
+            ..self
+        }
     }
 
     /// The settled game after each push that can be walked to.
     pub fn after_each_push(&self) -> impl Iterator<Item = Self> + use<> {
         let mut game = self.clone();
-        let steps = self.region().into_iter().flat_map(|cell| Direction::ALL.map(|direction| (cell, direction)));
+        let steps = self
+            .region()
+            .into_iter()
+            .flat_map(|cell| Direction::ALL.map(|direction| (cell, direction)));
         steps.filter_map(move |(cell, direction)| {
             game.explorer = cell;
             game.try_step(direction).ok()?.1?;
@@ -103,14 +137,18 @@ impl Game {
         let beside = |direction: Direction| self.explorer.shifted(direction.delta(), self.size());
         let (ahead, behind) = (beside(direction), beside(direction.opposite()));
         if let Some(rock) = ahead.filter(|_| was_push) {
-            self.ground.swap(rock.index(self.cols), self.explorer.index(self.cols));
+            self.ground
+                .swap(rock.index(self.cols), self.explorer.index(self.cols));
         }
         self.explorer = behind.expect("the explorer came from there");
     }
 }
 
 pub(super) fn illegal(number: usize, from: Cell, direction: Direction, reason: &str) -> PlanError {
-    PlanError::Illegal { number, reason: format!("{} from {from}: {reason}", direction.letter()) }
+    PlanError::Illegal {
+        number,
+        reason: format!("{} from {from}: {reason}", direction.letter()),
+    }
 }
 
 impl Cave {
@@ -136,7 +174,10 @@ impl Cave {
             return Err(illegal(number, from, direction, reason));
         }
         if !game.is_won() {
-            let reason = format!("the explorer is at {} and the treasure at {}", game.explorer, self.treasure);
+            let reason = format!(
+                "the explorer is at {} and the treasure at {}",
+                game.explorer, self.treasure
+            );
             return Err(PlanError::Unfinished { reason });
         }
         Ok(pushes)

@@ -13,11 +13,11 @@ use super::options::{Common, FLAGS};
 use super::output::{Timed, refuse_inputs};
 use super::search::PlanOptions;
 use super::{signals, terminal};
-use crate::ask::answer::{Answer, Finding, Remark};
-use crate::ask::{Look, Means, PuzzleData, Question, write_whole};
-use crate::budget::Budget;
+use crate::api::answer::{Answer, Finding, Remark};
+use crate::api::{Look, Means, PuzzleData, Question, write_whole};
 use crate::draw::DrawError;
-use crate::limits::Bytes;
+use crate::runtime::budget::Budget;
+use crate::runtime::limits::Bytes;
 use crate::{Entry, InputError, Limit, Limits, Note};
 
 type Puzzle<J> = <<J as Job>::Question as Question>::Puzzle;
@@ -47,7 +47,10 @@ pub(super) trait Job {
 
     /// The files that it reads besides the puzzles.
     fn other_inputs(&self) -> Vec<&Path> {
-        self.plan_options().and_then(PlanOptions::file).into_iter().collect()
+        self.plan_options()
+            .and_then(PlanOptions::file)
+            .into_iter()
+            .collect()
     }
 
     /// Whether its pictures have the distances that `--numbers` writes.
@@ -122,17 +125,25 @@ struct Named<'a, T> {
 
 /// Refuses the shared flags where they would do nothing.
 fn check_common_flags(job: &impl Job) -> io::Result<()> {
-    let Common { draw, look, json, .. } = job.common();
+    let Common {
+        draw, look, json, ..
+    } = job.common();
     // The parser waives a requirement if another flag excludes the required one, as --echo does --draw.
     if draw.is_none() && look.look() != Look::default() {
-        return Err(io::Error::other("--unsolved, --scale, --numbers and --chessboard need a picture from --draw"));
+        return Err(io::Error::other(
+            "--unsolved, --scale, --numbers and --chessboard need a picture from --draw",
+        ));
     }
     if look.look().numbers && !job.has_distances() {
-        return Err(io::Error::other("--numbers writes distances, which only the picture of a route has"));
+        return Err(io::Error::other(
+            "--numbers writes distances, which only the picture of a route has",
+        ));
     }
     let is_shown = job.plan_options().is_some_and(|options| options.show);
     if is_shown && *json && !job.shows_in_json() {
-        return Err(io::Error::other("--show prints boards as text, so it cannot be used with --json"));
+        return Err(io::Error::other(
+            "--show prints boards as text, so it cannot be used with --json",
+        ));
     }
     Ok(())
 }
@@ -140,20 +151,33 @@ fn check_common_flags(job: &impl Job) -> io::Result<()> {
 pub(super) fn run<J: Job>(job: &J) -> io::Result<Exit> {
     check_common_flags(job)?;
     job.check_flags()?;
-    let Common { files, limits, draw, .. } = job.common();
+    let Common {
+        files,
+        limits,
+        draw,
+        ..
+    } = job.common();
     let mut batch = Batch {
         job,
         question: job.question(),
         limits: limits.interactive(),
         out: BufWriter::with_capacity(1 << 16, anstream::stdout()),
-        inputs: files.iter().cloned().chain(job.other_inputs().into_iter().map(Path::to_owned)).collect(),
+        inputs: files
+            .iter()
+            .cloned()
+            .chain(job.other_inputs().into_iter().map(Path::to_owned))
+            .collect(),
         notes: HashSet::new(),
         has_several: files.len() > 1,
         count: 0,
         is_at_last: false,
         exit: Exit::Answered,
     };
-    for path in draw.iter().map(|(path, _)| &**path).chain(job.other_output()) {
+    for path in draw
+        .iter()
+        .map(|(path, _)| &**path)
+        .chain(job.other_output())
+    {
         refuse_inputs(path, &batch.inputs)?;
     }
     match batch.take_all(files) {
@@ -165,7 +189,11 @@ pub(super) fn run<J: Job>(job: &J) -> io::Result<Exit> {
 impl<J: Job> Batch<'_, J> {
     fn take_all(&mut self, files: &[PathBuf]) -> io::Result<()> {
         if files.is_empty() {
-            match self.question.own_puzzle().filter(|_| !self.job.prefers_input()) {
+            match self
+                .question
+                .own_puzzle()
+                .filter(|_| !self.job.prefers_input())
+            {
                 Some(entry) => {
                     let name = entry.title.clone().unwrap_or_default();
                     self.take(&name, &name, entry, true)?;
@@ -188,7 +216,8 @@ impl<J: Job> Batch<'_, J> {
         let (input, source) = match open(path) {
             Ok(opened) => opened,
             Err(error) => {
-                let refusal = Entry::noting(|_| Err(InputError::new(format!("cannot be opened: {error}"))));
+                let refusal =
+                    Entry::noting(|_| Err(InputError::new(format!("cannot be opened: {error}"))));
                 return self.take(&file, &file, refusal, is_last);
             }
         };
@@ -208,11 +237,18 @@ impl<J: Job> Batch<'_, J> {
         &mut self,
         name: &str,
         source: &str,
-        Entry { title, puzzle, notes, .. }: Entry<Puzzle<J>>,
+        Entry {
+            title,
+            puzzle,
+            notes,
+            ..
+        }: Entry<Puzzle<J>>,
         is_last: bool,
     ) -> io::Result<()> {
         if let Some(flag) = self.job.single_puzzle_flag().filter(|_| self.has_several) {
-            return Err(io::Error::other(format!("{flag} takes one puzzle, and several were given")));
+            return Err(io::Error::other(format!(
+                "{flag} takes one puzzle, and several were given"
+            )));
         }
         self.count += 1;
         if self.job.common().echo {
@@ -223,14 +259,29 @@ impl<J: Job> Batch<'_, J> {
         }
         let puzzle = puzzle.and_then(|puzzle| self.job.check_puzzle(&puzzle).map(|()| puzzle));
         signals::working(|| {
-            let (began, means) = (Instant::now(), Means { limits: &self.limits, warn: &terminal::note });
+            let (began, means) = (
+                Instant::now(),
+                Means {
+                    limits: &self.limits,
+                    warn: &terminal::note,
+                },
+            );
             let streamed = match &puzzle {
-                Ok(puzzle) => self.job.stream(name, puzzle, &self.limits, &mut BufWriter::new(io::stdout()))?,
+                Ok(puzzle) => self.job.stream(
+                    name,
+                    puzzle,
+                    &self.limits,
+                    &mut BufWriter::new(io::stdout()),
+                )?,
                 Err(_) => None,
             };
             let is_printed = streamed.is_some() && self.job.common().json;
-            let answered = puzzle
-                .and_then(|puzzle| Ok((streamed.unwrap_or_else(|| self.question.answer(&puzzle, means))?, puzzle)));
+            let answered = puzzle.and_then(|puzzle| {
+                Ok((
+                    streamed.unwrap_or_else(|| self.question.answer(&puzzle, means))?,
+                    puzzle,
+                ))
+            });
             terminal::clear_progress();
             let (mut answer, puzzle) = match answered {
                 Ok(answered) => answered,
@@ -238,12 +289,24 @@ impl<J: Job> Batch<'_, J> {
             };
             self.exit = self.exit.max(Exit::of(&answer));
             self.is_at_last = is_last && self.job.common().draw.is_none();
-            let left = |limits: &Limits| limits.after(began.elapsed()).holding(J::Question::bytes(&answer.detail));
-            let shown = if is_printed { None } else { self.print(name, &puzzle, &answer, &left(&self.limits))? };
+            let left = |limits: &Limits| {
+                limits
+                    .after(began.elapsed())
+                    .holding(J::Question::bytes(&answer.detail))
+            };
+            let shown = if is_printed {
+                None
+            } else {
+                self.print(name, &puzzle, &answer, &left(&self.limits))?
+            };
             let drawn = self.draw(name, &puzzle, &answer.detail, &left(&self.limits));
-            answer.remarks.extend(shown.map(|limit| Remark::CutShort("the output was cut short", limit)));
+            answer
+                .remarks
+                .extend(shown.map(|limit| Remark::CutShort("the output was cut short", limit)));
             if let Ok(Some(limit)) = drawn {
-                answer.remarks.push(Remark::CutShort("no picture was drawn", limit));
+                answer
+                    .remarks
+                    .push(Remark::CutShort("no picture was drawn", limit));
             }
             self.remark_on(name, &answer, notes);
             self.exit = self.exit.max(Exit::of(&answer));
@@ -285,9 +348,13 @@ impl<J: Job> Batch<'_, J> {
         if self.has_several {
             write!(self.out, "{}\t", terminal::printable(name))?;
         }
-        writeln!(self.out, "{}", terminal::printable(&answer.finding.to_string()))?;
-        if let Some(plan) =
-            J::Question::plan(&answer.detail).filter(|_| self.job.plan_options().is_some_and(|options| options.plan))
+        writeln!(
+            self.out,
+            "{}",
+            terminal::printable(&answer.finding.to_string())
+        )?;
+        if let Some(plan) = J::Question::plan(&answer.detail)
+            .filter(|_| self.job.plan_options().is_some_and(|options| options.plan))
         {
             writeln!(self.out, "{plan}")?;
         }
@@ -295,26 +362,47 @@ impl<J: Job> Batch<'_, J> {
             writeln!(self.out, "{reason}")?;
         }
         let budget = Budget::new(limits);
-        let printed = self.job.print_more(puzzle, &answer.detail, &budget, &mut Timed::new(&mut self.out, &budget));
+        let printed = self.job.print_more(
+            puzzle,
+            &answer.detail,
+            &budget,
+            &mut Timed::new(&mut self.out, &budget),
+        );
         let limit = match printed.map_err(io::Error::downcast::<Limit>) {
             Ok(()) => None,
-            Err(limit) => Some(limit.and_then(|limit| writeln!(self.out, "{}", anstyle::Reset).map(|()| limit))?),
+            Err(limit) => Some(
+                limit.and_then(|limit| writeln!(self.out, "{}", anstyle::Reset).map(|()| limit))?,
+            ),
         };
         self.out.flush().map(|()| limit)
     }
 
     /// Gives the limit that kept it from drawing, if one did.
-    fn draw(&self, name: &str, puzzle: &Puzzle<J>, detail: &Detail<J>, limits: &Limits) -> io::Result<Option<Limit>> {
-        let Some((path, format)) = &self.job.common().draw else { return Ok(None) };
-        let numbered =
-            path.with_extension(format!("{}.{}", self.count, path.extension().unwrap_or_default().display()));
+    fn draw(
+        &self,
+        name: &str,
+        puzzle: &Puzzle<J>,
+        detail: &Detail<J>,
+        limits: &Limits,
+    ) -> io::Result<Option<Limit>> {
+        let Some((path, format)) = &self.job.common().draw else {
+            return Ok(None);
+        };
+        let numbered = path.with_extension(format!(
+            "{}.{}",
+            self.count,
+            path.extension().unwrap_or_default().display()
+        ));
         let path = if self.has_several { &numbered } else { path };
         refuse_inputs(path, &self.inputs)?;
         let (look, reason) = (self.job.common().look.look(), J::Question::reason(detail));
-        let picture =
-            self.question.picture(puzzle, detail).map(|picture| look.apply(picture).reason(reason).title(name));
+        let picture = self
+            .question
+            .picture(puzzle, detail)
+            .map(|picture| look.apply(picture).reason(reason).title(name));
         match picture.map(|picture| picture.render(*format, limits)) {
-            Some(Ok(bytes)) => write_whole(path, |out| out.write_all(&bytes)).map_err(|error| naming(path, &error))?,
+            Some(Ok(bytes)) => write_whole(path, |out| out.write_all(&bytes))
+                .map_err(|error| naming(path, &error))?,
             Some(Err(DrawError::Limit(limit))) => return Ok(Some(limit)),
             Some(Err(error)) => return Err(naming(path, &error)),
             None => terminal::note(&format!("{}: there is nothing to draw", path.display())),
@@ -330,29 +418,57 @@ impl<J: Job> Batch<'_, J> {
 
     fn remark_on(&mut self, name: &str, answer: &Answer<Detail<J>>, notes: Vec<Note>) {
         let mut lines = self.new_notes(notes);
-        if let Finding::Unknown { limit, lower_bound, upper_bound } = answer.finding {
-            let bound =
-                |words: &str, bound: Option<u64>| bound.map_or(String::new(), |bound| format!(", {words} {bound}"));
-            lines.push(format!("unknown{}{} ({limit})", bound("at least", lower_bound), bound("at most", upper_bound)));
+        if let Finding::Unknown {
+            limit,
+            lower_bound,
+            upper_bound,
+        } = answer.finding
+        {
+            let bound = |words: &str, bound: Option<u64>| {
+                bound.map_or(String::new(), |bound| format!(", {words} {bound}"))
+            };
+            lines.push(format!(
+                "unknown{}{} ({limit})",
+                bound("at least", lower_bound),
+                bound("at most", upper_bound)
+            ));
         }
         lines.extend(answer.remarks.iter().map(Remark::to_string));
         if let Some(stats) = answer.stats.as_ref().filter(|_| self.job.common().stats) {
-            let counters: String = stats.counters.iter().map(|(name, count)| format!(", {count} {name}")).collect();
-            lines.push(format!("{:.6} s, {}{counters}", stats.elapsed.as_secs_f64(), Bytes(stats.memory)));
+            let counters: String = stats
+                .counters
+                .iter()
+                .map(|(name, count)| format!(", {count} {name}"))
+                .collect();
+            lines.push(format!(
+                "{:.6} s, {}{counters}",
+                stats.elapsed.as_secs_f64(),
+                Bytes(stats.memory)
+            ));
         }
         self.say(name, lines);
     }
 
     fn say(&self, name: &str, lines: Vec<String>) {
         for line in lines {
-            terminal::note(&if self.has_several { format!("{name}: {line}") } else { line });
+            terminal::note(&if self.has_several {
+                format!("{name}: {line}")
+            } else {
+                line
+            });
         }
     }
 }
 
 /// `number` counts from 1 within the file.
 pub(super) fn puzzle_name(title: Option<String>, file: &str, number: usize) -> String {
-    title.unwrap_or_else(|| if number == 1 { file.into() } else { format!("{file}:{number}") })
+    title.unwrap_or_else(|| {
+        if number == 1 {
+            file.into()
+        } else {
+            format!("{file}:{number}")
+        }
+    })
 }
 
 /// An input, and what messages call it.

@@ -12,10 +12,10 @@ use super::output::as_io_error;
 use super::search::PlanOptions;
 use super::terminal::{MOVER, styled};
 use crate::Cell;
-use crate::ask::cave::{CaveDetail, CaveQuestion};
-use crate::budget::Budget;
+use crate::api::cave::{CaveDetail, CaveQuestion};
 use crate::cave::{Cave, Position, Tile};
-use crate::reason::counted;
+use crate::runtime::budget::Budget;
+use crate::runtime::reason::counted;
 
 pub(super) const EXAMPLE: &str = "A map is rows of 0 floor, 1 wall, 2 explorer, 3 treasure and 4 rock, or Sokoban's XSB.\n\n\
     Example:\n  printf '110131\\n104040\\n100101\\n200000\\n' | gridwit cave --plan";
@@ -47,7 +47,13 @@ impl Job for CaveCommand {
     type Question = CaveQuestion;
 
     fn question(&self) -> CaveQuestion {
-        let Self { verify, why, strip, count_plans, .. } = *self;
+        let Self {
+            verify,
+            why,
+            strip,
+            count_plans,
+            ..
+        } = *self;
         let reach = why && (self.plans.show || self.common.draw.is_some());
         let (proof, check) = (self.proof.clone(), self.plans.given());
         CaveQuestion {
@@ -85,9 +91,23 @@ impl Job for CaveCommand {
     }
 
     /// The board after each push, as far as the plan is legal.
-    fn print_more(&self, cave: &Cave, detail: &CaveDetail, budget: &Budget, out: &mut impl Write) -> io::Result<()> {
+    fn print_more(
+        &self,
+        cave: &Cave,
+        detail: &CaveDetail,
+        budget: &Budget,
+        out: &mut impl Write,
+    ) -> io::Result<()> {
         if let Some(plans) = &detail.plans {
-            writeln!(out, "{plans} cheapest {}", if plans.to_u64() == Some(1) { "plan" } else { "plans" })?;
+            writeln!(
+                out,
+                "{plans} cheapest {}",
+                if plans.to_u64() == Some(1) {
+                    "plan"
+                } else {
+                    "plans"
+                }
+            )?;
         }
         if let Some(map) = &detail.stripped {
             out.write_all(map.as_bytes())?;
@@ -98,8 +118,12 @@ impl Job for CaveCommand {
                 print_why(cave, core, detail.reach.as_deref(), out)?;
             }
         }
-        let Some(plan) = detail.plan.as_ref().filter(|_| self.plans.show) else { return Ok(()) };
-        let _memory = budget.claim(cave.size().0 * cave.size().1 + 3 * plan.steps().count()).map_err(as_io_error)?;
+        let Some(plan) = detail.plan.as_ref().filter(|_| self.plans.show) else {
+            return Ok(());
+        };
+        let _memory = budget
+            .reserve(cave.size().0 * cave.size().1 + 3 * plan.steps().count())
+            .map_err(as_io_error)?;
         let (mut position, mut steps) = (Position::new(cave), String::new());
         print_board(&position, "start", out)?;
         for (direction, _) in plan.steps() {
@@ -110,10 +134,18 @@ impl Job for CaveCommand {
                 steps.push(direction.letter());
             } else {
                 steps.push(direction.letter().to_ascii_uppercase());
-                print_board(&position, &format!("push {}: {}", position.cost(), std::mem::take(&mut steps)), out)?;
+                print_board(
+                    &position,
+                    &format!("push {}: {}", position.cost(), std::mem::take(&mut steps)),
+                    out,
+                )?;
             }
         }
-        if steps.is_empty() { Ok(()) } else { print_board(&position, &format!("walk: {steps}"), out) }
+        if steps.is_empty() {
+            Ok(())
+        } else {
+            print_board(&position, &format!("walk: {steps}"), out)
+        }
     }
 }
 
@@ -128,8 +160,17 @@ fn print_core(core: &[Cell], out: &mut impl Write) -> io::Result<()> {
 
 /// In the order of the tiles.
 fn tile_marks() -> [String; 5] {
-    let (treasure, rock) = (AnsiColor::Yellow.on_default().bold(), AnsiColor::Red.on_default().bold());
-    let marks = [(Style::new().dimmed(), '-'), (Style::new(), '#'), (MOVER, '@'), (treasure, '.'), (rock, '$')];
+    let (treasure, rock) = (
+        AnsiColor::Yellow.on_default().bold(),
+        AnsiColor::Red.on_default().bold(),
+    );
+    let marks = [
+        (Style::new().dimmed(), '-'),
+        (Style::new(), '#'),
+        (MOVER, '@'),
+        (treasure, '.'),
+        (rock, '$'),
+    ];
     marks.map(|(style, mark)| styled(style, mark).to_string())
 }
 
@@ -149,17 +190,32 @@ fn print_marks<'a>(
 
 fn print_board(position: &Position, heading: &str, out: &mut impl Write) -> io::Result<()> {
     let marks = tile_marks();
-    print_marks(position.size(), heading, |cell| position.tile(cell).map_or("", |tile| &marks[tile as usize]), out)
+    print_marks(
+        position.size(),
+        heading,
+        |cell| position.tile(cell).map_or("", |tile| &marks[tile as usize]),
+        out,
+    )
 }
 
-fn print_why(cave: &Cave, core: &[Cell], reach: Option<&[Cell]>, out: &mut impl Write) -> io::Result<()> {
+fn print_why(
+    cave: &Cave,
+    core: &[Cell],
+    reach: Option<&[Cell]>,
+    out: &mut impl Write,
+) -> io::Result<()> {
     let (marks, idle) = (tile_marks(), styled(Style::new().dimmed(), 'o').to_string());
     let reached = styled(AnsiColor::Cyan.on_default(), '~').to_string();
     let mark = |cell: Cell| match cave.tile(cell) {
         Some(Tile::Rock) if core.binary_search(&cell).is_err() => &idle[..],
-        Some(Tile::Floor) if reach.is_some_and(|reach| reach.binary_search(&cell).is_ok()) => &reached,
+        Some(Tile::Floor) if reach.is_some_and(|reach| reach.binary_search(&cell).is_ok()) => {
+            &reached
+        }
         tile => tile.map_or("", |tile| &marks[tile as usize]),
     };
-    let heading = format!("why: $ matters, o does not{}", reach.map_or("", |_| ", ~ is floor that can be reached"));
+    let heading = format!(
+        "why: $ matters, o does not{}",
+        reach.map_or("", |_| ", ~ is floor that can be reached")
+    );
     print_marks(cave.size(), &heading, mark, out)
 }

@@ -9,10 +9,10 @@ use clap::Args;
 use super::batch::Job;
 use super::options::{Common, parse_cell, parse_free, parse_size};
 use super::output::as_io_error;
-use crate::ask::answer::{Answer, Finding};
-use crate::ask::count::{CountDetail, CountPuzzle, CountQuestion, Wanted};
-use crate::budget::Budget;
+use crate::api::answer::{Answer, Finding};
+use crate::api::count::{CountDetail, CountPuzzle, CountQuestion, Wanted};
 use crate::count::{Count, Family, Links, Modulus, Pattern, Solution};
+use crate::runtime::budget::Budget;
 use crate::{Cell, FreeDigit, InputError, Limits, text};
 
 pub(super) const DOMINOES_EXAMPLE: &str = "A board is rows of . free and # forbidden.\n\n\
@@ -106,12 +106,20 @@ impl CountCommand {
     }
 
     fn job(&self, question: CountQuestion) -> Counting<'_> {
-        let Self { modulus, size, sizes, free, why, .. } = *self;
+        let Self {
+            modulus,
+            size,
+            sizes,
+            free,
+            why,
+            ..
+        } = *self;
         let wanted = match self.sample {
             // Small enough for every reader of JSON.
-            Some(count) => {
-                Wanted::Samples { count: count as usize, seed: self.seed.unwrap_or(fastrand::u32(..).into()) }
-            }
+            Some(count) => Wanted::Samples {
+                count: count as usize,
+                seed: self.seed.unwrap_or(fastrand::u32(..).into()),
+            },
             None if self.exists || self.list => Wanted::Example,
             None if self.recurrence => Wanted::CountAndRecurrence,
             None if self.example || self.common.draw.is_some() => Wanted::CountAndExample,
@@ -119,20 +127,36 @@ impl CountCommand {
         };
         Counting {
             flags: self,
-            question: CountQuestion { wanted, why, modulus, free, marks: self.common.marks(), sizes, size, ..question },
+            question: CountQuestion {
+                wanted,
+                why,
+                modulus,
+                free,
+                marks: self.common.marks(),
+                sizes,
+                size,
+                ..question
+            },
         }
     }
 }
 
 impl SweepCommand {
     fn job(&self, question: CountQuestion) -> Counting<'_> {
-        self.count.job(CountQuestion { checkpoint: self.checkpoint.clone(), ..question })
+        self.count.job(CountQuestion {
+            checkpoint: self.checkpoint.clone(),
+            ..question
+        })
     }
 }
 
 impl CyclesCommand {
     pub fn job(&self) -> Counting<'_> {
-        self.sweep.job(CountQuestion { job: text::Job::Cycles, covers: self.covers, ..CountQuestion::default() })
+        self.sweep.job(CountQuestion {
+            job: text::Job::Cycles,
+            covers: self.covers,
+            ..CountQuestion::default()
+        })
     }
 }
 
@@ -165,7 +189,9 @@ impl Job for Counting<'_> {
     fn check_flags(&self) -> io::Result<()> {
         // The parser waives a requirement if another flag excludes the required one, as --list does --sample.
         if self.flags.seed.is_some() && self.flags.sample.is_none() {
-            return Err(io::Error::other("--seed needs --sample, since nothing else is drawn at random"));
+            return Err(io::Error::other(
+                "--seed needs --sample, since nothing else is drawn at random",
+            ));
         }
         Ok(())
     }
@@ -182,9 +208,8 @@ impl Job for Counting<'_> {
         out: &mut impl Write,
     ) -> io::Result<Option<Result<Answer<CountDetail>, InputError>>> {
         match self.flags.list.then(|| puzzle.family()) {
-            Some(Ok(family)) => {
-                list(&family, self.common().json.then_some(name), limits, out).map(|answer| Some(Ok(answer)))
-            }
+            Some(Ok(family)) => list(&family, self.common().json.then_some(name), limits, out)
+                .map(|answer| Some(Ok(answer))),
             Some(Err(error)) => Ok(Some(Err(error))),
             None => Ok(None),
         }
@@ -201,12 +226,14 @@ impl Job for Counting<'_> {
             return writeln!(out, "{recurrence}");
         }
         let is_shown = self.flags.example || self.flags.exists || self.flags.sample.is_some();
-        let Some(family) = puzzle.family().ok().filter(|_| is_shown) else { return Ok(()) };
+        let Some(family) = puzzle.family().ok().filter(|_| is_shown) else {
+            return Ok(());
+        };
         if self.flags.example && detail.example == Some(None) {
             return writeln!(out, "there is no {}", family.pattern.noun());
         }
         let (rows, cols) = family.board.size();
-        let _memory = budget.claim(rows * cols).map_err(as_io_error)?;
+        let _memory = budget.reserve(rows * cols).map_err(as_io_error)?;
         for (number, solution) in detail.solutions().enumerate() {
             out.write_all(if number > 0 { b"\n" } else { b"" })?;
             print_solution(&family, solution, out)?;
@@ -216,15 +243,29 @@ impl Job for Counting<'_> {
 }
 
 /// A domino is `<>`, or `^` over `v`; anything else is drawn in box characters.
-fn print_solution(family: &Family<'_>, solution: &Solution, out: &mut impl Write) -> io::Result<()> {
+fn print_solution(
+    family: &Family<'_>,
+    solution: &Solution,
+    out: &mut impl Write,
+) -> io::Result<()> {
     // By the set of directions in which a cell is linked.
     const DOMINOES: [&str; 13] = ["", "v", "<", "", "^", "", "", "", ">", "", "", "", ""];
-    const LINES: [&str; 13] = ["o", "╵", "╶", "└", "╷", "│", "┌", "", "╴", "┘", "─", "", "┐"];
-    let marks = if family.pattern == Pattern::Tilings { DOMINOES } else { LINES };
+    const LINES: [&str; 13] = [
+        "o", "╵", "╶", "└", "╷", "│", "┌", "", "╴", "┘", "─", "", "┐",
+    ];
+    let marks = if family.pattern == Pattern::Tilings {
+        DOMINOES
+    } else {
+        LINES
+    };
     let links = Links::of_pairs(family.board.size(), solution.links(family.pattern));
     for (row, sets) in links.ways.chunks(links.cols).enumerate() {
         for (col, &set) in sets.iter().enumerate() {
-            let mark = if family.board.is_free(Cell::new(row, col)) { marks[usize::from(set)] } else { "#" };
+            let mark = if family.board.is_free(Cell::new(row, col)) {
+                marks[usize::from(set)]
+            } else {
+                "#"
+            };
             out.write_all(mark.as_bytes())?;
         }
         writeln!(out)?;
@@ -241,7 +282,11 @@ fn list(
 ) -> io::Result<Answer<CountDetail>> {
     let (budget, mut flushed, mut count) = (Budget::new(limits), None::<Instant>, Ok(0u64));
     if let Some(name) = json {
-        write!(out, "{{\"puzzle\":{},\"samples\":[", serde_json::Value::from(name))?;
+        write!(
+            out,
+            "{{\"puzzle\":{},\"samples\":[",
+            serde_json::Value::from(name)
+        )?;
     }
     for solution in family.list(limits) {
         match (&solution, json) {
@@ -249,7 +294,9 @@ fn list(
                 out.write_all(if count == Ok(0) { b"" } else { b"," })?;
                 serde_json::to_writer(&mut *out, solution)?;
             }
-            (Ok(solution), None) => print_solution(family, solution, out).and_then(|()| writeln!(out))?,
+            (Ok(solution), None) => {
+                print_solution(family, solution, out).and_then(|()| writeln!(out))?
+            }
             (Err(_), _) => {}
         }
         count = solution.and(count.map(|count| count + 1));
@@ -258,8 +305,13 @@ fn list(
             flushed = Some(Instant::now());
         }
     }
-    let finding = count.map_or_else(Finding::unknown, |count| Finding::Counted { count: Count(count.into()) });
-    let answer = Answer { stats: Some(budget.stats(Vec::new())), ..Answer::new(finding, CountDetail::default()) };
+    let finding = count.map_or_else(Finding::unknown, |count| Finding::Counted {
+        count: Count(count.into()),
+    });
+    let answer = Answer {
+        stats: Some(budget.stats(Vec::new())),
+        ..Answer::new(finding, CountDetail::default())
+    };
     if json.is_some() {
         writeln!(out, "],{}", &serde_json::to_string(&answer)?[1..])?;
     }

@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::io;
 use std::path::Path;
 
-use crate::ask::answer::{Answer, Finding};
+use crate::api::answer::{Answer, Finding};
 
 /// In rising order of precedence.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -31,7 +31,11 @@ impl Exit {
     /// How work ends that had come to this when an error stopped it. Whoever closes the pipe needs no message, but what
     /// was left undone is not proven.
     pub fn unfinished_by(self, error: io::Error) -> io::Result<Self> {
-        if error.kind() == io::ErrorKind::BrokenPipe { Ok(self.max(Self::Limit)) } else { Err(error) }
+        if error.kind() == io::ErrorKind::BrokenPipe {
+            Ok(self.max(Self::Limit))
+        } else {
+            Err(error)
+        }
     }
 
     pub fn code(self) -> u8 {

@@ -22,7 +22,7 @@ use std::path::{Path, PathBuf};
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::ask::{AnyQuestion, write_whole};
+use crate::api::{AnyQuestion, write_whole};
 use batch::Job;
 use exit::{Exit, despite_closed_pipe, naming};
 
@@ -104,7 +104,7 @@ impl Command {
 
 /// Runs the command with these arguments, its own name first, and gives its exit code.
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
-    crate::allocator::manage();
+    crate::runtime::allocator::manage();
     let result = match Arguments::try_parse_from(arguments) {
         Ok(Arguments { command }) => match command {
             Command::Cave(command) => batch::run(&command),
@@ -125,14 +125,21 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
             Command::Man { folder } => {
                 let mut command = Arguments::command().disable_help_subcommand(true);
                 command.build();
-                let written = std::fs::create_dir_all(&folder).and_then(|()| write_man_pages(&command, &folder));
-                written.map(|()| Exit::Answered).map_err(|error| naming(&folder, &error))
+                let written = std::fs::create_dir_all(&folder)
+                    .and_then(|()| write_man_pages(&command, &folder));
+                written
+                    .map(|()| Exit::Answered)
+                    .map_err(|error| naming(&folder, &error))
             }
             Command::Notices => print_whole(NOTICES.as_bytes()),
             Command::Make(command) => command.run(),
         },
         Err(usage) => {
-            let exit = if usage.use_stderr() { Exit::BadInput } else { Exit::Answered };
+            let exit = if usage.use_stderr() {
+                Exit::BadInput
+            } else {
+                Exit::Answered
+            };
             despite_closed_pipe(usage.print()).map(|()| exit)
         }
     };
@@ -154,5 +161,7 @@ fn print_whole(text: &[u8]) -> io::Result<Exit> {
 fn write_man_pages(command: &clap::Command, folder: &Path) -> io::Result<()> {
     let page = clap_mangen::Man::new(command.clone());
     write_whole(&folder.join(page.get_filename()), |file| page.render(file))?;
-    command.get_subcommands().try_for_each(|command| write_man_pages(command, folder))
+    command
+        .get_subcommands()
+        .try_for_each(|command| write_man_pages(command, folder))
 }

@@ -9,8 +9,8 @@ use clap::Args;
 use fundu::{CustomDurationParser, CustomTimeUnit, TimeUnit};
 
 use super::{signals, terminal};
-use crate::ask::Look;
-use crate::ask::answer::Wording;
+use crate::api::Look;
+use crate::api::answer::Wording;
 use crate::count::whole_number;
 use crate::draw::Format;
 use crate::{Cell, FreeDigit, Limits, Marks, Setting};
@@ -18,7 +18,12 @@ use crate::{Cell, FreeDigit, Limits, Marks, Setting};
 /// The flag for each setting.
 pub(super) const FLAGS: Wording = Wording(|setting, marks| {
     Some(String::from(match setting {
-        Setting::Marks => return Some(format!("say what the marks mean, as in --marks {}", shell_word(marks))),
+        Setting::Marks => {
+            return Some(format!(
+                "say what the marks mean, as in --marks {}",
+                shell_word(marks)
+            ));
+        }
         Setting::Goal => {
             "add a blank line and a goal grid, or give --goal blank-last, blank-first, spiral, bottom-middle or @FILE"
         }
@@ -68,7 +73,10 @@ pub(super) struct Common {
 impl Common {
     /// Where the flag is repeated and gives a mark two roles, the later counts.
     pub fn marks(&self) -> Marks {
-        self.marks.iter().rev().fold(Marks::default(), |later, earlier| later.over(earlier))
+        self.marks
+            .iter()
+            .rev()
+            .fold(Marks::default(), |later, earlier| later.over(earlier))
     }
 }
 
@@ -91,8 +99,18 @@ pub(super) struct LookOptions {
 
 impl LookOptions {
     pub fn look(&self) -> Look {
-        let Self { unsolved, scale, numbers, chessboard } = *self;
-        Look { unsolved, scale, numbers, chessboard }
+        let Self {
+            unsolved,
+            scale,
+            numbers,
+            chessboard,
+        } = *self;
+        Look {
+            unsolved,
+            scale,
+            numbers,
+            chessboard,
+        }
     }
 }
 
@@ -113,15 +131,20 @@ pub(super) struct LimitOptions {
 impl LimitOptions {
     /// The limits, with signals and the progress line attached.
     pub fn interactive(&self) -> Limits {
-        let mut limits =
-            Limits::default().threads(self.threads.unwrap_or(0) as usize).cancel_on(signals::INTERRUPTED.clone());
+        let mut limits = Limits::default()
+            .threads(self.threads.unwrap_or(0) as usize)
+            .cancel_on(signals::INTERRUPTED.clone());
         if let Some(time) = self.time_limit {
             limits = limits.time(time);
         }
         if let Some(bytes) = self.memory_limit {
             limits = limits.memory(bytes);
         }
-        if io::stderr().is_terminal() { limits.on_progress(terminal::show_progress) } else { limits }
+        if io::stderr().is_terminal() {
+            limits.on_progress(terminal::show_progress)
+        } else {
+            limits
+        }
     }
 }
 
@@ -133,19 +156,34 @@ pub(super) fn parse_time(text: &str) -> Result<Duration, &'static str> {
         CustomTimeUnit::with_default(TimeUnit::Hour, &["h"]),
         CustomTimeUnit::with_default(TimeUnit::Day, &["d"]),
     ];
-    let parser =
-        CustomDurationParser::builder().time_units(&units).allow_time_unit_delimiter().disable_infinity().build();
-    let time = parser.parse(&text.trim().to_lowercase()).ok().and_then(|time| Duration::try_from(time).ok());
+    let parser = CustomDurationParser::builder()
+        .time_units(&units)
+        .allow_time_unit_delimiter()
+        .disable_infinity()
+        .build();
+    let time = parser
+        .parse(&text.trim().to_lowercase())
+        .ok()
+        .and_then(|time| Duration::try_from(time).ok());
     // The parser makes the longest duration of anything longer.
-    time.filter(|&time| time < Duration::MAX).ok_or("expected a time such as 10s, 500ms, 2m or 1h")
+    time.filter(|&time| time < Duration::MAX)
+        .ok_or("expected a time such as 10s, 500ms, 2m or 1h")
 }
 
 pub(super) fn parse_memory(text: &str) -> Result<u64, &'static str> {
     // The number is a double, as `.5G` needs. A bare letter is a binary unit, as it is for Slurm; `MB` is decimal.
     let (number, unit) = text.split_at(text.trim_end().trim_end_matches(char::is_alphabetic).len());
-    let binary = if unit.trim().len() == 1 && !unit.starts_with(['b', 'B']) { "iB" } else { "" };
+    let binary = if unit.trim().len() == 1 && !unit.starts_with(['b', 'B']) {
+        "iB"
+    } else {
+        ""
+    };
     let factor = parse_size::parse_size(format!("1{}{binary}", unit.trim())).ok();
-    let number = number.trim().parse::<f64>().ok().filter(|number| number.is_finite() && *number >= 0.0);
+    let number = number
+        .trim()
+        .parse::<f64>()
+        .ok()
+        .filter(|number| number.is_finite() && *number >= 0.0);
     number
         .zip(factor)
         .map(|(number, factor)| (number * factor as f64) as u64)
@@ -161,8 +199,13 @@ pub(super) fn parse_free(text: &str) -> Result<FreeDigit, &'static str> {
 }
 
 fn parse_picture(text: &str) -> Result<(PathBuf, Format), &'static str> {
-    let format = text.rsplit_once('.').and_then(|(_, extension)| Format::from_extension(extension));
-    Ok((text.into(), format.ok_or("expected a name that ends in .svg, .png or .gif")?))
+    let format = text
+        .rsplit_once('.')
+        .and_then(|(_, extension)| Format::from_extension(extension));
+    Ok((
+        text.into(),
+        format.ok_or("expected a name that ends in .svg, .png or .gif")?,
+    ))
 }
 
 /// `8x8`, or `8x10^18`.
@@ -171,12 +214,18 @@ pub(super) fn parse_size(text: &str) -> Result<(usize, usize), &'static str> {
 }
 
 pub(super) fn parse_cell(text: &str) -> Result<Cell, &'static str> {
-    let cell = pair(text, &[',']).and_then(|(row, col)| Some(Cell::new(row.checked_sub(1)?, col.checked_sub(1)?)));
+    let cell = pair(text, &[','])
+        .and_then(|(row, col)| Some(Cell::new(row.checked_sub(1)?, col.checked_sub(1)?)));
     cell.ok_or("expected ROW,COL, both counted from 1")
 }
 
 fn pair(text: &str, separators: &[char]) -> Option<(usize, usize)> {
-    let number = |text: &str| text.trim().parse().ok().or_else(|| whole_number(text.trim())?.try_into().ok());
+    let number = |text: &str| {
+        text.trim()
+            .parse()
+            .ok()
+            .or_else(|| whole_number(text.trim())?.try_into().ok())
+    };
     let (first, second) = text.split_once(separators)?;
     Some((number(first)?, number(second)?))
 }
@@ -204,24 +253,61 @@ mod tests {
             ("0", 0.0),
             ("-0", 0.0),
         ];
-        for ((number, value), gap) in numbers.into_iter().flat_map(|number| [(number, ""), (number, "  ")]) {
-            for (unit, seconds) in
-                [("", 1.0), ("MS", 1e-3), ("s", 1.0), ("m", 60.0), ("Min", 60.0), ("h", 3600.0), ("D", 86_400.0)]
-            {
+        for ((number, value), gap) in numbers
+            .into_iter()
+            .flat_map(|number| [(number, ""), (number, "  ")])
+        {
+            for (unit, seconds) in [
+                ("", 1.0),
+                ("MS", 1e-3),
+                ("s", 1.0),
+                ("m", 60.0),
+                ("Min", 60.0),
+                ("h", 3600.0),
+                ("D", 86_400.0),
+            ] {
                 let text = format!("{gap}{number}{gap}{unit}{gap}");
-                assert_eq!(parse_time(&text), Ok(Duration::from_secs_f64(value * seconds)), "{text:?}");
+                assert_eq!(
+                    parse_time(&text),
+                    Ok(Duration::from_secs_f64(value * seconds)),
+                    "{text:?}"
+                );
             }
-            let binary =
-                [("K", 10), ("kib", 10), ("m", 20), ("MiB", 20), ("G", 30), ("GIB", 30), ("t", 40), ("TiB", 40)];
-            let decimal = [("kB", 1e3), ("KB", 1e3), ("mb", 1e6), ("GB", 1e9), ("TB", 1e12)];
-            for (unit, bytes) in binary.map(|(unit, bits)| (unit, 2f64.powi(bits))).into_iter().chain(decimal) {
+            let binary = [
+                ("K", 10),
+                ("kib", 10),
+                ("m", 20),
+                ("MiB", 20),
+                ("G", 30),
+                ("GIB", 30),
+                ("t", 40),
+                ("TiB", 40),
+            ];
+            let decimal = [
+                ("kB", 1e3),
+                ("KB", 1e3),
+                ("mb", 1e6),
+                ("GB", 1e9),
+                ("TB", 1e12),
+            ];
+            for (unit, bytes) in binary
+                .map(|(unit, bits)| (unit, 2f64.powi(bits)))
+                .into_iter()
+                .chain(decimal)
+            {
                 let text = format!("{gap}{number}{gap}{unit}{gap}");
                 assert_eq!(parse_memory(&text), Ok((value * bytes) as u64), "{text:?}");
             }
         }
-        assert_eq!(["7", "7b", "1e30"].map(parse_memory), [Ok(7), Ok(7), Ok(u64::MAX)]);
+        assert_eq!(
+            ["7", "7b", "1e30"].map(parse_memory),
+            [Ok(7), Ok(7), Ok(u64::MAX)]
+        );
         for bad in ["", "-1", "inf", "nan", "1e999", "10 parsecs", "s"] {
-            assert!(parse_time(bad).is_err() && parse_memory(bad).is_err(), "{bad}");
+            assert!(
+                parse_time(bad).is_err() && parse_memory(bad).is_err(),
+                "{bad}"
+            );
         }
     }
 }

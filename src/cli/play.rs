@@ -10,8 +10,8 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::exit::{Exit, naming};
 use super::terminal;
+use crate::playground::server;
 use crate::playground::{Document, LARGEST_BODY};
-use crate::server;
 use crate::text::Job;
 
 /// Fixed, because the browser keeps saved edits by address.
@@ -37,14 +37,21 @@ pub(super) struct PlayCommand {
 
 impl PlayCommand {
     pub fn run(&self) -> io::Result<Exit> {
-        let fragment = self.puzzle.as_deref().map(|puzzle| self.fragment(puzzle)).transpose()?.unwrap_or_default();
+        let fragment = self
+            .puzzle
+            .as_deref()
+            .map(|puzzle| self.fragment(puzzle))
+            .transpose()?
+            .unwrap_or_default();
         let bind = |port: u16| {
             TcpListener::bind((Ipv4Addr::LOCALHOST, port))
                 .map_err(|error| io::Error::other(format!("port {port}: {error}")))
         };
         let listener = match self.port {
             Some(port) => bind(port)?,
-            None => (PORT..PORT + 100).find_map(|port| bind(port).ok()).map_or_else(|| bind(0), Ok)?,
+            None => (PORT..PORT + 100)
+                .find_map(|port| bind(port).ok())
+                .map_or_else(|| bind(0), Ok)?,
         };
         let address = format!("http://{}/{fragment}", listener.local_addr()?);
         writeln!(io::stdout(), "{address}")?;
@@ -58,12 +65,18 @@ impl PlayCommand {
     fn fragment(&self, puzzle: &str) -> io::Result<String> {
         let path = Path::new(puzzle);
         if let Some((_, link)) = puzzle.rsplit_once('#').filter(|_| !path.exists()) {
-            let is_link =
-                link.starts_with('v') && link.chars().all(|ch| ch.is_ascii_alphanumeric() || "._-".contains(ch));
+            let is_link = link.starts_with('v')
+                && link
+                    .chars()
+                    .all(|ch| ch.is_ascii_alphanumeric() || "._-".contains(ch));
             if !is_link {
-                return Err(io::Error::other("that is neither a file nor a playground link"));
+                return Err(io::Error::other(
+                    "that is neither a file nor a playground link",
+                ));
             } else if self.job.is_some() {
-                return Err(io::Error::other("--job is for a file, since a link names its own job"));
+                return Err(io::Error::other(
+                    "--job is for a file, since a link names its own job",
+                ));
             }
             return Ok(format!("#{link}"));
         }
@@ -74,6 +87,8 @@ impl PlayCommand {
         if bytes.len() > LARGEST_BODY {
             return Err(naming(path, &"the playground takes files of up to 1 MiB"));
         }
-        Ok(Document::read(&bytes, self.job).map_err(|error| naming(path, &error))?.fragment())
+        Ok(Document::read(&bytes, self.job)
+            .map_err(|error| naming(path, &error))?
+            .fragment())
     }
 }

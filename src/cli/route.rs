@@ -9,11 +9,11 @@ use super::options::{Common, parse_cell, parse_free, parse_size};
 use super::output::as_io_error;
 use super::search::PlanOptions;
 use super::terminal::MOVER;
-use crate::ask::route::{Place, RouteDetail, RoutePuzzle, RouteQuestion};
-use crate::budget::Budget;
+use crate::api::route::{Place, RouteDetail, RoutePuzzle, RouteQuestion};
 use crate::draw::Format;
 use crate::route::squares::is_square;
 use crate::route::{Distances, Map, Piece, Plan, Route};
+use crate::runtime::budget::Budget;
 use crate::{Cell, FreeDigit, InputError};
 
 pub(super) const EXAMPLE: &str = "A map is rows of . free, # forbidden, S start and T target, or a Moving AI .map file. Lines \
@@ -52,14 +52,23 @@ pub(super) struct RouteCommand {
 fn parse_place(text: &str) -> Result<Place, &'static str> {
     let cell = parse_cell(text).ok();
     let square = || is_square(text).then(|| Place::Square(text.to_owned()));
-    cell.map(Place::Cell).or_else(square).ok_or("expected ROW,COL, both counted from 1, or a square such as e2")
+    cell.map(Place::Cell)
+        .or_else(square)
+        .ok_or("expected ROW,COL, both counted from 1, or a square such as e2")
 }
 
 impl Job for RouteCommand {
     type Question = RouteQuestion;
 
     fn question(&self) -> RouteQuestion {
-        let Self { piece, size, free, distances, why, .. } = *self;
+        let Self {
+            piece,
+            size,
+            free,
+            distances,
+            why,
+            ..
+        } = *self;
         let (start, target) = (self.from.clone(), self.to.clone());
         RouteQuestion {
             piece,
@@ -90,11 +99,17 @@ impl Job for RouteCommand {
         if puzzle.map.target().is_none() {
             // --distances needs no target, but these flags are about the route to one.
             let needs_route = self.plans.plan || self.plans.show || self.why;
-            return if needs_route { puzzle.route().map(drop) } else { Ok(()) };
+            return if needs_route {
+                puzzle.route().map(drop)
+            } else {
+                Ok(())
+            };
         }
         let is_animated = matches!(self.common.draw, Some((_, Format::Gif)));
         if is_animated && self.common.look.look().numbers {
-            return Err(InputError::new("--numbers needs a still picture: draw the route as .svg or .png"));
+            return Err(InputError::new(
+                "--numbers needs a still picture: draw the route as .svg or .png",
+            ));
         }
         Ok(())
     }
@@ -106,7 +121,12 @@ impl Job for RouteCommand {
             return true;
         }
         let is_whole = self.size.is_some() && (self.from.is_some() || self.to.is_some());
-        !is_whole && !io::stdin().is_terminal() && io::stdin().lock().fill_buf().is_ok_and(|bytes| !bytes.is_empty())
+        !is_whole
+            && !io::stdin().is_terminal()
+            && io::stdin()
+                .lock()
+                .fill_buf()
+                .is_ok_and(|bytes| !bytes.is_empty())
     }
 
     fn print_more(
@@ -117,12 +137,24 @@ impl Job for RouteCommand {
         out: &mut impl Write,
     ) -> io::Result<()> {
         if let Some(plan) = detail.plan.as_ref().filter(|_| self.plans.show) {
-            show(&puzzle.route().map_err(io::Error::other)?, plan, budget, out)?;
+            show(
+                &puzzle.route().map_err(io::Error::other)?,
+                plan,
+                budget,
+                out,
+            )?;
         }
         if let Some(reason) = detail.why.as_ref().filter(|_| self.plans.show) {
-            show_region(&puzzle.route().map_err(io::Error::other)?, &reason.cells, out)?;
+            show_region(
+                &puzzle.route().map_err(io::Error::other)?,
+                &reason.cells,
+                out,
+            )?;
         }
-        detail.distances.as_ref().map_or(Ok(()), |table| print_table(&puzzle.map, table, out))
+        detail
+            .distances
+            .as_ref()
+            .map_or(Ok(()), |table| print_table(&puzzle.map, table, out))
     }
 }
 
@@ -153,7 +185,14 @@ fn print_table(map: &Map, table: &Distances, out: &mut impl Write) -> io::Result
     let [unreached, forbidden] = ['X', '#'].map(|mark| format!("{mark:>width$}"));
     print_cells(map, out, |cell, out| match table.get(cell) {
         Some(distance) => print_number(distance, width, out),
-        None => out.write_all(if map.is_free(cell) { &unreached } else { &forbidden }.as_bytes()),
+        None => out.write_all(
+            if map.is_free(cell) {
+                &unreached
+            } else {
+                &forbidden
+            }
+            .as_bytes(),
+        ),
     })
 }
 
@@ -174,15 +213,22 @@ fn show(route: &Route, plan: &Plan, budget: &Budget, out: &mut impl Write) -> io
     const UNVISITED: u32 = 0;
     let (map, mut visited) = (route.map(), 0);
     let (rows, cols) = map.size();
-    let _memory = budget.claim(rows * cols * size_of::<u32>()).map_err(as_io_error)?;
+    let _memory = budget
+        .reserve(rows * cols * size_of::<u32>())
+        .map_err(as_io_error)?;
     // One more than each cell's number. The last visit counts, but the start stays 0.
     let mut counts = vec![UNVISITED; rows * cols];
     for (cell, count) in route.moves_of(plan).zip(2..).chain([(route.start(), 1)]) {
         if cell.row < rows && cell.col < cols {
-            visited += usize::from(std::mem::replace(&mut counts[cell.index(cols)], count) == UNVISITED);
+            visited +=
+                usize::from(std::mem::replace(&mut counts[cell.index(cols)], count) == UNVISITED);
         }
     }
-    let (width, style, reset) = (visited.to_string().len(), MOVER.to_string(), format!("{MOVER:#}"));
+    let (width, style, reset) = (
+        visited.to_string().len(),
+        MOVER.to_string(),
+        format!("{MOVER:#}"),
+    );
     let [target, free, forbidden] = ['T', '.', '#'].map(|mark| format!("{mark:>width$}"));
     print_cells(map, out, |cell, out| match counts[cell.index(cols)] {
         UNVISITED if cell == route.target() => out.write_all(target.as_bytes()),

@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use crate::InputError;
-use crate::ask::check::GivenPlan;
-use crate::limits::Bytes;
+use crate::api::check::GivenPlan;
+use crate::runtime::limits::Bytes;
 use crate::text::Lines;
 
 const LONGEST_PLAN: usize = 1 << 30;
@@ -33,10 +33,18 @@ struct PlanText {
 }
 
 fn plan_text(argument: &str) -> Result<PlanText, String> {
-    let Some(path) = argument.strip_prefix('@') else { return Ok(PlanText { text: argument.to_owned(), file: None }) };
+    let Some(path) = argument.strip_prefix('@') else {
+        return Ok(PlanText {
+            text: argument.to_owned(),
+            file: None,
+        });
+    };
     let file = File::open(path).map_err(|error| format!("{path}: {error}"))?;
     let text = read_text(file, LONGEST_PLAN).map_err(|error| format!("{path}: {error}"))?;
-    Ok(PlanText { text, file: Some(path.into()) })
+    Ok(PlanText {
+        text,
+        file: Some(path.into()),
+    })
 }
 
 /// A file of at most `longest` bytes, with its comments left blank.
@@ -49,7 +57,10 @@ pub(super) fn read_text(input: impl Read, longest: usize) -> Result<String, Inpu
         }
         text.push('\n');
         if text.len() > longest {
-            return Err(InputError::new(format!("it is longer than the limit of {}", Bytes(longest as u64))));
+            return Err(InputError::new(format!(
+                "it is longer than the limit of {}",
+                Bytes(longest as u64)
+            )));
         }
     }
     Ok(text)
@@ -57,7 +68,9 @@ pub(super) fn read_text(input: impl Read, longest: usize) -> Result<String, Inpu
 
 impl PlanOptions {
     pub fn given<P>(&self) -> Option<GivenPlan<P>> {
-        self.check.as_ref().map(|check| GivenPlan::Text(check.text.clone()))
+        self.check
+            .as_ref()
+            .map(|check| GivenPlan::Text(check.text.clone()))
     }
 
     pub fn file(&self) -> Option<&Path> {

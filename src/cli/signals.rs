@@ -29,8 +29,14 @@ pub(super) static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| {
 fn hangup() -> Option<c_int> {
     use signal_hook::consts::SIGHUP;
     let status = std::fs::read_to_string("/proc/self/status").ok()?;
-    let ignored =
-        u128::from_str_radix(status.lines().find_map(|line| line.strip_prefix("SigIgn:"))?.trim(), 16).ok()?;
+    let ignored = u128::from_str_radix(
+        status
+            .lines()
+            .find_map(|line| line.strip_prefix("SigIgn:"))?
+            .trim(),
+        16,
+    )
+    .ok()?;
     (ignored >> (SIGHUP - 1) & 1 == 0).then_some(SIGHUP)
 }
 

@@ -12,9 +12,9 @@ use super::exit::naming;
 use super::options::{Common, FLAGS, parse_size};
 use super::search::PlanOptions;
 use super::terminal::{MOVER, styled};
-use crate::ask::slide::{Farthest, GivenGoal, SlideDetail, SlideQuestion};
-use crate::budget::Budget;
-use crate::limits::Bytes;
+use crate::api::slide::{Farthest, GivenGoal, SlideDetail, SlideQuestion};
+use crate::runtime::budget::Budget;
+use crate::runtime::limits::Bytes;
 use crate::slide::{Goal, Metric, Position, Puzzle, Side};
 use crate::text::lay_out;
 
@@ -70,15 +70,26 @@ fn parse_goal(argument: &str) -> Result<GoalArgument, String> {
     /// No grid within the limit on cells comes near it.
     const LONGEST_FILE: u64 = 1 << 22;
     let Some(path) = argument.strip_prefix('@') else {
-        let goal = argument.parse::<Goal>().map_err(|error| format!("{error}, or @FILE"))?;
-        return Ok(GoalArgument { goal: GivenGoal::Usual(goal), file: None });
+        let goal = argument
+            .parse::<Goal>()
+            .map_err(|error| format!("{error}, or @FILE"))?;
+        return Ok(GoalArgument {
+            goal: GivenGoal::Usual(goal),
+            file: None,
+        });
     };
     let mut text = Vec::new();
     let read = File::open(path).and_then(|file| file.take(LONGEST_FILE + 1).read_to_end(&mut text));
     if read.map_err(|error| format!("{path}: {error}"))? as u64 > LONGEST_FILE {
-        return Err(format!("{path}: it is longer than the limit of {}", Bytes(LONGEST_FILE)));
+        return Err(format!(
+            "{path}: it is longer than the limit of {}",
+            Bytes(LONGEST_FILE)
+        ));
     }
-    Ok(GoalArgument { goal: GivenGoal::Text(text), file: Some(path.into()) })
+    Ok(GoalArgument {
+        goal: GivenGoal::Text(text),
+        file: Some(path.into()),
+    })
 }
 
 impl SlideCommand {
@@ -91,9 +102,20 @@ impl Job for SlideCommand {
     type Question = SlideQuestion;
 
     fn question(&self) -> SlideQuestion {
-        let Self { metric, rush, exit, size, explore, why, .. } = *self;
-        let (goal, car, named) =
-            (self.goal.as_ref().map(|argument| argument.goal.clone()), self.car.clone(), self.puzzle.clone());
+        let Self {
+            metric,
+            rush,
+            exit,
+            size,
+            explore,
+            why,
+            ..
+        } = *self;
+        let (goal, car, named) = (
+            self.goal.as_ref().map(|argument| argument.goal.clone()),
+            self.car.clone(),
+            self.puzzle.clone(),
+        );
         let check = self.plans.given();
         SlideQuestion {
             metric,
@@ -121,7 +143,11 @@ impl Job for SlideCommand {
     }
 
     fn other_inputs(&self) -> Vec<&Path> {
-        self.plans.file().into_iter().chain(self.goal_file()).collect()
+        self.plans
+            .file()
+            .into_iter()
+            .chain(self.goal_file())
+            .collect()
     }
 
     fn check_flags(&self) -> io::Result<()> {
@@ -131,7 +157,13 @@ impl Job for SlideCommand {
         }
     }
 
-    fn print_more(&self, puzzle: &Puzzle, detail: &SlideDetail, _: &Budget, out: &mut impl Write) -> io::Result<()> {
+    fn print_more(
+        &self,
+        puzzle: &Puzzle,
+        detail: &SlideDetail,
+        _: &Budget,
+        out: &mut impl Write,
+    ) -> io::Result<()> {
         if let Some(plan) = detail.plan.as_ref().filter(|_| self.plans.show) {
             let mut position = Position::new(puzzle);
             writeln!(out, "\nstart")?;
@@ -148,7 +180,11 @@ impl Job for SlideCommand {
             writeln!(out, "{positions} positions can be reached")?;
         }
         if let Some(Farthest { cost, puzzle }) = &detail.farthest {
-            writeln!(out, "the farthest from the goal needs {cost} {}:", detail.metric)?;
+            writeln!(
+                out,
+                "the farthest from the goal needs {cost} {}:",
+                detail.metric
+            )?;
             print_board(puzzle, "", out)?;
         }
         Ok(())
@@ -156,6 +192,12 @@ impl Job for SlideCommand {
 }
 
 fn print_board(puzzle: &Puzzle, moved: &str, out: &mut impl Write) -> io::Result<()> {
-    let paint = |name: &str| if name == moved { styled(MOVER, name).to_string() } else { name.to_owned() };
+    let paint = |name: &str| {
+        if name == moved {
+            styled(MOVER, name).to_string()
+        } else {
+            name.to_owned()
+        }
+    };
     out.write_all(lay_out(&puzzle.start_rows(), paint).as_bytes())
 }

@@ -24,12 +24,25 @@ pub(super) fn show_progress(progress: &Progress) {
     }
     let seconds = progress.elapsed.as_secs_f64();
     let mut parts = vec![format!("{seconds:.1} s")];
-    parts.extend(progress.lower_bound.map(|bound| format!("at least {bound}")));
-    parts.extend(progress.upper_bound.map(|bound| format!("best plan so far {bound}")));
+    parts.extend(
+        progress
+            .lower_bound
+            .map(|bound| format!("at least {bound}")),
+    );
+    parts.extend(
+        progress
+            .upper_bound
+            .map(|bound| format!("best plan so far {bound}")),
+    );
     if let Some(done) = progress.fraction.filter(|&done| done > 0.0) {
-        parts.push(format!("{:.0}% done, about {:.0} s left", done * 100.0, seconds * (1.0 - done) / done));
+        parts.push(format!(
+            "{:.0}% done, about {:.0} s left",
+            done * 100.0,
+            seconds * (1.0 - done) / done
+        ));
     }
-    let style = || ProgressStyle::with_template("{spinner} {wide_msg}").expect("the template is valid");
+    let style =
+        || ProgressStyle::with_template("{spinner} {wide_msg}").expect("the template is valid");
     let mut bar = PROGRESS.lock().unwrap_or_else(PoisonError::into_inner);
     let bar = bar.get_or_insert_with(|| ProgressBar::new_spinner().with_style(style()));
     bar.set_message(parts.join(", "));
@@ -37,7 +50,11 @@ pub(super) fn show_progress(progress: &Progress) {
 }
 
 pub(super) fn clear_progress() {
-    if let Some(bar) = PROGRESS.lock().unwrap_or_else(PoisonError::into_inner).take() {
+    if let Some(bar) = PROGRESS
+        .lock()
+        .unwrap_or_else(PoisonError::into_inner)
+        .take()
+    {
         bar.finish_and_clear();
     }
 }

@@ -9,7 +9,7 @@ use super::batch::{open, print_json};
 use super::exit::{Exit, despite_closed_pipe, naming};
 use super::options::{FLAGS, LimitOptions};
 use super::{signals, terminal};
-use crate::ask::proof;
+use crate::api::proof;
 use crate::cave::Cave;
 use crate::text::only_entry;
 use crate::{Entry, InputError, Marks};
@@ -37,9 +37,14 @@ pub(super) struct VerifyCommand {
 impl VerifyCommand {
     pub fn run(&self) -> io::Result<Exit> {
         let (input, place) = open(&self.map).map_err(|error| naming(&self.map, &error))?;
-        let Entry { puzzle, notes, .. } = only_entry(Cave::read_with(input, self.marks.clone().unwrap_or_default()));
+        let Entry { puzzle, notes, .. } = only_entry(Cave::read_with(
+            input,
+            self.marks.clone().unwrap_or_default(),
+        ));
         let cave = puzzle.map_err(|error| self.refusal(place, &error))?;
-        notes.iter().for_each(|note| terminal::note(&format!("note: {note}")));
+        notes
+            .iter()
+            .for_each(|note| terminal::note(&format!("note: {note}")));
         let limits = self.limits.interactive();
         let answer = signals::working(|| proof::verify(&cave, &self.proof, &limits));
         let answer = answer.map_err(|error| self.refusal(&self.proof, &error))?;
@@ -47,7 +52,11 @@ impl VerifyCommand {
         let printed = if self.json {
             print_json(&self.map.display().to_string(), &answer)
         } else {
-            writeln!(io::stdout(), "{}", terminal::printable(&answer.finding.to_string()))
+            writeln!(
+                io::stdout(),
+                "{}",
+                terminal::printable(&answer.finding.to_string())
+            )
         };
         despite_closed_pipe(printed)?;
         if let Some(limit) = answer.limit() {
@@ -58,7 +67,13 @@ impl VerifyCommand {
 
     fn refusal(&self, file: &Path, error: &InputError) -> io::Error {
         let refusal = FLAGS.refusal(error);
-        let printed = if self.json { print_json(&file.display().to_string(), &refusal) } else { Ok(()) };
-        despite_closed_pipe(printed).err().unwrap_or_else(|| naming(file, &refusal))
+        let printed = if self.json {
+            print_json(&file.display().to_string(), &refusal)
+        } else {
+            Ok(())
+        };
+        despite_closed_pipe(printed)
+            .err()
+            .unwrap_or_else(|| naming(file, &refusal))
     }
 }

@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use crate::budget::Budget;
 use crate::grid::check_size;
+use crate::runtime::budget::Budget;
 use crate::text::Sheet;
 use crate::{Cell, Direction, InputError, Limit};
 
@@ -22,7 +22,10 @@ impl Board {
     /// A board with no forbidden cell.
     pub fn full(rows: usize, cols: usize) -> Result<Self, InputError> {
         check_size(rows, cols, Self::MAX_CELLS).map_err(InputError::new)?;
-        Ok(Self { cols, holes: vec![false; rows * cols] })
+        Ok(Self {
+            cols,
+            holes: vec![false; rows * cols],
+        })
     }
 
     /// A board from rows in which `true` is free.
@@ -31,7 +34,10 @@ impl Board {
     }
 
     pub(super) fn from_sheet(sheet: Sheet) -> Self {
-        Self { cols: sheet.cols, holes: sheet.cells.into_iter().map(|code| code == 0).collect() }
+        Self {
+            cols: sheet.cols,
+            holes: sheet.cells.into_iter().map(|code| code == 0).collect(),
+        }
     }
 
     /// Rows and columns.
@@ -42,7 +48,10 @@ impl Board {
     /// Whether `cell` is on the board and free.
     pub fn is_free(&self, cell: Cell) -> bool {
         cell.col < self.cols
-            && self.holes.get(cell.row.saturating_mul(self.cols).saturating_add(cell.col)) == Some(&false)
+            && self
+                .holes
+                .get(cell.row.saturating_mul(self.cols).saturating_add(cell.col))
+                == Some(&false)
     }
 
     pub(crate) fn is_full(&self) -> bool {
@@ -51,25 +60,43 @@ impl Board {
 
     #[inline]
     pub(super) fn has(&self, row: usize, col: usize) -> bool {
-        col < self.cols && self.holes.get(row.wrapping_mul(self.cols).wrapping_add(col)) == Some(&false)
+        col < self.cols
+            && self
+                .holes
+                .get(row.wrapping_mul(self.cols).wrapping_add(col))
+                == Some(&false)
     }
 
     pub(crate) fn text_rows(&self) -> impl Iterator<Item = String> {
-        self.holes.chunks(self.cols).map(|row| row.iter().map(|&is_hole| if is_hole { '#' } else { '.' }).collect())
+        self.holes.chunks(self.cols).map(|row| {
+            row.iter()
+                .map(|&is_hole| if is_hole { '#' } else { '.' })
+                .collect()
+        })
     }
 
     /// The free cells in reading order.
     pub(super) fn cells(&self) -> impl Iterator<Item = Cell> {
         let rows = self.holes.chunks(self.cols).enumerate();
-        rows.flat_map(|(row, holes)| (0..holes.len()).filter(|&col| !holes[col]).map(move |col| Cell::new(row, col)))
+        rows.flat_map(|(row, holes)| {
+            (0..holes.len())
+                .filter(|&col| !holes[col])
+                .map(move |col| Cell::new(row, col))
+        })
     }
 
     pub(super) fn neighbours(&self, cell: Cell) -> impl Iterator<Item = Cell> {
         let step = move |direction: Direction| {
             let (down, right) = direction.delta();
-            Cell::new(cell.row.wrapping_add_signed(down), cell.col.wrapping_add_signed(right))
+            Cell::new(
+                cell.row.wrapping_add_signed(down),
+                cell.col.wrapping_add_signed(right),
+            )
         };
-        Direction::ALL.into_iter().map(step).filter(|next| self.has(next.row, next.col))
+        Direction::ALL
+            .into_iter()
+            .map(step)
+            .filter(|next| self.has(next.row, next.col))
     }
 
     /// 1 for a black cell of a chessboard, and -1 for a white one.
@@ -84,7 +111,8 @@ impl Board {
             return alternating_sum(&self.holes);
         }
         let rows = self.holes.chunks(self.cols).enumerate();
-        rows.map(|(row, holes)| Self::colour_sign(Cell::new(row, 0)) * alternating_sum(holes)).sum()
+        rows.map(|(row, holes)| Self::colour_sign(Cell::new(row, 0)) * alternating_sum(holes))
+            .sum()
     }
 
     /// Without its margins, and its top left. It must have a free cell.
@@ -106,8 +134,14 @@ impl Board {
     }
 
     /// The sum of `term` over the free cells.
-    pub(super) fn sum_over_cells(&self, budget: &Budget, term: impl Fn(Cell) -> usize) -> Result<usize, Limit> {
-        self.cells().enumerate().try_fold(0, |sum, (step, cell)| budget.check_at(step).map(|()| sum + term(cell)))
+    pub(super) fn sum_over_cells(
+        &self,
+        budget: &Budget,
+        term: impl Fn(Cell) -> usize,
+    ) -> Result<usize, Limit> {
+        self.cells().enumerate().try_fold(0, |sum, (step, cell)| {
+            budget.check_at(step).map(|()| sum + term(cell))
+        })
     }
 
     /// What [`Self::take_part`] and the copies around it hold at most.
@@ -116,7 +150,11 @@ impl Board {
     }
 
     /// Takes out the connected free cells around `first`, as a board of their own without margins, and its top left.
-    pub(super) fn take_part(&mut self, first: Cell, budget: &Budget) -> Result<(Self, Cell), Limit> {
+    pub(super) fn take_part(
+        &mut self,
+        first: Cell,
+        budget: &Budget,
+    ) -> Result<(Self, Cell), Limit> {
         let (mut members, mut head) = (vec![[first.row as u32, first.col as u32]], 0);
         let (mut low, mut high) = (first, first);
         self.holes[first.index(self.cols)] = true;
@@ -126,7 +164,12 @@ impl Board {
             let (row, col) = (row as usize, col as usize);
             low = Cell::new(low.row.min(row), low.col.min(col));
             high = Cell::new(high.row.max(row), high.col.max(col));
-            for (row, col) in [(row.wrapping_sub(1), col), (row, col.wrapping_sub(1)), (row, col + 1), (row + 1, col)] {
+            for (row, col) in [
+                (row.wrapping_sub(1), col),
+                (row, col.wrapping_sub(1)),
+                (row, col + 1),
+                (row + 1, col),
+            ] {
                 if self.has(row, col) {
                     self.holes[row * self.cols + col] = true;
                     if members.len() == members.capacity() {
@@ -147,7 +190,10 @@ impl Board {
     }
 
     pub(super) fn upside_down(&self) -> Self {
-        Self { cols: self.cols, holes: self.holes.rchunks(self.cols).flatten().copied().collect() }
+        Self {
+            cols: self.cols,
+            holes: self.holes.rchunks(self.cols).flatten().copied().collect(),
+        }
     }
 
     pub(super) fn transposed(&self) -> Self {
@@ -155,7 +201,9 @@ impl Board {
         // Only the holes are written, in reading order. Reading down the columns would miss the cache at every cell.
         let mut holes = vec![false; self.holes.len()];
         for (row, line) in self.holes.chunks(cols).enumerate() {
-            (0..cols).filter(|&col| line[col]).for_each(|col| holes[col * rows + row] = true);
+            (0..cols)
+                .filter(|&col| line[col])
+                .for_each(|col| holes[col * rows + row] = true);
         }
         Self { cols: rows, holes }
     }
@@ -164,7 +212,10 @@ impl Board {
 /// The free cells at even places, less those at odd places.
 fn alternating_sum(holes: &[bool]) -> i64 {
     let (pairs, last) = holes.as_chunks();
-    let in_pairs: i64 = pairs.iter().map(|&[even, odd]| i64::from(odd) - i64::from(even)).sum();
+    let in_pairs: i64 = pairs
+        .iter()
+        .map(|&[even, odd]| i64::from(odd) - i64::from(even))
+        .sum();
     in_pairs + i64::from(last == [false])
 }
 

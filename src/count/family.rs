@@ -9,7 +9,7 @@ use super::edges::{self, Listing};
 use super::solution::Links;
 use super::sweep::{self, Course};
 use super::{Board, Checkpoint, Count, Modulus, Pattern, Solution, Strip, Tally, rules};
-use crate::budget::{Budget, StepCounter};
+use crate::runtime::budget::{Budget, StepCounter};
 use crate::{Cell, InputError, Limit, Limits};
 
 /// The tilings, cycles, covers or paths of a board.
@@ -34,7 +34,12 @@ pub struct Family<'a> {
 impl Board {
     /// Fails if an end of a path is no free cell.
     pub fn family(&self, pattern: Pattern) -> Result<Family<'_>, InputError> {
-        pattern.check_ends(self.size(), |end| self.is_free(end)).map(|()| Family { board: self, pattern })
+        pattern
+            .check_ends(self.size(), |end| self.is_free(end))
+            .map(|()| Family {
+                board: self,
+                pattern,
+            })
     }
 }
 
@@ -46,13 +51,36 @@ impl Family<'_> {
     pub fn count(&self, modulus: Option<Modulus>, limits: &Limits) -> Tally {
         match modulus.and_then(|modulus| Some((Strip::where_faster(self, modulus)?, modulus))) {
             Some((strip, modulus)) => strip.count(modulus, limits),
-            None if self.pattern == Pattern::Tilings => dominoes::tally(self.board, modulus, limits),
-            None => self.resume(modulus, None::<std::io::Empty>, limits, |_| {}).expect("there is no checkpoint"),
+            None if self.pattern == Pattern::Tilings => {
+                dominoes::tally(self.board, modulus, limits)
+            }
+            None => self
+                .resume(modulus, None::<std::io::Empty>, limits, |_| {})
+                .expect("there is no checkpoint"),
         }
     }
 
     /// Counts by sweeping, and goes on from the `saved` checkpoint if there is one. It offers `observe` a new one before
     /// each row of the work and when a limit ends it. The error says why `saved` cannot be used.
+    ///
+    /// ```
+    /// use std::io::Cursor;
+    /// use std::time::Duration;
+    /// use gridwit::{Limits, count::{Board, Pattern}};
+    ///
+    /// let board = Board::full(6, 6)?;
+    /// let cycles = board.family(Pattern::Cycles)?;
+    /// let mut bytes = Vec::new();
+    /// let no_time = Limits::default().time(Duration::ZERO);
+    /// cycles.resume(None, None::<Cursor<&[u8]>>, &no_time, |checkpoint| {
+    ///     if checkpoint.is_last() {
+    ///         checkpoint.write(&mut bytes).unwrap();
+    ///     }
+    /// })?;
+    /// let tally = cycles.resume(None, Some(Cursor::new(bytes)), &Limits::default(), |_| {})?;
+    /// assert_eq!(tally.count?.to_u64(), Some(1072));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn resume(
         &self,
         modulus: Option<Modulus>,
@@ -66,7 +94,9 @@ impl Family<'_> {
     /// One of them, without counting, or `None` if there is none. On a board too wide to count, the search for a cycle
     /// or a path may end in [`Limit::Effort`].
     pub fn example(&self, limits: &Limits) -> Result<Option<Solution>, Limit> {
-        Ok(self.example_links(&Budget::new(limits))?.map(|links| self.checked(links)))
+        Ok(self
+            .example_links(&Budget::new(limits))?
+            .map(|links| self.checked(links)))
     }
 
     pub(super) fn example_links(&self, budget: &Budget) -> Result<Option<Links>, Limit> {
@@ -76,43 +106,63 @@ impl Family<'_> {
             return Ok(None);
         } else if self.pattern == Pattern::Tilings {
             let tiling = matching::tiling(self.board, budget)?.ok();
-            return Ok(tiling.map(|dominoes| Links::of_pairs(self.board.size(), dominoes.into_iter())));
+            return Ok(
+                tiling.map(|dominoes| Links::of_pairs(self.board.size(), dominoes.into_iter()))
+            );
         }
         match edges::example(self, budget) {
             Err(Limit::Effort) if self.reason(budget)?.is_some() => Ok(None),
-            Err(Limit::Effort) => {
-                Course::new(self, budget)?.map_or(Ok(None), |course| sweep::beam::example(&course, budget))
-            }
+            Err(Limit::Effort) => Course::new(self, budget)?
+                .map_or(Ok(None), |course| sweep::beam::example(&course, budget)),
             decided => decided,
         }
     }
 
     /// That many, each drawn uniformly and independently; none if there is none. A seed gives the same ones whatever the
     /// limits, and with a larger `count` it only adds to them.
-    pub fn samples(&self, count: usize, seed: u64, limits: &Limits) -> Result<Vec<Solution>, Limit> {
+    pub fn samples(
+        &self,
+        count: usize,
+        seed: u64,
+        limits: &Limits,
+    ) -> Result<Vec<Solution>, Limit> {
         let (budget, mut seeds) = (Budget::for_count(limits), Rng::with_seed(seed));
         // A sample is held as links on the whole board, and then as its cells.
         let cells = self.board.holes.iter().filter(|&&is_hole| !is_hole).count();
-        let each = self.board.holes.len() + cells * size_of::<Cell>() + size_of::<(Links, Solution, Rng)>();
-        let _memory = budget.claim(count.saturating_mul(each))?;
+        let each = self.board.holes.len()
+            + cells * size_of::<Cell>()
+            + size_of::<(Links, Solution, Rng)>();
+        let _memory = budget.reserve(count.saturating_mul(each))?;
         let rngs: Vec<Rng> = (0..count).map(|_| seeds.fork()).collect();
         let samples = match (self.linkless(), Course::new(self, &budget)?) {
             (Some(links), _) => vec![links; count],
             (_, None) => Vec::new(),
-            (_, Some(course)) if self.pattern == Pattern::Tilings && shuffle::price(self.board) < course.price => {
+            (_, Some(course))
+                if self.pattern == Pattern::Tilings
+                    && shuffle::price(self.board) < course.price =>
+            {
                 shuffle::samples(self.board, rngs, &budget)?
             }
             (_, Some(course)) => sweep::samples(&course, rngs, &budget)?,
         };
         let mut steps = StepCounter::default();
-        let checked = |links| steps.add(self.board.holes.len(), &budget).map(|()| self.checked(links));
+        let checked = |links| {
+            steps
+                .add(self.board.holes.len(), &budget)
+                .map(|()| self.checked(links))
+        };
         samples.into_iter().map(checked).collect()
     }
 
     /// All of them, each once, found only as they are asked for. A limit is the last item.
     pub fn list(&self, limits: &Limits) -> impl Iterator<Item = Result<Solution, Limit>> + use<> {
-        let (mut listing, limits, began) = (Listing::new(self), limits.clone(), web_time::Instant::now());
-        std::iter::from_fn(move || listing.next(&Budget::new(&limits.after(began.elapsed()))).transpose())
+        let (mut listing, limits, began) =
+            (Listing::new(self), limits.clone(), web_time::Instant::now());
+        std::iter::from_fn(move || {
+            listing
+                .next(&Budget::new(&limits.after(began.elapsed())))
+                .transpose()
+        })
     }
 
     /// Primes whose residues determine the count, so that those can be found on separate machines.
@@ -137,7 +187,10 @@ impl Family<'_> {
 
     pub(super) fn checked(&self, links: Links) -> Solution {
         let solution = links.solution(self.board, self.pattern);
-        assert!(rules::is_solution(self, &solution), "a solution must obey the rules");
+        assert!(
+            rules::is_solution(self, &solution),
+            "a solution must obey the rules"
+        );
         solution
     }
 }

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 
-use crate::budget::{Budget, StepCounter};
+use crate::runtime::budget::{Budget, StepCounter};
 use crate::{InputError, Limit};
 
 /// A modulus from 1 to 2^63, prime or not.
@@ -18,7 +18,10 @@ impl Modulus {
 
     /// Fails outside that range.
     pub fn new(value: u64) -> Result<Self, InputError> {
-        (1..=1 << 63).contains(&value).then_some(Self(value)).ok_or_else(|| InputError::new(Self::RANGE))
+        (1..=1 << 63)
+            .contains(&value)
+            .then_some(Self(value))
+            .ok_or_else(|| InputError::new(Self::RANGE))
     }
 
     /// Its value.
@@ -32,7 +35,9 @@ impl FromStr for Modulus {
     type Err = InputError;
 
     fn from_str(text: &str) -> Result<Self, InputError> {
-        whole_number(text).ok_or_else(|| InputError::new(Self::RANGE)).and_then(Self::new)
+        whole_number(text)
+            .ok_or_else(|| InputError::new(Self::RANGE))
+            .and_then(Self::new)
     }
 }
 
@@ -46,7 +51,11 @@ pub(crate) fn whole_number(text: &str) -> Option<u64> {
         (_, Some((factor, exponent))) => number(factor)?.checked_mul(power(10, exponent)?)?,
         _ => number(main)?,
     };
-    main.checked_add_signed(if offset.is_empty() { 0 } else { offset.replace(' ', "").parse().ok()? })
+    main.checked_add_signed(if offset.is_empty() {
+        0
+    } else {
+        offset.replace(' ', "").parse().ok()?
+    })
 }
 
 impl fmt::Display for Modulus {
@@ -70,7 +79,10 @@ pub(super) fn dot<'a>(pairs: impl Iterator<Item = (&'a u64, &'a u64)>, modulus: 
 
 /// `value` must share no factor with the modulus.
 pub(super) fn inverse(value: u64, modulus: u64) -> u64 {
-    i128::from(value).extended_gcd(&modulus.into()).x.rem_euclid(modulus.into()) as u64
+    i128::from(value)
+        .extended_gcd(&modulus.into())
+        .x
+        .rem_euclid(modulus.into()) as u64
 }
 
 /// Arithmetic modulo an odd number below 2^63, on values kept times 2^64 so that no product needs a division.
@@ -85,14 +97,21 @@ pub(super) struct Montgomery {
 impl Montgomery {
     pub fn new(modulus: u64) -> Self {
         // Each of Newton's steps doubles the number of right bits, from three.
-        let inverse = (0..5).fold(modulus, |x, _| x.wrapping_mul(2u64.wrapping_sub(modulus.wrapping_mul(x))));
-        Self { modulus, inverse, one: modulus.wrapping_neg() % modulus }
+        let inverse = (0..5).fold(modulus, |x, _| {
+            x.wrapping_mul(2u64.wrapping_sub(modulus.wrapping_mul(x)))
+        });
+        Self {
+            modulus,
+            inverse,
+            one: modulus.wrapping_neg() % modulus,
+        }
     }
 
     /// `value / 2^64`, for a value below the modulus times 2^64.
     #[inline(always)]
     pub fn reduce(self, value: u128) -> u64 {
-        let cancelling = u128::from((value as u64).wrapping_mul(self.inverse)) * u128::from(self.modulus);
+        let cancelling =
+            u128::from((value as u64).wrapping_mul(self.inverse)) * u128::from(self.modulus);
         let difference = ((value >> 64) as u64).wrapping_sub((cancelling >> 64) as u64);
         difference.min(difference.wrapping_add(self.modulus))
     }
@@ -103,10 +122,16 @@ impl Montgomery {
     }
 
     pub fn power(self, base: u64, exponent: u64) -> u64 {
-        (0..u64::BITS - exponent.leading_zeros()).rev().fold(self.one, |result, bit| {
-            let square = self.multiply(result, result);
-            if exponent >> bit & 1 == 1 { self.multiply(square, base) } else { square }
-        })
+        (0..u64::BITS - exponent.leading_zeros())
+            .rev()
+            .fold(self.one, |result, bit| {
+                let square = self.multiply(result, result);
+                if exponent >> bit & 1 == 1 {
+                    self.multiply(square, base)
+                } else {
+                    square
+                }
+            })
     }
 }
 
@@ -119,14 +144,19 @@ pub(super) fn is_odd_prime(number: u64) -> bool {
     let (field, twos) = (Montgomery::new(number), (number - 1).trailing_zeros());
     BASES.iter().all(|&base| {
         let first = field.power(multiply(base, field.one, number), (number - 1) >> twos);
-        let mut squares = std::iter::successors(Some(first), |&x| Some(field.multiply(x, x))).take(twos as usize);
+        let mut squares =
+            std::iter::successors(Some(first), |&x| Some(field.multiply(x, x))).take(twos as usize);
         first == field.one || squares.any(|x| x == number - field.one)
     })
 }
 
 /// The largest primes below 2^63, as many as determine a number of at most 2^`bits`.
 pub(super) fn primes(bits: u64) -> impl Iterator<Item = u64> {
-    (1..1 << 62).rev().map(|half| 2 * half + 1).filter(|&number| is_odd_prime(number)).take(primes_needed(bits))
+    (1..1 << 62)
+        .rev()
+        .map(|half| 2 * half + 1)
+        .filter(|&number| is_odd_prime(number))
+        .take(primes_needed(bits))
 }
 
 /// All of [`primes`] at once. A long board needs so many that finding them takes seconds.
@@ -134,7 +164,9 @@ pub(super) fn list_primes(bits: u64, budget: &Budget) -> Result<Vec<u64>, Limit>
     /// Finding one takes about as long as this many simple steps.
     const STEPS_PER_PRIME: usize = 4096;
     let mut steps = StepCounter::default();
-    primes(bits).map(|prime| steps.add(STEPS_PER_PRIME, budget).map(|()| prime)).collect()
+    primes(bits)
+        .map(|prime| steps.add(STEPS_PER_PRIME, budget).map(|()| prime))
+        .collect()
 }
 
 /// Each of those primes is above 2 to this power.
@@ -152,13 +184,20 @@ pub(super) struct Reconstruction {
 
 impl Reconstruction {
     pub fn new() -> Self {
-        Self { value: 0u8.into(), product: 1u8.into() }
+        Self {
+            value: 0u8.into(),
+            product: 1u8.into(),
+        }
     }
 
     /// The number nearest to 0 with those residues.
     pub fn signed(&self) -> BigInt {
         let below = BigInt::from(self.value.clone()) - BigInt::from(self.product.clone());
-        if below.magnitude() < &self.value { below } else { self.value.clone().into() }
+        if below.magnitude() < &self.value {
+            below
+        } else {
+            self.value.clone().into()
+        }
     }
 
     /// `modulus` must share no factor with the earlier ones.
@@ -178,10 +217,20 @@ mod tests {
     #[test]
     fn primes_are_told_from_composites() {
         for number in 0..5000u64 {
-            assert_eq!(is_odd_prime(number), number > 2 && (2..number).all(|factor| number % factor != 0), "{number}");
+            assert_eq!(
+                is_odd_prime(number),
+                number > 2 && (2..number).all(|factor| number % factor != 0),
+                "{number}"
+            );
         }
-        assert!(!is_odd_prime(3_825_123_056_546_413_051), "it passes the first nine bases");
-        assert_eq!(primes(63).collect::<Vec<_>>(), [(1 << 63) - 25, (1 << 63) - 165]);
+        assert!(
+            !is_odd_prime(3_825_123_056_546_413_051),
+            "it passes the first nine bases"
+        );
+        assert_eq!(
+            primes(63).collect::<Vec<_>>(),
+            [(1 << 63) - 25, (1 << 63) - 165]
+        );
     }
 
     #[test]
@@ -195,6 +244,10 @@ mod tests {
         ] {
             assert_eq!(text.parse::<Modulus>().map(Modulus::get), Ok(value));
         }
-        assert!(["0", "-5", "2^63+1", "2^64", "1.5", "", "1e99"].iter().all(|text| text.parse::<Modulus>().is_err()));
+        assert!(
+            ["0", "-5", "2^63+1", "2^64", "1.5", "", "1e99"]
+                .iter()
+                .all(|text| text.parse::<Modulus>().is_err())
+        );
     }
 }

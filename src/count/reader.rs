@@ -6,7 +6,10 @@ use std::str::FromStr;
 use super::{Board, Strip};
 use crate::grid::Size;
 use crate::text::words::{lone_number, pair, without_comment};
-use crate::text::{Alphabet, Block, FULL, File, Job, Key, Line, Lines, PuzzleData, Sheet, Syntax, entries, only_entry};
+use crate::text::{
+    Alphabet, Block, FULL, File, Job, Key, Line, Lines, PuzzleData, Sheet, Syntax, entries,
+    only_entry,
+};
 use crate::{Cell, Entry, FreeDigit, InputError, Marks, Note};
 
 /// How a file writes its boards.
@@ -37,13 +40,25 @@ impl Notation {
 
 impl Board {
     /// The boards of a file, one by one. A bad one does not hide those after it.
-    pub fn read_all<'a>(input: impl Read + 'a, notation: Notation) -> impl Iterator<Item = Entry<Self>> {
+    pub fn read_all<'a>(
+        input: impl Read + 'a,
+        notation: Notation,
+    ) -> impl Iterator<Item = Entry<Self>> {
         Self::read_with(input, notation, Marks::default())
     }
 
     /// Like [`Self::read_all`], for boards that are written in other marks.
-    pub fn read_with<'a>(input: impl Read + 'a, notation: Notation, marks: Marks) -> impl Iterator<Item = Entry<Self>> {
-        let grounds = Ground::read_all(input, &[Job::Dominoes, Job::Cycles, Job::Paths], notation, marks);
+    pub fn read_with<'a>(
+        input: impl Read + 'a,
+        notation: Notation,
+        marks: Marks,
+    ) -> impl Iterator<Item = Entry<Self>> {
+        let grounds = Ground::read_all(
+            input,
+            &[Job::Dominoes, Job::Cycles, Job::Paths],
+            notation,
+            marks,
+        );
         grounds.map(|entry| entry.and_then(|(ground, _), _| ground.into_board()))
     }
 }
@@ -69,7 +84,9 @@ impl Ground {
     pub fn full((rows, cols): Size) -> Result<Self, InputError> {
         match Board::full(rows, cols) {
             Ok(board) => Ok(Self::Board(board)),
-            Err(error) => Strip::check_size(rows, cols).map(|()| Self::Endless((rows, cols), error)),
+            Err(error) => {
+                Strip::check_size(rows, cols).map(|()| Self::Endless((rows, cols), error))
+            }
         }
     }
 
@@ -96,10 +113,13 @@ impl Ground {
     ) -> impl Iterator<Item = Entry<(Self, Ends)>> {
         let alphabet = notation.alphabet(jobs[0], &marks);
         let are_sizes = notation == Notation::Sizes;
-        let syntax =
-            Syntax::new(jobs, alphabet.given.clone(), Board::MAX_CELLS).with_own_notation(move |lines, skip, _| {
-                Ok(lines.peek(skip)?.is_some_and(|line| size_of_full_board(line, are_sizes).is_some()))
-            });
+        let syntax = Syntax::new(jobs, alphabet.given.clone(), Board::MAX_CELLS).with_own_notation(
+            move |lines, skip, _| {
+                Ok(lines
+                    .peek(skip)?
+                    .is_some_and(|line| size_of_full_board(line, are_sizes).is_some()))
+            },
+        );
         entries(File::new(input, syntax), move |file, notes| {
             let (ground, ends) = if file.is_at_own_notation() || are_sizes {
                 (read_size(file, are_sizes)?, [None; 2])
@@ -119,7 +139,10 @@ impl Ground {
         notes: &mut Vec<Note>,
     ) -> Result<(Self, Ends), InputError> {
         let settings = data.stated_settings();
-        let alphabet = notation.alphabet(job, &marks.over(&settings.get(Key::Marks)?.unwrap_or_default()));
+        let alphabet = notation.alphabet(
+            job,
+            &marks.over(&settings.get(Key::Marks)?.unwrap_or_default()),
+        );
         let (ground, ends) = match data.full {
             Some(size) => (Self::full(size)?, [None; 2]),
             None => Self::from_sheet(alphabet.read(
@@ -135,19 +158,25 @@ impl Ground {
     /// An end that cannot be drawn is a setting.
     pub(crate) fn data(&self, [start, target]: Ends) -> PuzzleData {
         let Self::Board(board) = self else {
-            return PuzzleData { full: Some(self.size()), ..PuzzleData::default() }
-                .with(Key::From, start)
-                .with(Key::To, target);
+            return PuzzleData {
+                full: Some(self.size()),
+                ..PuzzleData::default()
+            }
+            .with(Key::From, start)
+            .with(Key::To, target);
         };
         let mut rows: Vec<String> = board.text_rows().collect();
         for (end, mark) in [(target, "T"), (start, "S")] {
-            end.iter().for_each(|end| rows[end.row].replace_range(end.col..=end.col, mark));
+            end.iter()
+                .for_each(|end| rows[end.row].replace_range(end.col..=end.col, mark));
         }
         PuzzleData::of_marks(rows.into_iter()).with(Key::To, target.filter(|_| target == start))
     }
 
     fn from_sheet(sheet: Sheet) -> (Self, Ends) {
-        let ends = sheet.ends.map(|end| end.map(|index| Cell::at(index, sheet.cols)));
+        let ends = sheet
+            .ends
+            .map(|end| end.map(|index| Cell::at(index, sheet.cols)));
         (Self::Board(Board::from_sheet(sheet)), ends)
     }
 }
@@ -169,10 +198,12 @@ fn read_size(file: &mut File<'_>, are_sizes: bool) -> Result<Ground, InputError>
         let line = lines.next()?.expect("a puzzle begins on the next line");
         let size = size_of_full_board(&line, are_sizes)
             .ok_or_else(|| line.error(1, "expected two numbers: rows and columns"))?;
-        Ok(match Ground::full(size).map_err(|error| error.placed(line.number, 1))? {
-            Ground::Endless(size, error) => Ground::Endless(size, error.placed(line.number, 1)),
-            board => board,
-        })
+        Ok(
+            match Ground::full(size).map_err(|error| error.placed(line.number, 1))? {
+                Ground::Endless(size, error) => Ground::Endless(size, error.placed(line.number, 1)),
+                board => board,
+            },
+        )
     });
     if are_sizes {
         file.close_at_zeros();
@@ -182,9 +213,15 @@ fn read_size(file: &mut File<'_>, are_sizes: bool) -> Result<Ground, InputError>
 
 /// A first lone number is that of the cases if a pair follows it. Above exactly that many squares it may be either.
 fn take_case_count(file: &mut File<'_>) -> Result<(), InputError> {
-    let Some(cases) = file.lines.peek(0)?.and_then(|line| lone_number(&line.text)) else { return Ok(()) };
+    let Some(cases) = file.lines.peek(0)?.and_then(|line| lone_number(&line.text)) else {
+        return Ok(());
+    };
     let is_size = |line: &Line| pair(&line.text).is_some_and(|size| size != (0, 0));
-    if file.lines.content_below(1)?.is_some_and(|(_, line)| is_size(line)) {
+    if file
+        .lines
+        .content_below(1)?
+        .is_some_and(|(_, line)| is_size(line))
+    {
         return file.take_case_count(cases);
     } else if cases == squares_below(&mut file.lines, cases)? {
         return Err(file.abandon(
@@ -198,8 +235,9 @@ fn take_case_count(file: &mut File<'_>) -> Result<(), InputError> {
 fn squares_below(lines: &mut Lines<'_>, most: usize) -> Result<usize, InputError> {
     let (mut skip, mut squares) = (1, 0);
     while squares <= most
-        && let Some((at, _)) =
-            lines.content_below(skip)?.filter(|(_, line)| size_of_full_board(line, true) != Some((0, 0)))
+        && let Some((at, _)) = lines
+            .content_below(skip)?
+            .filter(|(_, line)| size_of_full_board(line, true) != Some((0, 0)))
     {
         skip = at + 1;
         squares += 1;

@@ -13,14 +13,17 @@ pub(super) fn is_solution(&Family { board, pattern }: &Family<'_>, solution: &So
         (Pattern::Cycles, Solution::Cells(cycle)) => cycle.len() >= 4,
         (Pattern::Covers, Solution::Cycles(cycles)) => cycles.iter().all(|cycle| cycle.len() >= 4),
         (Pattern::Paths { from, to }, Solution::Cells(path)) => {
-            let is_at =
-                |end: Option<Cell>, cell: Option<&Cell>| cell.is_some_and(|&cell| end.is_none_or(|end| end == cell));
+            let is_at = |end: Option<Cell>, cell: Option<&Cell>| {
+                cell.is_some_and(|&cell| end.is_none_or(|end| end == cell))
+            };
             is_at(from, path.first()) && is_at(to, path.last())
         }
         _ => false,
     };
     let mut is_taken = board.holes.clone();
-    let take = |&cell: &Cell| board.is_free(cell) && !std::mem::replace(&mut is_taken[cell.index(board.cols)], true);
+    let take = |&cell: &Cell| {
+        board.is_free(cell) && !std::mem::replace(&mut is_taken[cell.index(board.cols)], true)
+    };
     has_its_shape
         && solution.links(pattern).all(are_neighbours)
         && solution.strands().flatten().all(take)

@@ -5,7 +5,11 @@ use crate::{Cell, Direction};
 
 /// A tiling, a cycle, a cover or a path.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(untagged))]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(untagged)
+)]
 #[non_exhaustive]
 pub enum Solution {
     /// A tiling's dominoes, in reading order.
@@ -30,8 +34,15 @@ impl Solution {
     pub(crate) fn links(&self, pattern: Pattern) -> impl Iterator<Item = [Cell; 2]> {
         let is_closed = matches!(pattern, Pattern::Cycles | Pattern::Covers);
         self.strands().flat_map(move |cells| {
-            let closing = cells.last().zip(cells.first()).filter(|_| is_closed).map(|(&last, &first)| [last, first]);
-            cells.windows(2).map(|pair| [pair[0], pair[1]]).chain(closing)
+            let closing = cells
+                .last()
+                .zip(cells.first())
+                .filter(|_| is_closed)
+                .map(|(&last, &first)| [last, first]);
+            cells
+                .windows(2)
+                .map(|pair| [pair[0], pair[1]])
+                .chain(closing)
         })
     }
 
@@ -53,19 +64,32 @@ pub(super) fn bit(way: Direction) -> u8 {
 
 pub(super) fn directions(mut ways: u8) -> impl Iterator<Item = Direction> {
     std::iter::from_fn(move || {
-        Direction::ALL.get(ways.trailing_zeros() as usize).copied().inspect(|_| ways &= ways - 1)
+        Direction::ALL
+            .get(ways.trailing_zeros() as usize)
+            .copied()
+            .inspect(|_| ways &= ways - 1)
     })
 }
 
 impl Links {
     pub(super) fn new((rows, cols): (usize, usize)) -> Self {
-        Self { cols, ways: vec![0; rows * cols] }
+        Self {
+            cols,
+            ways: vec![0; rows * cols],
+        }
     }
 
     pub fn of_pairs(size: (usize, usize), pairs: impl Iterator<Item = [Cell; 2]>) -> Self {
         let mut links = Self::new(size);
         for [a, b] in pairs {
-            links.join(a.min(b), if a.row == b.row { Direction::Right } else { Direction::Down });
+            links.join(
+                a.min(b),
+                if a.row == b.row {
+                    Direction::Right
+                } else {
+                    Direction::Down
+                },
+            );
         }
         links
     }
@@ -96,11 +120,15 @@ impl Links {
     /// Each link once, from its first cell in reading order.
     pub(super) fn edges(&self) -> impl Iterator<Item = (usize, Direction)> {
         let onward = bit(Direction::Right) | bit(Direction::Down);
-        self.ways.iter().enumerate().flat_map(move |(at, &ways)| directions(ways & onward).map(move |way| (at, way)))
+        self.ways
+            .iter()
+            .enumerate()
+            .flat_map(move |(at, &ways)| directions(ways & onward).map(move |way| (at, way)))
     }
 
     pub(super) fn pairs(&self) -> impl Iterator<Item = [Cell; 2]> {
-        self.edges().map(|(at, way)| [at, self.beside(at, way)].map(|at| Cell::at(at, self.cols)))
+        self.edges()
+            .map(|(at, way)| [at, self.beside(at, way)].map(|at| Cell::at(at, self.cols)))
     }
 
     /// Follows the links from `at` to where they end, and takes them away.
@@ -124,7 +152,12 @@ impl Links {
                 dominoes.shrink_to_fit();
                 Solution::Dominoes(dominoes)
             }
-            Pattern::Cycles => Solution::Cells(places.next().map(|first| self.take_strand(first)).unwrap_or_default()),
+            Pattern::Cycles => Solution::Cells(
+                places
+                    .next()
+                    .map(|first| self.take_strand(first))
+                    .unwrap_or_default(),
+            ),
             Pattern::Covers => {
                 let mut cycles = Vec::new();
                 for at in places {

@@ -34,7 +34,10 @@ pub(super) struct Trace<W> {
 
 impl<W: Copy + Ord + Default> Trace<W> {
     pub fn new() -> Self {
-        Self { words: vec![W::default()], cells: Vec::new() }
+        Self {
+            words: vec![W::default()],
+            cells: Vec::new(),
+        }
     }
 
     /// `next` gives what a word can become, each with the links that this takes.
@@ -47,24 +50,40 @@ impl<W: Copy + Ord + Default> Trace<W> {
     ) {
         let mut states = BTreeMap::new();
         for (parent, &before) in self.words.iter().enumerate() {
-            let ways = self.cells.last().map_or(1u8.into(), |last| last.states[parent].count.0.clone());
+            let ways = self
+                .cells
+                .last()
+                .map_or(1u8.into(), |last| last.states[parent].count.0.clone());
             for (word, links) in next(before) {
                 let symbols = (0..front.len()).map(|at| symbol(word, at)).collect();
                 states
                     .entry(word)
-                    .or_insert(State { word: symbols, count: Count(0u8.into()), parent, links })
+                    .or_insert(State {
+                        word: symbols,
+                        count: Count(0u8.into()),
+                        parent,
+                        links,
+                    })
                     .count
                     .0 += &ways;
             }
         }
         self.words = states.keys().copied().collect();
-        self.cells.push(SweptCell { cell, front, states: states.into_values().collect() });
+        self.cells.push(SweptCell {
+            cell,
+            front,
+            states: states.into_values().collect(),
+        });
     }
 }
 
 impl Family<'_> {
     pub(crate) fn trace(&self) -> Vec<SweptCell> {
-        if self.pattern == Pattern::Tilings { self.board.trace_profiles() } else { self.trace_words() }
+        if self.pattern == Pattern::Tilings {
+            self.board.trace_profiles()
+        } else {
+            self.trace_words()
+        }
     }
 }
 
@@ -86,8 +105,12 @@ impl Board {
                 }
                 next
             };
-            let front = (0..self.cols).map(|at| [Cell::new(row + usize::from(at <= col), at); 2]).collect();
-            trace.pass(cell, front, next, |profile, at| if profile >> at & 1 == 1 { '1' } else { '0' });
+            let front = (0..self.cols)
+                .map(|at| [Cell::new(row + usize::from(at <= col), at); 2])
+                .collect();
+            trace.pass(cell, front, next, |profile, at| {
+                if profile >> at & 1 == 1 { '1' } else { '0' }
+            });
         }
         trace.cells
     }
@@ -102,7 +125,9 @@ mod tests {
 
     /// The count, and the links of the one way that the trace keeps.
     fn ending(cells: &[SweptCell]) -> (Count, Vec<[Cell; 2]>) {
-        let Some(last) = cells.last().unwrap().states.first() else { return (Count(0u8.into()), Vec::new()) };
+        let Some(last) = cells.last().unwrap().states.first() else {
+            return (Count(0u8.into()), Vec::new());
+        };
         let mut at = 0;
         let links = cells.iter().rev().flat_map(|cell| {
             let state = &cell.states[at];
@@ -117,15 +142,26 @@ mod tests {
         let (mut rng, limits, mut nonzero) = (fastrand::Rng::with_seed(1), Limits::default(), 0);
         for _ in 0..1500 {
             let (rows, cols) = (rng.usize(1..7), rng.usize(1..7));
-            let mut board = Board { cols, holes: (0..rows * cols).map(|_| rng.u8(..10) == 0).collect() };
+            let mut board = Board {
+                cols,
+                holes: (0..rows * cols).map(|_| rng.u8(..10) == 0).collect(),
+            };
             board.holes[0] = false;
-            let paths = Pattern::Paths { from: rng.bool().then_some(Cell::new(0, 0)), to: None };
+            let paths = Pattern::Paths {
+                from: rng.bool().then_some(Cell::new(0, 0)),
+                to: None,
+            };
             for pattern in [Pattern::Tilings, Pattern::Cycles, Pattern::Covers, paths] {
                 let family = board.family(pattern).unwrap();
                 let (count, links) = ending(&family.trace());
-                assert_eq!(Ok(count), family.count(None, &limits).count, "{pattern:?}\n{board}");
+                assert_eq!(
+                    Ok(count),
+                    family.count(None, &limits).count,
+                    "{pattern:?}\n{board}"
+                );
                 if !links.is_empty() {
-                    let solution = Links::of_pairs(board.size(), links.into_iter()).solution(&board, pattern);
+                    let solution =
+                        Links::of_pairs(board.size(), links.into_iter()).solution(&board, pattern);
                     assert!(rules::is_solution(&family, &solution), "{board}");
                     nonzero += usize::from(pattern == Pattern::Cycles);
                 }

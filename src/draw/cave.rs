@@ -2,8 +2,8 @@
 
 use super::Picture;
 use super::scene::{BLUE, FLOOR, STONE, Scene, Subject, WALL, is_detailed};
-use crate::budget::Budget;
 use crate::cave::{Cave, Plan, Position, Tile};
+use crate::runtime::budget::Budget;
 use crate::{Cell, Limit};
 
 /// Numbers of more digits do not fit a badge.
@@ -12,13 +12,29 @@ const MOST_BADGES: usize = 999;
 impl Cave {
     /// The map with a plan on it, as far as that is legal.
     pub fn picture<'a>(&'a self, plan: Option<&'a Plan>) -> Picture<'a> {
-        Picture::new(Played { cave: self, plan, why: Why::default() })
+        Picture::new(Played {
+            cave: self,
+            plan,
+            why: Why::default(),
+        })
     }
 
     /// The same with the rocks outside `core` faded, and the cells of `reach` shaded. Both are in reading order, as
     /// [`Self::solve_with_core`] and [`Self::reach`] give them.
-    pub fn picture_core<'a>(&'a self, plan: Option<&'a Plan>, core: &'a [Cell], reach: &'a [Cell]) -> Picture<'a> {
-        Picture::new(Played { cave: self, plan, why: Why { core: Some(core), reach } })
+    pub fn picture_core<'a>(
+        &'a self,
+        plan: Option<&'a Plan>,
+        core: &'a [Cell],
+        reach: &'a [Cell],
+    ) -> Picture<'a> {
+        Picture::new(Played {
+            cave: self,
+            plan,
+            why: Why {
+                core: Some(core),
+                reach,
+            },
+        })
     }
 }
 
@@ -43,7 +59,11 @@ struct Why<'a> {
 
 impl Played<'_> {
     /// The position after some steps, how many of them were legal, and from where to where the first pushes went.
-    fn after(&self, steps: usize, budget: &Budget) -> Result<(Position, usize, Vec<[Cell; 2]>), Limit> {
+    fn after(
+        &self,
+        steps: usize,
+        budget: &Budget,
+    ) -> Result<(Position, usize, Vec<[Cell; 2]>), Limit> {
         let (mut position, mut legal, mut pushes) = (Position::new(self.cave), 0, Vec::new());
         for (direction, _) in self.plan.into_iter().flat_map(Plan::steps).take(steps) {
             budget.check_at(legal)?;
@@ -87,8 +107,9 @@ fn scene<I: Iterator<Item = Cell>>(
     scene.shade_region(why.reach);
     if is_detailed {
         let cells = (0..rows * cols).map(|index| Cell::at(index, cols));
-        let (core, idle): (Vec<_>, Vec<_>) =
-            cells.filter(|&cell| position.tile(cell) == Some(Tile::Rock)).partition(matters);
+        let (core, idle): (Vec<_>, Vec<_>) = cells
+            .filter(|&cell| position.tile(cell) == Some(Tile::Rock))
+            .partition(matters);
         if !idle.is_empty() {
             scene.faded_rocks(idle.into_iter());
         }
@@ -102,10 +123,19 @@ fn scene<I: Iterator<Item = Cell>>(
 
 impl Subject for Played<'_> {
     fn summary(&self, budget: &Budget) -> Result<Scene, Limit> {
-        let _memory = budget.claim(self.bytes())?;
-        let (legal, pushes) = self.after(usize::MAX, budget).map(|(_, legal, pushes)| (legal, pushes))?;
-        let mut scene = scene(&Position::new(self.cave), || self.way(legal), self.why, budget)?;
-        (1..).zip(pushes).for_each(|(number, [from, to])| scene.badge(from, to, number));
+        let _memory = budget.reserve(self.bytes())?;
+        let (legal, pushes) = self
+            .after(usize::MAX, budget)
+            .map(|(_, legal, pushes)| (legal, pushes))?;
+        let mut scene = scene(
+            &Position::new(self.cave),
+            || self.way(legal),
+            self.why,
+            budget,
+        )?;
+        (1..)
+            .zip(pushes)
+            .for_each(|(number, [from, to])| scene.badge(from, to, number));
         Ok(scene)
     }
 
@@ -114,7 +144,7 @@ impl Subject for Played<'_> {
     }
 
     fn frame(&self, moves: usize, budget: &Budget) -> Result<Scene, Limit> {
-        let _memory = budget.claim(self.bytes())?;
+        let _memory = budget.reserve(self.bytes())?;
         let (position, legal, _) = self.after(moves, budget)?;
         scene(&position, || self.way(legal), Why::default(), budget)
     }

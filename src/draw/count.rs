@@ -1,32 +1,26 @@
 //! A tiling, a cycle, a cover or a path.
 
 use super::Picture;
-use super::scene::{BLUE, DEPTHS, DOMINO_COLOURS, DOMINOES, FLOOR, NEAR, STONE, Scene, Subject, WALL};
-use crate::budget::Budget;
-use crate::count::{Board, Family, Pattern, Solution};
+use super::scene::{
+    BLUE, DEPTHS, DOMINO_COLOURS, DOMINOES, FLOOR, NEAR, STONE, Scene, Subject, WALL,
+};
+use crate::count::{Family, Pattern, Solution};
+use crate::runtime::budget::Budget;
 use crate::{Cell, Limit};
-
-impl Board {
-    /// The board with these dominoes on it, which may be none.
-    pub fn picture_tiling<'a>(&'a self, dominoes: &'a [[Cell; 2]]) -> Picture<'a> {
-        let family = Family { board: self, pattern: Pattern::Tilings };
-        Picture::new(Linked { family, links: Box::new(|| Box::new(dominoes.iter().copied())) })
-    }
-
-    /// The board with a cycle through these cells, in order.
-    pub fn picture_cycle<'a>(&'a self, cells: &'a [Cell]) -> Picture<'a> {
-        let family = Family { board: self, pattern: Pattern::Cycles };
-        let links = || cells.iter().zip(cells.iter().cycle().skip(1)).map(|(&from, &to)| [from, to]);
-        Picture::new(Linked { family, links: Box::new(move || Box::new(links())) })
-    }
-}
 
 impl<'a> Family<'a> {
     /// The board with a path's given ends, and with one solution if there is one to show.
     pub fn picture(&self, solution: Option<&'a Solution>) -> Picture<'a> {
         let pattern = self.pattern;
-        let links = move || solution.into_iter().flat_map(move |solution| solution.links(pattern));
-        Picture::new(Linked { family: *self, links: Box::new(move || Box::new(links())) })
+        let links = move || {
+            solution
+                .into_iter()
+                .flat_map(move |solution| solution.links(pattern))
+        };
+        Picture::new(Linked {
+            family: *self,
+            links: Box::new(move || Box::new(links())),
+        })
     }
 }
 
@@ -53,13 +47,24 @@ impl Subject for Linked<'_> {
 
     fn frame(&self, moves: usize, budget: &Budget) -> Result<Scene, Limit> {
         let (Family { board, pattern }, shown) = (self.family, || (self.links)().take(moves));
-        let mut scene = Scene::new(board.size(), |cell| if board.is_free(cell) { FLOOR } else { WALL });
+        let mut scene = Scene::new(
+            board.size(),
+            |cell| if board.is_free(cell) { FLOOR } else { WALL },
+        );
         if !scene.is_detailed() {
             // Too many to draw one by one, they shade their cells by the way they lie.
             for (step, pair) in shown().enumerate() {
                 budget.check_at(step)?;
-                let line = if pair[0].row == pair[1].row { NEAR + DEPTHS / 4 } else { STONE };
-                let shade = if pattern == Pattern::Tilings { DOMINOES + kind(pair) } else { line };
+                let line = if pair[0].row == pair[1].row {
+                    NEAR + DEPTHS / 4
+                } else {
+                    STONE
+                };
+                let shade = if pattern == Pattern::Tilings {
+                    DOMINOES + kind(pair)
+                } else {
+                    line
+                };
                 pair.into_iter().for_each(|cell| scene.shade(cell, shade));
             }
         } else if pattern == Pattern::Tilings {
@@ -71,7 +76,10 @@ impl Subject for Linked<'_> {
         }
         if let Pattern::Paths { from, to } = pattern {
             // A free end is a knob.
-            let ends = shown().next().zip(shown().last()).map(|([first, _], [_, last])| [[first; 2], [last; 2]]);
+            let ends = shown()
+                .next()
+                .zip(shown().last())
+                .map(|([first, _], [_, last])| [[first; 2], [last; 2]]);
             scene.bars(ends.into_iter().flatten(), BLUE, 0.56);
             from.into_iter().for_each(|cell| scene.traveller(cell));
             to.into_iter().for_each(|cell| scene.star(cell));

@@ -24,7 +24,14 @@ mod place {
 
     pub fn options(names: &[Name]) -> usvg::Options<'static> {
         let plain = usvg::Options::default();
-        if names.is_empty() { plain } else { usvg::Options { fontdb: FONTS.clone(), ..plain } }
+        if names.is_empty() {
+            plain
+        } else {
+            usvg::Options {
+                fontdb: FONTS.clone(),
+                ..plain
+            }
+        }
     }
 
     pub fn write_names(_: &mut Pixmap, _: &[Name], _: (usize, usize)) -> Result<(), DrawError> {
@@ -47,22 +54,47 @@ mod place {
         usvg::Options::default()
     }
 
-    pub fn write_names(pixmap: &mut Pixmap, names: &[Name], (rows, cols): (usize, usize)) -> Result<(), DrawError> {
+    pub fn write_names(
+        pixmap: &mut Pixmap,
+        names: &[Name],
+        (rows, cols): (usize, usize),
+    ) -> Result<(), DrawError> {
         let (width, height) = (pixmap.width(), pixmap.height());
         let mut write = || -> Result<(), JsValue> {
-            let canvas: OffscreenCanvasRenderingContext2d =
-                OffscreenCanvas::new(width, height)?.get_context("2d")?.ok_or(JsValue::NULL)?.unchecked_into();
-            canvas.put_image_data(&ImageData::new_with_u8_clamped_array(Clamped(pixmap.data()), width)?, 0.0, 0.0)?;
-            canvas.scale(f64::from(width) / (100 * cols) as f64, f64::from(height) / (100 * rows) as f64)?;
+            let canvas: OffscreenCanvasRenderingContext2d = OffscreenCanvas::new(width, height)?
+                .get_context("2d")?
+                .ok_or(JsValue::NULL)?
+                .unchecked_into();
+            canvas.put_image_data(
+                &ImageData::new_with_u8_clamped_array(Clamped(pixmap.data()), width)?,
+                0.0,
+                0.0,
+            )?;
+            canvas.scale(
+                f64::from(width) / (100 * cols) as f64,
+                f64::from(height) / (100 * rows) as f64,
+            )?;
             canvas.set_text_align("center");
             canvas.set_fill_style_str(INK);
             for name @ Name { cell, text, size } in names {
                 canvas.set_font(&format!("bold {size}px {}", super::FONT_FAMILY));
-                canvas.fill_text(text, (100 * cell.col + 50) as f64, (100 * cell.row + 50 + name.baseline()) as f64)?;
+                canvas.fill_text(
+                    text,
+                    (100 * cell.col + 50) as f64,
+                    (100 * cell.row + 50 + name.baseline()) as f64,
+                )?;
             }
-            pixmap.data_mut().copy_from_slice(&canvas.get_image_data(0.0, 0.0, width.into(), height.into())?.data());
+            pixmap.data_mut().copy_from_slice(
+                &canvas
+                    .get_image_data(0.0, 0.0, width.into(), height.into())?
+                    .data(),
+            );
             Ok(())
         };
-        if names.is_empty() { Ok(()) } else { write().map_err(|cause| DrawError::Encoding(format!("{cause:?}"))) }
+        if names.is_empty() {
+            Ok(())
+        } else {
+            write().map_err(|cause| DrawError::Encoding(format!("{cause:?}")))
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! What a caller adds to any picture, or leaves out of it.
 
 use super::scene::{CHOSEN, Scene, Subject};
-use crate::budget::Budget;
+use crate::runtime::budget::Budget;
 use crate::{Limit, Reason, ReasonKind};
 
 pub(super) struct Dressed<'a> {
@@ -20,11 +20,17 @@ impl Dressed<'_> {
             scene.write_distances();
         }
         if let Some(reason) = self.reason.filter(|_| !self.is_unsolved) {
-            scene.is_chequered |= matches!(reason.kind, ReasonKind::Colours | ReasonKind::TooFewNeighbours);
+            scene.is_chequered |= matches!(
+                reason.kind,
+                ReasonKind::Colours | ReasonKind::TooFewNeighbours
+            );
             match reason.kind {
                 ReasonKind::Confined => scene.shade_region(&reason.cells),
                 _ if scene.is_detailed() => scene.dots_and_rings(&reason.cells, &reason.neighbours),
-                _ => reason.cells.iter().for_each(|&cell| scene.shade(cell, CHOSEN)),
+                _ => reason
+                    .cells
+                    .iter()
+                    .for_each(|&cell| scene.shade(cell, CHOSEN)),
             }
         }
         scene
@@ -33,15 +39,27 @@ impl Dressed<'_> {
 
 impl Subject for Dressed<'_> {
     fn summary(&self, budget: &Budget) -> Result<Scene, Limit> {
-        let scene = if self.is_unsolved { self.subject.unsolved(budget) } else { self.subject.summary(budget) };
+        let scene = if self.is_unsolved {
+            self.subject.unsolved(budget)
+        } else {
+            self.subject.summary(budget)
+        };
         Ok(self.dress(scene?))
     }
 
     fn moves(&self) -> usize {
-        if self.is_unsolved { 0 } else { self.subject.moves() }
+        if self.is_unsolved {
+            0
+        } else {
+            self.subject.moves()
+        }
     }
 
     fn frame(&self, moves: usize, budget: &Budget) -> Result<Scene, Limit> {
-        if self.moves() == 0 { self.summary(budget) } else { Ok(self.dress(self.subject.frame(moves, budget)?)) }
+        if self.moves() == 0 {
+            self.summary(budget)
+        } else {
+            Ok(self.dress(self.subject.frame(moves, budget)?))
+        }
     }
 }

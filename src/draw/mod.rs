@@ -21,7 +21,7 @@ mod scene;
 mod slide;
 mod vector;
 
-use crate::budget::Budget;
+use crate::runtime::budget::Budget;
 use crate::{Limit, Limits, Reason};
 use look::Dressed;
 use scene::Subject;
@@ -60,22 +60,36 @@ impl Format {
     /// The format of a file name's extension, in either case and without the dot.
     pub fn from_extension(extension: &str) -> Option<Self> {
         let formats = [("svg", Self::Svg), ("png", Self::Png), ("gif", Self::Gif)];
-        formats.into_iter().find_map(|(name, format)| name.eq_ignore_ascii_case(extension).then_some(format))
+        formats
+            .into_iter()
+            .find_map(|(name, format)| name.eq_ignore_ascii_case(extension).then_some(format))
     }
 }
 
 impl<'a> Picture<'a> {
     fn new(subject: impl Subject + 'a) -> Self {
         let subject = Box::new(subject);
-        let subject =
-            Dressed { subject, is_unsolved: false, scale: None, has_numbers: false, is_chequered: false, reason: None };
-        Self { subject, title: String::new() }
+        let subject = Dressed {
+            subject,
+            is_unsolved: false,
+            scale: None,
+            has_numbers: false,
+            is_chequered: false,
+            reason: None,
+        };
+        Self {
+            subject,
+            title: String::new(),
+        }
     }
 
     /// Sets the title that an SVG file carries.
     #[must_use]
     pub fn title(self, title: impl Into<String>) -> Self {
-        Self { title: title.into(), ..self }
+        Self {
+            title: title.into(),
+            ..self
+        }
     }
 
     /// Whether to show only the puzzle as it is set, with nothing of its solution.
@@ -119,7 +133,11 @@ impl<'a> Picture<'a> {
         match format {
             Format::Svg => {
                 let scene = self.subject.summary(&budget)?;
-                let bitmap = if scene.is_detailed() { None } else { Some(raster::ground_png(&scene)?) };
+                let bitmap = if scene.is_detailed() {
+                    None
+                } else {
+                    Some(raster::ground_png(&scene)?)
+                };
                 Ok(vector::file(scene, &self.title, bitmap).into_bytes())
             }
             Format::Png => raster::png(self.subject.summary(&budget)?, &budget),

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use svg::Node;
 use svg::node::element::{Circle, Group, Path, Text};
 
-use crate::budget::Budget;
+use crate::runtime::budget::Budget;
 use crate::{Cell, Limit};
 
 /// A puzzle with its solution, if it has one.
@@ -128,15 +128,27 @@ impl Name {
 
 /// XML cannot hold these characters, not even escaped.
 pub(super) fn as_xml_text(text: &str) -> String {
-    text.replace(|ch: char| ch.is_control() || matches!(ch, '\u{FFFE}' | '\u{FFFF}'), " ")
+    text.replace(
+        |ch: char| ch.is_control() || matches!(ch, '\u{FFFE}' | '\u{FFFF}'),
+        " ",
+    )
 }
 
 fn outlined(path: impl Into<String>, fill: &str, stroke: &str, width: f64) -> Path {
-    Path::new().set("d", path.into()).set("fill", fill).set("stroke", stroke).set("stroke-width", width)
+    Path::new()
+        .set("d", path.into())
+        .set("fill", fill)
+        .set("stroke", stroke)
+        .set("stroke-width", width)
 }
 
 fn octagons(cells: impl Iterator<Item = Cell>) -> Path {
-    let octagon = |cell: Cell| format!("M{}.3 {}.12h.4l.18 .18v.4l-.18 .18h-.4l-.18-.18v-.4z", cell.col, cell.row);
+    let octagon = |cell: Cell| {
+        format!(
+            "M{}.3 {}.12h.4l.18 .18v.4l-.18 .18h-.4l-.18-.18v-.4z",
+            cell.col, cell.row
+        )
+    };
     outlined(cells.map(octagon).collect::<String>(), GREY, INK, 0.04)
 }
 
@@ -160,10 +172,19 @@ pub(super) fn is_detailed((rows, cols): (usize, usize)) -> bool {
 impl Scene {
     pub fn new(size: (usize, usize), shade: impl Fn(Cell) -> Shade) -> Self {
         let (rows, cols) = (size.0.min(LARGEST_GROUND), size.1.min(LARGEST_GROUND));
-        let ground =
-            (0..rows * cols).map(|at| shade(Cell::new(at / cols * size.0 / rows, at % cols * size.1 / cols))).collect();
-        let unit =
-            if is_detailed(size) { 1.0 } else { (size.0.max(size.1) as f64 / 60.0).min(size.0.min(size.1) as f64) };
+        let ground = (0..rows * cols)
+            .map(|at| {
+                shade(Cell::new(
+                    at / cols * size.0 / rows,
+                    at % cols * size.1 / cols,
+                ))
+            })
+            .collect();
+        let unit = if is_detailed(size) {
+            1.0
+        } else {
+            (size.0.max(size.1) as f64 / 60.0).min(size.0.min(size.1) as f64)
+        };
         Self {
             size,
             ground_size: (rows, cols),
@@ -184,8 +205,10 @@ impl Scene {
     /// The square of the ground that holds a cell, if the board has that cell.
     fn square(&mut self, cell: Cell) -> Option<&mut Shade> {
         let ((rows, cols), (ground_rows, ground_cols)) = (self.size, self.ground_size);
-        (cell.row < rows && cell.col < cols)
-            .then(|| &mut self.ground[cell.row * ground_rows / rows * ground_cols + cell.col * ground_cols / cols])
+        (cell.row < rows && cell.col < cols).then(|| {
+            &mut self.ground
+                [cell.row * ground_rows / rows * ground_cols + cell.col * ground_cols / cols]
+        })
     }
 
     pub fn shade(&mut self, cell: Cell, shade: Shade) {
@@ -196,8 +219,12 @@ impl Scene {
 
     /// Adds a mark that is drawn around the origin, for a cell of side 1, at `cell`.
     fn stamp(&mut self, cell: Cell, mark: impl Node) {
-        let place = format!("translate({}.5 {}.5) scale({:.2})", cell.col, cell.row, self.unit);
-        self.marks.append(Group::new().set("transform", place).add(mark));
+        let place = format!(
+            "translate({}.5 {}.5) scale({:.2})",
+            cell.col, cell.row, self.unit
+        );
+        self.marks
+            .append(Group::new().set("transform", place).add(mark));
     }
 
     /// Shades the bare floor among these cells.
@@ -226,30 +253,54 @@ impl Scene {
     /// Each has a rim of paper, so that it reads on a line as well.
     pub fn write_distances(&mut self) {
         for (cell, distance) in std::mem::take(&mut self.distances) {
-            let (rim, ink) = (numeral(distance, 0.05, PAPER, 3.6), numeral(distance, 0.05, INK, 1.2));
+            let (rim, ink) = (
+                numeral(distance, 0.05, PAPER, 3.6),
+                numeral(distance, 0.05, INK, 1.2),
+            );
             self.stamp(cell, Group::new().add(rim).add(ink));
         }
     }
 
     pub fn traveller(&mut self, cell: Cell) {
-        let body = Circle::new().set("r", 0.34).set("fill", BLUE).set("stroke", PAPER).set("stroke-width", 0.06);
-        self.stamp(cell, Group::new().add(body).add(Circle::new().set("r", 0.12).set("fill", PAPER)));
+        let body = Circle::new()
+            .set("r", 0.34)
+            .set("fill", BLUE)
+            .set("stroke", PAPER)
+            .set("stroke-width", 0.06);
+        self.stamp(
+            cell,
+            Group::new()
+                .add(body)
+                .add(Circle::new().set("r", 0.12).set("fill", PAPER)),
+        );
     }
 
     pub fn star(&mut self, cell: Cell) {
-        let points = "M0-.42 .12-.14 .42-.11 .19 .09 .26 .38 0 .22-.26 .38-.19 .09-.42-.11-.12-.14z";
+        let points =
+            "M0-.42 .12-.14 .42-.11 .19 .09 .26 .38 0 .22-.26 .38-.19 .09-.42-.11-.12-.14z";
         self.stamp(cell, outlined(points, GOLD, INK, 0.05));
     }
 
     /// A numbered disc on the edge that is crossed from `from` to `to`, with a point that way.
     pub fn badge(&mut self, from: Cell, to: Cell, number: usize) {
-        let (down, right) = (to.row as f64 - from.row as f64, to.col as f64 - from.col as f64);
-        let disc = outlined("M.42 0L.14 .2A.245 .245 0 1 1 .14-.2z", RED, PAPER, 0.03)
-            .set("transform", format!("rotate({})", down.atan2(right).to_degrees()));
+        let (down, right) = (
+            to.row as f64 - from.row as f64,
+            to.col as f64 - from.col as f64,
+        );
+        let disc = outlined("M.42 0L.14 .2A.245 .245 0 1 1 .14-.2z", RED, PAPER, 0.03).set(
+            "transform",
+            format!("rotate({})", down.atan2(right).to_degrees()),
+        );
         let label = numeral(number as u64, 0.034, "white", 1.3);
         self.stamp(
             from,
-            Group::new().set("transform", format!("translate({} {})", right / 2.0, down / 2.0)).add(disc).add(label),
+            Group::new()
+                .set(
+                    "transform",
+                    format!("translate({} {})", right / 2.0, down / 2.0),
+                )
+                .add(disc)
+                .add(label),
         );
     }
 
@@ -260,7 +311,8 @@ impl Scene {
         colour: &str,
         budget: &Budget,
     ) -> Result<(), Limit> {
-        let leap = |from: Cell, to: Cell| (to.row.wrapping_sub(from.row), to.col.wrapping_sub(from.col));
+        let leap =
+            |from: Cell, to: Cell| (to.row.wrapping_sub(from.row), to.col.wrapping_sub(from.col));
         let (mut turns, mut heading) = (Vec::<Cell>::new(), None);
         for (step, cell) in way().enumerate() {
             budget.check_at(step)?;
@@ -270,12 +322,15 @@ impl Scene {
             }
             turns.push(cell);
             if turns.len() > MOST_TURNS && !self.is_detailed() {
-                return way()
-                    .enumerate()
-                    .try_for_each(|(step, cell)| budget.check_at(step).map(|()| self.shade(cell, CHOSEN)));
+                return way().enumerate().try_for_each(|(step, cell)| {
+                    budget.check_at(step).map(|()| self.shade(cell, CHOSEN))
+                });
             }
         }
-        let points: Vec<String> = turns.iter().map(|cell| format!("{}.5 {}.5", cell.col, cell.row)).collect();
+        let points: Vec<String> = turns
+            .iter()
+            .map(|cell| format!("{}.5 {}.5", cell.col, cell.row))
+            .collect();
         if points.len() > 1 {
             self.stroke(format!("M{}", points.join(" ")), colour, 0.13 * self.unit);
         }
@@ -284,44 +339,84 @@ impl Scene {
 
     /// Bars of a width in cells, each joining two cells' centres.
     pub fn bars(&mut self, pairs: impl Iterator<Item = [Cell; 2]>, colour: &str, width: f64) {
-        let path = pairs.map(|[a, b]| format!("M{}.5 {}.5L{}.5 {}.5", a.col, a.row, b.col, b.row)).collect();
+        let path = pairs
+            .map(|[a, b]| format!("M{}.5 {}.5L{}.5 {}.5", a.col, a.row, b.col, b.row))
+            .collect();
         self.stroke(path, colour, width);
     }
 
     fn stroke(&mut self, path: String, colour: &str, width: f64) {
-        self.marks.append(outlined(path, "none", colour, (width * 100.0).round() / 100.0));
+        self.marks.append(outlined(
+            path,
+            "none",
+            colour,
+            (width * 100.0).round() / 100.0,
+        ));
     }
 
     /// A piece of any shape, with an outline and its name.
     pub fn block(&mut self, cells: &[Cell], colour: &str, name: &str) {
         let mut path = String::new();
         for cell in cells {
-            let has =
-                |down: usize, right: usize| cells.binary_search(&Cell::new(cell.row + down, cell.col + right)).is_ok();
-            let (wide, high, is_square) =
-                (usize::from(has(0, 1)), usize::from(has(1, 0)), has(0, 1) && has(1, 0) && has(1, 1));
-            for (wide, high) in if is_square { [(1, 1); 2] } else { [(wide, 0), (0, high)] } {
-                write!(path, "M{}.2 {}.2h{wide}.6v{high}.6h-{wide}.6z", cell.col, cell.row).ok();
+            let has = |down: usize, right: usize| {
+                cells
+                    .binary_search(&Cell::new(cell.row + down, cell.col + right))
+                    .is_ok()
+            };
+            let (wide, high, is_square) = (
+                usize::from(has(0, 1)),
+                usize::from(has(1, 0)),
+                has(0, 1) && has(1, 0) && has(1, 1),
+            );
+            for (wide, high) in if is_square {
+                [(1, 1); 2]
+            } else {
+                [(wide, 0), (0, high)]
+            } {
+                write!(
+                    path,
+                    "M{}.2 {}.2h{wide}.6v{high}.6h-{wide}.6z",
+                    cell.col, cell.row
+                )
+                .ok();
             }
         }
         for (colour, width) in [(INK, 0.3), (colour, 0.22)] {
             self.marks.append(outlined(&path, colour, colour, width));
         }
-        let name = Name { cell: cells[0], text: as_xml_text(name), size: 44 / name.chars().count().max(2) * 2 };
-        let label = Text::new(&name.text).set("transform", "scale(.01)").set("y", name.baseline());
-        self.stamp(name.cell, label.set("font-size", name.size).set("fill", INK));
+        let name = Name {
+            cell: cells[0],
+            text: as_xml_text(name),
+            size: 44 / name.chars().count().max(2) * 2,
+        };
+        let label = Text::new(&name.text)
+            .set("transform", "scale(.01)")
+            .set("y", name.baseline());
+        self.stamp(
+            name.cell,
+            label.set("font-size", name.size).set("fill", INK),
+        );
         self.names.push(name);
     }
 
     pub fn arrow(&mut self, cell: Cell) {
-        self.stamp(cell, outlined("M-.25 0h.5M.05-.2l.2 .2-.2 .2", "none", PAPER, 0.08));
+        self.stamp(
+            cell,
+            outlined("M-.25 0h.5M.05-.2l.2 .2-.2 .2", "none", PAPER, 0.08),
+        );
     }
 
     /// Width and height in pixels. Without a scale, the longer is at most `longest`.
     pub fn pixels(&self, longest: usize) -> (u32, u32) {
-        let (longest, most) = self.scale.map_or((longest, 56.0), |scale| (LARGEST_SCALED, scale.into()));
+        let (longest, most) = self
+            .scale
+            .map_or((longest, 56.0), |scale| (LARGEST_SCALED, scale.into()));
         let exact = longest as f64 / self.size.0.max(self.size.1) as f64;
-        let scale = if exact < 1.0 { exact } else { exact.floor().min(most) };
+        let scale = if exact < 1.0 {
+            exact
+        } else {
+            exact.floor().min(most)
+        };
         let side = |cells: usize| (cells as f64 * scale).round().max(1.0) as u32;
         (side(self.size.1), side(self.size.0))
     }

@@ -2,7 +2,7 @@
 
 use super::Picture;
 use super::scene::{FLOOR, GOLD, SKY, Scene, Subject, WALL};
-use crate::budget::Budget;
+use crate::runtime::budget::Budget;
 use crate::slide::{Plan, Position, Puzzle};
 use crate::{Cell, Limit};
 
@@ -28,19 +28,38 @@ struct Played<'a> {
 impl Played<'_> {
     fn after(&self, moves: usize) -> Position {
         let mut position = Position::new(self.puzzle);
-        self.plan.into_iter().flat_map(Plan::moves).take(moves).try_for_each(|one| position.play(one.clone())).ok();
+        self.plan
+            .into_iter()
+            .flat_map(Plan::moves)
+            .take(moves)
+            .try_for_each(|one| position.play(one.clone()))
+            .ok();
         position
     }
 }
 
 fn scene(boards: &[&Puzzle]) -> Scene {
     let (rows, cols) = boards[0].size();
-    let mut scene = Scene::new((rows, boards.len() * (cols + 1) - 1), |Cell { row, col }| {
-        if col % (cols + 1) == cols || boards[0].walls[row * cols + col % (cols + 1)] { WALL } else { FLOOR }
-    });
+    let mut scene = Scene::new(
+        (rows, boards.len() * (cols + 1) - 1),
+        |Cell { row, col }| {
+            if col % (cols + 1) == cols || boards[0].walls[row * cols + col % (cols + 1)] {
+                WALL
+            } else {
+                FLOOR
+            }
+        },
+    );
     for (board, left) in boards.iter().zip((0..).step_by(cols + 1)) {
         let shifted = |cell: &Cell| Cell::new(cell.row, cell.col + left);
-        scene.shade_region(&board.gates().iter().chain(&board.exit_cell()).map(shifted).collect::<Vec<_>>());
+        scene.shade_region(
+            &board
+                .gates()
+                .iter()
+                .chain(&board.exit_cell())
+                .map(shifted)
+                .collect::<Vec<_>>(),
+        );
         for (number, (name, mut cells)) in board.pieces().enumerate() {
             cells.iter_mut().for_each(|cell| cell.col += left);
             let is_named = board.is_named(number);

@@ -3,11 +3,11 @@
 use base64::Engine;
 use serde::{Deserialize, Serialize};
 
-use crate::ask::cave::CaveQuestion;
-use crate::ask::count::{CountQuestion, Wanted};
-use crate::ask::route::RouteQuestion;
-use crate::ask::slide::SlideQuestion;
-use crate::ask::{AnyQuestion, Errand, PuzzleData, Question, Row};
+use crate::api::cave::CaveQuestion;
+use crate::api::count::{CountQuestion, Wanted};
+use crate::api::route::RouteQuestion;
+use crate::api::slide::SlideQuestion;
+use crate::api::{AnyQuestion, Errand, PuzzleData, Question, Row};
 use crate::slide::Side;
 use crate::slide::notation::PLAIN_MARKS;
 use crate::text::{Job, Key, Role};
@@ -72,13 +72,21 @@ pub(super) fn row_text(row: Row) -> String {
 impl Document {
     /// `data` has its job.
     pub(super) fn new(data: PuzzleData) -> Result<Self, InputError> {
-        let (rows, cols) = data.full.unwrap_or((data.rows.len(), data.rows.first().map_or(0, Row::len)));
+        let (rows, cols) = data
+            .full
+            .unwrap_or((data.rows.len(), data.rows.first().map_or(0, Row::len)));
         fits(rows, cols)?;
         if data.settings.contains_key(&Key::To) {
-            return Err(InputError::new("the playground cannot show a start that is also the target"));
+            return Err(InputError::new(
+                "the playground cannot show a start that is also the target",
+            ));
         }
         let setting = |key| data.settings.get(&key).cloned().unwrap_or_default();
-        let gates = data.stated_settings().find(Key::Gates).map(|gates| gates.cells()).transpose()?;
+        let gates = data
+            .stated_settings()
+            .find(Key::Gates)
+            .map(|gates| gates.cells())
+            .transpose()?;
         let mut document = Self {
             job: data.job.unwrap_or_default(),
             rush: data.settings.contains_key(&Key::RedCar),
@@ -95,7 +103,10 @@ impl Document {
             goal: data.goal.into_iter().flatten().map(row_text).collect(),
         };
         // Its names are those of pieces, and must stay so after an edit, such as ticking Rush Hour's box.
-        let mut doubtful_names = RUSH_MARKS.into_iter().map(|(name, _)| name).chain(EMPTY_MARKS);
+        let mut doubtful_names = RUSH_MARKS
+            .into_iter()
+            .map(|(name, _)| name)
+            .chain(EMPTY_MARKS);
         if document.job == Job::Slide && doubtful_names.any(|name| document.has_name(name)) {
             document.marks = PLAIN_MARKS.into();
         }
@@ -104,7 +115,9 @@ impl Document {
 
     /// How often each row of sliding blocks has that name.
     fn counts_by_row(&self, wanted: &str) -> impl Iterator<Item = usize> {
-        self.rows.iter().map(move |row| row.split(' ').filter(|&name| name == wanted).count())
+        self.rows
+            .iter()
+            .map(move |row| row.split(' ').filter(|&name| name == wanted).count())
     }
 
     fn has_name(&self, name: &str) -> bool {
@@ -119,16 +132,30 @@ impl Document {
         }
         let is_piece = |name: &str| self.rush && name == self.car;
         let is_mark = |name: &str| self.has_name(name) && !is_piece(name);
-        let mut roles: Vec<_> = RUSH_MARKS.into_iter().filter(|&(name, _)| self.rush && is_mark(name)).collect();
-        let has_empty_cell = self.has_name(".") || roles.iter().any(|&(_, role)| role == Role::Empty);
+        let mut roles: Vec<_> = RUSH_MARKS
+            .into_iter()
+            .filter(|&(name, _)| self.rush && is_mark(name))
+            .collect();
+        let has_empty_cell =
+            self.has_name(".") || roles.iter().any(|&(_, role)| role == Role::Empty);
         let is_unused = |name: &str| roles.iter().all(|&(used, _)| used != name);
-        let candidates: Vec<_> = EMPTY_MARKS.into_iter().filter(|name| is_mark(name) && is_unused(name)).collect();
-        let are_names = has_empty_cell || EMPTY_MARKS.into_iter().any(|name| is_piece(name) && self.has_name(name));
+        let candidates: Vec<_> = EMPTY_MARKS
+            .into_iter()
+            .filter(|name| is_mark(name) && is_unused(name))
+            .collect();
+        let are_names = has_empty_cell
+            || EMPTY_MARKS
+                .into_iter()
+                .any(|name| is_piece(name) && self.has_name(name));
         if let (false, &[name]) = (are_names, &candidates[..]) {
             roles.push((name, Role::Empty));
         }
         let pairs = roles.into_iter().map(|(name, role)| role.given_to(name));
-        [PLAIN_MARKS.to_owned()].into_iter().chain(pairs).collect::<Vec<_>>().join(",")
+        [PLAIN_MARKS.to_owned()]
+            .into_iter()
+            .chain(pairs)
+            .collect::<Vec<_>>()
+            .join(",")
     }
 
     /// The car that is chosen. Until one is, the page shows `X` as the red car if that points at the exit and follows no
@@ -136,18 +163,33 @@ impl Document {
     fn red_car(&self) -> Option<&str> {
         let exit = self.exit.trim().parse().unwrap_or_default();
         let is_x_lying = self.counts_by_row("X").any(|count| count > 1);
-        let is_x_red = is_x_lying == matches!(exit, Side::Left | Side::Right) && !self.has_name("W");
+        let is_x_red =
+            is_x_lying == matches!(exit, Side::Left | Side::Right) && !self.has_name("W");
         let candidates = [Some(self.car.as_str()), is_x_red.then_some("X"), Some("A")];
-        candidates.into_iter().flatten().find(|name| self.has_name(name))
+        candidates
+            .into_iter()
+            .flatten()
+            .find(|name| self.has_name(name))
     }
 
     /// The question that it asks. The page keeps what other tabs and earlier edits left in it, such as gates that are
     /// off the board or the name of a car that is rubbed out, and that is left out here.
     fn data(&self) -> PuzzleData {
-        let given = |text: &str, applies: bool| Some(text.trim().to_owned()).filter(|text| applies && !text.is_empty());
+        let given = |text: &str, applies: bool| {
+            Some(text.trim().to_owned()).filter(|text| applies && !text.is_empty())
+        };
         let (is_slide, is_rush) = (self.job == Job::Slide, self.job == Job::Slide && self.rush);
-        let is_on_board = |gate: &&Cell| self.rows.get(gate.row).is_some_and(|row| gate.col < row.split(' ').count());
-        let gates: Vec<String> = self.gates.iter().filter(is_on_board).map(ToString::to_string).collect();
+        let is_on_board = |gate: &&Cell| {
+            self.rows
+                .get(gate.row)
+                .is_some_and(|row| gate.col < row.split(' ').count())
+        };
+        let gates: Vec<String> = self
+            .gates
+            .iter()
+            .filter(is_on_board)
+            .map(ToString::to_string)
+            .collect();
         PuzzleData {
             job: Some(self.job),
             title: Some(self.title.clone()),
@@ -157,8 +199,17 @@ impl Document {
         }
         .with(Key::Piece, given(&self.piece, self.job == Job::Route))
         .with(Key::Metric, given(&self.metric, is_slide))
-        .with(Key::Mod, given(&self.modulus, matches!(self.job, Job::Dominoes | Job::Cycles | Job::Paths)))
-        .with(Key::Covers, given("yes", self.job == Job::Cycles && self.covers))
+        .with(
+            Key::Mod,
+            given(
+                &self.modulus,
+                matches!(self.job, Job::Dominoes | Job::Cycles | Job::Paths),
+            ),
+        )
+        .with(
+            Key::Covers,
+            given("yes", self.job == Job::Cycles && self.covers),
+        )
         .with(Key::RedCar, self.red_car().filter(|_| is_rush))
         .with(Key::Exit, given(&self.exit, is_rush))
         .with(Key::Gates, given(&gates.join(" "), is_slide))
@@ -175,23 +226,40 @@ impl Document {
                 Ok(question.whole_data(&self.0.puzzle(question)?, Some(self.0.title.clone())))
             }
         }
-        self.question().run(Print(self)).unwrap_or_else(|_| self.data()).to_string()
+        self.question()
+            .run(Print(self))
+            .unwrap_or_else(|_| self.data())
+            .to_string()
     }
 
     /// The end of a link to it.
     pub fn fragment(&self) -> String {
         let json = serde_json::to_vec(self).expect("strings always serialise");
-        format!("#v1.{}", base64::engine::general_purpose::URL_SAFE_NO_PAD.encode(json))
+        format!(
+            "#v1.{}",
+            base64::engine::general_purpose::URL_SAFE_NO_PAD.encode(json)
+        )
     }
 
     /// With a reason wherever one is quickly found, which a cave's core is not.
     pub(super) fn question(&self) -> AnyQuestion {
-        let count =
-            CountQuestion { job: self.job, wanted: Wanted::CountAndExample, why: true, ..CountQuestion::default() };
+        let count = CountQuestion {
+            job: self.job,
+            wanted: Wanted::CountAndExample,
+            why: true,
+            ..CountQuestion::default()
+        };
         match self.job {
             Job::Cave => AnyQuestion::Cave(CaveQuestion::default()),
-            Job::Route => AnyQuestion::Route(RouteQuestion { why: true, ..RouteQuestion::default() }),
-            Job::Slide => AnyQuestion::Slide(SlideQuestion { rush: self.rush, why: true, ..SlideQuestion::default() }),
+            Job::Route => AnyQuestion::Route(RouteQuestion {
+                why: true,
+                ..RouteQuestion::default()
+            }),
+            Job::Slide => AnyQuestion::Slide(SlideQuestion {
+                rush: self.rush,
+                why: true,
+                ..SlideQuestion::default()
+            }),
             Job::Dominoes => AnyQuestion::Dominoes(count),
             Job::Cycles => AnyQuestion::Cycles(count),
             Job::Paths => AnyQuestion::Paths(count),
@@ -214,7 +282,13 @@ impl Document {
 
     /// The cell of an error in the rows: 0 for the start or 1 for the goal, then row and column, all from 0.
     pub(super) fn locate(&self, error: &InputError) -> Option<[usize; 3]> {
-        let (line, column) = (error.line().filter(|_| !error.is_about_whole)? - 1, error.column()? - 1);
-        Some(line.checked_sub(self.rows.len() + 1).map_or([0, line, column], |row| [1, row, column]))
+        let (line, column) = (
+            error.line().filter(|_| !error.is_about_whole)? - 1,
+            error.column()? - 1,
+        );
+        Some(
+            line.checked_sub(self.rows.len() + 1)
+                .map_or([0, line, column], |row| [1, row, column]),
+        )
     }
 }

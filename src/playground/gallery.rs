@@ -4,8 +4,8 @@ use include_dir::{Dir, include_dir};
 
 use super::document::Document;
 use super::reading::Reading;
-use crate::ask::Question;
-use crate::ask::slide::SlideQuestion;
+use crate::api::Question;
+use crate::api::slide::SlideQuestion;
 use crate::slide::Puzzle;
 use crate::text::Job;
 
@@ -18,20 +18,43 @@ const SHELVES: [(Job, &str, &[&str]); 6] = [
     (
         Job::Cave,
         "cave",
-        &["first-steps", "five-pushes", "ten-pushes", "no-way", "seven-rocks", "long-haul", "frontier", "pack"],
+        &[
+            "first-steps",
+            "five-pushes",
+            "ten-pushes",
+            "no-way",
+            "seven-rocks",
+            "long-haul",
+            "frontier",
+            "pack",
+        ],
     ),
-    (Job::Route, "route", &["around-the-wall", "knights-corner", "maze"]),
-    (Job::Slide, "slide", &["first-slide", "rush-hour", "huarong-dao"]),
+    (
+        Job::Route,
+        "route",
+        &["around-the-wall", "knights-corner", "maze"],
+    ),
+    (
+        Job::Slide,
+        "slide",
+        &["first-slide", "rush-hour", "huarong-dao"],
+    ),
     (Job::Dominoes, "board", BOARDS),
     (Job::Cycles, "board", BOARDS),
-    (Job::Paths, "board", &["corner-to-corner", "ring", "chessboard", "mutilated"]),
+    (
+        Job::Paths,
+        "board",
+        &["corner-to-corner", "ring", "chessboard", "mutilated"],
+    ),
 ];
 
 pub(super) fn gallery() -> Vec<Document> {
     let mut documents = Vec::new();
     for (job, folder, names) in SHELVES {
         for name in names {
-            let file = PUZZLES.get_file(format!("{folder}/{name}.txt")).expect("the examples exist");
+            let file = PUZZLES
+                .get_file(format!("{folder}/{name}.txt"))
+                .expect("the examples exist");
             let examples = Reading::new(file.contents(), job).entries.into_iter();
             documents.extend(examples.map(|entry| entry.puzzle.expect("the examples are valid")));
         }

@@ -6,9 +6,9 @@ use serde_json::Value;
 use super::answers::answer_line;
 use super::document::Document;
 use super::json_line;
-use crate::ask::AnyQuestion;
-use crate::ask::answer::Answer;
-use crate::ask::play::{Planned, Play, Search};
+use crate::api::AnyQuestion;
+use crate::api::answer::Answer;
+use crate::api::play::{Planned, Play, Search};
 use crate::{Cell, Direction, InputError, Limits, PlanError, cave, route, slide};
 
 #[derive(Deserialize)]
@@ -80,9 +80,14 @@ impl Table for cave::Position {
     }
 
     fn moves_to(&self, cell: Cell) -> Result<Vec<Direction>, &'static str> {
-        let leads_there = |step: &Direction| self.explorer().shifted(step.delta(), self.size()) == Some(cell);
-        let step = Direction::ALL.into_iter().find(leads_there).map(|step| vec![step]);
-        step.or_else(|| self.walk_to(cell)).ok_or("the explorer cannot walk there")
+        let leads_there =
+            |step: &Direction| self.explorer().shifted(step.delta(), self.size()) == Some(cell);
+        let step = Direction::ALL
+            .into_iter()
+            .find(leads_there)
+            .map(|step| vec![step]);
+        step.or_else(|| self.walk_to(cell))
+            .ok_or("the explorer cannot walk there")
     }
 
     /// Up to the plan's first push, from wherever the explorer has strolled to.
@@ -90,10 +95,18 @@ impl Table for cave::Position {
         for (followed, &step) in (1..).zip(plan) {
             let from = anchor.explorer();
             if anchor.play(step).is_ok() && anchor.cost() > self.cost() {
-                return (self.walk_to(from).map(|walk| [walk, vec![step]].concat()).unwrap_or_default(), followed);
+                return (
+                    self.walk_to(from)
+                        .map(|walk| [walk, vec![step]].concat())
+                        .unwrap_or_default(),
+                    followed,
+                );
             }
         }
-        (self.walk_to(self.treasure()).unwrap_or_default(), plan.len())
+        (
+            self.walk_to(self.treasure()).unwrap_or_default(),
+            plan.len(),
+        )
     }
 }
 
@@ -103,18 +116,28 @@ impl Table for route::Position {
     }
 
     fn moves_to(&self, cell: Cell) -> Result<Vec<Cell>, &'static str> {
-        Ok(if cell == self.rest().start() { Vec::new() } else { vec![cell] })
+        Ok(if cell == self.rest().start() {
+            Vec::new()
+        } else {
+            vec![cell]
+        })
     }
 
     fn add_marks(&self, state: &mut State) {
-        state.options = if self.is_won() { Vec::new() } else { self.legal_moves() };
+        state.options = if self.is_won() {
+            Vec::new()
+        } else {
+            self.legal_moves()
+        };
     }
 }
 
 impl Table for slide::Position {
     fn add_marks(&self, state: &mut State) {
         let puzzle = self.rest();
-        if let (Some(car), Some(cell), Some(side)) = (puzzle.red_car(), puzzle.exit_cell(), puzzle.exit()) {
+        if let (Some(car), Some(cell), Some(side)) =
+            (puzzle.red_car(), puzzle.exit_cell(), puzzle.exit())
+        {
             state.exit = Some((car.into(), cell, side.direction()));
         }
     }
@@ -129,7 +152,10 @@ struct Played<P> {
 impl<P: Table> Played<P> {
     fn new<S: Search<Position = P>>(question: &S, game: &Game) -> Result<Self, InputError> {
         let position = question.start(&game.doc.puzzle(question)?)?;
-        let state = State { way: position.traveller().into_iter().collect(), ..State::default() };
+        let state = State {
+            way: position.traveller().into_iter().collect(),
+            ..State::default()
+        };
         let mut played = Self { position, state };
         played.play(parsed(&game.moves)?).ok();
         Ok(played)
@@ -142,7 +168,10 @@ impl<P: Table> Played<P> {
             if position.is_won() {
                 break;
             }
-            let (value, cost) = (serde_json::json!(one), P::WALKS_FREELY.then(|| position.cost()));
+            let (value, cost) = (
+                serde_json::json!(one),
+                P::WALKS_FREELY.then(|| position.cost()),
+            );
             position.play(one)?;
             state.moves.push(value);
             state.way.extend(position.traveller());
@@ -170,20 +199,40 @@ impl<P: Table> Played<P> {
                 Ok(moves)
             }
         };
-        let refusal = moves.and_then(|moves| self.play(moves).map_err(|error| error.rule().into())).err();
-        let Self { position, mut state } = self;
+        let refusal = moves
+            .and_then(|moves| self.play(moves).map_err(|error| error.rule().into()))
+            .err();
+        let Self {
+            position,
+            mut state,
+        } = self;
         position.add_marks(&mut state);
-        let rows = position.rows().into_iter().map(super::document::row_text).collect();
-        Ok(State { rows, cost: position.cost(), won: position.is_won(), refusal, ..state })
+        let rows = position
+            .rows()
+            .into_iter()
+            .map(super::document::row_text)
+            .collect();
+        Ok(State {
+            rows,
+            cost: position.cost(),
+            won: position.is_won(),
+            refusal,
+            ..state
+        })
     }
 
     fn outlook(&self, limits: &Limits) -> Vec<u8> {
-        answer_line(&Answer::of_search(self.at_anchor().solve(limits), |plan| Planned { plan }))
+        answer_line(&Answer::of_search(self.at_anchor().solve(limits), |plan| {
+            Planned { plan }
+        }))
     }
 }
 
 fn parsed<M: serde::de::DeserializeOwned>(moves: &[Value]) -> Result<Vec<M>, InputError> {
-    moves.iter().map(|one| M::deserialize(one).map_err(|error| InputError::new(error.to_string()))).collect()
+    moves
+        .iter()
+        .map(|one| M::deserialize(one).map_err(|error| InputError::new(error.to_string())))
+        .collect()
 }
 
 /// Runs the body on the game as it stands, whichever search's it is.
@@ -200,7 +249,8 @@ macro_rules! with_played {
 
 impl Game {
     pub fn play(&self) -> Result<Vec<u8>, InputError> {
-        with_played!(self, |played| played.after(self.attempt.as_ref())).map(|state| json_line(&state))
+        with_played!(self, |played| played.after(self.attempt.as_ref()))
+            .map(|state| json_line(&state))
     }
 
     /// The least further cost, with a plan from the anchor.

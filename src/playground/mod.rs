@@ -6,6 +6,8 @@ mod explain;
 mod gallery;
 mod game;
 mod reading;
+#[cfg(feature = "cli")]
+pub(crate) mod server;
 
 use std::time::Duration;
 
@@ -14,7 +16,7 @@ use serde::de::DeserializeOwned;
 
 pub use document::Document;
 
-use crate::ask::answer::Wording;
+use crate::api::answer::Wording;
 use crate::draw::Format;
 use crate::text::Job;
 use crate::{InputError, Limits, Setting};
@@ -31,7 +33,12 @@ const CONTROLS: Wording = Wording(|setting, _| {
         Setting::Rush => "for Rush Hour, tick its box",
         Setting::Car => "choose the red car",
         Setting::Start | Setting::Target => "place it in Edit",
-        Setting::Goal | Setting::Free | Setting::Size | Setting::Marks | Setting::Sizes | Setting::Modulus => {
+        Setting::Goal
+        | Setting::Free
+        | Setting::Size
+        | Setting::Marks
+        | Setting::Sizes
+        | Setting::Modulus => {
             return None;
         }
     }))
@@ -77,7 +84,9 @@ impl Call {
         fn json<T: DeserializeOwned>(body: &[u8]) -> Result<T, BadCall> {
             Ok(serde_json::from_slice(body)?)
         }
-        let format = |name| Format::from_extension(name).ok_or(BadCall::Unknown("the formats are svg, png and gif"));
+        let format = |name| {
+            Format::from_extension(name).ok_or(BadCall::Unknown("the formats are svg, png and gif"))
+        };
         let job = |name: &str| serde_json::from_value::<Job>(name.into());
         Ok(Self(match route.split_once('/').unwrap_or((route, "")) {
             ("gallery", "") => Request::Gallery,
@@ -98,19 +107,29 @@ impl Call {
     /// How long it may work; `None` if it is over in a moment whatever the puzzle.
     pub fn time_limit(&self) -> Option<Duration> {
         let seconds = match self.0 {
-            Request::Gallery | Request::Read(..) | Request::Open(..) | Request::Text(_) | Request::Play(_) => {
+            Request::Gallery
+            | Request::Read(..)
+            | Request::Open(..)
+            | Request::Text(_)
+            | Request::Play(_) => {
                 return None;
             }
             Request::Make(_) => 5,
             Request::Draw(..) => 10,
-            Request::Solve(_) | Request::Picture(..) | Request::Outlook(_) | Request::Explain(_) => 60,
+            Request::Solve(_)
+            | Request::Picture(..)
+            | Request::Outlook(_)
+            | Request::Explain(_) => 60,
         };
         Some(Duration::from_secs(seconds))
     }
 
     /// Whether lines of progress go before its reply, which is then a line of JSON even for a bad puzzle.
     pub fn has_progress(&self) -> bool {
-        matches!(self.0, Request::Solve(_) | Request::Outlook(_) | Request::Explain(_))
+        matches!(
+            self.0,
+            Request::Solve(_) | Request::Outlook(_) | Request::Explain(_)
+        )
     }
 
     /// Whether its reply is a picture. Any other is JSON.
@@ -126,16 +145,26 @@ impl Call {
         };
         let reply = match &self.0 {
             Request::Gallery => Ok(json_line(&gallery::gallery())),
-            Request::Read(job, file) => return reading::first_of_any(file, *job).map(|one| json_line(&one)),
+            Request::Read(job, file) => {
+                return reading::first_of_any(file, *job).map(|one| json_line(&one));
+            }
             Request::Open(job, file) => Ok(json_line(&reading::all(file, *job))),
             Request::Text(document) => Ok(json_line(&document.text())),
-            Request::Solve(document) => Ok(answers::or_refusal(document, answers::solve(document, limits))),
+            Request::Solve(document) => Ok(answers::or_refusal(
+                document,
+                answers::solve(document, limits),
+            )),
             Request::Draw(format, document) => answers::draw(document, None, *format, limits),
-            Request::Picture(format, known) => answers::draw(&known.doc, Some(&known.reply), *format, limits),
+            Request::Picture(format, known) => {
+                answers::draw(&known.doc, Some(&known.reply), *format, limits)
+            }
             Request::Make(wanted) => answers::make(wanted, limits).map(|made| json_line(&made)),
             Request::Play(game) => game.play(),
             Request::Outlook(game) => Ok(answers::or_refusal(&game.doc, game.outlook(limits))),
-            Request::Explain(document) => Ok(answers::or_refusal(document, explain::explain(document, limits))),
+            Request::Explain(document) => Ok(answers::or_refusal(
+                document,
+                explain::explain(document, limits),
+            )),
         };
         reply.map_err(|error: InputError| CONTROLS.refusal(&error).message)
     }

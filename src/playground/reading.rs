@@ -3,8 +3,8 @@
 use serde::Serialize;
 
 use super::document::Document;
-use crate::ask::answer::Wording;
-use crate::ask::{Errand, Question};
+use crate::api::answer::Wording;
+use crate::api::{Errand, Question};
 use crate::text::Job;
 use crate::{Entry, InputError, Setting};
 
@@ -12,7 +12,14 @@ use crate::{Entry, InputError, Setting};
 const MOST_OPENED: usize = 100;
 
 /// The order in which jobs try a file.
-const JOBS: [Job; 6] = [Job::Cave, Job::Dominoes, Job::Route, Job::Slide, Job::Cycles, Job::Paths];
+const JOBS: [Job; 6] = [
+    Job::Cave,
+    Job::Dominoes,
+    Job::Route,
+    Job::Slide,
+    Job::Cycles,
+    Job::Paths,
+];
 
 /// The edit that mends a text. No control of the page has a say in how one is read.
 const EDITS: Wording = Wording(|setting, marks| {
@@ -20,10 +27,16 @@ const EDITS: Wording = Wording(|setting, marks| {
         Setting::Goal => "put the goal below each start, after a blank line",
         Setting::Rush => "for Rush Hour, name the red car in a last line such as \"Red car: A\"",
         Setting::Car => "name the red car in a last line such as \"Red car: A\"",
-        Setting::Free => "say which digit is free in a first line such as \"marks = floor=0,wall=1\"",
+        Setting::Free => {
+            "say which digit is free in a first line such as \"marks = floor=0,wall=1\""
+        }
         Setting::Size => "give the rows and columns in a line above it, such as \"3x4\"",
         Setting::Sizes => "for a full board, write a line such as \"full 8x8\"",
-        Setting::Marks => return Some(format!("say what the marks mean in a first line such as \"marks = {marks}\"")),
+        Setting::Marks => {
+            return Some(format!(
+                "say what the marks mean in a first line such as \"marks = {marks}\""
+            ));
+        }
         Setting::Start | Setting::Target | Setting::Modulus => return None,
     }))
 });
@@ -31,7 +44,9 @@ const EDITS: Wording = Wording(|setting, marks| {
 fn refusal(error: InputError, job: Job) -> String {
     let error = match (job, error.setting()) {
         // No line of a text changes the size of the board for a pair of squares.
-        (Job::Route, Some(Setting::Size)) => error.settled_by(None).explained(" (draw the board, with S and T on it)"),
+        (Job::Route, Some(Setting::Size)) => error
+            .settled_by(None)
+            .explained(" (draw the board, with S and T on it)"),
         _ => error,
     };
     EDITS.refusal(&error).to_string()
@@ -48,7 +63,11 @@ impl Errand for Reader<'_> {
             let title = entry.title.clone();
             entry.and_then(|puzzle, _| Document::new(question.whole_data(&puzzle, title)))
         };
-        question.read(Box::new(self.0)).take(MOST_OPENED + 1).map(document).collect()
+        question
+            .read(Box::new(self.0))
+            .take(MOST_OPENED + 1)
+            .map(document)
+            .collect()
     }
 }
 
@@ -62,11 +81,21 @@ impl Reading {
     /// Lone grids of cars are read by Rush Hour's rules.
     pub fn new(file: &[u8], job: Job) -> Self {
         let read = |rush: bool| {
-            let question = Document { job, rush, ..Document::default() }.question();
-            Self { job, entries: question.run(Reader(file)) }
+            let question = Document {
+                job,
+                rush,
+                ..Document::default()
+            }
+            .question();
+            Self {
+                job,
+                entries: question.run(Reader(file)),
+            }
         };
         let plain = read(false);
-        let (Job::Slide, Err(error)) = (job, plain.first()) else { return plain };
+        let (Job::Slide, Err(error)) = (job, plain.first()) else {
+            return plain;
+        };
         let rush = read(true);
         let looks_like_rush = rush.first().is_ok() || error.setting() == Some(Setting::Rush);
         if looks_like_rush { rush } else { plain }
@@ -120,7 +149,11 @@ pub(super) fn first_of_any(file: &[u8], likeliest: Job) -> Result<Document, Stri
 impl Document {
     /// The first puzzle of a file, for that job or else for the one that suits the file.
     pub fn read(file: &[u8], job: Option<Job>) -> Result<Self, InputError> {
-        job.map_or_else(|| Reading::of_any_job(file, Job::Cave), |job| Reading::new(file, job)).into_first()
+        job.map_or_else(
+            || Reading::of_any_job(file, Job::Cave),
+            |job| Reading::new(file, job),
+        )
+        .into_first()
     }
 }
 
@@ -137,15 +170,21 @@ pub(super) fn all(file: &[u8], likeliest: Job) -> Opened {
     let mut opened = Opened::default();
     if reading.named_job().is_none() && (reading.job != likeliest || reading.first().is_err()) {
         let job = reading.job.name();
-        let other = if reading.job == Job::Route { "paths" } else { "route" };
-        opened
-            .notes
-            .push(format!("the job is taken to be {job} (for another, add a first line such as \"job = {other}\")"));
+        let other = if reading.job == Job::Route {
+            "paths"
+        } else {
+            "route"
+        };
+        opened.notes.push(format!(
+            "the job is taken to be {job} (for another, add a first line such as \"job = {other}\")"
+        ));
     }
     let mut entries = reading.entries;
     if entries.len() > MOST_OPENED {
         entries.pop();
-        opened.notes.push(format!("only the first {MOST_OPENED} puzzles were opened"));
+        opened
+            .notes
+            .push(format!("only the first {MOST_OPENED} puzzles were opened"));
     }
     for Entry { puzzle, notes, .. } in entries {
         match puzzle {

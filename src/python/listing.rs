@@ -8,8 +8,8 @@ use pythonize::pythonize;
 
 use super::wire::{Given, LimitReached, fault, take};
 use super::work::Allowance;
-use crate::ask::{AnyQuestion, Question};
-use crate::budget::Budget;
+use crate::api::{AnyQuestion, Question};
+use crate::runtime::budget::Budget;
 use crate::{Limit, count};
 
 /// A page ends after this long, or at this size, so that the caller need not wait for what it may not want.
@@ -27,13 +27,20 @@ pub(super) struct Listing {
 impl Listing {
     #[new]
     fn new(question: &Bound<'_, PyAny>, puzzle: &Bound<'_, PyAny>) -> PyResult<Self> {
-        let (AnyQuestion::Dominoes(question) | AnyQuestion::Cycles(question) | AnyQuestion::Paths(question)) =
-            take(question)?
+        let (AnyQuestion::Dominoes(question)
+        | AnyQuestion::Cycles(question)
+        | AnyQuestion::Paths(question)) = take(question)?
         else {
             return Err(PyValueError::new_err("only a count has a listing"));
         };
-        let puzzle = question.puzzle(Given::new(puzzle)?.source()).puzzle.map_err(fault)?;
-        Ok(Self { listing: count::Listing::new(&puzzle.family().map_err(fault)?), limit: None })
+        let puzzle = question
+            .puzzle(Given::new(puzzle)?.source())
+            .puzzle
+            .map_err(fault)?;
+        Ok(Self {
+            listing: count::Listing::new(&puzzle.family().map_err(fault)?),
+            limit: None,
+        })
     }
 
     /// Empty once there are no more.
@@ -41,7 +48,10 @@ impl Listing {
         let page = allowance.watch(py, Duration::ZERO, |limits| {
             let (budget, mut page, mut bytes) = (Budget::new(limits), Vec::new(), 0);
             while page.is_empty() || (budget.elapsed() < LONGEST_PAGE && bytes < MOST_BYTES) {
-                let next = self.listing.next(&budget).inspect_err(|&limit| self.limit = Some(limit));
+                let next = self
+                    .listing
+                    .next(&budget)
+                    .inspect_err(|&limit| self.limit = Some(limit));
                 let Ok(Some(solution)) = next else { break };
                 bytes += solution.bytes();
                 page.push(solution);

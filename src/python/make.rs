@@ -9,7 +9,7 @@ use pythonize::pythonize;
 
 use super::wire::{LimitReached, fault, take};
 use super::work::Allowance;
-use crate::ask::make::{CaveOrder, Delivery, SlideOrder};
+use crate::api::make::{CaveOrder, Delivery, SlideOrder};
 use crate::cave::{Cave, Recipe, Response};
 use crate::{Limit, Limits};
 
@@ -26,11 +26,17 @@ fn finished(made: Result<Delivery, Limit>) -> PyResult<Delivery> {
 fn finished_ones(py: Python<'_>, all: Vec<Result<Delivery, Limit>>) -> PyResult<Vec<Delivery>> {
     let wanted = all.len();
     let limit = all.iter().find_map(|made| made.as_ref().err().copied());
-    let ones: Vec<Delivery> = all.into_iter().filter_map(|made| finished(made).ok()).collect();
+    let ones: Vec<Delivery> = all
+        .into_iter()
+        .filter_map(|made| finished(made).ok())
+        .collect();
     match limit {
         Some(limit) if ones.is_empty() => return Err(LimitReached::new_err(limit.to_string())),
         Some(limit) => {
-            let message = CString::new(format!("only {} of {wanted} puzzles were made: {limit}", ones.len()))?;
+            let message = CString::new(format!(
+                "only {} of {wanted} puzzles were made: {limit}",
+                ones.len()
+            ))?;
             PyErr::warn(py, &py.get_type::<PyRuntimeWarning>(), &message, 2)?;
         }
         None => {}
@@ -50,14 +56,24 @@ fn fill<T: Send>(
 
 #[pyfunction]
 pub(super) fn make_cave<'py>(order: &Object<'py>, allowance: Allowance) -> PyResult<Object<'py>> {
-    let made = fill(order, &allowance, |order, recipe, limits| recipe.make(limits).map(|made| order.deliver(&made)))?;
+    let made = fill(order, &allowance, |order, recipe, limits| {
+        recipe.make(limits).map(|made| order.deliver(&made))
+    })?;
     Ok(pythonize(order.py(), &finished(made)?)?)
 }
 
 #[pyfunction]
-pub(super) fn make_pack<'py>(order: &Object<'py>, count: u64, allowance: Allowance) -> PyResult<Object<'py>> {
+pub(super) fn make_pack<'py>(
+    order: &Object<'py>,
+    count: u64,
+    allowance: Allowance,
+) -> PyResult<Object<'py>> {
     let pack: Vec<_> = fill(order, &allowance, |order, recipe, limits| {
-        recipe.pack(count, limits).into_iter().map(|made| made.map(|made| order.deliver(&made))).collect()
+        recipe
+            .pack(count, limits)
+            .into_iter()
+            .map(|made| made.map(|made| order.deliver(&made)))
+            .collect()
     })?;
     Ok(pythonize(order.py(), &finished_ones(order.py(), pack)?)?)
 }
@@ -66,21 +82,33 @@ pub(super) fn make_pack<'py>(order: &Object<'py>, count: u64, allowance: Allowan
 pub(super) fn make_suite<'py>(order: &Object<'py>, allowance: Allowance) -> PyResult<Object<'py>> {
     let suite = fill(order, &allowance, |order, recipe, limits| {
         let tests = recipe.suite(limits).map_err(fault)?;
-        PyResult::Ok(tests.map(|(group, made)| made.map(|made| order.deliver_test(group, &made))).collect())
+        PyResult::Ok(
+            tests
+                .map(|(group, made)| made.map(|made| order.deliver_test(group, &made)))
+                .collect(),
+        )
     })??;
     Ok(pythonize(order.py(), &finished_ones(order.py(), suite)?)?)
 }
 
 #[pyfunction]
-pub(super) fn make_against<'py>(order: &Object<'py>, rival: Py<PyAny>, allowance: Allowance) -> PyResult<Object<'py>> {
+pub(super) fn make_against<'py>(
+    order: &Object<'py>,
+    rival: Py<PyAny>,
+    allowance: Allowance,
+) -> PyResult<Object<'py>> {
     let ask = |cave: &Cave, _| {
         Python::attach(|py| match rival.call1(py, (cave.to_string(),)) {
-            Ok(answer) => answer.extract(py).map_or(Response::Nonsense, Response::Answer),
+            Ok(answer) => answer
+                .extract(py)
+                .map_or(Response::Nonsense, Response::Answer),
             Err(_) => Response::Crashed,
         })
     };
     let made = fill(order, &allowance, |order, recipe, limits| {
-        recipe.against(ask, limits).map(|challenge| order.deliver_challenge(&challenge))
+        recipe
+            .against(ask, limits)
+            .map(|challenge| order.deliver_challenge(&challenge))
     })?;
     Ok(pythonize(order.py(), &finished(made)?)?)
 }
@@ -90,5 +118,8 @@ pub(super) fn make_slide<'py>(order: &Object<'py>, allowance: Allowance) -> PyRe
     let (py, order) = (order.py(), take::<SlideOrder>(order)?);
     let recipe = order.recipe().map_err(fault)?;
     let made = allowance.watch(py, Duration::ZERO, |limits| recipe.make(limits))?;
-    Ok(pythonize(py, &finished(made.map(|made| order.deliver(&made)))?)?)
+    Ok(pythonize(
+        py,
+        &finished(made.map(|made| order.deliver(&made)))?,
+    )?)
 }

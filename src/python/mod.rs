@@ -1,4 +1,4 @@
-//! `gridwit._native`: hands the questions of the Python package in `python/` to [`crate::ask`].
+//! `gridwit._native`: hands the questions of the Python package in `python/` to [`crate::api`].
 
 mod listing;
 mod make;
@@ -13,8 +13,8 @@ use pyo3::prelude::*;
 use pythonize::pythonize;
 use serde::Serialize;
 
-use crate::ask::answer::{Answer, Refusal};
-use crate::ask::{AnyQuestion, Errand, Means, PuzzleData, Question, Source, write_whole};
+use crate::api::answer::{Answer, Refusal};
+use crate::api::{AnyQuestion, Errand, Means, PuzzleData, Question, Source, write_whole};
 use crate::{Entry, slide};
 use wire::{ARGUMENTS, Given, fault, render, reply, take};
 use work::Allowance;
@@ -41,11 +41,25 @@ impl<'py> Errand for Ask<'_, 'py> {
     fn run<Q: Question>(self, question: &Q) -> Self::Output {
         let Entry { puzzle, notes, .. } = question.puzzle(self.source);
         let puzzle = puzzle.map_err(fault)?;
-        let work = |limits: &_| question.answer(&puzzle, Means { limits, warn: &warn });
-        let answer =
-            self.allowance.try_then_watch(self.py, work, |answer| answer.as_ref().ok().and_then(Answer::limit))?;
+        let work = |limits: &_| {
+            question.answer(
+                &puzzle,
+                Means {
+                    limits,
+                    warn: &warn,
+                },
+            )
+        };
+        let answer = self.allowance.try_then_watch(self.py, work, |answer| {
+            answer.as_ref().ok().and_then(Answer::limit)
+        })?;
         let answer = answer.map_err(fault)?;
-        reply(self.py, &answer, Q::plan(&answer.detail).map(ToString::to_string), &notes)
+        reply(
+            self.py,
+            &answer,
+            Q::plan(&answer.detail).map(ToString::to_string),
+            &notes,
+        )
     }
 }
 
@@ -60,9 +74,13 @@ impl Errand for Draw<'_, '_> {
     type Output = PyResult<Vec<u8>>;
 
     fn run<Q: Question>(self, question: &Q) -> Self::Output {
-        let (puzzle, detail) = (question.puzzle(self.source).puzzle.map_err(fault)?, take(self.detail)?);
-        let picture =
-            question.picture(&puzzle, &detail).ok_or_else(|| PyValueError::new_err("there is nothing to draw"))?;
+        let (puzzle, detail) = (
+            question.puzzle(self.source).puzzle.map_err(fault)?,
+            take(self.detail)?,
+        );
+        let picture = question
+            .picture(&puzzle, &detail)
+            .ok_or_else(|| PyValueError::new_err("there is nothing to draw"))?;
         render(picture.reason(Q::reason(&detail)), self.title, self.drawing)
     }
 }
@@ -85,14 +103,24 @@ impl Errand for Read<'_> {
     type Output = Vec<Reading>;
 
     fn run<Q: Question>(self, question: &Q) -> Vec<Reading> {
-        let reading = |Entry { title, puzzle, notes, .. }| Reading {
+        let reading = |Entry {
+                           title,
+                           puzzle,
+                           notes,
+                           ..
+                       }| Reading {
             title,
-            data: puzzle.as_ref().ok().map(|puzzle| question.whole_data(puzzle, None)),
+            data: puzzle
+                .as_ref()
+                .ok()
+                .map(|puzzle| question.whole_data(puzzle, None)),
             error: puzzle.err().map(|error| ARGUMENTS.refusal(&error)),
             notes: notes.iter().map(ToString::to_string).collect(),
         };
         match self.source {
-            Source::Text(text) if self.is_collection => question.read(Box::new(text)).map(reading).collect(),
+            Source::Text(text) if self.is_collection => {
+                question.read(Box::new(text)).map(reading).collect()
+            }
             source => vec![reading(question.puzzle(source))],
         }
     }
@@ -114,7 +142,11 @@ mod _native {
         puzzle: &Bound<'py, PyAny>,
         allowance: Allowance,
     ) -> PyResult<Bound<'py, PyAny>> {
-        take::<AnyQuestion>(question)?.run(Ask { py: question.py(), source: Given::new(puzzle)?.source(), allowance })
+        take::<AnyQuestion>(question)?.run(Ask {
+            py: question.py(),
+            source: Given::new(puzzle)?.source(),
+            allowance,
+        })
     }
 
     #[pyfunction]
@@ -123,7 +155,10 @@ mod _native {
         puzzle: &Bound<'py, PyAny>,
         is_collection: bool,
     ) -> PyResult<Bound<'py, PyAny>> {
-        let readings = take::<AnyQuestion>(question)?.run(Read { source: Given::new(puzzle)?.source(), is_collection });
+        let readings = take::<AnyQuestion>(question)?.run(Read {
+            source: Given::new(puzzle)?.source(),
+            is_collection,
+        });
         Ok(pythonize(question.py(), &readings)?)
     }
 
@@ -135,7 +170,12 @@ mod _native {
         title: &str,
         drawing: &Bound<'_, PyAny>,
     ) -> PyResult<Vec<u8>> {
-        take::<AnyQuestion>(question)?.run(Draw { source: Given::new(puzzle)?.source(), detail, title, drawing })
+        take::<AnyQuestion>(question)?.run(Draw {
+            source: Given::new(puzzle)?.source(),
+            detail,
+            title,
+            drawing,
+        })
     }
 
     #[pyfunction]

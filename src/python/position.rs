@@ -7,9 +7,9 @@ use serde::Serialize;
 
 use super::wire::{Given, fault, render, reply, take};
 use super::work::Allowance;
-use crate::ask::answer::Answer;
-use crate::ask::play::{Planned, Play, Search};
-use crate::ask::{AnyQuestion, Source};
+use crate::api::answer::Answer;
+use crate::api::play::{Planned, Play, Search};
+use crate::api::{AnyQuestion, Source};
 use crate::draw::Picture;
 
 pyo3::import_exception!(gridwit._errors, IllegalMove);
@@ -42,7 +42,13 @@ struct History<P> {
 
 impl<P: Play> AnyPlay for P {
     fn state<'py>(&self, py: Python<'py>) -> Object<'py> {
-        Ok(pythonize(py, &State { cost: self.cost(), won: self.is_won() })?)
+        Ok(pythonize(
+            py,
+            &State {
+                cost: self.cost(),
+                won: self.is_won(),
+            },
+        )?)
     }
 
     fn legal_moves<'py>(&self, py: Python<'py>) -> Object<'py> {
@@ -58,9 +64,15 @@ impl<P: Play> AnyPlay for P {
     }
 
     fn solve<'py>(&self, py: Python<'py>, allowance: &Allowance) -> Object<'py> {
-        let solve = |limits: &_| Answer::of_search(Play::solve(self, limits), |plan| Planned { plan });
+        let solve =
+            |limits: &_| Answer::of_search(Play::solve(self, limits), |plan| Planned { plan });
         let answer = allowance.try_then_watch(py, solve, Answer::limit)?;
-        reply(py, &answer, answer.detail.plan.as_ref().map(ToString::to_string), &[])
+        reply(
+            py,
+            &answer,
+            answer.detail.plan.as_ref().map(ToString::to_string),
+            &[],
+        )
     }
 
     fn rows<'py>(&self, py: Python<'py>) -> Object<'py> {
@@ -69,7 +81,13 @@ impl<P: Play> AnyPlay for P {
 
     fn history<'py>(&self, py: Python<'py>) -> Object<'py> {
         let plan = self.plan();
-        Ok(pythonize(py, &History { plan_text: plan.to_string(), plan })?)
+        Ok(pythonize(
+            py,
+            &History {
+                plan_text: plan.to_string(),
+                plan,
+            },
+        )?)
     }
 
     fn picture(&self) -> Picture<'_> {
@@ -81,7 +99,10 @@ impl<P: Play> AnyPlay for P {
 pub(super) struct Position(Box<dyn AnyPlay>);
 
 fn start(question: &impl Search, source: Source<'_>) -> PyResult<Position> {
-    let position = question.puzzle(source).puzzle.and_then(|puzzle| question.start(&puzzle));
+    let position = question
+        .puzzle(source)
+        .puzzle
+        .and_then(|puzzle| question.start(&puzzle));
     Ok(Position(Box::new(position.map_err(fault)?)))
 }
 
@@ -94,7 +115,9 @@ impl Position {
             AnyQuestion::Cave(question) => start(&question, given.source()),
             AnyQuestion::Route(question) => start(&question, given.source()),
             AnyQuestion::Slide(question) => start(&question, given.source()),
-            _ => Err(PyValueError::new_err("only cave, route and slide have positions")),
+            _ => Err(PyValueError::new_err(
+                "only cave, route and slide have positions",
+            )),
         }
     }
 

@@ -30,7 +30,9 @@ impl Allowance {
         let mut limits = Limits::default().threads(self.threads.unwrap_or(0));
         if let Some(seconds) = self.time_limit {
             let time = Duration::try_from_secs_f64(seconds);
-            limits = limits.time(time.map_err(|_| PyValueError::new_err("time_limit must be 0 or more seconds"))?);
+            limits = limits.time(
+                time.map_err(|_| PyValueError::new_err("time_limit must be 0 or more seconds"))?,
+            );
         }
         if let Some(bytes) = self.memory_limit {
             limits = limits.memory(bytes);
@@ -48,7 +50,8 @@ impl Allowance {
         let (is_cancelled, (reports, heard)) = (Arc::<AtomicBool>::default(), mpsc::channel());
         let limits = self.limits()?.after(spent).cancel_on(is_cancelled.clone());
         // The channel closes when the worker drops its limits.
-        let limits = limits.on_progress(move |&progress| reports.send(progress).unwrap_or_default());
+        let limits =
+            limits.on_progress(move |&progress| reports.send(progress).unwrap_or_default());
         py.detach(move || {
             std::thread::scope(|scope| {
                 let worker = scope.spawn(move || work(&limits));
@@ -63,9 +66,12 @@ impl Allowance {
                         }
                         py.check_signals()
                     };
-                    Python::attach(attend).inspect_err(|_| is_cancelled.store(true, Ordering::Relaxed))?;
+                    Python::attach(attend)
+                        .inspect_err(|_| is_cancelled.store(true, Ordering::Relaxed))?;
                 }
-                Ok(worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+                Ok(worker
+                    .join()
+                    .unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
             })
         })
     }
@@ -78,7 +84,9 @@ impl Allowance {
         limit_of: fn(&T) -> Option<Limit>,
     ) -> PyResult<T> {
         let (limits, began) = (self.limits()?, Instant::now());
-        let short = limits.clone().time(limits.time.map_or(SHORT_TRY, |time| time.min(SHORT_TRY)));
+        let short = limits
+            .clone()
+            .time(limits.time.map_or(SHORT_TRY, |time| time.min(SHORT_TRY)));
         let result = py.detach(|| work(&short));
         if limit_of(&result) != Some(Limit::Time) || short.time == limits.time {
             return Ok(result);

@@ -13,13 +13,27 @@ pub(super) enum Dash {
 
 /// Labels at most `allowance` cells. The estimate is consistent, so each is labelled with its true distance.
 pub(super) fn search(route: &Route, labels: &mut Labels, allowance: usize) -> Dash {
-    let Route { map, piece, start, target } = route;
+    let Route {
+        map,
+        piece,
+        start,
+        target,
+    } = route;
     let estimate = |cell: Cell| {
-        piece.at_least(cell.row.abs_diff(target.row) as u32, cell.col.abs_diff(target.col) as u32) as usize
+        piece.at_least(
+            cell.row.abs_diff(target.row) as u32,
+            cell.col.abs_diff(target.col) as u32,
+        ) as usize
     };
-    let is_labelled = |labels: &Labels, (tile, bit): (usize, u64)| labels.0.iter().any(|plane| plane[tile] & bit != 0);
+    let is_labelled = |labels: &Labels, (tile, bit): (usize, u64)| {
+        labels.0.iter().any(|plane| plane[tile] & bit != 0)
+    };
     // A move raises distance plus estimate by 0, 1 or 2. The newest cell goes first, which is the deepest.
-    let mut stacks = [vec![[start.row as u32, start.col as u32]], Vec::new(), Vec::new()];
+    let mut stacks = [
+        vec![[start.row as u32, start.col as u32]],
+        Vec::new(),
+        Vec::new(),
+    ];
     let (moves, mut total, mut labelled) = (piece.moves(), estimate(*start), 0);
     while stacks.iter().any(|stack| !stack.is_empty()) {
         while let Some([row, col]) = stacks[0].pop() {
@@ -36,9 +50,13 @@ pub(super) fn search(route: &Route, labels: &mut Labels, allowance: usize) -> Da
             } else if labelled > allowance {
                 return Dash::GaveUp(total);
             }
-            for next in moves.iter().filter_map(|&step| cell.shifted(step, map.size())) {
+            for next in moves
+                .iter()
+                .filter_map(|&step| cell.shifted(step, map.size()))
+            {
                 if map.is_free(next) {
-                    stacks[distance + 1 + estimate(next) - total].push([next.row as u32, next.col as u32]);
+                    stacks[distance + 1 + estimate(next) - total]
+                        .push([next.row as u32, next.col as u32]);
                 }
             }
         }

@@ -24,9 +24,16 @@ impl Labels {
             // Going straight on is the likeliest, and makes for a tidy route.
             if !is_labelled(map, planes[0], at, heading) {
                 let is_back = |&step: &(isize, isize)| is_labelled(map, planes[0], at, step);
-                heading = moves.iter().copied().find(is_back).expect("each cell was reached from a nearer one");
+                heading = moves
+                    .iter()
+                    .copied()
+                    .find(is_back)
+                    .expect("each cell was reached from a nearer one");
             }
-            at = Cell::new(at.row.wrapping_add_signed(heading.0), at.col.wrapping_add_signed(heading.1));
+            at = Cell::new(
+                at.row.wrapping_add_signed(heading.0),
+                at.col.wrapping_add_signed(heading.1),
+            );
             planes = [planes[1], planes[2], planes[0]];
         }
         cells[0] = [at.row as u32, at.col as u32];
@@ -36,5 +43,11 @@ impl Labels {
 
 #[inline(always)]
 fn is_labelled(map: &Map, plane: &[u64], from: Cell, (down, right): (isize, isize)) -> bool {
-    map.has(plane, Cell::new(from.row.wrapping_add_signed(down), from.col.wrapping_add_signed(right)))
+    map.has(
+        plane,
+        Cell::new(
+            from.row.wrapping_add_signed(down),
+            from.col.wrapping_add_signed(right),
+        ),
+    )
 }

@@ -38,7 +38,11 @@ pub struct Route {
 
 /// A tile with its rows and columns exchanged. Each step swaps the corners of blocks, of 2, 4 and then 8 cells a side.
 fn transposed(mut tile: u64) -> u64 {
-    for (distance, corners) in [(7, 0x00aa_00aa_00aa_00aa), (14, 0x0000_cccc_0000_cccc), (28, 0x0000_0000_f0f0_f0f0)] {
+    for (distance, corners) in [
+        (7, 0x00aa_00aa_00aa_00aa),
+        (14, 0x0000_cccc_0000_cccc),
+        (28, 0x0000_0000_f0f0_f0f0),
+    ] {
         let difference = (tile ^ (tile >> distance)) & corners;
         tile ^= difference ^ (difference << distance);
     }
@@ -52,7 +56,12 @@ impl Map {
     /// A map with no forbidden cell and no marks.
     pub fn open(rows: usize, cols: usize) -> Result<Self, InputError> {
         check_size(rows, cols, Self::MAX_CELLS).map_err(InputError::new)?;
-        Ok(Self { size: (rows, cols), stride: cols.div_ceil(8) + 1, tiles: Arc::default(), marks: [None; 2] })
+        Ok(Self {
+            size: (rows, cols),
+            stride: cols.div_ceil(8) + 1,
+            tiles: Arc::default(),
+            marks: [None; 2],
+        })
     }
 
     /// A map without marks, from rows in which `true` is free.
@@ -61,8 +70,13 @@ impl Map {
     }
 
     pub(super) fn from_sheet(sheet: &Sheet) -> Self {
-        let marks = sheet.ends.map(|end| end.map(|index| Cell::at(index, sheet.cols)));
-        Self { marks, ..Self::pack(sheet.size(), sheet.cells.chunks(sheet.cols)) }
+        let marks = sheet
+            .ends
+            .map(|end| end.map(|index| Cell::at(index, sheet.cols)));
+        Self {
+            marks,
+            ..Self::pack(sheet.size(), sheet.cells.chunks(sheet.cols))
+        }
     }
 
     pub(super) fn tile_count(&self) -> usize {
@@ -72,13 +86,20 @@ impl Map {
     /// Tells `take` the number and the free cells of each tile that has any.
     pub(super) fn for_each_tile(&self, mut take: impl FnMut(usize, u64)) {
         if !self.tiles.is_empty() {
-            return self.tiles.iter().enumerate().for_each(|(tile, &free)| take(tile, free));
+            return self
+                .tiles
+                .iter()
+                .enumerate()
+                .for_each(|(tile, &free)| take(tile, free));
         }
         let (rows, cols) = self.size;
         for top in (0..rows).step_by(8) {
             let first_column = 0x0101_0101_0101_0101u64 >> (8 * (top + 8).saturating_sub(rows));
             for left in (0..cols).step_by(8) {
-                take(self.locate(Cell::new(top, left)).0, first_column * ((1 << (cols - left).min(8)) - 1));
+                take(
+                    self.locate(Cell::new(top, left)).0,
+                    first_column * ((1 << (cols - left).min(8)) - 1),
+                );
             }
         }
     }
@@ -88,18 +109,26 @@ impl Map {
         let mut tiles = vec![0; (size.0.div_ceil(8) + 2) * stride + 1];
         // Each tile is filled with a byte for each column, which takes only a shift for eight cells, and then turned.
         for (row, codes) in rows.enumerate() {
-            let bits = |codes: [u8; 8]| (u64::from_le_bytes(codes) & 0x0101_0101_0101_0101) << (row % 8);
+            let bits =
+                |codes: [u8; 8]| (u64::from_le_bytes(codes) & 0x0101_0101_0101_0101) << (row % 8);
             let band = &mut tiles[(row / 8 + 1) * stride + 1..];
             let (whole, rest) = codes.as_chunks::<8>();
             for (tile, &codes) in band.iter_mut().zip(whole) {
                 *tile |= bits(codes);
             }
-            band[whole.len()] |= bits(std::array::from_fn(|col| rest.get(col).copied().unwrap_or(0)));
+            band[whole.len()] |= bits(std::array::from_fn(|col| {
+                rest.get(col).copied().unwrap_or(0)
+            }));
         }
         for tile in &mut tiles {
             *tile = transposed(*tile);
         }
-        Self { size, stride, tiles: tiles.into(), marks: [None; 2] }
+        Self {
+            size,
+            stride,
+            tiles: tiles.into(),
+            marks: [None; 2],
+        }
     }
 
     /// Rows and columns.
@@ -133,7 +162,11 @@ impl Map {
             None if self.is_free(cell) => '.',
             None => '#',
         };
-        (0..self.size.0).map(move |row| (0..self.size.1).map(|col| mark(Cell::new(row, col))).collect())
+        (0..self.size.0).map(move |row| {
+            (0..self.size.1)
+                .map(|col| mark(Cell::new(row, col)))
+                .collect()
+        })
     }
 
     /// Whether `cell` is on the map, and set in `plane`, which is laid out like the map's tiles.
@@ -148,25 +181,45 @@ impl Map {
     /// The tile of a cell of the map, and its bit there.
     #[inline]
     pub(super) fn locate(&self, cell: Cell) -> (usize, u64) {
-        ((cell.row / 8 + 1) * self.stride + cell.col / 8 + 1, 1 << (cell.row % 8 * 8 + cell.col % 8))
+        (
+            (cell.row / 8 + 1) * self.stride + cell.col / 8 + 1,
+            1 << (cell.row % 8 * 8 + cell.col % 8),
+        )
     }
 
     /// The cell of a tile's lowest set bit.
     #[inline]
     pub(super) fn cell(&self, tile: usize, bits: u64) -> Cell {
-        let (corner, bit) = (Cell::at(tile - 1, self.stride), bits.trailing_zeros() as usize);
+        let (corner, bit) = (
+            Cell::at(tile - 1, self.stride),
+            bits.trailing_zeros() as usize,
+        );
         Cell::new((corner.row - 1) * 8 + bit / 8, corner.col * 8 + bit % 8)
     }
 
     /// Asks for the way of `piece` between two free cells. `None` stands for the cell marked `S` or `T`.
-    pub fn route(self, piece: Piece, from: Option<Cell>, to: Option<Cell>) -> Result<Route, InputError> {
+    pub fn route(
+        self,
+        piece: Piece,
+        from: Option<Cell>,
+        to: Option<Cell>,
+    ) -> Result<Route, InputError> {
         let (start, target) = (self.end(START, from)?, self.end(TARGET, to)?);
-        Ok(Route { map: self, piece, start, target })
+        Ok(Route {
+            map: self,
+            piece,
+            start,
+            target,
+        })
     }
 
     /// The same map with these ends in place of those that it marks. They must be free.
     pub(crate) fn with_ends(mut self, ends: [Option<Cell>; 2]) -> Result<Self, InputError> {
-        for (which, given) in ends.into_iter().enumerate().filter(|(_, given)| given.is_some()) {
+        for (which, given) in ends
+            .into_iter()
+            .enumerate()
+            .filter(|(_, given)| given.is_some())
+        {
             self.marks[which] = Some(self.end(which, given)?);
         }
         Ok(self)
@@ -174,17 +227,25 @@ impl Map {
 
     /// The start or the target: the cell given, or else the one marked. It must be free.
     pub(super) fn end(&self, which: usize, given: Option<Cell>) -> Result<Cell, InputError> {
-        let (name, mark, setting) = [("start", 'S', Setting::Start), ("target", 'T', Setting::Target)][which];
+        let (name, mark, setting) = [
+            ("start", 'S', Setting::Start),
+            ("target", 'T', Setting::Target),
+        ][which];
         let (rows, cols) = self.size;
         let Some(cell) = given.or(self.marks[which]) else {
-            return Err(
-                InputError::new(format!("the map has no {name}: none is marked with {mark}")).settled_by(setting)
-            );
+            return Err(InputError::new(format!(
+                "the map has no {name}: none is marked with {mark}"
+            ))
+            .settled_by(setting));
         };
         if cell.row >= rows || cell.col >= cols {
-            Err(InputError::new(format!("the {name} {cell} is off the map, which has {rows} rows and {cols} columns")))
+            Err(InputError::new(format!(
+                "the {name} {cell} is off the map, which has {rows} rows and {cols} columns"
+            )))
         } else if !self.is_free(cell) {
-            Err(InputError::new(format!("the {name} {cell} is a forbidden cell")))
+            Err(InputError::new(format!(
+                "the {name} {cell} is a forbidden cell"
+            )))
         } else {
             Ok(cell)
         }
@@ -221,7 +282,11 @@ impl PartialEq for Map {
         };
         let is_either_open = self.tiles.is_empty() || other.tiles.is_empty();
         (self.size, self.marks) == (other.size, other.marks)
-            && if is_either_open { free_cells(self) == free_cells(other) } else { self.tiles == other.tiles }
+            && if is_either_open {
+                free_cells(self) == free_cells(other)
+            } else {
+                self.tiles == other.tiles
+            }
     }
 }
 

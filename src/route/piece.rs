@@ -16,20 +16,40 @@ pub struct Piece {
 
 impl Piece {
     /// One cell in any of eight directions.
-    pub const KING: Self = Self { short: 1, long: 1, is_king: true };
+    pub const KING: Self = Self {
+        short: 1,
+        long: 1,
+        is_king: true,
+    };
     /// The 1,2-leaper.
-    pub const KNIGHT: Self = Self { short: 1, long: 2, is_king: false };
+    pub const KNIGHT: Self = Self {
+        short: 1,
+        long: 2,
+        is_king: false,
+    };
     /// One cell up, down, left or right.
-    pub const WAZIR: Self = Self { short: 0, long: 1, is_king: false };
+    pub const WAZIR: Self = Self {
+        short: 0,
+        long: 1,
+        is_king: false,
+    };
 
-    const NAMES: [(&str, Self); 3] = [("king", Self::KING), ("knight", Self::KNIGHT), ("wazir", Self::WAZIR)];
+    const NAMES: [(&str, Self); 3] = [
+        ("king", Self::KING),
+        ("knight", Self::KNIGHT),
+        ("wazir", Self::WAZIR),
+    ];
 
     /// The piece that jumps `a` cells along one axis and `b` along the other. They may not both be 0.
     pub fn leaper(a: u16, b: u16) -> Result<Self, InputError> {
         if (a, b) == (0, 0) {
             return Err(InputError::new("a 0,0-leaper does not move"));
         }
-        Ok(Self { short: a.min(b), long: a.max(b), is_king: false })
+        Ok(Self {
+            short: a.min(b),
+            long: a.max(b),
+            is_king: false,
+        })
     }
 
     /// Whether one move spans that many rows and columns.
@@ -42,8 +62,16 @@ impl Piece {
     pub(super) fn moves(self) -> Vec<(isize, isize)> {
         let (short, long) = (self.short as isize, self.long as isize);
         let mut moves = vec![(short, long), (long, short)];
-        moves.extend(self.is_king.then_some([(0, 1), (1, 0)]).into_iter().flatten());
-        let mut moves: Vec<_> = moves.into_iter().flat_map(|(a, b)| [(a, b), (a, -b), (-a, b), (-a, -b)]).collect();
+        moves.extend(
+            self.is_king
+                .then_some([(0, 1), (1, 0)])
+                .into_iter()
+                .flatten(),
+        );
+        let mut moves: Vec<_> = moves
+            .into_iter()
+            .flat_map(|(a, b)| [(a, b), (a, -b), (-a, b), (-a, -b)])
+            .collect();
         moves.sort_unstable();
         moves.dedup();
         moves
@@ -52,8 +80,14 @@ impl Piece {
     /// No more than the moves needed to span that much on an open board, and changed by at most 1 by a move.
     #[inline]
     pub(super) fn at_least(self, rows: u32, cols: u32) -> u32 {
-        let (long, stride) = (u32::from(self.long), u32::from(self.short) + u32::from(self.long));
-        let moves = rows.max(cols).div_ceil(long).max((rows + cols).div_ceil(stride));
+        let (long, stride) = (
+            u32::from(self.long),
+            u32::from(self.short) + u32::from(self.long),
+        );
+        let moves = rows
+            .max(cols)
+            .div_ceil(long)
+            .max((rows + cols).div_ceil(stride));
         match (rows.min(cols), rows.max(cols)) {
             // With these two, the formula is the knight's true distance on an endless board.
             (0, 1) if self == Self::KNIGHT => 3,
@@ -68,12 +102,18 @@ impl FromStr for Piece {
     type Err = InputError;
 
     fn from_str(text: &str) -> Result<Self, InputError> {
-        if let Some(&(_, piece)) = Self::NAMES.iter().find(|(name, _)| name.eq_ignore_ascii_case(text.trim())) {
+        if let Some(&(_, piece)) = Self::NAMES
+            .iter()
+            .find(|(name, _)| name.eq_ignore_ascii_case(text.trim()))
+        {
             return Ok(piece);
         }
-        let leaps = text.split_once(',').and_then(|(a, b)| Some((a.trim().parse().ok()?, b.trim().parse().ok()?)));
-        let (a, b) = leaps
-            .ok_or_else(|| InputError::new("expected king, knight, wazir, or a leaper A,B with leaps up to 65535"))?;
+        let leaps = text
+            .split_once(',')
+            .and_then(|(a, b)| Some((a.trim().parse().ok()?, b.trim().parse().ok()?)));
+        let (a, b) = leaps.ok_or_else(|| {
+            InputError::new("expected king, knight, wazir, or a leaper A,B with leaps up to 65535")
+        })?;
         Self::leaper(a, b)
     }
 }

@@ -15,7 +15,9 @@ pub struct Plan {
 impl Plan {
     /// The cells, the start first.
     pub fn cells(&self) -> impl ExactSizeIterator<Item = Cell> {
-        self.cells.iter().map(|&[row, col]| Cell::new(row as usize, col as usize))
+        self.cells
+            .iter()
+            .map(|&[row, col]| Cell::new(row as usize, col as usize))
     }
 }
 
@@ -23,7 +25,12 @@ impl FromIterator<Cell> for Plan {
     fn from_iter<I: IntoIterator<Item = Cell>>(cells: I) -> Self {
         // No map is that large, so such a cell stays off it.
         let narrow = |place: usize| place.min(u32::MAX as usize - 1) as u32;
-        Self { cells: cells.into_iter().map(|cell| [narrow(cell.row), narrow(cell.col)]).collect() }
+        Self {
+            cells: cells
+                .into_iter()
+                .map(|cell| [narrow(cell.row), narrow(cell.col)])
+                .collect(),
+        }
     }
 }
 
@@ -34,14 +41,23 @@ impl FromStr for Plan {
         let mut numbers = Vec::new();
         for (line, text) in (1..).zip(text.lines()) {
             for (column, word) in placed_words(text, ",;()[]") {
-                let number = word.parse::<u32>().ok().and_then(|number| number.checked_sub(1));
+                let number = word
+                    .parse::<u32>()
+                    .ok()
+                    .and_then(|number| number.checked_sub(1));
                 numbers.push(number.ok_or_else(|| {
-                    InputError::at(line, column, format!("{word:?} is no row or column: they count from 1"))
+                    InputError::at(
+                        line,
+                        column,
+                        format!("{word:?} is no row or column: they count from 1"),
+                    )
                 })?);
             }
         }
         match numbers.as_chunks::<2>() {
-            (cells, []) => Ok(Self { cells: cells.to_vec() }),
+            (cells, []) => Ok(Self {
+                cells: cells.to_vec(),
+            }),
             _ => Err(InputError::new("the last cell has a row but no column")),
         }
     }
@@ -49,8 +65,8 @@ impl FromStr for Plan {
 
 impl fmt::Display for Plan {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.cells()
-            .enumerate()
-            .try_for_each(|(number, cell)| write!(f, "{}{cell}", if number == 0 { "" } else { " " }))
+        self.cells().enumerate().try_for_each(|(number, cell)| {
+            write!(f, "{}{cell}", if number == 0 { "" } else { " " })
+        })
     }
 }

@@ -25,28 +25,42 @@ pub struct Position {
 impl Position {
     /// The start of a route.
     pub fn new(route: &Route) -> Self {
-        Self { rest: route.clone(), left_behind: Vec::new() }
+        Self {
+            rest: route.clone(),
+            left_behind: Vec::new(),
+        }
     }
 
     /// The cells that the piece can move to, in reading order.
     pub fn legal_moves(&self) -> Vec<Cell> {
-        let Route { map, piece, start, .. } = &self.rest;
-        let cells = piece.moves().into_iter().filter_map(|leap| start.shifted(leap, map.size()));
+        let Route {
+            map, piece, start, ..
+        } = &self.rest;
+        let cells = piece
+            .moves()
+            .into_iter()
+            .filter_map(|leap| start.shifted(leap, map.size()));
         cells.filter(|&to| self.rest.allows(*start, to)).collect()
     }
 
     /// Moves the piece to that cell. An illegal move changes nothing.
     pub fn play(&mut self, to: Cell) -> Result<(), PlanError> {
         if !self.rest.allows(self.rest.start, to) {
-            return Err(self.rest.illegal(self.left_behind.len() + 1, self.rest.start, to));
+            return Err(self
+                .rest
+                .illegal(self.left_behind.len() + 1, self.rest.start, to));
         }
-        self.left_behind.push(std::mem::replace(&mut self.rest.start, to));
+        self.left_behind
+            .push(std::mem::replace(&mut self.rest.start, to));
         Ok(())
     }
 
     /// Takes back the last move and gives it; `None` at the start.
     pub fn undo(&mut self) -> Option<Cell> {
-        Some(std::mem::replace(&mut self.rest.start, self.left_behind.pop()?))
+        Some(std::mem::replace(
+            &mut self.rest.start,
+            self.left_behind.pop()?,
+        ))
     }
 
     /// Whether the piece stands on the target.
@@ -61,7 +75,11 @@ impl Position {
 
     /// The cells so far, the start first.
     pub fn plan(&self) -> Plan {
-        self.left_behind.iter().copied().chain([self.rest.start]).collect()
+        self.left_behind
+            .iter()
+            .copied()
+            .chain([self.rest.start])
+            .collect()
     }
 
     /// The fewest further moves, with the route from here. See [`Route::solve`].

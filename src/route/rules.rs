@@ -11,7 +11,8 @@ impl Route {
 
     #[inline]
     fn is_leap(&self, from: Cell, to: Cell) -> bool {
-        self.piece.spans(from.row.abs_diff(to.row), from.col.abs_diff(to.col))
+        self.piece
+            .spans(from.row.abs_diff(to.row), from.col.abs_diff(to.col))
     }
 
     /// Why a move is not allowed.
@@ -23,7 +24,10 @@ impl Route {
             (true, true) => "that cell is forbidden",
             (true, false) => "that is off the map",
         };
-        PlanError::Illegal { number, reason: format!("from {from} to {to}: {fault}") }
+        PlanError::Illegal {
+            number,
+            reason: format!("from {from} to {to}: {fault}"),
+        }
     }
 
     /// Follows `plan` by the rules, and gives its number of moves if it ends on the target. It may leave out the start.
@@ -45,7 +49,11 @@ impl Route {
     }
 
     /// The cells of a plan after the start.
-    pub(crate) fn moves_of<'a>(&self, plan: &'a Plan) -> impl ExactSizeIterator<Item = Cell> + use<'a> {
-        plan.cells().skip(usize::from(plan.cells().next() == Some(self.start)))
+    pub(crate) fn moves_of<'a>(
+        &self,
+        plan: &'a Plan,
+    ) -> impl ExactSizeIterator<Item = Cell> + use<'a> {
+        plan.cells()
+            .skip(usize::from(plan.cells().next() == Some(self.start)))
     }
 }

@@ -5,7 +5,7 @@ use super::labels::Labels;
 use super::map::START;
 use super::wave::{self, Ending};
 use super::{Map, Piece, Plan, Route};
-use crate::budget::Budget;
+use crate::runtime::budget::Budget;
 use crate::{Cell, InputError, Limit, Limits, Outcome, Verdict};
 
 impl Route {
@@ -14,23 +14,36 @@ impl Route {
     /// It takes time in proportion to the cells at most, and under a byte a cell besides the route, on one thread.
     pub fn solve(&self, limits: &Limits) -> Outcome<Plan> {
         let budget = Budget::new(limits);
-        let (rows, cols) = (self.start.row.abs_diff(self.target.row), self.start.col.abs_diff(self.target.col));
+        let (rows, cols) = (
+            self.start.row.abs_diff(self.target.row),
+            self.start.col.abs_diff(self.target.col),
+        );
         let mut lower_bound = self.piece.at_least(rows as u32, cols as u32) as usize;
         let verdict = match self.search(&budget, &mut lower_bound) {
             Ok(Some(plan)) => {
-                let cost = self.replay(&plan).expect("the solver's plan must obey the rules");
+                let cost = self
+                    .replay(&plan)
+                    .expect("the solver's plan must obey the rules");
                 Verdict::Solved { cost, plan }
             }
             Ok(None) => Verdict::Impossible,
-            Err(limit) => Verdict::Unknown { lower_bound: lower_bound as u64, best: None, limit },
+            Err(limit) => Verdict::Unknown {
+                lower_bound: lower_bound as u64,
+                best: None,
+                limit,
+            },
         };
-        Outcome { verdict, stats: budget.stats(Vec::new()) }
+        Outcome {
+            verdict,
+            stats: budget.stats(Vec::new()),
+        }
     }
 
     fn search(&self, budget: &Budget, lower_bound: &mut usize) -> Result<Option<Plan>, Limit> {
         // A small share of what the wave may take, but enough for a straight run.
         let allowance = (self.map.tile_count() / 32 + 2 * *lower_bound + 16).min(1 << 20);
-        let _memory = budget.claim(3 * self.map.tile_count() * size_of::<u64>() + 64 * allowance)?;
+        let _memory =
+            budget.reserve(3 * self.map.tile_count() * size_of::<u64>() + 64 * allowance)?;
         budget.check()?;
         let mut labels = Labels::new(self.map.tile_count());
         *lower_bound = match best_first::search(self, &mut labels, allowance) {
@@ -38,8 +51,13 @@ impl Route {
             Dash::NoWay => return Ok(None),
             // The labels so far are true, so the wave can write over them.
             Dash::GaveUp(at_least) => {
-                let Ending { layers, result } =
-                    wave::label(&self.map, self.piece, [self.start, self.target], &mut labels, budget);
+                let Ending { layers, result } = wave::label(
+                    &self.map,
+                    self.piece,
+                    [self.start, self.target],
+                    &mut labels,
+                    budget,
+                );
                 *lower_bound = at_least.max(layers);
                 if !result? {
                     return Ok(None);
@@ -47,7 +65,7 @@ impl Route {
                 layers
             }
         };
-        let _route = budget.claim(size_of::<[u32; 2]>() * *lower_bound)?;
+        let _route = budget.reserve(size_of::<[u32; 2]>() * *lower_bound)?;
         Ok(Some(labels.trace(self, *lower_bound)))
     }
 }
@@ -77,12 +95,21 @@ impl Distances {
 
     /// The cell that they are measured from.
     pub fn start(&self) -> Cell {
-        Cell::at(self.counts.iter().position(|&count| count == 1).expect("the start has distance 0"), self.cols)
+        Cell::at(
+            self.counts
+                .iter()
+                .position(|&count| count == 1)
+                .expect("the start has distance 0"),
+            self.cols,
+        )
     }
 
     /// The largest distance.
     pub fn farthest(&self) -> u64 {
-        self.counts.iter().max().map_or(0, |&count| u64::from(count) - 1)
+        self.counts
+            .iter()
+            .max()
+            .map_or(0, |&count| u64::from(count) - 1)
     }
 }
 
@@ -96,17 +123,22 @@ impl Map {
         from: Option<Cell>,
         limits: &Limits,
     ) -> Result<Result<Distances, Limit>, InputError> {
-        let (start, (rows, cols), budget) = (self.end(START, from)?, self.size(), Budget::new(limits));
-        Ok(budget.claim(rows * cols * size_of::<u32>()).and_then(|_memory| {
-            let mut counts = vec![0; rows * cols];
-            let note = |distance: usize, tile, mut cells: u64| {
-                while cells != 0 {
-                    counts[self.cell(tile, cells).index(cols)] = distance as u32 + 1;
-                    cells &= cells - 1;
-                }
-                false
-            };
-            wave::run(self, piece, start, &budget, note).result.map(|_| Distances { cols, counts })
-        }))
+        let (start, (rows, cols), budget) =
+            (self.end(START, from)?, self.size(), Budget::new(limits));
+        Ok(budget
+            .reserve(rows * cols * size_of::<u32>())
+            .and_then(|_memory| {
+                let mut counts = vec![0; rows * cols];
+                let note = |distance: usize, tile, mut cells: u64| {
+                    while cells != 0 {
+                        counts[self.cell(tile, cells).index(cols)] = distance as u32 + 1;
+                        cells &= cells - 1;
+                    }
+                    false
+                };
+                wave::run(self, piece, start, &budget, note)
+                    .result
+                    .map(|_| Distances { cols, counts })
+            }))
     }
 }

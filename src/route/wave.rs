@@ -2,7 +2,7 @@
 
 use super::labels::Labels;
 use super::{Map, Piece};
-use crate::budget::{Budget, bytes_of};
+use crate::runtime::budget::{Budget, bytes_of};
 use crate::{Cell, Limit};
 
 /// The cells of each row of a tile that lie in its first `count` columns.
@@ -13,12 +13,18 @@ const fn columns(count: u32) -> u64 {
 /// A tile's cells moved right by up to 7: those that stay in it, and those that reach the next.
 #[inline(always)]
 fn right(cells: u64, by: u32) -> (u64, u64) {
-    ((cells & columns(8 - by)) << by, cells >> (8 - by) & columns(by))
+    (
+        (cells & columns(8 - by)) << by,
+        cells >> (8 - by) & columns(by),
+    )
 }
 
 #[inline(always)]
 fn left(cells: u64, by: u32) -> (u64, u64) {
-    (cells >> by & columns(8 - by), (cells & columns(by)) << (8 - by))
+    (
+        cells >> by & columns(8 - by),
+        (cells & columns(by)) << (8 - by),
+    )
 }
 
 /// The next layer, while it is gathered.
@@ -102,8 +108,10 @@ impl<const PIECE: u8> Spread for Near<PIECE> {
         if PIECE == KNIGHT {
             return !0;
         }
-        let beyond = |tile: usize| tiles[tile - self.stride][0] >> 56 | tiles[tile + self.stride][0] << 56;
-        let near = |tile: usize| tiles[tile][0] | tiles[tile][0] << 8 | tiles[tile][0] >> 8 | beyond(tile);
+        let beyond =
+            |tile: usize| tiles[tile - self.stride][0] >> 56 | tiles[tile + self.stride][0] << 56;
+        let near =
+            |tile: usize| tiles[tile][0] | tiles[tile][0] << 8 | tiles[tile][0] >> 8 | beyond(tile);
         beyond(tile)
             | left(beyond(tile), 1).0
             | right(beyond(tile), 1).0
@@ -134,8 +142,12 @@ impl Spread for Far {
             let (near, far) = right(cells, across.rem_euclid(8) as u32);
             let bits = 8 * down.rem_euclid(8) as u32;
             for (further_across, part) in [(0, near), (1, far)] {
-                for (further_down, part) in [(0, part << bits), (1, part.unbounded_shr(64 - bits))] {
-                    let step = (down.div_euclid(8) + further_down, across.div_euclid(8) + further_across);
+                for (further_down, part) in [(0, part << bits), (1, part.unbounded_shr(64 - bits))]
+                {
+                    let step = (
+                        down.div_euclid(8) + further_down,
+                        across.div_euclid(8) + further_across,
+                    );
                     if let Some(to) = from.shifted(step, self.size).filter(|_| part != 0) {
                         wake.reach(to.index(self.size.1), part);
                     }
@@ -162,12 +174,36 @@ pub(super) fn run(
 ) -> Ending {
     let (stride, mut layers) = (map.stride, 0);
     let result = match piece {
-        Piece::KING => flow(map, &Near::<KING> { stride }, start, budget, &mut layers, visit),
-        Piece::KNIGHT => flow(map, &Near::<KNIGHT> { stride }, start, budget, &mut layers, visit),
-        Piece::WAZIR => flow(map, &Near::<WAZIR> { stride }, start, budget, &mut layers, visit),
+        Piece::KING => flow(
+            map,
+            &Near::<KING> { stride },
+            start,
+            budget,
+            &mut layers,
+            visit,
+        ),
+        Piece::KNIGHT => flow(
+            map,
+            &Near::<KNIGHT> { stride },
+            start,
+            budget,
+            &mut layers,
+            visit,
+        ),
+        Piece::WAZIR => flow(
+            map,
+            &Near::<WAZIR> { stride },
+            start,
+            budget,
+            &mut layers,
+            visit,
+        ),
         _ => flow(
             map,
-            &Far { moves: piece.moves(), size: (map.tile_count() / stride, stride) },
+            &Far {
+                moves: piece.moves(),
+                size: (map.tile_count() / stride, stride),
+            },
             start,
             budget,
             &mut layers,
@@ -188,7 +224,7 @@ fn flow(
 ) -> Result<bool, Limit> {
     /// The most tiles that one tile's cells can reach.
     const FAN: usize = 32;
-    let mut memory = budget.claim(map.tile_count() * size_of::<[u64; 2]>())?;
+    let mut memory = budget.reserve(map.tile_count() * size_of::<[u64; 2]>())?;
     let mut tiles = vec![[0; 2]; map.tile_count() + 1];
     map.for_each_tile(|tile, free| tiles[tile] = [free; 2]);
     let (tile, bit) = map.locate(start);
@@ -215,16 +251,28 @@ fn flow(
         }
         if front.len() < width {
             let room = (2 * width * FAN).min(tiles.len()) + 1;
-            memory.resize(bytes_of(&tiles) + room * size_of::<u32>() + 2 * width * size_of::<(usize, u64)>())?;
+            memory.resize(
+                bytes_of(&tiles) + room * size_of::<u32>() + 2 * width * size_of::<(usize, u64)>(),
+            )?;
             touched.resize(room, 0);
             front.resize(2 * width, (0, 0));
         }
-        let mut wake = Wake { tiles: &mut tiles, touched: &mut touched, count: 0 };
+        let mut wake = Wake {
+            tiles: &mut tiles,
+            touched: &mut touched,
+            count: 0,
+        };
         let mut take = |tile: u32| {
             let [unreached, before] = &mut wake.tiles[tile as usize];
-            (tile as usize, std::mem::replace(before, *unreached) ^ *unreached)
+            (
+                tile as usize,
+                std::mem::replace(before, *unreached) ^ *unreached,
+            )
         };
-        front.iter_mut().zip(&wake.touched[..width]).for_each(|(entry, &tile)| *entry = take(tile));
+        front
+            .iter_mut()
+            .zip(&wake.touched[..width])
+            .for_each(|(entry, &tile)| *entry = take(tile));
         for &(tile, cells) in &front[..width] {
             if visit(distance, tile, cells) {
                 *layers = distance;

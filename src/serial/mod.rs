@@ -46,7 +46,10 @@ impl Serialize for crate::count::Count {
 
 impl<'de> Deserialize<'de> for crate::count::Count {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        String::deserialize(deserializer)?.parse().map(Self).map_err(D::Error::custom)
+        String::deserialize(deserializer)?
+            .parse()
+            .map(Self)
+            .map_err(D::Error::custom)
     }
 }
 
@@ -58,7 +61,9 @@ impl Serialize for FreeDigit {
 
 impl<'de> Deserialize<'de> for FreeDigit {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let digit = [Self::Zero, Self::One].get(usize::from(u8::deserialize(deserializer)?)).copied();
+        let digit = [Self::Zero, Self::One]
+            .get(usize::from(u8::deserialize(deserializer)?))
+            .copied();
         digit.ok_or_else(|| D::Error::custom("free must be 0 or 1"))
     }
 }

@@ -55,9 +55,18 @@ impl<P: Serialize> Serialize for Verdict<P> {
         let form = match *self {
             Self::Solved { cost, ref plan } => VerdictForm::Solved { cost, plan },
             Self::Impossible => VerdictForm::Impossible,
-            Self::Unknown { lower_bound, ref best, limit } => {
+            Self::Unknown {
+                lower_bound,
+                ref best,
+                limit,
+            } => {
                 let (upper_bound, plan) = best.as_ref().map(|(cost, plan)| (*cost, plan)).unzip();
-                VerdictForm::Unknown { limit, lower_bound, upper_bound, plan }
+                VerdictForm::Unknown {
+                    limit,
+                    lower_bound,
+                    upper_bound,
+                    plan,
+                }
             }
         };
         form.serialize(serializer)
@@ -69,9 +78,16 @@ impl<'de, P: Deserialize<'de>> Deserialize<'de> for Verdict<P> {
         Ok(match VerdictForm::deserialize(deserializer)? {
             VerdictForm::Solved { cost, plan } => Self::Solved { cost, plan },
             VerdictForm::Impossible => Self::Impossible,
-            VerdictForm::Unknown { limit, lower_bound, upper_bound, plan } => {
-                Self::Unknown { lower_bound, best: upper_bound.zip(plan), limit }
-            }
+            VerdictForm::Unknown {
+                limit,
+                lower_bound,
+                upper_bound,
+                plan,
+            } => Self::Unknown {
+                lower_bound,
+                best: upper_bound.zip(plan),
+                limit,
+            },
         })
     }
 }
@@ -86,7 +102,11 @@ struct OutcomeForm<V> {
 
 impl<P: Serialize> Serialize for Outcome<P> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        OutcomeForm { verdict: &self.verdict, seconds: self.stats.elapsed.as_secs_f64() }.serialize(serializer)
+        OutcomeForm {
+            verdict: &self.verdict,
+            seconds: self.stats.elapsed.as_secs_f64(),
+        }
+        .serialize(serializer)
     }
 }
 
@@ -94,7 +114,13 @@ impl<'de, P: Deserialize<'de>> Deserialize<'de> for Outcome<P> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let OutcomeForm { verdict, seconds } = OutcomeForm::deserialize(deserializer)?;
         let elapsed = Duration::try_from_secs_f64(seconds).map_err(D::Error::custom)?;
-        Ok(Self { verdict, stats: Stats { elapsed, ..Stats::default() } })
+        Ok(Self {
+            verdict,
+            stats: Stats {
+                elapsed,
+                ..Stats::default()
+            },
+        })
     }
 }
 
@@ -109,7 +135,18 @@ struct ProgressForm {
 
 impl Serialize for Progress {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Self { elapsed, lower_bound, upper_bound, fraction } = *self;
-        ProgressForm { seconds: elapsed.as_secs_f64(), lower_bound, upper_bound, fraction }.serialize(serializer)
+        let Self {
+            elapsed,
+            lower_bound,
+            upper_bound,
+            fraction,
+        } = *self;
+        ProgressForm {
+            seconds: elapsed.as_secs_f64(),
+            lower_bound,
+            upper_bound,
+            fraction,
+        }
+        .serialize(serializer)
     }
 }

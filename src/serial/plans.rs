@@ -21,7 +21,8 @@ impl<'de> Deserialize<'de> for Cell {
 }
 
 fn direction<E: Error>(letter: char) -> Result<Direction, E> {
-    Direction::from_letter(letter).ok_or_else(|| E::custom(format!("{letter:?} is no step: expected l, u, r or d")))
+    Direction::from_letter(letter)
+        .ok_or_else(|| E::custom(format!("{letter:?} is no step: expected l, u, r or d")))
 }
 
 impl Serialize for Direction {
@@ -56,14 +57,21 @@ struct Move {
 
 impl Serialize for slide::Move {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        Move { piece: self.piece.clone(), path: self.letters() }.serialize(serializer)
+        Move {
+            piece: self.piece.clone(),
+            path: self.letters(),
+        }
+        .serialize(serializer)
     }
 }
 
 impl<'de> Deserialize<'de> for slide::Move {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let Move { piece, path } = Move::deserialize(deserializer)?;
-        Ok(Self::new(piece, path.chars().map(direction).collect::<Result<Vec<_>, _>>()?))
+        Ok(Self::new(
+            piece,
+            path.chars().map(direction).collect::<Result<Vec<_>, _>>()?,
+        ))
     }
 }
 

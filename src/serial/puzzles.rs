@@ -29,10 +29,20 @@ macro_rules! as_rows {
 }
 
 as_rows!(Cave, |data| Cave::from_data(data, &Marks::default()));
-as_rows!(Map, |data| Map::from_data(data, &Default::default(), &mut Vec::new()));
+as_rows!(Map, |data| Map::from_data(
+    data,
+    &Default::default(),
+    &mut Vec::new()
+));
 as_rows!(Board, |data| {
-    Ground::from_data(data, Job::Dominoes, count::Notation::Marks, &Marks::default(), &mut Vec::new())
-        .and_then(|(ground, _)| ground.into_board())
+    Ground::from_data(
+        data,
+        Job::Dominoes,
+        count::Notation::Marks,
+        &Marks::default(),
+        &mut Vec::new(),
+    )
+    .and_then(|(ground, _)| ground.into_board())
 });
 
 #[derive(Serialize, Deserialize)]
@@ -45,15 +55,32 @@ struct RouteParts {
 
 impl Serialize for Route {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Self { map, piece, start, target } = self.clone();
-        RouteParts { map, piece, start, target }.serialize(serializer)
+        let Self {
+            map,
+            piece,
+            start,
+            target,
+        } = self.clone();
+        RouteParts {
+            map,
+            piece,
+            start,
+            target,
+        }
+        .serialize(serializer)
     }
 }
 
 impl<'de> Deserialize<'de> for Route {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let RouteParts { map, piece, start, target } = RouteParts::deserialize(deserializer)?;
-        map.route(piece, Some(start), Some(target)).map_err(D::Error::custom)
+        let RouteParts {
+            map,
+            piece,
+            start,
+            target,
+        } = RouteParts::deserialize(deserializer)?;
+        map.route(piece, Some(start), Some(target))
+            .map_err(D::Error::custom)
     }
 }
 
@@ -104,7 +131,9 @@ impl SlideParts {
 
 impl<'de> Deserialize<'de> for Puzzle {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        SlideParts::deserialize(deserializer)?.build().map_err(D::Error::custom)
+        SlideParts::deserialize(deserializer)?
+            .build()
+            .map_err(D::Error::custom)
     }
 }
 
@@ -125,12 +154,21 @@ impl Serialize for Distances {
 impl<'de> Deserialize<'de> for Distances {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let rows = Vec::<Vec<Option<u32>>>::deserialize(deserializer)?;
-        let counts: Vec<u32> =
-            rows.iter().flatten().map(|distance| distance.map_or(0, |moves| moves.saturating_add(1))).collect();
-        if counts.iter().filter(|&&count| count == 1).count() != 1 || rows.iter().any(|row| row.len() != rows[0].len())
+        let counts: Vec<u32> = rows
+            .iter()
+            .flatten()
+            .map(|distance| distance.map_or(0, |moves| moves.saturating_add(1)))
+            .collect();
+        if counts.iter().filter(|&&count| count == 1).count() != 1
+            || rows.iter().any(|row| row.len() != rows[0].len())
         {
-            return Err(D::Error::custom("distances are rows of one length, with exactly one 0"));
+            return Err(D::Error::custom(
+                "distances are rows of one length, with exactly one 0",
+            ));
         }
-        Ok(Self { cols: rows[0].len(), counts })
+        Ok(Self {
+            cols: rows[0].len(),
+            counts,
+        })
     }
 }

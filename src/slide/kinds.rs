@@ -30,28 +30,44 @@ pub(super) fn kinds(puzzle: &Puzzle) -> Vec<Kind> {
             kind.pieces.push(number);
             continue;
         }
-        let (mut range, mut stack, mut is_seen) = (Vec::new(), vec![piece.anchor], vec![false; puzzle.walls.len()]);
+        let (mut range, mut stack, mut is_seen) = (
+            Vec::new(),
+            vec![piece.anchor],
+            vec![false; puzzle.walls.len()],
+        );
         while let Some(anchor) = stack.pop() {
             if !std::mem::replace(&mut is_seen[anchor.index(puzzle.cols)], true)
                 && let Some(cover) = puzzle.cover(&piece.shape, anchor)
                 && !cover.iter().any(|&index| puzzle.is_barred(number, index))
             {
                 range.push((anchor, cover));
-                let directions =
-                    Direction::ALL.into_iter().filter(|&direction| piece.freedom >> direction as u8 & 1 == 1);
-                stack.extend(directions.filter_map(|direction| anchor.shifted(direction.delta(), puzzle.size())));
+                let directions = Direction::ALL
+                    .into_iter()
+                    .filter(|&direction| piece.freedom >> direction as u8 & 1 == 1);
+                stack.extend(
+                    directions
+                        .filter_map(|direction| anchor.shifted(direction.delta(), puzzle.size())),
+                );
             }
         }
         range.sort_unstable();
         let (anchors, covers): (Vec<Cell>, _) = range.into_iter().unzip();
         let demands = || {
-            puzzle
-                .goal
-                .iter()
-                .filter(|demand| demand.shape == piece.shape && demand.piece == is_named.then_some(number))
+            puzzle.goal.iter().filter(|demand| {
+                demand.shape == piece.shape && demand.piece == is_named.then_some(number)
+            })
         };
-        let wanted = anchors.iter().map(|&anchor| demands().any(|demand| demand.anchor == anchor)).collect();
-        kinds.push(Kind { pieces: vec![number], anchors, covers, wanted, is_named });
+        let wanted = anchors
+            .iter()
+            .map(|&anchor| demands().any(|demand| demand.anchor == anchor))
+            .collect();
+        kinds.push(Kind {
+            pieces: vec![number],
+            anchors,
+            covers,
+            wanted,
+            is_named,
+        });
     }
     kinds
 }
@@ -65,7 +81,11 @@ pub(super) struct Mirror {
 
 impl Mirror {
     pub fn turned(&self, direction: Direction) -> Direction {
-        if [self.across, self.across.opposite()].contains(&direction) { direction.opposite() } else { direction }
+        if [self.across, self.across.opposite()].contains(&direction) {
+            direction.opposite()
+        } else {
+            direction
+        }
     }
 }
 
@@ -77,22 +97,43 @@ pub(super) fn mirror(puzzle: &Puzzle, kinds: &[Kind]) -> Option<Mirror> {
     let (rows, cols) = puzzle.size();
     let across = |index: usize| index / cols * cols + (cols - 1 - index % cols);
     let down = |index: usize| (rows - 1 - index / cols) * cols + index % cols;
-    [(&across as &dyn Fn(usize) -> usize, Direction::Right), (&down, Direction::Down)].into_iter().find_map(
-        |(reflect, across)| {
-            let image = |kind: &Kind, other: &Kind| -> Option<Vec<usize>> {
-                let freedom = |kind: &Kind| puzzle.pieces[kind.pieces[0]].freedom;
-                let outline = |kind: &Kind| (kind.pieces.len(), kind.anchors.len(), kind.is_named, freedom(kind));
-                let place = |(cover, wanted): (&Vec<usize>, &bool)| {
-                    let mut cells: Vec<usize> = cover.iter().map(|&index| reflect(index)).collect();
-                    cells.sort_unstable();
-                    other.covers.binary_search(&cells).ok().filter(|&place| other.wanted[place] == *wanted)
-                };
-                (outline(kind) == outline(other)).then(|| kind.covers.iter().zip(&kind.wanted).map(place).collect())?
+    [
+        (&across as &dyn Fn(usize) -> usize, Direction::Right),
+        (&down, Direction::Down),
+    ]
+    .into_iter()
+    .find_map(|(reflect, across)| {
+        let image = |kind: &Kind, other: &Kind| -> Option<Vec<usize>> {
+            let freedom = |kind: &Kind| puzzle.pieces[kind.pieces[0]].freedom;
+            let outline = |kind: &Kind| {
+                (
+                    kind.pieces.len(),
+                    kind.anchors.len(),
+                    kind.is_named,
+                    freedom(kind),
+                )
             };
-            let twin =
-                |kind: &Kind| kinds.iter().enumerate().find_map(|(number, other)| Some((number, image(kind, other)?)));
-            let images: Vec<_> = kinds.iter().map(twin).collect::<Option<_>>()?;
-            (0..kinds.len()).all(|number| images[images[number].0].0 == number).then_some(Mirror { images, across })
-        },
-    )
+            let place = |(cover, wanted): (&Vec<usize>, &bool)| {
+                let mut cells: Vec<usize> = cover.iter().map(|&index| reflect(index)).collect();
+                cells.sort_unstable();
+                other
+                    .covers
+                    .binary_search(&cells)
+                    .ok()
+                    .filter(|&place| other.wanted[place] == *wanted)
+            };
+            (outline(kind) == outline(other))
+                .then(|| kind.covers.iter().zip(&kind.wanted).map(place).collect())?
+        };
+        let twin = |kind: &Kind| {
+            kinds
+                .iter()
+                .enumerate()
+                .find_map(|(number, other)| Some((number, image(kind, other)?)))
+        };
+        let images: Vec<_> = kinds.iter().map(twin).collect::<Option<_>>()?;
+        (0..kinds.len())
+            .all(|number| images[images[number].0].0 == number)
+            .then_some(Mirror { images, across })
+    })
 }

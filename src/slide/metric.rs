@@ -19,7 +19,11 @@ pub enum Metric {
 }
 
 impl Metric {
-    const NAMES: [(&str, Self); 3] = [("moves", Self::Moves), ("slides", Self::Slides), ("steps", Self::Steps)];
+    const NAMES: [(&str, Self); 3] = [
+        ("moves", Self::Moves),
+        ("slides", Self::Slides),
+        ("steps", Self::Steps),
+    ];
 
     /// Whether two steps in a row by one piece count as one.
     pub(super) fn joins(self, first: Direction, second: Direction) -> bool {
@@ -31,8 +35,12 @@ impl FromStr for Metric {
     type Err = InputError;
 
     fn from_str(text: &str) -> Result<Self, InputError> {
-        let named = Self::NAMES.into_iter().find(|(name, _)| name.eq_ignore_ascii_case(text));
-        named.map(|(_, metric)| metric).ok_or_else(|| InputError::new("expected moves, slides or steps"))
+        let named = Self::NAMES
+            .into_iter()
+            .find(|(name, _)| name.eq_ignore_ascii_case(text));
+        named
+            .map(|(_, metric)| metric)
+            .ok_or_else(|| InputError::new("expected moves, slides or steps"))
     }
 }
 

@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use super::Survey;
 use super::rules::Game;
 use super::search::Task;
-use crate::budget::Claim;
+use crate::runtime::budget::Reservation;
 use crate::{Cell, Limit};
 
 /// What a position takes besides its anchors: in the table, while that doubles, and in the list, with the allocator's share.
@@ -28,36 +28,66 @@ struct Walk<'a, 't> {
     seen: FxHashSet<Box<[(u16, u16)]>>,
     found: Vec<Found>,
     goals: Vec<usize>,
-    memory: Claim<'a>,
+    memory: Reservation<'a>,
 }
 
 impl<'a, 't> Walk<'a, 't> {
     fn new(task: &'t mut Task<'a>) -> Self {
-        let (puzzle, memory) = (task.puzzle, task.budget.empty_claim());
-        let looks: Vec<_> =
-            (0..).zip(&puzzle.pieces).map(|(at, piece)| (&piece.shape, puzzle.is_named(at).then_some(at))).collect();
-        let twins =
-            looks.iter().filter_map(|look| Some(looks.iter().position(|other| other == look)? as u16)).collect();
-        Self { task, twins, seen: FxHashSet::default(), found: Vec::new(), goals: Vec::new(), memory }
+        let (puzzle, memory) = (task.puzzle, task.budget.reserve_nothing());
+        let looks: Vec<_> = (0..)
+            .zip(&puzzle.pieces)
+            .map(|(at, piece)| (&piece.shape, puzzle.is_named(at).then_some(at)))
+            .collect();
+        let twins = looks
+            .iter()
+            .filter_map(|look| Some(looks.iter().position(|other| other == look)? as u16))
+            .collect();
+        Self {
+            task,
+            twins,
+            seen: FxHashSet::default(),
+            found: Vec::new(),
+            goals: Vec::new(),
+            memory,
+        }
     }
 
     fn game(&self, number: usize) -> Game<'a> {
         let puzzle = self.task.puzzle;
-        Game::at(puzzle, self.found[number].anchors.iter().map(|&index| Cell::at(index.into(), puzzle.cols)).collect())
+        Game::at(
+            puzzle,
+            self.found[number]
+                .anchors
+                .iter()
+                .map(|&index| Cell::at(index.into(), puzzle.cols))
+                .collect(),
+        )
     }
 
     /// Says whether the position is new.
     fn admit(&mut self, game: &Game<'_>, parent: Option<usize>) -> Result<bool, Limit> {
-        let anchors: Box<[u16]> =
-            game.anchors.iter().map(|anchor| anchor.index(self.task.puzzle.cols) as u16).collect();
-        let mut key: Box<[_]> = self.twins.iter().copied().zip(anchors.iter().copied()).collect();
+        let anchors: Box<[u16]> = game
+            .anchors
+            .iter()
+            .map(|anchor| anchor.index(self.task.puzzle.cols) as u16)
+            .collect();
+        let mut key: Box<[_]> = self
+            .twins
+            .iter()
+            .copied()
+            .zip(anchors.iter().copied())
+            .collect();
         key.sort_unstable();
         if !self.seen.insert(key) {
             return Ok(false);
         }
         self.memory.grow(OVERHEAD + 3 * size_of_val(&*anchors))?;
-        self.goals.extend(game.unmet().is_none().then_some(self.found.len()));
-        self.found.push(Found { anchors, parent: parent.unwrap_or(self.found.len()) });
+        self.goals
+            .extend(game.unmet().is_none().then_some(self.found.len()));
+        self.found.push(Found {
+            anchors,
+            parent: parent.unwrap_or(self.found.len()),
+        });
         self.task.positions += 1;
         Ok(true)
     }
@@ -108,9 +138,14 @@ impl<'a, 't> Walk<'a, 't> {
     fn offer(&mut self, mut at: usize, openings: &[usize]) {
         let mut turns = Vec::new();
         while self.found[at].parent != at {
-            let (before, after) = (self.game(self.found[at].parent).anchors, self.game(at).anchors);
+            let (before, after) = (
+                self.game(self.found[at].parent).anchors,
+                self.game(at).anchors,
+            );
             turns.extend(
-                (0..after.len()).find(|&piece| before[piece] != after[piece]).map(|piece| (piece, after[piece])),
+                (0..after.len())
+                    .find(|&piece| before[piece] != after[piece])
+                    .map(|piece| (piece, after[piece])),
             );
             at = self.found[at].parent;
         }
@@ -140,5 +175,8 @@ pub(super) fn survey(task: &mut Task<'_>) -> Result<Survey, Limit> {
         farthest = Some((distance, walk.game(layer.start).to_puzzle()));
         layer = walk.after(layer, true)?;
     }
-    Ok(Survey { positions, farthest })
+    Ok(Survey {
+        positions,
+        farthest,
+    })
 }

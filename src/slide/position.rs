@@ -28,22 +28,30 @@ pub struct Position {
 impl Position {
     /// The start of a puzzle.
     pub fn new(puzzle: &Puzzle) -> Self {
-        Self { rest: puzzle.clone(), moves: Vec::new() }
+        Self {
+            rest: puzzle.clone(),
+            moves: Vec::new(),
+        }
     }
 
     /// What counts as one move in the puzzle's metric: each piece to each place that it can reach, by a shortest path.
     pub fn legal_moves(&self) -> Vec<Move> {
-        (0..self.rest.pieces.len()).flat_map(|piece| self.moves_of(piece)).collect()
+        (0..self.rest.pieces.len())
+            .flat_map(|piece| self.moves_of(piece))
+            .collect()
     }
 
     fn moves_of(&self, piece: usize) -> Vec<Move> {
         let reach = Game::new(&self.rest).reach(piece);
-        (0..reach.anchors().len()).map(|number| Move::new(&self.rest.pieces[piece].name, reach.path(number))).collect()
+        (0..reach.anchors().len())
+            .map(|number| Move::new(&self.rest.pieces[piece].name, reach.path(number)))
+            .collect()
     }
 
     /// Takes a piece along a path of any length. An illegal move changes nothing.
     pub fn play(&mut self, one: Move) -> Result<(), PlanError> {
-        self.shift(&one).map_err(|fault| illegal(self.moves.len() + 1, &one, fault))?;
+        self.shift(&one)
+            .map_err(|fault| illegal(self.moves.len() + 1, &one, fault))?;
         self.moves.push(one);
         Ok(())
     }
@@ -52,14 +60,21 @@ impl Position {
         let mut game = Game::new(&self.rest);
         game.play(one)?;
         let anchors = game.anchors;
-        self.rest.pieces.iter_mut().zip(anchors).for_each(|(piece, anchor)| piece.anchor = anchor);
+        self.rest
+            .pieces
+            .iter_mut()
+            .zip(anchors)
+            .for_each(|(piece, anchor)| piece.anchor = anchor);
         Ok(())
     }
 
     /// Takes back the last move and gives it; `None` at the start.
     pub fn undo(&mut self) -> Option<Move> {
         let last = self.moves.pop()?;
-        let way_back = Move::new(&last.piece, last.path.iter().rev().map(|step| step.opposite()));
+        let way_back = Move::new(
+            &last.piece,
+            last.path.iter().rev().map(|step| step.opposite()),
+        );
         self.shift(&way_back).expect("every move can be undone");
         Some(last)
     }
@@ -83,11 +98,24 @@ impl Position {
     /// move, that is free: the plan may then have a move more than it costs. See [`Puzzle::solve`].
     pub fn solve(&self, limits: &Limits) -> Outcome<Plan> {
         let mut free_moves = Vec::new();
-        if let Some((name, &step)) = self.moves.iter().rev().find_map(|one| Some((&one.piece, one.path.last()?))) {
+        if let Some((name, &step)) = self
+            .moves
+            .iter()
+            .rev()
+            .find_map(|one| Some((&one.piece, one.path.last()?)))
+        {
             free_moves = self.moves_of(self.rest.piece_called(name).expect("it has moved"));
             free_moves.retain(|one| self.rest.metric.joins(step, one.path[0]));
         }
-        self.rest.search(limits, Errand { free_moves: &free_moves, ..Errand::default() }).0
+        self.rest
+            .search(
+                limits,
+                Errand {
+                    free_moves: &free_moves,
+                    ..Errand::default()
+                },
+            )
+            .0
     }
 
     /// What is left to do: the puzzle that starts where the pieces are.

@@ -2,7 +2,7 @@
 
 use super::rules::Game;
 use super::{Move, Plan, Puzzle, packed, plain, tiles};
-use crate::budget::Budget;
+use crate::runtime::budget::Budget;
 use crate::{Cell, Limit, Limits, Outcome, Verdict};
 
 /// The last of this many parts of a time limit goes to finding any plan.
@@ -71,31 +71,50 @@ impl<'a> Task<'a> {
     /// The positions that a search starts from: the puzzle's own, and that after each free move.
     pub fn openings(&self) -> impl Iterator<Item = (Option<&'a Move>, Game<'a>)> + use<'a> {
         let puzzle = self.puzzle;
-        std::iter::once(None).chain(self.free_moves.iter().map(Some)).map(move |opening| {
-            let mut game = Game::new(puzzle);
-            opening.into_iter().for_each(|one| game.play(one).expect("a free move is legal"));
-            (opening, game)
-        })
+        std::iter::once(None)
+            .chain(self.free_moves.iter().map(Some))
+            .map(move |opening| {
+                let mut game = Game::new(puzzle);
+                opening
+                    .into_iter()
+                    .for_each(|one| game.play(one).expect("a free move is legal"));
+                (opening, game)
+            })
     }
 
     pub fn raise_bound(&mut self, cost: u64) {
         self.lower_bound = self.lower_bound.max(cost);
-        self.budget.report(|progress| progress.lower_bound = Some(self.lower_bound));
+        self.budget
+            .report(|progress| progress.lower_bound = Some(self.lower_bound));
     }
 
     /// Takes a plan: an opening by its number, and then each piece that moves with where it goes.
     pub fn offer(&mut self, opening: usize, turns: impl IntoIterator<Item = (usize, Cell)>) {
-        let (opening, mut game) = self.openings().nth(opening).expect("there is such an opening");
+        let (opening, mut game) = self
+            .openings()
+            .nth(opening)
+            .expect("there is such an opening");
         let play = |(piece, anchor)| {
             let reach = game.reach(piece);
-            let path =
-                reach.path(reach.anchors().position(|to| to == anchor).expect("a search makes only legal moves"));
+            let path = reach.path(
+                reach
+                    .anchors()
+                    .position(|to| to == anchor)
+                    .expect("a search makes only legal moves"),
+            );
             game.place(piece, anchor);
             Move::new(&self.puzzle.pieces[piece].name, path)
         };
-        let plan: Plan = opening.cloned().into_iter().chain(turns.into_iter().map(play)).collect();
-        let cost =
-            self.puzzle.replay(&plan).expect("the solver's plan must obey the rules") - u64::from(opening.is_some());
+        let plan: Plan = opening
+            .cloned()
+            .into_iter()
+            .chain(turns.into_iter().map(play))
+            .collect();
+        let cost = self
+            .puzzle
+            .replay(&plan)
+            .expect("the solver's plan must obey the rules")
+            - u64::from(opening.is_some());
         assert!(cost >= self.lower_bound, "no plan may beat a proven bound");
         self.best = Some((cost, plan));
     }
@@ -103,7 +122,11 @@ impl<'a> Task<'a> {
     fn solve(&mut self) -> Result<(), Limit> {
         if matches!(self.method, Method::Any | Method::Tiles { .. }) {
             self.is_decided = self.puzzle.why_not().is_some();
-            if let Some(ending) = self.is_decided.then_some(Ok(())).or_else(|| tiles::solve(self)) {
+            if let Some(ending) = self
+                .is_decided
+                .then_some(Ok(()))
+                .or_else(|| tiles::solve(self))
+            {
                 return ending;
             }
         }
@@ -122,7 +145,11 @@ impl<'a> Task<'a> {
             self.solve()?;
         }
         let _kept_tables = tiles::claim_kept_tables(self.budget);
-        let packed = if self.method == Method::Plain { None } else { packed::run(self, |solver| solver.survey()) };
+        let packed = if self.method == Method::Plain {
+            None
+        } else {
+            packed::run(self, |solver| solver.survey())
+        };
         packed.unwrap_or_else(|| plain::survey(self))
     }
 }
@@ -139,13 +166,33 @@ impl Puzzle {
 
     /// Solves the puzzle, counts all positions that can be reached, and finds one that is farthest from the goal.
     pub fn explore(&self, limits: &Limits) -> Exploration {
-        let (outcome, survey) = self.search(limits, Errand { explores: true, ..Errand::default() });
-        Exploration { outcome, survey: survey.map(|survey| survey.expect("it was asked for")) }
+        let (outcome, survey) = self.search(
+            limits,
+            Errand {
+                explores: true,
+                ..Errand::default()
+            },
+        );
+        Exploration {
+            outcome,
+            survey: survey.map(|survey| survey.expect("it was asked for")),
+        }
     }
 
-    pub(super) fn search(&self, limits: &Limits, errand: Errand<'_>) -> (Outcome<Plan>, Result<Option<Survey>, Limit>) {
+    pub(super) fn search(
+        &self,
+        limits: &Limits,
+        errand: Errand<'_>,
+    ) -> (Outcome<Plan>, Result<Option<Survey>, Limit>) {
         let proving = limits.after(limits.time.unwrap_or_default() / SCOUTING_SHARE);
-        let (budget, Errand { explores, free_moves, method }) = (Budget::new(&proving), errand);
+        let (
+            budget,
+            Errand {
+                explores,
+                free_moves,
+                method,
+            },
+        ) = (Budget::new(&proving), errand);
         let scouting = Budget::new(limits);
         let mut task = Task {
             puzzle: self,
@@ -157,17 +204,33 @@ impl Puzzle {
             is_decided: false,
             positions: 0,
         };
-        let survey = if explores { task.survey().map(Some) } else { task.solve().map(|()| None) };
+        let survey = if explores {
+            task.survey().map(Some)
+        } else {
+            task.solve().map(|()| None)
+        };
         if !task.is_decided {
             task.budget = &scouting;
             task.raise_bound(0);
             let _kept_tables = tiles::claim_kept_tables(&scouting);
             packed::run(&mut task, |solver| solver.scout());
         }
-        let Task { lower_bound, best, is_decided, positions, .. } = task;
+        let Task {
+            lower_bound,
+            best,
+            is_decided,
+            positions,
+            ..
+        } = task;
         let verdict = match (best, &survey) {
-            (Some((cost, plan)), _) if is_decided || cost == lower_bound => Verdict::Solved { cost, plan },
-            (best, &Err(limit)) if !is_decided => Verdict::Unknown { lower_bound, best, limit },
+            (Some((cost, plan)), _) if is_decided || cost == lower_bound => {
+                Verdict::Solved { cost, plan }
+            }
+            (best, &Err(limit)) if !is_decided => Verdict::Unknown {
+                lower_bound,
+                best,
+                limit,
+            },
             _ => Verdict::Impossible,
         };
         let mut stats = budget.stats(vec![("positions", positions)]);

@@ -17,8 +17,12 @@ pub enum Side {
 }
 
 impl Side {
-    const NAMES: [(&str, Self); 4] =
-        [("top", Self::Top), ("right", Self::Right), ("bottom", Self::Bottom), ("left", Self::Left)];
+    const NAMES: [(&str, Self); 4] = [
+        ("top", Self::Top),
+        ("right", Self::Right),
+        ("bottom", Self::Bottom),
+        ("left", Self::Left),
+    ];
 
     /// The way out.
     pub(crate) fn direction(self) -> Direction {
@@ -27,7 +31,11 @@ impl Side {
 
     /// Of a car that can leave by it: right or down.
     pub(super) fn axis(self) -> Direction {
-        if matches!(self, Self::Left | Self::Right) { Direction::Right } else { Direction::Down }
+        if matches!(self, Self::Left | Self::Right) {
+            Direction::Right
+        } else {
+            Direction::Down
+        }
     }
 }
 
@@ -35,8 +43,12 @@ impl FromStr for Side {
     type Err = InputError;
 
     fn from_str(text: &str) -> Result<Self, InputError> {
-        let named = Self::NAMES.into_iter().find(|(name, _)| name.eq_ignore_ascii_case(text));
-        named.map(|(_, side)| side).ok_or_else(|| InputError::new("expected left, right, top or bottom"))
+        let named = Self::NAMES
+            .into_iter()
+            .find(|(name, _)| name.eq_ignore_ascii_case(text));
+        named
+            .map(|(_, side)| side)
+            .ok_or_else(|| InputError::new("expected left, right, top or bottom"))
     }
 }
 

@@ -24,9 +24,16 @@ impl Token {
 
     /// Refuses a name that a plan could not spell.
     pub fn check_name(&self) -> Result<(), InputError> {
-        if self.name.contains(|ch: char| ch.is_control() || ch == char::REPLACEMENT_CHARACTER) {
+        if self
+            .name
+            .contains(|ch: char| ch.is_control() || ch == char::REPLACEMENT_CHARACTER)
+        {
             Err(self.error("a control character, or bytes that are not UTF-8 text"))
-        } else if self.name != SPACE && self.name.contains(|ch: char| ch.is_whitespace() || ",;\"".contains(ch)) {
+        } else if self.name != SPACE
+            && self
+                .name
+                .contains(|ch: char| ch.is_whitespace() || ",;\"".contains(ch))
+        {
             let expected = "expected . # or a name without spaces, commas, semicolons or quotes";
             Err(self.error(format!("a stray value {:?}: {expected}", self.name)))
         } else {
@@ -47,12 +54,19 @@ impl Names {
         for (row, cells) in grid.rows() {
             for (column, name) in cells {
                 let (line, column) = grid.block.place(row, column);
-                let token = Token { name: name.into_owned(), line, column };
+                let token = Token {
+                    name: name.into_owned(),
+                    line,
+                    column,
+                };
                 token.check_name()?;
                 tokens.push(token);
             }
         }
-        Ok(Self { cols: grid.size().1, tokens })
+        Ok(Self {
+            cols: grid.size().1,
+            tokens,
+        })
     }
 
     pub fn has(&self, name: &str) -> bool {
@@ -60,7 +74,10 @@ impl Names {
     }
 
     pub fn rename(&mut self, old: &str, new: &str) {
-        self.tokens.iter_mut().filter(|token| token.name == old).for_each(|token| token.name = new.into());
+        self.tokens
+            .iter_mut()
+            .filter(|token| token.name == old)
+            .for_each(|token| token.name = new.into());
     }
 
     pub fn size(&self) -> (usize, usize) {
@@ -69,7 +86,11 @@ impl Names {
 
     /// The connected groups of cells with one name, but for `.` and `#`. Groups and their cells are in reading order.
     pub fn groups(&self) -> Vec<(&Token, Vec<Cell>)> {
-        let mut is_taken: Vec<bool> = self.tokens.iter().map(|token| token.name == "." || token.name == "#").collect();
+        let mut is_taken: Vec<bool> = self
+            .tokens
+            .iter()
+            .map(|token| token.name == "." || token.name == "#")
+            .collect();
         let mut groups = Vec::new();
         for (index, token) in self.tokens.iter().enumerate() {
             let (mut cells, mut stack) = (Vec::new(), vec![Cell::at(index, self.cols)]);
@@ -79,7 +100,9 @@ impl Names {
                     is_taken[index] = true;
                     cells.push(cell);
                     stack.extend(
-                        Direction::ALL.iter().filter_map(|direction| cell.shifted(direction.delta(), self.size())),
+                        Direction::ALL
+                            .iter()
+                            .filter_map(|direction| cell.shifted(direction.delta(), self.size())),
                     );
                 }
             }

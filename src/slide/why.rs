@@ -8,8 +8,10 @@ impl Puzzle {
     /// goal that places every piece by name. `None` says nothing about whether there is a solution.
     pub fn why_not(&self) -> Option<Reason> {
         // For each cell, where its content has to go. Walls stay.
-        let mut destination: Vec<Option<usize>> =
-            (0..).zip(&self.walls).map(|(at, &is_wall)| is_wall.then_some(at)).collect();
+        let mut destination: Vec<Option<usize>> = (0..)
+            .zip(&self.walls)
+            .map(|(at, &is_wall)| is_wall.then_some(at))
+            .collect();
         let mut is_taken = self.walls.clone();
         for demand in &self.goal {
             let piece = &self.pieces[demand.piece.filter(|_| demand.shape.len() == 1)?];
@@ -20,9 +22,14 @@ impl Puzzle {
         if gaps != 1 || self.goal.len() != self.pieces.len() {
             return None;
         }
-        let (gap, last_gap) =
-            (destination.iter().position(Option::is_none)?, is_taken.iter().position(|taken| !taken)?);
-        let mut order: Vec<usize> = destination.into_iter().map(|cell| cell.unwrap_or(last_gap)).collect();
+        let (gap, last_gap) = (
+            destination.iter().position(Option::is_none)?,
+            is_taken.iter().position(|taken| !taken)?,
+        );
+        let mut order: Vec<usize> = destination
+            .into_iter()
+            .map(|cell| cell.unwrap_or(last_gap))
+            .collect();
         let mut swaps = 0;
         for at in 0..order.len() {
             while order[at] != at {
@@ -33,7 +40,13 @@ impl Puzzle {
         }
         let (from, to) = (Cell::at(gap, self.cols), Cell::at(last_gap, self.cols));
         let distance = from.side_distance(to);
-        let word = |number: usize| if number.is_multiple_of(2) { "even" } else { "odd" };
+        let word = |number: usize| {
+            if number.is_multiple_of(2) {
+                "even"
+            } else {
+                "odd"
+            }
+        };
         let text = format!(
             "each step swaps the gap with a tile: the goal's order takes an {} number of swaps, but the gap's place an {} one",
             word(swaps),

@@ -43,8 +43,13 @@ impl SizeLine {
         if (self.rows, self.cols) == (rows, cols) {
             return Ok(());
         }
-        let hint = if (self.cols, self.rows) == (rows, cols) { ": rows and columns look swapped" } else { "" };
-        let message = format!("the size line disagrees with the grid, which has {rows} rows of {cols}{hint}");
+        let hint = if (self.cols, self.rows) == (rows, cols) {
+            ": rows and columns look swapped"
+        } else {
+            ""
+        };
+        let message =
+            format!("the size line disagrees with the grid, which has {rows} rows of {cols}{hint}");
         Err(InputError::at(self.line, 1, message))
     }
 }
@@ -64,8 +69,18 @@ impl Spelling {
     /// The only spelling that a line could have.
     fn of(text: &str) -> Self {
         let after_first = text.get(1..).unwrap_or_default();
-        let is_used = |separator: &&str| after_first.strip_prefix(separator).is_some_and(|rest| !rest.is_empty());
-        Self { separator: EVEN_SEPARATORS.into_iter().find(is_used).unwrap_or_default(), length: text.len() }
+        let is_used = |separator: &&str| {
+            after_first
+                .strip_prefix(separator)
+                .is_some_and(|rest| !rest.is_empty())
+        };
+        Self {
+            separator: EVEN_SEPARATORS
+                .into_iter()
+                .find(is_used)
+                .unwrap_or_default(),
+            length: text.len(),
+        }
     }
 
     /// The bytes from one cell to the next.
@@ -74,8 +89,12 @@ impl Spelling {
     }
 
     fn has_separators(self, text: &str) -> bool {
-        let stands_everywhere =
-            |(at, expected): (usize, u8)| text.bytes().skip(1 + at).step_by(self.stride()).all(|byte| byte == expected);
+        let stands_everywhere = |(at, expected): (usize, u8)| {
+            text.bytes()
+                .skip(1 + at)
+                .step_by(self.stride())
+                .all(|byte| byte == expected)
+        };
         self.separator.bytes().enumerate().all(stands_everywhere)
     }
 }
@@ -113,17 +132,30 @@ impl Block {
 
     /// Takes an array, whose first row counts as line `top`. None of its rows is ever a size line or a title.
     pub fn from_array(rows: &[Row], top: usize, most_cells: usize) -> Result<Self, InputError> {
-        check_size(rows.len(), rows.first().map_or(0, Row::len), most_cells).map_err(InputError::new)?;
-        let are_strings = rows.iter().all(|row| matches!(row, Row::Marks(marks) if !marks.contains(['\n', '\r'])));
-        let mut block = Self::new(if are_strings { Form::Strings } else { Form::Array });
+        check_size(rows.len(), rows.first().map_or(0, Row::len), most_cells)
+            .map_err(InputError::new)?;
+        let are_strings = rows
+            .iter()
+            .all(|row| matches!(row, Row::Marks(marks) if !marks.contains(['\n', '\r'])));
+        let mut block = Self::new(if are_strings {
+            Form::Strings
+        } else {
+            Form::Array
+        });
         for (line, row) in (top..).zip(rows) {
             if let (Row::Marks(marks), true) = (row, are_strings) {
                 block.push(line, 0, marks);
                 continue;
             }
             let names = row.names();
-            if let Some(at) = names.iter().position(|name| name.is_empty() || name.contains([',', '\n', '\r'])) {
-                let message = format!("a stray value {:?}: a cell is not empty, and has no comma", names[at]);
+            if let Some(at) = names
+                .iter()
+                .position(|name| name.is_empty() || name.contains([',', '\n', '\r']))
+            {
+                let message = format!(
+                    "a stray value {:?}: a cell is not empty, and has no comma",
+                    names[at]
+                );
                 return Err(InputError::at(line, at + 1, message));
             }
             block.push(line, 0, &names.join(","));
@@ -142,8 +174,13 @@ impl Block {
 
     /// Adds a line if it is spelt like all before it, and says whether it is. Most rows of most files take this short cut.
     pub(super) fn push_if_alike(&mut self, line: &Line) -> bool {
-        let spelling = if self.rows == 0 { Some(Spelling::of(&line.text)) } else { self.spelling };
-        let Some(spelling) = spelling.filter(|spelling| spelling.length == line.text.len() && spelling.length > 0)
+        let spelling = if self.rows == 0 {
+            Some(Spelling::of(&line.text))
+        } else {
+            self.spelling
+        };
+        let Some(spelling) =
+            spelling.filter(|spelling| spelling.length == line.text.len() && spelling.length > 0)
         else {
             return false;
         };
@@ -151,7 +188,8 @@ impl Block {
         if spelling.separator.is_empty() {
             self.text.push_str(&line.text);
         } else {
-            self.text.extend(line.text.bytes().step_by(spelling.stride()).map(char::from));
+            self.text
+                .extend(line.text.bytes().step_by(spelling.stride()).map(char::from));
         }
         if !is_plain(&self.text[start..]) || !spelling.has_separators(&line.text) {
             self.text.truncate(start);
@@ -164,15 +202,20 @@ impl Block {
 
     /// Whether its lines have separators that `text` lacks.
     pub(super) fn is_compacted(&self) -> bool {
-        self.spelling.is_some_and(|spelling| !spelling.separator.is_empty())
+        self.spelling
+            .is_some_and(|spelling| !spelling.separator.is_empty())
     }
 
     /// Makes `text` the lines as they were written.
     pub(super) fn restore_separators(&mut self) {
-        let Some(spelling) = self.spelling else { return };
+        let Some(spelling) = self.spelling else {
+            return;
+        };
         let mut text = String::with_capacity(self.rows * (spelling.length + 1));
         for row in self.rows() {
-            let spelt = row.chars().flat_map(|cell| std::iter::once(cell).chain(spelling.separator.chars()));
+            let spelt = row
+                .chars()
+                .flat_map(|cell| std::iter::once(cell).chain(spelling.separator.chars()));
             text.extend(spelt.take(spelling.length));
             text.push('\n');
         }
@@ -182,10 +225,16 @@ impl Block {
     }
 
     fn end_row(&mut self, line: usize, offset: usize) {
-        let follows =
-            self.origins.last().is_some_and(|last| (last.line + self.rows - last.row, last.offset) == (line, offset));
+        let follows = self
+            .origins
+            .last()
+            .is_some_and(|last| (last.line + self.rows - last.row, last.offset) == (line, offset));
         if !follows {
-            self.origins.push(Origin { row: self.rows, line, offset });
+            self.origins.push(Origin {
+                row: self.rows,
+                line,
+                offset,
+            });
         }
         self.rows += 1;
     }
@@ -215,7 +264,10 @@ impl Block {
     pub fn place(&self, row: usize, column: usize) -> (usize, usize) {
         let origin = &self.origins[self.origins.partition_point(|origin| origin.row <= row) - 1];
         let stride = self.spelling.map_or(1, Spelling::stride);
-        (origin.line + row - origin.row, origin.offset + (column - 1) * stride + 1)
+        (
+            origin.line + row - origin.row,
+            origin.offset + (column - 1) * stride + 1,
+        )
     }
 
     pub fn error(&self, row: usize, column: usize, message: impl Into<String>) -> InputError {
@@ -228,9 +280,16 @@ impl Block {
     pub(super) fn check_growth(&self, width: usize, most_cells: usize) -> Result<(), String> {
         /// NumPy writes a cell as 25 bytes. Past 1 GiB no such allowance is made.
         const MOST_BYTES_A_CELL: usize = 256;
-        let most_bytes =
-            if self.is_plain { 4 * most_cells } else { most_cells.saturating_mul(MOST_BYTES_A_CELL).min(1 << 30) };
-        let cells = if self.text.len() > most_bytes { usize::MAX } else { width.max(1) };
+        let most_bytes = if self.is_plain {
+            4 * most_cells
+        } else {
+            most_cells.saturating_mul(MOST_BYTES_A_CELL).min(1 << 30)
+        };
+        let cells = if self.text.len() > most_bytes {
+            usize::MAX
+        } else {
+            width.max(1)
+        };
         check_size(self.rows, cells, most_cells)
     }
 }

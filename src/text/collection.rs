@@ -37,14 +37,31 @@ impl<T> Entry<T> {
         if puzzle.is_err() {
             notes.clear();
         }
-        Self { title: None, puzzle, notes, settings: Settings::default() }
+        Self {
+            title: None,
+            puzzle,
+            notes,
+            settings: Settings::default(),
+        }
     }
 
     /// The entry of what `make` makes of this puzzle and its settings.
-    pub(crate) fn and_then<U>(self, make: impl FnOnce(T, &Settings) -> Result<U, InputError>) -> Entry<U> {
+    pub(crate) fn and_then<U>(
+        self,
+        make: impl FnOnce(T, &Settings) -> Result<U, InputError>,
+    ) -> Entry<U> {
         let puzzle = self.puzzle.and_then(|puzzle| make(puzzle, &self.settings));
-        let notes = if puzzle.is_ok() { self.notes } else { Vec::new() };
-        Entry { title: self.title, puzzle, notes, settings: self.settings }
+        let notes = if puzzle.is_ok() {
+            self.notes
+        } else {
+            Vec::new()
+        };
+        Entry {
+            title: self.title,
+            puzzle,
+            notes,
+            settings: self.settings,
+        }
     }
 }
 
@@ -65,7 +82,14 @@ pub(crate) fn entries<'a, P, R>(file: File<'a>, read: R) -> impl Iterator<Item =
 where
     R: FnMut(&mut File<'a>, &mut Vec<Note>) -> Result<P, InputError>,
 {
-    Collection { file, read, upcoming: Some(Candidates::default()), waiting: VecDeque::new(), habit: None, count: 0 }
+    Collection {
+        file,
+        read,
+        upcoming: Some(Candidates::default()),
+        waiting: VecDeque::new(),
+        habit: None,
+        count: 0,
+    }
 }
 
 impl<'a, P, R> Collection<'a, P, R>
@@ -94,10 +118,14 @@ where
         self.habit = self.habit.or(gap.closing(&mut titles, self.count == 1));
         match self.file.miscount(self.count) {
             // The number may as well be the size of the only board, which is then cut short.
-            Some(error) if self.count == 1 => self.waiting.push_back((entry.and_then(|_, _| Err(error)), titles)),
+            Some(error) if self.count == 1 => self
+                .waiting
+                .push_back((entry.and_then(|_, _| Err(error)), titles)),
             error => {
                 self.waiting.push_back((entry, titles));
-                self.waiting.extend(error.map(|error| (Entry::noting(|_| Err(error)), Candidates::default())));
+                self.waiting.extend(
+                    error.map(|error| (Entry::noting(|_| Err(error)), Candidates::default())),
+                );
             }
         }
     }
@@ -111,7 +139,10 @@ where
 
     fn next(&mut self) -> Option<Self::Item> {
         let last_byte = self.file.lines.bytes_read + MOST_BYTES_IN_DOUBT;
-        while self.waiting.front().is_none_or(|(_, titles)| titles.is_doubtful() && self.habit.is_none())
+        while self
+            .waiting
+            .front()
+            .is_none_or(|(_, titles)| titles.is_doubtful() && self.habit.is_none())
             && let Some(titles) = self.upcoming.take()
         {
             self.read_one(titles);
@@ -120,16 +151,25 @@ where
             }
         }
         let (entry, titles) = self.waiting.pop_front()?;
-        Some(Entry { title: entry.title.or(titles.choose(self.habit.unwrap_or(Habit::Above))), ..entry })
+        Some(Entry {
+            title: entry
+                .title
+                .or(titles.choose(self.habit.unwrap_or(Habit::Above))),
+            ..entry
+        })
     }
 }
 
 /// The entry of a text that must hold exactly one puzzle.
 pub(crate) fn only_entry<T>(mut entries: impl Iterator<Item = Entry<T>>) -> Entry<T> {
-    entries.next().expect("a file has at least one entry").and_then(|first, _| match entries.next() {
-        None => Ok(first),
-        Some(second) => {
-            Err(second.puzzle.err().unwrap_or_else(|| InputError::new("several puzzles where one is expected")))
-        }
-    })
+    entries
+        .next()
+        .expect("a file has at least one entry")
+        .and_then(|first, _| match entries.next() {
+            None => Ok(first),
+            Some(second) => Err(second
+                .puzzle
+                .err()
+                .unwrap_or_else(|| InputError::new("several puzzles where one is expected"))),
+        })
 }

@@ -44,40 +44,69 @@ pub struct InputError {
 
 impl InputError {
     pub(crate) fn new(message: impl Into<String>) -> Self {
-        Self { message: message.into(), place: None, is_about_whole: false, setting: None, example: None }
+        Self {
+            message: message.into(),
+            place: None,
+            is_about_whole: false,
+            setting: None,
+            example: None,
+        }
     }
 
     pub(crate) fn at(line: usize, column: usize, message: impl Into<String>) -> Self {
-        Self { place: Some((line, column)), ..Self::new(message) }
+        Self {
+            place: Some((line, column)),
+            ..Self::new(message)
+        }
     }
 
     /// A fault of the puzzle that begins on that line, rather than of one cell.
     pub(crate) fn in_puzzle(line: usize, message: impl Into<String>) -> Self {
-        Self { is_about_whole: true, ..Self::at(line, 1, message) }
+        Self {
+            is_about_whole: true,
+            ..Self::at(line, 1, message)
+        }
     }
 
     pub(crate) fn settled_by(self, setting: impl Into<Option<Setting>>) -> Self {
-        Self { setting: setting.into(), example: None, ..self }
+        Self {
+            setting: setting.into(),
+            example: None,
+            ..self
+        }
     }
 
     /// A fault that these marks would settle, such as `wall=X`.
     pub(crate) fn settled_by_marks(self, marks: impl Into<String>) -> Self {
-        Self { example: Some(marks.into()), ..self.settled_by(Setting::Marks) }
+        Self {
+            example: Some(marks.into()),
+            ..self.settled_by(Setting::Marks)
+        }
     }
 
     /// Completes the advice about a space that stands where a cell should be, with the role that it likely has.
     pub(crate) fn naming_space(self, role: Role) -> Self {
-        if self.example() == Some(SPACE) { self.settled_by_marks(role.given_to(SPACE)) } else { self }
+        if self.example() == Some(SPACE) {
+            self.settled_by_marks(role.given_to(SPACE))
+        } else {
+            self
+        }
     }
 
     /// The same fault, at this line and column.
     pub(crate) fn placed(self, line: usize, column: usize) -> Self {
-        Self { place: Some((line, column)), ..self }
+        Self {
+            place: Some((line, column)),
+            ..self
+        }
     }
 
     /// The same fault, with more said after it.
     pub(crate) fn explained(self, more: &str) -> Self {
-        Self { message: format!("{}{more}", self.message), ..self }
+        Self {
+            message: format!("{}{more}", self.message),
+            ..self
+        }
     }
 
     /// The cause, without its place.
@@ -125,7 +154,9 @@ pub struct Note {
 
 impl Note {
     pub(crate) fn new(message: impl Into<String>) -> Self {
-        Self { message: message.into() }
+        Self {
+            message: message.into(),
+        }
     }
 }
 

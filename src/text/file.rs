@@ -33,14 +33,23 @@ pub(crate) struct Syntax<'a> {
 
 impl<'a> Syntax<'a> {
     pub fn new(jobs: &'static [Job], marks: Marks, most_cells: usize) -> Self {
-        Self { jobs, marks, most_cells, starts_own: Box::new(|_, _, _| Ok(false)), takes_numbers: true }
+        Self {
+            jobs,
+            marks,
+            most_cells,
+            starts_own: Box::new(|_, _, _| Ok(false)),
+            takes_numbers: true,
+        }
     }
 
     pub fn with_own_notation(
         self,
         starts: impl Fn(&mut Lines<'_>, usize, &Marks) -> Result<bool, InputError> + 'a,
     ) -> Self {
-        Self { starts_own: Box::new(starts), ..self }
+        Self {
+            starts_own: Box::new(starts),
+            ..self
+        }
     }
 }
 
@@ -96,16 +105,24 @@ impl<'a> File<'a> {
                 _ => self.lead.statements.push(statement),
             }
         }
-        self.first_setting =
-            self.lead.statements.iter().find_map(|statement| Some(statement.setting.as_ref().ok()?.line));
+        self.first_setting = self
+            .lead
+            .statements
+            .iter()
+            .find_map(|statement| Some(statement.setting.as_ref().ok()?.line));
         self.take_gap()
     }
 
     /// The next puzzle, as `read` gives it, unless something around it is wrong.
-    pub(super) fn puzzle<P>(&mut self, read: impl FnOnce(&mut Self) -> Result<P, InputError>) -> Result<P, InputError> {
-        if let Some(line) = self.first_setting.filter(|_| self.count > 0 && self.lead.statements.is_empty()) {
-            let message =
-                "this setting may be for the first puzzle or for all: put a blank line below it, or repeat it";
+    pub(super) fn puzzle<P>(
+        &mut self,
+        read: impl FnOnce(&mut Self) -> Result<P, InputError>,
+    ) -> Result<P, InputError> {
+        if let Some(line) = self
+            .first_setting
+            .filter(|_| self.count > 0 && self.lead.statements.is_empty())
+        {
+            let message = "this setting may be for the first puzzle or for all: put a blank line below it, or repeat it";
             self.note_fault(InputError::at(line, 1, message));
         }
         let puzzle = match self.lead.next.clone() {
@@ -136,8 +153,16 @@ impl<'a> File<'a> {
 
     pub(super) fn miscount(&self, count: usize) -> Option<InputError> {
         let (cases, line) = self.case_count.filter(|&(cases, _)| cases != count)?;
-        let hint = if count < cases { ": is the file cut short?" } else { "" };
-        Some(InputError::at(line, 1, format!("this line says {cases} cases, but {count} follow{hint}")))
+        let hint = if count < cases {
+            ": is the file cut short?"
+        } else {
+            ""
+        };
+        Some(InputError::at(
+            line,
+            1,
+            format!("this line says {cases} cases, but {count} follow{hint}"),
+        ))
     }
 
     pub fn is_first(&self) -> bool {
@@ -158,7 +183,11 @@ impl<'a> File<'a> {
     /// Gives up the rest of the file, because of what is wrong with its next line.
     pub fn abandon(&mut self, message: &str) -> InputError {
         self.lead = Lead::default();
-        match self.lines.peek(0).map(|line| line.map_or(1, |line| line.number)) {
+        match self
+            .lines
+            .peek(0)
+            .map(|line| line.map_or(1, |line| line.number))
+        {
             Ok(line) => self.lines.abandon(InputError::at(line, 1, message)),
             Err(error) => error,
         }
@@ -166,7 +195,11 @@ impl<'a> File<'a> {
 
     /// Ends the file here if the next line is `0 0`, as judges do.
     pub fn close_at_zeros(&mut self) {
-        if self.lines.peek(0).is_ok_and(|line| line.is_some_and(|line| pair(&line.text) == Some((0, 0)))) {
+        if self
+            .lines
+            .peek(0)
+            .is_ok_and(|line| line.is_some_and(|line| pair(&line.text) == Some((0, 0))))
+        {
             self.lead.next = Next::End;
         }
     }
@@ -224,12 +257,20 @@ impl<'a> File<'a> {
     /// Reads the next block of rows. It has as many as `expected` says, unless it has a size line of its own.
     ///
     /// With `is_one_line`, its first row is the whole grid, as a line of tiles is.
-    pub fn block(&mut self, expected: Option<Size>, is_one_line: bool) -> Result<Block, InputError> {
+    pub fn block(
+        &mut self,
+        expected: Option<Size>,
+        is_one_line: bool,
+    ) -> Result<Block, InputError> {
         self.take_statements(false);
         let stated = self.size();
         let headers = std::mem::take(&mut self.lead.headers);
         let square = match headers.last() {
-            Some(&(Header::Number(side), line)) => Some(SizeLine { rows: side, cols: side, line }),
+            Some(&(Header::Number(side), line)) => Some(SizeLine {
+                rows: side,
+                cols: side,
+                line,
+            }),
             _ => None,
         };
         let side = square.map(|square| square.rows);
@@ -239,7 +280,9 @@ impl<'a> File<'a> {
         {
             let error = match check_size(rows, cols, usize::MAX) {
                 Err(cause) => InputError::at(line, 1, cause),
-                Ok(()) if self.alphabet.job == Job::Route => InputError::at(line, 1, NUMBERS_BELOW_SIZE),
+                Ok(()) if self.alphabet.job == Job::Route => {
+                    InputError::at(line, 1, NUMBERS_BELOW_SIZE)
+                }
                 Ok(()) => self.cut_short(rows, 0, line),
             };
             // The rest is given up, or else a file of sizes alone would be refused line by line.
@@ -258,27 +301,43 @@ impl<'a> File<'a> {
             }
             (_, Next::Literal) => literal::read(&mut self.lines, self.syntax.most_cells),
             _ => {
-                let bounds = Bounds { size, side, is_one_line, most_cells: self.syntax.most_cells };
+                let bounds = Bounds {
+                    size,
+                    side,
+                    is_one_line,
+                    most_cells: self.syntax.most_cells,
+                };
                 rows::read(&mut self.lines, &self.alphabet, bounds)
             }
         };
-        self.read_below(Above::Rows { had_header: !headers.is_empty() || expected.is_some() }, false);
+        self.read_below(
+            Above::Rows {
+                had_header: !headers.is_empty() || expected.is_some(),
+            },
+            false,
+        );
         let mut block = block?;
         block.size = stated;
         let first_width = block.rows().next().map_or(0, width);
         let is_flat_square = |side: usize| {
-            self.alphabet.job == Job::Slide && block.len() == 1 && side.checked_mul(side) == Some(first_width)
+            self.alphabet.job == Job::Slide
+                && block.len() == 1
+                && side.checked_mul(side) == Some(first_width)
         };
-        let is_side = |side: usize| (side == block.len() && (side > 1 || first_width == 1)) || is_flat_square(side);
+        let is_side = |side: usize| {
+            (side == block.len() && (side > 1 || first_width == 1)) || is_flat_square(side)
+        };
         if let Some(SizeLine { rows: 1, line, .. }) = square
             && first_width == 2
             && self.alphabet.could_be_mark("1")
         {
-            let message = "this 1 may be the number of cases or a short row: remove it, or give a size line";
+            let message =
+                "this 1 may be the number of cases or a short row: remove it, or give a size line";
             return Err(InputError::at(line, 1, message));
         }
         let has_side = side.is_some_and(is_side);
-        let is_square_of_blocks = self.alphabet.job == Job::Slide && (block.len() == 1 || first_width == block.len());
+        let is_square_of_blocks =
+            self.alphabet.job == Job::Slide && (block.len() == 1 || first_width == block.len());
         if has_side && is_square_of_blocks {
             block.size = square;
         }
@@ -305,15 +364,27 @@ impl<'a> File<'a> {
         let line = self.lines.peek(0)?.map_or(1, |line| line.number);
         // Whatever is wrong with those rows matters less.
         self.block(None, false).ok();
-        grid.and(Err(InputError::at(line, 1, "a row too many: the grid above is complete")))
+        grid.and(Err(InputError::at(
+            line,
+            1,
+            "a row too many: the grid above is complete",
+        )))
     }
 
     /// Refuses a row alone if another as wide follows a blank line: the file may be one grid, double-spaced.
     pub fn refuse_double_spacing(&mut self, block: &Block) -> Result<(), InputError> {
         let is_lone_row = block.len() == 1 && block.size.is_none() && block.form == Form::Lines;
-        let is_bare = self.lead.gap.is_only_blank() && self.lead.headers.is_empty() && self.lead.statements.is_empty();
+        let is_bare = self.lead.gap.is_only_blank()
+            && self.lead.headers.is_empty()
+            && self.lead.statements.is_empty();
         let row = block.rows().next().unwrap_or_default();
-        if !is_lone_row || !is_bare || self.lines.peek(0)?.is_none_or(|line| width(&tidy(&line.text)) != width(row)) {
+        if !is_lone_row
+            || !is_bare
+            || self
+                .lines
+                .peek(0)?
+                .is_none_or(|line| width(&tidy(&line.text)) != width(row))
+        {
             return Ok(());
         }
         let error = block.error(
@@ -321,7 +392,10 @@ impl<'a> File<'a> {
             1,
             "rows with blank lines between them may be one grid or several: remove those lines, or give size lines",
         );
-        self.lead.statements.push(Statement { setting: Err(error.clone()), paragraph: 0 });
+        self.lead.statements.push(Statement {
+            setting: Err(error.clone()),
+            paragraph: 0,
+        });
         Err(error)
     }
 
@@ -330,18 +404,31 @@ impl<'a> File<'a> {
     }
 
     fn read_lead(&mut self, above: Above) {
-        let Syntax { starts_own, takes_numbers, .. } = &self.syntax;
+        let Syntax {
+            starts_own,
+            takes_numbers,
+            ..
+        } = &self.syntax;
         let (lines, alphabet) = (&mut self.lines, &mut self.alphabet);
-        self.lead =
-            LeadReader { lines, alphabet, starts_own, above, takes_numbers: *takes_numbers, lead: Lead::default() }
-                .read();
+        self.lead = LeadReader {
+            lines,
+            alphabet,
+            starts_own,
+            above,
+            takes_numbers: *takes_numbers,
+            lead: Lead::default(),
+        }
+        .read();
     }
 
     /// Gives the puzzle that is being read what is left of the lead's statements. Sokoban collections have notes of
     /// every kind, and no settings, so among those a note that is not understood is skipped.
     fn take_statements(&mut self, is_xsb: bool) {
         for statement in std::mem::take(&mut self.lead.statements) {
-            match statement.setting.and_then(|stated| self.settings.add(stated)) {
+            match statement
+                .setting
+                .and_then(|stated| self.settings.add(stated))
+            {
                 Err(error) if !is_xsb => self.note_fault(error),
                 _ => {}
             }
@@ -354,20 +441,33 @@ impl<'a> File<'a> {
         let blanks = self.lead.gap.blanks();
         let mut for_next = Vec::new();
         for statement in std::mem::take(&mut self.lead.statements) {
-            let (touches_above, touches_below) = (statement.paragraph == 0, statement.paragraph == blanks);
-            let stands_below = statement.setting.as_ref().is_ok_and(|stated| stated.key.stands_below());
-            if !self.goes_on() || (touches_above && !touches_below) || (stands_below && touches_above == touches_below)
+            let (touches_above, touches_below) =
+                (statement.paragraph == 0, statement.paragraph == blanks);
+            let stands_below = statement
+                .setting
+                .as_ref()
+                .is_ok_and(|stated| stated.key.stands_below());
+            if !self.goes_on()
+                || (touches_above && !touches_below)
+                || (stands_below && touches_above == touches_below)
             {
                 self.lead.statements.push(statement);
             } else if touches_below && !touches_above {
                 for_next.push(statement);
             } else {
-                let message =
-                    "this setting may be for the puzzle above or the one below: let it touch only one of them";
-                let error =
-                    statement.setting.map_or_else(|error| error, |stated| InputError::at(stated.line, 1, message));
-                self.lead.statements.push(Statement { setting: Err(error.clone()), ..statement });
-                for_next.push(Statement { setting: Err(error), ..statement });
+                let message = "this setting may be for the puzzle above or the one below: let it touch only one of them";
+                let error = statement.setting.map_or_else(
+                    |error| error,
+                    |stated| InputError::at(stated.line, 1, message),
+                );
+                self.lead.statements.push(Statement {
+                    setting: Err(error.clone()),
+                    ..statement
+                });
+                for_next.push(Statement {
+                    setting: Err(error),
+                    ..statement
+                });
             }
         }
         self.take_statements(is_xsb);
@@ -385,12 +485,19 @@ impl<'a> File<'a> {
     }
 
     /// Accounts for the lone numbers above a block. The last may be its side.
-    fn settle_headers(&mut self, headers: &[(Header, usize)], is_last_side: bool) -> Result<(), InputError> {
+    fn settle_headers(
+        &mut self,
+        headers: &[(Header, usize)],
+        is_last_side: bool,
+    ) -> Result<(), InputError> {
         for (at, &(header, line)) in headers.iter().enumerate() {
             match header {
                 Header::Size(_) => {}
                 Header::Number(_) if is_last_side && at + 1 == headers.len() => {}
-                Header::Number(number) if number == self.count + 1 && (self.count > 0 || self.case_count.is_some()) => {
+                Header::Number(number)
+                    if number == self.count + 1
+                        && (self.count > 0 || self.case_count.is_some()) =>
+                {
                     // The cases are numbered, so a first 1 did not count them.
                     self.case_count.take_if(|(cases, _)| *cases == 1);
                 }
@@ -411,7 +518,9 @@ impl<'a> File<'a> {
     fn no_puzzle(&self) -> InputError {
         match (self.lead.headers.last(), &self.lead.last_text) {
             (Some(&(header, line)), _) => self.header_alone(header, line),
-            (None, Some(line)) => line.error(1, "no puzzle: the file has only text").settled_by(Setting::Marks),
+            (None, Some(line)) => line
+                .error(1, "no puzzle: the file has only text")
+                .settled_by(Setting::Marks),
             (None, None) => InputError::at(1, 1, "no puzzle: the input is empty"),
         }
     }
@@ -424,7 +533,9 @@ impl<'a> File<'a> {
 
     fn cut_short(&self, rows: usize, found: usize, line: usize) -> InputError {
         let is_count = matches!(self.alphabet.job, Job::Dominoes | Job::Cycles | Job::Paths);
-        let message = format!("the size line says {rows} rows, but {found} follow: is the file cut short?");
-        InputError::at(line, 1, message).settled_by((is_count && found == 0).then_some(Setting::Sizes))
+        let message =
+            format!("the size line says {rows} rows, but {found} follow: is the file cut short?");
+        InputError::at(line, 1, message)
+            .settled_by((is_count && found == 0).then_some(Setting::Sizes))
     }
 }

@@ -3,7 +3,8 @@
 use super::roles::Alphabet;
 use super::settings::{Key, Stated};
 use super::words::{
-    cells, has_word, is_numeric, is_plain, is_separator, letters, lone_number, number, pair, tidy, width, words,
+    cells, has_word, is_numeric, is_plain, is_separator, letters, lone_number, number, pair, tidy,
+    width, words,
 };
 use super::{InputError, Job, Line, Lines, literal};
 
@@ -46,7 +47,15 @@ const SETTING_OR_CELLS: &str = "this line may be a setting or cells: write a set
 
 const START_WORDS: [&str; 4] = ["start", "initial", "init", "begin"];
 const GOAL_WORDS: [&str; 5] = ["goal", "target", "end", "final", "finish"];
-const BOARD_WORDS: [&str; 7] = ["state", "board", "position", "configuration", "grid", "layout", "puzzle"];
+const BOARD_WORDS: [&str; 7] = [
+    "state",
+    "board",
+    "position",
+    "configuration",
+    "grid",
+    "layout",
+    "puzzle",
+];
 
 /// A line that is part of no puzzle, whatever stands around it.
 #[derive(Debug, PartialEq)]
@@ -79,22 +88,38 @@ pub(super) enum Label {
 impl Line {
     pub fn remark(&self) -> Option<Remark> {
         // Spreadsheets save an empty row as its separators, and quote text.
-        let text = self.text.trim_matches(|ch: char| is_separator(ch) && ch != ';');
+        let text = self
+            .text
+            .trim_matches(|ch: char| is_separator(ch) && ch != ';');
         let code = self.text.trim().trim_end_matches('\\');
         if text.starts_with("```")
-            || ["\"\"\"", "'''"].iter().any(|quotes| code.ends_with(quotes) && (code == *quotes || code.contains('=')))
+            || ["\"\"\"", "'''"]
+                .iter()
+                .any(|quotes| code.ends_with(quotes) && (code == *quotes || code.contains('=')))
         {
             return Some(Remark::Fence);
         } else if text.chars().all(is_separator) {
-            return Some(if text == ";" { Remark::Comment } else { Remark::Blank });
+            return Some(if text == ";" {
+                Remark::Comment
+            } else {
+                Remark::Blank
+            });
         }
         // A spreadsheet's row begins with a semicolon if its first cell is empty.
-        let is_table_row =
-            || text.matches(';').nth(1).is_some() && !text.starts_with("; ") && words(text).all(|word| word.len() <= 2);
-        if (text.starts_with(';') && !is_table_row()) || text.starts_with("::") || text.starts_with("//") {
+        let is_table_row = || {
+            text.matches(';').nth(1).is_some()
+                && !text.starts_with("; ")
+                && words(text).all(|word| word.len() <= 2)
+        };
+        if (text.starts_with(';') && !is_table_row())
+            || text.starts_with("::")
+            || text.starts_with("//")
+        {
             return Some(Remark::Comment);
         }
-        let key = text.get(..6).filter(|key| key.eq_ignore_ascii_case("title:"))?;
+        let key = text
+            .get(..6)
+            .filter(|key| key.eq_ignore_ascii_case("title:"))?;
         Some(Remark::Title(text[key.len()..].trim().to_owned()))
     }
 
@@ -119,11 +144,16 @@ impl Line {
         let (name, rest) = self.text.split_once([':', '='])?;
         let has_colon = self.text[name.len()..].starts_with(':');
         let name = name.trim_start_matches(is_separator).trim_end();
-        let is_name =
-            name.starts_with(char::is_alphabetic) && name.chars().all(|ch| ch.is_alphabetic() || " -_".contains(ch));
+        let is_name = name.starts_with(char::is_alphabetic)
+            && name
+                .chars()
+                .all(|ch| ch.is_alphabetic() || " -_".contains(ch));
         if let Some(key) = Key::called(name) {
             return Some(match has_colon && key.takes_cells() {
-                true => self.unknown(&format!("write it as \"{} = ROW,COLUMN\", counted from 1", key.name())),
+                true => self.unknown(&format!(
+                    "write it as \"{} = ROW,COLUMN\", counted from 1",
+                    key.name()
+                )),
                 false => Label::Setting(Stated::new(key, self, rest)),
             });
         }
@@ -151,9 +181,12 @@ impl Line {
     }
 
     fn unknown(&self, advice: &str) -> Label {
-        Label::Unknown(
-            self.error(1, format!("this line is not understood: {advice}; if it is a remark, start it with \";\"")),
-        )
+        Label::Unknown(self.error(
+            1,
+            format!(
+                "this line is not understood: {advice}; if it is a remark, start it with \";\""
+            ),
+        ))
     }
 
     /// Refuses text that may be meant as a setting or as cells.
@@ -164,12 +197,16 @@ impl Line {
             .split(|ch: char| ch.is_whitespace() || ",()[]".contains(ch))
             .filter(|word| number(word).is_some())
             .count();
-        let is_key =
-            Key::called(first).is_some_and(|key| !matches!(key, Key::From | Key::To)) || text.starts_with("red car");
+        let is_key = Key::called(first).is_some_and(|key| !matches!(key, Key::From | Key::To))
+            || text.starts_with("red car");
         let has_cells = numbers > 2
-            || (numbers == 2 && (text.contains(',') || heading(first).is_some() || Key::called(first).is_some()));
+            || (numbers == 2
+                && (text.contains(',')
+                    || heading(first).is_some()
+                    || Key::called(first).is_some()));
         let has_value = text.split_once('=').is_some_and(|(name, value)| {
-            name.trim_end().ends_with(char::is_alphabetic) && value.trim_start().starts_with(char::is_alphanumeric)
+            name.trim_end().ends_with(char::is_alphabetic)
+                && value.trim_start().starts_with(char::is_alphanumeric)
         });
         if (is_key && words(&text).nth(1).is_some()) || has_cells || has_value {
             return Err(self.error(1, SETTING_OR_CELLS));
@@ -179,7 +216,12 @@ impl Line {
 
     /// Whether this line is a title or a remark, rather than a row, perhaps a mistyped one. `neighbour` is the nearest
     /// line that could be a row of the same grid, and `touches` says that no blank line parts them.
-    pub(super) fn is_text(&self, neighbour: Option<&str>, touches: bool, alphabet: &Alphabet) -> bool {
+    pub(super) fn is_text(
+        &self,
+        neighbour: Option<&str>,
+        touches: bool,
+        alphabet: &Alphabet,
+    ) -> bool {
         let text = tidy(&self.text);
         if touches && neighbour.is_some_and(|row| holds_row_like(&text, &tidy(row), alphabet)) {
             return false;
@@ -199,17 +241,26 @@ fn is_text_among_marks(text: &str, neighbour: Option<&str>, alphabet: &Alphabet)
     }
     let characters = || words(text).flat_map(letters);
     let total = characters().count();
-    let marks = characters().filter(|letter| alphabet.could_be_mark(letter)).count();
+    let marks = characters()
+        .filter(|letter| alphabet.could_be_mark(letter))
+        .count();
     let is_above_size_line = marks == 0 && neighbour.is_some_and(|row| pair(row).is_some());
     // A mistyped row is at most one cell off.
-    let fits = !is_above_size_line && neighbour.is_some_and(|row| width(&tidy(row)).abs_diff(total) <= 1);
-    let is_given = |ch: char| alphabet.given.role_of(ch.encode_utf8(&mut [0; 4])).is_some();
+    let fits =
+        !is_above_size_line && neighbour.is_some_and(|row| width(&tidy(row)).abs_diff(total) <= 1);
+    let is_given = |ch: char| {
+        alphabet
+            .given
+            .role_of(ch.encode_utf8(&mut [0; 4]))
+            .is_some()
+    };
     if !has_word(text, is_given) {
         // A label such as `A`, `1-1` or `No 5`.
         let is_label = words(text).count() <= 2 && 2 * marks <= total && !is_numeric(text);
         return is_above_size_line || (is_label && neighbour.is_some() && !fits);
     }
-    let is_sign = |letter: &&str| !letter.contains(char::is_alphabetic) && alphabet.could_be_mark(letter);
+    let is_sign =
+        |letter: &&str| !letter.contains(char::is_alphabetic) && alphabet.could_be_mark(letter);
     let is_mostly_signs = 2 * characters().filter(is_sign).count() >= total;
     let is_one_word = words(text).nth(1).is_none();
     let is_row_with_a_typo = fits && marks + 1 >= total;
@@ -244,10 +295,13 @@ fn is_text_among_names(text: &str, neighbour: Option<&str>, touches: bool) -> bo
     if is_numeric(text) || has_cell(&[".", "#"]) && (!is_language || words(text).nth(1).is_none()) {
         return false;
     }
-    let Some(row) = neighbour.map(tidy) else { return is_language };
+    let Some(row) = neighbour.map(tidy) else {
+        return is_language;
+    };
     let fits = width(text).abs_diff(width(&row)) <= 1 && pair(&row).is_none();
     let is_spaced = |text: &str| words(text).nth(1).is_some();
-    if fits && has_cell(&[".", "#", "0", "_", "-", "*", "@"]) && is_spaced(text) == is_spaced(&row) {
+    if fits && has_cell(&[".", "#", "0", "_", "-", "*", "@"]) && is_spaced(text) == is_spaced(&row)
+    {
         return false;
     } else if !touches {
         return is_language || !fits;
@@ -273,7 +327,14 @@ pub(super) fn heading(name: &str) -> Option<Heading> {
             .is_some_and(|rest| rest.is_empty() || BOARD_WORDS.contains(&rest))
     };
     let is_start = START_WORDS.iter().any(rest_is_board);
-    if is_start { Some(Heading::Start) } else { GOAL_WORDS.iter().any(rest_is_board).then_some(Heading::Goal) }
+    if is_start {
+        Some(Heading::Start)
+    } else {
+        GOAL_WORDS
+            .iter()
+            .any(rest_is_board)
+            .then_some(Heading::Goal)
+    }
 }
 
 impl Lines<'_> {
@@ -288,7 +349,9 @@ impl Lines<'_> {
     /// Whether the next line starts with a `#` that cannot be a cell: it is language, or stands with language, or
     /// stands above numbers of another width.
     pub(super) fn is_at_hash_comment(&mut self, alphabet: &Alphabet) -> Result<bool, InputError> {
-        let Some(line) = self.peek(0)?.filter(|line| line.begins_with_hash()) else { return Ok(false) };
+        let Some(line) = self.peek(0)?.filter(|line| line.begins_with_hash()) else {
+            return Ok(false);
+        };
         if alphabet.given.role_of("#").is_none() && line.is_hash_prose() {
             return Ok(true);
         }
@@ -308,7 +371,8 @@ impl Lines<'_> {
                 let slack = usize::from(alphabet.job == Job::Slide);
                 let row = tidy(&below.text);
                 let has_other_width = width(&row).abs_diff(width(&own_text)) > slack;
-                let is_no_row = alphabet.job == Job::Cave && !holds_row_like(&own_text, &row, alphabet);
+                let is_no_row =
+                    alphabet.job == Job::Cave && !holds_row_like(&own_text, &row, alphabet);
                 return Ok(has_prose || has_other_width || is_no_row);
             } else if !has_prose || below.remark().is_none() {
                 break;

@@ -10,7 +10,8 @@ use super::{InputError, Job, Line, Lines, Marks, literal};
 
 /// Whether a puzzle in a notation that only one job knows begins after that many more lines. It takes none of them.
 /// It is told the marks that are given.
-pub(crate) type OwnNotation<'a> = Box<dyn Fn(&mut Lines<'_>, usize, &Marks) -> Result<bool, InputError> + 'a>;
+pub(crate) type OwnNotation<'a> =
+    Box<dyn Fn(&mut Lines<'_>, usize, &Marks) -> Result<bool, InputError> + 'a>;
 
 /// A setting, or a line that could be one and is not understood.
 pub(super) struct Statement {
@@ -79,7 +80,9 @@ impl LeadReader<'_, '_> {
     fn step(&mut self) -> Result<Option<Next>, InputError> {
         let has_size = matches!(self.lead.headers.last(), Some((Header::Size(_), _)));
         let job = self.alphabet.job;
-        let Some(line) = self.lines.peek(0)? else { return Ok(Some(Next::End)) };
+        let Some(line) = self.lines.peek(0)? else {
+            return Ok(Some(Next::End));
+        };
         let (remark, label) = (line.remark(), line.label(job));
         let declared = literal::opening(&line.text).map(|opening| opening.declaration.to_owned());
         if let Some(Label::Heading(heading, None)) = label {
@@ -123,27 +126,44 @@ impl LeadReader<'_, '_> {
 
     /// What stands right below a puzzle of one line is meant as another, unless it is a title of several words.
     fn continues_list(&mut self) -> Result<bool, InputError> {
-        let is_title = |line: &Line| has_word(&line.text, |_| false) && line.text.trim().contains(' ');
-        let follows_own = self.above == Above::OwnNotation && self.alphabet.job != Job::Cave && !self.lead.is_parted;
+        let is_title =
+            |line: &Line| has_word(&line.text, |_| false) && line.text.trim().contains(' ');
+        let follows_own = self.above == Above::OwnNotation
+            && self.alphabet.job != Job::Cave
+            && !self.lead.is_parted;
         Ok(follows_own && !self.lines.peek(0)?.is_some_and(is_title))
     }
 
     /// Whether the next line, which is blank, could be a row of floor above the row below it.
     fn is_row_of_spaces(&mut self) -> Result<bool, InputError> {
-        let Some(blank) = self.lines.peek(0)?.filter(|line| !line.text.is_empty()).map(|line| line.text.clone()) else {
+        let Some(blank) = self
+            .lines
+            .peek(0)?
+            .filter(|line| !line.text.is_empty())
+            .map(|line| line.text.clone())
+        else {
             return Ok(false);
         };
-        let is_row = |line: &&Line| line.could_be_row(self.alphabet.job) && pair(&line.text).is_none();
-        let below = self.lines.peek(1)?.filter(is_row).filter(|line| !line.is_text(None, false, self.alphabet));
+        let is_row =
+            |line: &&Line| line.could_be_row(self.alphabet.job) && pair(&line.text).is_none();
+        let below = self
+            .lines
+            .peek(1)?
+            .filter(is_row)
+            .filter(|line| !line.is_text(None, false, self.alphabet));
         Ok(below.is_some_and(|below| self.alphabet.is_row_of_spaces(&blank, &below.text)))
     }
 
     /// A bare `#` may close a block of comments.
     fn is_hash_below_comment(&mut self) -> Result<bool, InputError> {
-        let is_bare = self.lines.peek(0)?.is_some_and(|line| line.text.trim() == "#");
+        let is_bare = self
+            .lines
+            .peek(0)?
+            .is_some_and(|line| line.text.trim() == "#");
         Ok(is_bare
             && self.lines.peek(1)?.is_some_and(|below| {
-                width(&below.text) > 2 || below.remark().is_some() && self.alphabet.job == Job::Slide
+                width(&below.text) > 2
+                    || below.remark().is_some() && self.alphabet.job == Job::Slide
             }))
     }
 
@@ -151,7 +171,9 @@ impl LeadReader<'_, '_> {
     fn begins_literal(&mut self, declaration: &str) -> Result<bool, InputError> {
         let name = declaration.split(|ch: char| !ch.is_alphanumeric() && ch != '_');
         let heading = name.filter_map(heading).next();
-        if Key::called(declaration).is_some() || (heading.is_some() && self.alphabet.job != Job::Slide) {
+        if Key::called(declaration).is_some()
+            || (heading.is_some() && self.alphabet.job != Job::Slide)
+        {
             return Ok(false);
         }
         // Without a declaration, brackets may be a job's own.
@@ -175,9 +197,14 @@ impl LeadReader<'_, '_> {
             Label::Heading(heading, cells_from) => {
                 let (name, cells) = line.text.split_at(cells_from.unwrap_or(line.text.len()));
                 self.lead.heading = Some(heading);
-                self.lines.put_back(Line { number: line.number, text: " ".repeat(name.chars().count()) + cells });
+                self.lines.put_back(Line {
+                    number: line.number,
+                    text: " ".repeat(name.chars().count()) + cells,
+                });
             }
-            Label::Remark if line.text.trim().eq_ignore_ascii_case("comment:") => self.skip_comment_block()?,
+            Label::Remark if line.text.trim().eq_ignore_ascii_case("comment:") => {
+                self.skip_comment_block()?
+            }
             Label::Remark => {}
             Label::Unknown(error) => self.state(Err(error)),
         }
@@ -185,12 +212,20 @@ impl LeadReader<'_, '_> {
     }
 
     fn state(&mut self, setting: Result<Stated, InputError>) {
-        self.lead.statements.push(Statement { setting, paragraph: self.lead.gap.blanks() });
+        self.lead.statements.push(Statement {
+            setting,
+            paragraph: self.lead.gap.blanks(),
+        });
     }
 
     /// Sokoban collections have blocks from `Comment:` to `Comment-End:`.
     fn skip_comment_block(&mut self) -> Result<(), InputError> {
-        let is_end = |line: &Line| matches!(line.text.trim().to_lowercase().as_str(), "comment-end:" | "comment_end:");
+        let is_end = |line: &Line| {
+            matches!(
+                line.text.trim().to_lowercase().as_str(),
+                "comment-end:" | "comment_end:"
+            )
+        };
         let mut length = 0;
         while let Some(line) = self.lines.peek(length)? {
             length += 1;
@@ -207,7 +242,8 @@ impl LeadReader<'_, '_> {
         let line_number = self.lines.peek(0)?.map_or(0, |line| line.number);
         if !is_among_xsb
             && let Some(header) = header(self.lines, self.alphabet)?
-            && (matches!(header, Header::Size(_)) || (self.takes_numbers && !self.stands_between_titles()?))
+            && (matches!(header, Header::Size(_))
+                || (self.takes_numbers && !self.stands_between_titles()?))
         {
             self.lead.headers.push((header, line_number));
             return Ok(true);
@@ -217,17 +253,31 @@ impl LeadReader<'_, '_> {
         if !is_among_xsb && self.lines.peek(0)?.is_some_and(is_row) {
             return Ok(false);
         }
-        let below = self.lines.content_below(1)?.filter(|(_, below)| below.could_be_row(job));
+        let below = self
+            .lines
+            .content_below(1)?
+            .filter(|(_, below)| below.could_be_row(job));
         let below = below.map(|(skip, below)| (skip == 1, below.text.clone()));
         let line = self.lines.peek(0)?.expect("the line was seen");
         let is_moves = self.alphabet.job == Job::Cave && is_lurd(&line.text);
-        let (touches, neighbour) =
-            below.as_ref().map_or((false, None), |(touches, below)| (*touches, Some(below.as_str())));
+        let (touches, neighbour) = below.as_ref().map_or((false, None), |(touches, below)| {
+            (*touches, Some(below.as_str()))
+        });
         if !(is_among_xsb || is_moves || line.is_text(neighbour, touches, self.alphabet)) {
             return Ok(false);
         }
-        self.lead.gap.add(if is_moves { Caption::Moves } else { Caption::Unmarked }, &line.text);
-        self.lead.last_text = Some(Line { number: line.number, text: line.text.clone() });
+        self.lead.gap.add(
+            if is_moves {
+                Caption::Moves
+            } else {
+                Caption::Unmarked
+            },
+            &line.text,
+        );
+        self.lead.last_text = Some(Line {
+            number: line.number,
+            text: line.text.clone(),
+        });
         if let Err(error) = line.check_text() {
             self.state(Err(error));
         }
@@ -263,7 +313,8 @@ impl LeadReader<'_, '_> {
         let is_parted = width(text) > 1 && text.contains([' ', ',']);
         let is_digits = is_numeric(text) && (lone_number(text).is_some() || is_parted);
         let has_ends = text.contains('2') && text.contains('3');
-        let is_cave = is_digits && self.alphabet.has_only_marks(text) && has_ends && width(text) > 4;
+        let is_cave =
+            is_digits && self.alphabet.has_only_marks(text) && has_ends && width(text) > 4;
         Ok(!is_size && !is_cave && (is_above_level || skip.is_none() || !is_digits))
     }
 }
@@ -274,5 +325,8 @@ fn is_lurd(text: &str) -> bool {
     let steps = text.chars().filter(|&ch| is_step(ch)).count();
     // One letter among digits is a slip in a row.
     (steps > 1 || text.trim().len() == steps && steps > 0)
-        && text.trim().chars().all(|ch| is_step(ch) || ch.is_ascii_digit() || "()*".contains(ch))
+        && text
+            .trim()
+            .chars()
+            .all(|ch| is_step(ch) || ch.is_ascii_digit() || "()*".contains(ch))
 }

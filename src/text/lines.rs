@@ -14,7 +14,8 @@ const MOST_IDLE_BYTES: usize = 16 << 20;
 /// Large enough that a long file takes few system calls, and small enough to stay in the cache.
 const BUFFER_BYTES: usize = 1 << 15;
 
-const NUL_BYTE: &str = "a NUL byte: this is no text, or UTF-16 without a byte order mark; save it as UTF-8";
+const NUL_BYTE: &str =
+    "a NUL byte: this is no text, or UTF-16 without a byte order mark; save it as UTF-8";
 
 pub(crate) struct Line {
     /// Counted from 1.
@@ -116,7 +117,10 @@ impl<'a> Lines<'a> {
         if text.starts_with(['\u{feff}', '\u{1a}']) {
             text.remove(0);
         }
-        Ok(Some(Line { number: self.count, text }))
+        Ok(Some(Line {
+            number: self.count,
+            text,
+        }))
     }
 
     /// Says whether the line has an ending.
@@ -126,7 +130,10 @@ impl<'a> Lines<'a> {
             let end = memchr::memchr3(b'\n', b'\r', 0, chunk);
             let length = end.unwrap_or(chunk.len());
             if bytes.len() + length > self.longest {
-                let message = format!("the line is longer than the limit of {} bytes", self.longest);
+                let message = format!(
+                    "the line is longer than the limit of {} bytes",
+                    self.longest
+                );
                 return Err(self.error(self.longest + 1, &message));
             }
             bytes.extend_from_slice(&chunk[..length]);

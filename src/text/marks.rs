@@ -23,15 +23,29 @@ pub(crate) enum Role {
 }
 
 impl Role {
-    const ALL: [Self; 7] = [Self::Wall, Self::Floor, Self::Start, Self::Target, Self::Rock, Self::Empty, Self::Single];
+    const ALL: [Self; 7] = [
+        Self::Wall,
+        Self::Floor,
+        Self::Start,
+        Self::Target,
+        Self::Rock,
+        Self::Empty,
+        Self::Single,
+    ];
 
     pub fn name(self) -> &'static str {
-        ["wall", "floor", "start", "target", "rock", "empty", "single"][self as usize]
+        [
+            "wall", "floor", "start", "target", "rock", "empty", "single",
+        ][self as usize]
     }
 
     /// The text that gives this role to `mark`, such as `wall=X`.
     pub fn given_to(self, mark: &str) -> String {
-        format!("{}={}", self.name(), if mark == SPACE { "space" } else { mark })
+        format!(
+            "{}={}",
+            self.name(),
+            if mark == SPACE { "space" } else { mark }
+        )
     }
 }
 
@@ -71,7 +85,9 @@ impl Marks {
     }
 
     pub(crate) fn role_of(&self, mark: &str) -> Option<Role> {
-        self.iter().find(|&(_, given)| given == mark).map(|(role, _)| role)
+        self.iter()
+            .find(|&(_, given)| given == mark)
+            .map(|(role, _)| role)
     }
 
     pub(crate) fn names(&self, role: Role) -> bool {
@@ -80,7 +96,10 @@ impl Marks {
 
     /// These marks, and those of `others` to which they give no role.
     pub(crate) fn over(&self, others: &Self) -> Self {
-        let kept = others.0.iter().filter(|(_, mark)| self.role_of(mark).is_none());
+        let kept = others
+            .0
+            .iter()
+            .filter(|(_, mark)| self.role_of(mark).is_none());
         Self(self.0.iter().chain(kept).cloned().collect())
     }
 
@@ -91,7 +110,10 @@ impl Marks {
             Some(FreeDigit::Zero) => ("0", "1"),
             Some(FreeDigit::One) => ("1", "0"),
         };
-        self.over(&Self(vec![(Role::Floor, floor.into()), (Role::Wall, wall.into())]))
+        self.over(&Self(vec![
+            (Role::Floor, floor.into()),
+            (Role::Wall, wall.into()),
+        ]))
     }
 
     /// Refuses a role that is none of a job's `roles`.
@@ -99,7 +121,11 @@ impl Marks {
         match self.iter().find(|(role, _)| !roles.contains(role)) {
             None => Ok(()),
             Some((role, _)) => {
-                let message = format!("this job has no role called {}: its roles are {}", role.name(), list(roles));
+                let message = format!(
+                    "this job has no role called {}: its roles are {}",
+                    role.name(),
+                    list(roles)
+                );
                 Err(InputError::new(message))
             }
         }
@@ -107,7 +133,11 @@ impl Marks {
 }
 
 fn list(roles: &[Role]) -> String {
-    roles.iter().map(|role| role.name()).collect::<Vec<_>>().join(", ")
+    roles
+        .iter()
+        .map(|role| role.name())
+        .collect::<Vec<_>>()
+        .join(", ")
 }
 
 impl FromStr for Marks {
@@ -117,10 +147,14 @@ impl FromStr for Marks {
         let mut marks = Self::default();
         for pair in text.split(',').filter(|_| !text.is_empty()) {
             let (name, mark) = pair.split_once('=').unwrap_or((pair, ""));
-            let role = Role::ALL.into_iter().find(|role| role.name().eq_ignore_ascii_case(name.trim()));
+            let role = Role::ALL
+                .into_iter()
+                .find(|role| role.name().eq_ignore_ascii_case(name.trim()));
             let (Some(role), false) = (role, mark.is_empty()) else {
                 let roles = list(&Role::ALL);
-                return Err(InputError::new(format!("expected ROLE=MARK, such as wall=X, with a role from {roles}")));
+                return Err(InputError::new(format!(
+                    "expected ROLE=MARK, such as wall=X, with a role from {roles}"
+                )));
             };
             let mark = match mark.trim() {
                 "" | "space" => SPACE,
@@ -129,7 +163,11 @@ impl FromStr for Marks {
             match marks.role_of(mark) {
                 None => marks.0.push((role, mark.into())),
                 Some(earlier) if earlier == role => {}
-                Some(_) => return Err(InputError::new(format!("the mark {mark:?} is given two roles"))),
+                Some(_) => {
+                    return Err(InputError::new(format!(
+                        "the mark {mark:?} is given two roles"
+                    )));
+                }
             }
         }
         Ok(marks)
@@ -138,7 +176,10 @@ impl FromStr for Marks {
 
 impl fmt::Display for Marks {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let pairs: Vec<String> = self.iter().map(|(role, mark)| role.given_to(mark)).collect();
+        let pairs: Vec<String> = self
+            .iter()
+            .map(|(role, mark)| role.given_to(mark))
+            .collect();
         f.write_str(&pairs.join(","))
     }
 }

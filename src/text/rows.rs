@@ -31,7 +31,11 @@ enum InBlock {
     End,
 }
 
-pub(super) fn read(lines: &mut Lines<'_>, alphabet: &Alphabet, bounds: Bounds) -> Result<Block, InputError> {
+pub(super) fn read(
+    lines: &mut Lines<'_>,
+    alphabet: &Alphabet,
+    bounds: Bounds,
+) -> Result<Block, InputError> {
     let mut block = Block::new(Form::Lines);
     let mut last: Option<Line> = None;
     let mut first_width = 0;
@@ -39,12 +43,16 @@ pub(super) fn read(lines: &mut Lines<'_>, alphabet: &Alphabet, bounds: Bounds) -
     while bounds.size.is_none_or(|(rows, _)| block.len() < rows) {
         if bounds.side == Some(block.len()) {
             let is_square_of_blocks = alphabet.job == Job::Slide && first_width == block.len();
-            if is_square_of_blocks || header(lines, alphabet)?.is_some() || is_at_closing(lines, true)? {
+            if is_square_of_blocks
+                || header(lines, alphabet)?.is_some()
+                || is_at_closing(lines, true)?
+            {
                 break;
             }
         }
         // Among sliding blocks, a heading or a title may look like a row.
-        let is_taken = alphabet.job != Job::Slide && lines.peek(0)?.is_some_and(|line| block.push_if_alike(line));
+        let is_taken = alphabet.job != Job::Slide
+            && lines.peek(0)?.is_some_and(|line| block.push_if_alike(line));
         let kind = match &last {
             Some(last) if !is_taken => next_kind(lines, alphabet, bounds.size, &block, last)?,
             _ => InBlock::Row,
@@ -65,7 +73,9 @@ pub(super) fn read(lines: &mut Lines<'_>, alphabet: &Alphabet, bounds: Bounds) -
         if block.len() == 1 {
             first_width = block.rows().map(width).sum();
         }
-        block.check_growth(first_width, bounds.most_cells).map_err(|cause| lines.abandon(line.error(1, cause)))?;
+        block
+            .check_growth(first_width, bounds.most_cells)
+            .map_err(|cause| lines.abandon(line.error(1, cause)))?;
         if bounds.is_one_line {
             break;
         }
@@ -88,7 +98,9 @@ fn next_kind(
     block: &Block,
     last: &Line,
 ) -> Result<InBlock, InputError> {
-    let Some(line) = lines.peek(0)? else { return Ok(InBlock::End) };
+    let Some(line) = lines.peek(0)? else {
+        return Ok(InBlock::End);
+    };
     if line.text.is_empty() && size.is_none() {
         return Ok(InBlock::End);
     }
@@ -96,7 +108,9 @@ fn next_kind(
         return Ok(InBlock::End);
     }
     match line.remark() {
-        Some(Remark::Blank) if alphabet.is_row_of_spaces(&line.text, &last.text) && !block.has(b'.') => {
+        Some(Remark::Blank)
+            if alphabet.is_row_of_spaces(&line.text, &last.text) && !block.has(b'.') =>
+        {
             return Ok(InBlock::Row);
         }
         Some(Remark::Blank) if size.is_some() => return Ok(InBlock::Skipped),
@@ -112,14 +126,22 @@ fn next_kind(
         return Ok(InBlock::Row);
     }
     let has_other_width = width(&row) != width(&last_row);
-    let has_other_look = has_other_width || line.text.trim_end().ends_with(':') || line.text.trim().contains(' ');
-    let is_text = has_other_look && has_word(&line.text, |_| false) && line.is_text(Some(&last.text), true, alphabet);
+    let has_other_look =
+        has_other_width || line.text.trim_end().ends_with(':') || line.text.trim().contains(' ');
+    let is_text = has_other_look
+        && has_word(&line.text, |_| false)
+        && line.is_text(Some(&last.text), true, alphabet);
     if lines.is_at_hash_comment(alphabet)? {
         return Ok(InBlock::Skipped);
     }
     // Below rows of three numbers, `0 0` may be a row that lacks one.
     let could_close = has_other_width && words(&last_row).count() != 3;
     let closes = could_close && is_at_closing(lines, false)?;
-    let is_next_size = has_other_width && size.is_some_and(|(_, cols)| is_at_size_line(lines, cols));
-    Ok(if is_text || closes || is_next_size { InBlock::End } else { InBlock::Row })
+    let is_next_size =
+        has_other_width && size.is_some_and(|(_, cols)| is_at_size_line(lines, cols));
+    Ok(if is_text || closes || is_next_size {
+        InBlock::End
+    } else {
+        InBlock::Row
+    })
 }

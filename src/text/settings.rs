@@ -4,33 +4,10 @@ use std::fmt::Display;
 use std::str::FromStr;
 
 use super::words::placed_words;
-use super::{InputError, Line};
+use super::{InputError, Job, Line};
 use crate::Cell;
 
-/// What a puzzle is for.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "lowercase"))]
-pub enum Job {
-    Cave,
-    Route,
-    Slide,
-    #[default]
-    Dominoes,
-    Cycles,
-    Paths,
-}
-
 impl Job {
-    pub const ALL: [Self; 6] = [Self::Cave, Self::Route, Self::Slide, Self::Dominoes, Self::Cycles, Self::Paths];
-
-    pub fn name(self) -> &'static str {
-        ["cave", "route", "slide", "dominoes", "cycles", "paths"][self as usize]
-    }
-
-    pub fn called(name: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|job| job.name().eq_ignore_ascii_case(name))
-    }
-
     /// What its files may set, besides the job and the marks.
     fn keys(self) -> &'static [Key] {
         match self {
@@ -46,7 +23,11 @@ impl Job {
 
 /// The name of a setting.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "snake_case")
+)]
 pub enum Key {
     Job,
     Marks,
@@ -83,7 +64,9 @@ impl Key {
     pub fn called(name: &str) -> Option<Self> {
         let other_names = [("gate", Self::Gates), ("modulus", Self::Mod)];
         let mut names = Self::NAMES.into_iter().chain(other_names);
-        names.find(|(known, _)| known.eq_ignore_ascii_case(name.trim())).map(|(_, key)| key)
+        names
+            .find(|(known, _)| known.eq_ignore_ascii_case(name.trim()))
+            .map(|(_, key)| key)
     }
 
     /// Whether its value is cells. Others count those from 0 or put the column first, so only `=` says that they are ours.
@@ -115,7 +98,12 @@ impl Stated {
         // A comment may follow, or a spreadsheet's empty cells.
         let value = value.split(';').next().unwrap_or_default();
         let value = value.trim_end_matches(|ch: char| ch.is_whitespace() || ch == ',' || ch == '"');
-        Self { key, value: value.into(), line: line.number, column }
+        Self {
+            key,
+            value: value.into(),
+            line: line.number,
+            column,
+        }
     }
 
     pub fn error(&self, message: impl Into<String>) -> InputError {
@@ -123,25 +111,44 @@ impl Stated {
     }
 
     pub fn error_at(&self, column: usize, message: impl Into<String>) -> InputError {
-        if self.line == 0 { InputError::new(message) } else { InputError::at(self.line, column, message) }
+        if self.line == 0 {
+            InputError::new(message)
+        } else {
+            InputError::at(self.line, column, message)
+        }
     }
 
     /// Its cells, each with its column in the line.
     pub fn cells(&self) -> Result<Vec<(usize, Cell)>, InputError> {
         let refuse = |offset: usize| {
-            let message = format!("expected {} as row,column and counted from 1, such as 6,2", self.key.name());
+            let message = format!(
+                "expected {} as row,column and counted from 1, such as 6,2",
+                self.key.name()
+            );
             self.error_at(self.column + offset - 1, message)
         };
         let number = |&(offset, word): &(usize, &str)| {
-            word.parse::<usize>().ok().and_then(|number| number.checked_sub(1)).ok_or_else(|| refuse(offset))
+            word.parse::<usize>()
+                .ok()
+                .and_then(|number| number.checked_sub(1))
+                .ok_or_else(|| refuse(offset))
         };
         let words: Vec<_> = placed_words(&self.value, ",\"").collect();
         let mut cells = Vec::new();
         for pair in words.chunks(2) {
-            let [row, col] = pair else { return Err(refuse(pair[0].0)) };
-            cells.push((self.column + row.0 - 1, Cell::new(number(row)?, number(col)?)));
+            let [row, col] = pair else {
+                return Err(refuse(pair[0].0));
+            };
+            cells.push((
+                self.column + row.0 - 1,
+                Cell::new(number(row)?, number(col)?),
+            ));
         }
-        if cells.is_empty() { Err(refuse(1)) } else { Ok(cells) }
+        if cells.is_empty() {
+            Err(refuse(1))
+        } else {
+            Ok(cells)
+        }
     }
 }
 
@@ -151,14 +158,27 @@ pub struct Settings(Vec<Stated>);
 
 impl Settings {
     pub fn of_values<'a>(values: impl Iterator<Item = (Key, &'a str)>) -> Self {
-        Self(values.map(|(key, value)| Stated { key, value: value.trim().into(), line: 0, column: 1 }).collect())
+        Self(
+            values
+                .map(|(key, value)| Stated {
+                    key,
+                    value: value.trim().into(),
+                    line: 0,
+                    column: 1,
+                })
+                .collect(),
+        )
     }
 
     /// Gates add up. Any other setting has one value.
     pub fn add(&mut self, stated: Stated) -> Result<(), InputError> {
         match self.find(stated.key) {
             Some(earlier) if stated.key != Key::Gates && earlier.value != stated.value => {
-                Err(stated.error(format!("{} is already set, in line {}", stated.key.name(), earlier.line)))
+                Err(stated.error(format!(
+                    "{} is already set, in line {}",
+                    stated.key.name(),
+                    earlier.line
+                )))
             }
             _ => {
                 self.0.push(stated);
@@ -169,7 +189,12 @@ impl Settings {
 
     /// Adds those of the whole file's settings that the puzzle does not make itself.
     pub fn inherit(&mut self, file: &Self) {
-        let lacking: Vec<Stated> = file.0.iter().filter(|stated| self.find(stated.key).is_none()).cloned().collect();
+        let lacking: Vec<Stated> = file
+            .0
+            .iter()
+            .filter(|stated| self.find(stated.key).is_none())
+            .cloned()
+            .collect();
         self.0.extend(lacking);
     }
 
@@ -182,14 +207,20 @@ impl Settings {
     }
 
     pub fn get<T: FromStr<Err: Display>>(&self, key: Key) -> Result<Option<T>, InputError> {
-        let parse =
-            |stated: &Stated| stated.value.parse().map_err(|cause| stated.error(format!("{}: {cause}", key.name())));
+        let parse = |stated: &Stated| {
+            stated
+                .value
+                .parse()
+                .map_err(|cause| stated.error(format!("{}: {cause}", key.name())))
+        };
         self.find(key).map(parse).transpose()
     }
 
     /// Whether a setting is `yes`.
     pub fn is_on(&self, key: Key) -> Result<bool, InputError> {
-        let Some(stated) = self.find(key) else { return Ok(false) };
+        let Some(stated) = self.find(key) else {
+            return Ok(false);
+        };
         match stated.value.to_lowercase().as_str() {
             "yes" | "true" => Ok(true),
             "no" | "false" => Ok(false),
@@ -205,13 +236,22 @@ impl Settings {
     ) -> Result<[Option<Cell>; 2], InputError> {
         let mut ends = marked;
         for (end, key) in ends.iter_mut().zip([Key::From, Key::To]) {
-            let Some(stated) = self.find(key) else { continue };
+            let Some(stated) = self.find(key) else {
+                continue;
+            };
             match stated.cells()?[..] {
                 [(_, cell)] if end.is_some_and(|marked| marked != cell) => {
-                    return Err(stated.error(format!("{}: the board marks another cell", key.name())));
+                    return Err(
+                        stated.error(format!("{}: the board marks another cell", key.name()))
+                    );
                 }
                 [(_, cell)] if is_free(cell) => *end = Some(cell),
-                _ => return Err(stated.error(format!("{}: expected one free cell of the board", key.name()))),
+                _ => {
+                    return Err(stated.error(format!(
+                        "{}: expected one free cell of the board",
+                        key.name()
+                    )));
+                }
             }
         }
         Ok(ends)
@@ -221,13 +261,22 @@ impl Settings {
     pub fn check_for(&self, jobs: &[Job]) -> Result<(), InputError> {
         for stated in &self.0 {
             let message = match (stated.key, Job::called(&stated.value)) {
-                (Key::Job, None) => "job: expected cave, route, slide, dominoes, cycles or paths".into(),
+                (Key::Job, None) => {
+                    "job: expected cave, route, slide, dominoes, cycles or paths".into()
+                }
                 (Key::Job, Some(job)) if !jobs.contains(&job) => {
-                    format!("this puzzle is for the job {}: run that job, or remove this line", job.name())
+                    format!(
+                        "this puzzle is for the job {}: run that job, or remove this line",
+                        job.name()
+                    )
                 }
                 (Key::Job | Key::Marks, _) => continue,
                 (key, _) if jobs.iter().any(|job| job.keys().contains(&key)) => continue,
-                (key, _) => format!("the job {} has no setting called {}", jobs[0].name(), key.name()),
+                (key, _) => format!(
+                    "the job {} has no setting called {}",
+                    jobs[0].name(),
+                    key.name()
+                ),
             };
             return Err(stated.error_at(1, message));
         }

@@ -18,7 +18,11 @@ pub(super) struct Usage {
 
 impl Usage {
     pub fn is_lone_letter(&self) -> bool {
-        self.second.is_none() && self.mark.parse::<char>().is_ok_and(|ch| ch.is_ascii_alphabetic())
+        self.second.is_none()
+            && self
+                .mark
+                .parse::<char>()
+                .is_ok_and(|ch| ch.is_ascii_alphabetic())
     }
 }
 
@@ -39,7 +43,9 @@ impl Table {
             // The text is the table, once any line feeds are gone.
             codes = std::mem::take(&mut grid.block.text).into_bytes();
             if codes.len() > rows * cols {
-                (1..rows).for_each(|row| codes.copy_within(row * (cols + 1)..row * (cols + 1) + cols, row * cols));
+                (1..rows).for_each(|row| {
+                    codes.copy_within(row * (cols + 1)..row * (cols + 1) + cols, row * cols)
+                });
                 codes.truncate(rows * cols);
             }
         } else {
@@ -47,14 +53,19 @@ impl Table {
             for (row, cells) in grid.rows() {
                 for (column, mark) in cells {
                     let code = code_of(&mark, &mut long_marks);
-                    codes.push(
-                        code.ok_or_else(|| grid.block.error(row, column, "the grid has too many different marks"))?,
-                    );
+                    codes.push(code.ok_or_else(|| {
+                        grid.block
+                            .error(row, column, "the grid has too many different marks")
+                    })?);
                 }
             }
         }
         let usages = census(&codes, &long_marks);
-        Ok(Self { grid, codes, usages })
+        Ok(Self {
+            grid,
+            codes,
+            usages,
+        })
     }
 
     pub fn error(&self, index: usize, message: String) -> InputError {
@@ -64,33 +75,65 @@ impl Table {
 
     /// `roles` are those of the usages.
     pub fn into_sheet(mut self, roles: &[Role], job: Job) -> Result<Sheet, InputError> {
-        self.grid.block.size.map_or(Ok(()), |stated| stated.check(self.grid.size()))?;
+        self.grid
+            .block
+            .size
+            .map_or(Ok(()), |stated| stated.check(self.grid.size()))?;
         let mut ends = [None; 2];
         let mut new_codes = [0; 256];
         for (usage, &role) in self.usages.iter().zip(roles) {
             new_codes[usize::from(usage.code)] = Sheet::code(role, job);
-            let Some(end) = [Role::Start, Role::Target].iter().position(|&end| end == role) else { continue };
-            if let Some(second) = ends[end].replace(usage.first).map(|_| usage.first).or(usage.second) {
-                let names = if job == Job::Cave { ["explorer", "treasure"] } else { ["start", "target"] };
+            let Some(end) = [Role::Start, Role::Target]
+                .iter()
+                .position(|&end| end == role)
+            else {
+                continue;
+            };
+            if let Some(second) = ends[end]
+                .replace(usage.first)
+                .map(|_| usage.first)
+                .or(usage.second)
+            {
+                let names = if job == Job::Cave {
+                    ["explorer", "treasure"]
+                } else {
+                    ["start", "target"]
+                };
                 return Err(self.error(second, format!("a second {}", names[end])));
             }
         }
         // Two boards that only a comment parts would have two starts. Without a start, nothing tells one from two.
-        if let (Some(line), None, [None, None]) = (self.grid.block.inner_comment, self.grid.block.size, ends) {
-            let message =
-                "this comment may part two boards: put a blank line beside it, or a size line above one board";
+        if let (Some(line), None, [None, None]) =
+            (self.grid.block.inner_comment, self.grid.block.size, ends)
+        {
+            let message = "this comment may part two boards: put a blank line beside it, or a size line above one board";
             return Err(InputError::at(line, 1, message));
         }
         let [common, other] = common_codes(&self.usages);
-        let (for_common, for_other) = (new_codes[usize::from(common)], new_codes[usize::from(other)]);
+        let (for_common, for_other) = (
+            new_codes[usize::from(common)],
+            new_codes[usize::from(other)],
+        );
         for run in self.codes.chunks_mut(RUN) {
             if has_only(run, [common, other]) {
-                run.iter_mut().for_each(|code| *code = if *code == common { for_common } else { for_other });
+                run.iter_mut().for_each(|code| {
+                    *code = if *code == common {
+                        for_common
+                    } else {
+                        for_other
+                    }
+                });
             } else {
-                run.iter_mut().for_each(|code| *code = new_codes[usize::from(*code)]);
+                run.iter_mut()
+                    .for_each(|code| *code = new_codes[usize::from(*code)]);
             }
         }
-        Ok(Sheet { cols: self.grid.size().1, cells: self.codes, ends, line: self.grid.block.place(0, 1).0 })
+        Ok(Sheet {
+            cols: self.grid.size().1,
+            cells: self.codes,
+            ends,
+            line: self.grid.block.place(0, 1).0,
+        })
     }
 }
 
@@ -98,20 +141,28 @@ fn code_of(mark: &str, long_marks: &mut Vec<String>) -> Option<u8> {
     if let [ascii] = mark.as_bytes() {
         return Some(*ascii);
     }
-    let at = long_marks.iter().position(|known| known == mark).unwrap_or_else(|| {
-        long_marks.push(mark.into());
-        long_marks.len() - 1
-    });
+    let at = long_marks
+        .iter()
+        .position(|known| known == mark)
+        .unwrap_or_else(|| {
+            long_marks.push(mark.into());
+            long_marks.len() - 1
+        });
     u8::try_from(128 + at).ok()
 }
 
 fn has_only(run: &[u8], [first, second]: [u8; 2]) -> bool {
-    run.iter().fold(true, |has_only, &code| has_only & ((code == first) | (code == second)))
+    run.iter().fold(true, |has_only, &code| {
+        has_only & ((code == first) | (code == second))
+    })
 }
 
 /// The first two marks that stand more than once. No mark has the code 0, which fills in for a missing one.
 fn common_codes(usages: &[Usage]) -> [u8; 2] {
-    let mut repeated = usages.iter().filter(|usage| usage.second.is_some()).map(|usage| usage.code);
+    let mut repeated = usages
+        .iter()
+        .filter(|usage| usage.second.is_some())
+        .map(|usage| usage.code);
     [repeated.next().unwrap_or(0), repeated.next().unwrap_or(0)]
 }
 
@@ -130,9 +181,16 @@ fn census(codes: &[u8], long_marks: &[String]) -> Vec<Usage> {
                 usage.second = Some(index);
                 is_repeated[usize::from(code)] = true;
             } else {
-                let long_mark = usize::from(code).checked_sub(128).map(|at| long_marks[at].clone());
+                let long_mark = usize::from(code)
+                    .checked_sub(128)
+                    .map(|at| long_marks[at].clone());
                 let mark = long_mark.unwrap_or_else(|| char::from(code).into());
-                usages.push(Usage { mark, code, first: index, second: None });
+                usages.push(Usage {
+                    mark,
+                    code,
+                    first: index,
+                    second: None,
+                });
             }
         }
         common = common_codes(&usages);
@@ -175,10 +233,19 @@ impl Sheet {
         for (line, row) in (1..).zip(rows) {
             let row = row.as_ref();
             if row.len() != cols {
-                return Err(InputError::at(line, row.len().min(cols) + 1, uneven_row(row.len(), cols, false)));
+                return Err(InputError::at(
+                    line,
+                    row.len().min(cols) + 1,
+                    uneven_row(row.len(), cols, false),
+                ));
             }
             cells.extend(row.iter().map(|&is_free| u8::from(is_free)));
         }
-        Ok(Self { cols, cells, ends: [None; 2], line: 1 })
+        Ok(Self {
+            cols,
+            cells,
+            ends: [None; 2],
+            line: 1,
+        })
     }
 }

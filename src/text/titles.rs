@@ -53,7 +53,10 @@ impl Candidates {
             Habit::Above => self.marked_above.or(self.doubtful_above),
             Habit::Below => self.doubtful_below.or(self.marked_above),
         };
-        self.below.or(above).or(self.unmarked_above).filter(|title| !title.is_empty())
+        self.below
+            .or(above)
+            .or(self.unmarked_above)
+            .filter(|title| !title.is_empty())
     }
 }
 
@@ -76,19 +79,34 @@ impl Gap {
     }
 
     pub fn add(&mut self, caption: Caption, words: &str) {
-        let words =
-            words.trim_matches(|ch: char| ch.is_whitespace() || (caption != Caption::Marked && ",;\"".contains(ch)));
-        self.texts.push(Text { words: words.to_owned(), caption, paragraph: self.blanks });
+        let words = words.trim_matches(|ch: char| {
+            ch.is_whitespace() || (caption != Caption::Marked && ",;\"".contains(ch))
+        });
+        self.texts.push(Text {
+            words: words.to_owned(),
+            caption,
+            paragraph: self.blanks,
+        });
     }
 
     fn marked(&self) -> impl DoubleEndedIterator<Item = &Text> {
-        self.texts.iter().filter(|text| text.caption == Caption::Marked)
+        self.texts
+            .iter()
+            .filter(|text| text.caption == Caption::Marked)
     }
 
     /// The last line, if that is an unmarked title. A solution's moves are none, nor is the heading above them.
     fn unmarked(&self) -> Option<&Text> {
-        let last = self.texts.iter().rfind(|text| text.caption != Caption::Marked)?;
-        let is_alone = self.texts.iter().filter(|text| text.paragraph == last.paragraph).count() == 1;
+        let last = self
+            .texts
+            .iter()
+            .rfind(|text| text.caption != Caption::Marked)?;
+        let is_alone = self
+            .texts
+            .iter()
+            .filter(|text| text.paragraph == last.paragraph)
+            .count()
+            == 1;
         let is_heading = is_alone && last.paragraph > 0 && last.paragraph == self.blanks;
         match last.caption {
             Caption::Moves => is_heading.then_some(last),
@@ -102,9 +120,17 @@ impl Gap {
             Some(text) if text.paragraph == self.blanks => (Some(text), None),
             other => (None, other),
         };
-        let unmarked = self.texts.iter().rfind(|text| text.caption != Caption::Marked);
+        let unmarked = self
+            .texts
+            .iter()
+            .rfind(|text| text.caption != Caption::Marked);
         let [marked_above, doubtful_above, unmarked_above] = [attached, apart, unmarked].map(words);
-        Candidates { marked_above, doubtful_above, unmarked_above, ..Candidates::default() }
+        Candidates {
+            marked_above,
+            doubtful_above,
+            unmarked_above,
+            ..Candidates::default()
+        }
     }
 
     /// Drops what this gap, the first between two puzzles, shows to be about the whole file: a title that no other
@@ -131,11 +157,15 @@ impl Gap {
         if self.blanks == 0 && !marked.is_empty() {
             habit.take_if(|habit| *habit == Habit::Below);
         }
-        if let Some(last) = marked.pop_if(|last| last.paragraph == self.blanks && last.paragraph > 0) {
+        if let Some(last) =
+            marked.pop_if(|last| last.paragraph == self.blanks && last.paragraph > 0)
+        {
             (later.marked_above, habit) = (words(Some(last)), Some(Habit::Above));
         }
         match marked.first() {
-            Some(first) if first.paragraph == 0 && self.blanks > 0 && earlier.marked_above.is_none() => {
+            Some(first)
+                if first.paragraph == 0 && self.blanks > 0 && earlier.marked_above.is_none() =>
+            {
                 (earlier.below, habit) = (words(Some(marked.remove(0))), Some(Habit::Below));
             }
             first => earlier.doubtful_below = words(first.copied()),
@@ -143,7 +173,8 @@ impl Gap {
         later.doubtful_above = words(marked.pop());
         match self.unmarked() {
             Some(text) if text.paragraph == 0 && self.blanks > 0 => {
-                [earlier.doubtful_below, later.doubtful_above] = [words(Some(text)), words(Some(text))];
+                [earlier.doubtful_below, later.doubtful_above] =
+                    [words(Some(text)), words(Some(text))];
             }
             text => later.unmarked_above = words(text),
         }
@@ -152,9 +183,12 @@ impl Gap {
 
     /// Gives the last puzzle the title below it. Only a file that puts its titles below ends with one.
     pub(super) fn closing(&self, last: &mut Candidates, is_only_puzzle: bool) -> Option<Habit> {
-        let unmarked = self.unmarked().filter(|text| text.paragraph == 0 && !is_only_puzzle);
+        let unmarked = self
+            .unmarked()
+            .filter(|text| text.paragraph == 0 && !is_only_puzzle);
         last.doubtful_below = words(self.marked().next().or(unmarked));
-        let is_spare = last.marked_above.is_some() || (unmarked.is_some() && last.unmarked_above.is_some());
+        let is_spare =
+            last.marked_above.is_some() || (unmarked.is_some() && last.unmarked_above.is_some());
         (last.doubtful_below.is_some() && !is_spare).then_some(Habit::Below)
     }
 }

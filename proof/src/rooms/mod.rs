@@ -35,76 +35,137 @@ struct Room {
     doors: BTreeMap<Cell, BTreeSet<Cell>>,
 }
 
-pub(crate) fn check<'a>(map: &'a Map, proof: &Rooms, too_few: Pushes, meter: &'a Meter<'a>) -> Checked {
+pub(crate) fn check<'a>(
+    map: &'a Map,
+    proof: &Rooms,
+    too_few: Pushes,
+    meter: &'a Meter<'a>,
+) -> Checked {
     let plan = FloorPlan::new(map, proof, meter)?;
     let mut parts = Vec::new();
     for part in &proof.parts {
-        require(!matches!(part.argument, Argument::Rooms(_)), || "a part has rooms of its own".into())?;
+        require(!matches!(part.argument, Argument::Rooms(_)), || {
+            "a part has rooms of its own".into()
+        })?;
         parts.push((Map::new(&part.map, meter)?, need(part.needs)));
-        confirm(&parts[parts.len() - 1].0, &part.argument, need(part.needs), meter)?;
+        confirm(
+            &parts[parts.len() - 1].0,
+            &part.argument,
+            need(part.needs),
+            meter,
+        )?;
     }
     map.validate(proof.crossings.iter().map(|crossing| crossing.room), meter)?;
-    let crossings: BTreeMap<_, _> = proof.crossings.iter().map(|one| (plan.region_at(one.room), one)).collect();
+    let crossings: BTreeMap<_, _> = proof
+        .crossings
+        .iter()
+        .map(|one| (plan.region_at(one.room), one))
+        .collect();
     for room in plan.rooms()?.values() {
         // The ends by which the explorer may come in, the earliest first. `None` is the start.
         let start = plan.holds(room, map.explorer).then_some((0, None));
-        let mut ends: Vec<_> = room.doors.keys().map(|&hall| (plan.arrival(hall), Some(hall))).chain(start).collect();
+        let mut ends: Vec<_> = room
+            .doors
+            .keys()
+            .map(|&hall| (plan.arrival(hall), Some(hall)))
+            .chain(start)
+            .collect();
         ends.sort_unstable();
         meter.scope(|| match (&ends[..], crossings.get(&room.id)) {
             // With one arrival for all its ends, nobody is in the room before they may leave it.
             _ if ends.iter().all(|end| end.0 == ends[0].0) => Ok(()),
             (&[(early, from), (late, Some(to))], Some(crossing)) => {
                 let pushes = if late == NEVER { NEVER } else { late - early };
-                let part = parts.get(crossing.part as usize).filter(|&&(_, needs)| needs >= pushes);
-                let (part, _) = part.ok_or_else(|| plan.fault(room, "its part is missing, or needs too few pushes"))?;
+                let part = parts
+                    .get(crossing.part as usize)
+                    .filter(|&&(_, needs)| needs >= pushes);
+                let (part, _) = part.ok_or_else(|| {
+                    plan.fault(room, "its part is missing, or needs too few pushes")
+                })?;
                 crossing::check(&plan, room, (from, to), part, crossing)
             }
             _ => visits::try_all(&plan, room),
         })?;
     }
-    require(plan.arrival(map.explorer) == 0, || "the start's hall is reached at once".into())?;
-    require(plan.arrival(map.treasure) > too_few, || "the arrival at the treasure is too early".into())
+    require(plan.arrival(map.explorer) == 0, || {
+        "the start's hall is reached at once".into()
+    })?;
+    require(plan.arrival(map.treasure) > too_few, || {
+        "the arrival at the treasure is too early".into()
+    })
 }
 
 impl<'a> FloorPlan<'a> {
     fn new(map: &'a Map, proof: &Rooms, meter: &'a Meter<'a>) -> Checked<Self> {
         map.validate_runs(&proof.cells, meter)?;
         meter.hold(map.tiles.len() * BYTES_PER_CELL)?;
-        let (mut is_in_room, mut region) = (vec![false; map.tiles.len()], vec![Cell::MAX; map.tiles.len()]);
+        let (mut is_in_room, mut region) = (
+            vec![false; map.tiles.len()],
+            vec![Cell::MAX; map.tiles.len()],
+        );
         cells_of(&proof.cells).for_each(|cell| is_in_room[cell as usize] = true);
         for first in (0..map.tiles.len() as Cell).filter(|&cell| map.is_open(cell)) {
             let is_room = is_in_room[first as usize];
-            require(is_room || !map.starts_with_rock(first), || format!("a hall has a rock on {}", map.name(first)))?;
+            require(is_room || !map.starts_with_rock(first), || {
+                format!("a hall has a rock on {}", map.name(first))
+            })?;
             let mut stack = vec![first];
             while let Some(cell) = stack.pop() {
                 meter.work(1)?;
                 if region[cell as usize] == Cell::MAX {
                     region[cell as usize] = first;
-                    stack.extend(map.neighbours(cell).filter(|&next| is_in_room[next as usize] == is_room));
+                    stack.extend(
+                        map.neighbours(cell)
+                            .filter(|&next| is_in_room[next as usize] == is_room),
+                    );
                 }
             }
         }
         let mut arrivals = BTreeMap::new();
         for arrival in &proof.arrivals {
             map.validate([arrival.hall], meter)?;
-            let is_new = arrivals.insert(region[arrival.hall as usize], need(arrival.pushes)).is_none();
+            let is_new = arrivals
+                .insert(region[arrival.hall as usize], need(arrival.pushes))
+                .is_none();
             let is_hall = !is_in_room[arrival.hall as usize];
-            require(is_new && is_hall, || format!("{} is in no hall, or has two arrivals", map.name(arrival.hall)))?;
+            require(is_new && is_hall, || {
+                format!(
+                    "{} is in no hall, or has two arrivals",
+                    map.name(arrival.hall)
+                )
+            })?;
         }
-        Ok(Self { map, is_in_room, region, arrivals, meter })
+        Ok(Self {
+            map,
+            is_in_room,
+            region,
+            arrivals,
+            meter,
+        })
     }
 
     fn rooms(&self) -> Checked<BTreeMap<Cell, Room>> {
         let mut rooms = BTreeMap::<Cell, Room>::new();
-        for cell in (0..self.map.tiles.len() as Cell).filter(|&cell| self.is_in_room[cell as usize]) {
+        for cell in (0..self.map.tiles.len() as Cell).filter(|&cell| self.is_in_room[cell as usize])
+        {
             let id = self.region_at(cell);
-            let room = rooms.entry(id).or_insert_with(|| Room { id, ..Room::default() });
+            let room = rooms.entry(id).or_insert_with(|| Room {
+                id,
+                ..Room::default()
+            });
             room.cells.push(cell);
             self.meter.work(4)?;
-            for door in self.map.neighbours(cell).filter(|&next| !self.is_in_room[next as usize]) {
+            for door in self
+                .map
+                .neighbours(cell)
+                .filter(|&next| !self.is_in_room[next as usize])
+            {
                 // The smallest tree that may hold it.
                 self.meter.hold(64)?;
-                room.doors.entry(self.region_at(door)).or_default().insert(door);
+                room.doors
+                    .entry(self.region_at(door))
+                    .or_default()
+                    .insert(door);
             }
         }
         Ok(rooms)
@@ -120,11 +181,18 @@ impl<'a> FloorPlan<'a> {
 
     /// It is 0 for a cell of a room.
     fn arrival(&self, cell: Cell) -> Pushes {
-        self.arrivals.get(&self.region_at(cell)).copied().unwrap_or(0)
+        self.arrivals
+            .get(&self.region_at(cell))
+            .copied()
+            .unwrap_or(0)
     }
 
     fn rocks(&self, room: &Room) -> Vec<Cell> {
-        room.cells.iter().copied().filter(|&cell| self.map.starts_with_rock(cell)).collect()
+        room.cells
+            .iter()
+            .copied()
+            .filter(|&cell| self.map.starts_with_rock(cell))
+            .collect()
     }
 
     fn fault(&self, room: &Room, what: &str) -> crate::Fault {

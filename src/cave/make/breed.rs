@@ -4,12 +4,12 @@ use fastrand::Rng;
 
 use super::edits::{drawn, mutated, turned};
 use super::{Made, Recipe, Wish};
-use crate::budget::Budget;
-use crate::cave::placement::Placement;
-use crate::cave::solve::{Approach, Attempt};
-use crate::cave::why::answer;
+use crate::cave::solver::why::answer;
+use crate::cave::solver::{Approach, Attempt};
 use crate::cave::{Cave, Plan, Tile};
-use crate::climb::{Birth, PATIENCE, Rated, Rejection, Standing};
+use crate::grid::Placement;
+use crate::runtime::budget::Budget;
+use crate::runtime::hill_climbing::{Birth, PATIENCE, Rated, Rejection, Standing};
 use crate::{Cell, Limit, Verdict};
 
 /// The solver's steps that any child may take. One far harder than its parent is given up, lest it take all the time.
@@ -42,12 +42,38 @@ pub(super) struct Candidate {
 }
 
 impl Candidate {
-    pub fn solved(cave: Cave, budget: &Budget, threads: usize, most_steps: u64) -> Result<Self, Limit> {
-        let Attempt { verdict, effort, is_plainly_impossible, .. } =
-            Attempt::new(&cave, budget, Approach { most_steps, ..Approach::new(threads) });
+    pub fn solved(
+        cave: Cave,
+        budget: &Budget,
+        threads: usize,
+        most_steps: u64,
+    ) -> Result<Self, Limit> {
+        let Attempt {
+            verdict,
+            effort,
+            is_plainly_impossible,
+            ..
+        } = Attempt::new(
+            &cave,
+            budget,
+            Approach {
+                most_steps,
+                ..Approach::new(threads)
+            },
+        );
         let pushes = answer(&verdict)?;
-        let plan = if let Verdict::Solved { plan, .. } = verdict { Some(plan) } else { None };
-        Ok(Self { cave, pushes, plan, steps: effort.steps(), is_plainly_impossible })
+        let plan = if let Verdict::Solved { plan, .. } = verdict {
+            Some(plan)
+        } else {
+            None
+        };
+        Ok(Self {
+            cave,
+            pushes,
+            plan,
+            steps: effort.steps(),
+            is_plainly_impossible,
+        })
     }
 
     /// Takes the steps of its easiest orientation, or of the first one that takes fewer than `steps_to_beat`.
@@ -69,8 +95,17 @@ impl Candidate {
     /// A height of `None` is below all others.
     pub fn rated(self, standing: Standing, height: Option<i64>) -> Rated<Self> {
         // Few changes open a map that is shut so plainly.
-        let patience = if self.is_plainly_impossible { PATIENCE / 20 } else { PATIENCE };
-        Rated { puzzle: self, standing, height: height.unwrap_or(i64::MIN), patience }
+        let patience = if self.is_plainly_impossible {
+            PATIENCE / 20
+        } else {
+            PATIENCE
+        };
+        Rated {
+            puzzle: self,
+            standing,
+            height: height.unwrap_or(i64::MIN),
+            patience,
+        }
     }
 
     /// As the outcome of one generation that met its wish.
@@ -120,17 +155,25 @@ impl Recipe {
         match self.ends {
             Ends::Fixed(ends) => self.random_between(ends, rng),
             // The first four symmetries keep the size.
-            Ends::Far if rng.bool() => turned(&self.random_between(corners(self.size), rng), rng.u8(..4)),
+            Ends::Far if rng.bool() => {
+                turned(&self.random_between(corners(self.size), rng), rng.u8(..4))
+            }
             Ends::Far | Ends::Anywhere => {
                 let explorer = rng.u32(..cells);
                 let treasure = (explorer + rng.u32(1..cells)) % cells;
-                self.random_between([explorer, treasure].map(|index| Cell::at(index as usize, cols)), rng)
+                self.random_between(
+                    [explorer, treasure].map(|index| Cell::at(index as usize, cols)),
+                    rng,
+                )
             }
         }
     }
 
     /// A random map, or one much like the parent.
-    pub(super) fn offspring(&self, birth: &mut Birth<'_, Candidate>) -> Result<Candidate, Rejection> {
+    pub(super) fn offspring(
+        &self,
+        birth: &mut Birth<'_, Candidate>,
+    ) -> Result<Candidate, Rejection> {
         self.shaped_offspring(birth, std::convert::identity)
     }
 
@@ -140,8 +183,14 @@ impl Recipe {
         shape: fn(Cave) -> Cave,
     ) -> Result<Candidate, Rejection> {
         let (cave, most_steps) = match birth.parent {
-            Some(parent) => (mutated(parent.cave.clone(), &mut birth.rng), STEPS_OF_ANY_CHILD + 4 * parent.steps),
-            None => (self.random(&mut birth.rng), STEPS_OF_ANY_CHILD << birth.stale.min(30)),
+            Some(parent) => (
+                mutated(parent.cave.clone(), &mut birth.rng),
+                STEPS_OF_ANY_CHILD + 4 * parent.steps,
+            ),
+            None => (
+                self.random(&mut birth.rng),
+                STEPS_OF_ANY_CHILD << birth.stale.min(30),
+            ),
         };
         if matches!(self.ends, Ends::Fixed(ends) if ends != [cave.explorer, cave.treasure]) {
             return Err(Rejection::PassedOver);
@@ -149,7 +198,10 @@ impl Recipe {
         Ok(Candidate::solved(shape(cave), birth.budget, 1, most_steps)?)
     }
 
-    pub(super) fn child(&self, mut birth: Birth<'_, Candidate>) -> Result<Rated<Candidate>, Rejection> {
+    pub(super) fn child(
+        &self,
+        mut birth: Birth<'_, Candidate>,
+    ) -> Result<Rated<Candidate>, Rejection> {
         let mut child = self.offspring(&mut birth)?;
         if self.wish == Wish::Hardest {
             child.turn(birth.parent.map_or(0, |parent| parent.steps), birth.budget)?;
@@ -157,7 +209,9 @@ impl Recipe {
         let is_met = self.is_met(&child);
         let pushes = child.pushes.map(|pushes| pushes as i64);
         let height = match self.wish {
-            Wish::Exactly(wanted) => pushes.map(|pushes| -(wanted.min(u32::MAX.into()) as i64 - pushes).abs()),
+            Wish::Exactly(wanted) => {
+                pushes.map(|pushes| -(wanted.min(u32::MAX.into()) as i64 - pushes).abs())
+            }
             Wish::Hardest => Some(child.steps as i64),
             Wish::Impossible if is_met => Some(child.steps as i64),
             // Impossible maps lie next to those with many pushes.

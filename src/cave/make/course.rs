@@ -22,12 +22,19 @@ pub(super) struct Course {
 
 impl Course {
     pub fn of(cave: &Cave, plan: &Plan) -> Self {
-        let mut course = Self { is_used: vec![false; cave.tiles.len()], twists: 0, repeats: 0 };
-        let (mut game, mut moved, mut trodden) = (Game::new(cave), FxHashSet::default(), FxHashSet::default());
+        let mut course = Self {
+            is_used: vec![false; cave.tiles.len()],
+            twists: 0,
+            repeats: 0,
+        };
+        let (mut game, mut moved, mut trodden) =
+            (Game::new(cave), FxHashSet::default(), FxHashSet::default());
         let (mut last_push, mut has_doubled_back) = (None, false);
         trodden.insert(cave.explorer);
         for (direction, is_push) in plan.steps() {
-            let (to, landing) = game.try_step(direction).expect("the solver's plan is legal");
+            let (to, landing) = game
+                .try_step(direction)
+                .expect("the solver's plan is legal");
             if !trodden.insert(to) && !std::mem::replace(&mut has_doubled_back, true) {
                 course.twists += 1;
             }
@@ -42,20 +49,27 @@ impl Course {
             last_push = is_push.then_some(direction);
             game.step(direction).expect("it was tried");
         }
-        trodden.iter().for_each(|cell| course.is_used[cell.index(cave.cols)] = true);
+        trodden
+            .iter()
+            .for_each(|cell| course.is_used[cell.index(cave.cols)] = true);
         course
     }
 
     /// How far it is from being twisty enough for so many pushes.
     pub fn twists_missing(&self, pushes: u64) -> u64 {
         ((pushes + 2) / PUSHES_PER_TWIST).saturating_sub(self.twists)
-            + self.repeats.saturating_sub(pushes.div_ceil(PUSHES_PER_REPEAT))
+            + self
+                .repeats
+                .saturating_sub(pushes.div_ceil(PUSHES_PER_REPEAT))
     }
 
     /// The cave with walls on all else. This plan survives, and walls make no new ones, so the answer stays. Each rock that
     /// is left gets pushed, so without it there would be a cheaper plan.
     pub fn trimmed(&self, cave: &Cave) -> Cave {
         let tile = |(&tile, &is_used)| if is_used { tile } else { Tile::Wall };
-        Cave { tiles: cave.tiles.iter().zip(&self.is_used).map(tile).collect(), ..*cave }
+        Cave {
+            tiles: cave.tiles.iter().zip(&self.is_used).map(tile).collect(),
+            ..*cave
+        }
     }
 }

@@ -7,10 +7,10 @@ use super::breed::{Candidate, Ends};
 use super::course::Course;
 use super::edits::{framed, mutated_at, with_end, with_tile};
 use super::{Made, Recipe, Wish};
-use crate::budget::Budget;
-use crate::cave::planes::{self, Ground, Small};
+use crate::cave::solver::planes::{self, Ground, Small};
 use crate::cave::{Cave, Tile};
-use crate::climb::{Birth, Rated, Rejection, Standing};
+use crate::runtime::budget::Budget;
+use crate::runtime::hill_climbing::{Birth, Rated, Rejection, Standing};
 use crate::{Cell, Limit, Limits};
 
 /// The shares of walls and rocks in a draft. Among many walls a plan is sooner the only one.
@@ -41,7 +41,10 @@ const HALF_DOUBLING_OF_POSITIONS: i64 = 3;
 /// One of the cells of floor that take the most pushes to reach, as far as a short search sees.
 fn farthest_floor(cave: &Cave, rng: &mut Rng) -> Option<Cell> {
     let (open, rocks) = (Ground::<u16, 16>::new(cave), planes::rocks(cave));
-    let ground = Ground { landable: open.open, ..open };
+    let ground = Ground {
+        landable: open.open,
+        ..open
+    };
     let mut layer = vec![ground.position(rocks, planes::bit(cave.explorer))];
     let (mut seen, mut farthest) = (FxHashSet::from_iter([layer[0]]), Small::empty());
     let mut unreached = ground.open - rocks - layer[0][1];
@@ -51,12 +54,16 @@ fn farthest_floor(cave: &Cave, rng: &mut Rng) -> Option<Cell> {
             .flat_map(|position| ground.after_each_push(*position))
             .filter(|&next| seen.insert(next))
             .collect();
-        let reached = layer.iter().fold(Small::empty(), |all, [_, region]| all | *region) & unreached;
+        let reached = layer
+            .iter()
+            .fold(Small::empty(), |all, [_, region]| all | *region)
+            & unreached;
         if reached.any() {
             (farthest, unreached) = (reached, unreached - reached);
         }
     }
-    rng.choice(farthest.bits().collect::<Vec<_>>()).map(planes::cell)
+    rng.choice(farthest.bits().collect::<Vec<_>>())
+        .map(planes::cell)
 }
 
 /// Walls up the floor that has a way round it. One pass is enough: a cell that is needed stays needed among more walls.
@@ -87,47 +94,82 @@ impl Recipe {
         };
         let (walls, rocks) = DENSITIES;
         let size = self.size_within(planes::SMALL_SIDE);
-        let recipe = Self { size, wish, walls, rocks, ends: Ends::Anywhere, ..self.clone() };
+        let recipe = Self {
+            size,
+            wish,
+            walls,
+            rocks,
+            ends: Ends::Anywhere,
+            ..self.clone()
+        };
         let summit = self.climb.run(
             &limits.holding(self.known.bytes),
             |birth| recipe.draft(birth),
             |draft, budget| self.tidied(&draft.puzzle, budget),
         )?;
         let made = self.conclude(summit);
-        Ok(Made { cave: framed(&made.cave, self.size), ..made })
+        Ok(Made {
+            cave: framed(&made.cave, self.size),
+            ..made
+        })
     }
 
     /// A draft with walls on all that its one plan does not need. Walls make no new plans, so that plan stays the only one.
     fn tidied(&self, draft: &Candidate, budget: &Budget) -> Result<Made, Rejection> {
-        let (pushes, plan) = draft.pushes.zip(draft.plan.as_ref()).expect("a draft without a plan is unfit");
+        let (pushes, plan) = draft
+            .pushes
+            .zip(draft.plan.as_ref())
+            .expect("a draft without a plan is unfit");
         let mut cave = Course::of(&draft.cave, plan).trimmed(&draft.cave);
         wall_up_spare_floor(&mut cave, pushes, budget)?;
         let difficulty = Some(cave.positions_within(pushes, usize::MAX, budget)?);
-        self.if_new(Made { cave, is_stripped: true, difficulty, ..draft.clone().into_made() }, budget)
+        self.if_new(
+            Made {
+                cave,
+                is_stripped: true,
+                difficulty,
+                ..draft.clone().into_made()
+            },
+            budget,
+        )
     }
 
     /// A change next to the parent's plan, for elsewhere few change anything.
     fn sketch(&self, parent: Option<&Candidate>, rng: &mut Rng) -> Cave {
-        let Some((cave, plan)) = parent.and_then(|parent| Some((&parent.cave, parent.plan.as_ref()?))) else {
+        let Some((cave, plan)) =
+            parent.and_then(|parent| Some((&parent.cave, parent.plan.as_ref()?)))
+        else {
             return self.random(rng);
         };
         let is_used = Course::of(cave, plan).is_used;
         let used: Vec<usize> = (0..is_used.len()).filter(|&index| is_used[index]).collect();
         let cell = Cell::at(used[rng.u32(..used.len() as u32) as usize], cave.cols);
-        let child =
-            if rng.u8(..5) < 2 { self.redrawn_around(cave, cell, rng) } else { mutated_at(cave.clone(), cell, rng) };
+        let child = if rng.u8(..5) < 2 {
+            self.redrawn_around(cave, cell, rng)
+        } else {
+            mutated_at(cave.clone(), cell, rng)
+        };
         if rng.bool() {
             return child;
         }
         let start = Cell::at(rng.u32(..cave.tiles.len() as u32) as usize, cave.cols);
-        let child = if rng.bool() { with_end(child, Tile::Explorer, start) } else { child };
+        let child = if rng.bool() {
+            with_end(child, Tile::Explorer, start)
+        } else {
+            child
+        };
         let goal = farthest_floor(&child, rng).unwrap_or(child.treasure);
         with_end(child, Tile::Treasure, goal)
     }
 
     /// A child keeps its spare cells, from which later ones grow, but is rated as it would be without them.
     fn draft(&self, birth: Birth<'_, Candidate>) -> Result<Rated<Candidate>, Rejection> {
-        let Birth { parent, mut rng, budget, .. } = birth;
+        let Birth {
+            parent,
+            mut rng,
+            budget,
+            ..
+        } = birth;
         let child = Candidate::solved(self.sketch(parent, &mut rng), budget, 1, MOST_STEPS)?;
         let Some((pushes, plan)) = child.pushes.zip(child.plan.as_ref()) else {
             return Ok(child.rated(Standing::Unfit, None));
@@ -142,9 +184,19 @@ impl Recipe {
             Wish::AtLeast(wanted) => (wanted, 0),
             _ => (pushes + 2, 0),
         };
-        let (missing, doublings) = (course.twists_missing(wanted.min(MOST_STEPS)), (plans - 1u8).bits() as i64);
-        let roomy = wanted.saturating_sub(1).saturating_mul(POSITIONS_PER_PUSH).max(1);
-        let room = if self.wish == Wish::Hardest { positions } else { positions.min(roomy) };
+        let (missing, doublings) = (
+            course.twists_missing(wanted.min(MOST_STEPS)),
+            (plans - 1u8).bits() as i64,
+        );
+        let roomy = wanted
+            .saturating_sub(1)
+            .saturating_mul(POSITIONS_PER_PUSH)
+            .max(1);
+        let room = if self.wish == Wish::Hardest {
+            positions
+        } else {
+            positions.min(roomy)
+        };
         let height = PUSH * (pushes.min(wanted) as i64 - surplus as i64)
             + HALF_DOUBLING_OF_POSITIONS * i64::from(room.pow(2).ilog2())
             - TWIST * missing as i64
@@ -159,7 +211,10 @@ impl Recipe {
         } else {
             Standing::Short
         };
-        Ok(Rated { patience: PATIENCE, ..child.rated(standing, Some(height)) })
+        Ok(Rated {
+            patience: PATIENCE,
+            ..child.rated(standing, Some(height))
+        })
     }
 
     /// Makes `count` [unique](Self::unique) caves, no two of them [alike](Self::unlike), in the order of their
@@ -177,14 +232,22 @@ impl Recipe {
         let mut recipe = self.clone();
         let mut pack = Vec::new();
         for number in 0..count {
-            let pushes = most - (most - fewest).saturating_mul(count - 1 - number) / (count - 1).max(1);
-            let made = recipe.part(number, self.size, Wish::Exactly(pushes)).design(limits);
+            let pushes =
+                most - (most - fewest).saturating_mul(count - 1 - number) / (count - 1).max(1);
+            let made = recipe
+                .part(number, self.size, Wish::Exactly(pushes))
+                .design(limits);
             pack.push(recipe.admit(made, limits));
             if let Some(Err(Limit::Cancelled)) = pack.last() {
                 break;
             }
         }
-        pack.sort_by_key(|made| made.as_ref().ok().and_then(|made| made.difficulty).unwrap_or(u64::MAX));
+        pack.sort_by_key(|made| {
+            made.as_ref()
+                .ok()
+                .and_then(|made| made.difficulty)
+                .unwrap_or(u64::MAX)
+        });
         pack
     }
 }

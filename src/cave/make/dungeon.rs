@@ -3,8 +3,8 @@
 use super::breed::{Candidate, Ends};
 use super::edits::drawn;
 use super::{Made, Recipe, Wish};
-use crate::budget::Budget;
 use crate::cave::{Cave, Tile};
+use crate::runtime::budget::Budget;
 use crate::{Cell, Limit, Limits};
 
 /// The side of a room, where the map holds two of them.
@@ -19,7 +19,12 @@ impl Recipe {
         let budget = &Budget::new(limits);
         let mut recipe = self.clone();
         for _ in 0..MOST_DUNGEONS {
-            let whole = Candidate::solved(recipe.rooms(budget)?, budget, limits.thread_count(), u64::MAX)?;
+            let whole = Candidate::solved(
+                recipe.rooms(budget)?,
+                budget,
+                limits.thread_count(),
+                u64::MAX,
+            )?;
             if whole.pushes.is_some() && !self.known.contains(&whole.cave, budget)? {
                 return Ok(whole.into_made());
             }
@@ -38,9 +43,17 @@ impl Recipe {
         let (mut tiles, mut entry) = (vec![Tile::Wall; rows * cols], Cell::new(0, 0));
         for number in 0..down * across {
             let (row, turn) = (number / across, number % across);
-            let col = if row % 2 == 0 { turn } else { across - 1 - turn };
-            let place = |cell: Cell| (row * (height + 1) + cell.row) * cols + col * (width + 1) + cell.col;
-            let (any_row, any_col) = (rng.u32(1..height as u32) as usize, rng.u32(1..width as u32 - 1) as usize);
+            let col = if row % 2 == 0 {
+                turn
+            } else {
+                across - 1 - turn
+            };
+            let place =
+                |cell: Cell| (row * (height + 1) + cell.row) * cols + col * (width + 1) + cell.col;
+            let (any_row, any_col) = (
+                rng.u32(1..height as u32) as usize,
+                rng.u32(1..width as u32 - 1) as usize,
+            );
             // The exit, the door behind it, and the next room's entry. No exit lies on the side of its entry.
             let (exit, door, next_entry) = if turn + 1 == across {
                 let exit = Cell::new(height - 1, any_col);
@@ -52,19 +65,29 @@ impl Recipe {
                 let exit = Cell::new(any_row, 0);
                 (exit, place(exit) - 1, Cell::new(any_row, width - 1))
             };
-            let recipe = self.part(number as u64, (height, width), Wish::AtLeast((height * width / 12) as u64));
+            let recipe = self.part(
+                number as u64,
+                (height, width),
+                Wish::AtLeast((height * width / 12) as u64),
+            );
             // A room may well repeat an earlier map.
-            let recipe = Self { ends: Ends::Fixed([entry, exit]), known: Default::default(), ..recipe };
+            let recipe = Self {
+                ends: Ends::Fixed([entry, exit]),
+                known: Default::default(),
+                ..recipe
+            };
             let room = recipe.breed(&budget.limits.after(budget.elapsed()))?.cave;
             let is_last = number + 1 == down * across;
             for (index, &tile) in room.tiles.iter().enumerate() {
-                let is_doorstep = (tile == Tile::Explorer && number > 0) || (tile == Tile::Treasure && !is_last);
+                let is_doorstep =
+                    (tile == Tile::Explorer && number > 0) || (tile == Tile::Treasure && !is_last);
                 tiles[place(Cell::at(index, width))] = if is_doorstep { Tile::Floor } else { tile };
             }
             if !is_last {
                 (tiles[door], entry) = (Tile::Floor, next_entry);
             }
         }
-        Ok(drawn(self.size, |cell| tiles[cell.index(cols)]).expect("the first and the last room hold the ends"))
+        Ok(drawn(self.size, |cell| tiles[cell.index(cols)])
+            .expect("the first and the last room hold the ends"))
     }
 }

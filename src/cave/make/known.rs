@@ -10,10 +10,10 @@ use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
 
 use super::breed::Candidate;
 use super::edits::placed;
-use crate::budget::Budget;
-use crate::cave::placement::Placement;
 use crate::cave::rules::Game;
 use crate::cave::{Cave, Tile};
+use crate::grid::Placement;
+use crate::runtime::budget::Budget;
 use crate::{Cell, Limit};
 
 /// The cells of all the positions that one comparison may hold, which take some milliseconds to find. Caves that
@@ -52,13 +52,22 @@ enum Answer {
 fn placements(cave: &Cave) -> impl Iterator<Item = Placement> + use<> {
     let mut first = cave.explorer;
     let mut last = cave.explorer;
-    for (index, _) in cave.tiles.iter().enumerate().filter(|(_, tile)| **tile != Tile::Wall) {
+    for (index, _) in cave
+        .tiles
+        .iter()
+        .enumerate()
+        .filter(|(_, tile)| **tile != Tile::Wall)
+    {
         let cell = Cell::at(index, cave.cols);
         first = Cell::new(first.row.min(cell.row), first.col.min(cell.col));
         last = Cell::new(last.row.max(cell.row), last.col.max(cell.col));
     }
     let size = (last.row + 1 - first.row, last.col + 1 - first.col);
-    (0..Placement::SYMMETRIES).map(move |symmetry| Placement { corner: first, size, symmetry })
+    (0..Placement::SYMMETRIES).map(move |symmetry| Placement {
+        corner: first,
+        size,
+        symmetry,
+    })
 }
 
 /// A hash of what play cannot change: the size, the walls, the treasure and the number of rocks.
@@ -66,32 +75,50 @@ fn ground_hash(cave: &Cave) -> u64 {
     let mut hasher = FxHasher::default();
     cave.size().hash(&mut hasher);
     cave.treasure.hash(&mut hasher);
-    cave.tiles.iter().for_each(|&tile| (tile == Tile::Wall).hash(&mut hasher));
-    cave.tiles.iter().filter(|&&tile| tile == Tile::Rock).count().hash(&mut hasher);
+    cave.tiles
+        .iter()
+        .for_each(|&tile| (tile == Tile::Wall).hash(&mut hasher));
+    cave.tiles
+        .iter()
+        .filter(|&&tile| tile == Tile::Rock)
+        .count()
+        .hash(&mut hasher);
     hasher.finish()
 }
 
 /// The rocks of the game that lie where the goal has none. Each of them takes a push at least.
 fn misplaced_rocks(game: &Game, goal: &Cave) -> u64 {
-    let is_misplaced =
-        |index: usize| goal.tiles[index] != Tile::Rock && game.tile(Cell::at(index, goal.cols)) == Tile::Rock;
-    (0..goal.tiles.len()).filter(|&index| is_misplaced(index)).count() as u64
+    let is_misplaced = |index: usize| {
+        goal.tiles[index] != Tile::Rock && game.tile(Cell::at(index, goal.cols)) == Tile::Rock
+    };
+    (0..goal.tiles.len())
+        .filter(|&index| is_misplaced(index))
+        .count() as u64
 }
 
 /// Whether a rock lies in a square of four cells that are all rocks, walls or off the map. None of those rocks can be the
 /// first to move, so none ever does.
 fn is_frozen(cave: &Cave, rock: Cell) -> bool {
     let is_blocked = |shift| {
-        let tile = rock.shifted(shift, cave.size()).map(|cell| cave.tiles[cell.index(cave.cols)]);
+        let tile = rock
+            .shifted(shift, cave.size())
+            .map(|cell| cave.tiles[cell.index(cave.cols)]);
         matches!(tile, None | Some(Tile::Rock | Tile::Wall))
     };
     let corners = [(-1, -1), (-1, 1), (1, -1), (1, 1)];
-    corners.into_iter().any(|(down, right)| [(down, 0), (0, right), (down, right)].into_iter().all(is_blocked))
+    corners.into_iter().any(|(down, right)| {
+        [(down, 0), (0, right), (down, right)]
+            .into_iter()
+            .all(is_blocked)
+    })
 }
 
 impl Start {
     fn new(cave: Cave) -> Self {
-        Self { cave, answer: OnceLock::new() }
+        Self {
+            cave,
+            answer: OnceLock::new(),
+        }
     }
 
     fn answer(&self, budget: &Budget) -> Result<Answer, Limit> {
@@ -108,15 +135,22 @@ impl Start {
 
     /// Whether the other cave, of the same size, may be a position of this one. It says no only if that is proven.
     fn may_lead_to(&self, other: &Self, budget: &Budget) -> Result<bool, Limit> {
-        let must_move = |&index: &usize| self.cave.tiles[index] == Tile::Rock && other.cave.tiles[index] != Tile::Rock;
+        let must_move = |&index: &usize| {
+            self.cave.tiles[index] == Tile::Rock && other.cave.tiles[index] != Tile::Rock
+        };
         let rocks_to_move = (0..self.cave.tiles.len()).filter(must_move);
-        if rocks_to_move.clone().any(|index| is_frozen(&self.cave, Cell::at(index, self.cave.cols))) {
+        if rocks_to_move
+            .clone()
+            .any(|index| is_frozen(&self.cave, Cell::at(index, self.cave.cols)))
+        {
             return Ok(false);
         }
         let most_pushes = match self.answer(budget)? {
             Answer::Pushes(pushes) => pushes,
             // No play leads from an impossible cave to one that has a plan.
-            Answer::Impossible if matches!(other.answer(budget)?, Answer::Pushes(_)) => return Ok(false),
+            Answer::Impossible if matches!(other.answer(budget)?, Answer::Pushes(_)) => {
+                return Ok(false);
+            }
             Answer::Impossible | Answer::Unknown => u64::MAX,
         };
         if rocks_to_move.count() as u64 > most_pushes {
@@ -130,13 +164,16 @@ impl Start {
         let wanted = Game::new(goal).settled();
         let mut layer = vec![Game::new(&self.cave).settled()];
         let mut seen = FxHashSet::from_iter(layer.clone());
-        let mut memory = budget.empty_claim();
+        let mut memory = budget.reserve_nothing();
         if seen.contains(&wanted) {
             return Ok(true);
         }
         for pushes_left in (0..most_pushes).rev() {
             let mut next = Vec::new();
-            for game in layer.iter().filter(|game| misplaced_rocks(game, goal) <= pushes_left + 1) {
+            for game in layer
+                .iter()
+                .filter(|game| misplaced_rocks(game, goal) <= pushes_left + 1)
+            {
                 budget.check()?;
                 for after in game.after_each_push() {
                     if after == wanted || seen.len() * goal.tiles.len() > MOST_CELLS_SEARCHED {
@@ -161,7 +198,10 @@ impl Known {
         let upright = placements(cave).next().expect("there are eight");
         let start = Start::new(placed(cave, upright));
         self.bytes += start.cave.tiles.len() + size_of::<Start>();
-        self.by_ground.entry(ground_hash(&start.cave)).or_default().push(start);
+        self.by_ground
+            .entry(ground_hash(&start.cave))
+            .or_default()
+            .push(start);
     }
 
     /// Whether the cave may be the same puzzle as one of them.
@@ -171,7 +211,11 @@ impl Known {
         }
         for placement in placements(cave) {
             let new = Start::new(placed(cave, placement));
-            let alike = self.by_ground.get(&ground_hash(&new.cave)).into_iter().flatten();
+            let alike = self
+                .by_ground
+                .get(&ground_hash(&new.cave))
+                .into_iter()
+                .flatten();
             // Equal hashes may be chance.
             for old in alike.filter(|old| old.cave.size() == new.cave.size()) {
                 if old.may_lead_to(&new, budget)? || new.may_lead_to(old, budget)? {
@@ -191,13 +235,21 @@ mod tests {
     fn are_the_same(old: &str, new: &str) -> bool {
         let mut known = Known::default();
         known.insert(&old.parse().unwrap());
-        known.contains(&new.parse().unwrap(), &Budget::new(&Limits::default())).unwrap()
+        known
+            .contains(&new.parse().unwrap(), &Budget::new(&Limits::default()))
+            .unwrap()
     }
 
     #[test]
     fn turning_framing_walking_and_pushing_leave_a_cave_the_same() {
         let cave = "024000\n111131";
-        for same in [cave, "000420\n131111", "01\n21\n41\n01\n03\n01", "1111111\n1024000\n1111131", "204000\n111131"] {
+        for same in [
+            cave,
+            "000420\n131111",
+            "01\n21\n41\n01\n03\n01",
+            "1111111\n1024000\n1111131",
+            "204000\n111131",
+        ] {
             assert!(are_the_same(cave, same), "{same}");
         }
         let after_two_pushes = "000240\n111131";
@@ -221,11 +273,17 @@ mod tests {
         for _ in 0..100 {
             let mut position = crate::cave::Position::new(&start);
             for _ in 0..30 {
-                position.play(rng.choice(position.legal_moves()).unwrap()).unwrap();
+                position
+                    .play(rng.choice(position.legal_moves()).unwrap())
+                    .unwrap();
             }
             let tile = |cell| position.tile(cell).unwrap();
             let played = super::super::edits::drawn(start.size(), tile).unwrap();
-            assert_eq!(known.contains(&played, &Budget::new(&limits)), Ok(true), "{played}");
+            assert_eq!(
+                known.contains(&played, &Budget::new(&limits)),
+                Ok(true),
+                "{played}"
+            );
         }
     }
 }

@@ -14,10 +14,12 @@ pub use rival::{Challenge, Response};
 
 use std::sync::Arc;
 
-use super::Cave;
-use crate::budget::Budget;
-use crate::climb::{BROOD, Climb, Finishing, Rejection, Summit, USUAL_GENERATIONS};
+use crate::cave::Cave;
 use crate::grid::check_size;
+use crate::runtime::budget::Budget;
+use crate::runtime::hill_climbing::{
+    BROOD, Climb, Finishing, Rejection, Summit, USUAL_GENERATIONS,
+};
 use crate::{InputError, Limit, Limits};
 use breed::{Candidate, Ends};
 use known::Known;
@@ -108,9 +110,15 @@ impl Recipe {
     /// Sets the chances that a cell is a wall or a rock. Climbing towards a wish may drift from them.
     pub fn densities(self, walls: f64, rocks: f64) -> Result<Self, InputError> {
         if !(walls >= 0.0 && rocks >= 0.0 && walls + rocks <= 1.0) {
-            return Err(InputError::new("the shares of walls and rocks must be 0 or more, and at most 1 together"));
+            return Err(InputError::new(
+                "the shares of walls and rocks must be 0 or more, and at most 1 together",
+            ));
         }
-        Ok(Self { walls, rocks, ..self })
+        Ok(Self {
+            walls,
+            rocks,
+            ..self
+        })
     }
 
     /// Sets what the map should be like.
@@ -122,13 +130,22 @@ impl Recipe {
     /// Sets the seed.
     #[must_use]
     pub fn seed(self, seed: u64) -> Self {
-        Self { climb: Climb { seed, ..self.climb }, ..self }
+        Self {
+            climb: Climb { seed, ..self.climb },
+            ..self
+        }
     }
 
     /// Stops after this many generations of 16 maps. With neither this nor a time limit, it stops after 2,000.
     #[must_use]
     pub fn generations(self, count: u64) -> Self {
-        Self { climb: Climb { generations: Some(count.max(1)), ..self.climb }, ..self }
+        Self {
+            climb: Climb {
+                generations: Some(count.max(1)),
+                ..self.climb
+            },
+            ..self
+        }
     }
 
     /// Takes away the rocks that do not affect the answer.
@@ -178,7 +195,11 @@ impl Recipe {
     ///
     /// It fails if a limit is reached before any map has them. A wish for a number may be missed, as [`Made::meets_wish`] tells.
     pub fn make(&self, limits: &Limits) -> Result<Made, Limit> {
-        if self.is_unique { self.design(limits) } else { self.breed(limits) }
+        if self.is_unique {
+            self.design(limits)
+        } else {
+            self.breed(limits)
+        }
     }
 
     /// Makes a cave with no regard to [`Self::unique`].
@@ -188,10 +209,18 @@ impl Recipe {
         if self.wish == Wish::Any {
             return self.draw(&budget);
         }
-        let brood = budget.claim(self.size.0 * self.size.1 * (BROOD as usize + 2))?;
+        let brood = budget.reserve(self.size.0 * self.size.1 * (BROOD as usize + 2))?;
         // Stripping solves the map again for each rock.
-        let finishing = if self.strips { Finishing::AtDoublings } else { Finishing::AtOnce };
-        let summit = Climb { finishing, ..self.climb }.run(
+        let finishing = if self.strips {
+            Finishing::AtDoublings
+        } else {
+            Finishing::AtOnce
+        };
+        let summit = Climb {
+            finishing,
+            ..self.climb
+        }
+        .run(
             &limits.holding(brood.bytes()),
             |birth| self.child(birth),
             |child, budget| self.finish(child.puzzle.clone(), budget),
@@ -201,12 +230,22 @@ impl Recipe {
 
     /// The first random map that is new.
     fn draw(&self, budget: &Budget) -> Result<Made, Limit> {
-        let draws = self.climb.generations.unwrap_or(USUAL_GENERATIONS).saturating_mul(BROOD);
+        let draws = self
+            .climb
+            .generations
+            .unwrap_or(USUAL_GENERATIONS)
+            .saturating_mul(BROOD);
         for number in 0..draws {
             let cave = self.random_between(breed::corners(self.size), &mut self.climb.rng(number));
-            let candidate = Candidate::solved(cave, budget, budget.limits.thread_count(), u64::MAX)?;
+            let candidate =
+                Candidate::solved(cave, budget, budget.limits.thread_count(), u64::MAX)?;
             match self.finish(candidate, budget) {
-                Ok(made) => return Ok(Made { generations: 1 + number / BROOD, ..made }),
+                Ok(made) => {
+                    return Ok(Made {
+                        generations: 1 + number / BROOD,
+                        ..made
+                    });
+                }
                 Err(Rejection::PassedOver) => budget.check()?,
                 Err(Rejection::Stopped(limit)) => return Err(limit),
             }
@@ -225,13 +264,22 @@ impl Recipe {
     }
 
     fn if_new(&self, made: Made, budget: &Budget) -> Result<Made, Rejection> {
-        if self.known.contains(&made.cave, budget)? { Err(Rejection::PassedOver) } else { Ok(made) }
+        if self.known.contains(&made.cave, budget)? {
+            Err(Rejection::PassedOver)
+        } else {
+            Ok(made)
+        }
     }
 
     /// The best map of a climb, with how that climb ended.
     fn conclude(&self, summit: Summit<Made>) -> Made {
         let limit = summit.shortfall(self.is_open_ended(summit.puzzle.pushes));
-        Made { meets_wish: limit.is_none(), limit, generations: summit.generations, ..summit.puzzle }
+        Made {
+            meets_wish: limit.is_none(),
+            limit,
+            generations: summit.generations,
+            ..summit.puzzle
+        }
     }
 
     /// Whether the wish is for as much as can be had, and a map with this answer has some of it.
@@ -246,8 +294,19 @@ impl Recipe {
 
     /// A plain recipe for one of several maps, with a seed of its own.
     fn part(&self, number: u64, size: (usize, usize), wish: Wish) -> Self {
-        let climb = Climb { seed: self.climb.rng(number).u64(..), ..self.climb };
-        Self { size, wish, climb, ends: Ends::Far, strips: false, is_unique: false, ..self.clone() }
+        let climb = Climb {
+            seed: self.climb.rng(number).u64(..),
+            ..self.climb
+        };
+        Self {
+            size,
+            wish,
+            climb,
+            ends: Ends::Far,
+            strips: false,
+            is_unique: false,
+            ..self.clone()
+        }
     }
 
     /// Takes the next map of a pack or a suite, which later ones must differ from. One that was interrupted is dropped,

@@ -10,9 +10,9 @@ use super::edits::simpler;
 use super::known::Known;
 use super::suite::SMALL_TESTS;
 use super::{Made, Recipe};
-use crate::budget::Budget;
 use crate::cave::Cave;
-use crate::climb::{Birth, Climb, Rejection, Standing};
+use crate::runtime::budget::Budget;
+use crate::runtime::hill_climbing::{Birth, Climb, Rejection, Standing};
 use crate::{Limit, Limits};
 
 /// The time for all the work, if the limits give none.
@@ -60,11 +60,22 @@ impl Challenge {
     fn new(made: Made, rival: Rival<'_>, allowed: Duration) -> Self {
         let (began, response) = (Instant::now(), rival(&made.cave, allowed));
         let meets_wish = response != Response::Late && response != Response::Answer(made.pushes);
-        Self { made: Made { meets_wish, ..made }, response, elapsed: began.elapsed(), is_minimal: false }
+        Self {
+            made: Made { meets_wish, ..made },
+            response,
+            elapsed: began.elapsed(),
+            is_minimal: false,
+        }
     }
 
     /// A wrong answer stays one, for a crash on some odd small map would be another fault.
-    fn shrink(&mut self, rival: Rival<'_>, known: &Known, budget: &Budget, time: Duration) -> Result<(), Limit> {
+    fn shrink(
+        &mut self,
+        rival: Rival<'_>,
+        known: &Known,
+        budget: &Budget,
+        time: Duration,
+    ) -> Result<(), Limit> {
         // The changes are tried in a circle, since those that have just failed are the least likely to work next.
         let mut first = 0;
         'smaller: loop {
@@ -76,12 +87,17 @@ impl Challenge {
                     continue;
                 }
                 let solved = Candidate::solved(simple, budget, 1, u64::MAX)?;
-                let made = Made { generations: self.made.generations, ..solved.into_made() };
-                let allowed =
-                    (4 * self.elapsed).max(time / SMALL_TEST_SHARE).min(time.saturating_sub(budget.elapsed()));
+                let made = Made {
+                    generations: self.made.generations,
+                    ..solved.into_made()
+                };
+                let allowed = (4 * self.elapsed)
+                    .max(time / SMALL_TEST_SHARE)
+                    .min(time.saturating_sub(budget.elapsed()));
                 let trial = Self::new(made, rival, allowed);
                 if trial.made.meets_wish
-                    && std::mem::discriminant(&trial.response) == std::mem::discriminant(&self.response)
+                    && std::mem::discriminant(&trial.response)
+                        == std::mem::discriminant(&self.response)
                 {
                     (*self, first) = (trial, number);
                     continue 'smaller;
@@ -114,38 +130,57 @@ impl Recipe {
         let (budget, best) = (&Budget::new(limits), Mutex::new(None::<Challenge>));
         // Says whether the rival failed, and how long it took.
         let challenge = |made: Made, allowed: Duration| {
-            let (trial, mut best) =
-                (Challenge::new(made, &rival, allowed), best.lock().unwrap_or_else(PoisonError::into_inner));
+            let (trial, mut best) = (
+                Challenge::new(made, &rival, allowed),
+                best.lock().unwrap_or_else(PoisonError::into_inner),
+            );
             let rank = |challenge: &Challenge| (challenge.made.meets_wish, challenge.elapsed);
             let (has_failed, elapsed) = rank(&trial);
-            if best.as_ref().is_none_or(|best| rank(best) < (has_failed, elapsed)) {
+            if best
+                .as_ref()
+                .is_none_or(|best| rank(best) < (has_failed, elapsed))
+            {
                 *best = Some(trial);
             }
             (has_failed, elapsed)
         };
         let share = time / SMALL_TEST_SHARE;
-        let tests =
-            (0..).zip(SMALL_TESTS.iter().cycle()).take_while(|_| budget.elapsed() < time / 2 && budget.check().is_ok());
+        let tests = (0..)
+            .zip(SMALL_TESTS.iter().cycle())
+            .take_while(|_| budget.elapsed() < time / 2 && budget.check().is_ok());
         let tests = tests.skip(usize::from(self.knows_smallest_map(limits)));
-        let mut small_maps =
-            tests.filter_map(|(number, &(_, test))| self.test(number, test, &limits.clone().time(share)).ok());
+        let mut small_maps = tests.filter_map(|(number, &(_, test))| {
+            self.test(number, test, &limits.clone().time(share)).ok()
+        });
         let mut search_limit = None;
         if !small_maps.any(|made| challenge(made, share).0) {
-            let climbing = limits.after(time / SHRINKING_SHARE + budget.elapsed()).threads(1);
+            let climbing = limits
+                .after(time / SHRINKING_SHARE + budget.elapsed())
+                .threads(1);
             let child = |mut birth: Birth<'_, Candidate>| {
                 birth.budget.check()?;
                 let child = self.offspring(&mut birth)?;
                 let made = self.if_new(child.clone().into_made(), birth.budget)?;
                 let (has_failed, elapsed) = challenge(made, time.saturating_sub(budget.elapsed()));
-                let standing = if has_failed { Standing::Ideal } else { Standing::Short };
+                let standing = if has_failed {
+                    Standing::Ideal
+                } else {
+                    Standing::Short
+                };
                 Ok::<_, Rejection>(child.rated(standing, Some(elapsed.as_micros() as i64)))
             };
             // The best challenge is kept above, so there is nothing to finish.
-            let summit = Climb { generations: None, ..self.climb }.run(&climbing, child, |_, _| Ok(()));
+            let summit = Climb {
+                generations: None,
+                ..self.climb
+            }
+            .run(&climbing, child, |_, _| Ok(()));
             search_limit = summit.map_or_else(Some, |summit| summit.limit);
         }
         let Some(mut best) = best.into_inner().unwrap_or_else(PoisonError::into_inner) else {
-            return Err(search_limit.expect("only a limit ends the search before the rival has had a map"));
+            return Err(
+                search_limit.expect("only a limit ends the search before the rival has had a map")
+            );
         };
         if best.made.meets_wish {
             best.made.limit = best.shrink(&rival, &self.known, budget, time).err();

@@ -4,8 +4,8 @@ use std::ops::RangeInclusive;
 
 use super::shortcuts::Shortcut;
 use super::{Made, Recipe, Wish};
-use crate::budget::Budget;
-use crate::climb::Climb;
+use crate::runtime::budget::Budget;
+use crate::runtime::hill_climbing::Climb;
 use crate::{InputError, Limit, Limits};
 
 /// The smallest holds four rooms, and the largest takes some seconds.
@@ -58,7 +58,10 @@ const LARGE_TESTS: [(&str, Test); 9] = [
     ("many-pushes", Test::Bred(10, Wish::MostPushes, 100)),
     ("impossible", Test::Wished((6, 6), Wish::Impossible)),
     ("impossible", Test::Wished((10, 10), Wish::Impossible)),
-    ("impossible", Test::Wished((BRED_SIDE, BRED_SIDE), Wish::Impossible)),
+    (
+        "impossible",
+        Test::Wished((BRED_SIDE, BRED_SIDE), Wish::Impossible),
+    ),
     ("dungeon", Test::Dungeon),
     ("dungeon", Test::Dungeon),
     ("hard", Test::Bred(12, Wish::Hardest, 12)),
@@ -74,16 +77,26 @@ impl Recipe {
     pub fn suite<'a>(
         &'a self,
         limits: &'a Limits,
-    ) -> Result<impl ExactSizeIterator<Item = (&'static str, Result<Made, Limit>)> + 'a, InputError> {
+    ) -> Result<impl ExactSizeIterator<Item = (&'static str, Result<Made, Limit>)> + 'a, InputError>
+    {
         if !SIDES.contains(&self.size.0) || !SIDES.contains(&self.size.1) {
-            return Err(InputError::new(format!("each side of a suite is from {} to {}", SIDES.start(), SIDES.end())));
+            return Err(InputError::new(format!(
+                "each side of a suite is from {} to {}",
+                SIDES.start(),
+                SIDES.end()
+            )));
         }
-        let tests = [&SMALL_TESTS[..], &LARGE_TESTS].concat().into_iter().enumerate();
+        let tests = [&SMALL_TESTS[..], &LARGE_TESTS]
+            .concat()
+            .into_iter()
+            .enumerate();
         let mut recipe = self.clone();
-        Ok(tests.skip(usize::from(self.knows_smallest_map(limits))).map(move |(number, (group, test))| {
-            let made = recipe.test(number as u64, test, limits);
-            (group, recipe.admit(made, limits))
-        }))
+        Ok(tests
+            .skip(usize::from(self.knows_smallest_map(limits)))
+            .map(move |(number, (group, test))| {
+                let made = recipe.test(number as u64, test, limits);
+                (group, recipe.admit(made, limits))
+            }))
     }
 
     /// Whether the first of the [`SMALL_TESTS`] cannot be new.
@@ -95,17 +108,30 @@ impl Recipe {
     pub(super) fn test(&self, number: u64, test: Test, limits: &Limits) -> Result<Made, Limit> {
         let part = |size, wish| self.part(number, size, wish);
         match test {
-            Test::Wished((rows, cols), wish) => match (rows.min(self.size.0), cols.min(self.size.1)) {
-                (1, 1) => part(self.size_within(2), wish).breed(limits),
-                size => part(size, wish).breed(limits),
-            },
+            Test::Wished((rows, cols), wish) => {
+                match (rows.min(self.size.0), cols.min(self.size.1)) {
+                    (1, 1) => part(self.size_within(2), wish).breed(limits),
+                    size => part(size, wish).breed(limits),
+                }
+            }
             Test::Bred(side, wish, generations) => {
                 let recipe = part(self.size_within(side), wish);
-                Self { climb: Climb { generations: Some(generations), ..recipe.climb }, ..recipe }.breed(limits)
+                Self {
+                    climb: Climb {
+                        generations: Some(generations),
+                        ..recipe.climb
+                    },
+                    ..recipe
+                }
+                .breed(limits)
             }
-            Test::Twisty(pushes) => part(self.size_within(TRAP_SIDE), Wish::AtLeast(pushes)).design(limits),
+            Test::Twisty(pushes) => {
+                part(self.size_within(TRAP_SIDE), Wish::AtLeast(pushes)).design(limits)
+            }
             Test::Dungeon => part(self.size, Wish::Any).dungeon(limits),
-            Test::Trap(shortcut) => part(self.size_within(TRAP_SIDE), Wish::Any).trap(shortcut, limits),
+            Test::Trap(shortcut) => {
+                part(self.size_within(TRAP_SIDE), Wish::Any).trap(shortcut, limits)
+            }
         }
     }
 }

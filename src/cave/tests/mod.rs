@@ -12,12 +12,14 @@ use std::sync::Arc;
 use fastrand::Rng;
 use gridwit_proof::{Argument, Claim, Document};
 
-use super::lessons::{Aim, LessonSearch, Order, Pick, Style};
-use super::problem::{Problem, Search};
-use super::rules::Game;
-use super::{Cave, Method, Recipe, Tile, Verification, Wish};
-use super::{barriers, best_first, stroll};
-use crate::budget::Budget;
+use crate::cave::rules::Game;
+use crate::cave::solver::barriers;
+use crate::cave::solver::best_first;
+use crate::cave::solver::lessons::{Aim, LessonSearch, Order, Pick, Style};
+use crate::cave::solver::problem::{Problem, Search};
+use crate::cave::solver::stroll;
+use crate::cave::{Cave, Method, Recipe, Tile, Verification, Wish};
+use crate::runtime::budget::Budget;
 use crate::{Cell, Direction, Limit, Limits, Verdict};
 
 /// The fewest pushes with which the explorer stands on each cell, by trying every step from every position.
@@ -70,8 +72,15 @@ fn small_caves(count: u64) -> impl Iterator<Item = Cave> {
     (0..count).map(|seed| {
         let rng = &mut Rng::with_seed(seed);
         if seed % 25 == 0 {
-            let recipe = Recipe::new(4, 5).unwrap().wish([Wish::MostPushes, Wish::Hardest][seed as usize % 2]);
-            return recipe.seed(seed).generations(12).make(&Limits::default().threads(1)).unwrap().cave;
+            let recipe = Recipe::new(4, 5)
+                .unwrap()
+                .wish([Wish::MostPushes, Wish::Hardest][seed as usize % 2]);
+            return recipe
+                .seed(seed)
+                .generations(12)
+                .make(&Limits::default().threads(1))
+                .unwrap()
+                .cave;
         }
         let (rows, cols) = [(1, 7), (2, 8), (3, 6), (4, 5), (5, 4), (6, 3), (4, 4)][rng.usize(..7)];
         random_cave(rng, rows, cols)
@@ -81,11 +90,24 @@ fn small_caves(count: u64) -> impl Iterator<Item = Cave> {
 fn symmetries(cave: &Cave) -> impl Iterator<Item = Cave> {
     let (rows, cols) = cave.size();
     (0..8).map(move |symmetry: usize| {
-        let flip = |at: usize, length: usize, bit: usize| if symmetry & bit == 0 { at } else { length - 1 - at };
-        let code = |row, col| cave.tile(Cell::new(flip(row, rows, 1), flip(col, cols, 2))).unwrap() as u8;
+        let flip = |at: usize, length: usize, bit: usize| {
+            if symmetry & bit == 0 {
+                at
+            } else {
+                length - 1 - at
+            }
+        };
+        let code = |row, col| {
+            cave.tile(Cell::new(flip(row, rows, 1), flip(col, cols, 2)))
+                .unwrap() as u8
+        };
         let turned: Vec<Vec<u8>> = match symmetry & 4 {
-            0 => (0..rows).map(|row| (0..cols).map(|col| code(row, col)).collect()).collect(),
-            _ => (0..cols).map(|col| (0..rows).map(|row| code(row, col)).collect()).collect(),
+            0 => (0..rows)
+                .map(|row| (0..cols).map(|col| code(row, col)).collect())
+                .collect(),
+            _ => (0..cols)
+                .map(|col| (0..rows).map(|row| code(row, col)).collect())
+                .collect(),
         };
         Cave::from_rows(&turned).unwrap()
     })
@@ -125,7 +147,10 @@ fn solve_alone(cave: &Cave, alone: Alone) -> (Result<Option<u64>, u64>, Argument
     let budget = Budget::new(&limits);
     let problem = Arc::new(Problem::new(cave, &budget, &Method::ALL, true).unwrap());
     let (mut search, turn): (Box<dyn Search>, _) = match alone {
-        Alone::Lessons(style) => (Box::new(LessonSearch::new(&problem, style)), style.patience.unwrap_or(50)),
+        Alone::Lessons(style) => (
+            Box::new(LessonSearch::new(&problem, style)),
+            style.patience.unwrap_or(50),
+        ),
         Alone::Barriers => (barriers::search(&problem).unwrap(), 50),
         Alone::AStar => (best_first::search(&problem).unwrap(), 3),
     };
@@ -159,7 +184,14 @@ fn each_search_alone_agrees_with_the_oracle_and_the_checker() {
     for (seed, cave) in (0..).zip(small_caves(3000)) {
         let expected = fewest_pushes(&cave);
         answers.insert(expected);
-        let pick = Some([Pick::Last, Pick::First, Pick::Crowded, Pick::NearestTreasure][seed as usize / 8 % 4]);
+        let pick = Some(
+            [
+                Pick::Last,
+                Pick::First,
+                Pick::Crowded,
+                Pick::NearestTreasure,
+            ][seed as usize / 8 % 4],
+        );
         let order = [Order::Oldest, Order::Earliest][seed as usize / 32 % 2];
         let styles = [
             (Aim::Down, None, None),
@@ -172,25 +204,46 @@ fn each_search_alone_agrees_with_the_oracle_and_the_checker() {
         ];
         let patience = |frugal: Option<Pick>| frugal.and((seed % 5 < 2).then_some(1));
         let styles = styles.map(|(aim, radius, frugal)| {
-            Alone::Lessons(Style { aim, order, seed: seed % 3, radius, frugal, patience: patience(frugal) })
+            Alone::Lessons(Style {
+                aim,
+                order,
+                seed: seed % 3,
+                radius,
+                frugal,
+                patience: patience(frugal),
+            })
         });
         let turned = symmetries(&cave).nth(seed as usize % 8).unwrap();
         for alone in styles.into_iter().chain([Alone::Barriers, Alone::AStar]) {
             let (found, proof) = solve_alone(&turned, alone);
             assert!(fits(found, expected), "{alone:?}\n{turned}");
-            assert!(check(&turned, &proof, found.unwrap_or_else(Some)), "{alone:?}\n{turned}");
+            assert!(
+                check(&turned, &proof, found.unwrap_or_else(Some)),
+                "{alone:?}\n{turned}"
+            );
         }
     }
-    assert!(answers.contains(&None) && (0..8).all(|pushes| answers.contains(&Some(pushes))), "{answers:?}");
+    assert!(
+        answers.contains(&None) && (0..8).all(|pushes| answers.contains(&Some(pushes))),
+        "{answers:?}"
+    );
 }
 
 #[test]
 fn the_answer_is_the_same_under_all_symmetries_and_threads() {
     let larger = (0..60).map(|seed| random_cave(&mut Rng::with_seed(seed), 12, 14));
     for (number, cave) in larger.chain(small_caves(1000)).enumerate() {
-        let expected = if number < 60 { solve(&cave) } else { fewest_pushes(&cave) };
+        let expected = if number < 60 {
+            solve(&cave)
+        } else {
+            fewest_pushes(&cave)
+        };
         for (threads, turned) in (1..).zip(symmetries(&cave)) {
-            assert_eq!(answer(&turned.solve(&Limits::default().threads(threads)).verdict), expected, "{turned}");
+            assert_eq!(
+                answer(&turned.solve(&Limits::default().threads(threads)).verdict),
+                expected,
+                "{turned}"
+            );
         }
     }
 }
@@ -202,10 +255,15 @@ fn the_checker_confirms_maps_too_big_for_the_oracle() {
         let side = [15, 24, 75][seed as usize % 3];
         let cave = random_cave(&mut Rng::with_seed(seed), side, side);
         let (outcome, verification) = cave.solve_verified(&Limits::default());
-        let Verification::Confirmed { size } = verification else { panic!("{verification:?}\n{cave}") };
+        let Verification::Confirmed { size } = verification else {
+            panic!("{verification:?}\n{cave}")
+        };
         with_lessons[usize::from(outcome.is_impossible())] += usize::from(size > 0);
     }
-    assert!(with_lessons.iter().all(|&count| count >= 5), "{with_lessons:?}");
+    assert!(
+        with_lessons.iter().all(|&count| count >= 5),
+        "{with_lessons:?}"
+    );
 }
 
 #[test]
@@ -231,7 +289,11 @@ fn a_long_way_in_is_walked() {
     for cave in small_caves(400).filter(|cave| cave.explorer.col == 0) {
         let long = |row: usize| {
             let mut codes = vec![u8::from(row != cave.explorer.row); 1500];
-            codes.extend(cave.tiles[row * cave.cols..][..cave.cols].iter().map(|&tile| tile as u8));
+            codes.extend(
+                cave.tiles[row * cave.cols..][..cave.cols]
+                    .iter()
+                    .map(|&tile| tile as u8),
+            );
             if row == cave.explorer.row {
                 codes.swap(0, 1500);
             }
@@ -249,8 +311,21 @@ fn a_long_way_in_is_walked() {
 fn frugal_searches_agree_with_the_plain_one() {
     for seed in 0..400 {
         let cave = random_cave(&mut Rng::with_seed(seed), 10, 11);
-        let frugal = Some([Pick::Last, Pick::First, Pick::Crowded, Pick::NearestTreasure][seed as usize % 4]);
-        let (found, proof) = solve_alone(&cave, Alone::Lessons(Style { frugal, ..Style::PLAIN }));
+        let frugal = Some(
+            [
+                Pick::Last,
+                Pick::First,
+                Pick::Crowded,
+                Pick::NearestTreasure,
+            ][seed as usize % 4],
+        );
+        let (found, proof) = solve_alone(
+            &cave,
+            Alone::Lessons(Style {
+                frugal,
+                ..Style::PLAIN
+            }),
+        );
         assert_eq!(found, solve_alone(&cave, PLAIN).0, "{cave}");
         assert!(check(&cave, &proof, found.unwrap()), "{cave}");
     }
@@ -264,19 +339,41 @@ fn a_stroll_is_a_shortest_walk_and_is_found_if_no_push_is_needed() {
         let length = |plan: &super::Plan| plan.steps().count();
         let found = stroll::find(&cave, &Budget::new(&limits)).unwrap();
         let searched = cave.solve_by(&[Method::Lessons], &limits).verdict;
-        let expected = if let Verdict::Solved { cost: 0, plan } = &searched { Some(length(plan)) } else { None };
+        let expected = if let Verdict::Solved { cost: 0, plan } = &searched {
+            Some(length(plan))
+        } else {
+            None
+        };
         assert_eq!(found.as_ref().map(length), expected, "{cave}");
-        strolls += found.inspect(|plan| assert_eq!(cave.replay(plan), Ok(0))).iter().count();
+        strolls += found
+            .inspect(|plan| assert_eq!(cave.replay(plan), Ok(0)))
+            .iter()
+            .count();
     }
     assert!(strolls > 200, "{strolls}");
 }
 
 #[test]
 fn a_method_that_is_switched_off_takes_no_steps() {
-    let cave: Cave = include_str!("../../../puzzles/cave/ten-pushes.txt").parse().unwrap();
-    for method in [Method::Lessons, Method::FrugalLessons, Method::Barriers, Method::AStar] {
+    let cave: Cave = include_str!("../../../puzzles/cave/ten-pushes.txt")
+        .parse()
+        .unwrap();
+    for method in [
+        Method::Lessons,
+        Method::FrugalLessons,
+        Method::Barriers,
+        Method::AStar,
+    ] {
         let outcome = cave.solve_by(&[method], &Limits::default().threads(1));
-        let names: Vec<&str> = outcome.stats.counters.iter().map(|&(name, _)| name).collect();
-        assert_eq!((outcome.cost(), names), (Some(10), vec!["steps", "restarts", method.counter()]));
+        let names: Vec<&str> = outcome
+            .stats
+            .counters
+            .iter()
+            .map(|&(name, _)| name)
+            .collect();
+        assert_eq!(
+            (outcome.cost(), names),
+            (Some(10), vec!["steps", "restarts", method.counter()])
+        );
     }
 }

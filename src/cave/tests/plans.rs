@@ -7,7 +7,9 @@ use super::*;
 /// Every cheapest plan as its pushes, each of which is the cell entered and the direction.
 fn cheapest_plans(cave: &Cave) -> BTreeSet<Vec<(Cell, u8)>> {
     let mut plans = BTreeSet::new();
-    let Some(pushes) = fewest_pushes(cave) else { return plans };
+    let Some(pushes) = fewest_pushes(cave) else {
+        return plans;
+    };
     let (mut stack, mut seen) = (vec![(Game::new(cave), Vec::new())], HashSet::new());
     while let Some((game, so_far)) = stack.pop() {
         if game.is_won() {
@@ -15,7 +17,9 @@ fn cheapest_plans(cave: &Cave) -> BTreeSet<Vec<(Cell, u8)>> {
         } else if seen.insert((game.explorer, so_far.clone())) {
             for direction in Direction::ALL {
                 let (mut next, mut plan) = (game.clone(), so_far.clone());
-                let Ok(is_push) = next.step(direction) else { continue };
+                let Ok(is_push) = next.step(direction) else {
+                    continue;
+                };
                 plan.extend(is_push.then_some((next.explorer, direction as u8)));
                 if plan.len() as u64 <= pushes {
                     stack.push((next, plan));
@@ -45,9 +49,17 @@ fn both_ways_of_counting_plans_agree_with_listing_them() {
     let budget = &Budget::new(&limits);
     for cave in small_caves(1000).chain((0..40).map(with_many_plans)) {
         let listed = cheapest_plans(&cave).len() as u64;
-        assert_eq!(cave.count_plans(&limits).unwrap().to_u64(), Some(listed), "{cave}");
+        assert_eq!(
+            cave.count_plans(&limits).unwrap().to_u64(),
+            Some(listed),
+            "{cave}"
+        );
         if let Some(pushes) = fewest_pushes(&cave) {
-            assert_eq!(cave.plans_by_solver(pushes, budget).unwrap(), listed.into(), "{cave}");
+            assert_eq!(
+                cave.plans_by_solver(pushes, budget).unwrap(),
+                listed.into(),
+                "{cave}"
+            );
         }
         counts.insert(listed);
     }
@@ -55,7 +67,11 @@ fn both_ways_of_counting_plans_agree_with_listing_them() {
 }
 
 fn assert_is_worth_playing(cave: &Cave, pushes: Option<u64>) {
-    assert_eq!((fewest_pushes(cave), cheapest_plans(cave).len()), (pushes, 1), "{cave}");
+    assert_eq!(
+        (fewest_pushes(cave), cheapest_plans(cave).len()),
+        (pushes, 1),
+        "{cave}"
+    );
     for (index, &tile) in cave.tiles.iter().enumerate() {
         let mut changed = cave.clone();
         changed.tiles[index] = match tile {
@@ -63,7 +79,11 @@ fn assert_is_worth_playing(cave: &Cave, pushes: Option<u64>) {
             Tile::Floor => Tile::Wall,
             _ => continue,
         };
-        assert_ne!(fewest_pushes(&changed), pushes, "cell {index} is idle in\n{cave}");
+        assert_ne!(
+            fewest_pushes(&changed),
+            pushes,
+            "cell {index} is idle in\n{cave}"
+        );
     }
 }
 
@@ -71,7 +91,11 @@ fn assert_is_worth_playing(cave: &Cave, pushes: Option<u64>) {
 fn a_unique_cave_has_one_plan_and_nothing_idle_and_its_ends_are_anywhere() {
     let mut starts = BTreeSet::new();
     for seed in 0..10 {
-        let recipe = Recipe::new(5, 6).unwrap().wish(Wish::Exactly(4)).unique(true).seed(seed);
+        let recipe = Recipe::new(5, 6)
+            .unwrap()
+            .wish(Wish::Exactly(4))
+            .unique(true)
+            .seed(seed);
         let made = recipe.make(&Limits::default()).unwrap();
         assert!(made.meets_wish && made.is_stripped);
         assert_is_worth_playing(&made.cave, Some(4));
@@ -82,17 +106,30 @@ fn a_unique_cave_has_one_plan_and_nothing_idle_and_its_ends_are_anywhere() {
 
 #[test]
 fn a_pack_rises_in_difficulty() {
-    let pack = Recipe::new(6, 6).unwrap().wish(Wish::Exactly(6)).pack(4, &Limits::default());
+    let pack = Recipe::new(6, 6)
+        .unwrap()
+        .wish(Wish::Exactly(6))
+        .pack(4, &Limits::default());
     let pack: Vec<_> = pack.into_iter().map(Result::unwrap).collect();
     assert!(pack.is_sorted_by_key(|made| made.difficulty.unwrap()));
-    assert_eq!(pack.iter().flat_map(|made| made.pushes).collect::<BTreeSet<_>>(), BTreeSet::from([3, 4, 5, 6]));
-    pack.iter().for_each(|made| assert_is_worth_playing(&made.cave, made.pushes));
+    assert_eq!(
+        pack.iter()
+            .flat_map(|made| made.pushes)
+            .collect::<BTreeSet<_>>(),
+        BTreeSet::from([3, 4, 5, 6])
+    );
+    pack.iter()
+        .for_each(|made| assert_is_worth_playing(&made.cave, made.pushes));
 }
 
 #[test]
 fn the_twenty_caves_of_the_gallery_are_worth_playing() {
-    let caves: Vec<Cave> =
-        include_str!("../../../puzzles/cave/pack.txt").split("\n\n").map(|text| text.parse().unwrap()).collect();
+    let caves: Vec<Cave> = include_str!("../../../puzzles/cave/pack.txt")
+        .split("\n\n")
+        .map(|text| text.parse().unwrap())
+        .collect();
     assert_eq!(caves.len(), 20);
-    caves.iter().for_each(|cave| assert_is_worth_playing(cave, fewest_pushes(cave)));
+    caves
+        .iter()
+        .for_each(|cave| assert_is_worth_playing(cave, fewest_pushes(cave)));
 }

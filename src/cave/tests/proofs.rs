@@ -19,61 +19,106 @@ fn cases(count: u64) -> Vec<Case> {
     let medium = (0..count / 10).map(|seed| random_cave(&mut Rng::with_seed(seed), 9, 9));
     let searched = small_caves(count).chain(medium).flat_map(|cave| {
         let methods = [PLAIN, Alone::Barriers, Alone::AStar];
-        let methods = methods.into_iter().take(if cave.tiles.len() > 20 { 2 } else { 3 });
+        let methods = methods
+            .into_iter()
+            .take(if cave.tiles.len() > 20 { 2 } else { 3 });
         methods.map(move |alone| (solve_alone(&cave, alone), cave.clone()))
     });
-    let in_rooms = [true, false].into_iter().flat_map(|are_small| rooms::dungeons(count, are_small));
-    let in_rooms = in_rooms.filter_map(|(cave, grain)| Some((rooms::solve_by_rooms(&cave, grain)?, cave)));
-    let case = |((found, argument), cave): ((Result<_, _>, _), _)| Some(Case { cave, answer: found.ok()?, argument });
-    searched.chain(in_rooms).filter_map(case).filter(|case| case.answer != Some(0)).collect()
+    let in_rooms = [true, false]
+        .into_iter()
+        .flat_map(|are_small| rooms::dungeons(count, are_small));
+    let in_rooms =
+        in_rooms.filter_map(|(cave, grain)| Some((rooms::solve_by_rooms(&cave, grain)?, cave)));
+    let case = |((found, argument), cave): ((Result<_, _>, _), _)| {
+        Some(Case {
+            cave,
+            answer: found.ok()?,
+            argument,
+        })
+    };
+    searched
+        .chain(in_rooms)
+        .filter_map(case)
+        .filter(|case| case.answer != Some(0))
+        .collect()
 }
 
 impl Case {
     fn genuine(&self) -> Document {
         let mut genuine = document(&self.cave, &self.argument, self.answer);
-        if let Verdict::Solved { cost, plan } = self.cave.solve(&Limits::default().threads(1)).verdict {
-            genuine.claim = Claim::Minimum { pushes: cost as u32, plan: plan.to_string() };
+        if let Verdict::Solved { cost, plan } =
+            self.cave.solve(&Limits::default().threads(1)).verdict
+        {
+            genuine.claim = Claim::Minimum {
+                pushes: cost as u32,
+                plan: plan.to_string(),
+            };
         }
         genuine
     }
 
     /// One push more than the minimum, and `X`, each with the argument as it is and with its numbers raised to fit.
     fn overstatements(&self) -> Vec<Document> {
-        let Some(pushes) = self.answer else { return Vec::new() };
+        let Some(pushes) = self.answer else {
+            return Vec::new();
+        };
         let forge = |needs: Option<u64>, from: u64| {
             let raise = |number: &mut Option<u32>| {
-                *number = number.and_then(|old| if u64::from(old) < from { Some(old) } else { needs.map(|_| old + 1) });
+                *number = number.and_then(|old| {
+                    if u64::from(old) < from {
+                        Some(old)
+                    } else {
+                        needs.map(|_| old + 1)
+                    }
+                });
             };
-            document(&self.cave, &changed(&self.argument, |argument| each_count(argument, &raise)), needs)
+            document(
+                &self.cave,
+                &changed(&self.argument, |argument| each_count(argument, &raise)),
+                needs,
+            )
         };
-        (0..=pushes + 1).flat_map(|from| [forge(Some(pushes + 1), from), forge(None, from)]).collect()
+        (0..=pushes + 1)
+            .flat_map(|from| [forge(Some(pushes + 1), from), forge(None, from)])
+            .collect()
     }
 
     /// The same claim for each map that one changed cell makes easier, with the argument bent to hide the change.
     fn for_easier_maps(&self) -> Vec<Document> {
-        let obstacles = (0..self.cave.tiles.len()).filter(|&at| matches!(self.cave.tiles[at], Tile::Rock | Tile::Wall));
+        let obstacles = (0..self.cave.tiles.len())
+            .filter(|&at| matches!(self.cave.tiles[at], Tile::Rock | Tile::Wall));
         let forge = |at: usize| {
             let easier = changed(&self.cave, |cave| cave.tiles[at] = Tile::Floor);
             let bent = changed(&self.argument, |argument| match argument {
                 Argument::Lessons(Lessons { lessons, .. }) => {
                     let all: Vec<u32> = (0..lessons.len() as u32).collect();
-                    lessons.iter_mut().for_each(|lesson| lesson.leans_on.clone_from(&all));
+                    lessons
+                        .iter_mut()
+                        .for_each(|lesson| lesson.leans_on.clone_from(&all));
                 }
                 Argument::Barriers(barriers) => {
-                    barriers.iter_mut().for_each(|barrier| barrier.rocks.retain(|&rock| rock as usize != at));
+                    barriers
+                        .iter_mut()
+                        .for_each(|barrier| barrier.rocks.retain(|&rock| rock as usize != at));
                 }
                 Argument::Rooms(_) => {}
             });
             (solve(&easier) != self.answer).then(|| document(&easier, &bent, self.answer))
         };
-        obstacles.step_by(1 + self.cave.tiles.len() / 40).filter_map(forge).collect()
+        obstacles
+            .step_by(1 + self.cave.tiles.len() / 40)
+            .filter_map(forge)
+            .collect()
     }
 
     /// Forgeries of both kinds, and some of them with a random number changed as well.
     fn forgeries(&self, rng: &mut Rng) -> Vec<Document> {
         let mut forgeries = self.overstatements();
         forgeries.extend(self.for_easier_maps());
-        let mutants: Vec<_> = forgeries.iter().filter_map(|forgery| mutated(forgery, rng)).collect();
+        let mutants: Vec<_> = forgeries
+            .iter()
+            .filter_map(|forgery| mutated(forgery, rng))
+            .collect();
         forgeries.extend(mutants);
         forgeries
     }
@@ -82,10 +127,18 @@ impl Case {
 /// Every number of pushes that an argument states.
 fn each_count(argument: &mut Argument, change: &impl Fn(&mut Option<u32>)) {
     match argument {
-        Argument::Lessons(proof) => proof.lessons.iter_mut().for_each(|lesson| change(&mut lesson.within)),
-        Argument::Barriers(proof) => proof.iter_mut().for_each(|barrier| change(&mut barrier.within)),
+        Argument::Lessons(proof) => proof
+            .lessons
+            .iter_mut()
+            .for_each(|lesson| change(&mut lesson.within)),
+        Argument::Barriers(proof) => proof
+            .iter_mut()
+            .for_each(|barrier| change(&mut barrier.within)),
         Argument::Rooms(proof) => {
-            proof.arrivals.iter_mut().for_each(|arrival| change(&mut arrival.pushes));
+            proof
+                .arrivals
+                .iter_mut()
+                .for_each(|arrival| change(&mut arrival.pushes));
             for part in &mut proof.parts {
                 change(&mut part.needs);
                 each_count(&mut part.argument, change);
@@ -96,7 +149,10 @@ fn each_count(argument: &mut Argument, change: &impl Fn(&mut Option<u32>)) {
 
 /// Changes one number of the argument, or shortens one list. `None` if that is no proof file any more.
 fn mutated(document: &Document, rng: &mut Rng) -> Option<Document> {
-    let (mut json, cells) = (serde_json::to_value(document).unwrap(), document.map.concat().len() as i64);
+    let (mut json, cells) = (
+        serde_json::to_value(document).unwrap(),
+        document.map.concat().len() as i64,
+    );
     let mut node = &mut json["argument"];
     loop {
         node = match node {
@@ -107,8 +163,16 @@ fn mutated(document: &Document, rng: &mut Rng) -> Option<Document> {
             },
             leaf => {
                 let old = leaf.as_i64()?;
-                break *leaf =
-                    rng.choice([old - 1, old + 1, -old, old + cells, old * 7 % cells, u32::MAX.into()])?.into();
+                break *leaf = rng
+                    .choice([
+                        old - 1,
+                        old + 1,
+                        -old,
+                        old + cells,
+                        old * 7 % cells,
+                        u32::MAX.into(),
+                    ])?
+                    .into();
             }
         };
     }
@@ -135,7 +199,11 @@ fn json(document: &Document) -> String {
 /// Which of the five rules a proof uses: lessons, barriers by the bound, barriers by pushes, crossings, and visits.
 fn rules(argument: &Argument) -> [bool; 5] {
     let has_barrier = |by_bound| matches!(argument, Argument::Barriers(all) if all.iter().any(|one| one.leads_to.is_none() == by_bound));
-    let rooms = if let Argument::Rooms(rooms) = argument { Some(rooms) } else { None };
+    let rooms = if let Argument::Rooms(rooms) = argument {
+        Some(rooms)
+    } else {
+        None
+    };
     [
         matches!(argument, Argument::Lessons(proof) if !proof.zones.is_empty()),
         has_barrier(true),
@@ -146,7 +214,12 @@ fn rules(argument: &Argument) -> [bool; 5] {
 }
 
 fn assert_every_rule_is_used(cases: &[Case]) {
-    let uses = [0, 1, 2, 3, 4].map(|rule| cases.iter().filter(|case| rules(&case.argument)[rule]).count());
+    let uses = [0, 1, 2, 3, 4].map(|rule| {
+        cases
+            .iter()
+            .filter(|case| rules(&case.argument)[rule])
+            .count()
+    });
     assert!(uses.iter().all(|&count| count >= 20), "{uses:?}");
 }
 
@@ -162,7 +235,10 @@ fn the_checker_confirms_every_proof_and_no_forgery() {
             (forged, rejected) = (forged + 1, rejected + usize::from(verdict.is_some()));
         }
     }
-    assert!(rejected > 20_000 && rejected > forged / 100 * 99, "{rejected} of {forged}");
+    assert!(
+        rejected > 20_000 && rejected > forged / 100 * 99,
+        "{rejected} of {forged}"
+    );
 }
 
 /// What `proof/check.py` says of each document. Any fault but its verdict fails the test.
@@ -175,12 +251,26 @@ for line in open(sys.argv[1]):
     except check.Wrong:
         print(False)";
     let mut file = tempfile::NamedTempFile::new().unwrap();
-    documents.iter().for_each(|document| writeln!(file, "{}", json(document)).unwrap());
+    documents
+        .iter()
+        .for_each(|document| writeln!(file, "{}", json(document)).unwrap());
     let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/proof");
-    let output =
-        Command::new("python3").args(["-B", "-c", DRIVER]).arg(file.path()).current_dir(folder).output().unwrap();
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    String::from_utf8(output.stdout).unwrap().lines().map(|line| line == "True").collect()
+    let output = Command::new("python3")
+        .args(["-B", "-c", DRIVER])
+        .arg(file.path())
+        .current_dir(folder)
+        .output()
+        .unwrap();
+    assert!(
+        output.status.success(),
+        "{}",
+        String::from_utf8_lossy(&output.stderr)
+    );
+    String::from_utf8(output.stdout)
+        .unwrap()
+        .lines()
+        .map(|line| line == "True")
+        .collect()
 }
 
 #[test]
@@ -191,10 +281,18 @@ fn the_python_checker_agrees_on_proofs_forgeries_and_mutants() {
     let (mut documents, mut expected) = (Vec::new(), Vec::new());
     for case in &cases {
         let (genuine, forgeries) = (case.genuine(), case.forgeries(rng));
-        let mutants = (0..4).filter_map(|_| mutated(&genuine, rng).and_then(|it| Some((verdict(&it)?, it))));
+        let mutants =
+            (0..4).filter_map(|_| mutated(&genuine, rng).and_then(|it| Some((verdict(&it)?, it))));
         let mutants: Vec<_> = mutants.collect();
-        let forgeries = rng.choose_multiple(forgeries, 12).into_iter().filter(|forgery| verdict(forgery).is_some());
-        for (holds, document) in mutants.into_iter().chain([(true, genuine)]).chain(forgeries.map(|it| (false, it))) {
+        let forgeries = rng
+            .choose_multiple(forgeries, 12)
+            .into_iter()
+            .filter(|forgery| verdict(forgery).is_some());
+        for (holds, document) in mutants
+            .into_iter()
+            .chain([(true, genuine)])
+            .chain(forgeries.map(|it| (false, it)))
+        {
             expected.push(holds);
             documents.push(document);
         }
@@ -209,8 +307,15 @@ fn the_python_checker_agrees_on_proofs_forgeries_and_mutants() {
 /// Whether the conclusion leans on every lesson or barrier, at some remove.
 fn is_lean(argument: &Argument) -> bool {
     let supports: Vec<&[u32]> = match argument {
-        Argument::Lessons(proof) => proof.lessons.iter().map(|lesson| &lesson.leans_on[..]).collect(),
-        Argument::Barriers(proof) => proof.iter().map(|barrier| barrier.leads_to.as_deref().unwrap_or(&[])).collect(),
+        Argument::Lessons(proof) => proof
+            .lessons
+            .iter()
+            .map(|lesson| &lesson.leans_on[..])
+            .collect(),
+        Argument::Barriers(proof) => proof
+            .iter()
+            .map(|barrier| barrier.leads_to.as_deref().unwrap_or(&[]))
+            .collect(),
         Argument::Rooms(proof) => return proof.parts.iter().all(|part| is_lean(&part.argument)),
     };
     let (mut is_used, mut stack) = (vec![false; supports.len()], vec![0; supports.len().min(1)]);
@@ -244,7 +349,9 @@ fn the_checker_rejects_damaged_proofs() {
                     |proof| (proof.lessons[3].free, proof.lessons[3].zone) = (Vec::new(), None),
                     |proof| proof.lessons[0].within = Some(0),
                 ];
-                damages.map(|damage| Argument::Lessons(changed(proof, damage))).into()
+                damages
+                    .map(|damage| Argument::Lessons(changed(proof, damage)))
+                    .into()
             }
             Argument::Barriers(proof) if proof.len() > 3 => {
                 let damages: [fn(&mut Vec<Barrier>); 4] = [
@@ -253,14 +360,22 @@ fn the_checker_rejects_damaged_proofs() {
                     |proof| proof[3].rocks.clear(),
                     |proof| proof[0].within = Some(0),
                 ];
-                damages.map(|damage| Argument::Barriers(changed(proof, damage))).into()
+                damages
+                    .map(|damage| Argument::Barriers(changed(proof, damage)))
+                    .into()
             }
             _ => continue,
         };
         counts[usize::from(matches!(style, Alone::Barriers))] += 1;
         assert!(check(&cave, &proof, answer), "{cave}");
-        assert!(damaged.iter().all(|proof| !check(&cave, proof, answer)), "{cave}");
-        assert!(answer.is_none_or(|pushes| !check(&cave, &proof, Some(pushes + 1))), "{cave}");
+        assert!(
+            damaged.iter().all(|proof| !check(&cave, proof, answer)),
+            "{cave}"
+        );
+        assert!(
+            answer.is_none_or(|pushes| !check(&cave, &proof, Some(pushes + 1))),
+            "{cave}"
+        );
     }
     assert!(counts.iter().all(|&count| count > 10), "{counts:?}");
 }
@@ -269,24 +384,51 @@ fn the_checker_rejects_damaged_proofs() {
 fn a_barrier_off_the_map_proves_nothing() {
     let cave: Cave = "110131\n104040\n100101\n200000".parse().unwrap();
     for inside in (0..40).chain([u32::MAX]) {
-        let barrier = Barrier { within: None, rocks: Vec::new(), inside, leads_to: Some(Vec::new()) };
-        assert!(!check(&cave, &Argument::Barriers(vec![barrier]), None), "{inside}");
+        let barrier = Barrier {
+            within: None,
+            rocks: Vec::new(),
+            inside,
+            leads_to: Some(Vec::new()),
+        };
+        assert!(
+            !check(&cave, &Argument::Barriers(vec![barrier]), None),
+            "{inside}"
+        );
     }
 }
 
 #[test]
 fn a_minimum_needs_its_plan() {
     let cave: Cave = "2400\n1131".parse().unwrap();
-    for (plan, is_right) in
-        [("RRd", true), ("RR", false), ("rrd", false), ("RRD", false), ("RRRd", false), ("RRd?", false)]
-    {
-        let claim = Claim::Minimum { pushes: 2, plan: plan.into() };
-        assert_eq!(holds(&Document::new(cave.text_rows().collect(), claim, Argument::default())), is_right, "{plan}");
+    for (plan, is_right) in [
+        ("RRd", true),
+        ("RR", false),
+        ("rrd", false),
+        ("RRD", false),
+        ("RRRd", false),
+        ("RRd?", false),
+    ] {
+        let claim = Claim::Minimum {
+            pushes: 2,
+            plan: plan.into(),
+        };
+        assert_eq!(
+            holds(&Document::new(
+                cave.text_rows().collect(),
+                claim,
+                Argument::default()
+            )),
+            is_right,
+            "{plan}"
+        );
     }
 }
 
 #[test]
 fn the_checker_stops_when_it_is_told_to() {
     let cave = random_cave(&mut Rng::with_seed(0), 300, 300);
-    assert_eq!(document(&cave, &Argument::default(), None).check(&|_| false), Err(Fault::Stopped));
+    assert_eq!(
+        document(&cave, &Argument::default(), None).check(&|_| false),
+        Err(Fault::Stopped)
+    );
 }

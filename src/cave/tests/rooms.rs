@@ -1,7 +1,7 @@
 //! The rooms and their rule in the checker, on random maps that are built to come apart.
 
 use super::*;
-use crate::cave::rooms::{Grain, Outlook, Rooms};
+use crate::cave::solver::rooms::{Grain, Outlook, Rooms};
 
 /// A lattice of small chambers. Some are empty, and so halls; passages join most neighbours, and may hold a rock. The
 /// start and the treasure lie in any chamber.
@@ -9,25 +9,37 @@ fn dungeon(rng: &mut Rng, (down, across): (usize, usize), most_rocks: usize) -> 
     let (height, width, gap) = (rng.usize(2..=3), rng.usize(2..=4), rng.usize(2..=3));
     let mut rows = vec![vec![1u8; across * (width + gap) - gap]; down * (height + gap) - gap];
     let mut floors: Vec<Vec<(usize, usize)>> = Vec::new();
-    for (top, left) in (0..down).flat_map(|row| (0..across).map(move |col| (row * (height + gap), col * (width + gap))))
+    for (top, left) in (0..down)
+        .flat_map(|row| (0..across).map(move |col| (row * (height + gap), col * (width + gap))))
     {
-        let cells: Vec<_> =
-            (top..top + height).flat_map(|row| (left..left + width).map(move |col| (row, col))).collect();
-        cells.iter().for_each(|&(row, col)| rows[row][col] = u8::from(rng.u8(..14) == 0));
+        let cells: Vec<_> = (top..top + height)
+            .flat_map(|row| (left..left + width).map(move |col| (row, col)))
+            .collect();
+        cells
+            .iter()
+            .for_each(|&(row, col)| rows[row][col] = u8::from(rng.u8(..14) == 0));
         // A passage that bends stops rocks; a straight one lets them through.
         if left > 0 && rng.u8(..8) > 0 {
             let (from, to) = (top + rng.usize(..height), top + rng.usize(..height));
-            (left - gap..left).for_each(|col| rows[if col == left - gap { from } else { to }][col] = 0);
+            (left - gap..left)
+                .for_each(|col| rows[if col == left - gap { from } else { to }][col] = 0);
             (from.min(to)..=from.max(to)).for_each(|row| rows[row][left - gap + 1] = 0);
             rows[to][left - 1] = if rng.u8(..6) == 0 { 4 } else { 0 };
         }
         if top > 0 && rng.u8(..8) > 1 {
             let (from, to) = (left + rng.usize(..width), left + rng.usize(..width));
-            (top - gap..top).for_each(|row| rows[row][if row == top - gap { from } else { to }] = 0);
+            (top - gap..top)
+                .for_each(|row| rows[row][if row == top - gap { from } else { to }] = 0);
             (from.min(to)..=from.max(to)).for_each(|col| rows[top - gap + 1][col] = 0);
         }
-        let rocks = if rng.u8(..4) == 0 { 0 } else { rng.usize(1..=most_rocks) };
-        rng.choose_multiple(&cells, rocks).into_iter().for_each(|&(row, col)| rows[row][col] = 4);
+        let rocks = if rng.u8(..4) == 0 {
+            0
+        } else {
+            rng.usize(1..=most_rocks)
+        };
+        rng.choose_multiple(&cells, rocks)
+            .into_iter()
+            .for_each(|&(row, col)| rows[row][col] = 4);
         floors.push(cells);
     }
     if rng.u8(..4) == 0 {
@@ -72,9 +84,16 @@ fn grain(seed: u64) -> Grain {
 pub fn dungeons(count: u64, are_small: bool) -> impl Iterator<Item = (Cave, Grain)> {
     (0..count).map(move |seed| {
         let rng = &mut Rng::with_seed(seed);
-        let shapes = if are_small { [(1, 3), (2, 2), (1, 4)] } else { [(1, 7), (3, 3), (2, 4)] };
+        let shapes = if are_small {
+            [(1, 3), (2, 2), (1, 4)]
+        } else {
+            [(1, 7), (3, 3), (2, 4)]
+        };
         let shape = rng.choice(shapes).unwrap();
-        (dungeon(rng, shape, if are_small { 3 } else { 4 }), grain(seed))
+        (
+            dungeon(rng, shape, if are_small { 3 } else { 4 }),
+            grain(seed),
+        )
     })
 }
 
@@ -83,19 +102,32 @@ fn rooms_agree_with_the_oracle_and_the_checker() {
     let (mut answered, mut with_parts, mut with_junctions) = (0, 0, 0);
     for (are_small, count) in [(true, 8000), (false, 8000)] {
         for (cave, grain) in dungeons(count, are_small) {
-            let Some((found, proof)) = solve_by_rooms(&cave, grain) else { continue };
-            let expected =
-                if are_small { fewest_pushes(&cave) } else { solve_alone(&cave, Alone::Barriers).0.unwrap() };
+            let Some((found, proof)) = solve_by_rooms(&cave, grain) else {
+                continue;
+            };
+            let expected = if are_small {
+                fewest_pushes(&cave)
+            } else {
+                solve_alone(&cave, Alone::Barriers).0.unwrap()
+            };
             assert!(fits(found, expected), "{grain:?}: {found:?}\n{cave}");
-            assert!(check(&cave, &proof, found.unwrap_or_else(Some)), "{grain:?}\n{cave}");
+            assert!(
+                check(&cave, &proof, found.unwrap_or_else(Some)),
+                "{grain:?}\n{cave}"
+            );
             if let (Argument::Rooms(proof), Ok(Some(1..))) = (&proof, found) {
                 answered += 1;
                 with_parts += usize::from(proof.parts.len() > 1);
-                with_junctions += usize::from(proof.crossings.len() < proof.arrivals.len() && proof.arrivals.len() > 1);
+                with_junctions += usize::from(
+                    proof.crossings.len() < proof.arrivals.len() && proof.arrivals.len() > 1,
+                );
             }
         }
     }
-    assert!(answered > 1000 && with_parts > 100 && with_junctions > 100, "{answered} {with_parts} {with_junctions}");
+    assert!(
+        answered > 1000 && with_parts > 100 && with_junctions > 100,
+        "{answered} {with_parts} {with_junctions}"
+    );
 }
 
 /// Between rooms, the lesson search leaves out the cells that no rock can reach.
@@ -104,7 +136,12 @@ fn lessons_over_halls_agree_with_the_oracle_and_the_checker() {
     let (limits, mut count) = (Limits::default(), 0);
     let budget = Budget::new(&limits);
     for (cave, _) in dungeons(4000, true) {
-        if Problem::new(&cave, &budget, &Method::ALL, false).unwrap().tracks().unwrap().is_some() {
+        if Problem::new(&cave, &budget, &Method::ALL, false)
+            .unwrap()
+            .tracks()
+            .unwrap()
+            .is_some()
+        {
             let (found, proof) = solve_alone(&cave, PLAIN);
             assert_eq!(found, Ok(fewest_pushes(&cave)), "{cave}");
             assert!(check(&cave, &proof, found.unwrap()), "{cave}");
@@ -119,22 +156,44 @@ fn lessons_over_halls_agree_with_the_oracle_and_the_checker() {
 fn the_checker_confirms_no_false_arrival() {
     let mut attempts = [0, 0];
     for (cave, grain) in dungeons(5000, false) {
-        let Some((Ok(Some(pushes @ 1..)), Argument::Rooms(proof))) = solve_by_rooms(&cave, grain) else { continue };
-        for (late, bends_parts) in (1..=pushes as u32).flat_map(|late| [(late, false), (late, true)]) {
+        let Some((Ok(Some(pushes @ 1..)), Argument::Rooms(proof))) = solve_by_rooms(&cave, grain)
+        else {
+            continue;
+        };
+        for (late, bends_parts) in
+            (1..=pushes as u32).flat_map(|late| [(late, false), (late, true)])
+        {
             let bent = changed(&proof, |proof| {
-                let arrivals = proof.arrivals.iter_mut().filter_map(|arrival| arrival.pushes.as_mut());
+                let arrivals = proof
+                    .arrivals
+                    .iter_mut()
+                    .filter_map(|arrival| arrival.pushes.as_mut());
                 arrivals.for_each(|arrival| *arrival += u32::from(*arrival >= late));
-                let needs = proof.parts.iter_mut().filter_map(|part| part.needs.as_mut());
+                let needs = proof
+                    .parts
+                    .iter_mut()
+                    .filter_map(|part| part.needs.as_mut());
                 needs.for_each(|needs| *needs += u32::from(bends_parts));
             });
             attempts[0] += 1;
-            assert!(!check(&cave, &Argument::Rooms(bent), Some(pushes + 1)), "{cave}");
+            assert!(
+                !check(&cave, &Argument::Rooms(bent), Some(pushes + 1)),
+                "{cave}"
+            );
         }
-        for index in (0..cave.tiles.len()).filter(|&index| cave.tiles[index] != Tile::Floor).step_by(3) {
+        for index in (0..cave.tiles.len())
+            .filter(|&index| cave.tiles[index] != Tile::Floor)
+            .step_by(3)
+        {
             let easier = changed(&cave, |cave| cave.tiles[index] = Tile::Floor);
-            if matches!(cave.tiles[index], Tile::Wall | Tile::Rock) && solve(&easier) != Some(pushes) {
+            if matches!(cave.tiles[index], Tile::Wall | Tile::Rock)
+                && solve(&easier) != Some(pushes)
+            {
                 attempts[1] += 1;
-                assert!(!check(&easier, &Argument::Rooms(proof.clone()), Some(pushes)), "{easier}");
+                assert!(
+                    !check(&easier, &Argument::Rooms(proof.clone()), Some(pushes)),
+                    "{easier}"
+                );
             }
         }
     }

@@ -4,8 +4,12 @@ use super::*;
 
 fn with_rocks(cave: &Cave, is_kept: impl Fn(Cell) -> bool) -> Cave {
     changed(cave, |bare| {
-        let is_taken = |&index: &usize| cave.tiles[index] == Tile::Rock && !is_kept(Cell::at(index, cave.cols));
-        (0..cave.tiles.len()).filter(is_taken).for_each(|index| bare.tiles[index] = Tile::Floor);
+        let is_taken = |&index: &usize| {
+            cave.tiles[index] == Tile::Rock && !is_kept(Cell::at(index, cave.cols))
+        };
+        (0..cave.tiles.len())
+            .filter(is_taken)
+            .for_each(|index| bare.tiles[index] = Tile::Floor);
     })
 }
 
@@ -13,11 +17,22 @@ fn with_rocks(cave: &Cave, is_kept: impl Fn(Cell) -> bool) -> Cave {
 fn a_core_forces_the_answer_and_has_no_idle_rock() {
     let mut largest = 0;
     for cave in small_caves(1500) {
-        let (expected, core) = (fewest_pushes(&cave), cave.solve_with_core(&Limits::default()).1.unwrap());
+        let (expected, core) = (
+            fewest_pushes(&cave),
+            cave.solve_with_core(&Limits::default()).1.unwrap(),
+        );
         let bare = with_rocks(&cave, |rock| core.rocks.contains(&rock));
-        assert_eq!((fewest_pushes(&bare), core.unfinished), (expected, None), "{cave}");
+        assert_eq!(
+            (fewest_pushes(&bare), core.unfinished),
+            (expected, None),
+            "{cave}"
+        );
         for &rock in &core.rocks {
-            assert_ne!(fewest_pushes(&with_rocks(&bare, |other| other != rock)), expected, "{cave}");
+            assert_ne!(
+                fewest_pushes(&with_rocks(&bare, |other| other != rock)),
+                expected,
+                "{cave}"
+            );
         }
         largest = largest.max(core.rocks.len());
     }
@@ -26,18 +41,36 @@ fn a_core_forces_the_answer_and_has_no_idle_rock() {
 
 #[test]
 fn a_core_that_is_cut_short_still_forces_the_answer() {
-    let cave: Cave = include_str!("../../../puzzles/cave/ten-pushes.txt").parse().unwrap();
-    let core = cave.core(&cave.solve(&Limits::default()).verdict, &Limits::default().memory(1)).unwrap();
+    let cave: Cave = include_str!("../../../puzzles/cave/ten-pushes.txt")
+        .parse()
+        .unwrap();
+    let core = cave
+        .core(
+            &cave.solve(&Limits::default()).verdict,
+            &Limits::default().memory(1),
+        )
+        .unwrap();
     assert!(matches!(core.unfinished, Some(Limit::Memory { .. })));
-    assert_eq!(solve(&with_rocks(&cave, |rock| core.rocks.contains(&rock))), Some(10));
+    assert_eq!(
+        solve(&with_rocks(&cave, |rock| core.rocks.contains(&rock))),
+        Some(10)
+    );
 }
 
 #[test]
 fn the_reach_is_where_the_oracle_gets() {
-    let in_dungeons = rooms::dungeons(150, true).map(|(cave, _)| cave).filter(|cave| solve(cave).is_none());
+    let in_dungeons = rooms::dungeons(150, true)
+        .map(|(cave, _)| cave)
+        .filter(|cave| solve(cave).is_none());
     for cave in small_caves(3000).chain(in_dungeons) {
         let costs = oracle(&cave, false);
-        let expected = (0..costs.len()).filter(|&at| costs[at].is_some()).map(|at| Cell::at(at, cave.cols));
-        assert_eq!(cave.reach(&Limits::default()), Ok(expected.collect()), "{cave}");
+        let expected = (0..costs.len())
+            .filter(|&at| costs[at].is_some())
+            .map(|at| Cell::at(at, cave.cols));
+        assert_eq!(
+            cave.reach(&Limits::default()),
+            Ok(expected.collect()),
+            "{cave}"
+        );
     }
 }

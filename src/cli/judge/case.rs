@@ -8,8 +8,8 @@ use std::{fs, iter};
 use clap::{Args, Parser};
 
 use super::grade::Claim;
-use crate::ask::answer::Finding;
-use crate::ask::{AnyQuestion, Errand, Means, Question};
+use crate::api::answer::Finding;
+use crate::api::{AnyQuestion, Errand, Means, Question};
 use crate::cli::{Arguments, terminal};
 use crate::{Entry, InputError, Limits};
 
@@ -26,13 +26,25 @@ pub(super) struct JobOption {
 impl JobOption {
     /// `needs_plan` says that an answer counts only with its plan, which not every job has.
     pub fn question(&self, needs_plan: bool) -> Result<AnyQuestion, String> {
-        let arguments = Arguments::try_parse_from(iter::once("gridwit").chain(self.job.split_whitespace()));
-        let first_line =
-            |error: clap::Error| error.to_string().lines().next().unwrap_or_default().replace("error:", "--job:");
+        let arguments =
+            Arguments::try_parse_from(iter::once("gridwit").chain(self.job.split_whitespace()));
+        let first_line = |error: clap::Error| {
+            error
+                .to_string()
+                .lines()
+                .next()
+                .unwrap_or_default()
+                .replace("error:", "--job:")
+        };
         let question = arguments.map_err(first_line)?.command.question();
-        let mut flags = self.job.split_whitespace().filter(|word| word.starts_with("--"));
+        let mut flags = self
+            .job
+            .split_whitespace()
+            .filter(|word| word.starts_with("--"));
         if let Some(flag) = flags.find(|flag| !self.takes(flag.split('=').next().unwrap_or(flag))) {
-            return Err(format!("--job takes the options that say what the puzzle is, and {flag} is none of them"));
+            return Err(format!(
+                "--job takes the options that say what the puzzle is, and {flag} is none of them"
+            ));
         }
         match question {
             None => Err("--job takes cave, route, slide, dominoes, cycles or paths, with options but no files".into()),
@@ -86,7 +98,15 @@ impl<Q: Question> Posed for (&Q, &Q::Puzzle) {
     }
 
     fn solve(&self, limits: &Limits) -> Result<Finding, InputError> {
-        self.0.answer(self.1, Means { limits, warn: &terminal::note }).map(|answer| answer.finding)
+        self.0
+            .answer(
+                self.1,
+                Means {
+                    limits,
+                    warn: &terminal::note,
+                },
+            )
+            .map(|answer| answer.finding)
     }
 
     fn replay(&self, plan: &str) -> Result<Finding, InputError> {
@@ -113,11 +133,17 @@ impl Case<'_> {
     /// Says why that is not the answer, if gridwit can prove it within the limits.
     pub fn refute(&self, claim: &Claim, limits: &Limits) -> Result<Option<String>, InputError> {
         Ok(match self.solve(limits)? {
-            Finding::Unknown { lower_bound: Some(least), .. } if *claim < least.into() => {
-                Some(format!("at least {least}"))
-            }
-            Finding::Unknown { upper_bound: Some(most), .. } if *claim > most.into() => Some(format!("at most {most}")),
-            finding => Claim::of_finding(&finding).filter(|proven| proven != claim).map(|proven| proven.to_string()),
+            Finding::Unknown {
+                lower_bound: Some(least),
+                ..
+            } if *claim < least.into() => Some(format!("at least {least}")),
+            Finding::Unknown {
+                upper_bound: Some(most),
+                ..
+            } if *claim > most.into() => Some(format!("at most {most}")),
+            finding => Claim::of_finding(&finding)
+                .filter(|proven| proven != claim)
+                .map(|proven| proven.to_string()),
         }
         .map(|proven| format!("it says {claim}, but the answer is {proven}")))
     }
@@ -140,10 +166,30 @@ impl Errand for Visit<'_> {
 
     fn run<Q: Question>(self, question: &Q) {
         let mut entries = question.read(self.input).enumerate().peekable();
-        while let Some((number, Entry { title, puzzle, notes, settings })) = entries.next() {
+        while let Some((
+            number,
+            Entry {
+                title,
+                puzzle,
+                notes,
+                settings,
+            },
+        )) = entries.next()
+        {
             let posed = puzzle.as_ref().map(|puzzle| (question, puzzle));
-            let case = posed.as_ref().map(|posed| Case(posed)).map_err(|&error| error.clone());
-            if !(self.visit)(Entry { title, puzzle: case, notes, settings }, number == 0 && entries.peek().is_none()) {
+            let case = posed
+                .as_ref()
+                .map(|posed| Case(posed))
+                .map_err(|&error| error.clone());
+            if !(self.visit)(
+                Entry {
+                    title,
+                    puzzle: case,
+                    notes,
+                    settings,
+                },
+                number == 0 && entries.peek().is_none(),
+            ) {
                 break;
             }
         }

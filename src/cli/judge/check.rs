@@ -58,7 +58,10 @@ impl CheckCommand {
         let visit = &mut |entry: Entry<Case<'_>>, is_alone: bool| {
             graded = Some(match entry.puzzle {
                 Ok(case) if is_alone => self.grade_case(&case),
-                Ok(_) => Err(named(&self.input, "a test is one puzzle, and this holds several")),
+                Ok(_) => Err(named(
+                    &self.input,
+                    "a test is one puzzle, and this holds several",
+                )),
                 Err(error) => Err(named(&self.input, FLAGS.refusal(&error))),
             });
             false
@@ -70,14 +73,23 @@ impl CheckCommand {
     fn grade_case(&self, case: &Case<'_>) -> Result<(Grade, String), String> {
         let right = read_answer(&self.answer).map_err(|fault| named(&self.answer, fault))?;
         let refutation = case.refute(&right, &Limits::default().time(SECOND_OPINION).threads(1));
-        if let Some(fault) = refutation.map_err(|error| named(&self.input, FLAGS.refusal(&error)))? {
+        if let Some(fault) =
+            refutation.map_err(|error| named(&self.input, FLAGS.refusal(&error)))?
+        {
             return Err(named(&self.answer, fault));
         }
         let mut output = Vec::new();
-        Ok(match File::open(&self.output).and_then(|file| file.take(MOST_OUTPUT as u64 + 1).read_to_end(&mut output)) {
-            Ok(length) if length > MOST_OUTPUT => (Grade::Unreadable, named(&self.output, "it is longer than 16 MiB")),
-            Ok(_) => grade(case, &right, &output, self.plan),
-            Err(error) => (Grade::Unreadable, named(&self.output, error)),
-        })
+        Ok(
+            match File::open(&self.output)
+                .and_then(|file| file.take(MOST_OUTPUT as u64 + 1).read_to_end(&mut output))
+            {
+                Ok(length) if length > MOST_OUTPUT => (
+                    Grade::Unreadable,
+                    named(&self.output, "it is longer than 16 MiB"),
+                ),
+                Ok(_) => grade(case, &right, &output, self.plan),
+                Err(error) => (Grade::Unreadable, named(&self.output, error)),
+            },
+        )
     }
 }

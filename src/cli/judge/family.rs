@@ -5,7 +5,8 @@ use std::os::unix::process::CommandExt;
 use std::process::{Child, Command};
 
 use rustix::process::{
-    Pid, Signal, WaitId, WaitIdOptions, WaitOptions, getpid, kill_process, kill_process_group, waitid, waitpid,
+    Pid, Signal, WaitId, WaitIdOptions, WaitOptions, getpid, kill_process, kill_process_group,
+    waitid, waitpid,
 };
 use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
 
@@ -16,13 +17,30 @@ pub(super) struct Family {
 
 fn children() -> Vec<Pid> {
     // Listing all processes takes milliseconds, and mostly there is no child to find.
-    if waitid(WaitId::All, WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT).is_err() {
+    if waitid(
+        WaitId::All,
+        WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT,
+    )
+    .is_err()
+    {
         return Vec::new();
     }
-    let (mut system, own) = (System::new(), sysinfo::Pid::from_u32(getpid().as_raw_pid() as u32));
-    system.refresh_processes_specifics(ProcessesToUpdate::All, true, ProcessRefreshKind::nothing().without_tasks());
-    let children = system.processes().values().filter(|process| process.parent() == Some(own));
-    children.filter_map(|child| Pid::from_raw(child.pid().as_u32() as i32)).collect()
+    let (mut system, own) = (
+        System::new(),
+        sysinfo::Pid::from_u32(getpid().as_raw_pid() as u32),
+    );
+    system.refresh_processes_specifics(
+        ProcessesToUpdate::All,
+        true,
+        ProcessRefreshKind::nothing().without_tasks(),
+    );
+    let children = system
+        .processes()
+        .values()
+        .filter(|process| process.parent() == Some(own));
+    children
+        .filter_map(|child| Pid::from_raw(child.pid().as_u32() as i32))
+        .collect()
 }
 
 impl Family {
@@ -43,7 +61,9 @@ impl Family {
         head.kill().and_then(|()| head.wait())?;
         loop {
             let mut strays = children();
-            strays.retain(|&stray| !self.spared.contains(&stray) && kill_process(stray, Signal::KILL).is_ok());
+            strays.retain(|&stray| {
+                !self.spared.contains(&stray) && kill_process(stray, Signal::KILL).is_ok()
+            });
             if strays.is_empty() {
                 return Ok(());
             }

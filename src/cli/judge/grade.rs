@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::case::Case;
 use super::program::MOST_OUTPUT;
-use crate::ask::answer::Finding;
+use crate::api::answer::Finding;
 use crate::cli::search::read_text;
 use crate::count::Count;
 
@@ -23,14 +23,21 @@ impl Claim {
     fn of_word(word: &str) -> Option<Self> {
         match word {
             "X" => Some(Self::Impossible),
-            _ if word.bytes().all(|byte| byte.is_ascii_digit()) => word.parse().ok().map(Count).map(Self::Number),
+            _ if word.bytes().all(|byte| byte.is_ascii_digit()) => {
+                word.parse().ok().map(Count).map(Self::Number)
+            }
             _ => None,
         }
     }
 
     /// What an output begins with.
     pub fn first_of(output: &[u8]) -> Option<Self> {
-        Self::of_word(read_text(output, MOST_OUTPUT).ok()?.split_whitespace().next()?)
+        Self::of_word(
+            read_text(output, MOST_OUTPUT)
+                .ok()?
+                .split_whitespace()
+                .next()?,
+        )
     }
 
     pub fn of_finding(finding: &Finding) -> Option<Self> {
@@ -63,41 +70,64 @@ pub(super) enum Grade {
 }
 
 fn shortened(text: &str) -> String {
-    text.char_indices().nth(QUOTED).map_or(text.into(), |(end, _)| format!("{}...", &text[..end]))
+    text.char_indices()
+        .nth(QUOTED)
+        .map_or(text.into(), |(end, _)| format!("{}...", &text[..end]))
 }
 
 /// An output is the answer, a plan, or the answer and then a plan. With the grade comes its reason.
-pub(super) fn grade(case: &Case<'_>, right: &Claim, output: &[u8], needs_plan: bool) -> (Grade, String) {
+pub(super) fn grade(
+    case: &Case<'_>,
+    right: &Claim,
+    output: &[u8],
+    needs_plan: bool,
+) -> (Grade, String) {
     let text = match read_text(output, MOST_OUTPUT) {
-        Ok(text) if text.trim().is_empty() => return (Grade::Unreadable, "nothing was printed".into()),
+        Ok(text) if text.trim().is_empty() => {
+            return (Grade::Unreadable, "nothing was printed".into());
+        }
         Ok(text) => text,
         Err(error) => return (Grade::Unreadable, error.to_string()),
     };
-    let (word, rest) = text.trim().split_once(char::is_whitespace).unwrap_or((text.trim(), ""));
-    let (is_claim, expected) =
-        (word == "X" || word.bytes().all(|byte| byte.is_ascii_digit()), shortened(&right.to_string()));
+    let (word, rest) = text
+        .trim()
+        .split_once(char::is_whitespace)
+        .unwrap_or((text.trim(), ""));
+    let (is_claim, expected) = (
+        word == "X" || word.bytes().all(|byte| byte.is_ascii_digit()),
+        shortened(&right.to_string()),
+    );
     if is_claim && rest.is_empty() {
         // As text, because parsing millions of digits would take minutes.
         if word.trim_start_matches('0') != right.to_string().trim_start_matches('0') {
-            return (Grade::Wrong, format!("it says {}, and the answer is {expected}", shortened(word)));
+            return (
+                Grade::Wrong,
+                format!("it says {}, and the answer is {expected}", shortened(word)),
+            );
         } else if !needs_plan || word == "X" {
             return (Grade::Right, expected);
         }
     }
     // The answer may share a line with a plan of letters.
-    let parted = (is_claim && rest.trim_start().starts_with(char::is_alphabetic)).then(|| format!("{word}\n{rest}"));
+    let parted = (is_claim && rest.trim_start().starts_with(char::is_alphabetic))
+        .then(|| format!("{word}\n{rest}"));
     match case.replay(parted.as_deref().unwrap_or(&text)) {
         Ok(Finding::Valid { cost }) => match Claim::from(cost).cmp(right) {
             std::cmp::Ordering::Equal => (Grade::Right, expected),
-            std::cmp::Ordering::Greater => {
-                (Grade::Wrong, format!("its plan is legal, but costs {cost} and not {expected}"))
-            }
-            std::cmp::Ordering::Less => {
-                (Grade::BeatsTheTest, format!("its plan is legal and costs {cost}, but the test says {expected}"))
-            }
+            std::cmp::Ordering::Greater => (
+                Grade::Wrong,
+                format!("its plan is legal, but costs {cost} and not {expected}"),
+            ),
+            std::cmp::Ordering::Less => (
+                Grade::BeatsTheTest,
+                format!("its plan is legal and costs {cost}, but the test says {expected}"),
+            ),
         },
         Ok(_) if is_claim && rest.is_empty() => (Grade::Wrong, "the plan is missing".into()),
         Ok(fault) => (Grade::Wrong, fault.to_string()),
-        Err(error) => (Grade::Unreadable, format!("{:?} is no answer: {error}", shortened(text.trim()))),
+        Err(error) => (
+            Grade::Unreadable,
+            format!("{:?} is no answer: {error}", shortened(text.trim())),
+        ),
     }
 }

@@ -19,8 +19,8 @@ use super::batch::{open, puzzle_name};
 use super::exit::{Exit, despite_closed_pipe, naming};
 use super::options::{FLAGS, LimitOptions, parse_memory, parse_time};
 use super::{signals, terminal};
-use crate::ask::AnyQuestion;
-use crate::ask::make::Ruling;
+use crate::api::AnyQuestion;
+use crate::api::make::Ruling;
 use crate::{Entry, Limits};
 use case::{Case, JobOption, SECOND_OPINION, Visit, read_answer};
 use grade::{Claim, Grade, grade};
@@ -62,8 +62,12 @@ pub(super) struct JudgeCommand {
 }
 
 fn parse_solver(text: &str) -> Result<(String, String), &'static str> {
-    let solver = text.split_once('=').filter(|(name, command)| !name.is_empty() && !command.trim().is_empty());
-    solver.map(|(name, command)| (name.into(), command.into())).ok_or("expected NAME=COMMAND, such as mine=./a.out")
+    let solver = text
+        .split_once('=')
+        .filter(|(name, command)| !name.is_empty() && !command.trim().is_empty());
+    solver
+        .map(|(name, command)| (name.into(), command.into()))
+        .ok_or("expected NAME=COMMAND, such as mine=./a.out")
 }
 
 /// The file itself, or a folder's `.in` files with shorter numbers first.
@@ -71,13 +75,24 @@ fn files(path: &Path) -> io::Result<Vec<PathBuf>> {
     if !path.is_dir() {
         return Ok(vec![path.into()]);
     }
-    let mut files = fs::read_dir(path)?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
+    let mut files = fs::read_dir(path)?
+        .map(|entry| Ok(entry?.path()))
+        .collect::<io::Result<Vec<_>>>()?;
     files.retain(|file| file.extension().is_some_and(|extension| extension == "in"));
     let digits = |file: &Path| {
-        file.file_name().map(|name| name.as_encoded_bytes().iter().take_while(|byte| byte.is_ascii_digit()).count())
+        file.file_name().map(|name| {
+            name.as_encoded_bytes()
+                .iter()
+                .take_while(|byte| byte.is_ascii_digit())
+                .count()
+        })
     };
     files.sort_by_cached_key(|file| (digits(file), file.clone()));
-    if files.is_empty() { Err(io::Error::other("the folder holds no .in file")) } else { Ok(files) }
+    if files.is_empty() {
+        Err(io::Error::other("the folder holds no .in file"))
+    } else {
+        Ok(files)
+    }
 }
 
 struct Contest<'a> {
@@ -92,19 +107,28 @@ struct Contest<'a> {
 type Omission = (Exit, String);
 
 fn bad(place: &Path, fault: impl Display) -> Omission {
-    (Exit::BadInput, format!("error: {}: {fault}", place.display()))
+    (
+        Exit::BadInput,
+        format!("error: {}: {fault}", place.display()),
+    )
 }
 
 /// A test whose answer is disproved gives no verdicts, for they would reward the wrong programs.
 fn broken(test: &str, disproof: &str) -> Omission {
-    (Exit::BadInput, format!("error: {test}: the test is broken, and is left out: {disproof}"))
+    (
+        Exit::BadInput,
+        format!("error: {test}: the test is broken, and is left out: {disproof}"),
+    )
 }
 
 impl JudgeCommand {
     pub fn run(&self) -> io::Result<Exit> {
         let question = self.job.question(self.plan).map_err(io::Error::other)?;
         let names = self.solvers.iter().map(|(name, _)| &name[..]);
-        if let Some(name) = names.clone().find(|&name| names.clone().filter(|&other| other == name).count() > 1) {
+        if let Some(name) = names
+            .clone()
+            .find(|&name| names.clone().filter(|&other| other == name).count() > 1)
+        {
             return Err(io::Error::other(format!("two solvers are called {name}")));
         }
         let files = self
@@ -115,23 +139,35 @@ impl JudgeCommand {
         let files = files.concat();
         // A pattern such as tests/* names the answers too.
         let is_answer = |file: &PathBuf| {
-            file.extension().is_some_and(|extension| extension == "out") && files.contains(&file.with_extension("in"))
+            file.extension().is_some_and(|extension| extension == "out")
+                && files.contains(&file.with_extension("in"))
         };
         let mut contest = Contest {
             flags: self,
             runner: Runner::new(self.memory_limit)?,
-            limits: LimitOptions { time_limit: Some(self.solve_limit), memory_limit: None, threads: None }
-                .interactive(),
+            limits: LimitOptions {
+                time_limit: Some(self.solve_limit),
+                memory_limit: None,
+                threads: None,
+            }
+            .interactive(),
             table: Table::new(names.collect(), self.json),
             exit: Exit::Answered,
         };
-        for file in files.iter().filter(|file| !is_answer(file)).take_while(|_| !signals::is_interrupted()) {
+        for file in files
+            .iter()
+            .filter(|file| !is_answer(file))
+            .take_while(|_| !signals::is_interrupted())
+        {
             if let Err(error) = contest.hold_on(file, &question) {
                 return contest.exit.unfinished_by(error);
             }
         }
         if signals::is_interrupted() {
-            contest.omit((Exit::Limit, "interrupted: the other puzzles were not tried".into()));
+            contest.omit((
+                Exit::Limit,
+                "interrupted: the other puzzles were not tried".into(),
+            ));
         }
         despite_closed_pipe(contest.table.finish()).map(|()| contest.exit)
     }
@@ -148,11 +184,23 @@ impl<'a> Contest<'a> {
         match open(file) {
             Err(error) => self.omit(bad(file, format!("cannot be opened: {error}"))),
             Ok((input, _)) => {
-                let visit = &mut |Entry { title, puzzle, notes, .. }: Entry<Case<'_>>, is_alone: bool| {
+                let visit = &mut |Entry {
+                                      title,
+                                      puzzle,
+                                      notes,
+                                      ..
+                                  }: Entry<Case<'_>>,
+                                  is_alone: bool| {
                     number += 1;
                     // A folder of tests goes by its files' names.
-                    let name = puzzle_name(title.filter(|_| !is_alone), &file.display().to_string(), number);
-                    notes.iter().for_each(|note| terminal::note(&format!("{name}: note: {}", note)));
+                    let name = puzzle_name(
+                        title.filter(|_| !is_alone),
+                        &file.display().to_string(),
+                        number,
+                    );
+                    notes
+                        .iter()
+                        .for_each(|note| terminal::note(&format!("{name}: note: {}", note)));
                     printed = signals::working(|| match puzzle {
                         Ok(case) => self.round(&name, &case, file, is_alone),
                         Err(error) => {
@@ -169,16 +217,34 @@ impl<'a> Contest<'a> {
     }
 
     /// What the programs get, and what they should answer.
-    fn test(&self, name: &str, case: &Case<'_>, file: &Path, is_alone: bool) -> Result<(Vec<u8>, Claim), Omission> {
+    fn test(
+        &self,
+        name: &str,
+        case: &Case<'_>,
+        file: &Path,
+        is_alone: bool,
+    ) -> Result<(Vec<u8>, Claim), Omission> {
         let input = match self.flags.verbatim {
             false => case.text().into_bytes(),
-            true if is_alone && file.is_file() => fs::read(file).map_err(|error| bad(file, error))?,
-            true => return Err(bad(file, "--verbatim needs a file of its own for each puzzle")),
+            true if is_alone && file.is_file() => {
+                fs::read(file).map_err(|error| bad(file, error))?
+            }
+            true => {
+                return Err(bad(
+                    file,
+                    "--verbatim needs a file of its own for each puzzle",
+                ));
+            }
         };
-        let (answers, refused) = (file.with_extension("out"), |error| bad(file, FLAGS.refusal(&error)));
+        let (answers, refused) = (file.with_extension("out"), |error| {
+            bad(file, FLAGS.refusal(&error))
+        });
         if is_alone && answers != file && answers.is_file() {
             let right = read_answer(&answers).map_err(|fault| bad(&answers, fault))?;
-            if let Some(fault) = case.refute(&right, &self.limits.clone().time(SECOND_OPINION)).map_err(refused)? {
+            if let Some(fault) = case
+                .refute(&right, &self.limits.clone().time(SECOND_OPINION))
+                .map_err(refused)?
+            {
                 return Err(broken(&answers.display().to_string(), &fault));
             }
             return Ok((input, right));
@@ -187,18 +253,30 @@ impl<'a> Contest<'a> {
         Ok((
             input,
             right.ok_or_else(|| {
-                (Exit::Limit, format!("{name}: left out, since gridwit has no answer within --solve-limit"))
+                (
+                    Exit::Limit,
+                    format!("{name}: left out, since gridwit has no answer within --solve-limit"),
+                )
             })?,
         ))
     }
 
-    fn round(&mut self, name: &str, case: &Case<'_>, file: &Path, is_alone: bool) -> io::Result<()> {
+    fn round(
+        &mut self,
+        name: &str,
+        case: &Case<'_>,
+        file: &Path,
+        is_alone: bool,
+    ) -> io::Result<()> {
         let test = self.test(name, case, file, is_alone);
         terminal::clear_progress();
-        let Ok((input, right)) = test.map_err(|omission| self.omit(omission)) else { return Ok(()) };
+        let Ok((input, right)) = test.map_err(|omission| self.omit(omission)) else {
+            return Ok(());
+        };
         let mut marks: Vec<Mark<'a>> = Vec::new();
         for (solver, command) in &self.flags.solvers {
-            let Run { ending, elapsed } = self.runner.run(command, &input, self.flags.time_limit)?;
+            let Run { ending, elapsed } =
+                self.runner.run(command, &input, self.flags.time_limit)?;
             let (verdict, message) = match ending {
                 _ if signals::is_interrupted() => return Ok(()),
                 Ending::Printed(output) => match grade(case, &right, &output, self.flags.plan) {
@@ -214,7 +292,12 @@ impl<'a> Contest<'a> {
                 Ending::Crashed(status) => (Ruling::Crashed, Some(status.to_string())),
                 Ending::NotFound => (Ruling::Crashed, Some("the shell cannot run it".into())),
             };
-            marks.push(Mark { solver, verdict, seconds: elapsed.as_secs_f64(), message });
+            marks.push(Mark {
+                solver,
+                verdict,
+                seconds: elapsed.as_secs_f64(),
+                message,
+            });
         }
         self.table.add(name, marks)
     }

@@ -7,7 +7,9 @@ pub(super) enum Family {}
 
 impl Family {
     pub fn new() -> io::Result<Self> {
-        Err(io::Error::other("running other programs needs Linux, macOS or another Unix"))
+        Err(io::Error::other(
+            "running other programs needs Linux, macOS or another Unix",
+        ))
     }
 
     pub fn start(&self, _: &mut Command) -> io::Result<Child> {

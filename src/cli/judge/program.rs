@@ -44,26 +44,43 @@ pub(in crate::cli) struct Runner {
 
 impl Runner {
     pub fn new(memory: Option<u64>) -> io::Result<Self> {
-        Ok(Self { family: Family::new()?, memory })
+        Ok(Self {
+            family: Family::new()?,
+            memory,
+        })
     }
 
     fn start(&self, command: &str) -> io::Result<Child> {
-        let limit = self.memory.map_or(String::new(), |bytes| format!("ulimit -d {}\n", bytes.div_ceil(1024)));
+        let limit = self.memory.map_or(String::new(), |bytes| {
+            format!("ulimit -d {}\n", bytes.div_ceil(1024))
+        });
         let mut shell = Command::new("sh");
-        shell.arg("-c").arg(limit + command).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+        shell
+            .arg("-c")
+            .arg(limit + command)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null());
         self.family.start(&mut shell)
     }
 
     /// `command` is for the shell. When this returns, nothing that it started is left.
     pub fn run(&self, command: &str, input: &[u8], time: Duration) -> io::Result<Run> {
         let (mut child, began) = (self.start(command)?, Instant::now());
-        let (mut stdin, stdout) = child.stdin.take().zip(child.stdout.take()).expect("both are piped");
+        let (mut stdin, stdout) = child
+            .stdin
+            .take()
+            .zip(child.stdout.take())
+            .expect("both are piped");
         let ((sender, printed), input) = (mpsc::channel(), input.to_vec());
         // A program need not read all its input.
         thread::spawn(move || stdin.write_all(&input).ok());
         thread::spawn(move || {
             let mut output = Vec::new();
-            stdout.take(MOST_OUTPUT as u64 + 1).read_to_end(&mut output).ok();
+            stdout
+                .take(MOST_OUTPUT as u64 + 1)
+                .read_to_end(&mut output)
+                .ok();
             sender.send(output).ok()
         });
         let is_flood = |output: &Vec<u8>| output.len() > MOST_OUTPUT;
@@ -77,13 +94,21 @@ impl Runner {
         }
         let elapsed = began.elapsed();
         self.family.end(&mut child)?;
-        let output = output.or_else(|| printed.recv_timeout(DRAINING).ok()).unwrap_or_default();
+        let output = output
+            .or_else(|| printed.recv_timeout(DRAINING).ok())
+            .unwrap_or_default();
         let ending = match status? {
             _ if is_flood(&output) => Ending::Flooded,
             _ if output.trim_ascii() == b"?" => Ending::Late,
             None => Ending::Late,
             Some(status) if status.success() => Ending::Printed(output),
-            Some(status) if status.code().is_some_and(|code| NO_SUCH_PROGRAM.contains(&code)) => Ending::NotFound,
+            Some(status)
+                if status
+                    .code()
+                    .is_some_and(|code| NO_SUCH_PROGRAM.contains(&code)) =>
+            {
+                Ending::NotFound
+            }
             Some(status) => Ending::Crashed(status),
         };
         Ok(Run { ending, elapsed })

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use crate::ask::make::Ruling;
+use crate::api::make::Ruling;
 use crate::cli::batch::print_json;
 use crate::cli::terminal::printable;
 
@@ -29,14 +29,28 @@ pub(super) struct Table<'a> {
 
 impl<'a> Table<'a> {
     pub fn new(solvers: Vec<&'a str>, is_json: bool) -> Self {
-        Self { solvers, is_json, rows: Vec::new() }
+        Self {
+            solvers,
+            is_json,
+            rows: Vec::new(),
+        }
     }
 
     /// The puzzle's name comes last, because the longest is not known until the end.
     fn print_line(&self, cells: impl Iterator<Item = String>, label: &str) -> io::Result<()> {
-        let padded =
-            |(cell, name): (String, &&str)| format!("{:1$}  ", printable(&cell), name.chars().count().max(LEAST_WIDTH));
-        writeln!(io::stdout(), "{}{}", cells.zip(&self.solvers).map(padded).collect::<String>(), printable(label))
+        let padded = |(cell, name): (String, &&str)| {
+            format!(
+                "{:1$}  ",
+                printable(&cell),
+                name.chars().count().max(LEAST_WIDTH)
+            )
+        };
+        writeln!(
+            io::stdout(),
+            "{}{}",
+            cells.zip(&self.solvers).map(padded).collect::<String>(),
+            printable(label)
+        )
     }
 
     pub fn add(&mut self, puzzle: &str, marks: Vec<Mark<'a>>) -> io::Result<()> {
@@ -45,7 +59,9 @@ impl<'a> Table<'a> {
         } else if self.rows.is_empty() {
             self.print_line(self.solvers.iter().map(|&name| name.into()), "puzzle")?;
         }
-        let cell = |Mark { verdict, seconds, .. }: &Mark<'_>| match verdict {
+        let cell = |Mark {
+                        verdict, seconds, ..
+                    }: &Mark<'_>| match verdict {
             Ruling::Right => format!("O {seconds:.2} s"),
             Ruling::Wrong => format!("X {seconds:.2} s"),
             Ruling::Late => format!("? {seconds:.2} s"),
@@ -61,7 +77,10 @@ impl<'a> Table<'a> {
         if self.rows.is_empty() {
             return Ok(());
         }
-        let columns = || (0..self.solvers.len()).map(|column| self.rows.iter().map(move |(_, marks)| &marks[column]));
+        let columns = || {
+            (0..self.solvers.len())
+                .map(|column| self.rows.iter().map(move |(_, marks)| &marks[column]))
+        };
         writeln!(io::stdout())?;
         let labels = [
             (Ruling::Right, "right (O)"),
@@ -71,7 +90,12 @@ impl<'a> Table<'a> {
         ];
         for (ruling, label) in labels {
             self.print_line(
-                columns().map(|marks| marks.filter(|mark| mark.verdict == ruling).count().to_string()),
+                columns().map(|marks| {
+                    marks
+                        .filter(|mark| mark.verdict == ruling)
+                        .count()
+                        .to_string()
+                }),
                 label,
             )?;
         }
@@ -79,11 +103,24 @@ impl<'a> Table<'a> {
             columns().map(|marks| format!("{:.2} s", marks.map(|mark| mark.seconds).sum::<f64>())),
             "in all",
         )?;
-        let marks = self.rows.iter().flat_map(|(puzzle, marks)| marks.iter().map(move |mark| (puzzle, mark)));
-        let reasons =
-            marks.filter_map(|(puzzle, mark)| Some(format!("{} on {puzzle}: {}", mark.solver, mark.message.as_ref()?)));
+        let marks = self
+            .rows
+            .iter()
+            .flat_map(|(puzzle, marks)| marks.iter().map(move |mark| (puzzle, mark)));
+        let reasons = marks.filter_map(|(puzzle, mark)| {
+            Some(format!(
+                "{} on {puzzle}: {}",
+                mark.solver,
+                mark.message.as_ref()?
+            ))
+        });
         for (number, reason) in reasons.enumerate() {
-            writeln!(io::stdout(), "{}{}", if number == 0 { "\n" } else { "" }, printable(&reason))?;
+            writeln!(
+                io::stdout(),
+                "{}{}",
+                if number == 0 { "\n" } else { "" },
+                printable(&reason)
+            )?;
         }
         Ok(())
     }

@@ -8,7 +8,7 @@ use std::time::Duration;
 use clap::Args;
 
 use super::{Outlet, Series};
-use crate::ask::make::CaveOrder;
+use crate::api::make::CaveOrder;
 use crate::cave::{Cave, Challenge, Recipe, Response, Wish};
 use crate::cli::exit::Exit;
 use crate::cli::judge::grade::Claim;
@@ -80,10 +80,19 @@ struct WishOptions {
 
 impl WishOptions {
     fn wish(&self) -> Wish {
-        let flags =
-            [(self.impossible, Wish::Impossible), (self.most_pushes, Wish::MostPushes), (self.hardest, Wish::Hardest)];
-        let flagged = flags.into_iter().find_map(|(is_set, wish)| is_set.then_some(wish));
-        self.pushes.map(Wish::Exactly).or(self.at_least.map(Wish::AtLeast)).or(flagged).unwrap_or_default()
+        let flags = [
+            (self.impossible, Wish::Impossible),
+            (self.most_pushes, Wish::MostPushes),
+            (self.hardest, Wish::Hardest),
+        ];
+        let flagged = flags
+            .into_iter()
+            .find_map(|(is_set, wish)| is_set.then_some(wish));
+        self.pushes
+            .map(Wish::Exactly)
+            .or(self.at_least.map(Wish::AtLeast))
+            .or(flagged)
+            .unwrap_or_default()
     }
 }
 
@@ -110,7 +119,10 @@ impl MakeCave {
         recipe = recipe.unlike(&outlet.earlier(Cave::read_all)?);
         if self.pack {
             for (number, made) in (1..).zip(recipe.pack(self.series.count, limits)) {
-                outlet.take(&format!("map {number}"), made.map(|made| first.deliver(&made)))?;
+                outlet.take(
+                    &format!("map {number}"),
+                    made.map(|made| first.deliver(&made)),
+                )?;
             }
             return Ok(outlet.exit());
         }
@@ -121,37 +133,51 @@ impl MakeCave {
                 Some(command) => self
                     .against(command, &recipe, limits)?
                     .map(|challenge| (order.deliver_challenge(&challenge), challenge.made.cave)),
-                None => recipe.make(limits).map(|made| (order.deliver(&made), made.cave)),
+                None => recipe
+                    .make(limits)
+                    .map(|made| (order.deliver(&made), made.cave)),
             };
             recipe = recipe.unlike(result.iter().map(|(_, cave)| cave));
-            outlet.take(&format!("seed {seed}"), result.map(|(delivery, _)| delivery))?;
+            outlet.take(
+                &format!("seed {seed}"),
+                result.map(|(delivery, _)| delivery),
+            )?;
         }
         Ok(outlet.exit())
     }
 
-    fn against(&self, command: &str, recipe: &Recipe, limits: &Limits) -> io::Result<Result<Challenge, Limit>> {
+    fn against(
+        &self,
+        command: &str,
+        recipe: &Recipe,
+        limits: &Limits,
+    ) -> io::Result<Result<Challenge, Limit>> {
         let (runner, trouble) = (Runner::new(self.limits.memory_limit)?, OnceLock::new());
-        let rival =
-            |cave: &Cave, time| match runner.run(command, cave.to_string().as_bytes(), time).map(|run| run.ending) {
-                Ok(Ending::Printed(output)) => match Claim::first_of(&output) {
-                    Some(Claim::Impossible) => Response::Answer(None),
-                    Some(Claim::Number(number)) => {
-                        number.to_u64().map_or(Response::Nonsense, |cost| Response::Answer(Some(cost)))
-                    }
-                    None => Response::Nonsense,
-                },
-                Ok(Ending::Flooded) => Response::Nonsense,
-                Ok(Ending::Late) => Response::Late,
-                Ok(Ending::Crashed(_)) => Response::Crashed,
-                Ok(Ending::NotFound) => {
-                    trouble.get_or_init(|| io::Error::other(format!("the shell cannot run the rival: {command}")));
-                    Response::Crashed
-                }
-                Err(error) => {
-                    trouble.get_or_init(|| error);
-                    Response::Crashed
-                }
-            };
+        let rival = |cave: &Cave, time| match runner
+            .run(command, cave.to_string().as_bytes(), time)
+            .map(|run| run.ending)
+        {
+            Ok(Ending::Printed(output)) => match Claim::first_of(&output) {
+                Some(Claim::Impossible) => Response::Answer(None),
+                Some(Claim::Number(number)) => number
+                    .to_u64()
+                    .map_or(Response::Nonsense, |cost| Response::Answer(Some(cost))),
+                None => Response::Nonsense,
+            },
+            Ok(Ending::Flooded) => Response::Nonsense,
+            Ok(Ending::Late) => Response::Late,
+            Ok(Ending::Crashed(_)) => Response::Crashed,
+            Ok(Ending::NotFound) => {
+                trouble.get_or_init(|| {
+                    io::Error::other(format!("the shell cannot run the rival: {command}"))
+                });
+                Response::Crashed
+            }
+            Err(error) => {
+                trouble.get_or_init(|| error);
+                Response::Crashed
+            }
+        };
         let challenge = recipe.against(rival, limits);
         trouble.into_inner().map_or(Ok(challenge), Err)
     }
@@ -177,7 +203,12 @@ pub(in crate::cli) struct MakeSuite {
 
 impl MakeSuite {
     pub fn run(&self) -> io::Result<Exit> {
-        let order = CaveOrder { rows: self.size.0, cols: self.size.1, seed: self.seed, ..CaveOrder::default() };
+        let order = CaveOrder {
+            rows: self.size.0,
+            cols: self.size.1,
+            seed: self.seed,
+            ..CaveOrder::default()
+        };
         let recipe = order.recipe().map_err(io::Error::other)?;
         let limits = self.limits.interactive();
         let count = recipe.suite(&limits).map_err(io::Error::other)?.len();

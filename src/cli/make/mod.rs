@@ -65,7 +65,11 @@ struct Series {
 impl Series {
     fn limits(&self, options: &LimitOptions, usual_time: Duration) -> Limits {
         let limits = options.interactive();
-        if options.time_limit.is_none() && self.generations.is_none() { limits.time(usual_time) } else { limits }
+        if options.time_limit.is_none() && self.generations.is_none() {
+            limits.time(usual_time)
+        } else {
+            limits
+        }
     }
 
     fn outlet(&self) -> io::Result<Outlet<'_>> {
@@ -74,6 +78,8 @@ impl Series {
 
     /// The seed of each puzzle, until the user interrupts.
     fn seeds(&self) -> impl Iterator<Item = u64> {
-        (0..self.count).map(|number| self.seed.wrapping_add(number)).take_while(|_| !signals::is_interrupted())
+        (0..self.count)
+            .map(|number| self.seed.wrapping_add(number))
+            .take_while(|_| !signals::is_interrupted())
     }
 }

@@ -4,8 +4,8 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use crate::ask::make::{Delivery, RivalResult, Ruling, Shortfall, spelled};
-use crate::ask::write_whole;
+use crate::api::make::{Delivery, RivalResult, Ruling, Shortfall, spelled};
+use crate::api::write_whole;
 use crate::cli::exit::{Exit, naming};
 use crate::cli::{signals, terminal};
 use crate::{Entry, Limit};
@@ -25,30 +25,59 @@ pub(super) struct Outlet<'a> {
 
 impl<'a> Outlet<'a> {
     /// It refuses, before any work is done, to replace a file.
-    pub fn new(folder: Option<&'a Path>, count: u64, appends: bool, is_json: bool) -> io::Result<Self> {
+    pub fn new(
+        folder: Option<&'a Path>,
+        count: u64,
+        appends: bool,
+        is_json: bool,
+    ) -> io::Result<Self> {
         let digits = count.to_string().len().max(2);
-        let mut outlet = Self { folder, inputs: Vec::new(), number: 0, digits, is_json, has_shortfall: false };
-        let Some(folder) = folder else { return Ok(outlet) };
-        let entries = fs::create_dir_all(folder).and_then(|()| fs::read_dir(folder)?.collect::<io::Result<Vec<_>>>());
+        let mut outlet = Self {
+            folder,
+            inputs: Vec::new(),
+            number: 0,
+            digits,
+            is_json,
+            has_shortfall: false,
+        };
+        let Some(folder) = folder else {
+            return Ok(outlet);
+        };
+        let entries = fs::create_dir_all(folder)
+            .and_then(|()| fs::read_dir(folder)?.collect::<io::Result<Vec<_>>>());
         for entry in entries.map_err(|error| naming(folder, &error))? {
             let name = entry.file_name().to_string_lossy().into_owned();
             if name.ends_with(".in") && entry.path().is_file() {
                 outlet.inputs.push(entry.path());
             }
-            let (digits, rest) = name.split_at(name.find(|ch: char| !ch.is_ascii_digit()).unwrap_or(name.len()));
-            let Ok(number) = digits.parse::<u32>().map(u64::from) else { continue };
-            let is_ours = rest.strip_prefix('.').is_some_and(|extension| EXTENSIONS.contains(&extension));
+            let (digits, rest) = name.split_at(
+                name.find(|ch: char| !ch.is_ascii_digit())
+                    .unwrap_or(name.len()),
+            );
+            let Ok(number) = digits.parse::<u32>().map(u64::from) else {
+                continue;
+            };
+            let is_ours = rest
+                .strip_prefix('.')
+                .is_some_and(|extension| EXTENSIONS.contains(&extension));
             if appends {
-                (outlet.number, outlet.digits) = (outlet.number.max(number), outlet.digits.max(digits.len()));
+                (outlet.number, outlet.digits) =
+                    (outlet.number.max(number), outlet.digits.max(digits.len()));
             } else if is_ours && digits.len() == outlet.digits && (1..=count).contains(&number) {
-                return Err(naming(&entry.path(), &"it exists already, and is not replaced (--append numbers on)"));
+                return Err(naming(
+                    &entry.path(),
+                    &"it exists already, and is not replaced (--append numbers on)",
+                ));
             }
         }
         Ok(outlet)
     }
 
     /// The puzzles that the folder held before. What `read_all` refuses is of another kind, and cannot be repeated.
-    pub fn earlier<P, I: Iterator<Item = Entry<P>>>(&self, read_all: impl Fn(File) -> I) -> io::Result<Vec<P>> {
+    pub fn earlier<P, I: Iterator<Item = Entry<P>>>(
+        &self,
+        read_all: impl Fn(File) -> I,
+    ) -> io::Result<Vec<P>> {
         let mut puzzles = Vec::new();
         for path in &self.inputs {
             let file = File::open(path).map_err(|error| naming(path, &error))?;
@@ -62,42 +91,74 @@ impl<'a> Outlet<'a> {
         terminal::clear_progress();
         self.number += 1;
         let shortfall = match made {
-            Err(limit) => {
-                Some(format!("nothing was made: no new puzzle with the properties asked for was found ({limit})"))
-            }
+            Err(limit) => Some(format!(
+                "nothing was made: no new puzzle with the properties asked for was found ({limit})"
+            )),
             Ok(made) => {
                 self.write(&made)?;
                 made.shortfall.map(|shortfall| match shortfall {
                     Shortfall::WishMissed(limit) => {
-                        format!("the wish was not met ({limit}); the nearest puzzle has answer {}", spelled(made.cost))
+                        format!(
+                            "the wish was not met ({limit}); the nearest puzzle has answer {}",
+                            spelled(made.cost)
+                        )
                     }
-                    Shortfall::NotShrunk(limit) => format!("the rival may fail a smaller map too ({limit})"),
+                    Shortfall::NotShrunk(limit) => {
+                        format!("the rival may fail a smaller map too ({limit})")
+                    }
                 })
             }
         };
         self.has_shortfall |= shortfall.is_some();
-        shortfall.iter().for_each(|shortfall| terminal::note(&format!("{name}: {shortfall}")));
+        shortfall
+            .iter()
+            .for_each(|shortfall| terminal::note(&format!("{name}: {shortfall}")));
         Ok(())
     }
 
     fn write(&self, made: &Delivery) -> io::Result<()> {
-        let (answer, group) = (spelled(made.cost), made.group.map_or(String::new(), |group| format!("-{group}")));
+        let (answer, group) = (
+            spelled(made.cost),
+            made.group
+                .map_or(String::new(), |group| format!("-{group}")),
+        );
         let stem = format!("{:01$}{group}", self.number, self.digits);
-        let files = self.folder.map(|folder| EXTENSIONS.map(|extension| folder.join(format!("{stem}.{extension}"))));
-        for (path, text) in files.iter().flatten().zip([&made.map, &format!("{answer}\n")]) {
+        let files = self
+            .folder
+            .map(|folder| EXTENSIONS.map(|extension| folder.join(format!("{stem}.{extension}"))));
+        for (path, text) in files
+            .iter()
+            .flatten()
+            .zip([&made.map, &format!("{answer}\n")])
+        {
             if path.exists() {
-                return Err(naming(path, &"it has appeared meanwhile, and is not replaced"));
+                return Err(naming(
+                    path,
+                    &"it has appeared meanwhile, and is not replaced",
+                ));
             }
-            write_whole(path, |file| file.write_all(text.as_bytes())).map_err(|error| naming(path, &error))?;
+            write_whole(path, |file| file.write_all(text.as_bytes()))
+                .map_err(|error| naming(path, &error))?;
         }
-        let difficulty = made.difficulty.map(|difficulty| format!("difficulty {difficulty}"));
-        let extras =
-            made.group.map(String::from).into_iter().chain(difficulty).chain(made.rival.as_ref().map(described));
-        let (extras, mut out) = (extras.map(|extra| format!(", {extra}")).collect::<String>(), io::stdout());
+        let difficulty = made
+            .difficulty
+            .map(|difficulty| format!("difficulty {difficulty}"));
+        let extras = made
+            .group
+            .map(String::from)
+            .into_iter()
+            .chain(difficulty)
+            .chain(made.rival.as_ref().map(described));
+        let (extras, mut out) = (
+            extras.map(|extra| format!(", {extra}")).collect::<String>(),
+            io::stdout(),
+        );
         if self.is_json {
             writeln!(out, "{}", serde_json::to_string(made)?)
         } else if let Some([input, _]) = files {
-            made.rival.iter().for_each(|rival| terminal::note(&format!("{}: {}", input.display(), described(rival))));
+            made.rival.iter().for_each(|rival| {
+                terminal::note(&format!("{}: {}", input.display(), described(rival)))
+            });
             writeln!(out, "{}\t{answer}", input.display())
         } else {
             writeln!(
@@ -109,11 +170,21 @@ impl<'a> Outlet<'a> {
     }
 
     pub fn exit(&self) -> Exit {
-        if self.has_shortfall || signals::is_interrupted() { Exit::Limit } else { Exit::Answered }
+        if self.has_shortfall || signals::is_interrupted() {
+            Exit::Limit
+        } else {
+            Exit::Answered
+        }
     }
 }
 
-fn described(RivalResult { verdict, answer, seconds }: &RivalResult) -> String {
+fn described(
+    RivalResult {
+        verdict,
+        answer,
+        seconds,
+    }: &RivalResult,
+) -> String {
     match (verdict, answer) {
         (Ruling::Right, _) => format!("the rival is right, and takes {seconds:.3} s"),
         (Ruling::Wrong, Some(answer)) => format!("the rival wrongly says {answer}"),

@@ -6,7 +6,7 @@ use std::time::Duration;
 use clap::Args;
 
 use super::Series;
-use crate::ask::make::SlideOrder;
+use crate::api::make::SlideOrder;
 use crate::cli::exit::Exit;
 use crate::cli::options::{LimitOptions, parse_size};
 use crate::slide::{Metric, Notation, Puzzle, Wish};
@@ -39,21 +39,44 @@ pub(in crate::cli) struct MakeSlide {
 
 impl MakeSlide {
     pub fn run(&self) -> io::Result<Exit> {
-        let Self { rush, size, metric, .. } = *self;
-        let wish = self.moves.map(Wish::Exactly).or(self.at_least.map(Wish::AtLeast)).unwrap_or_default();
-        let limits =
-            self.series.limits(&self.limits, Duration::from_secs(if wish == Wish::MostMoves { 10 } else { 30 }));
+        let Self {
+            rush, size, metric, ..
+        } = *self;
+        let wish = self
+            .moves
+            .map(Wish::Exactly)
+            .or(self.at_least.map(Wish::AtLeast))
+            .unwrap_or_default();
+        let limits = self.series.limits(
+            &self.limits,
+            Duration::from_secs(if wish == Wish::MostMoves { 10 } else { 30 }),
+        );
         let generations = self.series.generations;
-        let order = |seed| SlideOrder { size, rush, metric, seed, wish, generations, unlike: Vec::new() };
+        let order = |seed| SlideOrder {
+            size,
+            rush,
+            metric,
+            seed,
+            wish,
+            generations,
+            unlike: Vec::new(),
+        };
         let mut recipe = order(self.series.seed).recipe().map_err(io::Error::other)?;
         let mut outlet = self.series.outlet()?;
-        let notation = if rush { Notation::Rush } else { Notation::default() };
+        let notation = if rush {
+            Notation::Rush
+        } else {
+            Notation::default()
+        };
         recipe = recipe.unlike(&outlet.earlier(|file| Puzzle::read_all(file, notation))?);
         for seed in self.series.seeds() {
             recipe = recipe.seed(seed);
             let made = recipe.make(&limits);
             recipe = recipe.unlike(made.iter().map(|made| &made.puzzle));
-            outlet.take(&format!("seed {seed}"), made.map(|made| order(seed).deliver(&made)))?;
+            outlet.take(
+                &format!("seed {seed}"),
+                made.map(|made| order(seed).deliver(&made)),
+            )?;
         }
         Ok(outlet.exit())
     }

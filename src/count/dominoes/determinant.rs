@@ -42,7 +42,10 @@ pub(in crate::count) struct Field {
 impl Field {
     pub fn new(prime: u64) -> Self {
         let field = Montgomery::new(prime);
-        Self { field, scale: field.one }
+        Self {
+            field,
+            scale: field.one,
+        }
     }
 }
 
@@ -62,7 +65,9 @@ impl Arithmetic for Field {
         let (field, keep, cancel) = (self.field, pivot[0], self.field.modulus - row[0]);
         self.scale = field.multiply(self.scale, keep);
         for (entry, &above) in row[1..].iter_mut().zip(&pivot[1..]) {
-            *entry = field.reduce(u128::from(*entry) * u128::from(keep) + u128::from(above) * u128::from(cancel));
+            *entry = field.reduce(
+                u128::from(*entry) * u128::from(keep) + u128::from(above) * u128::from(cancel),
+            );
         }
         row[0] = 0;
     }
@@ -73,7 +78,11 @@ impl Arithmetic for Field {
 
     fn finish(&self, product: u64) -> u64 {
         let field = self.field;
-        field.reduce(field.multiply(product, field.power(self.scale, field.modulus - 2)).into())
+        field.reduce(
+            field
+                .multiply(product, field.power(self.scale, field.modulus - 2))
+                .into(),
+        )
     }
 }
 
@@ -95,11 +104,19 @@ impl Arithmetic for Ring {
         let (a, b) = (pivot[0] as i64, row[0] as i64);
         let euclid = a.extended_gcd(&b);
         let factors = [euclid.x, euclid.y, -(b / euclid.gcd), a / euclid.gcd];
-        let [x, y, u, v] =
-            factors.map(|factor| u128::from(if factor < 0 { self.0 - factor.unsigned_abs() } else { factor as u64 }));
+        let [x, y, u, v] = factors.map(|factor| {
+            u128::from(if factor < 0 {
+                self.0 - factor.unsigned_abs()
+            } else {
+                factor as u64
+            })
+        });
         for (above, entry) in pivot.iter_mut().zip(row) {
             let (p, q, modulus) = (u128::from(*above), u128::from(*entry), u128::from(self.0));
-            (*above, *entry) = (((x * p + y * q) % modulus) as u64, ((u * p + v * q) % modulus) as u64);
+            (*above, *entry) = (
+                ((x * p + y * q) % modulus) as u64,
+                ((u * p + v * q) % modulus) as u64,
+            );
         }
     }
 
@@ -140,10 +157,20 @@ pub(super) fn bytes(board: &Board) -> usize {
     2 * (board.cols + 1) * row_length(board) * size_of::<u64>()
 }
 
-pub(in crate::count) fn count(board: &Board, arithmetic: impl Arithmetic, meter: &Meter) -> Result<u64, Limit> {
-    let _memory = meter.budget.claim(bytes(board))?;
+pub(in crate::count) fn count(
+    board: &Board,
+    arithmetic: impl Arithmetic,
+    meter: &Meter,
+) -> Result<u64, Limit> {
+    let _memory = meter.budget.reserve(bytes(board))?;
     let ((rows, cols), one, modulus) = (board.size(), arithmetic.one(), arithmetic.modulus());
-    let signed = |is_negative: bool| if is_negative { (modulus - one) % modulus } else { one };
+    let signed = |is_negative: bool| {
+        if is_negative {
+            (modulus - one) % modulus
+        } else {
+            one
+        }
+    };
     let mut front = Front {
         arithmetic,
         rows: Vec::new(),
@@ -179,10 +206,14 @@ pub(in crate::count) fn count(board: &Board, arithmetic: impl Arithmetic, meter:
             if board.has(row, col) {
                 // The matrix is skew: an earlier cell's entry changes sign.
                 let entries = [
-                    board.has(up, col).then(|| (above[col].0, signed(!above[col].1))),
+                    board
+                        .has(up, col)
+                        .then(|| (above[col].0, signed(!above[col].1))),
                     board.has(row, left).then(|| (here[left].0, signed(true))),
                     board.has(row, col + 1).then(|| (here[col + 1].0, one)),
-                    board.has(row + 1, col).then(|| (below[col].0, signed(here[col].1))),
+                    board
+                        .has(row + 1, col)
+                        .then(|| (below[col].0, signed(here[col].1))),
                 ];
                 front.add_row(entries, row_length(board));
             }
@@ -199,8 +230,16 @@ pub(in crate::count) fn count(board: &Board, arithmetic: impl Arithmetic, meter:
             return Ok(0);
         }
     }
-    let determinant = if front.rows.is_empty() { front.arithmetic.finish(front.product) } else { 0 };
-    Ok(if front.is_negative { (modulus - determinant) % modulus } else { determinant })
+    let determinant = if front.rows.is_empty() {
+        front.arithmetic.finish(front.product)
+    } else {
+        0
+    };
+    Ok(if front.is_negative {
+        (modulus - determinant) % modulus
+    } else {
+        determinant
+    })
 }
 
 impl<A: Arithmetic> Front<A> {
@@ -217,7 +256,10 @@ impl<A: Arithmetic> Front<A> {
     }
 
     fn add_row(&mut self, entries: [Option<(usize, u64)>; 4], length: usize) {
-        let mut row = Row { entries: self.spare.pop().unwrap_or_else(|| vec![0; length]), end: 0 };
+        let mut row = Row {
+            entries: self.spare.pop().unwrap_or_else(|| vec![0; length]),
+            end: 0,
+        };
         for (column, entry) in entries.into_iter().flatten() {
             row.entries[column - self.first] = entry;
             row.end = column + 1;
@@ -228,13 +270,19 @@ impl<A: Arithmetic> Front<A> {
     /// Says whether the column has a pivot. The oldest row is taken, for it is the shortest.
     fn eliminate_column(&mut self) -> bool {
         let at = self.column - self.first;
-        let Some(place) = self.rows.iter().position(|row| row.entries[at] != 0) else { return false };
+        let Some(place) = self.rows.iter().position(|row| row.entries[at] != 0) else {
+            return false;
+        };
         let mut pivot = self.rows.remove(place);
         self.is_negative ^= place % 2 == 1;
-        for row in self.rows[place..].iter_mut().filter(|row| row.entries[at] != 0) {
+        for row in self.rows[place..]
+            .iter_mut()
+            .filter(|row| row.entries[at] != 0)
+        {
             row.end = row.end.max(pivot.end);
             let span = at..row.end - self.first;
-            self.arithmetic.eliminate(&mut pivot.entries[span.clone()], &mut row.entries[span]);
+            self.arithmetic
+                .eliminate(&mut pivot.entries[span.clone()], &mut row.entries[span]);
             if A::CHANGES_PIVOT {
                 pivot.end = row.end;
             }

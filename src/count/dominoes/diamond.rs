@@ -7,8 +7,8 @@
 //! Where the two forced runs meet, the square must cover the leftover cell.
 
 use super::matching::{self, NONE};
-use crate::budget::Budget;
 use crate::count::Board;
+use crate::runtime::budget::Budget;
 use crate::{Cell, Limit};
 
 /// A row or a column of squares.
@@ -34,32 +34,58 @@ pub(super) struct Diamond<'a> {
 impl<'a> Diamond<'a> {
     /// The board has a tiling with a domino in it.
     pub fn around(board: &'a Board, budget: &Budget) -> Result<Self, Limit> {
-        let turned = || board.cells().map(|Cell { row, col }| [(row + col) as isize, row as isize - col as isize]);
+        let turned = || {
+            board
+                .cells()
+                .map(|Cell { row, col }| [(row + col) as isize, row as isize - col as isize])
+        };
         let range = |axis: usize| {
-            turned().fold((isize::MAX, isize::MIN), |(low, high), at| (low.min(at[axis]), high.max(at[axis])))
+            turned().fold((isize::MAX, isize::MIN), |(low, high), at| {
+                (low.min(at[axis]), high.max(at[axis]))
+            })
         };
         let [(top, bottom), (left, right)] = [0, 1].map(range);
         // A cell has one even coordinate and one odd, and a square two odd ones.
         let origin = [top, left - (top + left + 1).rem_euclid(2)];
         let laid = [bottom - top, right - origin[1]].map(|span| (span as usize).div_ceil(2).max(1));
-        let mut diamond = Self { board, lines: Default::default(), laid, origin, partners: Vec::new() };
+        let mut diamond = Self {
+            board,
+            lines: Default::default(),
+            laid,
+            origin,
+            partners: Vec::new(),
+        };
 
         let side = laid[0] + laid[1];
-        let _memory = budget.claim(side.saturating_mul(side).saturating_mul(64))?;
-        let points = (0..=2 * laid[0]).flat_map(|y| (1 - y % 2..=2 * laid[1]).step_by(2).map(move |x| [y, x]));
-        let others: Vec<[usize; 2]> = points.filter(|&point| diamond.cell(point).is_none()).collect();
+        let _memory = budget.reserve(side.saturating_mul(side).saturating_mul(64))?;
+        let points = (0..=2 * laid[0])
+            .flat_map(|y| (1 - y % 2..=2 * laid[1]).step_by(2).map(move |x| [y, x]));
+        let others: Vec<[usize; 2]> = points
+            .filter(|&point| diamond.cell(point).is_none())
+            .collect();
         budget.check_after(side * side)?;
-        let mut outside = Board { cols: side, holes: vec![true; side * side] };
-        others.iter().for_each(|&point| outside.holes[diamond.place(point)] = false);
+        let mut outside = Board {
+            cols: side,
+            holes: vec![true; side * side],
+        };
+        others
+            .iter()
+            .for_each(|&point| outside.holes[diamond.place(point)] = false);
         diamond.partners = matching::most_dominoes(&outside, budget)?;
 
-        let leftovers: Vec<_> =
-            others.into_iter().filter(|&point| diamond.partners[diamond.place(point)] == NONE).collect();
+        let leftovers: Vec<_> = others
+            .into_iter()
+            .filter(|&point| diamond.partners[diamond.place(point)] == NONE)
+            .collect();
         // Each line with its coordinate, and the other coordinate of its leftover cell.
         let lines = [0, 1].map(|axis| {
-            let added =
-                leftovers.iter().filter(|point| point[axis] % 2 == 0).map(|point| (point[axis], point[1 - axis]));
-            let mut lines: Vec<_> = added.chain((0..laid[axis]).map(|number| (2 * number + 1, 0))).collect();
+            let added = leftovers
+                .iter()
+                .filter(|point| point[axis] % 2 == 0)
+                .map(|point| (point[axis], point[1 - axis]));
+            let mut lines: Vec<_> = added
+                .chain((0..laid[axis]).map(|number| (2 * number + 1, 0)))
+                .collect();
             lines.sort_unstable();
             lines
         });
@@ -70,7 +96,11 @@ impl<'a> Diamond<'a> {
             };
             lines[axis].iter().map(line).collect()
         });
-        assert_eq!(diamond.lines[0].len(), diamond.lines[1].len(), "the board has as many black cells as white");
+        assert_eq!(
+            diamond.lines[0].len(),
+            diamond.lines[1].len(),
+            "the board has as many black cells as white"
+        );
         Ok(diamond)
     }
 
@@ -81,7 +111,8 @@ impl<'a> Diamond<'a> {
     /// The free cell of the board at a point of the table that was laid.
     fn cell(&self, [y, x]: [usize; 2]) -> Option<Cell> {
         let (sum, difference) = (y as isize + self.origin[0], x as isize + self.origin[1]);
-        let [row, col] = [sum + difference, sum - difference].map(|twice| usize::try_from(twice / 2).ok());
+        let [row, col] =
+            [sum + difference, sum - difference].map(|twice| usize::try_from(twice / 2).ok());
         Some(Cell::new(row?, col?)).filter(|&cell| self.board.is_free(cell))
     }
 
@@ -92,8 +123,14 @@ impl<'a> Diamond<'a> {
 
     /// The two ends of an edge, which has two rows and two columns for each square, if that square was laid.
     fn ends(&self, row: usize, col: usize) -> Option<[[usize; 2]; 2]> {
-        let (Line::Laid(y), Line::Laid(x)) = (self.lines[0][row / 2], self.lines[1][col / 2]) else { return None };
-        Some([[2 * (y + row % 2), 2 * x + 1], [2 * y + 1, 2 * (x + col % 2)]])
+        let (Line::Laid(y), Line::Laid(x)) = (self.lines[0][row / 2], self.lines[1][col / 2])
+        else {
+            return None;
+        };
+        Some([
+            [2 * (y + row % 2), 2 * x + 1],
+            [2 * y + 1, 2 * (x + col % 2)],
+        ])
     }
 
     /// The board's domino that an edge stands for.
@@ -104,7 +141,8 @@ impl<'a> Diamond<'a> {
 
     pub fn has_edge(&self, row: usize, col: usize) -> bool {
         if let Some([a, b]) = self.ends(row, col) {
-            return self.domino(row, col).is_some() || self.partners[self.place(a)] as usize == self.place(b);
+            return self.domino(row, col).is_some()
+                || self.partners[self.place(a)] as usize == self.place(b);
         }
         // An added line's squares have only the edges on the side away from its leftover cell.
         let allows = |line: Line, along: usize| match line {

@@ -12,8 +12,8 @@ use num_bigint::BigUint;
 
 use super::modular::{self, Reconstruction};
 use super::{Board, Count, Modulus, Tally};
-use crate::budget::{Budget, Claim, StepCounter, ThreadNeeds};
-use crate::crew::Crew;
+use crate::runtime::budget::{Budget, Reservation, StepCounter, ThreadNeeds};
+use crate::runtime::thread_pool::ThreadPool;
 use crate::{Cell, Limit, Limits};
 
 /// A part's place in a list that may have doubled, and the least that the allocator gives it.
@@ -22,7 +22,10 @@ const BYTES_PER_PART: usize = 2 * size_of::<Board>() + 32;
 pub(super) fn tally(board: &Board, modulus: Option<Modulus>, limits: &Limits) -> Tally {
     let (budget, mut residues) = (Budget::for_count(limits), 0);
     let count = count(board, modulus.map(Modulus::get), &budget, &mut residues).map(Count);
-    Tally { count, stats: budget.stats(vec![("residues", residues)]) }
+    Tally {
+        count,
+        stats: budget.stats(vec![("residues", residues)]),
+    }
 }
 
 /// Primes whose residues determine the count.
@@ -30,29 +33,51 @@ pub(super) fn moduli(board: &Board, budget: &Budget) -> Result<Vec<u64>, Limit> 
     modular::list_primes(bits(board, budget)?, budget)
 }
 
-fn count(board: &Board, modulus: Option<u64>, budget: &Budget, residues: &mut u64) -> Result<BigUint, Limit> {
+fn count(
+    board: &Board,
+    modulus: Option<u64>,
+    budget: &Budget,
+    residues: &mut u64,
+) -> Result<BigUint, Limit> {
     let (rows, cols) = board.size();
     // For one residue of a narrow board, taking it apart would cost as much as it saves, and memory for every cell.
     if let Some(modulus) = modulus.filter(|_| rows.min(cols) <= 24) {
-        let _memory = budget.claim(if cols > rows { rows * cols } else { 0 })?;
+        let _memory = budget.reserve(if cols > rows { rows * cols } else { 0 })?;
         let turned = (cols > rows).then(|| board.transposed());
-        let (board, meter) =
-            (turned.as_ref().unwrap_or(board), Meter { budget, done: 0.into(), total: rows.max(cols) });
-        *residues = u64::from(board.surplus() == 0);
-        return Ok(
-            if *residues == 0 { 0 } else { residue(board, modulus, modular::is_odd_prime(modulus), &meter)? }.into()
+        let (board, meter) = (
+            turned.as_ref().unwrap_or(board),
+            Meter {
+                budget,
+                done: 0.into(),
+                total: rows.max(cols),
+            },
         );
+        *residues = u64::from(board.surplus() == 0);
+        return Ok(if *residues == 0 {
+            0
+        } else {
+            residue(board, modulus, modular::is_odd_prime(modulus), &meter)?
+        }
+        .into());
     }
-    let mut part_memory = budget.empty_claim();
-    let Some(parts) = independent_parts(board, &mut part_memory, budget)? else { return Ok(0u8.into()) };
-    let moduli = |part: &Board| modulus.map_or_else(|| bits(part, budget).map(modular::primes_needed), |_| Ok(1));
+    let mut part_memory = budget.reserve_nothing();
+    let Some(parts) = independent_parts(board, &mut part_memory, budget)? else {
+        return Ok(0u8.into());
+    };
+    let moduli = |part: &Board| {
+        modulus.map_or_else(|| bits(part, budget).map(modular::primes_needed), |_| Ok(1))
+    };
     let mut steps = StepCounter::default();
     let mut total = 0;
     for part in &parts {
         steps.add(part.holes.len(), budget)?;
         total += part.size().0 * moduli(part)?;
     }
-    let progress = Meter { budget, done: 0.into(), total };
+    let progress = Meter {
+        budget,
+        done: 0.into(),
+        total,
+    };
     let is_odd_prime = modulus.is_some_and(modular::is_odd_prime);
     let mut product = BigUint::from(modulus.map_or(1, |modulus| 1 % modulus));
     for part in &parts {
@@ -79,7 +104,8 @@ impl Meter<'_> {
         let every = if cols < 32 { 64 } else { 1 };
         if row % every == every - 1 {
             let done = self.done.fetch_add(every, Relaxed);
-            self.budget.report(|progress| progress.fraction = Some(done as f64 / self.total as f64));
+            self.budget
+                .report(|progress| progress.fraction = Some(done as f64 / self.total as f64));
             return self.budget.check();
         }
         Ok(())
@@ -88,8 +114,12 @@ impl Meter<'_> {
 
 /// What is left after the forced dominoes, in connected parts, each turned upright. `None` if there is no tiling.
 /// `memory` then holds the parts. Those of nested rings are together far larger than the board.
-fn independent_parts(board: &Board, memory: &mut Claim<'_>, budget: &Budget) -> Result<Option<Vec<Board>>, Limit> {
-    let _scratch_memory = budget.claim(board.bytes_to_take_apart())?;
+fn independent_parts(
+    board: &Board,
+    memory: &mut Reservation<'_>,
+    budget: &Budget,
+) -> Result<Option<Vec<Board>>, Limit> {
+    let _scratch_memory = budget.reserve(board.bytes_to_take_apart())?;
     let (mut rest, cols) = (board.clone(), board.cols);
     // A cell with one free neighbour has to share a domino with it.
     let mut suspects = Vec::new();
@@ -101,8 +131,13 @@ fn independent_parts(board: &Board, memory: &mut Claim<'_>, budget: &Budget) -> 
             if rest.holes[cell.index(cols)] || rest.neighbours(cell).nth(1).is_some() {
                 continue;
             }
-            let Some(partner) = rest.neighbours(cell).next() else { return Ok(None) };
-            (rest.holes[cell.index(cols)], rest.holes[partner.index(cols)]) = (true, true);
+            let Some(partner) = rest.neighbours(cell).next() else {
+                return Ok(None);
+            };
+            (
+                rest.holes[cell.index(cols)],
+                rest.holes[partner.index(cols)],
+            ) = (true, true);
             suspects.extend(rest.neighbours(partner));
         }
     }
@@ -116,7 +151,11 @@ fn independent_parts(board: &Board, memory: &mut Claim<'_>, budget: &Budget) -> 
             if part.surplus() != 0 {
                 return Ok(None);
             }
-            parts.push(if part.cols > part.size().0 { part.transposed() } else { part });
+            parts.push(if part.cols > part.size().0 {
+                part.transposed()
+            } else {
+                part
+            });
         }
     }
     Ok(Some(parts))
@@ -127,7 +166,11 @@ fn independent_parts(board: &Board, memory: &mut Claim<'_>, budget: &Budget) -> 
 fn bits(part: &Board, budget: &Budget) -> Result<u64, Limit> {
     const THOUSANDTHS_OF_LOG_ROOT: [u64; 5] = [0, 0, 500, 793, 1000];
     let mut thousandths = 0u64;
-    for (step, black) in part.cells().filter(|cell| (cell.row + cell.col) % 2 == 0).enumerate() {
+    for (step, black) in part
+        .cells()
+        .filter(|cell| (cell.row + cell.col) % 2 == 0)
+        .enumerate()
+    {
         budget.check_at(step)?;
         thousandths += THOUSANDTHS_OF_LOG_ROOT[part.neighbours(black).count()];
     }
@@ -147,13 +190,25 @@ fn exact(part: &Board, meter: &Meter) -> Result<BigUint, Limit> {
     let budget = meter.budget;
     let bits = bits(part, budget)?;
     let is_long_work = part.holes.len() * part.cols * modular::primes_needed(bits) > 100_000;
-    let threads = if is_long_work { budget.limits.thread_count() } else { 1 };
-    let crew = Crew::within(budget, threads, ThreadNeeds { shared: 0, buffers: determinant::bytes(part) });
+    let threads = if is_long_work {
+        budget.limits.thread_count()
+    } else {
+        1
+    };
+    let pool = ThreadPool::within(
+        budget,
+        threads,
+        ThreadNeeds {
+            shared: 0,
+            buffers: determinant::bytes(part),
+        },
+    );
     let mut primes = modular::primes(bits).peekable();
     let mut number = Reconstruction::new();
     while primes.peek().is_some() {
-        let batch: Vec<u64> = primes.by_ref().take(8 * crew.threads()).collect();
-        for (prime, residue) in crew.map(batch, |prime| (prime, residue(part, prime, true, meter))) {
+        let batch: Vec<u64> = primes.by_ref().take(8 * pool.threads()).collect();
+        for (prime, residue) in pool.map(batch, |prime| (prime, residue(part, prime, true, meter)))
+        {
             number.add(residue?, prime);
         }
         budget.check()?;

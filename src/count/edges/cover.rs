@@ -6,8 +6,8 @@
 use fastrand::Rng;
 
 use super::forcing::Edges;
-use crate::budget::{Budget, StepCounter};
 use crate::count::solution::{Links, bit, directions};
+use crate::runtime::budget::{Budget, StepCounter};
 use crate::{Cell, Direction, Limit};
 
 /// The search gives up after this many rounds without fewer pieces than ever. Most boards need under ten.
@@ -50,8 +50,14 @@ impl<'a> Cover<'a> {
             while need[at] > 0 && cover.is_black(at) {
                 budget.check()?;
                 let cols = cover.links.cols;
-                let Some(end) = cover.switch_path(at, |cover, end| need[end] > 0 && !cover.is_black(end))? else {
-                    return Ok(Err(cover.reached.iter().map(|&at| Cell::at(at, cols)).collect()));
+                let Some(end) =
+                    cover.switch_path(at, |cover, end| need[end] > 0 && !cover.is_black(end))?
+                else {
+                    return Ok(Err(cover
+                        .reached
+                        .iter()
+                        .map(|&at| Cell::at(at, cols))
+                        .collect()));
                 };
                 (need[at], need[end]) = (need[at] - 1, need[end] - 1);
             }
@@ -68,16 +74,31 @@ impl<'a> Cover<'a> {
     }
 
     /// Switches a shortest directed path from `start` to a cell that is wanted, and gives that cell.
-    fn switch_path(&mut self, start: usize, is_wanted: impl Fn(&Self, usize) -> bool) -> Result<Option<usize>, Limit> {
-        self.reached.drain(..).for_each(|at| self.came_by[at] = None);
+    fn switch_path(
+        &mut self,
+        start: usize,
+        is_wanted: impl Fn(&Self, usize) -> bool,
+    ) -> Result<Option<usize>, Limit> {
+        self.reached
+            .drain(..)
+            .for_each(|at| self.came_by[at] = None);
         self.reached.push(start);
         for head in 0.. {
-            let Some(&at) = self.reached.get(head) else { break };
+            let Some(&at) = self.reached.get(head) else {
+                break;
+            };
             self.step()?;
-            let usable = if self.is_black(at) { !self.links.ways[at] } else { self.links.ways[at] };
+            let usable = if self.is_black(at) {
+                !self.links.ways[at]
+            } else {
+                self.links.ways[at]
+            };
             let mut ways = Direction::ALL;
             ways.rotate_left(self.rng.usize(..4));
-            for way in ways.into_iter().filter(|&way| usable & self.edges.open.ways[at] & bit(way) != 0) {
+            for way in ways
+                .into_iter()
+                .filter(|&way| usable & self.edges.open.ways[at] & bit(way) != 0)
+            {
                 let next = self.links.beside(at, way);
                 if next != start && self.came_by[next].is_none() {
                     self.came_by[next] = Some(way.opposite());
@@ -99,7 +120,11 @@ impl<'a> Cover<'a> {
     /// Switches a shortest directed cycle through an open edge, if there is one.
     fn switch_cycle(&mut self, at: usize, way: Direction) -> Result<(), Limit> {
         let next = self.links.beside(at, way);
-        let [tail, head] = if self.is_black(at) == self.links.has(at, way) { [next, at] } else { [at, next] };
+        let [tail, head] = if self.is_black(at) == self.links.has(at, way) {
+            [next, at]
+        } else {
+            [at, next]
+        };
         if self.switch_path(head, |_, end| end == tail)?.is_some() {
             self.links.toggle(at, way);
         }
@@ -130,15 +155,25 @@ impl<'a> Cover<'a> {
     fn merge(&mut self, pieces: &mut Pieces) -> Result<bool, Limit> {
         let (before, open, length) = (pieces.count, &self.edges.open, self.links.ways.len());
         let (right, down, first) = (Direction::Right, Direction::Down, self.rng.usize(..length));
-        for at in (first..length).chain(0..first).filter(|&at| open.has(at, right) && open.has(at, down)) {
+        for at in (first..length)
+            .chain(0..first)
+            .filter(|&at| open.has(at, right) && open.has(at, down))
+        {
             self.step()?;
-            let sides = [(at, right), (at + open.cols, right), (at, down), (at + 1, down)];
+            let sides = [
+                (at, right),
+                (at + open.cols, right),
+                (at, down),
+                (at + 1, down),
+            ];
             let is_parallel = |[a, b, c, d]: [bool; 4]| a == b && c == d && a != c;
             if sides.iter().all(|&(at, way)| open.has(at, way))
                 && is_parallel(sides.map(|(at, way)| self.links.has(at, way)))
                 && pieces.unite(at, at + open.cols + 1)
             {
-                sides.into_iter().for_each(|(at, way)| self.links.toggle(at, way));
+                sides
+                    .into_iter()
+                    .for_each(|(at, way)| self.links.toggle(at, way));
             }
         }
         Ok(pieces.count < before && pieces.count > 1)
@@ -159,7 +194,11 @@ impl<'a> Cover<'a> {
         for (at, way) in borders {
             self.step()?;
             let roots = [at, open.beside(at, way)].map(|at| pieces.root(at));
-            let smaller = if pieces.sizes[roots[0]] < pieces.sizes[roots[1]] { roots[0] } else { roots[1] };
+            let smaller = if pieces.sizes[roots[0]] < pieces.sizes[roots[1]] {
+                roots[0]
+            } else {
+                roots[1]
+            };
             if shaken.insert(smaller) {
                 self.budget.check()?;
                 self.switch_cycle(at, way)?;
@@ -171,7 +210,10 @@ impl<'a> Cover<'a> {
                         .choice(directions(open.ways[near]).collect::<Vec<_>>())
                         .map_or(near, |way| open.beside(near, way));
                 }
-                if let Some(way) = self.rng.choice(directions(open.ways[near]).collect::<Vec<_>>()) {
+                if let Some(way) = self
+                    .rng
+                    .choice(directions(open.ways[near]).collect::<Vec<_>>())
+                {
                     self.switch_cycle(near, way)?;
                 }
             }
@@ -189,8 +231,15 @@ struct Pieces {
 
 impl Pieces {
     fn of(links: &Links, budget: &Budget) -> Result<Self, Limit> {
-        let (length, count) = (links.ways.len(), links.ways.iter().filter(|&&ways| ways != 0).count());
-        let mut pieces = Self { parents: (0..length as u32).collect(), sizes: vec![1; length], count };
+        let (length, count) = (
+            links.ways.len(),
+            links.ways.iter().filter(|&&ways| ways != 0).count(),
+        );
+        let mut pieces = Self {
+            parents: (0..length as u32).collect(),
+            sizes: vec![1; length],
+            count,
+        };
         for (step, (at, way)) in links.edges().enumerate() {
             budget.check_at(step)?;
             pieces.unite(at, links.beside(at, way));
@@ -209,7 +258,11 @@ impl Pieces {
     /// Says whether they were apart.
     fn unite(&mut self, a: usize, b: usize) -> bool {
         let (a, b) = (self.root(a), self.root(b));
-        let (smaller, larger) = if self.sizes[a] < self.sizes[b] { (a, b) } else { (b, a) };
+        let (smaller, larger) = if self.sizes[a] < self.sizes[b] {
+            (a, b)
+        } else {
+            (b, a)
+        };
         if a != b {
             self.parents[smaller] = larger as u32;
             self.sizes[larger] += self.sizes[smaller];

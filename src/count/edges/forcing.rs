@@ -1,8 +1,8 @@
 //! Links that are decided one by one, with all that each decision forces.
 
-use crate::budget::{Budget, StepCounter};
 use crate::count::solution::{Links, bit, directions};
 use crate::count::{Board, Pattern};
+use crate::runtime::budget::{Budget, StepCounter};
 use crate::{Cell, Direction, Limit};
 
 /// The masks, the other end, two decisions, and places in the queue.
@@ -37,7 +37,11 @@ pub(super) struct Edges {
 
 impl Edges {
     /// For a pattern without a free end, on a board whose colours suit it.
-    pub fn new(board: &Board, pattern: Pattern, budget: &Budget) -> Result<Result<Self, Conflict>, Limit> {
+    pub fn new(
+        board: &Board,
+        pattern: Pattern,
+        budget: &Budget,
+    ) -> Result<Result<Self, Conflict>, Limit> {
         let (size, cols) = (board.size(), board.cols);
         let (mut open, mut need) = (Links::new(size), vec![0; board.holes.len()]);
         let mut queue = Vec::new();
@@ -45,8 +49,14 @@ impl Edges {
             budget.check_at(queue.len())?;
             queue.push(cell.index(cols));
             need[cell.index(cols)] = pattern.degree(cell);
-            let onward = [(board.has(row, col + 1), Direction::Right), (board.has(row + 1, col), Direction::Down)];
-            onward.into_iter().filter(|&(is_free, _)| is_free).for_each(|(_, way)| open.join(cell, way));
+            let onward = [
+                (board.has(row, col + 1), Direction::Right),
+                (board.has(row + 1, col), Direction::Down),
+            ];
+            onward
+                .into_iter()
+                .filter(|&(is_free, _)| is_free)
+                .for_each(|(_, way)| open.join(cell, way));
         }
         let mut edges = Self {
             taken: Links::new(size),
@@ -79,7 +89,11 @@ impl Edges {
 
     fn close(&mut self, at: usize, way: Direction, joined: Option<[u32; 2]>) {
         self.open.toggle(at, way);
-        self.trail.push(Decision { at: at as u32, way, joined });
+        self.trail.push(Decision {
+            at: at as u32,
+            way,
+            joined,
+        });
         self.queue.extend([at, self.open.beside(at, way)]);
     }
 
@@ -162,9 +176,12 @@ impl Edges {
             for at in 0..self.need.len() {
                 budget.check_at(at)?;
                 let onward = self.open.ways[at] & (bit(Direction::Right) | bit(Direction::Down));
-                for (way, is_taken) in directions(onward).flat_map(|way| [(way, true), (way, false)]) {
+                for (way, is_taken) in
+                    directions(onward).flat_map(|way| [(way, true), (way, false)])
+                {
                     let mark = self.mark();
-                    let fails = self.open.has(at, way) && self.decide(at, way, is_taken, budget)?.is_err();
+                    let fails =
+                        self.open.has(at, way) && self.decide(at, way, is_taken, budget)?.is_err();
                     self.undo(mark);
                     if fails && self.decide(at, way, !is_taken, budget)?.is_err() {
                         return Ok(Err(at));
@@ -190,6 +207,9 @@ mod tests {
     fn the_time_limit_is_noticed_while_the_links_of_a_long_board_are_forced() {
         let board = Board::full(2, 100_000).unwrap();
         let no_time = Limits::default().time(Duration::ZERO);
-        assert_eq!(Edges::new(&board, Pattern::Cycles, &Budget::new(&no_time)).err(), Some(Limit::Time));
+        assert_eq!(
+            Edges::new(&board, Pattern::Cycles, &Budget::new(&no_time)).err(),
+            Some(Limit::Time)
+        );
     }
 }

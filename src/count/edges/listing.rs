@@ -3,9 +3,9 @@
 
 use super::forcing::{BYTES_PER_CELL, Edges};
 use super::with_fixed_ends;
-use crate::budget::Budget;
 use crate::count::solution::{Links, directions};
 use crate::count::{Board, Family, Pattern, Solution};
+use crate::runtime::budget::Budget;
 use crate::{Direction, Limit};
 
 pub(crate) struct Listing {
@@ -29,9 +29,17 @@ struct Search {
 impl Listing {
     pub fn new(family: &Family<'_>) -> Self {
         let (board, pattern) = (family.board.clone(), family.pattern);
-        let waiting =
-            if family.linkless().is_some() { Box::new([pattern].into_iter()) } else { with_fixed_ends(family) };
-        Self { board, pattern, waiting, search: None }
+        let waiting = if family.linkless().is_some() {
+            Box::new([pattern].into_iter())
+        } else {
+            with_fixed_ends(family)
+        };
+        Self {
+            board,
+            pattern,
+            waiting,
+            search: None,
+        }
     }
 
     /// After a limit there is none.
@@ -39,7 +47,13 @@ impl Listing {
         let links = self
             .next_links(budget)
             .inspect_err(|_| (self.waiting, self.search) = (Box::new(std::iter::empty()), None))?;
-        Ok(links.map(|links| Family { board: &self.board, pattern: self.pattern }.checked(links)))
+        Ok(links.map(|links| {
+            Family {
+                board: &self.board,
+                pattern: self.pattern,
+            }
+            .checked(links)
+        }))
     }
 
     fn next_links(&mut self, budget: &Budget) -> Result<Option<Links>, Limit> {
@@ -50,17 +64,33 @@ impl Listing {
                 return Ok(Some(search.edges.taken.clone()));
             }
             self.search = None;
-            let Some(pattern) = self.waiting.next() else { return Ok(None) };
+            let Some(pattern) = self.waiting.next() else {
+                return Ok(None);
+            };
             budget.check()?;
-            let (board, family) = (&self.board, Family { board: &self.board, pattern });
+            let (board, family) = (
+                &self.board,
+                Family {
+                    board: &self.board,
+                    pattern,
+                },
+            );
             if let links @ Some(_) = family.linkless() {
                 return Ok(links);
             }
-            let Some(guide) = family.example_links(budget)? else { continue };
-            drop(budget.claim(2 * BYTES_PER_CELL * board.holes.len())?);
+            let Some(guide) = family.example_links(budget)? else {
+                continue;
+            };
+            drop(budget.reserve(2 * BYTES_PER_CELL * board.holes.len())?);
             let order = across_first(board, budget)?;
             let edges = Edges::new(board, pattern, budget)?.expect("there is a solution");
-            self.search = Some(Search { edges, guide, order, choices: Vec::new(), has_begun: false });
+            self.search = Some(Search {
+                edges,
+                guide,
+                order,
+                choices: Vec::new(),
+                has_begun: false,
+            });
         }
     }
 }
@@ -71,7 +101,11 @@ fn across_first(board: &Board, budget: &Budget) -> Result<Vec<u32>, Limit> {
     let mut order = Vec::new();
     for step in 0..rows * cols {
         budget.check_at(step)?;
-        let at = if cols > rows { step % rows * cols + step / rows } else { step };
+        let at = if cols > rows {
+            step % rows * cols + step / rows
+        } else {
+            step
+        };
         if !board.holes[at] {
             order.push(at as u32);
         }
@@ -87,18 +121,28 @@ impl Search {
         for step in 0.. {
             budget.check_at(step)?;
             if is_stuck {
-                let Some((earlier, way, mark)) = self.choices.pop() else { break };
+                let Some((earlier, way, mark)) = self.choices.pop() else {
+                    break;
+                };
                 let at = self.order[earlier] as usize;
                 self.edges.undo(mark);
                 place = earlier;
-                is_stuck = self.edges.decide(at, way, !self.guide.has(at, way), budget)?.is_err();
+                is_stuck = self
+                    .edges
+                    .decide(at, way, !self.guide.has(at, way), budget)?
+                    .is_err();
                 continue;
             }
-            let Some(at) = self.order.get(place).map(|&at| at as usize) else { return Ok(true) };
+            let Some(at) = self.order.get(place).map(|&at| at as usize) else {
+                return Ok(true);
+            };
             match directions(self.edges.open.ways[at]).next() {
                 Some(way) => {
                     self.choices.push((place, way, self.edges.mark()));
-                    is_stuck = self.edges.decide(at, way, self.guide.has(at, way), budget)?.is_err();
+                    is_stuck = self
+                        .edges
+                        .decide(at, way, self.guide.has(at, way), budget)?
+                        .is_err();
                 }
                 None => place += 1,
             }

@@ -22,17 +22,36 @@ pub struct Recurrence {
 impl fmt::Display for Recurrence {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "a(n) =")?;
-        let terms = (1..).zip(&self.coefficients).filter(|(_, coefficient)| *coefficient != "0");
+        let terms = (1..)
+            .zip(&self.coefficients)
+            .filter(|(_, coefficient)| *coefficient != "0");
         for (place, (back, coefficient)) in terms.enumerate() {
             let (sign, digits) = match (coefficient.strip_prefix('-'), place) {
                 (Some(digits), 0) => ("-", digits),
                 (Some(digits), _) => ("- ", digits),
                 (None, _) => (if place == 0 { "" } else { "+ " }, &coefficient[..]),
             };
-            write!(f, " {sign}{}a(n-{back})", if digits == "1" { String::new() } else { format!("{digits}*") })?;
+            write!(
+                f,
+                " {sign}{}a(n-{back})",
+                if digits == "1" {
+                    String::new()
+                } else {
+                    format!("{digits}*")
+                }
+            )?;
         }
-        let zero = if self.coefficients.is_empty() { " 0" } else { "" };
-        write!(f, "{zero} on {} x n, for n >= {}", self.width, self.first_length + self.first_terms.len())?;
+        let zero = if self.coefficients.is_empty() {
+            " 0"
+        } else {
+            ""
+        };
+        write!(
+            f,
+            "{zero} on {} x n, for n >= {}",
+            self.width,
+            self.first_length + self.first_terms.len()
+        )?;
         (self.first_length..)
             .zip(&self.first_terms)
             .try_for_each(|(length, count)| write!(f, "\na({length}) = {count}"))

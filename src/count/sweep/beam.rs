@@ -4,8 +4,8 @@ use super::brackets::{LONGEST, Word};
 use super::course::Course;
 use super::visit::Visit;
 use crate::Limit;
-use crate::budget::Budget;
 use crate::count::solution::Links;
+use crate::runtime::budget::Budget;
 
 /// Up to this front it may keep all states in the end, and so decide. Beyond, it gives up with this many.
 const WIDEST_DECIDED: usize = 26;
@@ -18,7 +18,7 @@ pub(in crate::count) fn example(course: &Course, budget: &Budget) -> Result<Opti
     if course.widest_front > LONGEST {
         return Err(Limit::Effort);
     }
-    let _memory = budget.claim(course.board.holes.len() * 160)?;
+    let _memory = budget.reserve(course.board.holes.len() * 160)?;
     let mut all = Vec::new();
     for visit in (0..course.board.size().0).flat_map(|row| course.visits(row)) {
         budget.check_at(all.len())?;
@@ -26,7 +26,7 @@ pub(in crate::count) fn example(course: &Course, budget: &Budget) -> Result<Opti
     }
     let mut beam = 64;
     loop {
-        let mut memory = budget.empty_claim();
+        let mut memory = budget.reserve_nothing();
         let (mut history, mut held) = (Vec::<Vec<Origin>>::new(), 0);
         let (mut words, mut was_cut): (Vec<Word>, bool) = (vec![0], false);
         for visit in &all {
@@ -39,19 +39,28 @@ pub(in crate::count) fn example(course: &Course, budget: &Budget) -> Result<Opti
             }
             // Few links first; a scramble keeps the rest varied.
             next.sort_unstable_by_key(|&(word, _)| {
-                (word.count_ones(), word.wrapping_mul(0x9E37_79B9_7F4A_7C15_F39C_C060_5CED_C835))
+                (
+                    word.count_ones(),
+                    word.wrapping_mul(0x9E37_79B9_7F4A_7C15_F39C_C060_5CED_C835),
+                )
             });
             next.dedup_by_key(|&mut (word, _)| word);
             was_cut |= next.len() > beam;
             next.truncate(beam);
-            history.push(next.iter().map(|&(word, before)| (before, (word >> (2 * visit.at)) as u8)).collect());
+            history.push(
+                next.iter()
+                    .map(|&(word, before)| (before, (word >> (2 * visit.at)) as u8))
+                    .collect(),
+            );
             words = next.into_iter().map(|(word, _)| word).collect();
             held += words.len();
         }
         match (words.is_empty(), was_cut) {
             (false, _) => return Ok(Some(trace(course, &all, &history))),
             (true, false) => return Ok(None),
-            (true, true) if beam >= WIDEST_BEAM && course.widest_front > WIDEST_DECIDED => return Err(Limit::Effort),
+            (true, true) if beam >= WIDEST_BEAM && course.widest_front > WIDEST_DECIDED => {
+                return Err(Limit::Effort);
+            }
             (true, true) => beam *= 4,
         }
     }

@@ -33,7 +33,9 @@ pub(super) fn height(word: Word, length: usize) -> isize {
 
 /// Whether a word is of at most that length, and its brackets pair up.
 pub(super) fn is_balanced(word: Word, length: usize) -> bool {
-    let rise_to = |height: isize, at: usize| Some(height + rise(symbol(word, at))).filter(|&height| height >= 0);
+    let rise_to = |height: isize, at: usize| {
+        Some(height + rise(symbol(word, at))).filter(|&height| height >= 0)
+    };
     length <= LONGEST && word >> (2 * length) == 0 && (0..length).try_fold(0, rise_to) == Some(0)
 }
 
@@ -43,7 +45,9 @@ pub(super) fn partner(word: Word, mut at: usize) -> Option<usize> {
     let step = rise(symbol(word, at));
     let mut depth = step;
     while depth != 0 {
-        at = at.checked_add_signed(step).filter(|&at| word >> (2 * at) != 0)?;
+        at = at
+            .checked_add_signed(step)
+            .filter(|&at| word >> (2 * at) != 0)?;
         depth += rise(symbol(word, at));
     }
     Some(at)

@@ -7,8 +7,8 @@ use super::counter::Counter;
 use super::course::{Course, Orientation};
 use super::dense;
 use super::stage::Sweep;
-use crate::budget::Budget;
 use crate::count::{Pattern, modular};
+use crate::runtime::budget::Budget;
 use crate::{InputError, Limit};
 
 const MAGIC: &[u8; 16] = b"gridwit cycles\n\0";
@@ -76,7 +76,9 @@ struct Summed<W>(W, crc32fast::Hasher);
 
 impl<W: Write> Write for Summed<W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.0.write(bytes).inspect(|&length| self.1.update(&bytes[..length]))
+        self.0
+            .write(bytes)
+            .inspect(|&length| self.1.update(&bytes[..length]))
     }
 
     fn flush(&mut self) -> io::Result<()> {
@@ -85,12 +87,16 @@ impl<W: Write> Write for Summed<W> {
 }
 
 fn put(out: &mut impl Write, numbers: &[u64]) -> io::Result<()> {
-    numbers.iter().try_for_each(|number| out.write_all(&number.to_le_bytes()))
+    numbers
+        .iter()
+        .try_for_each(|number| out.write_all(&number.to_le_bytes()))
 }
 
 /// The pattern's number, and the places of the given ends in rising order.
 fn name_of(pattern: Pattern, cols: usize) -> [u64; 3] {
-    let [from, to] = pattern.ends().map(|end| end.map_or(UNKNOWN, |end| end.index(cols) as u64));
+    let [from, to] = pattern
+        .ends()
+        .map(|end| end.map_or(UNKNOWN, |end| end.index(cols) as u64));
     let number = match pattern {
         Pattern::Cycles => 0,
         Pattern::Covers => 1,
@@ -108,21 +114,49 @@ impl Checkpoint<'_> {
 
     /// Writes it, in a format that every later release reads. That takes up to 24 bytes for each state of the front.
     pub fn write(&self, out: impl Write) -> io::Result<()> {
-        let (Course { board, pattern, orientation, is_dense, .. }, milestone) = (self.course, self.milestone);
+        let (
+            Course {
+                board,
+                pattern,
+                orientation,
+                is_dense,
+                ..
+            },
+            milestone,
+        ) = (self.course, self.milestone);
         let mut out = BufWriter::with_capacity(BUFFER, Summed(out, crc32fast::Hasher::new()));
         out.write_all(MAGIC)?;
-        let way_round = u64::from(orientation.is_transposed) + 2 * u64::from(orientation.is_flipped);
-        let (version, name) = (VERSIONS[usize::from(*pattern != Pattern::Cycles)], name_of(*pattern, board.cols));
+        let way_round =
+            u64::from(orientation.is_transposed) + 2 * u64::from(orientation.is_flipped);
+        let (version, name) = (
+            VERSIONS[usize::from(*pattern != Pattern::Cycles)],
+            name_of(*pattern, board.cols),
+        );
         put(&mut out, &[version])?;
         put(&mut out, if version == 1 { &[] } else { &name })?;
-        put(&mut out, &[self.modulus.unwrap_or(0), way_round, u64::from(*is_dense)])?;
-        put(&mut out, &[milestone.bits.unwrap_or(UNKNOWN), milestone.stage as u64, milestone.halvings as u64])?;
+        put(
+            &mut out,
+            &[self.modulus.unwrap_or(0), way_round, u64::from(*is_dense)],
+        )?;
+        put(
+            &mut out,
+            &[
+                milestone.bits.unwrap_or(UNKNOWN),
+                milestone.stage as u64,
+                milestone.halvings as u64,
+            ],
+        )?;
         put(&mut out, &[board.cols as u64, board.holes.len() as u64])?;
-        board.holes.iter().try_for_each(|&is_hole| out.write_all(&[u8::from(!is_hole)]))?;
+        board
+            .holes
+            .iter()
+            .try_for_each(|&is_hole| out.write_all(&[u8::from(!is_hole)]))?;
         put(&mut out, &[milestone.residues.len() as u64])?;
         put(&mut out, &milestone.residues)?;
         put(&mut out, &[(self.counters)().count() as u64])?;
-        (self.counters)().try_for_each(|(word, value)| put(&mut out, &[word as u64, (word >> 64) as u64, value]))?;
+        (self.counters)().try_for_each(|(word, value)| {
+            put(&mut out, &[word as u64, (word >> 64) as u64, value])
+        })?;
         let Summed(mut out, sum) = out.into_inner()?;
         out.write_all(&sum.finalize().to_le_bytes())?;
         out.flush()
@@ -148,7 +182,10 @@ fn number(input: &mut impl Read) -> io::Result<u64> {
 }
 
 /// Checks the magic, the version and the checksum, and gives the version and the body after it.
-fn whole_body<R: Read + Seek>(mut input: R, budget: &Budget) -> Result<(u64, impl Read + use<R>), Halt> {
+fn whole_body<R: Read + Seek>(
+    mut input: R,
+    budget: &Budget,
+) -> Result<(u64, impl Read + use<R>), Halt> {
     let (start, end) = (input.stream_position()?, input.seek(SeekFrom::End(0))?);
     input.seek(SeekFrom::Start(start))?;
     if take(&mut input).ok().as_ref() != Some(MAGIC) {
@@ -156,11 +193,18 @@ fn whole_body<R: Read + Seek>(mut input: R, budget: &Budget) -> Result<(u64, imp
     }
     let version = number(&mut input)?;
     if !VERSIONS.contains(&version) {
-        return Err(unusable("it is damaged, or from a newer version of gridwit"));
+        return Err(unusable(
+            "it is damaged, or from a newer version of gridwit",
+        ));
     }
     let body_start = input.stream_position()?;
-    let length = end.checked_sub(body_start + CHECKSUM_BYTES).ok_or_else(damaged)?;
-    let (mut body, mut sum) = (BufReader::with_capacity(BUFFER, input.by_ref().take(length)), crc32fast::Hasher::new());
+    let length = end
+        .checked_sub(body_start + CHECKSUM_BYTES)
+        .ok_or_else(damaged)?;
+    let (mut body, mut sum) = (
+        BufReader::with_capacity(BUFFER, input.by_ref().take(length)),
+        crc32fast::Hasher::new(),
+    );
     sum.update(MAGIC);
     sum.update(&version.to_le_bytes());
     while let chunk @ [_, ..] = body.fill_buf()? {
@@ -175,7 +219,10 @@ fn whole_body<R: Read + Seek>(mut input: R, budget: &Budget) -> Result<(u64, imp
         return Err(damaged());
     }
     input.seek(SeekFrom::Start(body_start))?;
-    Ok((version, BufReader::with_capacity(BUFFER, input.take(length))))
+    Ok((
+        version,
+        BufReader::with_capacity(BUFFER, input.take(length)),
+    ))
 }
 
 /// Opens a checkpoint for the count of `course`, which then follows it. A board without a course has none.
@@ -189,11 +236,23 @@ pub(super) fn open<'a>(
     let (mut name, mut header) = (name_of(Pattern::Cycles, 0), [0; 8]);
     let mut fields = name.iter_mut().filter(|_| version > 1).chain(&mut header);
     fields.try_for_each(|field| number(&mut input).map(|value| *field = value))?;
-    let [saved_modulus, way_round, is_dense, bits, stage, halvings, cols, cells] = header;
+    let [
+        saved_modulus,
+        way_round,
+        is_dense,
+        bits,
+        stage,
+        halvings,
+        cols,
+        cells,
+    ] = header;
     let other_board = || unusable("it is for another board");
     let course = course.ok_or_else(other_board)?;
     course.follow(
-        Orientation { is_transposed: way_round & 1 == 1, is_flipped: way_round >= 2 },
+        Orientation {
+            is_transposed: way_round & 1 == 1,
+            is_flipped: way_round >= 2,
+        },
         is_dense == 1,
         budget,
     )?;
@@ -207,13 +266,22 @@ pub(super) fn open<'a>(
         }
     }
     if name != name_of(course.pattern, board.cols) {
-        return Err(unusable("it is for another kind of count, or for other ends"));
+        return Err(unusable(
+            "it is for another kind of count, or for other ends",
+        ));
     } else if saved_modulus != modulus.unwrap_or(0) {
         return Err(unusable("it is for another modulus"));
     }
     // The checksum guards against accidents only, so everything is held to what a count can come to.
-    let (bits, residues) = (Some(bits).filter(|&bits| bits != UNKNOWN), number(&mut input)?);
-    let passes = if modulus.is_some() { 1 } else { bits.map_or(1, modular::primes_needed) };
+    let (bits, residues) = (
+        Some(bits).filter(|&bits| bits != UNKNOWN),
+        number(&mut input)?,
+    );
+    let passes = if modulus.is_some() {
+        1
+    } else {
+        bits.map_or(1, modular::primes_needed)
+    };
     let fits_method = !course.is_dense || dense::takes(course.pattern, board.cols);
     let stages = (board.size().0 + usize::from(course.is_dense)) as u64;
     if !fits_method
@@ -224,12 +292,25 @@ pub(super) fn open<'a>(
     {
         return Err(damaged());
     }
-    let residues = (0..residues).map(|_| number(&mut input)).collect::<io::Result<Vec<u64>>>()?;
-    if modular::primes(bits.unwrap_or(0)).zip(&residues).any(|(prime, &residue)| residue >= prime) {
+    let residues = (0..residues)
+        .map(|_| number(&mut input))
+        .collect::<io::Result<Vec<u64>>>()?;
+    if modular::primes(bits.unwrap_or(0))
+        .zip(&residues)
+        .any(|(prime, &residue)| residue >= prime)
+    {
         return Err(damaged());
     }
-    let milestone = Milestone { bits, residues, stage: stage as usize, halvings: halvings as i64 };
-    Ok(Saved { milestone, counters: Counters(Box::new(input)) })
+    let milestone = Milestone {
+        bits,
+        residues,
+        stage: stage as usize,
+        halvings: halvings as i64,
+    };
+    Ok(Saved {
+        milestone,
+        counters: Counters(Box::new(input)),
+    })
 }
 
 impl Counters<'_> {
@@ -244,10 +325,15 @@ impl Counters<'_> {
         let mut next = |step: u64| -> Result<(Word, C), Halt> {
             budget.check_at(step as usize)?;
             let word = Word::from_le_bytes(take(&mut self.0)?);
-            Ok((word, C::from_stored(number(&mut self.0)?, modulus).ok_or_else(damaged)?))
+            Ok((
+                word,
+                C::from_stored(number(&mut self.0)?, modulus).ok_or_else(damaged)?,
+            ))
         };
-        let fits =
-            sweep.load(stage, &mut (0..count).map_while(|step| next(step).map_err(|cause| halt = Some(cause)).ok()))?;
+        let fits = sweep.load(
+            stage,
+            &mut (0..count).map_while(|step| next(step).map_err(|cause| halt = Some(cause)).ok()),
+        )?;
         match halt {
             Some(halt) => Err(halt),
             None if fits && self.0.read(&mut [0])? == 0 => Ok(()),

@@ -40,7 +40,9 @@ macro_rules! residue {
             }
 
             fn from_stored(stored: u64, modulus: Self) -> Option<Self> {
-                Self::try_from(stored).ok().filter(|&residue| residue < modulus)
+                Self::try_from(stored)
+                    .ok()
+                    .filter(|&residue| residue < modulus)
             }
 
             fn to_stored(self) -> u64 {
@@ -70,7 +72,8 @@ impl Counter for f64 {
     }
 
     fn from_stored(stored: u64, _: Self) -> Option<Self> {
-        Some(Self::from_bits(stored)).filter(|bound| bound.is_sign_positive() && *bound < LARGEST_BOUND)
+        Some(Self::from_bits(stored))
+            .filter(|bound| bound.is_sign_positive() && *bound < LARGEST_BOUND)
     }
 
     fn to_stored(self) -> u64 {
@@ -87,7 +90,11 @@ impl Counter for f64 {
     #[inline(always)]
     fn halved(self, times: i32) -> Self {
         let factor = Self::from_bits(((EXPONENT_BIAS - times) as u64) << FRACTION_BITS);
-        if self == 0.0 { self } else { (self * factor).max(SMALLEST_BOUND) }
+        if self == 0.0 {
+            self
+        } else {
+            (self * factor).max(SMALLEST_BOUND)
+        }
     }
 }
 
@@ -103,16 +110,30 @@ impl Weight {
     /// Its digits, in the units of a weight that is no smaller.
     #[inline(always)]
     fn digits_beside(self, larger: Self) -> u64 {
-        (self.0 & ((1 << Self::DIGITS) - 1)) >> ((larger.0 >> Self::DIGITS) - (self.0 >> Self::DIGITS)).min(63)
+        (self.0 & ((1 << Self::DIGITS) - 1))
+            >> ((larger.0 >> Self::DIGITS) - (self.0 >> Self::DIGITS)).min(63)
     }
 
     /// The place of one of them, in proportion to its weight; `None` if all are 0.
     pub fn choose(weights: &[Self], rng: &mut Rng) -> Option<usize> {
-        let largest = Self(weights.iter().map(|weight| weight.0).max().filter(|&largest| largest > 0)?);
-        let mut left = rng.u64(..weights.iter().map(|weight| weight.digits_beside(largest)).sum::<u64>());
-        weights
-            .iter()
-            .position(|weight| left.checked_sub(weight.digits_beside(largest)).map(|rest| left = rest).is_none())
+        let largest = Self(
+            weights
+                .iter()
+                .map(|weight| weight.0)
+                .max()
+                .filter(|&largest| largest > 0)?,
+        );
+        let mut left = rng.u64(
+            ..weights
+                .iter()
+                .map(|weight| weight.digits_beside(largest))
+                .sum::<u64>(),
+        );
+        weights.iter().position(|weight| {
+            left.checked_sub(weight.digits_beside(largest))
+                .map(|rest| left = rest)
+                .is_none()
+        })
     }
 }
 

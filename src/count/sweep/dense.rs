@@ -18,10 +18,10 @@ use super::stage::{Stage, Sweep};
 use super::transpose::Blocks;
 use super::turn::Role;
 use super::visit::Visit;
-use crate::budget::{Budget, Claim, HashTable, StepCounter};
 use crate::count::Pattern;
 use crate::count::edges::Forced;
-use crate::crew::Crew;
+use crate::runtime::budget::{Budget, HashTable, Reservation, StepCounter};
+use crate::runtime::thread_pool::ThreadPool;
 use crate::{Cell, Direction, Limit};
 
 /// In a word as checkpoints hold it, each half has this many symbols' room: the active half first, then the resting one.
@@ -54,11 +54,31 @@ pub(super) fn takes(pattern: Pattern, cols: usize) -> bool {
 
 /// The tables for both sides of a board.
 pub(super) fn halves(course: &Course, budget: &Budget) -> Result<[Half; 2], Limit> {
-    let (cols, unmarked) =
-        (course.board.cols, if course.pattern.is_connected() { UNMARKED_SYMBOLS } else { UNMARKED_BITS });
-    let half = |width: usize| Half::new(course.pattern, width, width.saturating_sub(unmarked), budget);
+    let (cols, unmarked) = (
+        course.board.cols,
+        if course.pattern.is_connected() {
+            UNMARKED_SYMBOLS
+        } else {
+            UNMARKED_BITS
+        },
+    );
+    let half = |width: usize| {
+        Half::new(
+            course.pattern,
+            width,
+            width.saturating_sub(unmarked),
+            budget,
+        )
+    };
     let right = half(cols - cols / 2)?;
-    Ok([if cols.is_multiple_of(2) { right.clone() } else { half(cols / 2)? }, right])
+    Ok([
+        if cols.is_multiple_of(2) {
+            right.clone()
+        } else {
+            half(cols / 2)?
+        },
+        right,
+    ])
 }
 
 /// What each thread holds while it sweeps a group, besides the counters.
@@ -73,7 +93,10 @@ fn bytes_of_all<C: Counter>(groups: &[Group<C>]) -> usize {
 /// Hands the memory of the groups out again, the largest piece to the largest group, and frees the pieces that fit badly.
 /// `sizes` are the lines that each group is going to have, with its number, in falling order.
 fn redistribute<C: Counter>(groups: &mut [Group<C>], sizes: &[(usize, usize)]) {
-    let mut pieces: Vec<_> = groups.iter_mut().map(|group| std::mem::take(&mut group.lines)).collect();
+    let mut pieces: Vec<_> = groups
+        .iter_mut()
+        .map(|group| std::mem::take(&mut group.lines))
+        .collect();
     pieces.sort_unstable_by_key(|piece| Reverse(piece.capacity()));
     for (&(lines, number), piece) in sizes.iter().zip(pieces) {
         if (group::with_room(lines)..=2 * lines).contains(&piece.capacity()) {
@@ -94,13 +117,19 @@ pub(super) struct Dense<'a, C: Counter> {
     /// The counters at the end of the last stage, and the memory of the one before.
     groups: Vec<Group<C>>,
     spare: Vec<Group<C>>,
-    crew: &'a Crew<'a>,
+    pool: &'a ThreadPool<'a>,
     budget: &'a Budget<'a>,
-    memory: Claim<'a>,
+    memory: Reservation<'a>,
 }
 
 impl<'a, C: Counter> Dense<'a, C> {
-    pub fn new(course: &'a Course, halves: &'a [Half; 2], modulus: C, crew: &'a Crew<'a>, budget: &'a Budget) -> Self {
+    pub fn new(
+        course: &'a Course,
+        halves: &'a [Half; 2],
+        modulus: C,
+        pool: &'a ThreadPool<'a>,
+        budget: &'a Budget,
+    ) -> Self {
         Self {
             course,
             halves,
@@ -108,9 +137,9 @@ impl<'a, C: Counter> Dense<'a, C> {
             modulus,
             groups: Vec::new(),
             spare: Vec::new(),
-            crew,
+            pool,
             budget,
-            memory: budget.empty_claim(),
+            memory: budget.reserve_nothing(),
         }
     }
 
@@ -125,28 +154,66 @@ impl<'a, C: Counter> Dense<'a, C> {
     }
 
     fn moves(&self, stage: usize) -> Vec<Move> {
-        let (board, width, is_left) = (&self.course.board, self.halves[stage % 2].width, stage.is_multiple_of(2));
+        let (board, width, is_left) = (
+            &self.course.board,
+            self.halves[stage % 2].width,
+            stage.is_multiple_of(2),
+        );
         let (rows, cols) = board.size();
         // Columns count from this side's edge.
-        let cell = |row: usize, col: usize| Cell::new(row, if is_left { col } else { (cols - 1).wrapping_sub(col) });
+        let cell = |row: usize, col: usize| {
+            Cell::new(
+                row,
+                if is_left {
+                    col
+                } else {
+                    (cols - 1).wrapping_sub(col)
+                },
+            )
+        };
         let has = |row: usize, col: usize| board.is_free(cell(row, col));
-        let inwards = if is_left { Direction::Right } else { Direction::Left };
+        let inwards = if is_left {
+            Direction::Right
+        } else {
+            Direction::Left
+        };
         let one = |row: usize, at: usize, ways: [Direction; 2], is_last: bool| {
             let cell = cell(row, at);
             let (role, length) = (Role::of(self.course.pattern, cell), cols + 1);
             // For each exit, whether it may be without a link, and with one.
             let [outer, inner] = ways.map(|way| match self.forced {
                 Some(forced) => forced.choices(cell, way),
-                None => [true, cell.shifted(way.delta(), (rows, cols)).is_some_and(|next| board.is_free(next))],
+                None => [
+                    true,
+                    cell.shifted(way.delta(), (rows, cols))
+                        .is_some_and(|next| board.is_free(next)),
+                ],
             });
             let may_leave = std::array::from_fn(|exits| outer[exits % 2] && inner[exits / 2]);
-            Move { visit: Visit { cell, role, is_last, at, entries: 2, exits: 2, ways, length }, may_leave }
+            Move {
+                visit: Visit {
+                    cell,
+                    role,
+                    is_last,
+                    at,
+                    entries: 2,
+                    exits: 2,
+                    ways,
+                    length,
+                },
+                may_leave,
+            }
         };
         let mut moves = Vec::new();
         if let Some(row) = stage.checked_sub(1) {
             for col in (0..width).rev().filter(|&col| has(row, col)) {
                 let is_last = row + 1 == rows && !(0..col).any(|outer| has(row, outer));
-                moves.push(one(row, col, [inwards.opposite(), Direction::Down], is_last));
+                moves.push(one(
+                    row,
+                    col,
+                    [inwards.opposite(), Direction::Down],
+                    is_last,
+                ));
             }
         }
         for col in (0..width).filter(|&col| has(stage, col)) {
@@ -160,7 +227,11 @@ impl<'a, C: Counter> Dense<'a, C> {
     fn halvings(&self, stage: usize) -> Result<i32, Limit> {
         let mut halvings = 0;
         let mut steps = StepCounter::default();
-        for group in self.groups.iter().filter(|_| stage.is_multiple_of(STAGES_PER_HALVING)) {
+        for group in self
+            .groups
+            .iter()
+            .filter(|_| stage.is_multiple_of(STAGES_PER_HALVING))
+        {
             steps.add(group.lines.len(), self.budget)?;
             let lines = group.rows.iter().flat_map(|row| group.lines(row));
             halvings = halvings.max(C::excess(lines.flat_map(|line| line.as_ref()).copied()));
@@ -169,24 +240,37 @@ impl<'a, C: Counter> Dense<'a, C> {
     }
 
     /// The counters after a stage. It uses up the spare memory, also if it fails.
-    fn swept(&mut self, stage: usize, moves: &[Move], halvings: i32) -> Result<Vec<Group<C>>, Limit> {
+    fn swept(
+        &mut self,
+        stage: usize,
+        moves: &[Move],
+        halvings: i32,
+    ) -> Result<Vec<Group<C>>, Limit> {
         let roles = self.roles(stage);
-        let blocks = Blocks::new(&self.groups, roles, self.crew);
+        let blocks = Blocks::new(&self.groups, roles, self.pool);
         let mut next = std::mem::take(&mut self.spare);
         next.resize_with(roles[1].groups, Group::default);
-        let mut sizes: Vec<_> = (0..next.len()).map(|number| (blocks.lines(number), number)).collect();
+        let mut sizes: Vec<_> = (0..next.len())
+            .map(|number| (blocks.lines(number), number))
+            .collect();
         sizes.sort_by_key(|&(lines, _)| Reverse(lines));
         if bytes_of_all(&next) > MOST_SPARE_BYTES {
             redistribute(&mut next, &sizes);
         }
-        let reserved: usize = sizes.iter().map(|&(lines, number)| next[number].bytes_for(lines)).sum();
-        let scratch = self.crew.threads() * scratch_bytes(self.halves);
-        self.memory.resize(bytes_of_all(&self.groups) + blocks.bytes() + reserved + scratch)?;
+        let reserved: usize = sizes
+            .iter()
+            .map(|&(lines, number)| next[number].bytes_for(lines))
+            .sum();
+        let scratch = self.pool.threads() * scratch_bytes(self.halves);
+        self.memory
+            .resize(bytes_of_all(&self.groups) + blocks.bytes() + reserved + scratch)?;
 
         let memory = Mutex::new(&mut self.memory);
         let mut waiting: Vec<_> = next.iter_mut().map(Some).collect();
-        let tasks = sizes.iter().filter_map(|&(lines, number)| Some((lines, number, waiting[number].take()?)));
-        let results = self.crew.queue(tasks.collect(), |(lines, number, group)| {
+        let tasks = sizes
+            .iter()
+            .filter_map(|&(lines, number)| Some((lines, number, waiting[number].take()?)));
+        let results = self.pool.queue(tasks.collect(), |(lines, number, group)| {
             self.budget.check()?;
             let claimed = group.bytes_for(lines);
             blocks.gather(number, group, halvings);
@@ -220,23 +304,48 @@ impl<C: Counter> Sweep<C> for Dense<'_, C> {
         };
         self.spare = std::mem::replace(&mut self.groups, next);
         // The empty word is the first active one, and the first of the first class and group.
-        let (first, is_over) = (&self.groups[0], moves.last().is_some_and(|last| last.visit.is_last));
-        let total = || first.rows.iter().find(|row| row.rank == 0).map(|row| first.get(row, 0)).unwrap_or_default();
-        Ok(Stage { halvings, total: is_over.then(total) })
+        let (first, is_over) = (
+            &self.groups[0],
+            moves.last().is_some_and(|last| last.visit.is_last),
+        );
+        let total = || {
+            first
+                .rows
+                .iter()
+                .find(|row| row.rank == 0)
+                .map(|row| first.get(row, 0))
+                .unwrap_or_default()
+        };
+        Ok(Stage {
+            halvings,
+            total: is_over.then(total),
+        })
     }
 
     /// The halves have the roles of the stage before.
-    fn load(&mut self, stage: usize, counters: &mut dyn Iterator<Item = (Word, C)>) -> Result<bool, Limit> {
+    fn load(
+        &mut self,
+        stage: usize,
+        counters: &mut dyn Iterator<Item = (Word, C)>,
+    ) -> Result<bool, Limit> {
         let [active, resting] = self.roles(stage + 1);
         self.groups = (0..resting.groups).map(|_| Group::default()).collect();
-        self.groups.iter_mut().for_each(|group| group.reset(resting));
+        self.groups
+            .iter_mut()
+            .for_each(|group| group.reset(resting));
         let mut begun = FxHashSet::default();
         let mut bytes = bytes_of_all(&self.groups);
         for (word, value) in counters {
-            let (rank, place) = (active.ranks.get(&(word as u32)), resting.places.get(&((word >> HALF_BITS) as u32)));
+            let (rank, place) = (
+                active.ranks.get(&(word as u32)),
+                resting.places.get(&((word >> HALF_BITS) as u32)),
+            );
             let fits = word >> (2 * HALF_BITS) == 0
-                && brackets::height(word, active.width + 1) == brackets::height(word >> HALF_BITS, resting.width);
-            let (Some(&rank), Some(&(class, column)), true) = (rank, place, fits) else { return Ok(false) };
+                && brackets::height(word, active.width + 1)
+                    == brackets::height(word >> HALF_BITS, resting.width);
+            let (Some(&rank), Some(&(class, column)), true) = (rank, place, fits) else {
+                return Ok(false);
+            };
             if active.tail(rank) >> 2 != usize::from(resting.classes[class as usize].ends) {
                 return Ok(false);
             }
@@ -261,11 +370,17 @@ impl<C: Counter> Sweep<C> for Dense<'_, C> {
 
     fn counters(&self, stage: usize) -> Box<dyn Iterator<Item = (Word, C)> + '_> {
         let [active, resting] = self.roles(stage + 1);
-        let rows = self.groups.iter().flat_map(|group| group.rows.iter().map(move |row| (group, row)));
+        let rows = self
+            .groups
+            .iter()
+            .flat_map(|group| group.rows.iter().map(move |row| (group, row)));
         let all = rows.flat_map(move |(group, row)| {
             let words = resting.classes[row.class as usize].words.iter().enumerate();
             words.map(move |(column, &word)| {
-                (Word::from(word) << HALF_BITS | Word::from(active.words[row.rank as usize]), group.get(row, column))
+                (
+                    Word::from(word) << HALF_BITS | Word::from(active.words[row.rank as usize]),
+                    group.get(row, column),
+                )
             })
         });
         Box::new(all.filter(|&(_, value)| value != C::default()))
@@ -274,33 +389,49 @@ impl<C: Counter> Sweep<C> for Dense<'_, C> {
 
 /// The first `length` symbols, as the other side sees them.
 fn mirror_image(word: Word, length: usize) -> Word {
-    (0..length).map(|at| placed(mirrored(symbol(word, at)), length - 1 - at)).sum()
+    (0..length)
+        .map(|at| placed(mirrored(symbol(word, at)), length - 1 - at))
+        .sum()
 }
 
 /// A walk's word is the whole front, read from the active side's edge.
 impl Retrace for Dense<'_, Weight> {
     fn snapshot(&self) -> Result<Self, Limit> {
-        let memory = self.budget.claim(bytes_of_all(&self.groups))?;
-        Ok(Self { groups: self.groups.clone(), spare: Vec::new(), memory, ..*self })
+        let memory = self.budget.reserve(bytes_of_all(&self.groups))?;
+        Ok(Self {
+            groups: self.groups.clone(),
+            spare: Vec::new(),
+            memory,
+            ..*self
+        })
     }
 
     fn retrace(&self, stage: usize, walks: &mut [Walk]) -> Result<(), Limit> {
         let (roles @ [active, resting], moves) = (self.roles(stage), self.moves(stage));
-        let place =
-            |word: Word| resting.places.get(&(mirror_image(word >> (2 * active.width + 2), resting.width) as u32));
+        let place = |word: Word| {
+            resting
+                .places
+                .get(&(mirror_image(word >> (2 * active.width + 2), resting.width) as u32))
+        };
         // No step changes a walk's group, so only the groups that hold one are swept again.
-        let blocks = Blocks::new(&self.groups, roles, self.crew);
-        let _block_memory = self.budget.claim(blocks.bytes())?;
-        let mut tasks: Vec<_> = (0..resting.groups).map(|number| (number, Vec::new())).collect();
+        let blocks = Blocks::new(&self.groups, roles, self.pool);
+        let _block_memory = self.budget.reserve(blocks.bytes())?;
+        let mut tasks: Vec<_> = (0..resting.groups)
+            .map(|number| (number, Vec::new()))
+            .collect();
         for walk in walks {
             let &(class, _) = place(walk.word).expect("a walk is on a word");
-            tasks[resting.classes[class as usize].group as usize].1.push(walk);
+            tasks[resting.classes[class as usize].group as usize]
+                .1
+                .push(walk);
         }
         tasks.retain(|(_, walks)| !walks.is_empty());
-        let results = self.crew.queue(tasks, |(number, mut walks)| {
+        let results = self.pool.queue(tasks, |(number, mut walks)| {
             let mut group = Group::default();
             let mut layers = Vec::new();
-            let mut memory = self.budget.claim(group.bytes_for(blocks.lines(number)) + scratch_bytes(self.halves))?;
+            let mut memory = self
+                .budget
+                .reserve(group.bytes_for(blocks.lines(number)) + scratch_bytes(self.halves))?;
             self.budget.check()?;
             blocks.gather(number, &mut group, 0);
             for one in &moves {
@@ -310,18 +441,33 @@ impl Retrace for Dense<'_, Weight> {
             }
             let mut steps = StepCounter::default();
             for (one, layer) in moves.iter().zip(layers).rev() {
-                let rows: FxHashMap<u32, &Row> = layer.rows.iter().map(|row| (row.rank, row)).collect();
+                let rows: FxHashMap<u32, &Row> =
+                    layer.rows.iter().map(|row| (row.rank, row)).collect();
                 let counter = |word: Word| {
                     let &(class, column) = place(word)?;
                     let ends = placed(resting.classes[class as usize].ends, active.width + 1);
-                    let rank = active.ranks.get(&((word & (placed(1, active.width + 1) - 1) | ends) as u32))?;
-                    rows.get(rank).filter(|row| row.class == class).map(|row| layer.get(row, column as usize))
+                    let rank = active
+                        .ranks
+                        .get(&((word & (placed(1, active.width + 1) - 1) | ends) as u32))?;
+                    rows.get(rank)
+                        .filter(|row| row.class == class)
+                        .map(|row| layer.get(row, column as usize))
                 };
-                let (walks, weight) =
-                    (walks.iter_mut().map(|walk| &mut **walk), |word| counter(word).unwrap_or_default());
-                Walk::step_back_all(walks, &one.visit, self.course.pattern, weight, &mut steps, self.budget)?;
+                let (walks, weight) = (walks.iter_mut().map(|walk| &mut **walk), |word| {
+                    counter(word).unwrap_or_default()
+                });
+                Walk::step_back_all(
+                    walks,
+                    &one.visit,
+                    self.course.pattern,
+                    weight,
+                    &mut steps,
+                    self.budget,
+                )?;
             }
-            walks.into_iter().for_each(|walk| walk.word = mirror_image(walk.word, self.course.board.cols + 1));
+            walks
+                .into_iter()
+                .for_each(|walk| walk.word = mirror_image(walk.word, self.course.board.cols + 1));
             Ok(())
         });
         results.into_iter().collect()

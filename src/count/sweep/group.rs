@@ -11,7 +11,7 @@ use super::counter::Counter;
 use super::halves::{Half, Kind, Step};
 use super::visit::Visit;
 use crate::Limit;
-use crate::budget::{Budget, bytes_of};
+use crate::runtime::budget::{Budget, bytes_of};
 
 /// A free cell to sweep.
 #[derive(Clone, Copy)]
@@ -99,16 +99,29 @@ impl<C: Counter> Group<C> {
                 // Doubling would waste too much of the memory limit.
                 self.lines.reserve_exact(start / 8 + 16 * lines as usize);
             }
-            self.lines.resize(start + lines as usize, C::Line::default());
+            self.lines
+                .resize(start + lines as usize, C::Line::default());
             u32::try_from(start).expect("a group stays far below 256 GiB")
         });
-        Row { rank, class, start, lines }
+        Row {
+            rank,
+            class,
+            start,
+            lines,
+        }
     }
 
     /// A row of zeros that is not listed yet.
     #[inline(always)]
     pub fn blank_row(&mut self, rank: u32, class: u32, resting: &Half) -> Row {
-        let row = self.allot(rank, class, resting.classes[class as usize].words.len().div_ceil(C::LANES) as u32);
+        let row = self.allot(
+            rank,
+            class,
+            resting.classes[class as usize]
+                .words
+                .len()
+                .div_ceil(C::LANES) as u32,
+        );
         self.lines[row.start as usize..][..row.lines as usize].fill(C::Line::default());
         row
     }
@@ -131,7 +144,10 @@ impl<C: Counter> Group<C> {
     #[inline(always)]
     fn add(&mut self, source: u32, target: Row, modulus: C) {
         for line in 0..target.lines as usize {
-            let (addend, mut sum) = (self.lines[source as usize + line], self.lines[target.start as usize + line]);
+            let (addend, mut sum) = (
+                self.lines[source as usize + line],
+                self.lines[target.start as usize + line],
+            );
             for lane in 0..C::LANES {
                 sum.as_mut()[lane] = sum.as_ref()[lane].add(addend.as_ref()[lane], modulus);
             }
@@ -189,7 +205,13 @@ pub(super) fn sweep<C: Counter>(
     // The rows before a cell, and for each the rank that it gets and the rank of its copy.
     let (mut before, mut fates) = (Vec::new(), Vec::<[u32; 2]>::new());
     let (mut kept, mut spent, mut forks) = (Vec::new(), Vec::new(), Vec::new());
-    for &Move { visit: Visit { at, role, is_last, .. }, may_leave: [none, outer, inner, both] } in moves {
+    for &Move {
+        visit: Visit {
+            at, role, is_last, ..
+        },
+        may_leave: [none, outer, inner, both],
+    } in moves
+    {
         if group.lines.len() > 4096 {
             budget.check()?;
         }
@@ -199,46 +221,70 @@ pub(super) fn sweep<C: Counter>(
         if role.ends_below > 0 {
             for place in 0..passing {
                 let row @ Row { rank, .. } = before[place];
-                if active.ends[rank as usize] < role.ends_below && active.steps[at][1][rank as usize].kind != Kind::Dead
+                if active.ends[rank as usize] < role.ends_below
+                    && active.steps[at][1][rank as usize].kind != Kind::Dead
                 {
                     before.push(group.copy(row, rank));
                 }
             }
         }
-        let is_renamed =
-            [(Kind::Fork, both), (Kind::Pass, outer || inner), (Kind::Meet, none), (Kind::Finish, is_last)];
-        let renamed_kinds: u8 = is_renamed.iter().map(|&(kind, is_renamed)| u8::from(is_renamed) << kind as u8).sum();
+        let is_renamed = [
+            (Kind::Fork, both),
+            (Kind::Pass, outer || inner),
+            (Kind::Meet, none),
+            (Kind::Finish, is_last),
+        ];
+        let renamed_kinds: u8 = is_renamed
+            .iter()
+            .map(|&(kind, is_renamed)| u8::from(is_renamed) << kind as u8)
+            .sum();
         // Several plain loops, since in a single one each row would wait for the one before.
         let way = usize::from(!outer);
         fates.clear();
-        for (rows, steps) in <[_; 2]>::from(before.split_at(passing)).into_iter().zip(&active.steps[at]) {
+        for (rows, steps) in <[_; 2]>::from(before.split_at(passing))
+            .into_iter()
+            .zip(&active.steps[at])
+        {
             fates.extend(rows.iter().map(|row| {
                 let Step { kind, ranks, .. } = steps[row.rank as usize];
-                [select_unpredictable(renamed_kinds >> kind as u8 & 1 == 1, ranks[way], nowhere), ranks[1]]
+                [
+                    select_unpredictable(renamed_kinds >> kind as u8 & 1 == 1, ranks[way], nowhere),
+                    ranks[1],
+                ]
             }));
         }
         // Of the rows that go to one word, the last takes up the others.
-        (0..).zip(&fates).for_each(|(number, &[rank, _])| heirs[rank as usize] = number);
+        (0..)
+            .zip(&fates)
+            .for_each(|(number, &[rank, _])| heirs[rank as usize] = number);
         heirs[nowhere as usize] = NO_ROW;
-        let (mut kept, mut spent) = (Sieve::new(&mut kept, before.len()), Sieve::new(&mut spent, before.len()));
+        let (mut kept, mut spent) = (
+            Sieve::new(&mut kept, before.len()),
+            Sieve::new(&mut spent, before.len()),
+        );
         for (number, &[rank, _]) in (0..).zip(&fates) {
             let is_heir = heirs[rank as usize] == number;
             kept.offer(number, is_heir);
             spent.offer(number, !is_heir);
         }
         let (kept, spent) = (kept.kept(), spent.kept());
-        let renamed = |&number: &u32| Row { rank: fates[number as usize][0], ..before[number as usize] };
+        let renamed = |&number: &u32| Row {
+            rank: fates[number as usize][0],
+            ..before[number as usize]
+        };
         group.rows.clear();
         group.rows.extend(kept.iter().map(renamed));
         for &number in spent {
             let (row, [rank, _]) = (before[number as usize], fates[number as usize]);
             if rank != nowhere {
                 group.add(row.start, before[heirs[rank as usize] as usize], modulus);
-            } else if let step = active.steps[at][usize::from(number as usize >= passing)][row.rank as usize]
+            } else if let step =
+                active.steps[at][usize::from(number as usize >= passing)][row.rank as usize]
                 && step.kind == Kind::MeetAcross
                 && none
             {
-                let changes = &resting.classes[row.class as usize].changes[usize::from(step.bracket)];
+                let changes =
+                    &resting.classes[row.class as usize].changes[usize::from(step.bracket)];
                 let (change, rank) = (&changes[usize::from(step.is_loosened)], step.ranks[0]);
                 // An entry of `heirs` may be left from an earlier cell.
                 let heir = heirs[rank as usize] as usize;
@@ -258,7 +304,10 @@ pub(super) fn sweep<C: Counter>(
         }
         let mut forks = Sieve::new(&mut forks, kept.len());
         for &number in kept.iter().filter(|_| inner) {
-            forks.offer(number, fates[number as usize][0] != fates[number as usize][1]);
+            forks.offer(
+                number,
+                fates[number as usize][0] != fates[number as usize][1],
+            );
         }
         for &number in forks.kept() {
             let copy = group.copy(before[number as usize], fates[number as usize][1]);

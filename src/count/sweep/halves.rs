@@ -11,11 +11,13 @@
 
 use rustc_hash::FxHashMap;
 
-use super::brackets::{CLOSE, LOOSE, NONE, OPEN, Word, height, partner, placed, relabelled, rise, symbol};
+use super::brackets::{
+    CLOSE, LOOSE, NONE, OPEN, Word, height, partner, placed, relabelled, rise, symbol,
+};
 use super::turn::{Turn, ending, ends_behind, symbols, through};
 use crate::Limit;
-use crate::budget::Budget;
 use crate::count::Pattern;
+use crate::runtime::budget::Budget;
 
 /// Tails are numbers below this.
 pub(super) const TAILS: usize = 12;
@@ -85,9 +87,12 @@ fn prefixes(pattern: Pattern, length: usize) -> Vec<u32> {
     let mut words = vec![(0u32, 0)];
     for at in 0..length {
         let longer = |&(word, height): &(u32, isize)| {
-            symbols(pattern).iter().map(move |&next| (word | u32::from(next) << (2 * at), height + rise(next)))
+            symbols(pattern)
+                .iter()
+                .map(move |&next| (word | u32::from(next) << (2 * at), height + rise(next)))
         };
-        let is_prefix = |&(word, height): &(u32, isize)| height >= 0 && ends_behind(pattern, word.into()) <= 2;
+        let is_prefix =
+            |&(word, height): &(u32, isize)| height >= 0 && ends_behind(pattern, word.into()) <= 2;
         words = words.iter().flat_map(longer).filter(is_prefix).collect();
     }
     words.into_iter().map(|(word, _)| word).collect()
@@ -99,13 +104,20 @@ pub(super) fn bytes(pattern: Pattern, width: usize) -> f64 {
     match pattern {
         Pattern::Tilings | Pattern::Covers => 2f64.powf(side + 1.0) * (steps + 64.0),
         Pattern::Cycles => 3f64.powf(side) * (steps + 64.0),
-        Pattern::Paths { .. } => 3f64.powf(side) * (3.0 + side + side * side / 18.0) * (2.0 * steps + 96.0),
+        Pattern::Paths { .. } => {
+            3f64.powf(side) * (3.0 + side + side * side / 18.0) * (2.0 * steps + 96.0)
+        }
     }
 }
 
 impl Half {
     /// `marked` symbols at the edge split the groups further, by whether they are links.
-    pub fn new(pattern: Pattern, width: usize, marked: usize, budget: &Budget) -> Result<Self, Limit> {
+    pub fn new(
+        pattern: Pattern,
+        width: usize,
+        marked: usize,
+        budget: &Budget,
+    ) -> Result<Self, Limit> {
         let (mut words, mut ends) = (Vec::new(), Vec::new());
         for word in prefixes(pattern, width + 1) {
             let own = ends_behind(pattern, word.into());
@@ -116,19 +128,46 @@ impl Half {
         }
         let ranks = words.iter().copied().zip(0..).collect();
         let (steps, as_resting, classes, places) = Default::default();
-        let mut half = Self { width, words, ends, steps, as_resting, classes, groups: 0, places, ranks };
+        let mut half = Self {
+            width,
+            words,
+            ends,
+            steps,
+            as_resting,
+            classes,
+            groups: 0,
+            places,
+            ranks,
+        };
         let table = |col, is_needed: bool, turn: fn(Pattern, [u8; 2]) -> Turn| {
-            let step = |word: Word| half.step(turn(pattern, [symbol(word, col), symbol(word, col + 1)]), word, col);
-            half.words.iter().filter(|_| is_needed).map(|&word| step(word.into()).unwrap_or_default()).collect()
+            let step = |word: Word| {
+                half.step(
+                    turn(pattern, [symbol(word, col), symbol(word, col + 1)]),
+                    word,
+                    col,
+                )
+            };
+            half.words
+                .iter()
+                .filter(|_| is_needed)
+                .map(|&word| step(word.into()).unwrap_or_default())
+                .collect()
         };
         let is_tiling = pattern == Pattern::Tilings;
         let column = |col| {
             budget.check_after(half.words.len())?;
-            Ok([table(col, !is_tiling, through), table(col, is_tiling || pattern.is_paths(), ending)])
+            Ok([
+                table(col, !is_tiling, through),
+                table(col, is_tiling || pattern.is_paths(), ending),
+            ])
         };
         half.steps = (0..width).map(column).collect::<Result<_, Limit>>()?;
         half.classify(pattern, marked);
-        half.as_resting = half.words.iter().map(|word| half.places[&(word & ((1 << (2 * width)) - 1))]).collect();
+        half.as_resting = half
+            .words
+            .iter()
+            .map(|word| half.places[&(word & ((1 << (2 * width)) - 1))])
+            .collect();
         Ok(half)
     }
 
@@ -137,12 +176,28 @@ impl Half {
         let rank = |word: Word| self.ranks.get(&(word as u32)).copied();
         let (pair, edges) = (placed(15, col), word & (placed(1, self.width + 1) - 1));
         let rest = word & !pair;
-        let to = |kind, word| Some(Step { kind, ranks: [rank(word)?; 2], ..Step::default() });
+        let to = |kind, word| {
+            Some(Step {
+                kind,
+                ranks: [rank(word)?; 2],
+                ..Step::default()
+            })
+        };
         match turn {
-            Turn::Fork([outer, inner]) => to(Kind::Fork, rest | placed(outer, col) | placed(inner, col + 1)),
+            Turn::Fork([outer, inner]) => to(
+                Kind::Fork,
+                rest | placed(outer, col) | placed(inner, col + 1),
+            ),
             Turn::Pass(end) => {
-                let ranks = [rank(rest | placed(end, col))?, rank(rest | placed(end, col + 1))?];
-                Some(Step { kind: Kind::Pass, ranks, ..Step::default() })
+                let ranks = [
+                    rank(rest | placed(end, col))?,
+                    rank(rest | placed(end, col + 1))?,
+                ];
+                Some(Step {
+                    kind: Kind::Pass,
+                    ranks,
+                    ..Step::default()
+                })
             }
             Turn::Meet => to(Kind::Meet, rest),
             Turn::Relabel { entry, to: symbol } => match relabelled(edges, col + entry, symbol) {
@@ -151,7 +206,10 @@ impl Half {
                 None => Some(Step {
                     bracket: height(word, col + entry) as u8,
                     is_loosened: symbol == LOOSE,
-                    ..to(Kind::MeetAcross, rest + placed(u8::from(symbol == LOOSE), self.width + 1))?
+                    ..to(
+                        Kind::MeetAcross,
+                        rest + placed(u8::from(symbol == LOOSE), self.width + 1),
+                    )?
                 }),
             },
             Turn::Finish if rest == 0 => to(Kind::Finish, 0),
@@ -160,31 +218,54 @@ impl Half {
     }
 
     fn classify(&mut self, pattern: Pattern, marked: usize) {
-        let Self { width, ref mut classes, ref mut places, ref ranks, .. } = *self;
+        let Self {
+            width,
+            ref mut classes,
+            ref mut places,
+            ref ranks,
+            ..
+        } = *self;
         let (mut groups, mut numbers) = (FxHashMap::default(), FxHashMap::default());
         for word in prefixes(pattern, width) {
             let links = (word | word >> 1) & 0x5555_5555;
-            let charge = (links & 0x1111_1111).count_ones() as i32 - (links & 0x4444_4444).count_ones() as i32;
+            let charge = (links & 0x1111_1111).count_ones() as i32
+                - (links & 0x4444_4444).count_ones() as i32;
             let (next_group, ends) = (groups.len() as u32, ends_behind(pattern, word.into()));
-            let group = *groups.entry((charge, links & ((1 << (2 * marked)) - 1))).or_insert(next_group);
-            let class = *numbers.entry((group, height(word.into(), width), ends)).or_insert_with(|| {
-                classes.push(Class { group, ends, ..Class::default() });
-                classes.len() - 1
-            });
+            let group = *groups
+                .entry((charge, links & ((1 << (2 * marked)) - 1)))
+                .or_insert(next_group);
+            let class = *numbers
+                .entry((group, height(word.into(), width), ends))
+                .or_insert_with(|| {
+                    classes.push(Class {
+                        group,
+                        ends,
+                        ..Class::default()
+                    });
+                    classes.len() - 1
+                });
             places.insert(word, (class as u32, classes[class].words.len() as u32));
             classes[class].words.push(word);
         }
         for class in classes {
             for (tail, with_tail) in class.as_active.iter_mut().enumerate() {
-                let rank = |&word: &u32| ranks.get(&u32::try_from(Word::from(word) | placed(tail as u8, width)).ok()?);
+                let rank = |&word: &u32| {
+                    ranks.get(&u32::try_from(Word::from(word) | placed(tail as u8, width)).ok()?)
+                };
                 *with_tail = class.words.iter().map_while(rank).copied().collect();
             }
-            class.changes.resize_with(height(class.words[0].into(), width) as usize, Default::default);
+            class.changes.resize_with(
+                height(class.words[0].into(), width) as usize,
+                Default::default,
+            );
             for word in class.words.iter().map(|&word| Word::from(word)) {
-                let unmatched = (0..width).filter(|&at| symbol(word, at) == OPEN && partner(word, at).is_none());
+                let unmatched = (0..width)
+                    .filter(|&at| symbol(word, at) == OPEN && partner(word, at).is_none());
                 for (changes, at) in class.changes.iter_mut().zip(unmatched) {
                     for ((target, columns), to) in changes.iter_mut().zip([CLOSE, LOOSE]) {
-                        if let Some(&(class, column)) = places.get(&((word ^ placed(OPEN ^ to, at)) as u32)) {
+                        if let Some(&(class, column)) =
+                            places.get(&((word ^ placed(OPEN ^ to, at)) as u32))
+                        {
                             *target = class;
                             columns.push(column);
                         }

@@ -31,7 +31,7 @@ use states::States;
 pub(super) use transfer::Transfer;
 
 use super::{Count, Family, Modulus, Pattern, Tally, modular};
-use crate::budget::Budget;
+use crate::runtime::budget::Budget;
 use crate::{InputError, Limit, Limits};
 
 pub(super) fn count(
@@ -44,13 +44,24 @@ pub(super) fn count(
     let (budget, mut counters) = (Budget::for_count(limits), Vec::new());
     let count = || -> Result<Count, Halt> {
         let mut course = Course::new(family, &budget)?.filter(|_| family.linkless().is_none());
-        let saved = saved.map(|input| checkpoint::open(input, course.as_mut(), modulus, &budget)).transpose()?;
+        let saved = saved
+            .map(|input| checkpoint::open(input, course.as_mut(), modulus, &budget))
+            .transpose()?;
         let Some(course) = course else {
-            return Ok(Count(u8::from(family.linkless().is_some() && modulus != Some(1)).into()));
+            return Ok(Count(
+                u8::from(family.linkless().is_some() && modulus != Some(1)).into(),
+            ));
         };
         let mut passes = Passes::new(&course, modulus, saved, &budget, observe)?;
         let count = passes.count();
-        counters.push((if course.is_dense { "dense residues" } else { "sparse residues" }, passes.residues_done()));
+        counters.push((
+            if course.is_dense {
+                "dense residues"
+            } else {
+                "sparse residues"
+            },
+            passes.residues_done(),
+        ));
         count.map(Count)
     };
     let count = match count() {
@@ -58,12 +69,17 @@ pub(super) fn count(
         Err(Halt::Limit(limit)) => Err(limit),
         Err(Halt::Unusable(error)) => return Err(error),
     };
-    Ok(Tally { count, stats: budget.stats(counters) })
+    Ok(Tally {
+        count,
+        stats: budget.stats(counters),
+    })
 }
 
 /// Primes whose residues determine the count.
 pub(super) fn moduli(family: &Family<'_>, budget: &Budget) -> Result<Vec<u64>, Limit> {
-    let Some(course) = Course::new(family, budget)? else { return Ok(modular::primes(0).collect()) };
+    let Some(course) = Course::new(family, budget)? else {
+        return Ok(modular::primes(0).collect());
+    };
     match Passes::new(&course, None, None, budget, &mut |_| {})?.bits() {
         Ok(bits) => modular::list_primes(bits, budget),
         Err(Halt::Limit(limit)) => Err(limit),
@@ -73,12 +89,17 @@ pub(super) fn moduli(family: &Family<'_>, budget: &Budget) -> Result<Vec<u64>, L
 
 /// The longest shorter side with which a full board can be swept within the memory limit, wherever the ends are.
 pub(super) fn widest(pattern: Pattern, modulus: Option<Modulus>, limits: &Limits) -> Option<usize> {
-    let (bytes_each, states) = (passes::counter_size(modulus.map(Modulus::get)), States::new(pattern, 32));
+    let (bytes_each, states) = (
+        passes::counter_size(modulus.map(Modulus::get)),
+        States::new(pattern, 32),
+    );
     let bytes = |cols: usize| {
         let counters = states.count(cols + 1, pattern.given_ends().count());
         dense::table_bytes(pattern, cols) + dense::COPIES * counters * bytes_each as f64
     };
-    (2..).take_while(|&cols| dense::takes(pattern, cols) && limits.allows_memory(bytes(cols) as u64)).last()
+    (2..)
+        .take_while(|&cols| dense::takes(pattern, cols) && limits.allows_memory(bytes(cols) as u64))
+        .last()
 }
 
 #[cfg(test)]
@@ -86,19 +107,33 @@ impl Course {
     /// With the method given, whichever is faster.
     pub(super) fn by(family: &Family<'_>, is_dense: bool, budget: &Budget) -> Option<Self> {
         let mut course = Self::new(family, budget).unwrap()?;
-        course.follow(course.orientation, is_dense && course.board.cols > 1, budget).unwrap();
+        course
+            .follow(
+                course.orientation,
+                is_dense && course.board.cols > 1,
+                budget,
+            )
+            .unwrap();
         Some(course)
     }
 }
 
 /// Counts by the method given, and always with a pass for the bound.
 #[cfg(test)]
-pub(super) fn count_by(family: &Family<'_>, modulus: Option<Modulus>, is_dense: bool, limits: &Limits) -> Count {
+pub(super) fn count_by(
+    family: &Family<'_>,
+    modulus: Option<Modulus>,
+    is_dense: bool,
+    limits: &Limits,
+) -> Count {
     let (budget, observe) = (Budget::new(limits), &mut |_: &Checkpoint<'_>| {});
-    let Some(course) = Course::by(family, is_dense, &budget).filter(|_| family.linkless().is_none()) else {
+    let Some(course) =
+        Course::by(family, is_dense, &budget).filter(|_| family.linkless().is_none())
+    else {
         return family.count(modulus, limits).count.unwrap();
     };
-    let mut passes = Passes::new(&course, modulus.map(Modulus::get), None, &budget, observe).unwrap();
+    let mut passes =
+        Passes::new(&course, modulus.map(Modulus::get), None, &budget, observe).unwrap();
     passes.milestone.bits = None;
     Count(passes.count().unwrap())
 }

@@ -11,10 +11,10 @@ use super::sparse::Sparse;
 use super::stage::Sweep;
 use super::visit::Visit;
 use crate::Limit;
-use crate::budget::{Budget, StepCounter};
 use crate::count::Pattern;
 use crate::count::solution::Links;
 use crate::count::unwind::Unwind;
+use crate::runtime::budget::{Budget, StepCounter};
 
 /// A walk's step back tries many words, and takes about as long as this many simple steps.
 const STEPS_PER_STEP_BACK: usize = 32;
@@ -50,7 +50,10 @@ impl Walk {
             steps.add(STEPS_PER_STEP_BACK, budget)?;
             visit.link(walk.word, &mut walk.links);
             let origins = visit.origins(pattern, walk.word);
-            match Weight::choose(&origins.iter().map(|&word| weight(word)).collect::<Vec<_>>(), &mut walk.rng) {
+            match Weight::choose(
+                &origins.iter().map(|&word| weight(word)).collect::<Vec<_>>(),
+                &mut walk.rng,
+            ) {
                 Some(choice) => walk.word = origins[choice],
                 None => walk.is_lost = true,
             }
@@ -60,30 +63,71 @@ impl Walk {
 }
 
 /// One sample for each generator, or none if there is no solution.
-pub(in crate::count) fn samples(course: &Course, rngs: Vec<Rng>, budget: &Budget) -> Result<Vec<Links>, Limit> {
+pub(in crate::count) fn samples(
+    course: &Course,
+    rngs: Vec<Rng>,
+    budget: &Budget,
+) -> Result<Vec<Links>, Limit> {
     let (bytes, _tables) = course.admit(size_of::<Weight>(), budget)?;
-    let _memory = budget.claim(rngs.len().saturating_mul(course.board.holes.len() + size_of::<Walk>()))?;
-    let walk = |rng| Walk { word: 0, links: Links::new(course.board.size()), rng, is_lost: false };
+    let _memory = budget.reserve(
+        rngs.len()
+            .saturating_mul(course.board.holes.len() + size_of::<Walk>()),
+    )?;
+    let walk = |rng| Walk {
+        word: 0,
+        links: Links::new(course.board.size()),
+        rng,
+        is_lost: false,
+    };
     let mut walks: Vec<Walk> = rngs.into_iter().map(walk).collect();
     if course.is_dense {
         let halves = dense::halves(course, budget)?;
-        let crew = course.crew(&halves, bytes, budget);
-        walk_back(Dense::new(course, &halves, Weight::ONE, &crew, budget), bytes, &mut walks, budget)?;
+        let pool = course.pool(&halves, bytes, budget);
+        walk_back(
+            Dense::new(course, &halves, Weight::ONE, &pool, budget),
+            bytes,
+            &mut walks,
+            budget,
+        )?;
     } else {
-        walk_back(Sparse::new(course, Weight::ONE, budget), bytes, &mut walks, budget)?;
+        walk_back(
+            Sparse::new(course, Weight::ONE, budget),
+            bytes,
+            &mut walks,
+            budget,
+        )?;
     }
     let mut steps = StepCounter::default();
-    let links = |walk: Walk| steps.add(walk.links.ways.len(), budget).map(|()| course.original_links(&walk.links));
-    walks.into_iter().filter(|walk| !walk.is_lost).map(links).collect()
+    let links = |walk: Walk| {
+        steps
+            .add(walk.links.ways.len(), budget)
+            .map(|()| course.original_links(&walk.links))
+    };
+    walks
+        .into_iter()
+        .filter(|walk| !walk.is_lost)
+        .map(links)
+        .collect()
 }
 
-fn walk_back<S: Retrace>(mut sweep: S, bytes: usize, walks: &mut [Walk], budget: &Budget) -> Result<(), Limit> {
+fn walk_back<S: Retrace>(
+    mut sweep: S,
+    bytes: usize,
+    walks: &mut [Walk],
+    budget: &Budget,
+) -> Result<(), Limit> {
     sweep.load(0, &mut [(0, Weight::ONE)].into_iter())?;
     let advance = |sweep: &S, stages: std::ops::Range<usize>| {
         let mut later = sweep.snapshot()?;
-        stages.into_iter().try_for_each(|stage| budget.check().and_then(|()| later.advance(stage)).map(drop))?;
+        stages
+            .into_iter()
+            .try_for_each(|stage| budget.check().and_then(|()| later.advance(stage)).map(drop))?;
         later.snapshot()
     };
-    let retrace = |sweep: &S, stage| sweep.retrace(stage, walks).map(|()| !walks.iter().any(|walk| walk.is_lost));
+    let retrace = |sweep: &S, stage| {
+        sweep
+            .retrace(stage, walks)
+            .map(|()| !walks.iter().any(|walk| walk.is_lost))
+    };
     Unwind::new(advance, retrace, bytes, budget).run(&sweep, sweep.stages())
 }

@@ -12,7 +12,7 @@ use super::stage::{Stage, Sweep};
 use super::turn::symbols;
 use super::visit::{Visit, edges_above};
 use crate::Limit;
-use crate::budget::{Budget, Claim, HashTable, StepCounter};
+use crate::runtime::budget::{Budget, HashTable, Reservation, StepCounter};
 
 /// What a state takes in the two tables, at their emptiest.
 pub(super) const BYTES_PER_STATE: usize = 2 * 75;
@@ -27,12 +27,18 @@ pub(super) struct Sparse<'a, C> {
     modulus: C,
     counters: Table<C>,
     budget: &'a Budget<'a>,
-    memory: Claim<'a>,
+    memory: Reservation<'a>,
 }
 
 impl<'a, C: Counter> Sparse<'a, C> {
     pub fn new(course: &'a Course, modulus: C, budget: &'a Budget) -> Self {
-        Self { course, modulus, counters: Table::default(), budget, memory: budget.empty_claim() }
+        Self {
+            course,
+            modulus,
+            counters: Table::default(),
+            budget,
+            memory: budget.reserve_nothing(),
+        }
     }
 
     /// `memory` includes that of `next`.
@@ -41,11 +47,11 @@ impl<'a, C: Counter> Sparse<'a, C> {
         visit: &Visit,
         now: impl Iterator<Item = (Word, C)>,
         next: &mut Table<C>,
-        memory: &mut Claim<'_>,
+        memory: &mut Reservation<'_>,
     ) -> Result<(), Limit> {
         for (step, (word, value)) in now.enumerate() {
             self.budget.check_at(step)?;
-            memory.reserve(next, MOST_SUCCESSORS)?;
+            memory.make_room_in(next, MOST_SUCCESSORS)?;
             visit.step(self.course.pattern, word, |word| {
                 let sum = next.entry(word).or_default();
                 *sum = sum.add(value, self.modulus);
@@ -63,7 +69,7 @@ impl<C: Counter> Sweep<C> for Sparse<'_, C> {
 
     fn advance(&mut self, row: usize) -> Result<Stage<C>, Limit> {
         // The row before stays as it is, for a checkpoint.
-        let mut memory = self.budget.claim(self.counters.bytes())?;
+        let mut memory = self.budget.reserve(self.counters.bytes())?;
         let mut now = self.counters.clone();
         let mut next = Table::default();
         let mut halvings = 0;
@@ -72,7 +78,8 @@ impl<C: Counter> Sweep<C> for Sparse<'_, C> {
             // A cell at most triples the sum of all counters, so this is often enough.
             if number.is_multiple_of(64) {
                 let excess = C::excess(now.values().copied());
-                now.values_mut().for_each(|value| *value = value.halved(excess));
+                now.values_mut()
+                    .for_each(|value| *value = value.halved(excess));
                 halvings += excess;
             }
             steps.add(1 + now.capacity(), self.budget)?;
@@ -82,17 +89,27 @@ impl<C: Counter> Sweep<C> for Sparse<'_, C> {
         memory.resize(now.bytes())?;
         self.counters = now;
         self.memory = memory;
-        let total = (row + 1 == self.stages()).then(|| self.counters.get(&0).copied().unwrap_or_default());
+        let total =
+            (row + 1 == self.stages()).then(|| self.counters.get(&0).copied().unwrap_or_default());
         Ok(Stage { halvings, total })
     }
 
-    fn load(&mut self, row: usize, counters: &mut dyn Iterator<Item = (Word, C)>) -> Result<bool, Limit> {
-        let (length, symbols) = (edges_above(&self.course.board, row), symbols(self.course.pattern));
+    fn load(
+        &mut self,
+        row: usize,
+        counters: &mut dyn Iterator<Item = (Word, C)>,
+    ) -> Result<bool, Limit> {
+        let (length, symbols) = (
+            edges_above(&self.course.board, row),
+            symbols(self.course.pattern),
+        );
         for (word, value) in counters {
-            if !is_balanced(word, length) || (0..length).any(|at| !symbols.contains(&symbol(word, at))) {
+            if !is_balanced(word, length)
+                || (0..length).any(|at| !symbols.contains(&symbol(word, at)))
+            {
                 return Ok(false);
             }
-            self.memory.reserve(&mut self.counters, 1)?;
+            self.memory.make_room_in(&mut self.counters, 1)?;
             self.counters.insert(word, value);
         }
         Ok(true)
@@ -105,26 +122,44 @@ impl<C: Counter> Sweep<C> for Sparse<'_, C> {
 
 impl Retrace for Sparse<'_, Weight> {
     fn snapshot(&self) -> Result<Self, Limit> {
-        let memory = self.budget.claim(self.counters.bytes())?;
-        Ok(Self { counters: self.counters.clone(), memory, ..*self })
+        let memory = self.budget.reserve(self.counters.bytes())?;
+        Ok(Self {
+            counters: self.counters.clone(),
+            memory,
+            ..*self
+        })
     }
 
     fn retrace(&self, row: usize, walks: &mut [Walk]) -> Result<(), Limit> {
         // For each cell, its visit and the counters before it. A row may have millions.
         let cells = self.course.visits(row).count();
-        let mut memory = self.budget.claim(cells * size_of::<(Visit, Table<Weight>)>() + self.counters.bytes())?;
+        let mut memory = self
+            .budget
+            .reserve(cells * size_of::<(Visit, Table<Weight>)>() + self.counters.bytes())?;
         let mut layers = Vec::with_capacity(cells);
         let mut now = self.counters.clone();
         let mut steps = StepCounter::default();
         for visit in self.course.visits(row) {
             steps.add(1 + now.capacity(), self.budget)?;
             let mut next = Table::default();
-            self.pass(&visit, now.iter().map(|(&word, &value)| (word, value)), &mut next, &mut memory)?;
+            self.pass(
+                &visit,
+                now.iter().map(|(&word, &value)| (word, value)),
+                &mut next,
+                &mut memory,
+            )?;
             layers.push((visit, std::mem::replace(&mut now, next)));
         }
         while let Some((visit, layer)) = layers.pop() {
             let weight = |word| layer.get(&word).copied().unwrap_or_default();
-            Walk::step_back_all(walks.iter_mut(), &visit, self.course.pattern, weight, &mut steps, self.budget)?;
+            Walk::step_back_all(
+                walks.iter_mut(),
+                &visit,
+                self.course.pattern,
+                weight,
+                &mut steps,
+                self.budget,
+            )?;
         }
         Ok(())
     }
@@ -142,8 +177,15 @@ mod tests {
     #[test]
     fn the_time_limit_is_noticed_within_a_long_row() {
         let board = Board::full(1, 100_000).unwrap();
-        let family = board.family(Pattern::Paths { from: None, to: None }).unwrap();
-        let course = Course::new(&family, &Budget::new(&Limits::default())).unwrap().unwrap();
+        let family = board
+            .family(Pattern::Paths {
+                from: None,
+                to: None,
+            })
+            .unwrap();
+        let course = Course::new(&family, &Budget::new(&Limits::default()))
+            .unwrap()
+            .unwrap();
         assert_eq!(course.board.size(), board.size());
 
         let no_time = Limits::default().time(Duration::ZERO);

@@ -18,7 +18,11 @@ pub(super) trait Sweep<C> {
     fn advance(&mut self, stage: usize) -> Result<Stage<C>, Limit>;
 
     /// Sets the counters as they stand before `stage`, and says whether every word is one that it can have there.
-    fn load(&mut self, stage: usize, counters: &mut dyn Iterator<Item = (Word, C)>) -> Result<bool, Limit>;
+    fn load(
+        &mut self,
+        stage: usize,
+        counters: &mut dyn Iterator<Item = (Word, C)>,
+    ) -> Result<bool, Limit>;
 
     fn counters(&self, stage: usize) -> Box<dyn Iterator<Item = (Word, C)> + '_>;
 }

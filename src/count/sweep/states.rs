@@ -22,17 +22,25 @@ impl States {
                 binomial(length, length / 2)
             }
         };
-        Self { counts: (0..=longest).map(|length| [0, 1, 2].map(|given| count(length, given))).collect() }
+        Self {
+            counts: (0..=longest)
+                .map(|length| [0, 1, 2].map(|given| count(length, given)))
+                .collect(),
+        }
     }
 
     /// Past the longest, it is a number too large for any memory that still leaves room for sums.
     pub fn count(&self, length: usize, given_ends: usize) -> f64 {
-        self.counts.get(length).map_or(f64::MAX / 1e18, |counts| counts[given_ends])
+        self.counts
+            .get(length)
+            .map_or(f64::MAX / 1e18, |counts| counts[given_ends])
     }
 }
 
 fn binomial(all: usize, chosen: usize) -> f64 {
-    (0..chosen).map(|taken| (all - taken) as f64 / (taken + 1) as f64).product()
+    (0..chosen)
+        .map(|taken| (all - taken) as f64 / (taken + 1) as f64)
+        .product()
 }
 
 /// For each length up to `longest`, how many balanced words there are with the commonest charge (see `halves`).
@@ -44,10 +52,15 @@ fn balanced_words(longest: usize) -> Vec<f64> {
     let mut counts = vec![1.0];
     for at in 0..longest {
         let (before, shift) = (ways.clone(), if at % 2 == 0 { 2 } else { 0 });
-        for (height, row) in before.chunks(charges).enumerate().take((at + 1).min(longest - at + 1).min(heights - 1)) {
+        for (height, row) in before
+            .chunks(charges)
+            .enumerate()
+            .take((at + 1).min(longest - at + 1).min(heights - 1))
+        {
             for to in height.checked_sub(1).into_iter().chain([height + 1]) {
                 let sums = ways[to * charges + shift..].iter_mut();
-                sums.zip(&row[1..charges - 1]).for_each(|(sum, more)| *sum += more);
+                sums.zip(&row[1..charges - 1])
+                    .for_each(|(sum, more)| *sum += more);
             }
         }
         counts.push(ways[..charges].iter().copied().fold(0.0, f64::max));

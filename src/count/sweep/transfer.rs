@@ -7,8 +7,8 @@ use super::counter::Counter;
 use super::states::States;
 use super::visit::{Visit, visits};
 use crate::Limit;
-use crate::budget::{Budget, Claim};
 use crate::count::{Board, Pattern};
+use crate::runtime::budget::{Budget, Reservation};
 
 /// A word, its place in a table, and its additions.
 const BYTES_PER_STATE: usize = 96;
@@ -25,7 +25,7 @@ pub(in crate::count) struct Transfer<'a> {
     head: Vec<Additions>,
     repeated: Vec<Additions>,
     tail: Vec<Additions>,
-    _memory: Claim<'a>,
+    _memory: Reservation<'a>,
 }
 
 #[derive(Default)]
@@ -48,22 +48,46 @@ impl Layer {
 
 impl<'a> Transfer<'a> {
     /// The ends are on a board of the head, the repeated row once, and the tail, which has at least one row.
-    pub fn new(cols: usize, pattern: Pattern, [head, tail]: [usize; 2], budget: &'a Budget) -> Result<Self, Limit> {
+    pub fn new(
+        cols: usize,
+        pattern: Pattern,
+        [head, tail]: [usize; 2],
+        budget: &'a Budget,
+    ) -> Result<Self, Limit> {
         let states = States::new(pattern, (cols + 1).min(LONGEST));
         let bytes = states.count(cols + 1, 0) * (cols * BYTES_PER_STATE) as f64;
         if !budget.limits.allows_memory(bytes as u64) {
-            return Err(Limit::Memory { needed: bytes as u64 });
+            return Err(Limit::Memory {
+                needed: bytes as u64,
+            });
         }
         // One more row above is never swept. It makes the first like any other, with no link coming in.
-        let board = Board { cols, holes: vec![false; (head + tail + 2) * cols] };
+        let board = Board {
+            cols,
+            holes: vec![false; (head + tail + 2) * cols],
+        };
         let pattern = pattern.with_ends_moved(|end| crate::Cell::new(end.row + 1, end.col));
-        let (mut words, mut memory) = (vec![0], budget.empty_claim());
+        let (mut words, mut memory) = (vec![0], budget.reserve_nothing());
         let mut part = |rows: std::ops::Range<usize>, is_repeated| {
-            let visits: Vec<Visit> = rows.flat_map(|row| visits(&board, pattern, row + 1)).collect();
-            additions(&visits, pattern, &mut words, is_repeated, &mut memory, budget)
+            let visits: Vec<Visit> = rows
+                .flat_map(|row| visits(&board, pattern, row + 1))
+                .collect();
+            additions(
+                &visits,
+                pattern,
+                &mut words,
+                is_repeated,
+                &mut memory,
+                budget,
+            )
         };
         let (first, repeated) = (part(0..head, false)?, part(head..head + 1, true)?);
-        Ok(Self { head: first, repeated, tail: part(head + 1..head + 1 + tail, false)?, _memory: memory })
+        Ok(Self {
+            head: first,
+            repeated,
+            tail: part(head + 1..head + 1 + tail, false)?,
+            _memory: memory,
+        })
     }
 
     /// The words between two repeated rows. A row is a square matrix of this size, so by the theorem of Cayley and
@@ -85,13 +109,20 @@ impl<'a> Transfer<'a> {
             std::mem::swap(counters, &mut spare);
         };
         let (mut counters, mut endings) = (vec![1 % modulus], vec![1 % modulus]);
-        self.head.iter().for_each(|cell| apply(cell, &mut counters, 1));
+        self.head
+            .iter()
+            .for_each(|cell| apply(cell, &mut counters, 1));
         counters.resize(self.states(), 0);
         // The tail is swept once, backwards, for the ways in which each word can end.
-        self.tail.iter().rev().for_each(|cell| apply(cell, &mut endings, 0));
+        self.tail
+            .iter()
+            .rev()
+            .for_each(|cell| apply(cell, &mut endings, 0));
         std::iter::repeat_with(move || {
             let count = crate::count::modular::dot(counters.iter().zip(&endings), modulus);
-            self.repeated.iter().for_each(|cell| apply(cell, &mut counters, 1));
+            self.repeated
+                .iter()
+                .for_each(|cell| apply(cell, &mut counters, 1));
             count
         })
     }
@@ -104,7 +135,7 @@ fn additions(
     pattern: Pattern,
     words: &mut Vec<Word>,
     is_repeated: bool,
-    memory: &mut Claim<'_>,
+    memory: &mut Reservation<'_>,
     budget: &Budget,
 ) -> Result<Vec<Additions>, Limit> {
     let count = visits.len() + usize::from(!is_repeated);

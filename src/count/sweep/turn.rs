@@ -43,8 +43,14 @@ pub(super) fn ending(pattern: Pattern, entries: [u8; 2]) -> Turn {
         ([NONE, NONE], _) => Turn::Pass(LOOSE),
         ([NONE, _] | [_, NONE], Pattern::Tilings) => Turn::Meet,
         ([NONE, LOOSE] | [LOOSE, NONE], _) => Turn::Finish,
-        ([_, NONE], _) => Turn::Relabel { entry: 0, to: LOOSE },
-        ([NONE, _], _) => Turn::Relabel { entry: 1, to: LOOSE },
+        ([_, NONE], _) => Turn::Relabel {
+            entry: 0,
+            to: LOOSE,
+        },
+        ([NONE, _], _) => Turn::Relabel {
+            entry: 1,
+            to: LOOSE,
+        },
         _ => Turn::Dead,
     }
 }
@@ -61,7 +67,11 @@ pub(super) fn symbols(pattern: Pattern) -> &'static [u8] {
 /// How many of a path's two ends lie behind the front. Each leaves a loose symbol, until the path is complete.
 #[inline]
 pub(super) fn ends_behind(pattern: Pattern, word: Word) -> u8 {
-    if pattern.is_paths() { loose_ends(word) } else { 0 }
+    if pattern.is_paths() {
+        loose_ends(word)
+    } else {
+        0
+    }
 }
 
 /// Which turns a cell may take.
@@ -77,7 +87,19 @@ impl Role {
     pub fn of(pattern: Pattern, cell: Cell) -> Self {
         let may_pass = pattern.degree(cell) == 2;
         // Both sweeps go row by row, so a given end in a later row has yet to take its share of the two.
-        let to_come = || pattern.given_ends().filter(|end| end.row > cell.row).count() as u8;
-        Self { may_pass, ends_below: if may_pass && pattern.free_ends() == 0 { 0 } else { 2 - to_come() } }
+        let to_come = || {
+            pattern
+                .given_ends()
+                .filter(|end| end.row > cell.row)
+                .count() as u8
+        };
+        Self {
+            may_pass,
+            ends_below: if may_pass && pattern.free_ends() == 0 {
+                0
+            } else {
+                2 - to_come()
+            },
+        }
     }
 }

@@ -7,10 +7,10 @@ use fastrand::Rng;
 use super::patterns::patterns;
 use super::random_board;
 use crate::Limits;
-use crate::budget::Budget;
 use crate::count::dominoes::shuffle;
 use crate::count::solution::Links;
 use crate::count::{Board, Family, Pattern, Solution, sweep};
+use crate::runtime::budget::Budget;
 
 const DRAWS_PER_SOLUTION: usize = 20;
 
@@ -24,21 +24,32 @@ struct Fit {
 impl Fit {
     fn add(&mut self, family: &Family<'_>, seed: u64, draw: impl FnOnce(Vec<Rng>) -> Vec<Links>) {
         let listed = family.list(&Limits::default()).take(301);
-        let mut seen: HashMap<Solution, f64> = listed.map(|solution| (solution.unwrap(), 0.0)).collect();
+        let mut seen: HashMap<Solution, f64> =
+            listed.map(|solution| (solution.unwrap(), 0.0)).collect();
         if !(2..=300).contains(&seen.len()) {
             return;
         }
         let (mut seeds, expected) = (Rng::with_seed(seed), DRAWS_PER_SOLUTION as f64);
-        for links in draw((0..DRAWS_PER_SOLUTION * seen.len()).map(|_| seeds.fork()).collect()) {
+        for links in draw(
+            (0..DRAWS_PER_SOLUTION * seen.len())
+                .map(|_| seeds.fork())
+                .collect(),
+        ) {
             *seen.get_mut(&family.checked(links)).unwrap() += 1.0;
         }
-        self.statistic += seen.values().map(|times| (times - expected).powi(2) / expected).sum::<f64>();
+        self.statistic += seen
+            .values()
+            .map(|times| (times - expected).powi(2) / expected)
+            .sum::<f64>();
         self.freedom += (seen.len() - 1) as f64;
     }
 
     fn assert_uniform(&self) {
         let Self { statistic, freedom } = *self;
-        assert!(freedom > 300.0 && (statistic - freedom).abs() < 4.0 * (2.0 * freedom).sqrt(), "{statistic} {freedom}");
+        assert!(
+            freedom > 300.0 && (statistic - freedom).abs() < 4.0 * (2.0 * freedom).sqrt(),
+            "{statistic} {freedom}"
+        );
     }
 }
 
@@ -55,7 +66,9 @@ fn both_sweeps_draw_every_pattern_uniformly() {
             for (pattern, fit) in patterns(&board, rng).into_iter().zip(&mut fits) {
                 let family = board.family(pattern).unwrap();
                 let course = || sweep::Course::by(&family, is_dense, &budget).unwrap();
-                fit.add(&family, seed, |rngs| sweep::samples(&course(), rngs, &budget).unwrap());
+                fit.add(&family, seed, |rngs| {
+                    sweep::samples(&course(), rngs, &budget).unwrap()
+                });
             }
         }
         fits.iter().for_each(Fit::assert_uniform);
@@ -79,8 +92,13 @@ fn shuffling_is_uniform_around_holes() {
 #[test]
 fn rounded_weights_stay_fair() {
     let board = Board::full(4000, 3).unwrap();
-    let cycle = &board.family(Pattern::Cycles).unwrap().samples(1, 1, &Limits::default()).unwrap()[0];
-    let is_left_rung = |[a, b]: &[crate::Cell; 2]| a.row == b.row && a.col + b.col == 1 && a.row % 2 == 1;
+    let cycle = &board
+        .family(Pattern::Cycles)
+        .unwrap()
+        .samples(1, 1, &Limits::default())
+        .unwrap()[0];
+    let is_left_rung =
+        |[a, b]: &[crate::Cell; 2]| a.row == b.row && a.col + b.col == 1 && a.row % 2 == 1;
     let left = cycle.links(Pattern::Cycles).filter(is_left_rung).count();
     assert!(left.abs_diff(1000) < 90, "{left}");
 }
@@ -88,10 +106,18 @@ fn rounded_weights_stay_fair() {
 #[test]
 fn a_seed_gives_the_same_samples_whatever_the_limits() {
     let holed = random_board(&mut Rng::with_seed(2), 60, 60, 8);
-    for (board, pattern) in [(Board::full(30, 14).unwrap(), Pattern::Cycles), (holed, Pattern::Tilings)] {
+    for (board, pattern) in [
+        (Board::full(30, 14).unwrap(), Pattern::Cycles),
+        (holed, Pattern::Tilings),
+    ] {
         let family = board.family(pattern).unwrap();
-        let few = family.samples(2, 7, &Limits::default().threads(1).memory(48 << 20)).unwrap();
-        assert_eq!(few, family.samples(3, 7, &Limits::default().threads(2)).unwrap()[..2]);
+        let few = family
+            .samples(2, 7, &Limits::default().threads(1).memory(48 << 20))
+            .unwrap();
+        assert_eq!(
+            few,
+            family.samples(3, 7, &Limits::default().threads(2)).unwrap()[..2]
+        );
         assert_ne!(few[0], few[1]);
     }
 }

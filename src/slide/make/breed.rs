@@ -3,8 +3,8 @@
 use super::block::{Block, arrangement};
 use super::trial::{MEMORY_OF_A_CHECK, MEMORY_OF_A_CHILD, Trial};
 use super::{Recipe, Wish};
-use crate::budget::Budget;
-use crate::climb::{Birth, Rated, Rejection, Standing};
+use crate::runtime::budget::Budget;
+use crate::runtime::hill_climbing::{Birth, Rated, Rejection, Standing};
 use crate::slide::Position;
 use crate::{Limit, Verdict};
 
@@ -24,10 +24,18 @@ pub(super) struct Candidate {
 impl Recipe {
     /// A new arrangement, in the position that is farthest from the goal of all that it reaches.
     pub(super) fn child(&self, birth: Birth<'_, Candidate>) -> Result<Rated<Candidate>, Rejection> {
-        let Birth { parent, mut rng, budget, .. } = birth;
+        let Birth {
+            parent,
+            mut rng,
+            budget,
+            ..
+        } = birth;
         let mut blocks = match parent {
             // A change near the goal is likelier to keep it within reach, and one far from it to lengthen the way.
-            Some(parent) if rng.bool() => self.advanced(parent, rng.u64(..=parent.cost), budget)?.blocks,
+            Some(parent) if rng.bool() => {
+                self.advanced(parent, rng.u64(..=parent.cost), budget)?
+                    .blocks
+            }
             Some(parent) => parent.blocks.clone(),
             None => vec![self.goal()],
         };
@@ -36,7 +44,11 @@ impl Recipe {
         }
         self.fill(&mut blocks, &mut rng);
         let trial = Trial::new(budget, MEMORY_OF_A_CHILD);
-        let survey = self.puzzle(&blocks).explore(&trial.limits).survey.map_err(|limit| trial.blame(limit))?;
+        let survey = self
+            .puzzle(&blocks)
+            .explore(&trial.limits)
+            .survey
+            .map_err(|limit| trial.blame(limit))?;
         let (cost, farthest) = survey.farthest.ok_or(Rejection::PassedOver)?;
         let standing = match self.wish {
             // A board that is solved already is no puzzle.
@@ -45,11 +57,21 @@ impl Recipe {
             _ => Standing::Short,
         };
         let blocks = arrangement(&farthest).expect("it has the same pieces and goal");
-        Ok(Rated { puzzle: Candidate { blocks, cost }, standing, height: cost as i64, patience: PATIENCE })
+        Ok(Rated {
+            puzzle: Candidate { blocks, cost },
+            standing,
+            height: cost as i64,
+            patience: PATIENCE,
+        })
     }
 
     /// The position on a cheapest plan from which `cost` is left. A cheaper way from there would make the plan cheaper.
-    pub(super) fn advanced(&self, from: &Candidate, cost: u64, budget: &Budget) -> Result<Candidate, Limit> {
+    pub(super) fn advanced(
+        &self,
+        from: &Candidate,
+        cost: u64,
+        budget: &Budget,
+    ) -> Result<Candidate, Limit> {
         if cost == from.cost {
             return Ok(from.clone());
         }
@@ -62,9 +84,15 @@ impl Recipe {
         };
         let mut position = Position::new(&puzzle);
         for one in plan.moves().iter().take((from.cost - cost) as usize) {
-            position.play(one.clone()).expect("the solver's plan is legal");
+            position
+                .play(one.clone())
+                .expect("the solver's plan is legal");
         }
-        assert_eq!(position.cost() + cost, from.cost, "each move of the solver's plan costs 1");
+        assert_eq!(
+            position.cost() + cost,
+            from.cost,
+            "each move of the solver's plan costs 1"
+        );
         let blocks = arrangement(position.rest()).expect("it has the same pieces and goal");
         Ok(Candidate { blocks, cost })
     }
@@ -86,7 +114,10 @@ impl Recipe {
         match self.puzzle(blocks).solve(&trial.limits).verdict {
             Verdict::Solved { cost: minimum, .. } => Ok(minimum < cost),
             Verdict::Impossible => Ok(false),
-            Verdict::Unknown { best: Some((found, _)), .. } if found < cost => Ok(true),
+            Verdict::Unknown {
+                best: Some((found, _)),
+                ..
+            } if found < cost => Ok(true),
             Verdict::Unknown { lower_bound, .. } if lower_bound >= cost => Ok(false),
             Verdict::Unknown { limit, .. } => Err(trial.blame(limit)),
         }

@@ -8,8 +8,8 @@ use std::sync::Arc;
 use super::Recipe;
 use super::block::{Block, Size, Symmetry, arrangement};
 use super::trial::{MEMORY_OF_A_CHECK, Trial};
-use crate::budget::Budget;
-use crate::climb::Rejection;
+use crate::runtime::budget::Budget;
+use crate::runtime::hill_climbing::Rejection;
 use crate::slide::Puzzle;
 use crate::slide::puzzle::Demand;
 use crate::{Limit, Verdict};
@@ -44,18 +44,31 @@ impl Recipe {
         } else {
             blocks.sort_unstable_by_key(|block| block.size);
         }
-        blocks.iter().map(|block| (lane(block), block.size)).collect()
+        blocks
+            .iter()
+            .map(|block| (lane(block), block.size))
+            .collect()
     }
 
     /// Keeps each image of the puzzle that has this recipe's board and goal. The recipe can repeat no other.
     pub(super) fn remember(&mut self, puzzle: &Puzzle) {
-        let has_same_rules = puzzle.is_rush == self.is_rush && puzzle.gates.is_empty() && !puzzle.walls.contains(&true);
-        let Some(blocks) = arrangement(puzzle).filter(|_| has_same_rules) else { return };
-        let goal = Block { first: puzzle.goal[0].anchor, size: blocks[0].size };
+        let has_same_rules = puzzle.is_rush == self.is_rush
+            && puzzle.gates.is_empty()
+            && !puzzle.walls.contains(&true);
+        let Some(blocks) = arrangement(puzzle).filter(|_| has_same_rules) else {
+            return;
+        };
+        let goal = Block {
+            first: puzzle.goal[0].anchor,
+            size: blocks[0].size,
+        };
         let board = puzzle.size();
         for symmetry in Symmetry::all() {
             if symmetry.size(board) == self.size && symmetry.image(goal, board) == self.goal() {
-                let blocks: Vec<Block> = blocks.iter().map(|&block| symmetry.image(block, board)).collect();
+                let blocks: Vec<Block> = blocks
+                    .iter()
+                    .map(|&block| symmetry.image(block, board))
+                    .collect();
                 let stock = self.stock(&blocks);
                 Arc::make_mut(&mut self.known).push(Known { blocks, stock });
             }
@@ -101,7 +114,9 @@ mod tests {
     fn is_new(recipe: Recipe, old: &str, new: &str) -> bool {
         let recipe = recipe.unlike([&old.parse().unwrap()]);
         let blocks = arrangement(&new.parse().unwrap()).unwrap();
-        recipe.check_new(&blocks, &Budget::new(&Limits::default())).is_ok()
+        recipe
+            .check_new(&blocks, &Budget::new(&Limits::default()))
+            .is_ok()
     }
 
     #[test]
@@ -127,10 +142,22 @@ mod tests {
     fn boards_of_the_same_cars_differ_if_no_moves_lead_from_one_to_the_other() {
         let recipe = || Recipe::rush_hour(3, 4).unwrap();
         let rush = |grid: &str| format!("{grid}\nRed car: A");
-        assert!(!is_new(recipe(), &rush("...B\nAA.B\n...."), &rush("....\n.AAB\n...B")));
+        assert!(!is_new(
+            recipe(),
+            &rush("...B\nAA.B\n...."),
+            &rush("....\n.AAB\n...B")
+        ));
         // The lorry fills its column, so the red car stays on its side of it.
-        assert!(is_new(recipe(), &rush("..B..\nAAB..\n..B.."), &rush("..B.\nAAB.\n..B.")));
+        assert!(is_new(
+            recipe(),
+            &rush("..B..\nAAB..\n..B.."),
+            &rush("..B.\nAAB.\n..B.")
+        ));
         let recipe = Recipe::rush_hour(3, 5).unwrap();
-        assert!(is_new(recipe, &rush("..B..\nAAB..\n..B.."), &rush("..B..\n..BAA\n..B..")));
+        assert!(is_new(
+            recipe,
+            &rush("..B..\nAAB..\n..B.."),
+            &rush("..B..\n..BAA\n..B..")
+        ));
     }
 }

@@ -12,8 +12,8 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use super::{Metric, Notation, Puzzle, ReadOptions};
-use crate::budget::Budget;
-use crate::climb::{Climb, Rejection};
+use crate::runtime::budget::Budget;
+use crate::runtime::hill_climbing::{Climb, Rejection};
 use crate::{Cell, InputError, Limit, Limits};
 use block::{Block, Size};
 use breed::Candidate;
@@ -120,13 +120,22 @@ impl Recipe {
     /// Sets the seed.
     #[must_use]
     pub fn seed(self, seed: u64) -> Self {
-        Self { climb: Climb { seed, ..self.climb }, ..self }
+        Self {
+            climb: Climb { seed, ..self.climb },
+            ..self
+        }
     }
 
     /// Stops after this many generations of 16 boards. With neither this nor a time limit, it stops after 2,000.
     #[must_use]
     pub fn generations(self, count: u64) -> Self {
-        Self { climb: Climb { generations: Some(count.max(1)), ..self.climb }, ..self }
+        Self {
+            climb: Climb {
+                generations: Some(count.max(1)),
+                ..self.climb
+            },
+            ..self
+        }
     }
 
     /// Asks for a puzzle that is no position of these, nor of those that were given before, however they are turned,
@@ -153,8 +162,11 @@ impl Recipe {
             return Err(Limit::Effort);
         }
         let limits = &limits.clone().threads(trial::threads_that_fit(limits));
-        let summit =
-            self.climb.run(limits, |birth| self.child(birth), |child, budget| self.finish(&child.puzzle, budget))?;
+        let summit = self.climb.run(
+            limits,
+            |birth| self.child(birth),
+            |child, budget| self.finish(&child.puzzle, budget),
+        )?;
         let limit = summit.shortfall(self.wish == Wish::MostMoves);
         Ok(Made {
             puzzle: self.puzzle(&summit.puzzle.blocks),
@@ -173,9 +185,10 @@ impl Recipe {
         let cost = match self.wish {
             Wish::Exactly(wanted) => wanted.min(farthest.cost),
             // A small board has few hardest positions, on which all seeds would end.
-            Wish::AtLeast(wanted) if wanted < farthest.cost => {
-                self.climb.rng(u64::MAX).u64(wanted.max(1).midpoint(farthest.cost)..=farthest.cost)
-            }
+            Wish::AtLeast(wanted) if wanted < farthest.cost => self
+                .climb
+                .rng(u64::MAX)
+                .u64(wanted.max(1).midpoint(farthest.cost)..=farthest.cost),
             _ => farthest.cost,
         };
         let mut candidate = self.advanced(farthest, cost, budget)?;
@@ -189,22 +202,50 @@ impl Recipe {
     /// Where the goal's piece must come to.
     fn goal(&self) -> Block {
         match self.size {
-            (rows, cols) if self.is_rush => Block { first: Cell::new((rows - 1) / 2, cols - 2), size: (1, 2) },
-            (rows, cols) if cols > rows => Block { first: Cell::new(rows / 2 - 1, cols - 2), size: (2, 2) },
-            (rows, cols) => Block { first: Cell::new(rows - 2, cols / 2 - 1), size: (2, 2) },
+            (rows, cols) if self.is_rush => Block {
+                first: Cell::new((rows - 1) / 2, cols - 2),
+                size: (1, 2),
+            },
+            (rows, cols) if cols > rows => Block {
+                first: Cell::new(rows / 2 - 1, cols - 2),
+                size: (2, 2),
+            },
+            (rows, cols) => Block {
+                first: Cell::new(rows - 2, cols / 2 - 1),
+                size: (2, 2),
+            },
         }
     }
 
     fn puzzle(&self, blocks: &[Block]) -> Puzzle {
         let grid = |blocks: &[Block]| -> Vec<Vec<&str>> {
-            let name = |cell| blocks.iter().position(|block| block.covers(cell)).map_or(".", |at| &NAMES[at..=at]);
-            (0..self.size.0).map(|row| (0..self.size.1).map(|col| name(Cell::new(row, col))).collect()).collect()
+            let name = |cell| {
+                blocks
+                    .iter()
+                    .position(|block| block.covers(cell))
+                    .map_or(".", |at| &NAMES[at..=at])
+            };
+            (0..self.size.0)
+                .map(|row| {
+                    (0..self.size.1)
+                        .map(|col| name(Cell::new(row, col)))
+                        .collect()
+                })
+                .collect()
         };
         let puzzle = if self.is_rush {
-            Puzzle::from_start_rows(&grid(blocks), &ReadOptions { notation: Notation::Rush, ..ReadOptions::default() })
+            Puzzle::from_start_rows(
+                &grid(blocks),
+                &ReadOptions {
+                    notation: Notation::Rush,
+                    ..ReadOptions::default()
+                },
+            )
         } else {
             Puzzle::from_plain_rows(&grid(blocks), &grid(&[self.goal()]))
         };
-        puzzle.expect("the blocks lie apart on the board").metric(self.metric)
+        puzzle
+            .expect("the blocks lie apart on the board")
+            .metric(self.metric)
     }
 }

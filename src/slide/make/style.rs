@@ -31,14 +31,25 @@ impl Recipe {
                 shapes: &[(1, 2), (2, 1), (1, 2), (2, 1), (1, 3), (3, 1)],
                 gaps: (cells / 6..=cells / 3).collect(),
             },
-            cells if cells <= MOST_CELLS_FOR_SMALL_PIECES => {
-                Style { shapes: &[(1, 2), (2, 1), (1, 2), (2, 1), (1, 1)], gaps: vec![2, 2, 2, 3] }
-            }
-            cells if cells <= MOST_CELLS_FOR_BARS => {
-                Style { shapes: &[(1, 2), (2, 1), (1, 3), (3, 1)], gaps: vec![2, 3, 4] }
-            }
+            cells if cells <= MOST_CELLS_FOR_SMALL_PIECES => Style {
+                shapes: &[(1, 2), (2, 1), (1, 2), (2, 1), (1, 1)],
+                gaps: vec![2, 2, 2, 3],
+            },
+            cells if cells <= MOST_CELLS_FOR_BARS => Style {
+                shapes: &[(1, 2), (2, 1), (1, 3), (3, 1)],
+                gaps: vec![2, 3, 4],
+            },
             _ => Style {
-                shapes: &[(1, 3), (3, 1), (1, 4), (4, 1), (2, 2), (2, 2), (2, 3), (3, 2)],
+                shapes: &[
+                    (1, 3),
+                    (3, 1),
+                    (1, 4),
+                    (4, 1),
+                    (2, 2),
+                    (2, 2),
+                    (2, 3),
+                    (3, 2),
+                ],
                 gaps: (3..=8).collect(),
             },
         }
@@ -54,10 +65,14 @@ impl Recipe {
         let mut free = rows * cols - blocks.iter().map(|block| block.area()).sum::<usize>();
         for _ in 0..TRIES_PER_CELL * rows * cols {
             let size = style.shapes[below(style.shapes.len())];
-            let block = Block { first: Cell::new(below(rows + 1 - size.0), below(cols + 1 - size.1)), size };
+            let block = Block {
+                first: Cell::new(below(rows + 1 - size.0), below(cols + 1 - size.1)),
+                size,
+            };
             // A car in the red one's lane is either in the way for ever, or hardly at all.
             let shares_lane = self.is_rush && size.0 == 1 && block.first.row == blocks[0].first.row;
-            let fits = free >= gaps + block.area() && blocks.iter().all(|other| !other.overlaps(block));
+            let fits =
+                free >= gaps + block.area() && blocks.iter().all(|other| !other.overlaps(block));
             if fits && !shares_lane && blocks.len() < NAMES.len() {
                 free -= block.area();
                 blocks.push(block);

@@ -1,7 +1,7 @@
 //! The searches that a climb makes, each within a little memory so that none takes all the time.
 
-use crate::budget::Budget;
-use crate::climb::BROOD;
+use crate::runtime::budget::Budget;
+use crate::runtime::hill_climbing::BROOD;
 use crate::{Limit, Limits};
 
 /// An arrangement whose positions take more memory is passed over. Hard ones are seldom roomy.
@@ -13,7 +13,9 @@ pub(super) const MEMORY_OF_A_CHECK: u64 = 8 << 20;
 /// The threads that can each explore a child at the same time within the memory limit.
 pub(super) fn threads_that_fit(limits: &Limits) -> usize {
     let most = limits.thread_count().min(BROOD as usize);
-    (1..=most).rfind(|&threads| limits.allows_memory(threads as u64 * MEMORY_OF_A_CHILD)).unwrap_or(1)
+    (1..=most)
+        .rfind(|&threads| limits.allows_memory(threads as u64 * MEMORY_OF_A_CHILD))
+        .unwrap_or(1)
 }
 
 /// What one search may use.
@@ -26,13 +28,28 @@ pub(super) struct Trial {
 impl Trial {
     /// It runs on one thread, so that its plan and its memory are always the same.
     pub fn new(budget: &Budget, memory: u64) -> Self {
-        let limits = budget.limits.after(budget.elapsed()).threads(1).on_progress(|_| {});
+        let limits = budget
+            .limits
+            .after(budget.elapsed())
+            .threads(1)
+            .on_progress(|_| {});
         let is_capped = limits.allows_memory(memory);
-        Self { limits: if is_capped { limits.memory(memory) } else { limits }, is_capped }
+        Self {
+            limits: if is_capped {
+                limits.memory(memory)
+            } else {
+                limits
+            },
+            is_capped,
+        }
     }
 
     /// The limit that ended the search, as the climb sees it: the maker's own cap is none of the caller's limits.
     pub fn blame(&self, limit: Limit) -> Limit {
-        if self.is_capped && matches!(limit, Limit::Memory { .. }) { Limit::Effort } else { limit }
+        if self.is_capped && matches!(limit, Limit::Memory { .. }) {
+            Limit::Effort
+        } else {
+            limit
+        }
     }
 }

@@ -37,24 +37,39 @@ impl Goal {
     /// The goal grid for a start whose empty cells are `.`.
     pub(super) fn grid(self, start: &Names) -> Result<Names, InputError> {
         let (first, (rows, cols)) = (&start.tokens[0], start.size());
-        let mut goal = Names { cols, tokens: vec![Token { name: ".".into(), ..first.clone() }; rows * cols] };
+        let mut goal = Names {
+            cols,
+            tokens: vec![
+                Token {
+                    name: ".".into(),
+                    ..first.clone()
+                };
+                rows * cols
+            ],
+        };
         let places: Vec<usize> = match self {
             Self::BlankLast => (0..rows * cols).collect(),
             Self::BlankFirst => (1..rows * cols).collect(),
             Self::Spiral => spiral(rows, cols),
             Self::BottomMiddle => {
                 let (square, corner) = (only_square(start)?, (rows - 2) * cols + cols / 2 - 1);
-                [0, 1, cols, cols + 1].into_iter().for_each(|offset| goal.tokens[corner + offset] = square.clone());
+                [0, 1, cols, cols + 1]
+                    .into_iter()
+                    .for_each(|offset| goal.tokens[corner + offset] = square.clone());
                 return Ok(goal);
             }
         };
         if !tiles::is_complete(&start.tokens, |name| name == ".") {
             let last = rows * cols - 1;
-            return Err(
-                first.error(format!("the goal {self} needs one empty cell and each tile from 1 to {last} once"))
-            );
+            return Err(first.error(format!(
+                "the goal {self} needs one empty cell and each tile from 1 to {last} once"
+            )));
         }
-        for (token, number) in start.tokens.iter().filter_map(|token| Some((token, token.number()?))) {
+        for (token, number) in start
+            .tokens
+            .iter()
+            .filter_map(|token| Some((token, token.number()?)))
+        {
             goal.tokens[places[number - 1]] = token.clone();
         }
         Ok(goal)
@@ -64,16 +79,21 @@ impl Goal {
 fn only_square(start: &Names) -> Result<&Token, InputError> {
     let is_square = |cells: &[Cell]| {
         let Cell { row, col } = cells[0];
-        cells == [(0, 0), (0, 1), (1, 0), (1, 1)].map(|(down, right)| Cell::new(row + down, col + right))
+        cells
+            == [(0, 0), (0, 1), (1, 0), (1, 1)]
+                .map(|(down, right)| Cell::new(row + down, col + right))
     };
-    let squares: Vec<&Token> =
-        start.groups().into_iter().filter(|(_, cells)| is_square(cells)).map(|(token, _)| token).collect();
+    let squares: Vec<&Token> = start
+        .groups()
+        .into_iter()
+        .filter(|(_, cells)| is_square(cells))
+        .map(|(token, _)| token)
+        .collect();
     match squares[..] {
         [square] if start.cols.is_multiple_of(2) => Ok(square),
-        _ => {
-            Err(start.tokens[0]
-                .error("the goal bottom-middle needs exactly one 2 x 2 piece and an even number of columns"))
-        }
+        _ => Err(start.tokens[0].error(
+            "the goal bottom-middle needs exactly one 2 x 2 piece and an even number of columns",
+        )),
     }
 }
 
@@ -83,8 +103,10 @@ fn spiral(rows: usize, cols: usize) -> Vec<usize> {
     while let Some(cell) = at {
         places.push(cell.index(cols));
         is_taken[cell.index(cols)] = true;
-        let ahead =
-            |heading: Direction| cell.shifted(heading.delta(), (rows, cols)).filter(|next| !is_taken[next.index(cols)]);
+        let ahead = |heading: Direction| {
+            cell.shifted(heading.delta(), (rows, cols))
+                .filter(|next| !is_taken[next.index(cols)])
+        };
         if ahead(heading).is_none() {
             heading = Direction::ALL[(heading as usize + 1) % 4];
         }
@@ -97,10 +119,12 @@ impl FromStr for Goal {
     type Err = InputError;
 
     fn from_str(text: &str) -> Result<Self, InputError> {
-        let named = Self::NAMES.into_iter().find(|(name, _)| name.eq_ignore_ascii_case(text));
-        named
-            .map(|(_, goal)| goal)
-            .ok_or_else(|| InputError::new("expected blank-last, blank-first, spiral or bottom-middle"))
+        let named = Self::NAMES
+            .into_iter()
+            .find(|(name, _)| name.eq_ignore_ascii_case(text));
+        named.map(|(_, goal)| goal).ok_or_else(|| {
+            InputError::new("expected blank-last, blank-first, spiral or bottom-middle")
+        })
     }
 }
 

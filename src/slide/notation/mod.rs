@@ -25,7 +25,16 @@ use crate::{Entry, InputError, Note};
 pub(crate) const PLAIN_MARKS: &str = "empty=.,wall=#";
 
 fn array<R: AsRef<[S]>, S: AsRef<str>>(rows: &[R]) -> Vec<Row> {
-    rows.iter().map(|row| Row::Names(row.as_ref().iter().map(|name| name.as_ref().into()).collect())).collect()
+    rows.iter()
+        .map(|row| {
+            Row::Names(
+                row.as_ref()
+                    .iter()
+                    .map(|name| name.as_ref().into())
+                    .collect(),
+            )
+        })
+        .collect()
 }
 
 impl Puzzle {
@@ -38,15 +47,33 @@ impl Puzzle {
     /// assert_eq!(puzzle.solve(&Default::default()).cost(), Some(1));
     /// # Ok::<(), gridwit::InputError>(())
     /// ```
-    pub fn from_rows<R: AsRef<[S]>, S: AsRef<str>>(start: &[R], goal: &[R]) -> Result<Self, InputError> {
-        let data = PuzzleData { rows: array(start), goal: Some(array(goal)), ..PuzzleData::default() };
+    pub fn from_rows<R: AsRef<[S]>, S: AsRef<str>>(
+        start: &[R],
+        goal: &[R],
+    ) -> Result<Self, InputError> {
+        let data = PuzzleData {
+            rows: array(start),
+            goal: Some(array(goal)),
+            ..PuzzleData::default()
+        };
         Self::from_data(&data, &ReadOptions::default(), &mut Vec::new())
     }
 
     /// The same for rows in which only `.` and `#` name no piece.
-    pub(crate) fn from_plain_rows<R: AsRef<[S]>, S: AsRef<str>>(start: &[R], goal: &[R]) -> Result<Self, InputError> {
-        let data = PuzzleData { rows: array(start), goal: Some(array(goal)), ..PuzzleData::default() };
-        Self::from_data(&data.with(Key::Marks, Some(PLAIN_MARKS)), &ReadOptions::default(), &mut Vec::new())
+    pub(crate) fn from_plain_rows<R: AsRef<[S]>, S: AsRef<str>>(
+        start: &[R],
+        goal: &[R],
+    ) -> Result<Self, InputError> {
+        let data = PuzzleData {
+            rows: array(start),
+            goal: Some(array(goal)),
+            ..PuzzleData::default()
+        };
+        Self::from_data(
+            &data.with(Key::Marks, Some(PLAIN_MARKS)),
+            &ReadOptions::default(),
+            &mut Vec::new(),
+        )
     }
 
     /// A puzzle from the rows of its start alone. `options` give it a goal, or Rush Hour's rules.
@@ -54,7 +81,14 @@ impl Puzzle {
         start: &[R],
         options: &ReadOptions,
     ) -> Result<Self, InputError> {
-        Self::from_data(&PuzzleData { rows: array(start), ..PuzzleData::default() }, options, &mut Vec::new())
+        Self::from_data(
+            &PuzzleData {
+                rows: array(start),
+                ..PuzzleData::default()
+            },
+            options,
+            &mut Vec::new(),
+        )
     }
 
     pub(crate) fn from_data(
@@ -73,22 +107,43 @@ impl Puzzle {
             goal: Some(array(&self.goal_rows())),
             ..PuzzleData::default()
         }
-        .with(Key::Metric, Some(self.metric).filter(|&metric| metric != Metric::default()))
+        .with(
+            Key::Metric,
+            Some(self.metric).filter(|&metric| metric != Metric::default()),
+        )
         .with(Key::RedCar, self.red_car())
-        .with(Key::Exit, self.exit().filter(|&side| side != Side::default()))
-        .with(Key::Gates, Some(gates.join(" ")).filter(|gates| !gates.is_empty()));
+        .with(
+            Key::Exit,
+            self.exit().filter(|&side| side != Side::default()),
+        )
+        .with(
+            Key::Gates,
+            Some(gates.join(" ")).filter(|gates| !gates.is_empty()),
+        );
         let reads_back = Self::from_data(&data, &ReadOptions::default(), &mut Vec::new())
             .is_ok_and(|puzzle| puzzle.start_rows() == self.start_rows());
         data.with(Key::Marks, (!reads_back).then_some(PLAIN_MARKS))
     }
 
     /// The puzzles of a file, one by one. A bad one does not hide those after it.
-    pub fn read_all<'a>(input: impl Read + 'a, notation: Notation) -> impl Iterator<Item = Entry<Self>> {
-        Self::read_with(input, ReadOptions { notation, ..ReadOptions::default() })
+    pub fn read_all<'a>(
+        input: impl Read + 'a,
+        notation: Notation,
+    ) -> impl Iterator<Item = Entry<Self>> {
+        Self::read_with(
+            input,
+            ReadOptions {
+                notation,
+                ..ReadOptions::default()
+            },
+        )
     }
 
     /// Like [`Self::read_all`], with options.
-    pub fn read_with<'a>(input: impl Read + 'a, options: ReadOptions) -> impl Iterator<Item = Entry<Self>> {
+    pub fn read_with<'a>(
+        input: impl Read + 'a,
+        options: ReadOptions,
+    ) -> impl Iterator<Item = Entry<Self>> {
         reader::puzzles(input, options)
     }
 }

@@ -9,8 +9,8 @@ use crate::slide::Puzzle;
 use crate::slide::tokens::{MOST_CELLS, Names};
 use crate::text::words::has_word;
 use crate::text::{
-    Alphabet, Block, File, Grid, Heading, Job, Key, PuzzleData, Role, Row, SPACE, Settings, SizeLine, Spaces, Syntax,
-    entries, only_entry,
+    Alphabet, Block, File, Grid, Heading, Job, Key, PuzzleData, Role, Row, SPACE, Settings,
+    SizeLine, Spaces, Syntax, entries, only_entry,
 };
 use crate::{Entry, InputError, Marks, Note, Setting};
 
@@ -26,18 +26,37 @@ pub(crate) struct Written {
 impl Written {
     /// The grid of a text that holds only that.
     pub fn from_text(text: &[u8], options: &ReadOptions) -> Result<Self, InputError> {
-        only_entry(entries(File::new(text, syntax(options)), |file, _| Self::read(file, None, options))).puzzle
+        only_entry(entries(File::new(text, syntax(options)), |file, _| {
+            Self::read(file, None, options)
+        }))
+        .puzzle
     }
 
     /// Takes an array, whose first row counts as line `top`.
     pub fn from_array(rows: &[Row], top: usize) -> Result<Self, InputError> {
-        let grid = Grid::new(Block::from_array(rows, top, MOST_CELLS)?, Spaces::Inside, false, MOST_CELLS)?;
-        Ok(Self { names: Names::new(&grid)?, size_line: None, is_exact: true })
+        let grid = Grid::new(
+            Block::from_array(rows, top, MOST_CELLS)?,
+            Spaces::Inside,
+            false,
+            MOST_CELLS,
+        )?;
+        Ok(Self {
+            names: Names::new(&grid)?,
+            size_line: None,
+            is_exact: true,
+        })
     }
 
     /// Reads the next block. A goal has the size of its start's size line, unless it has one of its own.
-    fn read(file: &mut File<'_>, start_size: Option<Size>, options: &ReadOptions) -> Result<Self, InputError> {
-        let size = file.size().map(|line| (line.rows, line.cols)).or(start_size);
+    fn read(
+        file: &mut File<'_>,
+        start_size: Option<Size>,
+        options: &ReadOptions,
+    ) -> Result<Self, InputError> {
+        let size = file
+            .size()
+            .map(|line| (line.rows, line.cols))
+            .or(start_size);
         let is_one_line = tiles::is_at_line(
             &mut file.lines,
             size.or(options.size),
@@ -45,7 +64,9 @@ impl Written {
         )?;
         let block = file.block(start_size, is_one_line)?;
         let spaces = match file.marks()?.role_of(SPACE) {
-            Some(_) => Spaces::Given { has_floor_mark: block.has(b'.') },
+            Some(_) => Spaces::Given {
+                has_floor_mark: block.has(b'.'),
+            },
             None if block.has(b'.') => Spaces::Nowhere,
             None => Spaces::Inside,
         };
@@ -54,19 +75,28 @@ impl Written {
                 && row.chars().skip(1).all(char::is_lowercase)
                 && has_word(row, |_| false)
         };
-        if size.is_none() && block.len() > 1 && block.rows().next().is_some_and(|top| is_word(top.trim())) {
+        if size.is_none()
+            && block.len() > 1
+            && block.rows().next().is_some_and(|top| is_word(top.trim()))
+        {
             return Err(block.error(
                 0,
                 1,
                 "this may be a title or a row: start it with \"Title:\", or put a size line above it",
             ));
         }
-        let is_list = |(rows, cols): Size| block.len() > 1 && block.len() == rows.saturating_mul(cols);
-        let is_one_column = size.is_some_and(|(_, cols)| cols == 1) || options.size.is_some_and(is_list);
+        let is_list =
+            |(rows, cols): Size| block.len() > 1 && block.len() == rows.saturating_mul(cols);
+        let is_one_column =
+            size.is_some_and(|(_, cols)| cols == 1) || options.size.is_some_and(is_list);
         let size_line = block.size;
-        let grid =
-            Grid::new(block, spaces, is_one_column, MOST_CELLS).map_err(|error| error.naming_space(Role::Empty))?;
-        Ok(Self { names: Names::new(&grid)?, size_line, is_exact: false })
+        let grid = Grid::new(block, spaces, is_one_column, MOST_CELLS)
+            .map_err(|error| error.naming_space(Role::Empty))?;
+        Ok(Self {
+            names: Names::new(&grid)?,
+            size_line,
+            is_exact: false,
+        })
     }
 }
 
@@ -76,22 +106,45 @@ fn syntax<'a>(options: &ReadOptions) -> Syntax<'a> {
     syntax
 }
 
-pub(super) fn puzzles<'a>(input: impl Read + 'a, options: ReadOptions) -> impl Iterator<Item = Entry<Puzzle>> {
+pub(super) fn puzzles<'a>(
+    input: impl Read + 'a,
+    options: ReadOptions,
+) -> impl Iterator<Item = Entry<Puzzle>> {
     let own_options = options.clone();
     let syntax = syntax(&options).with_own_notation(move |lines, skip, marks| {
         Ok(car_list::starts(lines, skip)? || rush::is_at_line(lines, skip, &own_options, marks)?)
     });
-    let mut reader = Reader { options, last_index: None };
-    entries(File::new(input, syntax), move |file, notes| reader.read(file, notes))
+    let mut reader = Reader {
+        options,
+        last_index: None,
+    };
+    entries(File::new(input, syntax), move |file, notes| {
+        reader.read(file, notes)
+    })
 }
 
-pub(super) fn from_data(data: &PuzzleData, options: &ReadOptions, notes: &mut Vec<Note>) -> Result<Puzzle, InputError> {
+pub(super) fn from_data(
+    data: &PuzzleData,
+    options: &ReadOptions,
+    notes: &mut Vec<Note>,
+) -> Result<Puzzle, InputError> {
     let settings = data.stated_settings();
     let start = Written::from_array(&data.rows, 1)?;
-    let own_goal = data.goal.as_ref().filter(|_| settings.find(Key::RedCar).is_none());
-    let goal = own_goal.map(|goal| Written::from_array(goal, data.rows.len() + 2)).transpose()?;
-    let marks = options.marks.over(&settings.get(Key::Marks)?.unwrap_or_default());
-    Reader { options: options.clone(), last_index: None }.puzzle(start, goal, &settings, &marks, notes)
+    let own_goal = data
+        .goal
+        .as_ref()
+        .filter(|_| settings.find(Key::RedCar).is_none());
+    let goal = own_goal
+        .map(|goal| Written::from_array(goal, data.rows.len() + 2))
+        .transpose()?;
+    let marks = options
+        .marks
+        .over(&settings.get(Key::Marks)?.unwrap_or_default());
+    Reader {
+        options: options.clone(),
+        last_index: None,
+    }
+    .puzzle(start, goal, &settings, &marks, notes)
 }
 
 fn is_rush(options: &ReadOptions, settings: &Settings) -> bool {
@@ -120,14 +173,22 @@ impl Reader {
         let first = Written::read(file, None, &self.options);
         let size_line = first.as_ref().map_or(size_line, |first| first.size_line);
         let first_size = size_line.map(|line| (line.rows, line.cols));
-        let is_lone = file.settings().is_ok_and(|settings| is_lone(&self.options, settings));
+        let is_lone = file
+            .settings()
+            .is_ok_and(|settings| is_lone(&self.options, settings));
         let has_heading = [first_heading, file.heading()].contains(&Some(Heading::Goal));
-        let is_indexed = first.as_ref().is_ok_and(|first| tiles::has_index(&first.names));
-        let is_next_start = file.heading() == Some(Heading::Start) && first_heading != Some(Heading::Goal);
-        let has_second = file.goes_on() && (has_heading || !(is_lone || is_indexed || is_next_start));
+        let is_indexed = first
+            .as_ref()
+            .is_ok_and(|first| tiles::has_index(&first.names));
+        let is_next_start =
+            file.heading() == Some(Heading::Start) && first_heading != Some(Heading::Goal);
+        let has_second =
+            file.goes_on() && (has_heading || !(is_lone || is_indexed || is_next_start));
         let is_list = has_second && file.is_touching();
         let second = has_second.then(|| Written::read(file, first_size, &self.options));
-        let is_one_line = first.as_ref().is_ok_and(|first| first.names.size().0 == 1 && first.names.cols > 3);
+        let is_one_line = first
+            .as_ref()
+            .is_ok_and(|first| first.names.size().0 == 1 && first.names.cols > 3);
         let (first, second) = (first?, second.transpose()?);
         if is_one_line && is_list && file.is_touching() {
             return Err(file
@@ -145,25 +206,55 @@ impl Reader {
     }
 
     /// Reads a list of cars, or a Rush Hour board on one line.
-    fn read_own_notation(&mut self, file: &mut File<'_>, notes: &mut Vec<Note>) -> Result<Puzzle, InputError> {
+    fn read_own_notation(
+        &mut self,
+        file: &mut File<'_>,
+        notes: &mut Vec<Note>,
+    ) -> Result<Puzzle, InputError> {
         let size_line = file.size();
         let is_list = car_list::starts(&mut file.lines, 0)?;
-        let size = self.options.size.or(size_line.map(|line| (line.rows, line.cols)));
+        let size = self
+            .options
+            .size
+            .or(size_line.map(|line| (line.rows, line.cols)));
         let names = file.own_notation(|lines| {
             if is_list {
                 return car_list::read(lines, size.unwrap_or((rush::SIDE, rush::SIDE)));
             }
             let line = lines.next()?.expect("a board begins on the next line");
-            rush::folded(&line)
-                .ok_or_else(|| line.error(1, "a Rush Hour line has a square number of characters, such as 36"))
+            rush::folded(&line).ok_or_else(|| {
+                line.error(
+                    1,
+                    "a Rush Hour line has a square number of characters, such as 36",
+                )
+            })
         })?;
         if is_list && !file.marks()?.is_empty() {
             return Err(names.tokens[0].error("marks are given, but a list of cars has none"));
         }
-        let marks = if is_list { PLAIN_MARKS.parse()? } else { file.marks()? };
-        let mut rush =
-            Self { options: ReadOptions { notation: Notation::Rush, ..self.options.clone() }, last_index: None };
-        rush.puzzle(Written { names, size_line, is_exact: false }, None, file.settings()?, &marks, notes)
+        let marks = if is_list {
+            PLAIN_MARKS.parse()?
+        } else {
+            file.marks()?
+        };
+        let mut rush = Self {
+            options: ReadOptions {
+                notation: Notation::Rush,
+                ..self.options.clone()
+            },
+            last_index: None,
+        };
+        rush.puzzle(
+            Written {
+                names,
+                size_line,
+                is_exact: false,
+            },
+            None,
+            file.settings()?,
+            &marks,
+            notes,
+        )
     }
 
     fn puzzle(
@@ -179,18 +270,38 @@ impl Reader {
         let options = &self.options;
         let is_sized = start.is_exact || start.size_line.is_some() || options.size.is_some();
         let start = tiles::shaped(start, options.size, &alphabet, &mut self.last_index, notes)?;
-        let exit = options.exit.or(settings.get(Key::Exit)?).unwrap_or_default();
-        if let (Some(stated), Some(_)) = (settings.find(Key::Exit).or(settings.find(Key::RedCar)), &goal) {
-            return Err(stated.error_at(1, "only Rush Hour has an exit and a red car, and this puzzle has a goal grid"));
+        let exit = options
+            .exit
+            .or(settings.get(Key::Exit)?)
+            .unwrap_or_default();
+        if let (Some(stated), Some(_)) = (
+            settings.find(Key::Exit).or(settings.find(Key::RedCar)),
+            &goal,
+        ) {
+            return Err(stated.error_at(
+                1,
+                "only Rush Hour has an exit and a red car, and this puzzle has a goal grid",
+            ));
         }
         let has_given_goal = options.goal.is_some() || options.goal_grid.is_some();
-        if is_lone(options, settings) && (goal.is_some() || (has_given_goal && is_rush(options, settings))) {
+        if is_lone(options, settings)
+            && (goal.is_some() || (has_given_goal && is_rush(options, settings)))
+        {
             return Err(start.tokens[0]
                 .error("this puzzle has two goals: a grid, a usual goal and Rush Hour's exit exclude each other"));
         }
         let mut puzzle = if is_rush(options, settings) {
             let car = options.car.clone().or(settings.get(Key::RedCar)?);
-            rush::puzzle(start, &Rules { car, exit, is_sized }, marks, notes)?
+            rush::puzzle(
+                start,
+                &Rules {
+                    car,
+                    exit,
+                    is_sized,
+                },
+                marks,
+                notes,
+            )?
         } else {
             let goal = goal.or_else(|| options.goal_grid.clone());
             let is_flat = |goal: &Written| {
@@ -207,7 +318,9 @@ impl Reader {
         };
         for stated in settings.all(Key::Gates) {
             for (column, gate) in stated.cells()? {
-                puzzle = puzzle.with_gates([gate]).map_err(|error| stated.error_at(column, error.message()))?;
+                puzzle = puzzle
+                    .with_gates([gate])
+                    .map_err(|error| stated.error_at(column, error.message()))?;
             }
         }
         Ok(puzzle.metric(settings.get(Key::Metric)?.unwrap_or_default()))
@@ -220,14 +333,18 @@ impl Reader {
         marks: &Marks,
         notes: &mut Vec<Note>,
     ) -> Result<Puzzle, InputError> {
-        let are_rush_boards = [&start].into_iter().chain(&goal).all(|names| rush::is_board(names, marks));
+        let are_rush_boards = [&start]
+            .into_iter()
+            .chain(&goal)
+            .all(|names| rush::is_board(names, marks));
         let first = start.tokens[0].clone();
         let puzzle = roles::assign(&mut start, goal.as_mut(), None, marks, notes).and_then(|()| {
             let lone = Puzzle::from_start(&start)?;
             roles::refuse_merged_singles(&lone, &start, marks)?;
             match (goal, self.options.goal) {
                 (Some(goal), _) if self.options.goal_grid.is_some() => {
-                    Puzzle::from_grids(&start, &goal).map_err(|error| error.explained(" (the place is in the goal)"))
+                    Puzzle::from_grids(&start, &goal)
+                        .map_err(|error| error.explained(" (the place is in the goal)"))
                 }
                 (Some(goal), _) => Puzzle::from_grids(&start, &goal),
                 (None, Some(usual)) => Puzzle::from_grids(&start, &usual.grid(&start)?),
@@ -239,9 +356,9 @@ impl Reader {
         });
         match puzzle {
             Err(error) if are_rush_boards => Err(error.settled_by(Setting::Rush)),
-            Ok(_) if self.options.car.is_some() => {
-                Err(first.error("a red car is named, but this puzzle has a goal and no cars").settled_by(Setting::Rush))
-            }
+            Ok(_) if self.options.car.is_some() => Err(first
+                .error("a red car is named, but this puzzle has a goal and no cars")
+                .settled_by(Setting::Rush)),
             puzzle => puzzle,
         }
     }

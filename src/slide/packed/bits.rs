@@ -12,7 +12,9 @@ impl<const N: usize> Bits<N> {
     /// That bit, if `is_set`.
     #[inline(always)]
     pub fn bit_if(is_set: bool, at: usize) -> Self {
-        Self(std::array::from_fn(|word| u64::from(is_set & (N == 1 || at / 64 == word)) << (at % 64)))
+        Self(std::array::from_fn(|word| {
+            u64::from(is_set & (N == 1 || at / 64 == word)) << (at % 64)
+        }))
     }
 
     #[inline(always)]
@@ -32,7 +34,9 @@ impl<const N: usize> Bits<N> {
 
     #[inline(always)]
     pub fn first(self) -> Option<usize> {
-        (0..N).find(|&word| self.0[word] != 0).map(|word| 64 * word + self.0[word].trailing_zeros() as usize)
+        (0..N)
+            .find(|&word| self.0[word] != 0)
+            .map(|word| 64 * word + self.0[word].trailing_zeros() as usize)
     }
 
     pub fn count(self) -> usize {
@@ -42,7 +46,9 @@ impl<const N: usize> Bits<N> {
     /// An order that takes no branch.
     #[inline(always)]
     pub fn is_below(self, other: Self) -> bool {
-        (0..N).fold(false, |is_below, word| (self.0[word] < other.0[word]) | (self.0[word] == other.0[word]) & is_below)
+        (0..N).fold(false, |is_below, word| {
+            (self.0[word] < other.0[word]) | (self.0[word] == other.0[word]) & is_below
+        })
     }
 
     /// Its high bits are the best.
@@ -50,7 +56,9 @@ impl<const N: usize> Bits<N> {
     pub fn scrambled(self) -> u64 {
         const ODD: u64 = 0x9E37_79B9_7F4A_7C15;
         let fold = |hash: u64| hash ^ hash >> 29;
-        let sum = self.0[1..].iter().fold(self.0[0], |hash, &word| fold(hash.wrapping_mul(ODD)) ^ word);
+        let sum = self.0[1..]
+            .iter()
+            .fold(self.0[0], |hash, &word| fold(hash.wrapping_mul(ODD)) ^ word);
         fold(sum).wrapping_mul(ODD)
     }
 }

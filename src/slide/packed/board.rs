@@ -77,7 +77,12 @@ fn lay_out<const W: usize>(sorts: &[Sort]) -> Option<[Vec<Field>; 2]> {
     let mut wishes = Vec::new();
     for (kind, Sort { places, pieces, .. }) in sorts.iter().enumerate() {
         match pieces.len() {
-            1 => wishes.push((places.len().next_power_of_two().ilog2().max(1), false, places.start, kind)),
+            1 => wishes.push((
+                places.len().next_power_of_two().ilog2().max(1),
+                false,
+                places.start,
+                kind,
+            )),
             _ => wishes.extend(
                 places
                     .clone()
@@ -91,7 +96,13 @@ fn lay_out<const W: usize>(sorts: &[Sort]) -> Option<[Vec<Field>; 2]> {
     used[0] = PRESENT as u32 + 1;
     for (width, is_set, first, kind) in wishes {
         let word = (0..W).rfind(|&word| used[word] + width <= 64)?;
-        let field = Field { word, shift: used[word], mask: (1 << width) - 1, first: first.try_into().ok()?, kind };
+        let field = Field {
+            word,
+            shift: used[word],
+            mask: (1 << width) - 1,
+            first: first.try_into().ok()?,
+            kind,
+        };
         fields[usize::from(is_set)].push(field);
         used[word] += width;
     }
@@ -100,20 +111,41 @@ fn lay_out<const W: usize>(sorts: &[Sort]) -> Option<[Vec<Field>; 2]> {
 
 impl Field {
     fn holding<const W: usize>(&self, value: u64) -> Bits<W> {
-        Bits(std::array::from_fn(|word| if word == self.word { value << self.shift } else { 0 }))
+        Bits(std::array::from_fn(|word| {
+            if word == self.word {
+                value << self.shift
+            } else {
+                0
+            }
+        }))
     }
 }
 
 impl<const C: usize, const W: usize> Board<C, W> {
     /// `None` if the puzzle does not fit.
     pub fn new(puzzle: &Puzzle, kinds: &[Kind]) -> Option<Self> {
-        let free: Vec<usize> = (0..puzzle.walls.len()).filter(|&index| !puzzle.walls[index]).collect();
+        let free: Vec<usize> = (0..puzzle.walls.len())
+            .filter(|&index| !puzzle.walls[index])
+            .collect();
         let (mut sorts, mut count) = (Vec::new(), 0);
-        for Kind { pieces, anchors, wanted, .. } in kinds {
+        for Kind {
+            pieces,
+            anchors,
+            wanted,
+            ..
+        } in kinds
+        {
             let places = count..count + anchors.len();
-            let wanted = places.clone().filter(|place| wanted[place - count]).collect();
+            let wanted = places
+                .clone()
+                .filter(|place| wanted[place - count])
+                .collect();
             count = places.end;
-            sorts.push(Sort { places, pieces: pieces.clone(), wanted });
+            sorts.push(Sort {
+                places,
+                pieces: pieces.clone(),
+                wanted,
+            });
         }
         if free.len() > 64 * C || count >= usize::from(u16::MAX) {
             return None;
@@ -124,31 +156,60 @@ impl<const C: usize, const W: usize> Board<C, W> {
         for (is_set, fields) in [false, true].into_iter().zip(&fields) {
             for field in fields {
                 let (sort, first) = (&sorts[field.kind], usize::from(field.first));
-                let end = if is_set { first + field.mask.count_ones() as usize } else { sort.places.end };
+                let end = if is_set {
+                    first + field.mask.count_ones() as usize
+                } else {
+                    sort.places.end
+                };
                 for (number, code) in codes[first..end].iter_mut().enumerate() {
                     *code = field.holding(if is_set { 1 << number } else { number as u64 });
                     if sort.wanted.contains(&(first + number)) {
-                        goal = [goal[0] | if is_set { *code } else { field.holding(field.mask) }, goal[1] | *code];
+                        goal = [
+                            goal[0]
+                                | if is_set {
+                                    *code
+                                } else {
+                                    field.holding(field.mask)
+                                },
+                            goal[1] | *code,
+                        ];
                     }
                 }
             }
         }
         // A place of the goal that is out of range, or one piece for two places: no key has these bits.
-        if sorts.iter().map(|sort| sort.wanted.len().min(sort.pieces.len())).sum::<usize>() < puzzle.goal.len() {
+        if sorts
+            .iter()
+            .map(|sort| sort.wanted.len().min(sort.pieces.len()))
+            .sum::<usize>()
+            < puzzle.goal.len()
+        {
             goal = [Bits::bit(PRESENT), Bits::NONE];
         }
 
         let mask = |cells: &[usize]| {
-            cells.iter().fold(Bits::NONE, |mask, index| mask | Bits::bit(free.partition_point(|cell| cell < index)))
+            cells.iter().fold(Bits::NONE, |mask, index| {
+                mask | Bits::bit(free.partition_point(|cell| cell < index))
+            })
         };
         let (images, mut places, mut needs) = (mirror(puzzle, kinds), Vec::new(), Vec::new());
         for (number, (kind, sort)) in kinds.iter().zip(&sorts).enumerate() {
-            let (first, covers) = (sort.places.start, kind.covers.iter().map(|cells| mask(cells)).collect::<Vec<_>>());
+            let (first, covers) = (
+                sort.places.start,
+                kind.covers
+                    .iter()
+                    .map(|cells| mask(cells))
+                    .collect::<Vec<_>>(),
+            );
             for (at, anchor) in kind.anchors.iter().enumerate() {
                 let twin = images.as_ref().map(|mirror| &mirror.images[number]);
-                let image = twin.map_or(first + at, |(kind, places)| sorts[*kind].places.start + places[at]);
+                let image = twin.map_or(first + at, |(kind, places)| {
+                    sorts[*kind].places.start + places[at]
+                });
                 let next = Direction::ALL.map(|direction| {
-                    kind.anchors.binary_search(&anchor.shifted(direction.delta(), puzzle.size())?).ok()
+                    kind.anchors
+                        .binary_search(&anchor.shifted(direction.delta(), puzzle.size())?)
+                        .ok()
                 });
                 needs.push(next.map(|to| to.map_or(Bits::ALL, |to| covers[to] & !covers[at])));
                 places.push(Place {
@@ -161,30 +222,65 @@ impl<const C: usize, const W: usize> Board<C, W> {
             }
         }
         // A car's path is a line.
-        let metric = if puzzle.is_rush && puzzle.metric == Metric::Moves { Metric::Slides } else { puzzle.metric };
-        let anchors = kinds.iter().flat_map(|kind| kind.anchors.iter().copied()).collect();
-        let mirror = images.map(|mirror| Direction::ALL.map(|direction| mirror.turned(direction) as u8));
+        let metric = if puzzle.is_rush && puzzle.metric == Metric::Moves {
+            Metric::Slides
+        } else {
+            puzzle.metric
+        };
+        let anchors = kinds
+            .iter()
+            .flat_map(|kind| kind.anchors.iter().copied())
+            .collect();
+        let mirror =
+            images.map(|mirror| Direction::ALL.map(|direction| mirror.turned(direction) as u8));
         let (piece_count, floor) = (puzzle.pieces.len(), mask(&free));
-        let board =
-            Self { places, needs, steps: Vec::new(), anchors, sorts, piece_count, floor, metric, mirror, fields, goal };
+        let board = Self {
+            places,
+            needs,
+            steps: Vec::new(),
+            anchors,
+            sorts,
+            piece_count,
+            floor,
+            metric,
+            mirror,
+            fields,
+            goal,
+        };
         let steps = |(from, place): (u16, &Place<C, W>)| {
             [0, 1, 2, 3].map(|way| board.shift([from, place.next[way]], way, 1, Bits::NONE))
         };
-        Some(Self { steps: (0..).zip(&board.places).map(steps).collect(), ..board })
+        Some(Self {
+            steps: (0..).zip(&board.places).map(steps).collect(),
+            ..board
+        })
     }
 
     /// The puzzle with only some kinds of piece, and without its mirror. Its keys are this one's, less other bits.
     pub fn keeping(&self, is_kept: impl Fn(usize) -> bool) -> Self {
-        let kept = self.sorts.iter().enumerate().filter(|&(kind, _)| is_kept(kind));
+        let kept = self
+            .sorts
+            .iter()
+            .enumerate()
+            .filter(|&(kind, _)| is_kept(kind));
         let piece_count = kept.map(|(_, sort)| sort.pieces.len()).sum();
-        let mut board = Self { piece_count, mirror: None, ..self.clone() };
-        board.fields.iter_mut().for_each(|fields| fields.retain(|field| is_kept(field.kind)));
+        let mut board = Self {
+            piece_count,
+            mirror: None,
+            ..self.clone()
+        };
+        board
+            .fields
+            .iter_mut()
+            .for_each(|fields| fields.retain(|field| is_kept(field.kind)));
         board
     }
 
     /// The places that the goal wants filled.
     pub fn wanted(&self) -> impl Iterator<Item = usize> {
-        self.sorts.iter().flat_map(|sort| sort.wanted.iter().copied())
+        self.sorts
+            .iter()
+            .flat_map(|sort| sort.wanted.iter().copied())
     }
 
     /// The keys of a position that has only those.
@@ -194,7 +290,12 @@ impl<const C: usize, const W: usize> Board<C, W> {
 
     /// The bits that its keys use.
     pub fn key_mask(&self) -> Bits<W> {
-        self.fields.iter().flatten().fold(Bits::bit(PRESENT), |all, field| all | field.holding(field.mask))
+        self.fields
+            .iter()
+            .flatten()
+            .fold(Bits::bit(PRESENT), |all, field| {
+                all | field.holding(field.mask)
+            })
     }
 
     #[inline(always)]
@@ -210,7 +311,10 @@ impl<const C: usize, const W: usize> Board<C, W> {
         let mut put = |slot: &mut u16, place: u16| {
             (*slot, occupied) = (place, occupied | self.places[usize::from(place)].cover);
         };
-        self.fields[0].iter().zip(&mut places).for_each(|(field, slot)| put(slot, field.first + bits(field) as u16));
+        self.fields[0]
+            .iter()
+            .zip(&mut places)
+            .for_each(|(field, slot)| put(slot, field.first + bits(field) as u16));
         for field in &self.fields[1] {
             let mut set = bits(field);
             while set != 0
@@ -232,10 +336,12 @@ impl<const C: usize, const W: usize> Board<C, W> {
     /// The keys of the pieces at those places, and of their image.
     #[inline(always)]
     pub fn keys(&self, places: impl IntoIterator<Item = u16>) -> [Bits<W>; 2] {
-        places.into_iter().fold([Bits::bit(PRESENT); 2], |[own, image], place| {
-            let codes = self.places[usize::from(place)].codes;
-            [own ^ codes[0], image ^ codes[1]]
-        })
+        places
+            .into_iter()
+            .fold([Bits::bit(PRESENT); 2], |[own, image], place| {
+                let codes = self.places[usize::from(place)].codes;
+                [own ^ codes[0], image ^ codes[1]]
+            })
     }
 
     /// The key that stands for both, marked if it is the image's.
@@ -248,9 +354,15 @@ impl<const C: usize, const W: usize> Board<C, W> {
     /// The place of each piece of the puzzle, when it is at that anchor.
     pub fn places_at(&self, anchors: &[Cell]) -> Vec<u16> {
         let mut places = vec![0; anchors.len()];
-        for (sort, &piece) in self.sorts.iter().flat_map(|sort| sort.pieces.iter().map(move |piece| (sort, piece))) {
+        for (sort, &piece) in self
+            .sorts
+            .iter()
+            .flat_map(|sort| sort.pieces.iter().map(move |piece| (sort, piece)))
+        {
             let at = self.anchors[sort.places.clone()].binary_search(&anchors[piece]);
-            places[piece] = (sort.places.start + at.expect("a kind has every place that its pieces can reach")) as u16;
+            places[piece] = (sort.places.start
+                + at.expect("a kind has every place that its pieces can reach"))
+                as u16;
         }
         places
     }
@@ -258,7 +370,13 @@ impl<const C: usize, const W: usize> Board<C, W> {
     /// The anchor of each piece, in the position that was met. Equal pieces take theirs in reading order.
     pub fn anchors_of(&self, key: Bits<W>) -> Vec<Cell> {
         let is_flipped = key.meets(Bits::bit(FLIPPED));
-        let met = |&place: &u16| usize::from(if is_flipped { self.places[usize::from(place)].image } else { place });
+        let met = |&place: &u16| {
+            usize::from(if is_flipped {
+                self.places[usize::from(place)].image
+            } else {
+                place
+            })
+        };
         let mut places: Vec<usize> = self.places_of(key).iter().map(met).collect();
         places.sort_unstable();
         let mut anchors = vec![Cell::new(0, 0); places.len()];

@@ -13,8 +13,8 @@ use super::moves::{Batch, Entry};
 use super::sieve::{MOST_SHARD_BITS, Sieve, shard_of};
 use super::trail::Trail;
 use crate::Limit;
-use crate::budget::{Budget, Claim, ThreadNeeds, bytes_of};
-use crate::crew::Crew;
+use crate::runtime::budget::{Budget, Reservation, ThreadNeeds, bytes_of};
+use crate::runtime::thread_pool::ThreadPool;
 use crate::slide::Metric;
 
 /// With about this many positions of a layer in a shard, its table fits the second cache.
@@ -43,9 +43,9 @@ type Shards<const W: usize> = Vec<Vec<Entry<W>>>;
 /// What one thread works with.
 struct Hand<'a, const W: usize> {
     outboxes: Shards<W>,
-    outbox_memory: Claim<'a>,
+    outbox_memory: Reservation<'a>,
     exits: Vec<Entry<W>>,
-    exit_memory: Claim<'a>,
+    exit_memory: Reservation<'a>,
     symmetric: u64,
 }
 
@@ -53,9 +53,9 @@ impl<'a, const W: usize> Hand<'a, W> {
     fn new(budget: &'a Budget) -> Self {
         Self {
             outboxes: Vec::new(),
-            outbox_memory: budget.empty_claim(),
+            outbox_memory: budget.reserve_nothing(),
             exits: Vec::new(),
-            exit_memory: budget.empty_claim(),
+            exit_memory: budget.reserve_nothing(),
             symmetric: 0,
         }
     }
@@ -64,8 +64,8 @@ impl<'a, const W: usize> Hand<'a, W> {
 /// The threads and their buffers, which searches share.
 pub(super) struct Hands<'a, const W: usize> {
     pub budget: &'a Budget<'a>,
-    crew: Crew<'a>,
-    /// The threads that the crew was asked for. It has fewer if memory was short.
+    pool: ThreadPool<'a>,
+    /// The threads that the pool was asked for. It has fewer if memory was short.
     threads_wanted: usize,
     hands: Vec<Hand<'a, W>>,
     sieves: Vec<Sieve<'a, W>>,
@@ -75,22 +75,35 @@ pub(super) struct Hands<'a, const W: usize> {
 
 impl<'a, const W: usize> Hands<'a, W> {
     pub fn new(budget: &'a Budget<'a>) -> Self {
-        Self { budget, crew: Crew::new(1), threads_wanted: 1, hands: Vec::new(), sieves: Vec::new(), found: 0 }
+        Self {
+            budget,
+            pool: ThreadPool::new(1),
+            threads_wanted: 1,
+            hands: Vec::new(),
+            sieves: Vec::new(),
+            found: 0,
+        }
     }
 
     /// Readies as many as pay for that many shards, and says how many those are.
     fn hire(&mut self, shards: usize) -> Result<usize, Limit> {
-        let wanted = if shards < FEWEST_FOR_THREADS { 1 } else { self.budget.limits.thread_count().min(shards / 2) };
+        let wanted = if shards < FEWEST_FOR_THREADS {
+            1
+        } else {
+            self.budget.limits.thread_count().min(shards / 2)
+        };
         if wanted > self.threads_wanted {
             self.threads_wanted = wanted;
             // The old threads give their memory back first.
-            self.crew = Crew::new(1);
+            self.pool = ThreadPool::new(1);
             let buffers = (ENTRIES_PER_SIEVE + shards * LEAST_OUTBOX_GROWTH) * entry_bytes::<W>();
-            self.crew = Crew::within(self.budget, wanted, ThreadNeeds { shared: 0, buffers });
+            self.pool = ThreadPool::within(self.budget, wanted, ThreadNeeds { shared: 0, buffers });
         }
-        self.hands.resize_with(self.crew.threads(), || Hand::new(self.budget));
-        self.sieves.resize_with(self.crew.threads(), || Sieve::new(self.budget));
-        let count = wanted.min(self.crew.threads());
+        self.hands
+            .resize_with(self.pool.threads(), || Hand::new(self.budget));
+        self.sieves
+            .resize_with(self.pool.threads(), || Sieve::new(self.budget));
+        let count = wanted.min(self.pool.threads());
         for hand in &mut self.hands[..count] {
             if hand.outboxes.len() != shards {
                 hand.outboxes = vec![Vec::new(); shards];
@@ -129,7 +142,7 @@ pub(super) struct Layers<'a, 'b, const C: usize, const W: usize> {
     alternates: bool,
     pub exits: Vec<Entry<W>>,
     pub trail: Option<Trail<'a>>,
-    memory: Mutex<Claim<'a>>,
+    memory: Mutex<Reservation<'a>>,
 }
 
 /// Lists the moves of a shard and posts them. Gives a goal, if it is to stop at one.
@@ -140,7 +153,13 @@ fn post<const C: usize, const W: usize>(
     hand: &mut Hand<'_, W>,
     budget: &Budget,
 ) -> Result<Option<Bits<W>>, Limit> {
-    let Hand { outboxes, outbox_memory, exits, exit_memory, symmetric } = hand;
+    let Hand {
+        outboxes,
+        outbox_memory,
+        exits,
+        exit_memory,
+        symmetric,
+    } = hand;
     let (mut batch, shards) = (Batch::default(), outboxes.len());
     for (number, parents) in parents.chunks(BATCH).enumerate() {
         if number % 64 == 0 {
@@ -148,9 +167,14 @@ fn post<const C: usize, const W: usize>(
         }
         *symmetric += batch.list(board, parents);
         if watch.gathers_exits {
-            let goals = parents.iter().zip(&batch.occupied).filter(|(parent, _)| board.is_goal(parent.key));
+            let goals = parents
+                .iter()
+                .zip(&batch.occupied)
+                .filter(|(parent, _)| board.is_goal(parent.key));
             exits.extend(
-                goals.filter(|&(_, &occupied)| board.is_exit(occupied)).map(|(parent, _)| Entry::fresh(parent.key)),
+                goals
+                    .filter(|&(_, &occupied)| board.is_exit(occupied))
+                    .map(|(parent, _)| Entry::fresh(parent.key)),
             );
             if bytes_of(exits) > exit_memory.bytes() {
                 exit_memory.resize(bytes_of(exits))?;
@@ -178,21 +202,29 @@ fn split<const W: usize>(shards: &mut Shards<W>, count: usize) {
     // The hash's highest bits choose the shard, so the parts of one shard are neighbours.
     let parts_each = count / shards.len();
     for (number, shard) in shards.drain(..).enumerate() {
-        shard.into_iter().for_each(|entry| parts[shard_of(entry.key, count)].push(entry));
-        parts[number * parts_each..][..parts_each].iter_mut().for_each(Vec::shrink_to_fit);
+        shard
+            .into_iter()
+            .for_each(|entry| parts[shard_of(entry.key, count)].push(entry));
+        parts[number * parts_each..][..parts_each]
+            .iter_mut()
+            .for_each(Vec::shrink_to_fit);
     }
     *shards = parts;
 }
 
 /// Runs `work` on each tool, and gives the first result that says something.
 fn share<T: Send, R: Send>(
-    crew: &Crew,
+    pool: &ThreadPool,
     tools: &mut [T],
     work: impl Fn(&mut T) -> Result<Option<R>, Limit> + Send + Sync,
 ) -> Result<Option<R>, Limit> {
     match tools {
         [tool] => work(tool),
-        _ => crew.map(tools.iter_mut().collect(), work).into_iter().find_map(Result::transpose).transpose(),
+        _ => pool
+            .map(tools.iter_mut().collect(), work)
+            .into_iter()
+            .find_map(Result::transpose)
+            .transpose(),
     }
 }
 
@@ -204,7 +236,7 @@ impl<'a, 'b, const C: usize, const W: usize> Layers<'a, 'b, C, W> {
         has_trail: bool,
         hands: &mut Hands<'a, W>,
     ) -> Result<Self, Limit> {
-        let _roots = hands.budget.claim(2 * bytes_of(&roots))?;
+        let _roots = hands.budget.reserve(2 * bytes_of(&roots))?;
         let mut layers = Self {
             board,
             before: vec![Vec::new()],
@@ -216,7 +248,7 @@ impl<'a, 'b, const C: usize, const W: usize> Layers<'a, 'b, C, W> {
             alternates: board.metric == Metric::Steps && board.mirror.is_none() && roots.len() == 1,
             exits: Vec::new(),
             trail: has_trail.then(|| Trail::new(hands.budget)),
-            memory: Mutex::new(hands.budget.empty_claim()),
+            memory: Mutex::new(hands.budget.reserve_nothing()),
         };
         layers.split(shards_for(roots.len()));
         let count = hands.hire(layers.now.len())?;
@@ -237,7 +269,10 @@ impl<'a, 'b, const C: usize, const W: usize> Layers<'a, 'b, C, W> {
 
     /// The keys from a position of the newest layer back to a root. It needs the trail.
     pub fn way_back(&self, key: Bits<W>, is_root: impl Fn(Bits<W>) -> bool) -> Vec<Bits<W>> {
-        self.trail.as_ref().expect("it was asked for").way_back(self.board, key, self.depth, is_root)
+        self.trail
+            .as_ref()
+            .expect("it was asked for")
+            .way_back(self.board, key, self.depth, is_root)
     }
 
     /// Cuts its layers into at least that many shards.
@@ -256,19 +291,34 @@ impl<'a, 'b, const C: usize, const W: usize> Layers<'a, 'b, C, W> {
     /// The number of positions, mirror images counted apart, once the search has run dry. Either they hold the image
     /// of every one of them, or of none.
     pub fn distinct(&self) -> u64 {
-        let holds_images = self.board.mirror.is_some() && (self.symmetric > 0 || self.met_both_ways);
-        if holds_images { 2 * self.found - self.symmetric } else { self.found }
+        let holds_images =
+            self.board.mirror.is_some() && (self.symmetric > 0 || self.met_both_ways);
+        if holds_images {
+            2 * self.found - self.symmetric
+        } else {
+            self.found
+        }
     }
 
     /// Finds the next layer, and gives the position of it that was watched for, if it has one.
-    pub fn advance(&mut self, watch: Watch<'_, W>, hands: &mut Hands<'a, W>) -> Result<Option<Bits<W>>, Limit> {
+    pub fn advance(
+        &mut self,
+        watch: Watch<'_, W>,
+        hands: &mut Hands<'a, W>,
+    ) -> Result<Option<Bits<W>>, Limit> {
         self.split(self.shards_wanted());
         let count = hands.hire(self.now.len())?;
         let budget = hands.budget;
         let (turn, is_over) = (AtomicUsize::new(0), AtomicBool::new(false));
-        let goal = share(&hands.crew, &mut hands.hands[..count], |hand| {
-            while let Some(parents) = self.now.get(turn.fetch_add(1, Relaxed)).filter(|_| !is_over.load(Relaxed)) {
-                if let ending @ (Ok(Some(_)) | Err(_)) = post(self.board, parents, watch, hand, budget) {
+        let goal = share(&hands.pool, &mut hands.hands[..count], |hand| {
+            while let Some(parents) = self
+                .now
+                .get(turn.fetch_add(1, Relaxed))
+                .filter(|_| !is_over.load(Relaxed))
+            {
+                if let ending @ (Ok(Some(_)) | Err(_)) =
+                    post(self.board, parents, watch, hand, budget)
+                {
                     is_over.store(true, Relaxed);
                     return ending;
                 }
@@ -278,10 +328,17 @@ impl<'a, 'b, const C: usize, const W: usize> Layers<'a, 'b, C, W> {
         self.depth += 1;
         for hand in &mut hands.hands[..count] {
             self.symmetric += std::mem::take(&mut hand.symmetric);
-            self.memory.get_mut().expect("no thread has panicked").grow(size_of_val(&hand.exits[..]))?;
+            self.memory
+                .get_mut()
+                .expect("no thread has panicked")
+                .grow(size_of_val(&hand.exits[..]))?;
             self.exits.append(&mut hand.exits);
         }
-        if goal.is_some() { Ok(goal) } else { self.sift(count, watch, hands) }
+        if goal.is_some() {
+            Ok(goal)
+        } else {
+            self.sift(count, watch, hands)
+        }
     }
 
     /// [`Self::advance`] for a search from the exits, whose layers are the positions at each distance from the goal.
@@ -294,27 +351,56 @@ impl<'a, 'b, const C: usize, const W: usize> Layers<'a, 'b, C, W> {
         let is_outside = |key| !board.is_goal(key);
         // Only the first two layers can touch the goal.
         let keeps = (self.depth < 2).then_some(&is_outside as &(dyn Fn(_) -> bool + Sync));
-        self.advance(Watch { meets, keeps, ..Watch::default() }, hands)
+        self.advance(
+            Watch {
+                meets,
+                keeps,
+                ..Watch::default()
+            },
+            hands,
+        )
     }
 
     /// Makes the next layer of what is new in the outboxes. Each of its shards takes the place of the oldest one.
-    fn sift(&mut self, count: usize, watch: Watch<'_, W>, hands: &mut Hands<'a, W>) -> Result<Option<Bits<W>>, Limit> {
-        let Self { before, now, memory, trail, alternates, .. } = self;
+    fn sift(
+        &mut self,
+        count: usize,
+        watch: Watch<'_, W>,
+        hands: &mut Hands<'a, W>,
+    ) -> Result<Option<Bits<W>>, Limit> {
+        let Self {
+            before,
+            now,
+            memory,
+            trail,
+            alternates,
+            ..
+        } = self;
         let memory = &*memory;
-        let mut prints = trail.as_ref().map_or(Vec::new(), |_| vec![Box::default(); now.len()]);
-        let slots = prints.iter_mut().map(Some).chain(std::iter::repeat_with(|| None));
+        let mut prints = trail
+            .as_ref()
+            .map_or(Vec::new(), |_| vec![Box::default(); now.len()]);
+        let slots = prints
+            .iter_mut()
+            .map(Some)
+            .chain(std::iter::repeat_with(|| None));
         let work = Mutex::new(before.iter_mut().zip(&*now).zip(slots).enumerate());
-        let (posters, budget, met_both_ways) = (&hands.hands[..count], hands.budget, AtomicBool::new(false));
+        let (posters, budget, met_both_ways) =
+            (&hands.hands[..count], hands.budget, AtomicBool::new(false));
         let next = || work.lock().expect("no thread has panicked").next();
-        let meeting = share(&hands.crew, &mut hands.sieves[..count], |sieve| {
+        let meeting = share(&hands.pool, &mut hands.sieves[..count], |sieve| {
             while let Some((shard, ((oldest, known), prints))) = next() {
                 if shard % 4 == 3 {
                     budget.check()?;
                 }
                 let posted = posters.iter().map(|hand| &hand.outboxes[shard][..]);
-                let (mut new, both_ways) = sieve.sift([oldest, if *alternates { &[] } else { known }], posted)?;
+                let (mut new, both_ways) =
+                    sieve.sift([oldest, if *alternates { &[] } else { known }], posted)?;
                 met_both_ways.fetch_or(both_ways, Relaxed);
-                if let Some(other) = watch.meets.and_then(|layer| sieve.first_held(&layer[shard])) {
+                if let Some(other) = watch
+                    .meets
+                    .and_then(|layer| sieve.first_held(&layer[shard]))
+                {
                     return Ok(Some(other));
                 }
                 if let Some(keeps) = watch.keeps {
@@ -322,10 +408,13 @@ impl<'a, 'b, const C: usize, const W: usize> Layers<'a, 'b, C, W> {
                     new.shrink_to_fit();
                 }
                 let mut memory = memory.lock().expect("no thread has panicked");
-                let bytes = memory.bytes() + new.len() * entry_bytes::<W>() - oldest.len() * entry_bytes::<W>();
+                let bytes = memory.bytes() + new.len() * entry_bytes::<W>()
+                    - oldest.len() * entry_bytes::<W>();
                 memory.resize(bytes)?;
                 drop(memory);
-                prints.into_iter().for_each(|prints| *prints = Trail::prints(&new));
+                prints
+                    .into_iter()
+                    .for_each(|prints| *prints = Trail::prints(&new));
                 *oldest = new;
             }
             Ok(None)
@@ -342,5 +431,8 @@ impl<'a, 'b, const C: usize, const W: usize> Layers<'a, 'b, C, W> {
 }
 
 fn shards_for(positions: usize) -> usize {
-    positions.div_ceil(SHARD_SIZE).next_power_of_two().min(1 << MOST_SHARD_BITS)
+    positions
+        .div_ceil(SHARD_SIZE)
+        .next_power_of_two()
+        .min(1 << MOST_SHARD_BITS)
 }

@@ -48,7 +48,11 @@ impl<const C: usize, const W: usize> Packed for Solver<'_, '_, C, W> {
 
 type Work<T> = fn(&mut dyn Packed) -> T;
 
-fn run_as<const C: usize, const W: usize, T>(task: &mut Task<'_>, kinds: &[Kind], work: Work<T>) -> Option<T> {
+fn run_as<const C: usize, const W: usize, T>(
+    task: &mut Task<'_>,
+    kinds: &[Kind],
+    work: Work<T>,
+) -> Option<T> {
     let board = Board::<C, W>::new(task.puzzle, kinds)?;
     let mut solver = Solver::new(&board, task);
     let result = work(&mut solver);
@@ -58,12 +62,23 @@ fn run_as<const C: usize, const W: usize, T>(task: &mut Task<'_>, kinds: &[Kind]
 
 /// Does the work with the smallest words that the puzzle fits, if any.
 pub(super) fn run<T>(task: &mut Task<'_>, work: Work<T>) -> Option<T> {
-    let free_cells = task.puzzle.walls.iter().filter(|&&is_wall| !is_wall).count();
+    let free_cells = task
+        .puzzle
+        .walls
+        .iter()
+        .filter(|&&is_wall| !is_wall)
+        .count();
     let kinds = (free_cells <= MOST_CELLS).then(|| kinds(task.puzzle))?;
     // Each size adds to what the static site has to download.
     #[cfg(target_family = "wasm")]
     let sizes = [run_as::<1, 1, T>, run_as::<1, 2, T>, run_as::<4, 4, T>];
     #[cfg(not(target_family = "wasm"))]
-    let sizes = [run_as::<1, 1, T>, run_as::<1, 2, T>, run_as::<1, 4, T>, run_as::<2, 2, T>, run_as::<4, 4, T>];
+    let sizes = [
+        run_as::<1, 1, T>,
+        run_as::<1, 2, T>,
+        run_as::<1, 4, T>,
+        run_as::<2, 2, T>,
+        run_as::<4, 4, T>,
+    ];
     sizes.into_iter().find_map(|run| run(task, &kinds, work))
 }

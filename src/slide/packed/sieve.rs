@@ -4,7 +4,7 @@ use super::bits::Bits;
 use super::board::unmarked;
 use super::moves::Entry;
 use crate::Limit;
-use crate::budget::{Budget, Claim};
+use crate::runtime::budget::{Budget, Reservation};
 
 /// The hash's highest bits choose the shard, and the next ones the slot.
 #[inline(always)]
@@ -28,7 +28,7 @@ const ROOM: usize = 5;
 pub(super) struct Sieve<'a, const W: usize> {
     slots: Vec<Bits<W>>,
     new: Vec<Entry<W>>,
-    memory: Claim<'a>,
+    memory: Reservation<'a>,
 }
 
 /// The slot that holds the key, or else the empty one where it belongs. Only a collision makes it branch.
@@ -47,7 +47,11 @@ fn slot<const W: usize>(slots: &[Bits<W>], key: Bits<W>) -> usize {
 
 impl<'a, const W: usize> Sieve<'a, W> {
     pub fn new(budget: &'a Budget) -> Self {
-        Self { slots: Vec::new(), new: Vec::new(), memory: budget.empty_claim() }
+        Self {
+            slots: Vec::new(),
+            new: Vec::new(),
+            memory: budget.reserve_nothing(),
+        }
     }
 
     /// The first of each posted position that is not known; and whether one was met in both its mirror images.
@@ -62,14 +66,20 @@ impl<'a, const W: usize> Sieve<'a, W> {
         self.memory.resize(bytes.max(self.memory.bytes()))?;
         self.slots.clear();
         self.slots.resize(length, Bits::NONE);
-        self.new.resize(self.new.len().max(most_new), Entry::fresh(Bits::NONE));
+        self.new
+            .resize(self.new.len().max(most_new), Entry::fresh(Bits::NONE));
         let (slots, new, mut count, mut marks) = (&mut self.slots[..], &mut self.new[..], 0, 0);
         for entries in known {
-            entries.iter().for_each(|entry| slots[slot(slots, entry.key)] = entry.key);
+            entries
+                .iter()
+                .for_each(|entry| slots[slot(slots, entry.key)] = entry.key);
         }
         for entries in posted {
             for &entry in entries {
-                let (key, held) = (entry.key, std::mem::replace(&mut slots[slot(slots, entry.key)], entry.key));
+                let (key, held) = (
+                    entry.key,
+                    std::mem::replace(&mut slots[slot(slots, entry.key)], entry.key),
+                );
                 new[count] = entry;
                 count += usize::from(held.0[0] == 0);
                 marks |= (held ^ key).0[0].min(held.0[0]);
@@ -80,6 +90,9 @@ impl<'a, const W: usize> Sieve<'a, W> {
 
     /// One of these that the last sifting has seen.
     pub fn first_held(&self, entries: &[Entry<W>]) -> Option<Bits<W>> {
-        entries.iter().map(|entry| unmarked(entry.key)).find(|&key| !self.slots[slot(&self.slots, key)].is_empty())
+        entries
+            .iter()
+            .map(|entry| unmarked(entry.key))
+            .find(|&key| !self.slots[slot(&self.slots, key)].is_empty())
     }
 }

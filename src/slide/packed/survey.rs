@@ -13,7 +13,10 @@ impl<const C: usize, const W: usize> Solver<'_, '_, C, W> {
         let (board, puzzle) = (self.board, self.task.puzzle);
         // With only one goal position, the search from there finds all that the start reaches, so it is the only one.
         if puzzle.goal.len() == puzzle.pieces.len() && self.task.best.is_some() {
-            return self.farthest(vec![Entry::fresh(board.shared_key(board.wanted_keys()))], None);
+            return self.farthest(
+                vec![Entry::fresh(board.shared_key(board.wanted_keys()))],
+                None,
+            );
         }
         let mut all = Layers::new(board, self.roots(), !self.task.is_decided, &mut self.hands)?;
         while all.len() > 0 {
@@ -25,20 +28,32 @@ impl<const C: usize, const W: usize> Solver<'_, '_, C, W> {
                 }
                 all.trail.take_if(|_| goal.is_some());
             }
-            all.advance(Watch { gathers_exits: true, ..Watch::default() }, &mut self.hands)?;
+            all.advance(
+                Watch {
+                    gathers_exits: true,
+                    ..Watch::default()
+                },
+                &mut self.hands,
+            )?;
         }
         self.task.is_decided = true;
         let (positions, exits) = (all.distinct(), std::mem::take(&mut all.exits));
         drop(all);
         if self.task.best.is_none() {
-            Ok(Survey { positions, farthest: None })
+            Ok(Survey {
+                positions,
+                farthest: None,
+            })
         } else {
             self.farthest(exits, Some(positions))
         }
     }
 
     fn farthest(&mut self, exits: Vec<Entry<W>>, positions: Option<u64>) -> Result<Survey, Limit> {
-        let (mut outwards, mut last) = (Layers::new(self.board, exits, false, &mut self.hands)?, None);
+        let (mut outwards, mut last) = (
+            Layers::new(self.board, exits, false, &mut self.hands)?,
+            None,
+        );
         while outwards.len() > 0 {
             outwards.advance_outwards(None, &mut self.hands)?;
             // The greatest key, so that the threads do not choose.
@@ -47,8 +62,16 @@ impl<const C: usize, const W: usize> Solver<'_, '_, C, W> {
             last = key.map(|key| (outwards.depth, key)).or(last);
         }
         let puzzle = self.task.puzzle;
-        let hardest = |(distance, key)| (distance, Game::at(puzzle, self.board.anchors_of(key)).to_puzzle());
+        let hardest = |(distance, key)| {
+            (
+                distance,
+                Game::at(puzzle, self.board.anchors_of(key)).to_puzzle(),
+            )
+        };
         let farthest = Some(last.map_or_else(|| (0, puzzle.clone()), hardest));
-        Ok(Survey { positions: positions.unwrap_or(outwards.distinct()), farthest })
+        Ok(Survey {
+            positions: positions.unwrap_or(outwards.distinct()),
+            farthest,
+        })
     }
 }

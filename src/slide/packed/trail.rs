@@ -8,7 +8,7 @@ use super::board::Board;
 use super::moves::Entry;
 use super::sieve::{shard_of, within_shard};
 use crate::Limit;
-use crate::budget::{Budget, Claim};
+use crate::runtime::budget::{Budget, Reservation};
 
 type Prints = Box<[u32]>;
 
@@ -18,7 +18,7 @@ const LIST_BYTES: usize = 48;
 pub(super) struct Trail<'a> {
     /// By layer and shard.
     layers: Vec<Vec<Prints>>,
-    memory: Claim<'a>,
+    memory: Reservation<'a>,
 }
 
 fn print<const W: usize>(key: Bits<W>) -> u32 {
@@ -28,7 +28,10 @@ fn print<const W: usize>(key: Bits<W>) -> u32 {
 
 impl<'a> Trail<'a> {
     pub fn new(budget: &'a Budget) -> Self {
-        Self { layers: Vec::new(), memory: budget.empty_claim() }
+        Self {
+            layers: Vec::new(),
+            memory: budget.reserve_nothing(),
+        }
     }
 
     pub fn prints<const W: usize>(shard: &[Entry<W>]) -> Prints {
@@ -36,7 +39,13 @@ impl<'a> Trail<'a> {
     }
 
     pub fn add(&mut self, layer: Vec<Prints>) -> Result<(), Limit> {
-        self.memory.grow(layer.iter().map(|prints| LIST_BYTES + size_of_val(&**prints)).sum::<usize>() + LIST_BYTES)?;
+        self.memory.grow(
+            layer
+                .iter()
+                .map(|prints| LIST_BYTES + size_of_val(&**prints))
+                .sum::<usize>()
+                + LIST_BYTES,
+        )?;
         self.layers.push(layer);
         Ok(())
     }
@@ -57,7 +66,9 @@ impl<'a> Trail<'a> {
                 return way.into_iter().map(|(key, _)| key).collect();
             }
             let layer = left.checked_sub(1).map(|before| &self.layers[before]);
-            match layer.and_then(|layer| untried.find(|&key| layer[shard_of(key, layer.len())].contains(&print(key)))) {
+            match layer.and_then(|layer| {
+                untried.find(|&key| layer[shard_of(key, layer.len())].contains(&print(key)))
+            }) {
                 Some(nearer) => way.push((nearer, board.neighbours(nearer))),
                 None => drop(way.pop()),
             }

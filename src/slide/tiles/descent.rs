@@ -5,8 +5,8 @@
 use std::sync::atomic::{AtomicU32, AtomicU64, AtomicUsize, Ordering::Relaxed};
 
 use super::patterns::Patterns;
-use crate::budget::Budget;
-use crate::crew::Crew;
+use crate::runtime::budget::Budget;
+use crate::runtime::thread_pool::ThreadPool;
 use crate::{Cell, Direction, Limit};
 
 /// About the bytes of the positions of a batch, so that it stays in the first cache.
@@ -104,11 +104,17 @@ impl<'a> Round<'a> {
     pub fn new(patterns: &'a Patterns, allowance: u64, budget: &'a Budget) -> Self {
         let (cells, cols) = (patterns.frame.cells, patterns.frame.cols);
         let beside = |index: usize, heading: usize| {
-            Some(Cell::at(index, cols).shifted(Direction::ALL[heading].delta(), (cells / cols, cols))?.index(cols))
+            Some(
+                Cell::at(index, cols)
+                    .shifted(Direction::ALL[heading].delta(), (cells / cols, cols))?
+                    .index(cols),
+            )
         };
         let exits = |gap: usize, open: usize| {
             let mut exits = Exits::default();
-            for (way, to) in (0..4).filter(|way| open >> way & 1 == 1).filter_map(|way| Some((way, beside(gap, way)?)))
+            for (way, to) in (0..4)
+                .filter(|way| open >> way & 1 == 1)
+                .filter_map(|way| Some((way, beside(gap, way)?)))
             {
                 exits.steps[exits.count] = (to | way << 8) as u32;
                 exits.count += 1;
@@ -116,13 +122,23 @@ impl<'a> Round<'a> {
             exits
         };
         let effect = |tile: usize, from: usize, heading: usize| {
-            let (to, views) = (beside(from, heading ^ 2).unwrap_or(from), patterns.views.each_ref());
-            let shifts = views.map(|view| view.terms[tile * cells + to].wrapping_sub(view.terms[tile * cells + from]));
-            Effect { groups: views.map(|view| view.groups[tile]), shifts }
+            let (to, views) = (
+                beside(from, heading ^ 2).unwrap_or(from),
+                patterns.views.each_ref(),
+            );
+            let shifts = views.map(|view| {
+                view.terms[tile * cells + to].wrapping_sub(view.terms[tile * cells + from])
+            });
+            Effect {
+                groups: views.map(|view| view.groups[tile]),
+                shifts,
+            }
         };
         Self {
             patterns,
-            exits: (0..cells).map(|gap| std::array::from_fn(|open| exits(gap, open))).collect(),
+            exits: (0..cells)
+                .map(|gap| std::array::from_fn(|open| exits(gap, open)))
+                .collect(),
             effects: (0..cells * cells)
                 .map(|at| std::array::from_fn(|heading| effect(at / cells, at % cells, heading)))
                 .collect(),
@@ -135,24 +151,39 @@ impl<'a> Round<'a> {
     }
 
     /// Looks for a plan of `bound` steps from any of the roots, none of which has a shorter one.
-    pub fn run(&self, roots: &[Order], bound: u32, crew: Option<&Crew>) -> Result<Ending, Limit> {
+    pub fn run(
+        &self,
+        roots: &[Order],
+        bound: u32,
+        pool: Option<&ThreadPool>,
+    ) -> Result<Ending, Limit> {
         let halt = match (self.patterns.frame.cells, self.patterns.starts.len()) {
-            (..=16, ..=3) => self.run_as::<16, 3>(roots, bound, crew),
-            (..=32, ..=8) => self.run_as::<32, 8>(roots, bound, crew),
-            (..=64, ..=24) => self.run_as::<64, 24>(roots, bound, crew),
-            _ => self.run_as::<{ super::MOST_CELLS }, { super::MOST_CELLS }>(roots, bound, crew),
+            (..=16, ..=3) => self.run_as::<16, 3>(roots, bound, pool),
+            (..=32, ..=8) => self.run_as::<32, 8>(roots, bound, pool),
+            (..=64, ..=24) => self.run_as::<64, 24>(roots, bound, pool),
+            _ => self.run_as::<{ super::MOST_CELLS }, { super::MOST_CELLS }>(roots, bound, pool),
         };
         match halt {
             Ok(()) => Ok(Ending::AtLeast(bound + self.least_excess.load(Relaxed))),
-            Err(Halt::Found(root, way_back)) => Ok(Ending::Found(root, way_back.into_iter().rev().collect())),
+            Err(Halt::Found(root, way_back)) => {
+                Ok(Ending::Found(root, way_back.into_iter().rev().collect()))
+            }
             Err(Halt::Tired) => Ok(Ending::Tired),
             Err(Halt::Limit(limit)) => Err(limit),
         }
     }
 
     fn root<const N: usize, const G: usize>(&self, order: &[u8]) -> Node<N, G> {
-        let Patterns { frame, starts, steps, .. } = self.patterns;
-        let gap = order.iter().position(|&home| usize::from(home) == frame.gap).expect("there is a gap") as u8;
+        let Patterns {
+            frame,
+            starts,
+            steps,
+            ..
+        } = self.patterns;
+        let gap = order
+            .iter()
+            .position(|&home| usize::from(home) == frame.gap)
+            .expect("there is a gap") as u8;
         let mut root = Node {
             order: [0; N],
             indices: [[0; G]; 2],
@@ -166,7 +197,8 @@ impl<'a> Round<'a> {
         for (number, view) in self.patterns.views.iter().enumerate() {
             root.indices[number][..starts.len()].copy_from_slice(starts);
             for (cell, tile) in order.iter().map(|&tile| usize::from(tile)).enumerate() {
-                root.indices[number][usize::from(view.groups[tile])] += view.terms[tile * frame.cells + cell];
+                root.indices[number][usize::from(view.groups[tile])] +=
+                    view.terms[tile * frame.cells + cell];
             }
             for group in 0..starts.len() {
                 root.entries[number][group] = steps[root.indices[number][group] as usize];
@@ -180,27 +212,38 @@ impl<'a> Round<'a> {
         &self,
         roots: &[Order],
         bound: u32,
-        crew: Option<&Crew>,
+        pool: Option<&ThreadPool>,
     ) -> Result<(), Halt> {
         let roots: Vec<Node<N, G>> = roots.iter().map(|order| self.root(order)).collect();
-        let nearest = roots.iter().map(|root| u32::from(root.sums[0].max(root.sums[1]))).min().unwrap_or(0);
+        let nearest = roots
+            .iter()
+            .map(|root| u32::from(root.sums[0].max(root.sums[1])))
+            .min()
+            .unwrap_or(0);
         if nearest > bound {
             self.least_excess.store(nearest - bound, Relaxed);
             return Ok(());
         }
         // The children of all parts are held until the threads are done with them.
-        let parts = crew.map_or(0, |_| 4 * BATCH_BYTES * FEWEST_PARTS);
-        let bytes = parts + crew.map_or(1, Crew::threads) * bytes_per_thread(bound.into());
-        let _memory = self.budget.claim(bytes).map_err(Halt::Limit)?;
-        Descent { round: self, crew, part: 0, steps: Vec::new(), probes: Vec::new(), spare: Vec::new() }
-            .descend(&roots, bound)
+        let parts = pool.map_or(0, |_| 4 * BATCH_BYTES * FEWEST_PARTS);
+        let bytes = parts + pool.map_or(1, ThreadPool::threads) * bytes_per_thread(bound.into());
+        let _memory = self.budget.reserve(bytes).map_err(Halt::Limit)?;
+        Descent {
+            round: self,
+            pool,
+            part: 0,
+            steps: Vec::new(),
+            probes: Vec::new(),
+            spare: Vec::new(),
+        }
+        .descend(&roots, bound)
     }
 }
 
 struct Descent<'a, const N: usize, const G: usize> {
     round: &'a Round<'a>,
     /// Until the positions are enough to be shared out.
-    crew: Option<&'a Crew<'a>>,
+    pool: Option<&'a ThreadPool<'a>>,
     part: usize,
     steps: Vec<u32>,
     probes: Vec<Probe>,
@@ -212,7 +255,13 @@ impl<const N: usize, const G: usize> Descent<'_, N, G> {
 
     /// Goes on from these positions for the steps that are `left`.
     fn descend(&mut self, nodes: &[Node<N, G>], left: u32) -> Result<(), Halt> {
-        let Round { budget, work, allowance, winner, .. } = self.round;
+        let Round {
+            budget,
+            work,
+            allowance,
+            winner,
+            ..
+        } = self.round;
         if left == 0 {
             // Only a group at home has the entry 0.
             return nodes
@@ -235,26 +284,36 @@ impl<const N: usize, const G: usize> Descent<'_, N, G> {
                 other => other,
             }
         };
-        let ending = match self.crew {
-            None => (children.chunks(Self::BATCH).enumerate())
-                .try_for_each(|(number, batch)| self.descend(batch, left - 1).map_err(in_batch(number))),
-            Some(_) if children.len() < FEWEST_PARTS * Self::BATCH => self.descend(&children, left - 1),
-            Some(crew) => {
+        let ending = match self.pool {
+            None => (children.chunks(Self::BATCH).enumerate()).try_for_each(|(number, batch)| {
+                self.descend(batch, left - 1).map_err(in_batch(number))
+            }),
+            Some(_) if children.len() < FEWEST_PARTS * Self::BATCH => {
+                self.descend(&children, left - 1)
+            }
+            Some(pool) => {
                 let descend = |(part, batch)| {
                     let ending = Self {
                         round: self.round,
-                        crew: None,
+                        pool: None,
                         part,
                         steps: Vec::new(),
                         probes: Vec::new(),
                         spare: Vec::new(),
                     }
                     .descend(batch, left - 1);
-                    winner.fetch_min(if let Err(Halt::Found(..)) = ending { part } else { usize::MAX }, Relaxed);
+                    winner.fetch_min(
+                        if let Err(Halt::Found(..)) = ending {
+                            part
+                        } else {
+                            usize::MAX
+                        },
+                        Relaxed,
+                    );
                     ending.map_err(in_batch(part))
                 };
                 // A plan stands whatever became of the other parts, and a bound only if all were finished.
-                let halts = crew
+                let halts = pool
                     .queue(children.chunks(Self::BATCH).enumerate().collect(), descend)
                     .into_iter()
                     .filter_map(Result::err);
@@ -276,7 +335,16 @@ impl<const N: usize, const G: usize> Descent<'_, N, G> {
 
     /// The positions one step on that are estimated at no more than the steps that are then `left`.
     fn expand(&mut self, nodes: &[Node<N, G>], left: u32, children: &mut Vec<Node<N, G>>) {
-        let (Round { patterns, exits, effects, .. }, mut count, mut least_over) = (self.round, 0, u32::MAX);
+        let (
+            Round {
+                patterns,
+                exits,
+                effects,
+                ..
+            },
+            mut count,
+            mut least_over,
+        ) = (self.round, 0, u32::MAX);
         self.steps.resize(self.steps.len().max(4 * nodes.len()), 0);
         let steps = &mut self.steps[..];
         for (parent, node) in (0..).zip(nodes) {
@@ -289,14 +357,28 @@ impl<const N: usize, const G: usize> Descent<'_, N, G> {
         self.probes.clear();
         self.probes.extend(steps[..count].iter().map(|&step| {
             let (node, to) = (&nodes[step as usize >> 16], usize::from(step as u8));
-            let Effect { groups, shifts } = effects[usize::from(node.order[to]) * cells + to][step as usize >> 8 & 3];
-            let indices = [0, 1].map(|view| node.indices[view][usize::from(groups[view])].wrapping_add(shifts[view]));
-            let others = [0, 1].map(|view| node.sums[view] - u16::from(node.entries[view][usize::from(groups[view])]));
-            Probe { indices, step, groups, entries: [0; 2], others }
+            let Effect { groups, shifts } =
+                effects[usize::from(node.order[to]) * cells + to][step as usize >> 8 & 3];
+            let indices = [0, 1].map(|view| {
+                node.indices[view][usize::from(groups[view])].wrapping_add(shifts[view])
+            });
+            let others = [0, 1].map(|view| {
+                node.sums[view] - u16::from(node.entries[view][usize::from(groups[view])])
+            });
+            Probe {
+                indices,
+                step,
+                groups,
+                entries: [0; 2],
+                others,
+            }
         }));
         let probes = &mut self.probes[..];
-        probes.iter_mut().for_each(|probe| probe.entries = probe.indices.map(|index| table[index as usize]));
-        let sums = |probe: &Probe| [0, 1].map(|view| probe.others[view] + u16::from(probe.entries[view]));
+        probes
+            .iter_mut()
+            .for_each(|probe| probe.entries = probe.indices.map(|index| table[index as usize]));
+        let sums =
+            |probe: &Probe| [0, 1].map(|view| probe.others[view] + u16::from(probe.entries[view]));
         count = 0;
         for (at, probe) in (0..).zip(&*probes) {
             let estimate = u32::from(sums(probe)[0].max(sums(probe)[1]));
@@ -304,17 +386,23 @@ impl<const N: usize, const G: usize> Descent<'_, N, G> {
             steps[count] = at;
             count += usize::from(estimate <= left);
         }
-        self.round.least_excess.fetch_min(least_over.saturating_add(1), Relaxed);
+        self.round
+            .least_excess
+            .fetch_min(least_over.saturating_add(1), Relaxed);
         let kept = || steps[..count].iter().map(|&at| &probes[at as usize]);
         children.clear();
         children.extend(kept().map(|probe| nodes[probe.step as usize >> 16]));
         for (child, probe) in children.iter_mut().zip(kept()) {
-            child.order.swap(child.gap.into(), usize::from(probe.step as u8));
+            child
+                .order
+                .swap(child.gap.into(), usize::from(probe.step as u8));
             (child.parent, child.gap) = ((probe.step >> 16) as u16, probe.step as u8);
-            child.history = patterns.detours.next[usize::from(child.history)][probe.step as usize >> 8 & 3];
+            child.history =
+                patterns.detours.next[usize::from(child.history)][probe.step as usize >> 8 & 3];
             child.sums = sums(probe);
             for (view, group) in probe.groups.map(usize::from).into_iter().enumerate() {
-                (child.indices[view][group], child.entries[view][group]) = (probe.indices[view], probe.entries[view]);
+                (child.indices[view][group], child.entries[view][group]) =
+                    (probe.indices[view], probe.entries[view]);
             }
         }
     }

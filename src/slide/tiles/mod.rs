@@ -14,8 +14,8 @@ use patterns::Patterns;
 use super::Puzzle;
 use super::rules::Game;
 use super::search::{Method, Task};
-use crate::budget::{Budget, Claim, ThreadNeeds};
-use crate::crew::Crew;
+use crate::runtime::budget::{Budget, Reservation, ThreadNeeds};
+use crate::runtime::thread_pool::ThreadPool;
 use crate::{Cell, Limit};
 
 /// A descent is as deep as a plan is long, and beyond 12 x 12 that could outgrow a thread's stack.
@@ -67,23 +67,26 @@ fn kept() -> MutexGuard<'static, Option<Stock>> {
 }
 
 /// For a search that does not use the kept tables: counts them against its limit, or frees them if it needs the room.
-pub(super) fn claim_kept_tables<'a>(budget: &'a Budget) -> Claim<'a> {
+pub(super) fn claim_kept_tables<'a>(budget: &'a Budget) -> Reservation<'a> {
     let mut kept = kept();
     let bytes = kept.as_ref().map_or(0, |stock| stock.patterns.steps.len());
-    if budget.limits.allows_memory(bytes as u64 * IDLE_TABLES_MARGIN)
-        && let Ok(memory) = budget.claim(bytes)
+    if budget
+        .limits
+        .allows_memory(bytes as u64 * IDLE_TABLES_MARGIN)
+        && let Ok(memory) = budget.reserve(bytes)
     {
         return memory;
     }
     *kept = None;
-    budget.empty_claim()
+    budget.reserve_nothing()
 }
 
 /// For each piece, its home; and the frame. `None` unless it is such a puzzle, with every tile named in the goal.
 fn homes(puzzle: &Puzzle) -> Option<(Vec<usize>, Frame)> {
     let ((rows, cols), cells, tiles) = (puzzle.size(), puzzle.walls.len(), puzzle.pieces.len());
     // On these boards parity is the only obstacle, so a search that it lets begin will end.
-    if rows.min(cols) < 2 || cells > MOST_CELLS || tiles + 1 != cells || puzzle.goal.len() != tiles {
+    if rows.min(cols) < 2 || cells > MOST_CELLS || tiles + 1 != cells || puzzle.goal.len() != tiles
+    {
         return None;
     }
     let mut homes = vec![0; tiles];
@@ -99,7 +102,10 @@ pub(super) fn solve(task: &mut Task<'_>) -> Option<Result<(), Limit>> {
     let (homes, frame) = homes(task.puzzle)?;
     let order = |(_, game): (_, Game<'_>)| {
         let mut order = vec![frame.gap as u8; frame.cells];
-        game.anchors.iter().zip(&homes).for_each(|(anchor, &home)| order[anchor.index(frame.cols)] = home as u8);
+        game.anchors
+            .iter()
+            .zip(&homes)
+            .for_each(|(anchor, &home)| order[anchor.index(frame.cols)] = home as u8);
         order
     };
     let roots: Vec<Order> = task.openings().map(order).collect();
@@ -107,8 +113,15 @@ pub(super) fn solve(task: &mut Task<'_>) -> Option<Result<(), Limit>> {
 }
 
 fn first_stock(task: &Task<'_>, frame: Frame) -> Result<Stock, Limit> {
-    let suits = |kept: &Stock| kept.patterns.frame == frame && task.budget.claim(kept.patterns.steps.len()).is_ok();
-    let built = |group_size| Ok(Stock { patterns: Arc::new(Patterns::new(frame, group_size, task.budget)?), work: 0 });
+    let suits = |kept: &Stock| {
+        kept.patterns.frame == frame && task.budget.reserve(kept.patterns.steps.len()).is_ok()
+    };
+    let built = |group_size| {
+        Ok(Stock {
+            patterns: Arc::new(Patterns::new(frame, group_size, task.budget)?),
+            work: 0,
+        })
+    };
     match task.method {
         Method::Tiles { group_size } => built(group_size),
         _ => {
@@ -122,21 +135,39 @@ fn first_stock(task: &Task<'_>, frame: Frame) -> Result<Stock, Limit> {
 
 /// The next size of group, and the positions still to be visited before it is built: one for each of its placements, which
 /// takes about a fifth of the time that the building will.
-fn next_tables(Stock { patterns, work }: &Stock, own_work: u64, budget: &Budget) -> Option<(usize, u64)> {
-    let size = GROUP_SIZES.into_iter().find(|size| (patterns.group_size + 1..patterns.frame.cells).contains(size))?;
-    let (bytes, placements) = (Patterns::most_bytes(patterns.frame, size)?, Patterns::placements(patterns.frame, size));
+fn next_tables(
+    Stock { patterns, work }: &Stock,
+    own_work: u64,
+    budget: &Budget,
+) -> Option<(usize, u64)> {
+    let size = GROUP_SIZES
+        .into_iter()
+        .find(|size| (patterns.group_size + 1..patterns.frame.cells).contains(size))?;
+    let (bytes, placements) = (
+        Patterns::most_bytes(patterns.frame, size)?,
+        Patterns::placements(patterns.frame, size),
+    );
     // Tables that will not stay serve this puzzle alone, so its own work has to pay for them.
-    let work = if bytes as usize <= MOST_BYTES_KEPT { *work } else { own_work };
-    let time_left = budget.limits.after(budget.elapsed()).time.unwrap_or(Duration::MAX);
-    (TIME_PER_PLACEMENT.mul_f64(placements as f64) < time_left / 2).then(|| (size, placements.saturating_sub(work)))
+    let work = if bytes as usize <= MOST_BYTES_KEPT {
+        *work
+    } else {
+        own_work
+    };
+    let time_left = budget
+        .limits
+        .after(budget.elapsed())
+        .time
+        .unwrap_or(Duration::MAX);
+    (TIME_PER_PLACEMENT.mul_f64(placements as f64) < time_left / 2)
+        .then(|| (size, placements.saturating_sub(work)))
 }
 
 fn search(task: &mut Task<'_>, frame: Frame, roots: &[Order]) -> Result<(), Limit> {
     let budget = task.budget;
     let mut stock = first_stock(task, frame)?;
-    let mut crew = None;
-    let mut idle_tables = budget.empty_claim();
-    let mut memory = budget.claim(stock.patterns.steps.len())?;
+    let mut pool = None;
+    let mut idle_tables = budget.reserve_nothing();
+    let mut memory = budget.reserve(stock.patterns.steps.len())?;
     let mut can_grow = task.method == Method::Any && frame.cells <= 64;
     while !task.is_decided {
         let larger = next_tables(&stock, task.positions, budget).filter(|_| can_grow);
@@ -155,12 +186,27 @@ fn search(task: &mut Task<'_>, frame: Frame, roots: &[Order]) -> Result<(), Limi
             }
             continue;
         }
-        if task.positions > LEAST_WORK_FOR_THREADS && crew.is_none() {
-            let needs = ThreadNeeds { shared: 0, buffers: descent::bytes_per_thread(task.lower_bound) };
-            crew = Some(Crew::within(budget, budget.limits.thread_count(), needs));
+        if task.positions > LEAST_WORK_FOR_THREADS && pool.is_none() {
+            let needs = ThreadNeeds {
+                shared: 0,
+                buffers: descent::bytes_per_thread(task.lower_bound),
+            };
+            pool = Some(ThreadPool::within(
+                budget,
+                budget.limits.thread_count(),
+                needs,
+            ));
         }
-        let round = Round::new(&stock.patterns, larger.map_or(u64::MAX, |(_, work_left)| work_left), budget);
-        let ending = round.run(roots, task.lower_bound as u32, crew.as_ref().filter(|crew| crew.threads() > 1));
+        let round = Round::new(
+            &stock.patterns,
+            larger.map_or(u64::MAX, |(_, work_left)| work_left),
+            budget,
+        );
+        let ending = round.run(
+            roots,
+            task.lower_bound as u32,
+            pool.as_ref().filter(|pool| pool.threads() > 1),
+        );
         let work = round.work.load(Relaxed);
         (task.positions, stock.work) = (task.positions + work, stock.work + work);
         if task.method == Method::Any && stock.patterns.steps.len() <= MOST_BYTES_KEPT {
@@ -177,12 +223,23 @@ fn search(task: &mut Task<'_>, frame: Frame, roots: &[Order]) -> Result<(), Limi
 
 /// Turns the cells that the gap goes to into a plan.
 fn offer(task: &mut Task<'_>, opening: usize, gaps: &[u8], root: &[u8], frame: Frame) {
-    let mut anchors = task.openings().nth(opening).expect("each root has an opening").1.anchors;
-    let mut gap =
-        Cell::at(root.iter().position(|&home| usize::from(home) == frame.gap).expect("it has a gap"), frame.cols);
+    let mut anchors = task
+        .openings()
+        .nth(opening)
+        .expect("each root has an opening")
+        .1
+        .anchors;
+    let mut gap = Cell::at(
+        root.iter()
+            .position(|&home| usize::from(home) == frame.gap)
+            .expect("it has a gap"),
+        frame.cols,
+    );
     let turn = |&to: &u8| {
-        let tile =
-            anchors.iter().position(|anchor| anchor.index(frame.cols) == usize::from(to)).expect("a tile is there");
+        let tile = anchors
+            .iter()
+            .position(|anchor| anchor.index(frame.cols) == usize::from(to))
+            .expect("a tile is there");
         std::mem::swap(&mut anchors[tile], &mut gap);
         (tile, anchors[tile])
     };
@@ -197,13 +254,30 @@ mod tests {
 
     #[test]
     fn other_puzzles_pay_only_for_tables_that_stay() {
-        let (limits, frame) = (Limits::default(), Frame { cells: 16, cols: 4, gap: 15 });
+        let (limits, frame) = (
+            Limits::default(),
+            Frame {
+                cells: 16,
+                cols: 4,
+                gap: 15,
+            },
+        );
         let budget = Budget::new(&limits);
         let after = |group_size| {
             let mut patterns = Patterns::new(frame, 1, &budget).unwrap();
             patterns.group_size = group_size;
-            next_tables(&Stock { patterns: Arc::new(patterns), work: u64::MAX }, 0, &budget)
+            next_tables(
+                &Stock {
+                    patterns: Arc::new(patterns),
+                    work: u64::MAX,
+                },
+                0,
+                &budget,
+            )
         };
-        assert_eq!((after(5), after(6)), (Some((6, 0)), Some((7, Patterns::placements(frame, 7)))));
+        assert_eq!(
+            (after(5), after(6)),
+            (Some((6, 0)), Some((7, Patterns::placements(frame, 7))))
+        );
     }
 }

@@ -6,5 +6,10 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         return Err("expected a module and a folder".into());
     };
     let mut binder = wasm_bindgen_cli_support::Bindgen::new();
-    Ok(binder.input_path(module).out_name("core").no_modules(true)?.remove_name_section(true).generate(folder)?)
+    Ok(binder
+        .input_path(module)
+        .out_name("core")
+        .no_modules(true)?
+        .remove_name_section(true)
+        .generate(folder)?)
 }

@@ -17,5 +17,9 @@ extern "C" {
 pub fn call(route: &str, body: &[u8]) -> Result<Vec<u8>, String> {
     let call = Call::new(route, body).map_err(|error| error.to_string())?;
     let limits = Limits::default().memory(MOST_MEMORY).threads(1);
-    call.reply(if call.has_progress() { limits.on_progress(|now| report_progress(&json_line(now))) } else { limits })
+    call.reply(if call.has_progress() {
+        limits.on_progress(|now| report_progress(&json_line(now)))
+    } else {
+        limits
+    })
 }

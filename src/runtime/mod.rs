@@ -1,0 +1,9 @@
+//! What every job needs in order to run: limits, the account of time and memory, threads, and outcomes.
+
+pub(crate) mod allocator;
+pub(crate) mod budget;
+pub(crate) mod hill_climbing;
+pub(crate) mod limits;
+pub(crate) mod outcome;
+pub(crate) mod reason;
+pub(crate) mod thread_pool;
