@@ -1,88 +1,114 @@
-//! A tiling, a cycle, a cover or a path.
+//! Pictures of a tiling, a cycle, a cover or a path, each drawn as the links between its cells.
 
 use super::Picture;
-use super::scene::{
-    BLUE, DEPTHS, DOMINO_COLOURS, DOMINOES, FLOOR, NEAR, STONE, Scene, Subject, WALL,
+use super::palette::{
+    BLUE, BLUE_COUNT, DOMINO_COLOURS, FIRST_DOMINO, FLOOR, LIGHTEST_BLUE, STONE, Shade, WALL,
 };
+use super::scene::{Scene, Subject};
 use crate::count::{Family, Pattern, Solution};
 use crate::runtime::budget::Budget;
 use crate::{Cell, Limit};
 
+// Widths in cells.
+const DOMINO_WIDTH: f64 = 0.76;
+const LINE_WIDTH: f64 = 0.3;
+const PATH_END_WIDTH: f64 = 0.56;
+
 impl<'a> Family<'a> {
     /// The board with a path's given ends, and with one solution if there is one to show.
     pub fn picture(&self, solution: Option<&'a Solution>) -> Picture<'a> {
-        let pattern = self.pattern;
-        let links = move || {
-            solution
-                .into_iter()
-                .flat_map(move |solution| solution.links(pattern))
-        };
-        Picture::new(Linked {
+        Picture::new(BoardWithSolution {
             family: *self,
-            links: Box::new(move || Box::new(links())),
+            solution,
         })
     }
 }
 
-type Links<'a> = Box<dyn Iterator<Item = [Cell; 2]> + 'a>;
-
-struct Linked<'a> {
+struct BoardWithSolution<'a> {
     family: Family<'a>,
-    links: Box<dyn Fn() -> Links<'a> + 'a>,
+    solution: Option<&'a Solution>,
 }
 
-/// Whether a domino stands, and the chessboard's colour of its first cell. A frozen region has only one of these four.
-fn kind([a, b]: [Cell; 2]) -> u8 {
-    2 * u8::from(a.row != b.row) + u8::from(a.min(b).row % 2 != a.min(b).col % 2)
+/// Which of the [`DOMINO_COLOURS`] a domino has.
+///
+/// It depends on whether the domino is vertical, and on the chessboard colour of its first cell.
+/// A frozen region of a random tiling has only one of these four classes, so it stands out.
+fn domino_class([one, other]: [Cell; 2]) -> u8 {
+    let is_vertical = one.row != other.row;
+    let first = one.min(other);
+    let is_on_odd_cell = first.row % 2 != first.col % 2;
+    2 * u8::from(is_vertical) + u8::from(is_on_odd_cell)
 }
 
-impl Subject for Linked<'_> {
+impl BoardWithSolution<'_> {
+    /// The first `count` links of the solution.
+    fn links(&self, count: usize) -> impl Iterator<Item = [Cell; 2]> {
+        let solution = self.solution.into_iter();
+        solution
+            .flat_map(|solution| solution.links(self.family.pattern))
+            .take(count)
+    }
+
+    /// The shade of a link's two cells on a board that is too large for shapes.
+    fn shade_of(&self, link: [Cell; 2]) -> Shade {
+        let is_horizontal = link[0].row == link[1].row;
+        match self.family.pattern {
+            Pattern::Tilings => FIRST_DOMINO + domino_class(link),
+            _ if is_horizontal => LIGHTEST_BLUE + BLUE_COUNT / 4,
+            _ => STONE,
+        }
+    }
+
+    fn add_links(&self, scene: &mut Scene, count: usize, budget: &Budget) -> Result<(), Limit> {
+        if !scene.is_detailed() {
+            for (step, link) in self.links(count).enumerate() {
+                budget.check_at(step)?;
+                let shade = self.shade_of(link);
+                scene.shade(link[0], shade);
+                scene.shade(link[1], shade);
+            }
+        } else if self.family.pattern == Pattern::Tilings {
+            for (class, colour) in (0..).zip(DOMINO_COLOURS) {
+                let dominoes = self
+                    .links(count)
+                    .filter(|&link| domino_class(link) == class);
+                scene.bars(dominoes, colour, DOMINO_WIDTH);
+            }
+        } else {
+            scene.bars(self.links(count), BLUE, LINE_WIDTH);
+        }
+        Ok(())
+    }
+}
+
+impl Subject for BoardWithSolution<'_> {
     fn summary(&self, budget: &Budget) -> Result<Scene, Limit> {
         self.frame(usize::MAX, budget)
     }
 
     fn moves(&self) -> usize {
-        (self.links)().count()
+        self.links(usize::MAX).count()
     }
 
     fn frame(&self, moves: usize, budget: &Budget) -> Result<Scene, Limit> {
-        let (Family { board, pattern }, shown) = (self.family, || (self.links)().take(moves));
-        let mut scene = Scene::new(
-            board.size(),
-            |cell| if board.is_free(cell) { FLOOR } else { WALL },
-        );
-        if !scene.is_detailed() {
-            // Too many to draw one by one, they shade their cells by the way they lie.
-            for (step, pair) in shown().enumerate() {
-                budget.check_at(step)?;
-                let line = if pair[0].row == pair[1].row {
-                    NEAR + DEPTHS / 4
-                } else {
-                    STONE
-                };
-                let shade = if pattern == Pattern::Tilings {
-                    DOMINOES + kind(pair)
-                } else {
-                    line
-                };
-                pair.into_iter().for_each(|cell| scene.shade(cell, shade));
-            }
-        } else if pattern == Pattern::Tilings {
-            for (number, colour) in (0..).zip(DOMINO_COLOURS) {
-                scene.bars(shown().filter(|&pair| kind(pair) == number), colour, 0.76);
-            }
-        } else {
-            scene.bars(shown(), BLUE, 0.3);
-        }
+        let Family { board, pattern } = self.family;
+        let shade_of = |cell| if board.is_free(cell) { FLOOR } else { WALL };
+        let mut scene = Scene::new(board.size(), shade_of);
+        self.add_links(&mut scene, moves, budget)?;
         if let Pattern::Paths { from, to } = pattern {
-            // A free end is a knob.
-            let ends = shown()
-                .next()
-                .zip(shown().last())
-                .map(|([first, _], [_, last])| [[first; 2], [last; 2]]);
-            scene.bars(ends.into_iter().flatten(), BLUE, 0.56);
-            from.into_iter().for_each(|cell| scene.traveller(cell));
-            to.into_iter().for_each(|cell| scene.star(cell));
+            let first_cell = self.links(moves).next().map(|link| link[0]);
+            let last_cell = self.links(moves).last().map(|link| link[1]);
+            scene.dots(
+                first_cell.into_iter().chain(last_cell),
+                BLUE,
+                PATH_END_WIDTH,
+            );
+            if let Some(cell) = from {
+                scene.traveller(cell);
+            }
+            if let Some(cell) = to {
+                scene.star(cell);
+            }
         }
         Ok(scene)
     }

@@ -1,100 +1,106 @@
-//! The names of sliding blocks as pixels, in the fonts of wherever the program runs.
+//! Writes the names of sliding pieces as pixels, in the fonts of wherever the program runs.
+//!
+//! Both platforms offer `options` for the SVG renderer, and `write_names` for after it has run.
 
-pub(super) use place::{options, write_names};
+#[cfg(target_family = "wasm")]
+pub(super) use browser::{options, write_names};
+#[cfg(not(target_family = "wasm"))]
+pub(super) use native::{options, write_names};
 
 pub(super) const FONT_FAMILY: &str = "DejaVu Sans, Arial, Liberation Sans, Noto Sans, sans-serif";
 
-/// Here the renderer writes the names, with all else.
+/// The renderer gets the system's fonts, and writes the names together with all other shapes.
 #[cfg(not(target_family = "wasm"))]
-mod place {
+mod native {
     use std::sync::{Arc, LazyLock};
 
     use resvg::tiny_skia::Pixmap;
     use resvg::usvg;
 
     use crate::draw::DrawError;
-    use crate::draw::scene::Name;
+    use crate::draw::scene::PieceName;
+    use crate::grid::Size;
 
-    /// Looked for only when there is a name to write.
+    /// Finding the fonts is slow, so it is done once, and only when there is a name to write.
     static FONTS: LazyLock<Arc<usvg::fontdb::Database>> = LazyLock::new(|| {
         let mut fonts = usvg::fontdb::Database::new();
         fonts.load_system_fonts();
         Arc::new(fonts)
     });
 
-    pub fn options(names: &[Name]) -> usvg::Options<'static> {
-        let plain = usvg::Options::default();
-        if names.is_empty() {
-            plain
-        } else {
-            usvg::Options {
-                fontdb: FONTS.clone(),
-                ..plain
-            }
+    pub fn options(names: &[PieceName]) -> usvg::Options<'static> {
+        let mut options = usvg::Options::default();
+        if !names.is_empty() {
+            options.fontdb = FONTS.clone();
         }
+        options
     }
 
-    pub fn write_names(_: &mut Pixmap, _: &[Name], _: (usize, usize)) -> Result<(), DrawError> {
+    pub fn write_names(_: &mut Pixmap, _: &[PieceName], _: Size) -> Result<(), DrawError> {
         Ok(())
     }
 }
 
-/// A browser lends its fonts only to a canvas, so the renderer leaves the names out, and they are written afterwards.
+/// A browser lends its fonts only to a canvas. So the renderer leaves the names out, and they are
+/// written afterwards on a canvas that holds its pixels.
 #[cfg(target_family = "wasm")]
-mod place {
+mod browser {
     use resvg::tiny_skia::Pixmap;
     use resvg::usvg;
     use web_sys::wasm_bindgen::{Clamped, JsCast, JsValue};
     use web_sys::{ImageData, OffscreenCanvas, OffscreenCanvasRenderingContext2d};
 
     use crate::draw::DrawError;
-    use crate::draw::scene::{INK, Name};
+    use crate::draw::palette::INK;
+    use crate::draw::scene::PieceName;
+    use crate::grid::Size;
 
-    pub fn options(_: &[Name]) -> usvg::Options<'static> {
+    /// The canvas counts in hundredths of a cell, as a name's font size does.
+    const CELL_SIDE: usize = 100;
+
+    pub fn options(_: &[PieceName]) -> usvg::Options<'static> {
         usvg::Options::default()
     }
 
     pub fn write_names(
         pixmap: &mut Pixmap,
-        names: &[Name],
-        (rows, cols): (usize, usize),
+        names: &[PieceName],
+        board_size: Size,
     ) -> Result<(), DrawError> {
-        let (width, height) = (pixmap.width(), pixmap.height());
-        let mut write = || -> Result<(), JsValue> {
-            let canvas: OffscreenCanvasRenderingContext2d = OffscreenCanvas::new(width, height)?
-                .get_context("2d")?
-                .ok_or(JsValue::NULL)?
-                .unchecked_into();
-            canvas.put_image_data(
-                &ImageData::new_with_u8_clamped_array(Clamped(pixmap.data()), width)?,
-                0.0,
-                0.0,
-            )?;
-            canvas.scale(
-                f64::from(width) / (100 * cols) as f64,
-                f64::from(height) / (100 * rows) as f64,
-            )?;
-            canvas.set_text_align("center");
-            canvas.set_fill_style_str(INK);
-            for name @ Name { cell, text, size } in names {
-                canvas.set_font(&format!("bold {size}px {}", super::FONT_FAMILY));
-                canvas.fill_text(
-                    text,
-                    (100 * cell.col + 50) as f64,
-                    (100 * cell.row + 50 + name.baseline()) as f64,
-                )?;
-            }
-            pixmap.data_mut().copy_from_slice(
-                &canvas
-                    .get_image_data(0.0, 0.0, width.into(), height.into())?
-                    .data(),
-            );
-            Ok(())
-        };
         if names.is_empty() {
-            Ok(())
-        } else {
-            write().map_err(|cause| DrawError::Encoding(format!("{cause:?}")))
+            return Ok(());
         }
+        write_on_canvas(pixmap, names, board_size)
+            .map_err(|cause| DrawError::Encoding(format!("{cause:?}")))
+    }
+
+    fn write_on_canvas(
+        pixmap: &mut Pixmap,
+        names: &[PieceName],
+        (rows, cols): Size,
+    ) -> Result<(), JsValue> {
+        let width = pixmap.width();
+        let height = pixmap.height();
+        let context = OffscreenCanvas::new(width, height)?.get_context("2d")?;
+        let canvas: OffscreenCanvasRenderingContext2d =
+            context.ok_or(JsValue::NULL)?.unchecked_into();
+        let without_names = ImageData::new_with_u8_clamped_array(Clamped(pixmap.data()), width)?;
+        canvas.put_image_data(&without_names, 0.0, 0.0)?;
+
+        let horizontal_scale = f64::from(width) / (CELL_SIDE * cols) as f64;
+        let vertical_scale = f64::from(height) / (CELL_SIDE * rows) as f64;
+        canvas.scale(horizontal_scale, vertical_scale)?;
+        canvas.set_text_align("center");
+        canvas.set_fill_style_str(INK);
+        for name in names {
+            let middle = CELL_SIDE * name.cell.col + CELL_SIDE / 2;
+            let baseline = CELL_SIDE * name.cell.row + CELL_SIDE / 2 + name.baseline();
+            canvas.set_font(&format!("bold {}px {}", name.font_size, super::FONT_FAMILY));
+            canvas.fill_text(&name.text, middle as f64, baseline as f64)?;
+        }
+
+        let with_names = canvas.get_image_data(0.0, 0.0, width.into(), height.into())?;
+        pixmap.data_mut().copy_from_slice(&with_names.data());
+        Ok(())
     }
 }

@@ -1,12 +1,16 @@
 //! Pictures of boards, positions and solutions, as SVG, PNG and GIF, in one look for all jobs.
 //!
-//! Things differ in shape and lightness, never in hue alone, so a picture reads without colour vision.
+//! Things differ in shape and lightness, never in hue alone, so a picture reads without colour
+//! vision.
 //!
 //! ```
 //! use gridwit::{Limits, cave::Cave, draw::Format};
 //!
-//! let (cave, limits): (Cave, _) = ("2400\n1131".parse()?, Limits::default());
-//! let svg = cave.picture(cave.solve(&limits).plan()).title("Two pushes").render(Format::Svg, &limits)?;
+//! let cave: Cave = "2400\n1131".parse()?;
+//! let limits = Limits::default();
+//! let outcome = cave.solve(&limits);
+//! let picture = cave.picture(outcome.plan()).title("Two pushes");
+//! let svg = picture.render(Format::Svg, &limits)?;
 //! assert!(svg.starts_with(b"<svg"));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
@@ -14,21 +18,23 @@
 mod cave;
 mod count;
 mod lettering;
-mod look;
+mod options;
+mod palette;
 mod raster;
 mod route;
 mod scene;
+mod shapes;
 mod slide;
 mod vector;
 
 use crate::runtime::budget::Budget;
 use crate::{Limit, Limits, Reason};
-use look::Dressed;
+use options::{PictureOptions, WithOptions};
 use scene::Subject;
 
 /// Something to draw. The puzzles and positions of every job have methods that make one.
 pub struct Picture<'a> {
-    subject: Dressed<'a>,
+    subject: WithOptions<'a>,
     title: String,
 }
 
@@ -59,23 +65,20 @@ pub enum DrawError {
 impl Format {
     /// The format of a file name's extension, in either case and without the dot.
     pub fn from_extension(extension: &str) -> Option<Self> {
-        let formats = [("svg", Self::Svg), ("png", Self::Png), ("gif", Self::Gif)];
-        formats
-            .into_iter()
-            .find_map(|(name, format)| name.eq_ignore_ascii_case(extension).then_some(format))
+        match extension.to_ascii_lowercase().as_str() {
+            "svg" => Some(Self::Svg),
+            "png" => Some(Self::Png),
+            "gif" => Some(Self::Gif),
+            _ => None,
+        }
     }
 }
 
 impl<'a> Picture<'a> {
     fn new(subject: impl Subject + 'a) -> Self {
-        let subject = Box::new(subject);
-        let subject = Dressed {
-            subject,
-            is_unsolved: false,
-            scale: None,
-            has_numbers: false,
-            is_chequered: false,
-            reason: None,
+        let subject = WithOptions {
+            subject: Box::new(subject),
+            options: PictureOptions::default(),
         };
         Self {
             subject,
@@ -95,50 +98,55 @@ impl<'a> Picture<'a> {
     /// Whether to show only the puzzle as it is set, with nothing of its solution.
     #[must_use]
     pub fn unsolved(mut self, is_unsolved: bool) -> Self {
-        self.subject.is_unsolved = is_unsolved;
+        self.subject.options.is_unsolved = is_unsolved;
         self
     }
 
     /// Sets the pixels to a cell. It is lowered where a side would pass 8,000 pixels.
     #[must_use]
     pub fn scale(mut self, pixels: u32) -> Self {
-        self.subject.scale = Some(pixels.max(1));
+        self.subject.options.scale = Some(pixels.max(1));
         self
     }
 
     /// Whether to write a route's distances into their cells, on a board of up to 10,000 cells.
     #[must_use]
     pub fn numbers(mut self, has_numbers: bool) -> Self {
-        self.subject.has_numbers = has_numbers;
+        self.subject.options.has_numbers = has_numbers;
         self
     }
 
-    /// Whether to colour the cells as on a chessboard, the bottom left one dark, on a board of up to 10,000 cells.
+    /// Whether to colour the cells as on a chessboard, the bottom left one dark, on a board of up
+    /// to 10,000 cells.
     #[must_use]
     pub fn chessboard(mut self, is_chequered: bool) -> Self {
-        self.subject.is_chequered = is_chequered;
+        self.subject.options.is_chequered = is_chequered;
         self
     }
 
-    /// Marks the cells of a reason: a region by its shade, and other cells by dots, with rings on their neighbours.
+    /// Marks the cells of a reason: a region by its shade, and other cells by dots, with rings on
+    /// their neighbours.
     #[must_use]
     pub fn reason(mut self, reason: Option<&'a Reason>) -> Self {
-        self.subject.reason = reason;
+        self.subject.options.reason = reason;
         self
     }
 
-    /// The bytes of the file. Time is looked at only where the work is long, so a small still picture is always drawn.
+    /// The bytes of the file.
+    ///
+    /// The time limit is checked only where the work is long, so a small still picture is always
+    /// drawn.
     pub fn render(&self, format: Format, limits: &Limits) -> Result<Vec<u8>, DrawError> {
         let budget = Budget::new(limits);
         match format {
             Format::Svg => {
                 let scene = self.subject.summary(&budget)?;
-                let bitmap = if scene.is_detailed() {
+                let background_png = if scene.is_detailed() {
                     None
                 } else {
-                    Some(raster::ground_png(&scene)?)
+                    Some(raster::background_png(&scene)?)
                 };
-                Ok(vector::file(scene, &self.title, bitmap).into_bytes())
+                Ok(vector::file(scene, &self.title, background_png).into_bytes())
             }
             Format::Png => raster::png(self.subject.summary(&budget)?, &budget),
             Format::Gif => raster::gif(&self.subject, &budget),

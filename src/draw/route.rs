@@ -1,18 +1,22 @@
-//! The route, over distances from the start as ever darker shades.
+//! Pictures of routes, over a map whose cells get darker with their distance from the start.
 
 use super::Picture;
-use super::scene::{DEPTHS, FLOOR, NEAR, RED, Scene, Subject, WALL};
+use super::palette::{BLUE_COUNT, FLOOR, LIGHTEST_BLUE, RED, WALL};
+use super::scene::{Scene, Subject};
 use crate::route::{Distances, Map, Plan, Position, Route};
 use crate::runtime::budget::Budget;
 use crate::{Cell, Limit};
 
-/// On a larger board the shades would take longer than the route, and are left out.
+/// On a larger board the distances would take longer than the route, so it is not shaded.
 const MOST_SHADED_CELLS: usize = 1 << 26;
+
+/// The diameter of the dot on each cell where the piece lands, in cells.
+const LANDING_WIDTH: f64 = 0.3;
 
 impl Route {
     /// The map with a route on it.
     pub fn picture<'a>(&self, plan: Option<&'a Plan>) -> Picture<'a> {
-        Picture::new(Travelled {
+        Picture::new(RouteWithPlan {
             route: self.clone(),
             plan,
         })
@@ -29,89 +33,94 @@ impl Position {
 impl Map {
     /// The map, shaded by distances that were found on it.
     pub fn picture_distances<'a>(&'a self, distances: &'a Distances) -> Picture<'a> {
-        Picture::new((self, distances))
+        Picture::new(MapWithDistances {
+            map: self,
+            distances,
+        })
     }
 }
 
-fn ground(map: &Map, distances: Option<&Distances>) -> Scene {
-    let span = distances.map_or(1, |distances| distances.farthest() + 1);
-    let mut scene = Scene::new(map.size(), |cell| {
-        match distances.and_then(|distances| distances.get(cell)) {
-            Some(distance) => NEAR + (distance * u64::from(DEPTHS) / span) as u8,
-            None if map.is_free(cell) => FLOOR,
-            None => WALL,
-        }
+fn plain_map(map: &Map) -> Scene {
+    Scene::new(
+        map.size(),
+        |cell| if map.is_free(cell) { FLOOR } else { WALL },
+    )
+}
+
+fn shaded_map(map: &Map, distances: &Distances) -> Scene {
+    let distance_count = distances.farthest() + 1;
+    let mut scene = Scene::new(map.size(), |cell| match distances.get(cell) {
+        Some(distance) => LIGHTEST_BLUE + (distance * u64::from(BLUE_COUNT) / distance_count) as u8,
+        None if map.is_free(cell) => FLOOR,
+        None => WALL,
     });
-    if let Some(distances) = distances.filter(|_| scene.is_detailed()) {
+    if scene.is_detailed() {
         let (rows, cols) = map.size();
-        let cells = (0..rows * cols).map(|index| Cell::at(index, cols));
-        // The piece stands where the 0 would.
-        scene.distances = cells
-            .filter_map(|cell| Some((cell, distances.get(cell).filter(|&moves| moves > 0)?)))
-            .collect();
+        for index in 0..rows * cols {
+            let cell = Cell::at(index, cols);
+            // The piece stands where the 0 would be written.
+            if let Some(distance @ 1..) = distances.get(cell) {
+                scene.distances.push((cell, distance));
+            }
+        }
     }
     scene
 }
 
-fn add_way<I: Iterator<Item = Cell>>(
+fn add_moves<I: Iterator<Item = Cell>>(
     scene: &mut Scene,
-    way: impl Fn() -> I,
+    visited: impl Fn() -> I,
     budget: &Budget,
 ) -> Result<(), Limit> {
-    scene.line(&way, RED, budget)?;
+    scene.line(&visited, RED, budget)?;
     if scene.is_detailed() {
-        scene.bars(way().map(|cell| [cell; 2]), RED, 0.3);
+        scene.dots(visited(), RED, LANDING_WIDTH);
     }
     Ok(())
 }
 
-struct Travelled<'a> {
+struct RouteWithPlan<'a> {
     route: Route,
     plan: Option<&'a Plan>,
 }
 
-impl Travelled<'_> {
-    /// The start, and the cells of that many moves, as far as they are on the map.
-    fn way(&self, moves: usize) -> impl Iterator<Item = Cell> {
-        let cells = self
+impl RouteWithPlan<'_> {
+    /// The start, and the cell after each of that many moves, as far as they are on the map.
+    fn visited(&self, moves: usize) -> impl Iterator<Item = Cell> {
+        let (rows, cols) = self.route.map.size();
+        let landings = self
             .plan
             .into_iter()
-            .flat_map(|plan| self.route.moves_of(plan))
-            .take(moves);
-        [self.route.start]
-            .into_iter()
-            .chain(cells.map_while(|cell| cell.shifted((0, 0), self.route.map.size())))
+            .flat_map(|plan| self.route.moves_of(plan));
+        let on_map = landings.take_while(move |cell| cell.row < rows && cell.col < cols);
+        std::iter::once(self.route.start).chain(on_map.take(moves))
     }
 
-    fn scene(
-        &self,
-        mut scene: Scene,
-        moves: usize,
-        traveller: Cell,
-        budget: &Budget,
-    ) -> Result<Scene, Limit> {
-        add_way(&mut scene, || self.way(moves), budget)?;
-        scene.star(self.route.target);
-        scene.traveller(traveller);
-        Ok(scene)
-    }
-}
-
-impl Subject for Travelled<'_> {
-    fn summary(&self, budget: &Budget) -> Result<Scene, Limit> {
+    /// The shades are not essential, so a limit only leaves them out.
+    fn distances(&self, budget: &Budget) -> Option<Distances> {
         let Route {
             map, piece, start, ..
         } = &self.route;
-        let is_shaded = map.size().0 * map.size().1 <= MOST_SHADED_CELLS;
-        // The shades are a nicety, so a limit only leaves them out.
-        let distances = is_shaded
-            .then(|| {
-                map.distances(*piece, Some(*start), budget.limits)
-                    .ok()?
-                    .ok()
-            })
-            .flatten();
-        self.scene(ground(map, distances.as_ref()), usize::MAX, *start, budget)
+        let (rows, cols) = map.size();
+        if rows * cols > MOST_SHADED_CELLS {
+            return None;
+        }
+        map.distances(*piece, Some(*start), budget.limits)
+            .ok()?
+            .ok()
+    }
+}
+
+impl Subject for RouteWithPlan<'_> {
+    fn summary(&self, budget: &Budget) -> Result<Scene, Limit> {
+        let mut scene = match self.distances(budget) {
+            Some(distances) => shaded_map(&self.route.map, &distances),
+            None => plain_map(&self.route.map),
+        };
+        add_moves(&mut scene, || self.visited(usize::MAX), budget)?;
+        scene.star(self.route.target);
+        scene.traveller(self.route.start);
+        Ok(scene)
     }
 
     fn moves(&self) -> usize {
@@ -119,36 +128,41 @@ impl Subject for Travelled<'_> {
     }
 
     fn frame(&self, moves: usize, budget: &Budget) -> Result<Scene, Limit> {
-        self.scene(
-            ground(&self.route.map, None),
-            moves,
-            self.way(moves).last().unwrap_or(self.route.start),
-            budget,
-        )
+        let mut scene = plain_map(&self.route.map);
+        add_moves(&mut scene, || self.visited(moves), budget)?;
+        scene.star(self.route.target);
+        scene.traveller(self.visited(moves).last().unwrap_or(self.route.start));
+        Ok(scene)
     }
 }
 
 impl Subject for &Position {
     fn summary(&self, budget: &Budget) -> Result<Scene, Limit> {
-        let (rest, plan) = (self.rest(), self.plan());
-        let mut scene = ground(&rest.map, None);
-        add_way(&mut scene, || plan.cells(), budget)?;
+        let rest = self.rest();
+        let played = self.plan();
+        let mut scene = plain_map(&rest.map);
+        add_moves(&mut scene, || played.cells(), budget)?;
         scene.star(rest.target);
         scene.traveller(rest.start);
         Ok(scene)
     }
 }
 
-impl Subject for (&Map, &Distances) {
+struct MapWithDistances<'a> {
+    map: &'a Map,
+    distances: &'a Distances,
+}
+
+impl Subject for MapWithDistances<'_> {
     fn summary(&self, _: &Budget) -> Result<Scene, Limit> {
-        let mut scene = ground(self.0, Some(self.1));
-        scene.traveller(self.1.start());
+        let mut scene = shaded_map(self.map, self.distances);
+        scene.traveller(self.distances.start());
         Ok(scene)
     }
 
     fn unsolved(&self, _: &Budget) -> Result<Scene, Limit> {
-        let mut scene = ground(self.0, None);
-        scene.traveller(self.1.start());
+        let mut scene = plain_map(self.map);
+        scene.traveller(self.distances.start());
         Ok(scene)
     }
 }

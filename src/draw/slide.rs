@@ -1,15 +1,17 @@
-//! The blocks at the start and at the end, side by side.
+//! Pictures of sliding blocks: the board at the start and at the end, side by side.
 
 use super::Picture;
-use super::scene::{FLOOR, GOLD, SKY, Scene, Subject, WALL};
+use super::palette::{FLOOR, GOLD, SKY, WALL};
+use super::scene::{Scene, Subject};
 use crate::runtime::budget::Budget;
 use crate::slide::{Plan, Position, Puzzle};
 use crate::{Cell, Limit};
 
 impl Puzzle {
-    /// The start, and beside it where a plan leads as far as it is legal. Gates and the exit's cell are shaded.
+    /// The start, and beside it where a plan leads as far as it is legal. Gates and the exit's
+    /// cell are shaded.
     pub fn picture<'a>(&'a self, plan: Option<&'a Plan>) -> Picture<'a> {
-        Picture::new(Played { puzzle: self, plan })
+        Picture::new(PuzzleWithPlan { puzzle: self, plan })
     }
 }
 
@@ -20,65 +22,64 @@ impl Position {
     }
 }
 
-struct Played<'a> {
+struct PuzzleWithPlan<'a> {
     puzzle: &'a Puzzle,
     plan: Option<&'a Plan>,
 }
 
-impl Played<'_> {
-    fn after(&self, moves: usize) -> Position {
+impl PuzzleWithPlan<'_> {
+    /// The position after that many moves, or before the first illegal one.
+    fn position_after(&self, moves: usize) -> Position {
         let mut position = Position::new(self.puzzle);
-        self.plan
-            .into_iter()
-            .flat_map(Plan::moves)
-            .take(moves)
-            .try_for_each(|one| position.play(one.clone()))
-            .ok();
+        for next_move in self.plan.into_iter().flat_map(Plan::moves).take(moves) {
+            if position.play(next_move.clone()).is_err() {
+                break;
+            }
+        }
         position
     }
 }
 
-fn scene(boards: &[&Puzzle]) -> Scene {
+/// Draws the pieces, gates and exit of a board whose first column is the scene's column `left`.
+fn add_board(scene: &mut Scene, board: &Puzzle, left: usize) {
+    let in_scene = |cell: &Cell| Cell::new(cell.row, cell.col + left);
+    let exit = board.exit_cell();
+    let shaded: Vec<Cell> = board.gates().iter().chain(&exit).map(in_scene).collect();
+    scene.shade_region(&shaded);
+    for (number, (name, cells)) in board.pieces().enumerate() {
+        let cells: Vec<Cell> = cells.iter().map(in_scene).collect();
+        // The pieces that the goal asks for stand out.
+        let colour = if board.is_named(number) { GOLD } else { SKY };
+        scene.piece(&cells, colour, name);
+    }
+}
+
+/// Positions of one puzzle from left to right. A column of wall with an arrow parts each two.
+fn side_by_side(boards: &[&Puzzle]) -> Scene {
     let (rows, cols) = boards[0].size();
-    let mut scene = Scene::new(
-        (rows, boards.len() * (cols + 1) - 1),
-        |Cell { row, col }| {
-            if col % (cols + 1) == cols || boards[0].walls[row * cols + col % (cols + 1)] {
-                WALL
-            } else {
-                FLOOR
-            }
-        },
-    );
-    for (board, left) in boards.iter().zip((0..).step_by(cols + 1)) {
-        let shifted = |cell: &Cell| Cell::new(cell.row, cell.col + left);
-        scene.shade_region(
-            &board
-                .gates()
-                .iter()
-                .chain(&board.exit_cell())
-                .map(shifted)
-                .collect::<Vec<_>>(),
-        );
-        for (number, (name, mut cells)) in board.pieces().enumerate() {
-            cells.iter_mut().for_each(|cell| cell.col += left);
-            let is_named = board.is_named(number);
-            scene.block(&cells, if is_named { GOLD } else { SKY }, name);
-        }
-        if left > 0 {
+    let pitch = cols + 1;
+    let mut scene = Scene::new((rows, boards.len() * pitch - 1), |cell| {
+        let col = cell.col % pitch;
+        let is_wall = col == cols || boards[0].walls[cell.row * cols + col];
+        if is_wall { WALL } else { FLOOR }
+    });
+    for (number, board) in boards.iter().enumerate() {
+        let left = number * pitch;
+        add_board(&mut scene, board, left);
+        if number > 0 {
             scene.arrow(Cell::new(rows / 2, left - 1));
         }
     }
     scene
 }
 
-impl Subject for Played<'_> {
+impl Subject for PuzzleWithPlan<'_> {
     fn summary(&self, _: &Budget) -> Result<Scene, Limit> {
-        Ok(if self.plan.is_some() {
-            scene(&[self.puzzle, self.after(usize::MAX).rest()])
-        } else {
-            scene(&[self.puzzle])
-        })
+        if self.plan.is_none() {
+            return Ok(side_by_side(&[self.puzzle]));
+        }
+        let end = self.position_after(usize::MAX);
+        Ok(side_by_side(&[self.puzzle, end.rest()]))
     }
 
     fn moves(&self) -> usize {
@@ -86,6 +87,6 @@ impl Subject for Played<'_> {
     }
 
     fn frame(&self, moves: usize, _: &Budget) -> Result<Scene, Limit> {
-        Ok(scene(&[self.after(moves).rest()]))
+        Ok(side_by_side(&[self.position_after(moves).rest()]))
     }
 }

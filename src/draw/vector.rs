@@ -1,20 +1,39 @@
-//! Scenes as SVG documents.
+//! Writes scenes as SVG documents.
 
 use std::fmt::Write;
 
 use base64::Engine;
-use svg::Document;
 use svg::node::element::{Image, Path, Rectangle, Title};
+use svg::{Document, Node};
 
 use super::lettering::FONT_FAMILY;
-use super::scene::{INK, LARGEST_GROUND, PALETTE, Scene, as_xml_text};
+use super::palette::{INK, PALETTE};
+use super::scene::{LONGEST_SIDE, Scene, as_xml_text};
+use crate::grid::Size;
 
-/// A document of that many pixels, with nothing in it yet.
-pub(super) fn canvas(scene: &Scene, (width, height): (u32, u32)) -> Document {
+/// A whole SVG file. Its background is `background_png` if that is given, and otherwise shapes.
+pub(super) fn file(scene: Scene, title: &str, background_png: Option<Vec<u8>>) -> String {
+    let mut document = empty_document(&scene, scene.pixels(LONGEST_SIDE));
+    document.append(Title::new(as_xml_text(title)));
+    match background_png {
+        Some(png) => document.append(embedded_png(&png, scene.size)),
+        None => add_background_shapes(&mut document, &scene),
+    }
+    finish(document, scene)
+}
+
+/// Everything but the background, for a renderer that paints that itself.
+pub(super) fn foreground(scene: Scene, pixels: (u32, u32)) -> String {
+    finish(empty_document(&scene, pixels), scene)
+}
+
+/// A document of that many pixels, whose unit of length is a cell.
+fn empty_document(scene: &Scene, (width, height): (u32, u32)) -> Document {
+    let (rows, cols) = scene.size;
     Document::new()
         .set("width", width)
         .set("height", height)
-        .set("viewBox", (0, 0, scene.size.1, scene.size.0))
+        .set("viewBox", (0, 0, cols, rows))
         .set("preserveAspectRatio", "none")
         .set("stroke-linejoin", "round")
         .set("stroke-linecap", "round")
@@ -23,94 +42,91 @@ pub(super) fn canvas(scene: &Scene, (width, height): (u32, u32)) -> Document {
         .set("font-weight", "bold")
 }
 
-/// The document with all that lies on the ground.
-pub(super) fn finish(mut document: Document, scene: Scene) -> String {
-    let ((rows, cols), mut lines) = (scene.size, String::new());
-    if scene.is_detailed() {
-        lines.extend(
-            (1..rows)
-                .map(|row| format!("M0 {row}h{cols}"))
-                .chain((1..cols).map(|col| format!("M{col} 0v{rows}"))),
-        );
+fn embedded_png(png: &[u8], (rows, cols): Size) -> Image {
+    let encoded = base64::engine::general_purpose::STANDARD.encode(png);
+    Image::new()
+        .set("width", cols)
+        .set("height", rows)
+        .set("href", format!("data:image/png;base64,{encoded}"))
+        .set("preserveAspectRatio", "none")
+        .set("style", "image-rendering:pixelated")
+}
+
+/// Adds one path for each shade, with a rectangle for each run of that shade in a row.
+fn add_background_shapes(document: &mut Document, scene: &Scene) {
+    let (_, cols) = scene.size;
+    let mut outlines = [const { String::new() }; PALETTE.len()];
+    for (row, shades) in scene.background.chunks(cols).enumerate() {
+        let mut col = 0;
+        for run in shades.chunk_by(|left, right| left == right) {
+            let outline = &mut outlines[usize::from(run[0])];
+            let length = run.len();
+            write!(outline, "M{col} {row}h{length}v1h-{length}z").ok();
+            col += length;
+        }
     }
+    for (outline, [red, green, blue]) in outlines.into_iter().zip(PALETTE) {
+        if outline.is_empty() {
+            continue;
+        }
+        let path = Path::new()
+            .set("d", outline)
+            .set("fill", format!("rgb({red},{green},{blue})"))
+            .set("shape-rendering", "crispEdges");
+        document.append(path);
+    }
+}
+
+/// Adds all that lies on the background, and gives the document's text.
+fn finish(mut document: Document, scene: Scene) -> String {
     if scene.is_detailed() && scene.is_chequered {
-        let dark = (0..rows).flat_map(|row| {
-            ((rows - 1 - row) % 2..cols)
-                .step_by(2)
-                .map(move |col| (row, col))
-        });
-        let squares: String = dark
-            .map(|(row, col)| format!("M{col} {row}h1v1h-1z"))
-            .collect();
-        document = document.add(
-            Path::new()
-                .set("d", squares)
-                .set("fill", INK)
-                .set("fill-opacity", 0.25),
-        );
+        document.append(dark_squares(scene.size));
     }
-    let grid = Path::new()
-        .set("d", lines)
+    document.append(grid_lines(&scene));
+    document.append(border(scene.size));
+    document.append(scene.shapes);
+    format!("{document}\n")
+}
+
+/// The dark squares of a chessboard, of which the bottom left one is the first.
+fn dark_squares((rows, cols): Size) -> Path {
+    let mut outline = String::new();
+    for row in 0..rows {
+        let first_dark_col = (rows - 1 - row) % 2;
+        for col in (first_dark_col..cols).step_by(2) {
+            write!(outline, "M{col} {row}h1v1h-1z").ok();
+        }
+    }
+    Path::new()
+        .set("d", outline)
+        .set("fill", INK)
+        .set("fill-opacity", 0.25)
+}
+
+/// The lines between cells, which only a detailed board has.
+fn grid_lines(scene: &Scene) -> Path {
+    let (rows, cols) = scene.size;
+    let mut outline = String::new();
+    if scene.is_detailed() {
+        for row in 1..rows {
+            write!(outline, "M0 {row}h{cols}").ok();
+        }
+        for col in 1..cols {
+            write!(outline, "M{col} 0v{rows}").ok();
+        }
+    }
+    Path::new()
+        .set("d", outline)
         .set("stroke", INK)
         .set("stroke-opacity", 0.15)
-        .set("stroke-width", 0.03);
-    let frame = Rectangle::new()
+        .set("stroke-width", 0.03)
+}
+
+fn border((rows, cols): Size) -> Rectangle {
+    Rectangle::new()
         .set("width", cols)
         .set("height", rows)
         .set("fill", "none")
         .set("stroke", INK)
-        .set("stroke-width", 0.08);
-    format!("{}\n", document.add(grid).add(frame).add(scene.marks))
-}
-
-/// A whole file. The ground is `bitmap`, a PNG, if there is one, and otherwise shapes.
-pub(super) fn file(scene: Scene, title: &str, bitmap: Option<Vec<u8>>) -> String {
-    let (rows, cols) = scene.size;
-    let mut document =
-        canvas(&scene, scene.pixels(LARGEST_GROUND)).add(Title::new(as_xml_text(title)));
-    if let Some(bitmap) = bitmap {
-        let address = format!(
-            "data:image/png;base64,{}",
-            base64::engine::general_purpose::STANDARD.encode(bitmap)
-        );
-        let image = Image::new()
-            .set("width", cols)
-            .set("height", rows)
-            .set("href", address);
-        return finish(
-            document.add(
-                image
-                    .set("preserveAspectRatio", "none")
-                    .set("style", "image-rendering:pixelated"),
-            ),
-            scene,
-        );
-    }
-    let mut paths = [const { String::new() }; PALETTE.len()];
-    for (row, shades) in scene.ground.chunks(cols).enumerate() {
-        let mut col = 0;
-        for run in shades.chunk_by(|a, b| a == b) {
-            write!(
-                paths[usize::from(run[0])],
-                "M{col} {row}h{0}v1h-{0}z",
-                run.len()
-            )
-            .ok();
-            col += run.len();
-        }
-    }
-    for (path, [red, green, blue]) in paths
-        .into_iter()
-        .zip(PALETTE)
-        .filter(|(path, _)| !path.is_empty())
-    {
-        let fill = format!("rgb({red},{green},{blue})");
-        document = document.add(
-            Path::new()
-                .set("d", path)
-                .set("fill", fill)
-                .set("shape-rendering", "crispEdges"),
-        );
-    }
-    finish(document, scene)
+        .set("stroke-width", 0.08)
 }

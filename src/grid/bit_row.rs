@@ -1,9 +1,10 @@
-//! A word as a set of cells, in whichever width a board needs.
+//! A row of cells as the bits of one integer.
 
 use std::hash::Hash;
 use std::ops::{BitAnd, BitOr, Not, Shl, Shr};
 
-/// A bit for each cell: of a row, or of a small board.
+/// An unsigned integer with a bit for each cell of a row. Code that is generic over it can take the
+/// narrowest type that a board fits, so that one vector instruction handles more rows.
 pub(crate) trait BitRow:
     Copy
     + Default

@@ -1,4 +1,4 @@
-//! Cells, directions and the sizes of boards.
+//! The geometry that all jobs share: cells, directions, sizes, symmetries, and rows as bits.
 
 mod bit_row;
 mod placement;
@@ -25,23 +25,24 @@ impl Cell {
         Self { row, col }
     }
 
-    /// The cell at a place in reading order.
+    /// The cell with this index in reading order, on a board with `cols` columns.
     pub(crate) const fn at(index: usize, cols: usize) -> Self {
         Self::new(index / cols, index % cols)
     }
 
+    /// The inverse of [`Self::at`].
     pub(crate) const fn index(self, cols: usize) -> usize {
         self.row * cols + self.col
     }
 
-    /// The steps to `other` across sides and corners.
+    /// The Chebyshev distance: the steps to `other` across sides and corners.
     pub(crate) fn king_distance(self, other: Self) -> usize {
         self.row
             .abs_diff(other.row)
             .max(self.col.abs_diff(other.col))
     }
 
-    /// The steps to `other` across sides.
+    /// The Manhattan distance: the steps to `other` across sides.
     pub(crate) const fn side_distance(self, other: Self) -> usize {
         self.row.abs_diff(other.row) + self.col.abs_diff(other.col)
     }

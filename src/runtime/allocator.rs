@@ -1,48 +1,55 @@
-//! Makes the command's allocator give freed memory back to the system before that takes the process past its limit.
+//! Makes the command's allocator give freed memory back to the system before that takes the process
+//! past its limit.
 //!
-//! The budget counts what the solvers hold. glibc's allocator also keeps what they have freed, in an arena for each
-//! thread: on 32 threads, a count that holds 21 MiB leaves 150 MiB resident. Always giving it back would be slow, since
-//! memory that is used again has to be faulted in again. So the budget shows this module how it grows, and this module
-//! acts in two stages:
+//! The budget counts what the solvers hold. glibc's allocator also keeps what they have freed, in
+//! an arena for each thread: on 32 threads, a count that holds 21 MiB leaves 150 MiB resident.
+//! Always giving it back would be slow, since memory that is used again has to be faulted in again.
+//! So the budget tells this module whenever it grows, and this module acts in two stages:
 //!
-//! 1. Once the heap is a noticeable part of the limit, it bounds the free memory at the end of each arena.
-//! 2. Whenever the heap would pass the limit, it has the free pages inside all arenas given back.
+//! 1. Once the heap is a noticeable part of the limit, it bounds the free memory at the end of each
+//!    arena.
+//! 2. Whenever the heap would pass the limit, it *trims* the heap: glibc returns the free pages
+//!    inside all arenas.
 //!
-//! Only the command turns this on, since a library must leave its host's allocator alone. With any other allocator than
-//! glibc's it does nothing.
+//! Only the command turns this on, since a library must leave its host's allocator alone. With any
+//! other allocator than glibc's it does nothing.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
 use crate::Limits;
 
-/// The heap may grow by this much between two inspections, and between two trimmings, even at the limit. It comes out of
-/// the program's fixed allowance. A smaller step would cost more time.
+/// The heap may grow by this much between two inspections, and between two trimmings, even at the
+/// limit. It comes out of the program's fixed allowance. A smaller step would cost more time.
 pub(crate) const LEAST_STEP: u64 = 512 << 10;
 
-/// The allocator keeps its own settings, which are the fastest, while the heap is below the limit divided by this.
-const NOTICEABLE_PART: u64 = 16;
+/// The allocator keeps its own settings, which are the fastest, while the heap is below the limit
+/// divided by this.
+const TIGHT_DIVISOR: u64 = 16;
 
-/// Freed blocks can make the heap grow faster than the claims. So the heap is inspected again when the claims have grown
-/// by the room that was left, divided by this.
-const GRANTED_PART: u64 = 16;
+/// Freed blocks can make the heap grow faster than the reservations. So the heap is inspected again
+/// when the reservations have grown by the room that was left, divided by this.
+const HEADROOM_DIVISOR: u64 = 16;
 
-/// The free memory at the ends of all arenas together is at most the limit divided by this. Trimming cannot reach it.
-const ARENA_ENDS_PART: u64 = 128;
+/// The free memory at the ends of all arenas together is at most the limit divided by this.
+/// Trimming cannot reach it.
+const ARENA_ENDS_DIVISOR: u64 = 128;
 
-/// A block above the limit divided by this gets pages of its own. Those grow without a copy, and go back when freed.
-const OWN_PAGES_PART: u64 = 32;
+/// A block above the limit divided by this gets pages of its own. Those grow without a copy, and go
+/// back when freed.
+const OWN_PAGES_DIVISOR: u64 = 32;
 
 static IS_MANAGED: AtomicBool = AtomicBool::new(false);
-static HISTORY: Mutex<History> = Mutex::new(History {
+static TRIMMING_STATE: Mutex<TrimmingState> = Mutex::new(TrimmingState {
     tuned_for: None,
     least_since_trimming: 0,
 });
 
-struct History {
+struct TrimmingState {
     /// The limit that the allocator's settings were chosen for.
     tuned_for: Option<u64>,
-    /// The smallest heap since it was last trimmed. If that is above the limit, trimming again at once would be in vain.
+    /// The smallest heap since it was last trimmed. If that is above the limit, trimming again at
+    /// once would be in vain.
     least_since_trimming: u64,
 }
 
@@ -53,19 +60,21 @@ pub(crate) fn manage() {
 
 /// What [`make_room`] found.
 pub(crate) struct Headroom {
-    /// How much more may be claimed before the next call.
+    /// How much more may be reserved before the next call.
     pub bytes: u64,
-    /// Whether the heap is a noticeable part of the limit, so that it should be inspected now and then without a claim.
+    /// Whether the heap is a noticeable part of the limit, so that it should be inspected now and
+    /// then without a reservation.
     pub is_tight: bool,
 }
 
 /// Gives freed memory back if the heap could not otherwise grow by `growth` bytes within the limit.
 pub(crate) fn make_room(growth: u64, limits: &Limits) -> Headroom {
-    let Some(resident) = IS_MANAGED
-        .load(Relaxed)
-        .then(system::resident_heap)
-        .flatten()
-    else {
+    let resident = if IS_MANAGED.load(Relaxed) {
+        system::resident_heap()
+    } else {
+        None
+    };
+    let Some(resident) = resident else {
         return Headroom {
             bytes: u64::MAX,
             is_tight: false,
@@ -73,21 +82,21 @@ pub(crate) fn make_room(growth: u64, limits: &Limits) -> Headroom {
     };
     let limit = limits.memory_bytes();
     let wanted = resident.saturating_add(growth);
-    let is_tight = wanted > limit / NOTICEABLE_PART;
-    let mut history = HISTORY.lock().unwrap_or_else(PoisonError::into_inner);
-    if is_tight && history.tuned_for != Some(limit) {
-        history.tuned_for = Some(limit);
-        system::tune(
-            limit / ARENA_ENDS_PART / limits.thread_count() as u64,
-            limit / OWN_PAGES_PART,
-        );
+    let is_tight = wanted > limit / TIGHT_DIVISOR;
+    let mut state = TRIMMING_STATE
+        .lock()
+        .unwrap_or_else(PoisonError::into_inner);
+    if is_tight && state.tuned_for != Some(limit) {
+        state.tuned_for = Some(limit);
+        let arena_end = limit / ARENA_ENDS_DIVISOR / limits.thread_count() as u64;
+        system::tune(arena_end, limit / OWN_PAGES_DIVISOR);
     }
-    history.least_since_trimming = history.least_since_trimming.min(resident);
-    if wanted > limit.max(history.least_since_trimming + LEAST_STEP) {
+    state.least_since_trimming = state.least_since_trimming.min(resident);
+    if wanted > limit.max(state.least_since_trimming + LEAST_STEP) {
         system::trim();
-        history.least_since_trimming = system::resident_heap().unwrap_or(0);
+        state.least_since_trimming = system::resident_heap().unwrap_or(0);
     }
-    let bytes = limit.saturating_sub(wanted) / GRANTED_PART;
+    let bytes = limit.saturating_sub(wanted) / HEADROOM_DIVISOR;
     Headroom {
         bytes: bytes.max(LEAST_STEP),
         is_tight,
@@ -101,7 +110,8 @@ mod system {
     const MOST_TRIM_THRESHOLD: u64 = 64 << 20;
     const MOST_MMAP_THRESHOLD: u64 = 32 << 20;
 
-    /// glibc's first value of the threshold for a block's own pages, and of the padding by which an arena grows.
+    /// glibc's first value of the threshold for a block's own pages, and of the padding by which an
+    /// arena grows.
     const DEFAULT_SETTING: u64 = 128 << 10;
 
     /// The resident bytes that belong to no file: the heap and the stacks.
@@ -114,7 +124,8 @@ mod system {
         Some(kibibytes << 10)
     }
 
-    /// Each arena keeps at most `arena_end` free bytes at its end, and a block of `own_pages_from` bytes is in none.
+    /// Each arena keeps at most `arena_end` free bytes at its end, and a block of `own_pages_from`
+    /// bytes is in none.
     pub fn tune(arena_end: u64, own_pages_from: u64) {
         let settings = [
             (libc::M_TRIM_THRESHOLD, arena_end.min(MOST_TRIM_THRESHOLD)),
@@ -125,7 +136,8 @@ mod system {
             ),
         ];
         for (parameter, bytes) in settings {
-            // SAFETY: it takes only numbers, and sets thresholds that glibc itself changes while threads run.
+            // SAFETY: it takes only numbers, and sets thresholds that glibc itself changes while
+            // threads run.
             unsafe { libc::mallopt(parameter, bytes as libc::c_int) };
         }
     }

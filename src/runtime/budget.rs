@@ -1,4 +1,12 @@
-//! The running account of one solve against its [`Limits`].
+//! The budget: a running account of the time and the memory that one piece of work has used.
+//!
+//! A solver must end in an honest "unknown" when it reaches one of its [`Limits`], and never be
+//! killed by the system. So it calls [`Budget::check`] every millisecond or so, and it *reserves*
+//! memory before it allocates any structure that can grow large.
+//!
+//! The invariant is that the live [`Reservation`]s together never exceed the memory limit. Under a
+//! limit of 100 bytes, with 60 reserved, a request for 50 more is refused with "110 needed". Once
+//! the first reservation is dropped, or shrinks to 50, the same request succeeds.
 
 use std::collections::{HashMap, HashSet};
 use std::hash::{BuildHasher, Hash};
@@ -11,34 +19,42 @@ use web_time::Instant;
 use super::allocator;
 use crate::{Limit, Limits, Progress, Stats};
 
+/// The time between two reports of progress: often enough for a progress line to look alive.
 const REPORT_EVERY: Duration = Duration::from_millis(100);
 
-/// Loops whose steps take nanoseconds look at the limits once in this many steps, which is about every millisecond.
+/// A loop whose steps take nanoseconds checks the limits once in this many steps, which is about
+/// every millisecond.
 const STEPS_PER_CHECK: usize = 1 << 16;
 
-/// Room that was claimed earlier becomes resident only as it is filled. So near the limit the heap is inspected this
-/// often, which takes well under a hundredth of the time.
+/// Reserved memory becomes resident only as it is filled, so the heap can grow without any new
+/// reservation. Near the limit it is therefore inspected this often, which takes well under a
+/// hundredth of the time.
 const INSPECT_HEAP_EVERY: Duration = Duration::from_millis(4);
 
-/// What a thread takes besides its buffers: the part of its stack that it touches, and the allocator's caches for it.
+/// What a thread takes besides its buffers: the part of its stack that it touches, and the
+/// allocator's caches for it.
 const BYTES_PER_THREAD: usize = 96 << 10;
 
-/// Threads only make the work faster, so they must leave most of the memory to it. One is started only if this many times
-/// its own bytes fit, and this many times its buffers.
+/// Threads only make the work faster, so they must leave most of the memory to the work itself. A
+/// thread is started only if this many times [`BYTES_PER_THREAD`] fit for it.
 const THREAD_MARGIN: usize = 8;
+
+/// For the same reason, this many times the thread's buffers must fit as well.
 const BUFFER_MARGIN: usize = 2;
 
-/// Shared by all threads of one solve.
+/// The account of one piece of work, which all its threads share.
 pub(crate) struct Budget<'a> {
     pub limits: &'a Limits,
     began: Instant,
-    held: AtomicU64,
+    /// The bytes of all live reservations.
+    reserved: AtomicU64,
+    /// The most that `reserved` has been.
     peak: AtomicU64,
-    /// How much more may be claimed before the heap is inspected.
+    /// How many more bytes may be reserved before the [`allocator`] must inspect the heap.
     headroom: AtomicU64,
-    /// When the heap is inspected even without a claim, in microseconds since `began`.
+    /// When the heap is inspected even without a reservation, in microseconds since `began`.
     next_inspection: AtomicU64,
-    /// Its `elapsed` is the time of the last report.
+    /// What the next report will say. Its `elapsed` is the time of the last report.
     progress: Mutex<Progress>,
 }
 
@@ -47,7 +63,7 @@ impl<'a> Budget<'a> {
         Self {
             limits,
             began: Instant::now(),
-            held: 0.into(),
+            reserved: 0.into(),
             peak: 0.into(),
             headroom: limits.surely_allowed().max(allocator::LEAST_STEP).into(),
             next_inspection: u64::MAX.into(),
@@ -55,7 +71,8 @@ impl<'a> Budget<'a> {
         }
     }
 
-    /// Every report of a count has a fraction, also while the work is still being set up.
+    /// The budget of a count. Each of its reports has a fraction, even while the work is being set
+    /// up.
     pub fn for_count(limits: &'a Limits) -> Self {
         Self {
             progress: Mutex::new(Progress {
@@ -70,7 +87,8 @@ impl<'a> Budget<'a> {
         self.began.elapsed()
     }
 
-    /// Fails once the work must stop, and reports progress when that is due. Call it every millisecond or so.
+    /// Fails once the work must stop, and reports progress when that is due. Call it every
+    /// millisecond or so.
     pub fn check(&self) -> Result<(), Limit> {
         if self.limits.is_cancelled() {
             return Err(Limit::Cancelled);
@@ -92,7 +110,8 @@ impl<'a> Budget<'a> {
         }
     }
 
-    /// [`Self::check`] for loops whose steps take nanoseconds: it looks only at every 65,536th step.
+    /// [`Self::check`] for loops whose steps take nanoseconds: it looks only at every 65,536th
+    /// step.
     #[inline]
     pub fn check_at(&self, step: usize) -> Result<(), Limit> {
         if step % STEPS_PER_CHECK == STEPS_PER_CHECK - 1 {
@@ -102,7 +121,8 @@ impl<'a> Budget<'a> {
         }
     }
 
-    /// [`Self::check`] between two passes of that many steps each, unless such a pass takes no time to speak of.
+    /// [`Self::check`] between two passes of that many steps each, unless such a pass takes no time
+    /// to speak of.
     #[inline]
     pub fn check_after(&self, steps: usize) -> Result<(), Limit> {
         if steps >= STEPS_PER_CHECK {
@@ -112,7 +132,7 @@ impl<'a> Budget<'a> {
         }
     }
 
-    /// Changes what the next report says.
+    /// Changes what the next report of progress says.
     pub fn report(&self, update: impl FnOnce(&mut Progress)) {
         if self.limits.progress.is_some()
             && let Ok(mut progress) = self.progress.lock()
@@ -121,13 +141,14 @@ impl<'a> Budget<'a> {
         }
     }
 
-    /// Counts `bytes` against the memory limit until the claim is dropped.
+    /// Counts `bytes` against the memory limit until the reservation is dropped.
     pub fn reserve(&self, bytes: usize) -> Result<Reservation<'_>, Limit> {
-        let mut claim = self.reserve_nothing();
-        claim.resize(bytes)?;
-        Ok(claim)
+        let mut reservation = self.reserve_nothing();
+        reservation.resize(bytes)?;
+        Ok(reservation)
     }
 
+    /// An empty reservation, for a structure that will grow later.
     pub fn reserve_nothing(&self) -> Reservation<'_> {
         Reservation {
             budget: self,
@@ -135,17 +156,17 @@ impl<'a> Budget<'a> {
         }
     }
 
-    /// Claims the memory of as many threads as fit, up to `wanted`, and says how many those are. The caller's own thread
-    /// is one of them, and always fits.
+    /// Reserves the memory of as many threads as fit, up to `wanted`, and says how many those are.
+    /// The calling thread is one of them, and always fits.
     pub fn reserve_threads(&self, wanted: usize, needs: ThreadNeeds) -> (usize, Reservation<'_>) {
-        let taken = self.held.load(Relaxed).saturating_add(needs.shared as u64);
-        let room_each = needs
-            .buffers
-            .saturating_mul(BUFFER_MARGIN)
-            .saturating_add(THREAD_MARGIN * BYTES_PER_THREAD);
-        let fits = |count: &usize| {
+        let reserved = self.reserved.load(Relaxed);
+        let without_threads = reserved.saturating_add(needs.shared as u64);
+        let buffer_room = needs.buffers.saturating_mul(BUFFER_MARGIN);
+        let room_per_thread = buffer_room.saturating_add(THREAD_MARGIN * BYTES_PER_THREAD);
+        let fits = |&count: &usize| {
+            let room = room_per_thread.saturating_mul(count) as u64;
             self.limits
-                .allows_memory(taken.saturating_add(room_each.saturating_mul(*count) as u64))
+                .allows_memory(without_threads.saturating_add(room))
         };
         if let Some(count) = (2..=wanted).take_while(fits).last()
             && let Ok(memory) = self.reserve(count * BYTES_PER_THREAD)
@@ -155,13 +176,14 @@ impl<'a> Budget<'a> {
         (1, self.reserve_nothing())
     }
 
-    /// Notes that the claims have grown by that much.
-    fn note_growth(&self, bytes: u64) {
-        if self
+    /// Takes newly reserved bytes from the headroom, and inspects the heap if that is used up.
+    fn use_headroom(&self, bytes: u64) {
+        let subtract = |headroom: u64| headroom.checked_sub(bytes);
+        let is_used_up = self
             .headroom
-            .fetch_update(Relaxed, Relaxed, |headroom| headroom.checked_sub(bytes))
-            .is_err()
-        {
+            .fetch_update(Relaxed, Relaxed, subtract)
+            .is_err();
+        if is_used_up {
             self.inspect_heap(bytes);
         }
     }
@@ -170,12 +192,12 @@ impl<'a> Budget<'a> {
     fn inspect_heap(&self, growth: u64) {
         let headroom = allocator::make_room(growth, self.limits);
         self.headroom.store(headroom.bytes, Relaxed);
-        let next = if headroom.is_tight {
+        let next_inspection = if headroom.is_tight {
             (self.elapsed() + INSPECT_HEAP_EVERY).as_micros() as u64
         } else {
             u64::MAX
         };
-        self.next_inspection.store(next, Relaxed);
+        self.next_inspection.store(next_inspection, Relaxed);
     }
 
     pub fn stats(&self, counters: Vec<(&'static str, u64)>) -> Stats {
@@ -187,17 +209,17 @@ impl<'a> Budget<'a> {
     }
 }
 
-/// What work on several threads is going to claim, in bytes.
+/// What work on several threads is going to reserve, in bytes.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct ThreadNeeds {
-    /// However many threads there are.
+    /// What is needed however many threads there are.
     pub shared: usize,
-    /// For each thread.
+    /// What each thread needs for itself.
     pub buffers: usize,
 }
 
-/// Counts steps across loops and calls, and looks at the limits when enough have added up. It serves where
-/// [`Budget::check_at`] would miss: in many short loops, or with steps of uneven size.
+/// Counts steps across loops and calls, and looks at the limits when enough have added up. It
+/// serves where [`Budget::check_at`] would miss: in many short loops, or with steps of uneven size.
 #[derive(Default)]
 pub(crate) struct StepCounter {
     since_check: usize,
@@ -215,7 +237,7 @@ impl StepCounter {
     }
 }
 
-/// Memory that one structure holds.
+/// Bytes that count against the memory limit on behalf of one structure, until this is dropped.
 pub(crate) struct Reservation<'a> {
     budget: &'a Budget<'a>,
     bytes: u64,
@@ -226,34 +248,39 @@ impl Reservation<'_> {
         self.bytes as usize
     }
 
-    /// Claims that much more.
+    /// Reserves that many bytes more.
     pub fn grow(&mut self, bytes: usize) -> Result<(), Limit> {
         self.resize(self.bytes().saturating_add(bytes))
     }
 
-    /// Claims `bytes` in all. A refusal leaves the claim as it was.
+    /// Reserves `bytes` in all. A refusal leaves the reservation as it was, and shrinking is never
+    /// refused.
     pub fn resize(&mut self, bytes: usize) -> Result<(), Limit> {
-        let (old, new) = (self.bytes, bytes as u64);
-        let total = |held: u64| (held - old).saturating_add(new);
-        let allowed = |held| {
-            Some(total(held)).filter(|&total| new <= old || self.budget.limits.allows_memory(total))
+        let budget = self.budget;
+        let old_bytes = self.bytes;
+        let new_bytes = bytes as u64;
+        let total_after = |total: u64| (total - old_bytes).saturating_add(new_bytes);
+        let update = budget.reserved.fetch_update(Relaxed, Relaxed, |total| {
+            let total = total_after(total);
+            let is_allowed = new_bytes <= old_bytes || budget.limits.allows_memory(total);
+            is_allowed.then_some(total)
+        });
+        let total = match update {
+            Ok(total_before) => total_after(total_before),
+            Err(total_before) => {
+                let needed = total_after(total_before).saturating_add(budget.limits.held);
+                return Err(Limit::Memory { needed });
+            }
         };
-        let held = self.budget.held.fetch_update(Relaxed, Relaxed, allowed);
-        self.budget.peak.fetch_max(
-            total(held.map_err(|held| Limit::Memory {
-                needed: total(held).saturating_add(self.budget.limits.held),
-            })?),
-            Relaxed,
-        );
-        self.bytes = new;
-        if new > old {
-            self.budget.note_growth(new - old);
+        budget.peak.fetch_max(total, Relaxed);
+        self.bytes = new_bytes;
+        if new_bytes > old_bytes {
+            budget.use_headroom(new_bytes - old_bytes);
         }
         Ok(())
     }
 
-    /// Makes room for `more` entries in a hash table whose memory this claim includes. A table that grows holds its old
-    /// slots beside the new ones, so both are claimed before it does.
+    /// Makes room for `more` entries in a hash table whose memory is part of this reservation.
     #[inline]
     pub fn make_room_in<T: HashTable>(&mut self, table: &mut T, more: usize) -> Result<(), Limit> {
         if table.len() + more <= table.capacity() {
@@ -263,18 +290,19 @@ impl Reservation<'_> {
         }
     }
 
+    /// While a table grows it holds its old slots beside the new ones, so both are reserved first.
     #[cold]
     fn enlarge<T: HashTable>(&mut self, table: &mut T, more: usize) -> Result<(), Limit> {
-        let others = self.bytes().saturating_sub(table.bytes());
+        let other_bytes = self.bytes().saturating_sub(table.bytes());
         self.grow(T::bytes_for(table.len() + more))?;
         table.reserve(more);
-        self.resize(others + table.bytes())
+        self.resize(other_bytes + table.bytes())
     }
 }
 
 impl Drop for Reservation<'_> {
     fn drop(&mut self) {
-        self.budget.held.fetch_sub(self.bytes, Relaxed);
+        self.budget.reserved.fetch_sub(self.bytes, Relaxed);
     }
 }
 
@@ -283,7 +311,7 @@ pub(crate) fn bytes_of<T>(vector: &Vec<T>) -> usize {
     vector.capacity() * size_of::<T>()
 }
 
-/// A map or a set of the standard library.
+/// A hash map or hash set of the standard library, as far as its memory is concerned.
 pub(crate) trait HashTable {
     const ENTRY_BYTES: usize;
 
@@ -298,7 +326,9 @@ pub(crate) trait HashTable {
         Self::bytes_for(self.capacity())
     }
 
-    /// The slots are a power of two, of which an eighth stay empty, and each has a control byte.
+    /// The heap memory of a table with room for that many entries. The standard library makes the
+    /// number of slots a power of two, leaves an eighth of them empty, and adds a control byte to
+    /// each.
     fn bytes_for(entries: usize) -> usize {
         if entries == 0 {
             0
@@ -345,7 +375,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn claims_add_up_and_are_given_back() {
+    fn reservations_add_up_and_are_given_back() {
         let limits = Limits::default().memory(100);
         let budget = Budget::new(&limits);
         let mut first = budget.reserve(60).unwrap();

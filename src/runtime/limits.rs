@@ -5,13 +5,14 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
+use sysinfo::{CGroupLimits, ProcessRefreshKind, ProcessesToUpdate, System};
 
 type ProgressHook = Arc<dyn Fn(&Progress) + Send + Sync>;
 
 /// Time, memory and threads for one puzzle, and the means to watch or stop the work.
 ///
-/// The default is no time limit, half of the memory of the machine or of the process's cgroup, and all cores.
+/// The default is no time limit, half of the memory of the machine or of the process's cgroup, and
+/// all cores.
 ///
 /// ```
 /// use std::time::Duration;
@@ -21,7 +22,7 @@ type ProgressHook = Arc<dyn Fn(&Progress) + Send + Sync>;
 pub struct Limits {
     pub(crate) time: Option<Duration>,
     memory: Option<u64>,
-    /// The part of it that earlier results take.
+    /// The bytes of the memory limit that are taken already, by the results of earlier work.
     pub(crate) held: u64,
     threads: Option<usize>,
     cancel: Option<Arc<AtomicBool>>,
@@ -64,7 +65,7 @@ impl Limits {
         self
     }
 
-    /// The same limits, less the memory that is held meanwhile.
+    /// The limits for further work while the caller holds that many more bytes.
     pub(crate) fn holding(&self, bytes: usize) -> Self {
         Self {
             held: self.held + bytes as u64,
@@ -72,7 +73,7 @@ impl Limits {
         }
     }
 
-    /// The same limits, less the time that is spent.
+    /// The limits for further work after that much time is spent.
     pub(crate) fn after(&self, spent: Duration) -> Self {
         Self {
             time: self.time.map(|time| time.saturating_sub(spent)),
@@ -88,11 +89,11 @@ impl Limits {
 
     pub(crate) fn thread_count(&self) -> usize {
         /// More threads than this only cost memory, and may be more than the system will start.
-        const MOST: usize = 256;
+        const MOST_THREADS: usize = 256;
         static CORES: OnceLock<usize> = OnceLock::new();
         let cores =
             || *CORES.get_or_init(|| std::thread::available_parallelism().map_or(1, usize::from));
-        self.threads.unwrap_or_else(cores).min(MOST)
+        self.threads.unwrap_or_else(cores).min(MOST_THREADS)
     }
 
     pub(crate) fn memory_bytes(&self) -> u64 {
@@ -106,7 +107,8 @@ impl Limits {
         bytes <= self.surely_allowed() || bytes <= self.memory_bytes()
     }
 
-    /// The memory that is allowed without asking the system, which takes longer than solving a small puzzle.
+    /// The bytes that are allowed without working out the default limit. That means asking the
+    /// system, which takes longer than solving a small puzzle.
     pub(crate) fn surely_allowed(&self) -> u64 {
         const FITS_ANYWHERE: u64 = 16 << 20;
         if self.memory.is_none() {
@@ -117,27 +119,29 @@ impl Limits {
     }
 }
 
+/// The bytes of the machine, or of the container or job that this process runs in if that is less.
 fn machine_memory() -> u64 {
+    /// Assumed where the system does not say, as in a browser.
     const WHEN_UNKNOWN: u64 = 4 << 30;
     let mut system = System::new();
     system.refresh_memory();
-    let total = Some(system.total_memory())
-        .filter(|&total| total > 0)
-        .unwrap_or(WHEN_UNKNOWN);
-    // A container limits the root cgroup; Slurm and systemd limit the process's own.
-    let own = sysinfo::get_current_pid().ok().and_then(|pid| {
-        system.refresh_processes_specifics(
-            ProcessesToUpdate::Some(&[pid]),
-            false,
-            ProcessRefreshKind::nothing(),
-        );
-        system.process(pid)?.cgroup_limits()
-    });
-    [system.cgroup_limits(), own]
-        .into_iter()
-        .flatten()
-        .map(|cgroup| cgroup.total_memory)
-        .fold(total, u64::min)
+    let mut bytes = match system.total_memory() {
+        0 => WHEN_UNKNOWN,
+        total => total,
+    };
+    // A container limits the root cgroup. Slurm and systemd limit the process's own.
+    let cgroups = [system.cgroup_limits(), own_cgroup_limits(&mut system)];
+    for cgroup in cgroups.into_iter().flatten() {
+        bytes = bytes.min(cgroup.total_memory);
+    }
+    bytes
+}
+
+fn own_cgroup_limits(system: &mut System) -> Option<CGroupLimits> {
+    let own_id = sysinfo::get_current_pid().ok()?;
+    let processes = ProcessesToUpdate::Some(&[own_id]);
+    system.refresh_processes_specifics(processes, false, ProcessRefreshKind::nothing());
+    system.process(own_id)?.cgroup_limits()
 }
 
 impl fmt::Debug for Limits {
@@ -161,13 +165,15 @@ pub enum Limit {
     #[error("the memory limit was reached: the work needs {} or more", Bytes(*.needed))]
     #[non_exhaustive]
     Memory {
-        /// The bytes that the work needs to go on, or, if it was refused before it began, the estimate for all of it.
+        /// The bytes that the work needs to go on, or, if it was refused before it began, the
+        /// estimate for all of it.
         needed: u64,
     },
     /// The flag given to [`Limits::cancel_on`] was raised.
     #[error("interrupted")]
     Cancelled,
-    /// A search that may miss an answer has tried all that it can, and no other method fits the puzzle.
+    /// A search that may miss an answer has tried all that it can, and no other method fits the
+    /// puzzle.
     #[error("the search gave up")]
     Effort,
     /// A maker has run all the generations that it may.
@@ -194,12 +200,11 @@ pub(crate) struct Bytes(pub u64);
 
 impl fmt::Display for Bytes {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        humansize::SizeFormatter::new(
-            self.0,
-            humansize::BINARY
-                .decimal_places(1)
-                .decimal_zeroes(usize::from(self.0 >= 1024)),
-        )
-        .fmt(f)
+        // From one KiB on there is always a decimal, as in `2.0 MiB`.
+        let least_decimals = usize::from(self.0 >= 1024);
+        let style = humansize::BINARY
+            .decimal_places(1)
+            .decimal_zeroes(least_decimals);
+        humansize::SizeFormatter::new(self.0, style).fmt(f)
     }
 }

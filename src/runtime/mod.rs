@@ -1,4 +1,5 @@
-//! What every job needs in order to run: limits, the account of time and memory, threads, and outcomes.
+//! What every job needs in order to run: limits, the account of time and memory, threads, and
+//! outcomes.
 
 pub(crate) mod allocator;
 pub(crate) mod budget;

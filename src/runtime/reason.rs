@@ -29,13 +29,15 @@ pub struct Reason {
 pub enum ReasonKind {
     /// The cells are all that can be reached from one of them, and others would have to be.
     Confined,
-    /// The cells have one colour of a chessboard, and too few neighbours for their dominoes or for a cycle.
+    /// The cells have one colour of a chessboard, and too few neighbours for their dominoes or for
+    /// a cycle.
     TooFewNeighbours,
     /// The cells are those of the chessboard's colour that has more.
     Colours,
     /// Without the one cell, the board falls apart.
     CutCell,
-    /// The tiles' permutation and the gap's distance differ in parity. The cells are the gap's, at the start and the goal.
+    /// The tiles' permutation and the gap's distance differ in parity. The cells are the gap's, at
+    /// the start and the goal.
     Parity,
     /// The links that are forced, one by another, leave the one cell without its own.
     ForcedLinks,

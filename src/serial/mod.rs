@@ -1,6 +1,8 @@
 //! Serde for the public types, kept apart so that no job knows of it.
 //!
-//! What the command's JSON has a form for takes that form, so rows and columns count from 1. Deserialising validates.
+//! A value that appears in the command's JSON has the same form here, so rows and columns count
+//! from 1. A type named `...Form` is that form, where it differs from the public type's fields.
+//! Deserialising validates, so it cannot make a puzzle that the readers would refuse.
 
 mod outcomes;
 mod plans;
@@ -11,7 +13,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::FreeDigit;
 
-/// A type is the string that it displays as.
+/// Serialises each type as the string that it displays as, and deserialises it by parsing.
 macro_rules! as_string {
     ($($type:ty),*) => {$(
         impl Serialize for $type {
@@ -22,7 +24,8 @@ macro_rules! as_string {
 
         impl<'de> Deserialize<'de> for $type {
             fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-                String::deserialize(deserializer)?.parse().map_err(D::Error::custom)
+                let text = String::deserialize(deserializer)?;
+                text.parse().map_err(D::Error::custom)
             }
         }
     )*};
@@ -46,10 +49,9 @@ impl Serialize for crate::count::Count {
 
 impl<'de> Deserialize<'de> for crate::count::Count {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        String::deserialize(deserializer)?
-            .parse()
-            .map(Self)
-            .map_err(D::Error::custom)
+        let digits = String::deserialize(deserializer)?;
+        let number = digits.parse().map_err(D::Error::custom)?;
+        Ok(Self(number))
     }
 }
 
@@ -61,9 +63,10 @@ impl Serialize for FreeDigit {
 
 impl<'de> Deserialize<'de> for FreeDigit {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let digit = [Self::Zero, Self::One]
-            .get(usize::from(u8::deserialize(deserializer)?))
-            .copied();
-        digit.ok_or_else(|| D::Error::custom("free must be 0 or 1"))
+        match u8::deserialize(deserializer)? {
+            0 => Ok(Self::Zero),
+            1 => Ok(Self::One),
+            _ => Err(D::Error::custom("free must be 0 or 1")),
+        }
     }
 }

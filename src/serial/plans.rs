@@ -50,14 +50,14 @@ impl<'de> Deserialize<'de> for route::Plan {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Move {
+struct MoveForm {
     piece: String,
     path: String,
 }
 
 impl Serialize for slide::Move {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        Move {
+        MoveForm {
             piece: self.piece.clone(),
             path: self.letters(),
         }
@@ -67,11 +67,9 @@ impl Serialize for slide::Move {
 
 impl<'de> Deserialize<'de> for slide::Move {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let Move { piece, path } = Move::deserialize(deserializer)?;
-        Ok(Self::new(
-            piece,
-            path.chars().map(direction).collect::<Result<Vec<_>, _>>()?,
-        ))
+        let MoveForm { piece, path } = MoveForm::deserialize(deserializer)?;
+        let steps: Result<Vec<Direction>, _> = path.chars().map(direction).collect();
+        Ok(Self::new(piece, steps?))
     }
 }
 

@@ -11,6 +11,7 @@ use crate::slide::{Metric, Notation, Puzzle, ReadOptions, Side};
 use crate::text::{Job, PuzzleData};
 use crate::{Cell, InputError, Marks};
 
+/// Serialises a puzzle as its rows of text, and deserialises it with the function `$build`.
 macro_rules! as_rows {
     ($type:ty, $build:expr) => {
         impl Serialize for $type {
@@ -22,7 +23,8 @@ macro_rules! as_rows {
         impl<'de> Deserialize<'de> for $type {
             fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
                 let rows = Vec::<String>::deserialize(deserializer)?;
-                $build(&PuzzleData::of_marks(rows.into_iter())).map_err(D::Error::custom)
+                let data = PuzzleData::of_marks(rows.into_iter());
+                $build(&data).map_err(D::Error::custom)
             }
         }
     };
@@ -46,7 +48,7 @@ as_rows!(Board, |data| {
 });
 
 #[derive(Serialize, Deserialize)]
-struct RouteParts {
+struct RouteForm {
     map: Map,
     piece: Piece,
     start: Cell,
@@ -61,7 +63,7 @@ impl Serialize for Route {
             start,
             target,
         } = self.clone();
-        RouteParts {
+        RouteForm {
             map,
             piece,
             start,
@@ -73,20 +75,20 @@ impl Serialize for Route {
 
 impl<'de> Deserialize<'de> for Route {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let RouteParts {
+        let RouteForm {
             map,
             piece,
             start,
             target,
-        } = RouteParts::deserialize(deserializer)?;
+        } = RouteForm::deserialize(deserializer)?;
         map.route(piece, Some(start), Some(target))
             .map_err(D::Error::custom)
     }
 }
 
-/// With a red car, the goal follows from Rush Hour's rules.
+/// Where there is a red car, `goal` is not read, since it follows from Rush Hour's rules.
 #[derive(Serialize, Deserialize)]
-struct SlideParts {
+struct SlideForm {
     start: Vec<Vec<String>>,
     goal: Vec<Vec<String>>,
     red_car: Option<String>,
@@ -100,7 +102,7 @@ struct SlideParts {
 impl Serialize for Puzzle {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let red_car = self.red_car().map(String::from);
-        SlideParts {
+        SlideForm {
             start: self.start_rows(),
             goal: self.goal_rows(),
             red_car,
@@ -112,7 +114,7 @@ impl Serialize for Puzzle {
     }
 }
 
-impl SlideParts {
+impl SlideForm {
     fn build(self) -> Result<Puzzle, InputError> {
         let options = ReadOptions {
             notation: Notation::Rush,
@@ -131,12 +133,13 @@ impl SlideParts {
 
 impl<'de> Deserialize<'de> for Puzzle {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        SlideParts::deserialize(deserializer)?
+        SlideForm::deserialize(deserializer)?
             .build()
             .map_err(D::Error::custom)
     }
 }
 
+/// A row of a table in which 0 is an unreachable cell, and any other number is a distance plus 1.
 struct DistanceRow<'a>(&'a [u32]);
 
 impl Serialize for DistanceRow<'_> {
@@ -154,14 +157,16 @@ impl Serialize for Distances {
 impl<'de> Deserialize<'de> for Distances {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let rows = Vec::<Vec<Option<u32>>>::deserialize(deserializer)?;
-        let counts: Vec<u32> = rows
+        let mut counts = Vec::new();
+        for distance in rows.iter().flatten() {
+            counts.push(distance.map_or(0, |moves| moves.saturating_add(1)));
+        }
+        let starts = rows
             .iter()
             .flatten()
-            .map(|distance| distance.map_or(0, |moves| moves.saturating_add(1)))
-            .collect();
-        if counts.iter().filter(|&&count| count == 1).count() != 1
-            || rows.iter().any(|row| row.len() != rows[0].len())
-        {
+            .filter(|&&distance| distance == Some(0));
+        let is_rectangle = rows.iter().all(|row| row.len() == rows[0].len());
+        if starts.count() != 1 || !is_rectangle {
             return Err(D::Error::custom(
                 "distances are rows of one length, with exactly one 0",
             ));
