@@ -141,7 +141,7 @@ fn cave_searches_count_what_they_allocate() {
     if !runs_alone() {
         return;
     }
-    let bred: Cave = include_str!("../../benches/caves/bred/c.txt")
+    let bred: Cave = include_str!("../../benches/corpus/cave/hardest/c.txt")
         .parse()
         .unwrap();
     for count in [1, 4] {
@@ -192,7 +192,7 @@ fn taking_a_cave_apart_into_rooms_stays_within_the_limit() {
         return;
     }
     // A hard cave keeps the searches busy until rooms are tried. A field of rocks behind a wall is then one huge room.
-    let hard: Cave = include_str!("../../benches/caves/bred/c.txt")
+    let hard: Cave = include_str!("../../benches/corpus/cave/hardest/c.txt")
         .parse()
         .unwrap();
     let mut rows: Vec<String> = hard
@@ -231,7 +231,9 @@ fn slide_searches_count_what_they_allocate() {
     if !runs_alone() {
         return;
     }
-    let blocks: Puzzle = include_str!("../../benches/slides/a.txt").parse().unwrap();
+    let blocks: Puzzle = include_str!("../../benches/corpus/slide/mixed-a.txt")
+        .parse()
+        .unwrap();
     for count in [1, 32] {
         assert_true_account(&format!("blocks on {count} threads"), || {
             blocks.solve(&threads(count)).stats
