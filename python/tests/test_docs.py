@@ -1,6 +1,15 @@
-"""Runs the examples of the README and docs/: `console` blocks in a shell, `pycon` blocks by doctest."""
+"""Keeps the manual true: runs the examples of the README and docs/, and follows their links.
+
+A block's language says how it is tested. A `console` block runs in a shell and a `pycon` block by doctest, and in the
+output of either `...` matches any text. A `json` block of the proofs page is a whole proof, and both checkers must
+accept it. An `sh` block is for commands that build, install, serve or take long, and is not run. The README's `rust`
+block is a doctest of the crate.
+
+The examples of one page run in order and in one folder, so that each may use what an earlier one made.
+"""
 
 import doctest
+import json
 import os
 import re
 import shutil
@@ -13,46 +22,133 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[2]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+MANUAL = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
+ALL_PAGES = [*MANUAL, ROOT / "CHANGELOG.md", ROOT / "CONTRIBUTING.md"]
+
+# The `gridwit` command that was installed with the module lies beside the interpreter.
 ENVIRONMENT = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
 
-
-def blocks(language):
-    found = [
-        (page, block) for page in PAGES for block in re.findall(rf"```{language}\n(.*?)```", page.read_text(), re.S)
-    ]
-    assert found
-    return [pytest.param(block, id=page.stem) for page, block in found]
+# A line that begins with the prompt, and the lines below it up to the next prompt.
+COMMAND_AND_OUTPUT = re.compile(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
 
 
-@pytest.mark.parametrize("block", blocks("console"))
-def test_commands_print_what_the_docs_say(block, tmp_path):
+def read(page):
+    return page.read_text(encoding="utf-8")
+
+
+def name_of(page):
+    return page.relative_to(ROOT).as_posix()
+
+
+def code_blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", read(page), re.DOTALL)
+
+
+def pages_with(language):
+    pages = [page for page in MANUAL if code_blocks(page, language)]
+    assert pages, f"no page has a {language} block"
+    return pages
+
+
+def without_code_blocks(page):
+    return re.sub(r"```.*?```", "", read(page), flags=re.DOTALL)
+
+
+def link_targets(page):
+    """Where the page's links and pictures point, whether they are written in Markdown or in HTML."""
+    text = re.sub(r"`[^`\n]*`", "", without_code_blocks(page))
+    return re.findall(r"\]\(([^)\s]+)\)", text) + re.findall(r'(?:src|href)="([^"]+)"', text)
+
+
+def anchors(page):
+    """The anchors that GitHub gives the page's headings: lowercase, without punctuation, with hyphens for spaces."""
+    headings = re.findall(r"^#+ (.*)$", without_code_blocks(page), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def run_in_shell(command, folder):
+    """What the command prints, with its standard error in between as on a terminal."""
+    finished = subprocess.run(
+        command,
+        shell=True,
+        cwd=folder,
+        env=ENVIRONMENT,
+        encoding="utf-8",
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+    )
+    return finished.stdout
+
+
+@pytest.fixture
+def checkout(tmp_path):
+    """A folder with those files of the repository that the examples name."""
     shutil.copytree(ROOT / "puzzles", tmp_path / "puzzles")
-    for command, expected in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", block, re.M):
-        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
-        printed = subprocess.run(command, shell=True, cwd=tmp_path, env=ENVIRONMENT, text=True, **pipes).stdout
-        assert doctest.OutputChecker().check_output(expected, printed, doctest.ELLIPSIS), f"{command}\n{printed}"
+    (tmp_path / "proof").mkdir()
+    shutil.copy(ROOT / "proof/check.py", tmp_path / "proof")
+    return tmp_path
 
 
-@pytest.mark.parametrize("block", blocks("pycon"))
-def test_python_prints_what_the_docs_say(block, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    example = doctest.DocTestParser().get_doctest(block, {}, "docs", None, 0)
-    assert doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(example).failed == 0
+@pytest.mark.parametrize("page", pages_with("console"), ids=name_of)
+def test_commands_print_what_the_docs_say(page, checkout):
+    for block in code_blocks(page, "console"):
+        assert block.startswith("$ "), block
+        for command, expected in COMMAND_AND_OUTPUT.findall(block):
+            printed = run_in_shell(command, checkout)
+            assert doctest.OutputChecker().check_output(expected, printed, doctest.ELLIPSIS), f"{command}\n{printed}"
+
+
+@pytest.mark.parametrize("page", pages_with("pycon"), ids=name_of)
+def test_python_prints_what_the_docs_say(page, checkout, monkeypatch):
+    monkeypatch.chdir(checkout)
+    session = "\n".join(code_blocks(page, "pycon"))
+    examples = doctest.DocTestParser().get_doctest(session, {}, name_of(page), None, 0)
+    assert doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(examples).failed == 0
+
+
+def test_both_checkers_accept_the_proofs_that_the_docs_show(checkout):
+    proofs = code_blocks(ROOT / "docs/proofs.md", "json")
+    assert proofs
+    for text in proofs:
+        proof = json.loads(text)
+        (checkout / "map.txt").write_text("\n".join(proof["map"]))
+        (checkout / "map.proof").write_text(text)
+        answer = "X" if proof["claim"] == "impossible" else proof["claim"]["minimum"]["pushes"]
+        for checker in ["gridwit verify", "python3 proof/check.py"]:
+            assert run_in_shell(f"{checker} map.txt map.proof", checkout) == f"{answer}\n", text
+
+
+@pytest.mark.parametrize("page", ALL_PAGES, ids=name_of)
+def test_links_lead_to_files_and_headings_that_exist(page):
+    for target in link_targets(page):
+        if "://" in target:
+            continue
+        path, _, anchor = target.partition("#")
+        file = page.parent / path if path else page
+        assert file.exists(), f"there is no file for {target}"
+        if anchor:
+            assert anchor in anchors(file), f"there is no heading for {target}"
+
+
+def restore_ctrl_c():
+    """A job that a shell starts in the background inherits an ignored SIGINT."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 
 @pytest.mark.parametrize("interruption", [signal.SIGINT, signal.SIGKILL])
 def test_the_recipe_for_gnu_parallel_redoes_only_an_interrupted_map(interruption, tmp_path):
-    (recipe,) = re.findall(r"^parallel '(.*?)'", (ROOT / "docs/python.md").read_text(), re.M | re.S)
+    (recipe,) = re.findall(r"^parallel '(.*?)'", read(ROOT / "docs/batches.md"), re.MULTILINE | re.DOTALL)
     # The two replacements that GNU parallel makes: the map's path, and its bare name.
     command = recipe.replace("{}", "a.txt").replace("{/.}", "a")
-    cave, answers = tmp_path / "a.txt", tmp_path / "answers"
+    cave = tmp_path / "a.txt"
+    answers = tmp_path / "answers"
     answers.mkdir()
 
     def start():
-        # A job that a shell starts in the background inherits an ignored SIGINT.
-        own_group = {"start_new_session": True, "preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)}
-        return subprocess.Popen(command, shell=True, cwd=tmp_path, env=ENVIRONMENT, **own_group)
+        return subprocess.Popen(
+            command, shell=True, cwd=tmp_path, env=ENVIRONMENT, start_new_session=True, preexec_fn=restore_ctrl_c
+        )
 
     shutil.copy(ROOT / "puzzles/cave/frontier.txt", cave)
     with start() as job:
