@@ -4,6 +4,18 @@ import globals from "globals";
 export default [
   js.configs.recommended,
   { languageOptions: { globals: globals.browser } },
-  { files: ["site/*.js"], languageOptions: { globals: { VERSION: "readonly", FILES: "readonly", wasm_bindgen: "readonly" } } },
-  { files: ["test/*.js", "race.js"], languageOptions: { globals: globals.node } },
+  {
+    files: ["site/*.js"],
+    languageOptions: {
+      globals: {
+        VERSION: "readonly",
+        FILES: "readonly",
+        wasm_bindgen: "readonly",
+      },
+    },
+  },
+  {
+    files: ["test/*.js", "race.js"],
+    languageOptions: { globals: globals.node },
+  },
 ];

@@ -13,7 +13,9 @@ await page.evaluate(() => navigator.serviceWorker.ready.then(() => {}));
 /** Runs in the page. */
 async function solve(text) {
   const { read, solving } = await import("./api.js");
-  const { docs: [doc] } = await read("cave", new Blob([text]));
+  const {
+    docs: [doc],
+  } = await read("cave", new Blob([text]));
   return solving(doc)(new AbortController().signal, () => {});
 }
 
@@ -21,12 +23,17 @@ async function solve(text) {
 for (const round of ["first", "second"]) {
   let [inSite, inNative] = [0, 0];
   for (const file of process.argv.slice(2)) {
-    const native = JSON.parse(spawnSync(GRIDWIT, ["cave", "--json", "--threads", "1", file]).stdout);
+    const native = JSON.parse(
+      spawnSync(GRIDWIT, ["cave", "--json", "--threads", "1", file]).stdout,
+    );
     const ours = await page.evaluate(solve, await readFile(file, "utf8"));
-    if (ours.status !== native.status || ours.cost !== native.cost) throw new Error(`${file}: the answers differ`);
+    if (ours.status !== native.status || ours.cost !== native.cost)
+      throw new Error(`${file}: the answers differ`);
     [inSite, inNative] = [inSite + ours.seconds, inNative + native.seconds];
   }
-  console.log(`${round} round: ${(1000 * inSite).toFixed(0)} ms, ${(inSite / inNative).toFixed(2)} times the native time`);
+  console.log(
+    `${round} round: ${(1000 * inSite).toFixed(0)} ms, ${(inSite / inNative).toFixed(2)} times the native time`,
+  );
 }
 await browser.close();
 site.stop();

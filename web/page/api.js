@@ -69,15 +69,18 @@ import { isCovers } from "./jobs.js";
 export const LARGEST_FILE = 1 << 20;
 
 /** @param {object} value */
-const json = (value) => new Blob([JSON.stringify(value)], { type: "application/json" });
+const json = (value) =>
+  new Blob([JSON.stringify(value)], { type: "application/json" });
 
 /** @type {(...call_: Parameters<typeof call>) => Promise<any>} */
-const ask = async (...request) => JSON.parse(await (await call(...request)).text());
+const ask = async (...request) =>
+  JSON.parse(await (await call(...request)).text());
 
 /** @typedef {(signal: AbortSignal, listen: (progress: Progress) => void) => Promise<Reply>} Search */
 
 /** @param {string} route @param {object} body @returns {Search} */
-const search = (route, body) => (signal, listen) => ask(route, json(body), signal, listen);
+const search = (route, body) => (signal, listen) =>
+  ask(route, json(body), signal, listen);
 
 /** @param {Doc} doc */
 export const solving = (doc) => search("solve", doc);
@@ -92,7 +95,8 @@ export const lookingAhead = (doc, moves) => search("outlook", { doc, moves });
 export const examples = () => ask("gallery", undefined);
 
 /** @param {Doc} doc @param {Move[]} moves @param {Attempt} [attempt] @returns {Promise<State>} */
-export const play = (doc, moves, attempt) => ask("play", json({ doc, moves, attempt }));
+export const play = (doc, moves, attempt) =>
+  ask("play", json({ doc, moves, attempt }));
 
 /** @param {string} job the likeliest @param {Blob} file @returns {Promise<Opened>} */
 export const read = (job, file) => ask(`open/${job}`, file);
@@ -104,20 +108,28 @@ export const textOf = (doc) => ask("text", json(doc));
 export const make = (order, signal) => ask("make", json(order), signal);
 
 /** @param {string} format @param {Doc} doc @param {Partial<Reply>} reply @param {AbortSignal} signal */
-export const picture = (format, doc, reply, signal) => call(`picture/${format}`, json({ doc, reply }), signal);
+export const picture = (format, doc, reply, signal) =>
+  call(`picture/${format}`, json({ doc, reply }), signal);
 
 /** A route's plan begins with its start, which is no move. @param {Doc} doc @param {Reply} [reply] @returns {Move[]} */
 export function movesOf(doc, reply) {
   const plan = reply?.plan ?? [];
-  return typeof plan === "string" ? [...plan.toLowerCase()] : plan.slice(doc.job === "route" ? 1 : 0);
+  return typeof plan === "string"
+    ? [...plan.toLowerCase()]
+    : plan.slice(doc.job === "route" ? 1 : 0);
 }
 
 /** The dominoes of an example, or its steps. @param {Doc} doc @param {Reply} [reply] @returns {Cell[][]} */
 export function linksOf(doc, reply) {
   const parts = reply?.example ?? [];
-  const strands = /** @type {Place[][]} */ (doc.job === "dominoes" || isCovers(doc) ? parts : [parts]);
+  const strands = /** @type {Place[][]} */ (
+    doc.job === "dominoes" || isCovers(doc) ? parts : [parts]
+  );
   return strands.flatMap((places) => {
-    const cells = [...places, ...(doc.job === "cycles" ? places.slice(0, 1) : [])].map(cellOf);
+    const cells = [
+      ...places,
+      ...(doc.job === "cycles" ? places.slice(0, 1) : []),
+    ].map(cellOf);
     return cells.slice(1).map((cell, at) => [cells[at], cell]);
   });
 }

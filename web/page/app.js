@@ -16,7 +16,18 @@ import { listen } from "./input.js";
 import { JOBS, thingsOf } from "./jobs.js";
 import { Library, nameOf } from "./library.js";
 import { method } from "./method.js";
-import { button, control, element, fill, isStale, list, made, press, say, show } from "./page.js";
+import {
+  button,
+  control,
+  element,
+  fill,
+  isStale,
+  list,
+  made,
+  press,
+  say,
+  show,
+} from "./page.js";
 import { Player } from "./player.js";
 import { solution } from "./solution.js";
 import { Stepper } from "./stepper.js";
@@ -25,7 +36,9 @@ import { Zoom } from "./zoom.js";
 
 /** @type {Doc[]} */
 const gallery = await new Promise((resolve) => {
-  const task = new Task(examples, () => (task.value ? resolve(task.value) : say("loading", task.message, true)));
+  const task = new Task(examples, () =>
+    task.value ? resolve(task.value) : say("loading", task.message, true),
+  );
 });
 
 let isDue = false;
@@ -41,7 +54,12 @@ const modes = {
   Edit: new Editor(desk),
   Play: new Player(desk),
   Solution: new Stepper(desk, (session) => session.answer, solution, true),
-  "How it works": new Stepper(desk, (session) => session.explanation, method, false),
+  "How it works": new Stepper(
+    desk,
+    (session) => session.explanation,
+    method,
+    false,
+  ),
 };
 
 /** @param {string} id @param {View} view */
@@ -69,12 +87,19 @@ function showOptions(doc, car) {
   control("rush").checked = doc.rush;
   control("covers").checked = Boolean(doc.covers);
   const cars = isSlide && doc.rush ? blocksOf(gridOf(doc)) : [];
-  list("car", [cars, car], () => [new Option("", ""), ...cars.map((name) => new Option(name, name, false, name === car))]);
+  list("car", [cars, car], () => [
+    new Option("", ""),
+    ...cars.map((name) => new Option(name, name, false, name === car)),
+  ]);
 }
 
 function render() {
   const { doc, session, mode: name } = desk;
-  const [job, isSlide, goal] = [JOBS[doc.job], doc.job === "slide", gridOf(doc, "goal")];
+  const [job, isSlide, goal] = [
+    JOBS[doc.job],
+    doc.job === "slide",
+    gridOf(doc, "goal"),
+  ];
   /** @type {Mode} */
   const mode = modes[name];
   Object.values(modes).forEach((other) => other !== mode && other.leave());
@@ -84,35 +109,63 @@ function render() {
     "edit-tools": name === "Edit",
     "play-tools": name === "Play",
     "step-tools": mode instanceof Stepper,
-    states: name === "How it works" && session.explanation.value?.sweep !== undefined,
+    states:
+      name === "How it works" && session.explanation.value?.sweep !== undefined,
     "goal-figure": isSlide && !doc.rush,
     maker: doc.job === "cave",
   });
-  list("modes", job.modes, () => job.modes.map((one) => button(one, () => (desk.mode = one))));
+  list("modes", job.modes, () =>
+    job.modes.map((one) => button(one, () => (desk.mode = one))),
+  );
   list("rules", doc.job, () => job.rules.map((rule) => made("li", "", rule)));
   press("jobs", doc.job);
   press("modes", name);
   say("title", nameOf(doc));
-  say("about", isSlide && doc.rush ? `Drive ${car ? `car ${car}` : "the red car"} to the exit.` : job.about);
+  say(
+    "about",
+    isSlide && doc.rush
+      ? `Drive ${car ? `car ${car}` : "the red car"} to the exit.`
+      : job.about,
+  );
   say("keys", mode.keys);
   showOptions(doc, car);
   showAnswer(desk);
   library.show();
 
   const faulty = session.answer.value?.cell;
-  const fault = (/** @type {number} */ part) => (faulty?.[0] === part ? /** @type {Cell} */ (faulty.slice(1)) : undefined);
-  const common = { job: doc.job, gates: gatesOf(doc), named: doc.rush ? [car ?? ""] : goal.flat() };
-  drawOn("board", { ...common, grid: gridOf(doc), exit: exit ? [cellOf(exit[1]), exit[2]] : undefined, fault: fault(0), ...view });
-  if (isSlide) drawOn("goal", { ...common, grid: goal, fault: fault(1), cursor: name === "Edit" ? view.cursor : undefined });
+  const fault = (/** @type {number} */ part) =>
+    faulty?.[0] === part ? /** @type {Cell} */ (faulty.slice(1)) : undefined;
+  const common = {
+    job: doc.job,
+    gates: gatesOf(doc),
+    named: doc.rush ? [car ?? ""] : goal.flat(),
+  };
+  drawOn("board", {
+    ...common,
+    grid: gridOf(doc),
+    exit: exit ? [cellOf(exit[1]), exit[2]] : undefined,
+    fault: fault(0),
+    ...view,
+  });
+  if (isSlide)
+    drawOn("goal", {
+      ...common,
+      grid: goal,
+      fault: fault(1),
+      cursor: name === "Edit" ? view.cursor : undefined,
+    });
   zoom.show(gridOf(doc), view.cursor ?? view.way?.at(-1));
 }
 
-for (const job of /** @type {Job[]} */ (Object.keys(JOBS))) element("jobs").append(button(JOBS[job].label, () => desk.visit(job), job));
+for (const job of /** @type {Job[]} */ (Object.keys(JOBS)))
+  element("jobs").append(button(JOBS[job].label, () => desk.visit(job), job));
 for (const option of ["piece", "metric", "modulus", "car", "exit"]) {
-  element(option).onchange = () => desk.edit({ doc: { ...desk.doc, [option]: control(option).value } });
+  element(option).onchange = () =>
+    desk.edit({ doc: { ...desk.doc, [option]: control(option).value } });
 }
 for (const option of ["rush", "covers"]) {
-  element(option).onchange = () => desk.edit({ doc: { ...desk.doc, [option]: control(option).checked } });
+  element(option).onchange = () =>
+    desk.edit({ doc: { ...desk.doc, [option]: control(option).checked } });
 }
 element("stop").onclick = () => desk.session.stop();
 element("resume").onclick = () => desk.session.resume();

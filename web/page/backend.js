@@ -8,7 +8,10 @@ const [REFUSED, BUSY] = [422, 503];
 
 /** @param {unknown} cause @returns {never} */
 function lost(cause) {
-  throw new Unreachable("The server does not answer. Is gridwit play still running?", { cause });
+  throw new Unreachable(
+    "The server does not answer. Is gridwit play still running?",
+    { cause },
+  );
 }
 
 /**
@@ -19,13 +22,21 @@ function lost(cause) {
  * @returns {Promise<Blob>} the reply
  */
 export async function call(route, body, signal, listen) {
-  const response = await fetch(`api/${route}`, { method: body ? "POST" : "GET", body, signal }).catch(lost);
-  if (response.status === BUSY) throw new Unreachable("The server is busy with other puzzles.");
+  const response = await fetch(`api/${route}`, {
+    method: body ? "POST" : "GET",
+    body,
+    signal,
+  }).catch(lost);
+  if (response.status === BUSY)
+    throw new Unreachable("The server is busy with other puzzles.");
   if (response.status === REFUSED) throw new Error(await response.text());
-  if (!response.ok) throw new Error("The server cannot do that. If gridwit was updated, reload this page.");
+  if (!response.ok)
+    throw new Error(
+      "The server cannot do that. If gridwit was updated, reload this page.",
+    );
   if (!listen || !response.body) return response.blob().catch(lost);
   const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
-  for (let rest = ""; ; ) {
+  for (let rest = ""; ;) {
     const { value, done } = await reader.read().catch(lost);
     if (done) throw new Error("The solver stopped without an answer.");
     const lines = (rest + value).split("\n");

@@ -32,7 +32,10 @@ export class Desk {
     this.redraw = redraw;
     const tab = ifAllowed(() => JSON.parse(sessionStorage.getItem(TAB) ?? ""));
     this.#modes = { ...tab?.modes };
-    this.work = this.shelf.works.find(({ key }) => key === tab?.key) ?? this.shelf.lastUsed() ?? this.shelf.add(examples[0]);
+    this.work =
+      this.shelf.works.find(({ key }) => key === tab?.key) ??
+      this.shelf.lastUsed() ??
+      this.shelf.add(examples[0]);
     this.session = this.#newSession();
     this.#settle();
   }
@@ -44,7 +47,10 @@ export class Desk {
   /** Each job keeps its own. @returns {ModeName} */
   get mode() {
     const { modes } = JOBS[this.doc.job];
-    return modes.find((mode) => mode === (this.#modes[this.doc.job] ?? "Play")) ?? "Edit";
+    return (
+      modes.find((mode) => mode === (this.#modes[this.doc.job] ?? "Play")) ??
+      "Edit"
+    );
   }
 
   set mode(mode) {
@@ -68,8 +74,15 @@ export class Desk {
 
   /** @param {Job} job */
   visit(job) {
-    const [last, [example]] = [this.#visited[job], this.examples.filter((doc) => doc.job === job)];
-    this.open(this.shelf.works.find(({ key }) => key === last?.key) ?? this.shelf.lastUsed(job) ?? this.shelf.add(example));
+    const [last, [example]] = [
+      this.#visited[job],
+      this.examples.filter((doc) => doc.job === job),
+    ];
+    this.open(
+      this.shelf.works.find(({ key }) => key === last?.key) ??
+        this.shelf.lastUsed(job) ??
+        this.shelf.add(example),
+    );
   }
 
   /** @param {Work} work */
@@ -90,10 +103,21 @@ export class Desk {
     if (!amends) work.past.push(work.contents);
     work.future = [];
     const before = work.past[work.past.length - 1];
-    const isRedrawn = String([edited.doc.rows, edited.doc.goal, edited.doc.gates]) !== String([before.doc.rows, before.doc.goal, before.doc.gates]);
-    const isMisnamed = isRedrawn && this.examples.some(({ title }) => title === edited.doc.title);
-    const titled = isMisnamed ? { ...edited.doc, title: `${edited.doc.title} (edited)` } : edited.doc;
-    this.#replace({ ...before, ...edited, doc: titled, moves: rulesOf(titled) === rulesOf(before.doc) ? before.moves : [] });
+    const isRedrawn =
+      String([edited.doc.rows, edited.doc.goal, edited.doc.gates]) !==
+      String([before.doc.rows, before.doc.goal, before.doc.gates]);
+    const isMisnamed =
+      isRedrawn &&
+      this.examples.some(({ title }) => title === edited.doc.title);
+    const titled = isMisnamed
+      ? { ...edited.doc, title: `${edited.doc.title} (edited)` }
+      : edited.doc;
+    this.#replace({
+      ...before,
+      ...edited,
+      doc: titled,
+      moves: rulesOf(titled) === rulesOf(before.doc) ? before.moves : [],
+    });
     return true;
   }
 
@@ -115,9 +139,11 @@ export class Desk {
   #replace(contents) {
     const { work, doc } = this;
     const asCopy = work.isBorrowed || this.isExample(doc);
-    const isNewGame = JSON.stringify(contents.moves) !== JSON.stringify(work.contents.moves);
+    const isNewGame =
+      JSON.stringify(contents.moves) !== JSON.stringify(work.contents.moves);
     Object.assign(work, { contents, isBorrowed: false });
-    if (isNewGame || questionOf(contents.doc) !== questionOf(doc)) this.#renewSession();
+    if (isNewGame || questionOf(contents.doc) !== questionOf(doc))
+      this.#renewSession();
     this.#keep(asCopy);
   }
 
@@ -144,7 +170,12 @@ export class Desk {
   #settle() {
     this.#visited[this.doc.job] = this.work;
     this.failure = "";
-    ifAllowed(() => sessionStorage.setItem(TAB, JSON.stringify({ key: this.work.key, modes: this.#modes })));
+    ifAllowed(() =>
+      sessionStorage.setItem(
+        TAB,
+        JSON.stringify({ key: this.work.key, modes: this.#modes }),
+      ),
+    );
     this.redraw();
   }
 }

@@ -36,7 +36,8 @@ export class Editor extends Mode {
     element("redo-edit").onclick = () => this.redo();
     element("blank").onclick = () => desk.open(desk.shelf.add(blank(desk.doc)));
     element("rows").onchange = element("cols").onchange = () => this.#resize();
-    element("name").onchange = () => desk.edit({ doc: { ...desk.doc, title: control("name").value.trim() } });
+    element("name").onchange = () =>
+      desk.edit({ doc: { ...desk.doc, title: control("name").value.trim() } });
   }
 
   get keys() {
@@ -45,9 +46,14 @@ export class Editor extends Mode {
 
   #resize() {
     const { doc, spare } = this.desk.work.contents;
-    const [rows, cols] = Object.entries({ rows: doc.rows.length, cols: gridOf(doc)[0].length }).map(([id, before]) => {
+    const [rows, cols] = Object.entries({
+      rows: doc.rows.length,
+      cols: gridOf(doc)[0].length,
+    }).map(([id, before]) => {
       const typed = Math.round(control(id).valueAsNumber);
-      const side = Number.isNaN(typed) ? before : Math.min(LONGEST_SIDE, Math.max(1, typed));
+      const side = Number.isNaN(typed)
+        ? before
+        : Math.min(LONGEST_SIDE, Math.max(1, typed));
       control(id).value = String(side);
       return side;
     });
@@ -60,22 +66,47 @@ export class Editor extends Mode {
     const brushes = Object.entries(JOBS[doc.job].brushes);
     if (doc.job !== "slide") return brushes;
     const names = blocksOf(gridOf(doc));
-    const fresh = [...BLOCK_NAMES].find((name) => !names.includes(name)) ?? `P${names.length}`;
-    const more = [...names.map((name) => [name, ""]), [fresh, "New piece"], ...(doc.rush ? [] : [["?", "Any (goal)"]])];
+    const fresh =
+      [...BLOCK_NAMES].find((name) => !names.includes(name)) ??
+      `P${names.length}`;
+    const more = [
+      ...names.map((name) => [name, ""]),
+      [fresh, "New piece"],
+      ...(doc.rush ? [] : [["?", "Any (goal)"]]),
+    ];
     return [...brushes, .../** @type {[string, string][]} */ (more)];
   }
 
   /** @returns {Partial<View>} */
   view() {
     const { doc, work, session } = this.desk;
-    const [grid, brushes, reply] = [gridOf(doc), this.#brushes(), session.answer.value];
-    if (!brushes.some(([name]) => name === this.#brush)) this.#brush = doc.job === "cave" ? "4" : "#";
-    list("brushes", [doc.job, brushes], () => brushes.map(([name, label]) => {
-      const one = button(label || name, () => press("brushes", (this.#brush = name)), name);
-      one.setAttribute("aria-label", label || `Piece ${name}`);
-      if (label) one.prepend(thumbnail({ job: doc.job, ...(name === GATE ? { grid: [["."]], gates: [[0, 0]] } : { grid: [[name]] }) }));
-      return one;
-    }));
+    const [grid, brushes, reply] = [
+      gridOf(doc),
+      this.#brushes(),
+      session.answer.value,
+    ];
+    if (!brushes.some(([name]) => name === this.#brush))
+      this.#brush = doc.job === "cave" ? "4" : "#";
+    list("brushes", [doc.job, brushes], () =>
+      brushes.map(([name, label]) => {
+        const one = button(
+          label || name,
+          () => press("brushes", (this.#brush = name)),
+          name,
+        );
+        one.setAttribute("aria-label", label || `Piece ${name}`);
+        if (label)
+          one.prepend(
+            thumbnail({
+              job: doc.job,
+              ...(name === GATE
+                ? { grid: [["."]], gates: [[0, 0]] }
+                : { grid: [[name]] }),
+            }),
+          );
+        return one;
+      }),
+    );
     press("brushes", this.#brush);
     fill("rows", String(grid.length));
     fill("cols", String(grid[0].length));
@@ -83,14 +114,24 @@ export class Editor extends Mode {
     control("undo-edit").disabled = work.past.length === 0;
     control("redo-edit").disabled = work.future.length === 0;
     if (at(grid, this.#cursor) === undefined) this.#cursor = [0, 0];
-    const way = doc.job === "route" ? /** @type {Place[]} */ (reply?.plan ?? []).map(cellOf) : [];
-    return { cursor: this.#cursor, way, links: linksOf(doc, reply), ...marksOf(reply) };
+    const way =
+      doc.job === "route"
+        ? /** @type {Place[]} */ (reply?.plan ?? []).map(cellOf)
+        : [];
+    return {
+      cursor: this.#cursor,
+      way,
+      links: linksOf(doc, reply),
+      ...marksOf(reply),
+    };
   }
 
   /** The end, such as the explorer, that is there. @param {Spot} spot */
   #endAt({ cell, part }) {
     const { doc } = this.desk;
-    return lastingEnds(doc.job, this.#brush).find((end) => end === at(gridOf(doc, part), cell));
+    return lastingEnds(doc.job, this.#brush).find(
+      (end) => end === at(gridOf(doc, part), cell),
+    );
   }
 
   /** @param {Spot} spot */
@@ -101,7 +142,15 @@ export class Editor extends Mode {
   /** @param {Spot} spot */
   press(spot) {
     const { work, doc } = this.desk;
-    this.#stroke = { work, base: doc, last: doc, part: spot.part, cells: [], brush: this.#endAt(spot) ?? this.#brush, hasPainted: false };
+    this.#stroke = {
+      work,
+      base: doc,
+      last: doc,
+      part: spot.part,
+      cells: [],
+      brush: this.#endAt(spot) ?? this.#brush,
+      hasPainted: false,
+    };
     this.drag([spot.cell]);
   }
 
@@ -111,10 +160,15 @@ export class Editor extends Mode {
     // Anything else that changes the board, such as an undo, ends the stroke.
     if (stroke?.work !== desk.work || stroke.last !== desk.doc) return;
     stroke.cells.push(...cells);
-    const doc = { ...painted(stroke.base, stroke.part, stroke.cells, stroke.brush), title: desk.doc.title };
+    const doc = {
+      ...painted(stroke.base, stroke.part, stroke.cells, stroke.brush),
+      title: desk.doc.title,
+    };
     if (desk.edit({ doc }, stroke.hasPainted)) stroke.hasPainted = true;
     stroke.last = desk.doc;
-    this.#cursor = cells.findLast((cell) => at(gridOf(doc), cell) !== undefined) ?? this.#cursor;
+    this.#cursor =
+      cells.findLast((cell) => at(gridOf(doc), cell) !== undefined) ??
+      this.#cursor;
   }
 
   /** @param {string} step */

@@ -22,7 +22,17 @@ export class Errand {
     const report = () => {
       const { status, value, message } = task;
       const isBad = status === "waiting" || status === "failed";
-      say(this.id, value ? deliver(value) : isBad ? sentence(message) : status === "stopped" ? "Stopped." : doing, isBad);
+      say(
+        this.id,
+        value
+          ? deliver(value)
+          : isBad
+            ? sentence(message)
+            : status === "stopped"
+              ? "Stopped."
+              : doing,
+        isBad,
+      );
       show({ [`stop-${this.id}`]: task.isBusy });
     };
     const task = (this.#task = new Task(work, report));

@@ -7,7 +7,15 @@ import { LARGEST_FILE, make, picture, read, textOf } from "./api.js";
 import { fromFragment, gridOf, toFragment } from "./document.js";
 import { Errand } from "./errand.js";
 import { TYPED_IN } from "./input.js";
-import { button, control, counted, element, notify, say, sentence } from "./page.js";
+import {
+  button,
+  control,
+  counted,
+  element,
+  notify,
+  say,
+  sentence,
+} from "./page.js";
 import { describe } from "./task.js";
 
 const LINK = /^\s*\S*(#v\d+\.[\w-]*)\s*$/;
@@ -18,7 +26,9 @@ const DOWNLOAD_WAIT = 60_000;
 /** Puts puzzles on the shelf, and opens the first. @param {Desk} desk @param {Doc[]} docs */
 function receive(desk, docs) {
   // The shelf shows the newest first.
-  desk.open(docs.toReversed().map((doc) => desk.shelf.add(doc))[docs.length - 1]);
+  desk.open(
+    docs.toReversed().map((doc) => desk.shelf.add(doc))[docs.length - 1],
+  );
   element("stage").scrollIntoView({ block: "nearest" });
 }
 
@@ -26,13 +36,25 @@ function receive(desk, docs) {
 async function open(desk, file, name) {
   say("opened", "");
   try {
-    if (file.size > LARGEST_FILE) throw new Error("the playground takes up to 1 MiB");
+    if (file.size > LARGEST_FILE)
+      throw new Error("the playground takes up to 1 MiB");
     const link = LINK.exec(await file.text())?.[1];
-    const { docs, faults, notes } = link ? { docs: [fromFragment(link)], faults: [], notes: [] } : await read(desk.doc.job, file);
-    if (docs.length === 0) throw new Error([faults[0], ...notes].map(sentence).join(" "));
+    const { docs, faults, notes } = link
+      ? { docs: [fromFragment(link)], faults: [], notes: [] }
+      : await read(desk.doc.job, file);
+    if (docs.length === 0)
+      throw new Error([faults[0], ...notes].map(sentence).join(" "));
     receive(desk, docs);
-    const several = docs.length > 1 ? [`${docs.length} puzzles are on your shelf, and one is open`] : [];
-    const left = faults.length > 0 ? [`${counted(faults.length, "puzzles")} could not be read: ${faults[0]}`] : [];
+    const several =
+      docs.length > 1
+        ? [`${docs.length} puzzles are on your shelf, and one is open`]
+        : [];
+    const left =
+      faults.length > 0
+        ? [
+            `${counted(faults.length, "puzzles")} could not be read: ${faults[0]}`,
+          ]
+        : [];
     const report = [...several, ...left, ...notes].map(sentence).join(" ");
     say("opened", report, faults.length > 0);
     return true;
@@ -47,7 +69,9 @@ async function openText(desk, text = "") {
   const isOpen = await open(desk, new Blob([text]), "That text");
   if (isOpen || text.trim() === "" || text.length > LARGEST_FILE) return;
   control("text").value = text;
-  desk.fail(`${desk.failure} You can edit it in the text box, under “In and out”.`);
+  desk.fail(
+    `${desk.failure} You can edit it in the text box, under “In and out”.`,
+  );
 }
 
 /** Opens the link in the address, then takes it out, so that a reload keeps later edits. @param {Desk} desk */
@@ -75,8 +99,13 @@ async function copy(text, notice) {
 
 /** @param {Doc} doc @param {string} extension @param {Blob} file */
 function download(doc, extension, file) {
-  const href = URL.createObjectURL(new Blob([file], { type: "application/octet-stream" }));
-  Object.assign(document.createElement("a"), { href, download: `${doc.job}.${extension}` }).click();
+  const href = URL.createObjectURL(
+    new Blob([file], { type: "application/octet-stream" }),
+  );
+  Object.assign(document.createElement("a"), {
+    href,
+    download: `${doc.job}.${extension}`,
+  }).click();
   setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_WAIT);
 }
 
@@ -92,16 +121,32 @@ async function withText(doc, deliver) {
 /** @param {Desk} desk */
 function offerDownloads(desk) {
   const drawing = new Errand("drawing");
-  element("downloads").append(button("Text", () => withText(desk.doc, (text, doc) => download(doc, "txt", new Blob([text])))));
+  element("downloads").append(
+    button("Text", () =>
+      withText(desk.doc, (text, doc) => download(doc, "txt", new Blob([text]))),
+    ),
+  );
   for (const format of ["svg", "png", "gif"]) {
-    element("downloads").append(button(format.toUpperCase(), () => {
-      const { doc, session, mode } = desk;
-      const reply = (doc.job === "cave" && mode === "How it works" && session.explanation.value) || session.answer.value;
-      drawing.start("Drawing…", (signal) => picture(format, doc, reply ?? {}, signal), (file) => {
-        download(doc, format, file);
-        return reply ? "" : "The picture has no solution, as none was known yet.";
-      });
-    }));
+    element("downloads").append(
+      button(format.toUpperCase(), () => {
+        const { doc, session, mode } = desk;
+        const reply =
+          (doc.job === "cave" &&
+            mode === "How it works" &&
+            session.explanation.value) ||
+          session.answer.value;
+        drawing.start(
+          "Drawing…",
+          (signal) => picture(format, doc, reply ?? {}, signal),
+          (file) => {
+            download(doc, format, file);
+            return reply
+              ? ""
+              : "The picture has no solution, as none was known yet.";
+          },
+        );
+      }),
+    );
   }
 }
 
@@ -110,19 +155,33 @@ function offerMaker(desk) {
   const making = new Errand("making");
   element("make").onclick = () => {
     const [grid, { deeds }] = [gridOf(desk.doc), desk];
-    const pushes = control("impossible").checked ? null : Math.min(999, Math.max(0, Math.round(control("pushes").valueAsNumber) || 0));
-    const order = { rows: grid.length, cols: grid[0].length, pushes, seed: Math.floor(Math.random() * 1e6) };
-    making.start("Making a map…", (signal) => make(order, signal), (doc) => {
-      if (desk.deeds === deeds) {
-        receive(desk, [doc]);
-        return "";
-      }
-      // The user has gone on to something else.
-      desk.shelf.add(doc);
-      desk.redraw();
-      notify("The new map is on your shelf.");
-      return "The new map is on your shelf.";
-    });
+    const pushes = control("impossible").checked
+      ? null
+      : Math.min(
+          999,
+          Math.max(0, Math.round(control("pushes").valueAsNumber) || 0),
+        );
+    const order = {
+      rows: grid.length,
+      cols: grid[0].length,
+      pushes,
+      seed: Math.floor(Math.random() * 1e6),
+    };
+    making.start(
+      "Making a map…",
+      (signal) => make(order, signal),
+      (doc) => {
+        if (desk.deeds === deeds) {
+          receive(desk, [doc]);
+          return "";
+        }
+        // The user has gone on to something else.
+        desk.shelf.add(doc);
+        desk.redraw();
+        notify("The new map is on your shelf.");
+        return "The new map is on your shelf.";
+      },
+    );
   };
 }
 
@@ -130,11 +189,19 @@ function offerMaker(desk) {
 export function offerExchange(desk) {
   offerDownloads(desk);
   offerMaker(desk);
-  element("copy-text").onclick = () => withText(desk.doc, (text) => copy(text, "Copied as text."));
+  element("copy-text").onclick = () =>
+    withText(desk.doc, (text) => copy(text, "Copied as text."));
   element("copy-link").onclick = () => {
-    const isLocal = ["127.0.0.1", "localhost", "[::1]"].includes(location.hostname);
-    const advice = isLocal ? " Its address is this computer, so others must paste it into a playground." : "";
-    copy(location.origin + location.pathname + toFragment(desk.doc), `Link copied.${advice}`);
+    const isLocal = ["127.0.0.1", "localhost", "[::1]"].includes(
+      location.hostname,
+    );
+    const advice = isLocal
+      ? " Its address is this computer, so others must paste it into a playground."
+      : "";
+    copy(
+      location.origin + location.pathname + toFragment(desk.doc),
+      `Link copied.${advice}`,
+    );
   };
   element("open-text").onclick = () => openText(desk, control("text").value);
   element("open").onclick = () => element("file").click();
@@ -142,15 +209,20 @@ export function offerExchange(desk) {
   const openFiles = async (files) => {
     for (const file of files) await open(desk, file, `The file ${file.name}`);
   };
-  element("file").onchange = () => openFiles([...(control("file").files ?? [])]).then(() => (control("file").value = ""));
+  element("file").onchange = () =>
+    openFiles([...(control("file").files ?? [])]).then(
+      () => (control("file").value = ""),
+    );
   document.ondragover = (event) => event.preventDefault();
   document.ondrop = (event) => {
     event.preventDefault();
-    if (event.dataTransfer?.files.length) openFiles([...event.dataTransfer.files]);
+    if (event.dataTransfer?.files.length)
+      openFiles([...event.dataTransfer.files]);
     else openText(desk, event.dataTransfer?.getData("text"));
   };
   document.onpaste = (event) => {
-    if (!(event.target instanceof Element && event.target.matches(TYPED_IN))) openText(desk, event.clipboardData?.getData("text"));
+    if (!(event.target instanceof Element && event.target.matches(TYPED_IN)))
+      openText(desk, event.clipboardData?.getData("text"));
   };
   window.onhashchange = () => openLink(desk);
   openLink(desk);

@@ -35,7 +35,10 @@ export class Game {
     this.keep = keep;
     this.#outlooks.set("[]", answer);
     /** Sets the pieces up. */
-    this.opening = new Task(() => play(doc, moves), () => this.#opened());
+    this.opening = new Task(
+      () => play(doc, moves),
+      () => this.#opened(),
+    );
     // Keys that are pressed meanwhile wait for that.
     this.#queue = new Promise((resolve) => (this.#onOpened = resolve));
   }
@@ -53,7 +56,9 @@ export class Game {
   get outlook() {
     if (!this.state || this.state.won) return undefined;
     // No move leads out of an impossible position.
-    return this.answer.value?.status === "impossible" ? this.answer : this.#outlooks.get(JSON.stringify(anchorOf(this.state)));
+    return this.answer.value?.status === "impossible"
+      ? this.answer
+      : this.#outlooks.get(JSON.stringify(anchorOf(this.state)));
   }
 
   get canUndo() {
@@ -92,12 +97,15 @@ export class Game {
     this.owesHint = false;
     const key = JSON.stringify(anchorOf(state));
     for (const [other, task] of this.#outlooks) {
-      if (other === key || task === this.answer || task.status === "done") continue;
+      if (other === key || task === this.answer || task.status === "done")
+        continue;
       this.#outlooks.delete(other);
       task.stop();
     }
     if (state.won || this.outlook) return;
-    const search = known ? async () => known : lookingAhead(this.doc, anchorOf(state));
+    const search = known
+      ? async () => known
+      : lookingAhead(this.doc, anchorOf(state));
     this.#outlooks.set(key, new Task(search, () => this.heard()));
   }
 
@@ -112,13 +120,27 @@ export class Game {
   async attempt(attempt, followed) {
     const before = /** @type {State} */ (this.state);
     const after = await play(this.doc, before.moves, attempt);
-    this.refusal = after.refusal ? `That move is not allowed: ${after.refusal}.` : "";
+    this.refusal = after.refusal
+      ? `That move is not allowed: ${after.refusal}.`
+      : "";
     if (after.moves.length === before.moves.length) return false;
     this.#past.push(before.moves);
     this.#future = [];
     // What is left of a cheapest plan is a cheapest plan.
-    const left = followed?.cost === undefined ? undefined : followed.cost - (after.cost - before.cost);
-    this.#moveTo(after, left === undefined ? undefined : { status: "solved", cost: left, rest: followed?.rest?.slice(after.followed) });
+    const left =
+      followed?.cost === undefined
+        ? undefined
+        : followed.cost - (after.cost - before.cost);
+    this.#moveTo(
+      after,
+      left === undefined
+        ? undefined
+        : {
+            status: "solved",
+            cost: left,
+            rest: followed?.rest?.slice(after.followed),
+          },
+    );
     return true;
   }
 
@@ -129,7 +151,8 @@ export class Game {
       outlook?.resume();
       this.owesHint = Boolean(outlook?.isBusy);
       const rest = outlook?.value?.rest ?? movesOf(this.doc, outlook?.value);
-      if (outlook?.value && rest.length > 0) await this.attempt({ hint: rest }, { ...outlook.value, rest });
+      if (outlook?.value && rest.length > 0)
+        await this.attempt({ hint: rest }, { ...outlook.value, rest });
     });
   }
 
@@ -147,24 +170,34 @@ export class Game {
 
   /** After a reload the history is gone, and moves are taken back one by one. */
   undo() {
-    this.#jump((moves) => (this.canUndo ? (this.#past.at(-1) ?? moves.slice(0, -1)) : undefined), (left) => {
-      this.#past.pop();
-      this.#future.push(left);
-    });
+    this.#jump(
+      (moves) =>
+        this.canUndo ? (this.#past.at(-1) ?? moves.slice(0, -1)) : undefined,
+      (left) => {
+        this.#past.pop();
+        this.#future.push(left);
+      },
+    );
   }
 
   redo() {
-    this.#jump(() => this.#future.at(-1), (left) => {
-      this.#future.pop();
-      this.#past.push(left);
-    });
+    this.#jump(
+      () => this.#future.at(-1),
+      (left) => {
+        this.#future.pop();
+        this.#past.push(left);
+      },
+    );
   }
 
   /** It can be undone. */
   restart() {
-    this.#jump(() => [], (left) => {
-      this.#past.push(left);
-      this.#future = [];
-    });
+    this.#jump(
+      () => [],
+      (left) => {
+        this.#past.push(left);
+        this.#future = [];
+      },
+    );
   }
 }

@@ -8,17 +8,29 @@ import { line } from "./grid.js";
 import { element } from "./page.js";
 
 /** Where keys and pastes are the control's own. */
-export const TYPED_IN = "textarea, select, input:not([type=checkbox], [type=range])";
+export const TYPED_IN =
+  "textarea, select, input:not([type=checkbox], [type=range])";
 
 /** @param {string} id @param {Part} part @param {() => Mode} mode */
 function listenOn(id, part, mode) {
   const svg = element(id);
-  const spot = (/** @type {{clientX: number, clientY: number}} */ point) => ({ cell: cellAt(svg, point), part });
+  const spot = (/** @type {{clientX: number, clientY: number}} */ point) => ({
+    cell: cellAt(svg, point),
+    part,
+  });
   /** The pointer that is down. Without a cell it is a finger that may yet scroll. @type {{id: number, cell?: Cell} | undefined} */
   let down;
-  svg.addEventListener("touchstart", (event) => {
-    if (event.touches.length === 1 && (down ? down.cell : mode().grabs(spot(event.touches[0])))) event.preventDefault();
-  }, { passive: false });
+  svg.addEventListener(
+    "touchstart",
+    (event) => {
+      if (
+        event.touches.length === 1 &&
+        (down ? down.cell : mode().grabs(spot(event.touches[0])))
+      )
+        event.preventDefault();
+    },
+    { passive: false },
+  );
   svg.onpointerdown = (event) => {
     if (event.button !== 0 || event.ctrlKey || !event.isPrimary) return;
     // What is half typed elsewhere takes effect first.
@@ -48,9 +60,17 @@ function listenOn(id, part, mode) {
 function onKey(event, mode) {
   const target = /** @type {Element} */ (event.target);
   if (target.matches(TYPED_IN) || event.altKey) return;
-  const [key, isPlain] = [event.key.toLowerCase(), !event.ctrlKey && !event.metaKey];
-  if (/^arrow(up|down|left|right)$/.test(key) && isPlain) mode.arrow(key["arrow".length]);
-  else if ((key === " " || key === "enter") && !target.matches("button, a, [type=checkbox]")) mode.choose(target.id === "goal" ? "goal" : "rows");
+  const [key, isPlain] = [
+    event.key.toLowerCase(),
+    !event.ctrlKey && !event.metaKey,
+  ];
+  if (/^arrow(up|down|left|right)$/.test(key) && isPlain)
+    mode.arrow(key["arrow".length]);
+  else if (
+    (key === " " || key === "enter") &&
+    !target.matches("button, a, [type=checkbox]")
+  )
+    mode.choose(target.id === "goal" ? "goal" : "rows");
   else if (key === "y" || (key === "z" && event.shiftKey)) mode.redo();
   else if (key === "z") mode.undo();
   else if (key === "h" && isPlain) mode.hint();
@@ -65,8 +85,19 @@ export function listen(mode) {
   listenOn("goal", "goal", mode);
   document.onkeydown = (event) => onKey(event, mode());
   // After a click, Space is meant for the board. Who reached the control by keyboard keeps the focus there.
-  document.addEventListener("click", (event) => {
-    const isControl = /** @type {Element} */ (event.target).closest("button, [type=checkbox], label:has([type=checkbox])");
-    if (event.detail > 0 && isControl) setTimeout(() => document.activeElement?.matches(TYPED_IN) || element("board").focus({ preventScroll: true }));
-  }, { capture: true });
+  document.addEventListener(
+    "click",
+    (event) => {
+      const isControl = /** @type {Element} */ (event.target).closest(
+        "button, [type=checkbox], label:has([type=checkbox])",
+      );
+      if (event.detail > 0 && isControl)
+        setTimeout(
+          () =>
+            document.activeElement?.matches(TYPED_IN) ||
+            element("board").focus({ preventScroll: true }),
+        );
+    },
+    { capture: true },
+  );
 }

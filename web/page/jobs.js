@@ -19,7 +19,12 @@
 /** The brush for gates. No block can have this name. */
 export const GATE = "a gate";
 
-const BOARD = { empty: ".", wall: "#", ends: [], brushes: { ".": "Free", "#": "Forbidden" } };
+const BOARD = {
+  empty: ".",
+  wall: "#",
+  ends: [],
+  brushes: { ".": "Free", "#": "Forbidden" },
+};
 
 /** @type {Record<Job, JobWords>} */
 export const JOBS = {
@@ -69,7 +74,11 @@ export const JOBS = {
     label: "Dominoes",
     things: "tilings",
     about: "In how many ways do dominoes cover the free cells?",
-    rules: ["A domino covers two free cells that share a side.", "Each free cell is covered once.", "Mirror images count apart."],
+    rules: [
+      "A domino covers two free cells that share a side.",
+      "Each free cell is covered once.",
+      "Mirror images count apart.",
+    ],
     modes: ["Edit", "Solution", "How it works"],
   },
   cycles: {
@@ -102,13 +111,18 @@ export const JOBS = {
 };
 
 /** The ends that this brush cannot paint over. @param {Job} job @param {string} brush */
-export const lastingEnds = (job, brush) => (JOBS[job].areEndsOptional && brush === JOBS[job].empty ? [] : JOBS[job].ends);
+export const lastingEnds = (job, brush) =>
+  JOBS[job].areEndsOptional && brush === JOBS[job].empty ? [] : JOBS[job].ends;
 
 /** @param {Doc} doc */
 export const isCovers = (doc) => doc.job === "cycles" && Boolean(doc.covers);
 
 /** What is counted, if anything is. @param {Doc} doc */
-export const thingsOf = (doc) => (isCovers(doc) ? "covers" : (JOBS[doc.job].things ?? ""));
+export const thingsOf = (doc) =>
+  isCovers(doc) ? "covers" : (JOBS[doc.job].things ?? "");
 
 /** What a plan's cost is counted in. @param {Doc} doc */
-export const unitOf = (doc) => (doc.job === "cave" ? "pushes" : (doc.job === "slide" && doc.metric) || "moves");
+export const unitOf = (doc) =>
+  doc.job === "cave"
+    ? "pushes"
+    : (doc.job === "slide" && doc.metric) || "moves";

@@ -24,7 +24,8 @@ export class Library {
   /** @param {Desk} desk */
   constructor(desk) {
     this.desk = desk;
-    element("put-back").onclick = () => this.#removed.splice(-1).forEach((work) => desk.open(work));
+    element("put-back").onclick = () =>
+      this.#removed.splice(-1).forEach((work) => desk.open(work));
     window.onstorage = () => {
       desk.shelf.refresh(desk.work);
       desk.redraw();
@@ -40,12 +41,26 @@ export class Library {
   /** @param {Work} work */
   #item(work) {
     const [{ doc }, grid] = [work, gridOf(work.doc)];
-    const picture = this.#thumbnails.get(doc) ?? thumbnail({ job: doc.job, grid });
+    const picture =
+      this.#thumbnails.get(doc) ?? thumbnail({ job: doc.job, grid });
     this.#thumbnails.set(doc, picture);
     // Another tab may have changed it since.
-    const latest = () => this.desk.shelf.works.find(({ key }) => key === work.key) ?? work;
+    const latest = () =>
+      this.desk.shelf.works.find(({ key }) => key === work.key) ?? work;
     const opener = button("", () => this.#open(latest()), work.key);
-    opener.append(picture, made("span", "", nameOf(doc), made("small", "", `${JOBS[doc.job].label}, ${grid.length} × ${grid[0].length}`)));
+    opener.append(
+      picture,
+      made(
+        "span",
+        "",
+        nameOf(doc),
+        made(
+          "small",
+          "",
+          `${JOBS[doc.job].label}, ${grid.length} × ${grid[0].length}`,
+        ),
+      ),
+    );
     const remover = button("×", () => {
       this.#removed.push(latest());
       this.desk.remove(latest());
@@ -57,17 +72,33 @@ export class Library {
   show() {
     const { desk } = this;
     const examples = desk.examples.filter(({ job }) => job === desk.doc.job);
-    const [pack, others] = [examples.filter(isInPack), examples.filter((doc) => !isInPack(doc))];
+    const [pack, others] = [
+      examples.filter(isInPack),
+      examples.filter((doc) => !isInPack(doc)),
+    ];
     for (const [id, docs] of Object.entries({ gallery: others, pack })) {
-      const opener = (/** @type {Doc} */ doc) => button(doc.title.replace(PACK, ""), () => this.#open(desk.shelf.add(doc)), doc.title);
+      const opener = (/** @type {Doc} */ doc) =>
+        button(
+          doc.title.replace(PACK, ""),
+          () => this.#open(desk.shelf.add(doc)),
+          doc.title,
+        );
       list(id, desk.doc.job, () => docs.map(opener));
       press(id, docs.find((doc) => isSame(doc, desk.doc))?.title ?? "");
     }
     show({ pack: pack.length > 0, "pack-heading": pack.length > 0 });
     // Examples are stored only for their games.
     const works = desk.shelf.works.filter(({ doc }) => !desk.isExample(doc));
-    list("shelf", works.map(({ key, doc }) => [key, doc]), () => works.map((work) => this.#item(work)));
+    list(
+      "shelf",
+      works.map(({ key, doc }) => [key, doc]),
+      () => works.map((work) => this.#item(work)),
+    );
     press("shelf", desk.work.key);
-    show({ "shelf-empty": works.length === 0, "put-back": this.#removed.length > 0, unsaved: desk.shelf.hasUnsaved });
+    show({
+      "shelf-empty": works.length === 0,
+      "put-back": this.#removed.length > 0,
+      unsaved: desk.shelf.hasUnsaved,
+    });
   }
 }

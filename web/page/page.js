@@ -1,7 +1,8 @@
 // Small helpers for the page's elements. Text only ever goes in as text.
 
 /** @param {string} id */
-export const element = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+export const element = (id) =>
+  /** @type {HTMLElement} */ (document.getElementById(id));
 
 /** @param {string} id */
 export const control = (id) => /** @type {HTMLInputElement} */ (element(id));
@@ -14,7 +15,10 @@ export function say(id, text, isAlarm = false) {
 }
 
 /** @param {Record<string, boolean>} elements by id, whether each is shown */
-export const show = (elements) => Object.entries(elements).forEach(([id, isShown]) => (element(id).hidden = !isShown));
+export const show = (elements) =>
+  Object.entries(elements).forEach(
+    ([id, isShown]) => (element(id).hidden = !isShown),
+  );
 
 /** @type {WeakMap<Element, string>} */
 const shownData = new WeakMap();
@@ -48,12 +52,20 @@ export function made(tag, className, ...children) {
 
 /** @param {string} label @param {() => void} action @param {string} [value] what `press` knows it by */
 export function button(label, action, value = label) {
-  return Object.assign(document.createElement("button"), { textContent: label, onclick: action, value });
+  return Object.assign(document.createElement("button"), {
+    textContent: label,
+    onclick: action,
+    value,
+  });
 }
 
 /** Marks one button of a group as pressed. @param {string} id @param {string} value */
 export function press(id, value) {
-  element(id).querySelectorAll("button").forEach((one) => one.setAttribute("aria-pressed", String(one.value === value)));
+  element(id)
+    .querySelectorAll("button")
+    .forEach((one) =>
+      one.setAttribute("aria-pressed", String(one.value === value)),
+    );
 }
 
 let noticeTimer = 0;
@@ -66,7 +78,9 @@ export function notify(text) {
 }
 
 /** The core's words as a sentence. @param {string} text */
-export const sentence = (text) => text.replace(/^./, (first) => first.toUpperCase()).replace(/[^.?!]$/, "$&.");
+export const sentence = (text) =>
+  text.replace(/^./, (first) => first.toUpperCase()).replace(/[^.?!]$/, "$&.");
 
 /** @param {number | bigint} count @param {string} plural */
-export const counted = (count, plural) => `${count} ${Number(count) === 1 ? plural.replace(/(?<=sh)es$|s$/, "") : plural}`;
+export const counted = (count, plural) =>
+  `${count} ${Number(count) === 1 ? plural.replace(/(?<=sh)es$|s$/, "") : plural}`;

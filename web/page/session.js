@@ -16,9 +16,13 @@ export class Session {
   constructor(doc, moves, redraw, keep) {
     this.doc = doc;
     this.redraw = redraw;
-    this.answer = new Task(solving(doc), () => (this.game ? this.game.heard() : redraw()));
+    this.answer = new Task(solving(doc), () =>
+      this.game ? this.game.heard() : redraw(),
+    );
     /** @type {Game | undefined} */
-    this.game = JOBS[doc.job].modes.includes("Play") ? new Game(doc, moves, this.answer, redraw, keep) : undefined;
+    this.game = JOBS[doc.job].modes.includes("Play")
+      ? new Game(doc, moves, this.answer, redraw, keep)
+      : undefined;
   }
 
   /** It is begun when it is first looked at. */
@@ -28,7 +32,9 @@ export class Session {
 
   /** Those that can take long. */
   get searches() {
-    return [this.answer, this.#explanation, this.game?.outlook].filter((task) => task !== undefined);
+    return [this.answer, this.#explanation, this.game?.outlook].filter(
+      (task) => task !== undefined,
+    );
   }
 
   stop() {

@@ -33,13 +33,28 @@ export function ifAllowed(use) {
 }
 
 /** @param {Contents} contents */
-const encoded = ({ doc, moves, spare }) => ({ version: VERSION, link: toFragment(doc), moves, spare });
+const encoded = ({ doc, moves, spare }) => ({
+  version: VERSION,
+  link: toFragment(doc),
+  moves,
+  spare,
+});
 
 /** Nothing, for what is damaged or from a newer version. @param {string | null | undefined} record */
-const decoded = (record) => ifAllowed(() => {
-  const { version, link, moves, spare, time } = JSON.parse(record ?? "");
-  return version === VERSION ? { contents: { doc: fromFragment(link), moves: [...moves], spare: { ...spare } }, time: Number(time) } : undefined;
-});
+const decoded = (record) =>
+  ifAllowed(() => {
+    const { version, link, moves, spare, time } = JSON.parse(record ?? "");
+    return version === VERSION
+      ? {
+          contents: {
+            doc: fromFragment(link),
+            moves: [...moves],
+            spare: { ...spare },
+          },
+          time: Number(time),
+        }
+      : undefined;
+  });
 
 /** One puzzle, with the history of its edits in this tab. */
 export class Work {
@@ -74,8 +89,12 @@ export class Shelf {
   constructor() {
     this.refresh();
     // Release 0.1 kept each job's last puzzle as a link.
-    for (const key of [...Object.keys(JOBS), "last"].map((name) => `gridwit.${name}`)) {
-      const doc = ifAllowed(() => fromFragment(localStorage.getItem(key) ?? ""));
+    for (const key of [...Object.keys(JOBS), "last"].map(
+      (name) => `gridwit.${name}`,
+    )) {
+      const doc = ifAllowed(() =>
+        fromFragment(localStorage.getItem(key) ?? ""),
+      );
       if (doc && this.save(this.add(doc))) localStorage.removeItem(key);
     }
   }
@@ -91,7 +110,9 @@ export class Shelf {
 
   /** @param {Job} [job] @returns {Work | undefined} */
   lastUsed(job) {
-    return this.works.filter(({ doc }) => doc.job === (job ?? doc.job)).sort((a, b) => b.time - a.time)[0];
+    return this.works
+      .filter(({ doc }) => doc.job === (job ?? doc.job))
+      .sort((a, b) => b.time - a.time)[0];
   }
 
   /** @param {string} key */
@@ -101,12 +122,29 @@ export class Shelf {
 
   /** Takes in what other tabs have saved, except over the work that is open here. @param {Work} [open] */
   refresh(open) {
-    const stored = (ifAllowed(() => Object.keys(localStorage)) ?? []).filter((key) => key.startsWith(PREFIX));
-    for (const key of new Set([...stored, ...this.#unsaved.keys(), ...this.#works.keys()])) {
-      const [record, known] = [this.#read(key) ?? undefined, this.#works.get(key)];
+    const stored = (ifAllowed(() => Object.keys(localStorage)) ?? []).filter(
+      (key) => key.startsWith(PREFIX),
+    );
+    for (const key of new Set([
+      ...stored,
+      ...this.#unsaved.keys(),
+      ...this.#works.keys(),
+    ])) {
+      const [record, known] = [
+        this.#read(key) ?? undefined,
+        this.#works.get(key),
+      ];
       if (known && (known === open || known.record === record)) continue;
       const found = decoded(record);
-      if (found) this.#works.set(key, Object.assign(new Work(found.contents), { key, record, time: found.time }));
+      if (found)
+        this.#works.set(
+          key,
+          Object.assign(new Work(found.contents), {
+            key,
+            record,
+            time: found.time,
+          }),
+        );
       else this.#works.delete(key);
     }
   }
@@ -122,17 +160,26 @@ export class Shelf {
 
   /** @param {Work} work @param {boolean} [asCopy] @returns {boolean} whether the browser took it */
   save(work, asCopy = false) {
-    const text = (/** @type {string | null | undefined} */ record) => JSON.stringify(decoded(record)?.contents);
+    const text = (/** @type {string | null | undefined} */ record) =>
+      JSON.stringify(decoded(record)?.contents);
     const stored = this.#read(work.key);
-    const mustMove = asCopy || (Boolean(stored) && stored !== work.record && text(stored) !== text(work.record));
+    const mustMove =
+      asCopy ||
+      (Boolean(stored) &&
+        stored !== work.record &&
+        text(stored) !== text(work.record));
     if (mustMove) {
       this.#works.delete(work.key);
       work.key = newKey();
     }
     work.time = now();
-    const record = (work.record = JSON.stringify({ ...encoded(work.contents), time: work.time }));
+    const record = (work.record = JSON.stringify({
+      ...encoded(work.contents),
+      time: work.time,
+    }));
     this.#works.set(work.key, work);
-    const isSaved = ifAllowed(() => (localStorage.setItem(work.key, record), true)) ?? false;
+    const isSaved =
+      ifAllowed(() => (localStorage.setItem(work.key, record), true)) ?? false;
     if (isSaved) this.#unsaved.delete(work.key);
     else this.#unsaved.set(work.key, record);
     if (mustMove) this.refresh(work);

@@ -22,23 +22,48 @@ function replay({ doc, redraw }, moves, isProven) {
     if (step !== asked && !isWaiting) {
       [asked, isWaiting] = [step, true];
       play(doc, moves.slice(0, step))
-        .then((next) => ([state, fault] = [next, ""]), (error) => (fault = describe(error)))
+        .then(
+          (next) => ([state, fault] = [next, ""]),
+          (error) => (fault = describe(error)),
+        )
         .then(() => {
           isWaiting = false;
           redraw();
         });
     }
-    const caption = fault || `${counted(state?.cost ?? 0, unitOf(doc))} so far${isProven ? "" : ", by a plan that may not be the best"}.`;
-    return { grid: gridOf({ ...doc, rows: state?.rows ?? doc.rows }), way: state?.way.map(cellOf), caption };
+    const caption =
+      fault ||
+      `${counted(state?.cost ?? 0, unitOf(doc))} so far${isProven ? "" : ", by a plan that may not be the best"}.`;
+    return {
+      grid: gridOf({ ...doc, rows: state?.rows ?? doc.rows }),
+      way: state?.way.map(cellOf),
+      caption,
+    };
   };
   return { length: moves.length, frame };
 }
 
 /** @param {Session} session @param {Reply} reply @returns {Show} */
 export function solution(session, reply) {
-  if (reply.plan !== undefined) return replay(session, movesOf(session.doc, reply), reply.status === "solved");
+  if (reply.plan !== undefined)
+    return replay(
+      session,
+      movesOf(session.doc, reply),
+      reply.status === "solved",
+    );
   const links = linksOf(session.doc, reply);
   const hasNone = reply.status === "impossible" || reply.example === null;
-  const caption = reply.example ? "One of the ways." : hasNone ? "There is no solution to show." : "No solution was found in time.";
-  return { length: links.length, frame: (step) => ({ links: links.slice(0, step), ...marksOf(reply), caption }) };
+  const caption = reply.example
+    ? "One of the ways."
+    : hasNone
+      ? "There is no solution to show."
+      : "No solution was found in time.";
+  return {
+    length: links.length,
+    frame: (step) => ({
+      links: links.slice(0, step),
+      ...marksOf(reply),
+      caption,
+    }),
+  };
 }

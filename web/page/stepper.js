@@ -19,7 +19,9 @@ const [WHOLE_RUN, FASTEST, SLOWEST] = [8000, 30, 300];
 
 /** @param {Task<Reply>} task */
 const excuse = ({ status, message, value }) =>
-  ({ running: "Working it out…", stopped: "Stopped." })[/** @type {string} */ (status)] ?? sentence(value?.message ?? message);
+  ({ running: "Working it out…", stopped: "Stopped." })[
+    /** @type {string} */ (status)
+  ] ?? sentence(value?.message ?? message);
 
 export class Stepper extends Mode {
   /** @type {Reply | undefined} */
@@ -54,8 +56,14 @@ export class Stepper extends Mode {
   #begin(reply) {
     this.leave();
     this.#reply = reply;
-    this.#show = reply && reply.status !== "error" ? this.stage(this.desk.session, reply) : undefined;
-    this.#step = this.runsAtOnce && matchMedia("(prefers-reduced-motion)").matches ? this.#length : 0;
+    this.#show =
+      reply && reply.status !== "error"
+        ? this.stage(this.desk.session, reply)
+        : undefined;
+    this.#step =
+      this.runsAtOnce && matchMedia("(prefers-reduced-motion)").matches
+        ? this.#length
+        : 0;
     if (this.runsAtOnce && this.#step < this.#length) this.choose();
   }
 
@@ -68,7 +76,9 @@ export class Stepper extends Mode {
     element("run").onclick = () => this.choose();
     element("scrub").oninput = () => this.#jump(control("scrub").valueAsNumber);
     Object.assign(control("scrub"), { max: this.#length, value: this.#step });
-    const { caption = "", ...view } = this.#show?.frame(this.#step) ?? { caption: excuse(task) };
+    const { caption = "", ...view } = this.#show?.frame(this.#step) ?? {
+      caption: excuse(task),
+    };
     show({ steps: this.#length > 0 });
     say("step", `${this.#step} of ${this.#length}`);
     say("run", this.#timer ? "Pause" : "Run");
@@ -96,8 +106,14 @@ export class Stepper extends Mode {
   choose() {
     if (this.#timer) return this.#jump(this.#step);
     if (this.#step === this.#length) this.#step = 0;
-    const advance = () => (++this.#step >= this.#length ? this.#jump(this.#length) : this.desk.redraw());
-    this.#timer = setInterval(advance, Math.min(SLOWEST, Math.max(FASTEST, WHOLE_RUN / this.#length)));
+    const advance = () =>
+      ++this.#step >= this.#length
+        ? this.#jump(this.#length)
+        : this.desk.redraw();
+    this.#timer = setInterval(
+      advance,
+      Math.min(SLOWEST, Math.max(FASTEST, WHOLE_RUN / this.#length)),
+    );
     this.desk.redraw();
   }
 }

@@ -9,7 +9,8 @@ export class Unreachable extends Error {}
 const [SETTLE, RETRY] = [20, 1500];
 
 /** @param {unknown} error */
-export const describe = (error) => (error instanceof Error ? error.message : String(error));
+export const describe = (error) =>
+  error instanceof Error ? error.message : String(error);
 
 /** @template T */
 export class Task {
@@ -65,9 +66,15 @@ export class Task {
       if (this.status === "waiting") this.#schedule(RETRY);
       this.onChange();
     };
-    await this.work(signal, (progress) => tell({ status: "running", progress })).then(
+    await this.work(signal, (progress) =>
+      tell({ status: "running", progress }),
+    ).then(
       (value) => tell({ status: "done", value }),
-      (error) => tell({ status: error instanceof Unreachable ? "waiting" : "failed", message: describe(error) }),
+      (error) =>
+        tell({
+          status: error instanceof Unreachable ? "waiting" : "failed",
+          message: describe(error),
+        }),
     );
   }
 }

@@ -16,8 +16,12 @@ async function fetched(name) {
 
 /** All that a new worker needs, so that one can be started without the network. */
 async function load() {
-  const [glue, script, code] = await Promise.all(["core.js", "worker.js", "core_bg.wasm"].map(fetched));
-  const address = URL.createObjectURL(new Blob([glue, script], { type: "text/javascript" }));
+  const [glue, script, code] = await Promise.all(
+    ["core.js", "worker.js", "core_bg.wasm"].map(fetched),
+  );
+  const address = URL.createObjectURL(
+    new Blob([glue, script], { type: "text/javascript" }),
+  );
   return { address, module: await WebAssembly.compile(code) };
 }
 
@@ -54,7 +58,11 @@ export async function call(route, body, signal, listen) {
     };
     const stop = () => {
       release(false);
-      reject(new Error("The solver stopped without an answer. The browser may have run out of memory."));
+      reject(
+        new Error(
+          "The solver stopped without an answer. The browser may have run out of memory.",
+        ),
+      );
     };
     signal?.addEventListener("abort", stop);
     worker.onerror = stop;

@@ -9,19 +9,27 @@ import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 import { chromium, firefox } from "playwright-core";
 
-const built = (path) => fileURLToPath(new URL(`../../target/${path}`, import.meta.url));
+const built = (path) =>
+  fileURLToPath(new URL(`../../target/${path}`, import.meta.url));
 
 export const GRIDWIT = process.env.GRIDWIT ?? built("release/gridwit");
 export const SITE = process.env.SITE ?? built("site/www");
 export const IS_FIREFOX = Boolean(process.env.FIREFOX);
 
 export async function serve({ port = 0, puzzle = [] } = {}) {
-  const server = spawn(GRIDWIT, ["play", "--no-open", "--port", port, puzzle].flat(), { stdio: ["ignore", "pipe", "ignore"] });
+  const server = spawn(
+    GRIDWIT,
+    ["play", "--no-open", "--port", port, puzzle].flat(),
+    { stdio: ["ignore", "pipe", "ignore"] },
+  );
   const [address] = await once(createInterface(server.stdout), "line");
   const ended = once(server, "exit");
   /** The reply, without the lines of progress before it. */
   const call = async (route, body) => {
-    const response = await fetch(`${address}api/${route}`, { method: "POST", body });
+    const response = await fetch(`${address}api/${route}`, {
+      method: "POST",
+      body,
+    });
     return JSON.parse((await response.text()).trim().split("\n").at(-1));
   };
   return { address, call, stop: () => (server.kill(), ended) };
@@ -29,30 +37,53 @@ export async function serve({ port = 0, puzzle = [] } = {}) {
 
 /** Loads the site's WebAssembly into this process, as a function like a server's `call`. */
 export async function loadCore() {
-  const core = new Function("reportProgress", `${await readFile(join(SITE, "core.js"))}; return wasm_bindgen`)(() => {});
+  const core = new Function(
+    "reportProgress",
+    `${await readFile(join(SITE, "core.js"))}; return wasm_bindgen`,
+  )(() => {});
   core.initSync({ module: await readFile(join(SITE, "core_bg.wasm")) });
-  return (route, body) => JSON.parse(Buffer.from(core.call(route, Buffer.from(body))));
+  return (route, body) =>
+    JSON.parse(Buffer.from(core.call(route, Buffer.from(body))));
 }
 
 /** Serves the site under a sub-path, and knows nothing of WebAssembly. */
 export async function host() {
   const path = "/class/7b/";
-  const types = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml" };
+  const types = {
+    ".html": "text/html",
+    ".js": "text/javascript",
+    ".css": "text/css",
+    ".svg": "image/svg+xml",
+  };
   const server = createServer(async ({ url }, response) => {
     const name = url === path ? "index.html" : basename(url);
-    const body = url.startsWith(path) && (await readFile(join(SITE, name)).catch(() => undefined));
-    response.writeHead(body ? 200 : 404, { "Content-Type": types[extname(name)] ?? "application/octet-stream", "Cache-Control": "no-store" });
+    const body =
+      url.startsWith(path) &&
+      (await readFile(join(SITE, name)).catch(() => undefined));
+    response.writeHead(body ? 200 : 404, {
+      "Content-Type": types[extname(name)] ?? "application/octet-stream",
+      "Cache-Control": "no-store",
+    });
     response.end(body || "");
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
-  return { address: `http://127.0.0.1:${server.address().port}${path}`, stop: () => server.close().closeAllConnections() };
+  return {
+    address: `http://127.0.0.1:${server.address().port}${path}`,
+    stop: () => server.close().closeAllConnections(),
+  };
 }
 
 /** Later versions of Playwright than the pinned one send a command that Debian's Firefox lacks. */
 export function launch() {
-  if (IS_FIREFOX) return firefox.launch({ channel: "moz-firefox", executablePath: process.env.FIREFOX });
+  if (IS_FIREFOX)
+    return firefox.launch({
+      channel: "moz-firefox",
+      executablePath: process.env.FIREFOX,
+    });
   // The shell comes first, since it opens pages faster than the whole browser.
-  const find = "command -v chromium-headless-shell || command -v chromium || command -v google-chrome";
-  const executablePath = process.env.CHROMIUM ?? execSync(find).toString().trim();
+  const find =
+    "command -v chromium-headless-shell || command -v chromium || command -v google-chrome";
+  const executablePath =
+    process.env.CHROMIUM ?? execSync(find).toString().trim();
   return chromium.launch({ executablePath, args: ["--disable-quic"] });
 }

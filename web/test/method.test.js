@@ -3,71 +3,107 @@
 import assert from "node:assert/strict";
 import { everywhere } from "./user.js";
 
-everywhere("a route's layers spread, with their distances", async ({ page, open, click, see, keys, marked }) => {
-  await open({ job: "route", piece: "wazir", rows: ["S#T", "..."] });
-  await click("How it works");
-  await see("caption", /Layer 0/);
-  await keys("rrrr");
-  await see("caption", /Layer 4.*target is among them/);
-  assert.deepEqual(await page.locator("#board .label").allTextContents(), ["4", "1", "2", "3"]);
-  await keys("r");
-  await see("caption", /route of 4 moves/);
-  assert.equal(await marked(".way"), 1);
-});
+everywhere(
+  "a route's layers spread, with their distances",
+  async ({ page, open, click, see, keys, marked }) => {
+    await open({ job: "route", piece: "wazir", rows: ["S#T", "..."] });
+    await click("How it works");
+    await see("caption", /Layer 0/);
+    await keys("rrrr");
+    await see("caption", /Layer 4.*target is among them/);
+    assert.deepEqual(await page.locator("#board .label").allTextContents(), [
+      "4",
+      "1",
+      "2",
+      "3",
+    ]);
+    await keys("r");
+    await see("caption", /route of 4 moves/);
+    assert.equal(await marked(".way"), 1);
+  },
+);
 
-everywhere("the sweeps show each state with its count", async ({ page, open, click, see, marked }) => {
-  const states = () => page.locator("#states button").allTextContents();
-  await open({ job: "dominoes", rows: ["..", "..", ".."] });
-  await click("How it works");
-  await page.locator("#scrub").fill("4");
-  assert.deepEqual(await states(), ["002 ways", "111 way"]);
-  await page.locator("#scrub").fill("6");
-  await see("caption", /answer: 3 tilings/);
-  await open({ job: "cycles", rows: Array(4).fill("....") });
-  await click("How it works");
-  await page.locator("#scrub").fill("4");
-  assert.deepEqual((await states()).sort(), ["(..)1 way", "()()1 way"].sort());
-  await page.locator("#states button", { hasText: "()()" }).click();
-  assert.deepEqual([await marked(".cycle"), (await page.locator("#board .label").allTextContents()).join("")], [6, "()()"]);
-  await page.locator("#scrub").fill("16");
-  await see("caption", /answer: 6 loops/);
-  await open({ job: "cycles", rows: Array(2).fill(".".repeat(9)) });
-  await see("caption", /up to 12 rows and 8 columns/);
-});
+everywhere(
+  "the sweeps show each state with its count",
+  async ({ page, open, click, see, marked }) => {
+    const states = () => page.locator("#states button").allTextContents();
+    await open({ job: "dominoes", rows: ["..", "..", ".."] });
+    await click("How it works");
+    await page.locator("#scrub").fill("4");
+    assert.deepEqual(await states(), ["002 ways", "111 way"]);
+    await page.locator("#scrub").fill("6");
+    await see("caption", /answer: 3 tilings/);
+    await open({ job: "cycles", rows: Array(4).fill("....") });
+    await click("How it works");
+    await page.locator("#scrub").fill("4");
+    assert.deepEqual(
+      (await states()).sort(),
+      ["(..)1 way", "()()1 way"].sort(),
+    );
+    await page.locator("#states button", { hasText: "()()" }).click();
+    assert.deepEqual(
+      [
+        await marked(".cycle"),
+        (await page.locator("#board .label").allTextContents()).join(""),
+      ],
+      [6, "()()"],
+    );
+    await page.locator("#scrub").fill("16");
+    await see("caption", /answer: 6 loops/);
+    await open({ job: "cycles", rows: Array(2).fill(".".repeat(9)) });
+    await see("caption", /up to 12 rows and 8 columns/);
+  },
+);
 
-everywhere("paths and covers are counted, drawn and swept", async ({ page, open, click, drag, see, marked }) => {
-  await open({ job: "paths", rows: ["S...", "....", "....", "T..."] });
-  await see("answer", /^8$/);
-  assert.equal(await marked(".cycle"), 15);
-  await click("Free");
-  await drag([3, 0]);
-  await see("answer", /^52$/);
-  await click("How it works");
-  await page.locator("#scrub").fill("16");
-  await see("caption", /answer: 52 paths/);
-  await open({ job: "cycles", rows: Array(4).fill("....") });
-  await click("Edit");
-  await page.locator("#covers").check();
-  await see("answer", /^18$/);
-  await see("detail", /^Covers, exactly/);
-  assert.equal(await marked(".cycle"), 16);
-});
+everywhere(
+  "paths and covers are counted, drawn and swept",
+  async ({ page, open, click, drag, see, marked }) => {
+    await open({ job: "paths", rows: ["S...", "....", "....", "T..."] });
+    await see("answer", /^8$/);
+    assert.equal(await marked(".cycle"), 15);
+    await click("Free");
+    await drag([3, 0]);
+    await see("answer", /^52$/);
+    await click("How it works");
+    await page.locator("#scrub").fill("16");
+    await see("caption", /answer: 52 paths/);
+    await open({ job: "cycles", rows: Array(4).fill("....") });
+    await click("Edit");
+    await page.locator("#covers").check();
+    await see("answer", /^18$/);
+    await see("detail", /^Covers, exactly/);
+    assert.equal(await marked(".cycle"), 16);
+  },
+);
 
-everywhere("a cave's core and reach are shown", async ({ open, click, see, keys, marked }) => {
-  await open({ job: "cave", rows: ["41111", "24031"] });
-  await click("How it works");
-  await see("caption", /core is 1 rock\. Without the 1 faded rock, the treasure is still out of reach/);
-  await keys("r");
-  await see("caption", /treasure is not on it/);
-  assert.deepEqual([await marked(".faded"), await marked(".region")], [1, 2]);
-});
+everywhere(
+  "a cave's core and reach are shown",
+  async ({ open, click, see, keys, marked }) => {
+    await open({ job: "cave", rows: ["41111", "24031"] });
+    await click("How it works");
+    await see(
+      "caption",
+      /core is 1 rock\. Without the 1 faded rock, the treasure is still out of reach/,
+    );
+    await keys("r");
+    await see("caption", /treasure is not on it/);
+    assert.deepEqual([await marked(".faded"), await marked(".region")], [1, 2]);
+  },
+);
 
-everywhere("reasons are given and marked, and each job has its rules", async ({ open, see, marked }) => {
-  await open({ job: "dominoes", rows: [".#.", "...", "..."] });
-  await see("detail", /Tilings, exactly\. \w/);
-  assert.ok((await marked(".dot")) > 0);
-  await see("rules", /domino covers two/);
-  await open({ job: "slide", rows: ["1 2 3 4", "5 6 7 8", "9 10 11 12", "13 15 14 ."], goal: ["1 2 3 4", "5 6 7 8", "9 10 11 12", "13 14 15 ."] });
-  await see("detail", /Impossible, proven\. \w/);
-  await see("rules", /never turns/);
-});
+everywhere(
+  "reasons are given and marked, and each job has its rules",
+  async ({ open, see, marked }) => {
+    await open({ job: "dominoes", rows: [".#.", "...", "..."] });
+    await see("detail", /Tilings, exactly\. \w/);
+    assert.ok((await marked(".dot")) > 0);
+    await see("rules", /domino covers two/);
+    await open({
+      job: "slide",
+      rows: ["1 2 3 4", "5 6 7 8", "9 10 11 12", "13 15 14 ."],
+      goal: ["1 2 3 4", "5 6 7 8", "9 10 11 12", "13 14 15 ."],
+    });
+    await see("detail", /Impossible, proven\. \w/);
+    await see("rules", /never turns/);
+  },
+);

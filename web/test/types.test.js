@@ -10,14 +10,23 @@ import { fileURLToPath } from "node:url";
 import { serve } from "./harness.js";
 
 const web = fileURLToPath(new URL("..", import.meta.url));
-const [server, folder] = await Promise.all([serve(), mkdtemp(join(tmpdir(), "gridwit-"))]);
+const [server, folder] = await Promise.all([
+  serve(),
+  mkdtemp(join(tmpdir(), "gridwit-")),
+]);
 after(() => (server.stop(), rm(folder, { recursive: true })));
 
 /** The first line that the server sends about a document. */
 async function firstReply(doc, route = "solve") {
-  const request = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(doc) };
+  const request = {
+    method: "POST",
+    headers: { "Content-Type": "application/json" },
+    body: JSON.stringify(doc),
+  };
   let text = "";
-  for await (const part of (await fetch(`${server.address}api/${route}`, request)).body.pipeThrough(new TextDecoderStream())) {
+  for await (const part of (
+    await fetch(`${server.address}api/${route}`, request)
+  ).body.pipeThrough(new TextDecoderStream())) {
     if ((text += part).includes("\n")) break;
   }
   return JSON.parse(text.split("\n")[0]);
@@ -31,39 +40,88 @@ async function compile(type, module, values) {
     `export const all: Required<${type}> = ${JSON.stringify(Object.assign({}, ...values))};`,
   ];
   await writeFile(join(folder, "values.ts"), lines.join("\n"));
-  await writeFile(join(folder, "tsconfig.json"), JSON.stringify({ extends: join(web, "tsconfig.json"), files: ["values.ts"] }));
-  return spawnSync(join(web, "node_modules/.bin/tsc"), ["-p", folder], { encoding: "utf8" });
+  await writeFile(
+    join(folder, "tsconfig.json"),
+    JSON.stringify({
+      extends: join(web, "tsconfig.json"),
+      files: ["values.ts"],
+    }),
+  );
+  return spawnSync(join(web, "node_modules/.bin/tsc"), ["-p", folder], {
+    encoding: "utf8",
+  });
 }
 
 const gallery = await (await fetch(`${server.address}api/gallery`)).json();
 
 test("documents have the page's type", async () => {
-  const read = await fetch(`${server.address}api/read/slide`, { method: "POST", body: "marks = wall=#\n.AA\nxx.\nexit = left\ngates = 1,1" });
-  const { status, stdout } = await compile("Doc", "document.js", [...gallery, await read.json(), { ...gallery[0], covers: true }]);
+  const read = await fetch(`${server.address}api/read/slide`, {
+    method: "POST",
+    body: "marks = wall=#\n.AA\nxx.\nexit = left\ngates = 1,1",
+  });
+  const { status, stdout } = await compile("Doc", "document.js", [
+    ...gallery,
+    await read.json(),
+    { ...gallery[0], covers: true },
+  ]);
   assert.equal(status, 0, stdout);
-  assert.notEqual((await compile("Doc", "document.js", [...gallery, { ...gallery[0], unknown: 1 }])).status, 0);
+  assert.notEqual(
+    (
+      await compile("Doc", "document.js", [
+        ...gallery,
+        { ...gallery[0], unknown: 1 },
+      ])
+    ).status,
+    0,
+  );
 });
 
 test("replies have the page's type", async () => {
-  const full = (rows, cols) => ({ job: "cycles", rows: Array(rows).fill(".".repeat(cols)) });
+  const full = (rows, cols) => ({
+    job: "cycles",
+    rows: Array(rows).fill(".".repeat(cols)),
+  });
   const replies = [];
-  for (const doc of [...gallery, { rows: ["22"] }, full(40, 40), full(100, 16)]) replies.push(await firstReply(doc));
-  for (const doc of [{ rows: ["2413"] }, { job: "route", rows: ["S.T#."] }, full(2, 2)]) replies.push(await firstReply(doc, "explain"));
+  for (const doc of [...gallery, { rows: ["22"] }, full(40, 40), full(100, 16)])
+    replies.push(await firstReply(doc));
+  for (const doc of [
+    { rows: ["2413"] },
+    { job: "route", rows: ["S.T#."] },
+    full(2, 2),
+  ])
+    replies.push(await firstReply(doc, "explain"));
   // Only luck ends a search between its first plan and its proof.
   replies.push({ status: "unknown", upper_bound: 1 });
-  for (const [type, isRunning] of [["Reply", false], ["Progress", true]]) {
-    const { status, stdout } = await compile(type, "api.js", replies.filter((reply) => (reply.status === "running") === isRunning));
+  for (const [type, isRunning] of [
+    ["Reply", false],
+    ["Progress", true],
+  ]) {
+    const { status, stdout } = await compile(
+      type,
+      "api.js",
+      replies.filter((reply) => (reply.status === "running") === isRunning),
+    );
     assert.equal(status, 0, stdout);
   }
 });
 
 test("games and opened files have the page's types", async () => {
   const states = [];
-  for (const doc of gallery.filter(({ job }) => ["cave", "route", "slide"].includes(job))) {
+  for (const doc of gallery.filter(({ job }) =>
+    ["cave", "route", "slide"].includes(job),
+  )) {
     states.push(await firstReply({ doc, attempt: { go: [2, 2] } }, "play"));
   }
-  const opened = await (await fetch(`${server.address}api/open/cave`, { method: "POST", body: "23\n\n22" })).json();
-  for (const [type, values] of [["State", states], ["Opened", [opened]]]) {
+  const opened = await (
+    await fetch(`${server.address}api/open/cave`, {
+      method: "POST",
+      body: "23\n\n22",
+    })
+  ).json();
+  for (const [type, values] of [
+    ["State", states],
+    ["Opened", [opened]],
+  ]) {
     const { status, stdout } = await compile(type, "api.js", values);
     assert.equal(status, 0, stdout);
   }
