@@ -3,6 +3,7 @@ import globals from "globals";
 
 export default [
   js.configs.recommended,
+  { rules: { curly: "error" } },
   { languageOptions: { globals: globals.browser } },
   {
     files: ["site/*.js"],

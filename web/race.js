@@ -1,38 +1,58 @@
-// `node web/race.js MAP...` times the built site in a browser against one native thread of the command.
+// Times the built site in a browser against one native thread of the command.
+//
+// Usage: node web/race.js MAP...
 
 import { spawnSync } from "node:child_process";
 import { readFile } from "node:fs/promises";
 import { GRIDWIT, host, launch } from "./test/harness.js";
 
-const [site, browser] = [await host(), await launch()];
+/** Runs in the page. */
+async function solveInPage(text) {
+  const { readPuzzles, solveRequest } = await import("./api.js");
+  const opened = await readPuzzles("cave", new Blob([text]));
+  const request = solveRequest(opened.docs[0]);
+  return request(new AbortController().signal, () => {});
+}
+
+function solveNatively(file) {
+  const { stdout } = spawnSync(GRIDWIT, [
+    "cave",
+    "--json",
+    "--threads",
+    "1",
+    file,
+  ]);
+  return JSON.parse(stdout);
+}
+
+const site = await host();
+const browser = await launch();
 const page = await browser.newPage();
 await page.goto(site.address);
+// The page's own start-up work must be over before anything is timed.
 await page.locator("#outlook", { hasText: "to go" }).waitFor();
 await page.evaluate(() => navigator.serviceWorker.ready.then(() => {}));
 
-/** Runs in the page. */
-async function solve(text) {
-  const { read, solving } = await import("./api.js");
-  const {
-    docs: [doc],
-  } = await read("cave", new Blob([text]));
-  return solving(doc)(new AbortController().signal, () => {});
-}
-
-// In the first round the browser is still compiling.
+// In the first round the browser is still compiling the WebAssembly.
 for (const round of ["first", "second"]) {
-  let [inSite, inNative] = [0, 0];
+  let siteSeconds = 0;
+  let nativeSeconds = 0;
   for (const file of process.argv.slice(2)) {
-    const native = JSON.parse(
-      spawnSync(GRIDWIT, ["cave", "--json", "--threads", "1", file]).stdout,
+    const native = solveNatively(file);
+    const inSite = await page.evaluate(
+      solveInPage,
+      await readFile(file, "utf8"),
     );
-    const ours = await page.evaluate(solve, await readFile(file, "utf8"));
-    if (ours.status !== native.status || ours.cost !== native.cost)
+    if (inSite.status !== native.status || inSite.cost !== native.cost) {
       throw new Error(`${file}: the answers differ`);
-    [inSite, inNative] = [inSite + ours.seconds, inNative + native.seconds];
+    }
+    siteSeconds += inSite.seconds;
+    nativeSeconds += native.seconds;
   }
+  const milliseconds = (1000 * siteSeconds).toFixed(0);
+  const ratio = (siteSeconds / nativeSeconds).toFixed(2);
   console.log(
-    `${round} round: ${(1000 * inSite).toFixed(0)} ms, ${(inSite / inNative).toFixed(2)} times the native time`,
+    `${round} round: ${milliseconds} ms, ${ratio} times the native time`,
   );
 }
 await browser.close();

@@ -1,85 +1,153 @@
-// The answer, or how far the solver has come.
+// The Answer card. It shows the answer, or how far the solver has come.
 
-/** @import { Progress, Reply } from "./api.js" */
-/** @import { Desk } from "./desk.js" */
-/** @import { Doc } from "./document.js" */
-/** @import { Task } from "./task.js" */
+/** @import { Progress, Reply } from "./protocol.js" */
+/** @import { Puzzle } from "./puzzle.js" */
+/** @import { Store } from "./store.js" */
+/** @import { CancellableTask } from "./task.js" */
 
-import { thingsOf, unitOf } from "./jobs.js";
-import { element, say, sentence, show } from "./page.js";
+/**
+ * @typedef {object} AnswerText
+ * @property {string} headline a number or a sign, in large type
+ * @property {string} detail the sentences below it
+ */
 
-/** @param {Partial<Pick<Progress, "lower_bound" | "upper_bound" | "fraction">>} [known] */
-function bounds({ lower_bound: lower, upper_bound: upper, fraction } = {}) {
-  const parts = [
-    lower && `at least ${lower}`,
-    upper && `at most ${upper}`,
-    fraction && `${Math.floor(100 * fraction)}% done`,
-  ];
-  return parts
-    .filter(Boolean)
-    .map((text) => `, ${text}`)
-    .join("");
+import { element, setText, setVisible } from "./dom.js";
+import { costUnit, countedThings } from "./puzzle.js";
+import { asSentence } from "./wording.js";
+
+const ERROR_HEADLINE = "!";
+
+/** A headline with more characters is set in smaller type, to fit the card. */
+const MAX_LARGE_HEADLINE_LENGTH = 10;
+
+/** @param {Store} store */
+export function connectAnswerButtons(store) {
+  element("stop").onclick = () => store.session.stopSearches();
+  element("resume").onclick = () => store.session.restartSearches();
+  element("dismiss").onclick = () => store.setImportError("");
 }
 
-/** @param {Doc} doc @param {Reply} reply @returns {[string, string]} */
-function wording(doc, reply) {
-  const { status, cost, count, limit, message = "", why, remarks = [] } = reply;
-  if (status === "error") return ["!", sentence(message)];
-  const more = [why?.text ?? [], remarks]
-    .flat()
-    .map((text) => ` ${sentence(text)}`)
-    .join("");
-  if (status === "unknown")
-    return [
-      "?",
-      `Unknown${bounds(reply)}. The playground's ${limit} limit was reached.${more}`,
-    ];
-  if (status === "impossible") return ["X", `Impossible, proven.${more}`];
-  if (count === undefined)
-    return [String(cost), `The fewest ${unitOf(doc)}, proven.${more}`];
-  return [
-    count,
-    `${sentence(`${thingsOf(doc)}${doc.modulus.trim() ? ` modulo ${doc.modulus}` : ", exactly"}`)}${more}`,
-  ];
-}
+/** @param {Store} store */
+export function renderAnswer({ puzzle, session, importError }) {
+  const { headline, detail } = importError
+    ? { headline: ERROR_HEADLINE, detail: importError }
+    : describeSearch(puzzle, session.answer);
+  const isError = headline === ERROR_HEADLINE;
+  setText("answer", headline, { isError });
+  setText("detail", detail, { isError });
+  element("answer").classList.toggle(
+    "long",
+    headline.length > MAX_LARGE_HEADLINE_LENGTH,
+  );
 
-/** @param {Doc} doc @param {Task<Reply>} task @returns {[string, string]} */
-function standing(doc, { status, value, progress, message }) {
-  if (value) return wording(doc, value);
-  if (status === "running")
-    return [
-      "…",
-      progress
-        ? `Solving for ${progress.seconds.toFixed(1)} s${bounds(progress)}`
-        : "Solving",
-    ];
-  if (status === "stopped")
-    return ["?", `Unknown${bounds(progress)}. Stopped.`];
-  return [
-    "!",
-    `${sentence(message)}${status === "waiting" ? " This page keeps trying." : ""}`,
-  ];
-}
-
-/** @param {Desk} desk */
-export function showAnswer({ doc, session, failure }) {
-  const [answer, detail] = failure
-    ? ["!", failure]
-    : standing(doc, session.answer);
-  say("answer", answer, answer === "!");
-  say("detail", detail, answer === "!");
-  element("answer").classList.toggle("long", answer.length > 10);
   const { searches } = session;
-  const isBusy = searches.some((task) => task.isBusy);
-  show({
-    // Quick work would only make the button flicker.
-    stop:
-      !failure &&
-      searches.some(
-        (task) => task.isBusy && (task.progress || task.status === "waiting"),
-      ),
-    resume:
-      !failure && !isBusy && searches.some((task) => task.status !== "done"),
-    dismiss: Boolean(failure),
-  });
+  const isAnyBusy = searches.some((search) => search.isBusy);
+  const isAnyUnfinished = searches.some((search) => search.status !== "done");
+  setVisible("stop", !importError && searches.some(isWorthStopping));
+  setVisible("resume", !importError && !isAnyBusy && isAnyUnfinished);
+  setVisible("dismiss", Boolean(importError));
+}
+
+/**
+ * A search that ends before its first report would only make "Stop" flicker.
+ * @param {CancellableTask<Reply>} search
+ */
+function isWorthStopping(search) {
+  return (
+    search.status === "retrying" ||
+    (search.isBusy && search.progress !== undefined)
+  );
+}
+
+/**
+ * @param {Puzzle} puzzle
+ * @param {CancellableTask<Reply>} search
+ * @returns {AnswerText}
+ */
+function describeSearch(puzzle, { status, value, progress, error }) {
+  if (value) {
+    return describeReply(puzzle, value);
+  }
+  if (status === "running") {
+    const duration = progress ? ` for ${progress.seconds.toFixed(1)} s` : "";
+    return {
+      headline: "…",
+      detail: `Solving${duration}${describeBounds(progress)}`,
+    };
+  }
+  if (status === "stopped") {
+    return {
+      headline: "?",
+      detail: `Unknown${describeBounds(progress)}. Stopped.`,
+    };
+  }
+  const reassurance = status === "retrying" ? " This page keeps trying." : "";
+  return { headline: ERROR_HEADLINE, detail: asSentence(error) + reassurance };
+}
+
+/**
+ * @param {Puzzle} puzzle
+ * @param {Reply} reply
+ * @returns {AnswerText}
+ */
+function describeReply(puzzle, reply) {
+  if (reply.status === "error") {
+    return {
+      headline: ERROR_HEADLINE,
+      detail: asSentence(reply.message ?? ""),
+    };
+  }
+  const { headline, detail } = describeOutcome(puzzle, reply);
+  const reasons = reply.why ? [reply.why.text] : [];
+  const comments = [...reasons, ...(reply.remarks ?? [])].map(asSentence);
+  return { headline, detail: [detail, ...comments].join(" ") };
+}
+
+/**
+ * @param {Puzzle} puzzle
+ * @param {Reply} reply any but an error
+ * @returns {AnswerText}
+ */
+function describeOutcome(puzzle, reply) {
+  if (reply.status === "unknown") {
+    const cause = `The playground's ${reply.limit} limit was reached.`;
+    return {
+      headline: "?",
+      detail: `Unknown${describeBounds(reply)}. ${cause}`,
+    };
+  }
+  if (reply.status === "impossible") {
+    return { headline: "X", detail: "Impossible, proven." };
+  }
+  if (reply.count === undefined) {
+    return {
+      headline: String(reply.cost),
+      detail: `The fewest ${costUnit(puzzle)}, proven.`,
+    };
+  }
+  const precision = puzzle.modulus.trim()
+    ? ` modulo ${puzzle.modulus}`
+    : ", exactly";
+  return {
+    headline: reply.count,
+    detail: asSentence(countedThings(puzzle) + precision),
+  };
+}
+
+/**
+ * What an unfinished search knows, as clauses such as ", at least 3, at most 5".
+ * @param {Partial<Pick<Progress, "lower_bound" | "upper_bound" | "fraction">>} [known]
+ */
+function describeBounds(known = {}) {
+  let clauses = "";
+  if (known.lower_bound) {
+    clauses += `, at least ${known.lower_bound}`;
+  }
+  if (known.upper_bound) {
+    clauses += `, at most ${known.upper_bound}`;
+  }
+  if (known.fraction) {
+    clauses += `, ${Math.floor(100 * known.fraction)}% done`;
+  }
+  return clauses;
 }

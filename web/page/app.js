@@ -1,175 +1,243 @@
-// Ties the page together. All that it shows is drawn from the desk, by `render`.
+// The page's entry point. It creates the store and the modes, connects the
+// controls, and draws the whole page from the store after every change.
+//
+// Where to look:
+//
+//     state      store.js (begin there), session.js, game.js, task.js, shelf.js
+//     data       puzzle.js, grid.js, jobs.js, link.js, edits.js
+//     back end   api.js, protocol.js, replies.js, backend.js
+//     modes      mode.js, *-mode.js, *-frames.js, input.js
+//     panels     board.js, zoom.js, answer.js, options.js, puzzle-lists.js,
+//                importing.js, exporting.js, maker.js
 
-/** @import { View } from "./board.js" */
-/** @import { Cell, Doc, Job } from "./document.js" */
+/** @import { BoardView } from "./board.js" */
+/** @import { Cell } from "./grid.js" */
+/** @import { Job, ModeName } from "./jobs.js" */
 /** @import { Mode } from "./mode.js" */
+/** @import { GridName, Puzzle } from "./puzzle.js" */
 
-import { showAnswer } from "./answer.js";
-import { examples } from "./api.js";
-import { draw } from "./board.js";
-import { Desk } from "./desk.js";
-import { gatesOf, gridOf } from "./document.js";
-import { Editor } from "./editor.js";
-import { offerExchange } from "./exchange.js";
-import { blocksOf, cellOf } from "./grid.js";
-import { listen } from "./input.js";
-import { JOBS, thingsOf } from "./jobs.js";
-import { Library, nameOf } from "./library.js";
-import { method } from "./method.js";
+import { connectAnswerButtons, renderAnswer } from "./answer.js";
+import { fetchExamples } from "./api.js";
+import { drawBoard } from "./board.js";
 import {
-  button,
-  control,
+  createButton,
+  createElement,
   element,
-  fill,
-  isStale,
-  list,
-  made,
-  press,
-  say,
-  show,
-} from "./page.js";
-import { Player } from "./player.js";
-import { solution } from "./solution.js";
-import { Stepper } from "./stepper.js";
-import { Task } from "./task.js";
+  hasDataChanged,
+  setChildren,
+  setPressedButton,
+  setText,
+  setVisible,
+} from "./dom.js";
+import { EditMode } from "./edit-mode.js";
+import { connectExporting } from "./exporting.js";
+import { fromOneBased } from "./grid.js";
+import { connectImporting } from "./importing.js";
+import { connectInput } from "./input.js";
+import { JOBS } from "./jobs.js";
+import { connectMaker } from "./maker.js";
+import { methodFrames } from "./method-frames.js";
+import { connectOptions, renderOptions } from "./options.js";
+import { PlayMode } from "./play-mode.js";
+import { PuzzleLists } from "./puzzle-lists.js";
+import { displayTitle, gridOf, isRushHour, visibleGates } from "./puzzle.js";
+import { solutionFrames } from "./solution-frames.js";
+import { StepMode } from "./step-mode.js";
+import { Store } from "./store.js";
+import { CancellableTask } from "./task.js";
 import { Zoom } from "./zoom.js";
 
-/** @type {Doc[]} */
-const gallery = await new Promise((resolve) => {
-  const task = new Task(examples, () =>
-    task.value ? resolve(task.value) : say("loading", task.message, true),
-  );
-});
+let isRenderScheduled = false;
 
-let isDue = false;
+const store = new Store(await loadExamples(), redraw);
+const puzzleLists = new PuzzleLists(store);
+const zoom = new Zoom(redraw);
 
-function redraw() {
-  if (!isDue) queueMicrotask(() => ((isDue = false), render()));
-  isDue = true;
-}
-
-const desk = new Desk(gallery, redraw);
-const [library, zoom] = [new Library(desk), new Zoom(redraw)];
+/** @type {Record<ModeName, Mode>} */
 const modes = {
-  Edit: new Editor(desk),
-  Play: new Player(desk),
-  Solution: new Stepper(desk, (session) => session.answer, solution, true),
-  "How it works": new Stepper(
-    desk,
-    (session) => session.explanation,
-    method,
-    false,
-  ),
+  Edit: new EditMode(store),
+  Play: new PlayMode(store),
+  Solution: new StepMode(store, {
+    searchOf: (session) => session.answer,
+    framesOf: solutionFrames,
+    autoplay: true,
+  }),
+  "How it works": new StepMode(store, {
+    searchOf: (session) => session.explanation(),
+    framesOf: methodFrames,
+    autoplay: false,
+  }),
 };
 
-/** @param {string} id @param {View} view */
-function drawOn(id, view) {
-  if (isStale(element(id), view)) draw(element(id), view);
+createJobButtons();
+connectOptions(store);
+connectAnswerButtons(store);
+connectInput(() => modes[store.mode]);
+connectExporting(store);
+connectMaker(store);
+connectImporting(store);
+setVisible("loading", false);
+setVisible("page", true);
+
+/**
+ * Waits for the examples. While the back end fails, the loading line says why.
+ * @returns {Promise<Puzzle[]>}
+ */
+function loadExamples() {
+  return new Promise((resolve) => {
+    const task = new CancellableTask(fetchExamples, () => {
+      if (task.value) {
+        resolve(task.value);
+      } else {
+        setText("loading", task.error, { isError: true });
+      }
+    });
+  });
 }
 
-/** @param {Doc} doc @param {string | undefined} car */
-function showOptions(doc, car) {
-  const isSlide = doc.job === "slide";
-  show({
-    "piece-option": doc.job === "route",
-    "metric-option": isSlide,
-    "rush-option": isSlide,
-    "car-option": isSlide && doc.rush,
-    "exit-option": isSlide && doc.rush,
-    "modulus-option": thingsOf(doc) !== "",
-    "covers-option": doc.job === "cycles",
-    options: doc.job !== "cave",
+function createJobButtons() {
+  for (const job of /** @type {Job[]} */ (Object.keys(JOBS))) {
+    const button = createButton(JOBS[job].label, () => store.openJob(job), job);
+    element("jobs").append(button);
+  }
+}
+
+/**
+ * Draws the page as soon as the running code has finished. So several changes are
+ * drawn together, and a change is never drawn half made.
+ */
+function redraw() {
+  if (isRenderScheduled) {
+    return;
+  }
+  isRenderScheduled = true;
+  queueMicrotask(() => {
+    isRenderScheduled = false;
+    render();
   });
-  fill("piece", doc.piece);
-  fill("metric", doc.metric === "moves" ? "" : doc.metric);
-  fill("exit", doc.exit === "right" ? "" : (doc.exit ?? ""));
-  fill("modulus", doc.modulus);
-  control("rush").checked = doc.rush;
-  control("covers").checked = Boolean(doc.covers);
-  const cars = isSlide && doc.rush ? blocksOf(gridOf(doc)) : [];
-  list("car", [cars, car], () => [
-    new Option("", ""),
-    ...cars.map((name) => new Option(name, name, false, name === car)),
-  ]);
 }
 
 function render() {
-  const { doc, session, mode: name } = desk;
-  const [job, isSlide, goal] = [
-    JOBS[doc.job],
-    doc.job === "slide",
-    gridOf(doc, "goal"),
-  ];
-  /** @type {Mode} */
-  const mode = modes[name];
-  Object.values(modes).forEach((other) => other !== mode && other.leave());
-  const [view, exit] = [mode.view(), session.game?.state?.exit];
-  const car = exit?.[0] ?? doc.car;
-  show({
-    "edit-tools": name === "Edit",
-    "play-tools": name === "Play",
-    "step-tools": mode instanceof Stepper,
-    states:
-      name === "How it works" && session.explanation.value?.sweep !== undefined,
-    "goal-figure": isSlide && !doc.rush,
-    maker: doc.job === "cave",
-  });
-  list("modes", job.modes, () =>
-    job.modes.map((one) => button(one, () => (desk.mode = one))),
-  );
-  list("rules", doc.job, () => job.rules.map((rule) => made("li", "", rule)));
-  press("jobs", doc.job);
-  press("modes", name);
-  say("title", nameOf(doc));
-  say(
-    "about",
-    isSlide && doc.rush
-      ? `Drive ${car ? `car ${car}` : "the red car"} to the exit.`
-      : job.about,
-  );
-  say("keys", mode.keys);
-  showOptions(doc, car);
-  showAnswer(desk);
-  library.show();
+  const modeView = renderMode();
+  renderHeadings();
+  renderOptions(store.puzzle, redCar());
+  renderAnswer(store);
+  puzzleLists.render();
+  renderBoards(modeView);
+  zoom.render(gridOf(store.puzzle), modeView.cursor ?? modeView.trail?.at(-1));
+}
 
-  const faulty = session.answer.value?.cell;
-  const fault = (/** @type {number} */ part) =>
-    faulty?.[0] === part ? /** @type {Cell} */ (faulty.slice(1)) : undefined;
-  const common = {
-    job: doc.job,
-    gates: gatesOf(doc),
-    named: doc.rush ? [car ?? ""] : goal.flat(),
+/** Shows the active mode's controls, and returns what it adds to the board. */
+function renderMode() {
+  const activeMode = modes[store.mode];
+  for (const mode of Object.values(modes)) {
+    if (mode !== activeMode) {
+      mode.deactivate();
+    }
+  }
+  const modeView = activeMode.render();
+
+  const showsSweep =
+    store.mode === "How it works" &&
+    store.session.explanation().value?.sweep !== undefined;
+  setVisible("edit-tools", store.mode === "Edit");
+  setVisible("play-tools", store.mode === "Play");
+  setVisible("step-tools", activeMode instanceof StepMode);
+  setVisible("states", showsSweep);
+  setText("keys", activeMode.instructions);
+
+  const names = JOBS[store.puzzle.job].modes;
+  setChildren("modes", names, () =>
+    names.map((name) => createButton(name, () => store.chooseMode(name))),
+  );
+  setPressedButton("modes", store.mode);
+  return modeView;
+}
+
+/** Shows the job, the title and the rules. */
+function renderHeadings() {
+  const { puzzle } = store;
+  const { rules, summary } = JOBS[puzzle.job];
+  setPressedButton("jobs", puzzle.job);
+  setText("title", displayTitle(puzzle));
+  if (isRushHour(puzzle)) {
+    const car = redCar() ? `car ${redCar()}` : "the red car";
+    setText("about", `Drive ${car} to the exit.`);
+  } else {
+    setText("about", summary);
+  }
+  setChildren("rules", puzzle.job, () =>
+    rules.map((rule) => createElement("li", rule)),
+  );
+  setVisible("maker", puzzle.job === "cave");
+}
+
+/** @param {Partial<BoardView>} modeView what the active mode adds to the board */
+function renderBoards(modeView) {
+  const { puzzle } = store;
+  const goal = gridOf(puzzle, "goal");
+  const onBothBoards = {
+    job: puzzle.job,
+    gates: visibleGates(puzzle),
+    goalBlocks: puzzle.rush ? [redCar() ?? ""] : goal.flat(),
   };
-  drawOn("board", {
-    ...common,
-    grid: gridOf(doc),
-    exit: exit ? [cellOf(exit[1]), exit[2]] : undefined,
-    fault: fault(0),
-    ...view,
+  drawIfChanged("board", {
+    ...onBothBoards,
+    grid: gridOf(puzzle),
+    exit: rushHourExit(),
+    errorCell: errorCellIn("rows"),
+    ...modeView,
   });
-  if (isSlide)
-    drawOn("goal", {
-      ...common,
+
+  setVisible("goal-figure", puzzle.job === "slide" && !puzzle.rush);
+  if (puzzle.job === "slide") {
+    drawIfChanged("goal", {
+      ...onBothBoards,
       grid: goal,
-      fault: fault(1),
-      cursor: name === "Edit" ? view.cursor : undefined,
+      errorCell: errorCellIn("goal"),
+      cursor: store.mode === "Edit" ? modeView.cursor : undefined,
     });
-  zoom.show(gridOf(doc), view.cursor ?? view.way?.at(-1));
+  }
 }
 
-for (const job of /** @type {Job[]} */ (Object.keys(JOBS)))
-  element("jobs").append(button(JOBS[job].label, () => desk.visit(job), job));
-for (const option of ["piece", "metric", "modulus", "car", "exit"]) {
-  element(option).onchange = () =>
-    desk.edit({ doc: { ...desk.doc, [option]: control(option).value } });
+/**
+ * @param {string} id
+ * @param {BoardView} view
+ */
+function drawIfChanged(id, view) {
+  if (hasDataChanged(id, view)) {
+    drawBoard(element(id), view);
+  }
 }
-for (const option of ["rush", "covers"]) {
-  element(option).onchange = () =>
-    desk.edit({ doc: { ...desk.doc, [option]: control(option).checked } });
+
+/**
+ * Rush Hour's red car and its exit, as the back end understands the puzzle. A
+ * puzzle need not state either.
+ */
+function rushHourExit() {
+  const exit = store.session.game?.state?.exit;
+  if (!exit) {
+    return undefined;
+  }
+  const [car, cell, direction] = exit;
+  return { car, cell: fromOneBased(cell), direction };
 }
-element("stop").onclick = () => desk.session.stop();
-element("resume").onclick = () => desk.session.resume();
-element("dismiss").onclick = () => desk.fail("");
-listen(() => modes[desk.mode]);
-offerExchange(desk);
-show({ loading: false, page: true });
+
+function redCar() {
+  return rushHourExit()?.car ?? store.puzzle.car;
+}
+
+/**
+ * The cell at which the back end found the puzzle faulty, if it is in this grid.
+ * @param {GridName} gridName
+ * @returns {Cell | undefined}
+ */
+function errorCellIn(gridName) {
+  const location = store.session.answer.value?.cell;
+  if (!location) {
+    return undefined;
+  }
+  const [gridIndex, row, col] = location;
+  const faultyGrid = gridIndex === 0 ? "rows" : "goal";
+  return faultyGrid === gridName ? [row, col] : undefined;
+}

@@ -1,50 +1,77 @@
-// Carries calls to `gridwit play`. The static site has a file of its own in this one's place.
+// Carries the page's requests to `gridwit play` over HTTP. The static site has
+// site/backend.js in this file's place.
 
-/** @import { Progress } from "./api.js" */
+/** @import { Progress } from "./protocol.js" */
 
-import { Unreachable } from "./task.js";
+import { TemporaryFailure } from "./task.js";
 
-const [REFUSED, BUSY] = [422, 503];
+/** The server refuses the request, and the body says why in words for the user. */
+const HTTP_UNPROCESSABLE = 422;
 
-/** @param {unknown} cause @returns {never} */
-function lost(cause) {
-  throw new Unreachable(
-    "The server does not answer. Is gridwit play still running?",
-    { cause },
-  );
-}
+/** The server is running as many searches as it allows. */
+const HTTP_UNAVAILABLE = 503;
 
 /**
- * @param {string} route
+ * Sends a request, and returns the body of the reply.
+ * @param {string} route such as "solve" or "picture/svg"
  * @param {Blob | undefined} body
- * @param {AbortSignal} [signal]
- * @param {(progress: Progress) => void} [listen] only for the routes that have progress
- * @returns {Promise<Blob>} the reply
+ * @param {AbortSignal} [signal] cancels the request, and the work behind it
+ * @param {(progress: Progress) => void} [onProgress] must be given for the routes
+ *   that search, and for no others
+ * @returns {Promise<Blob>}
  */
-export async function call(route, body, signal, listen) {
-  const response = await fetch(`api/${route}`, {
-    method: body ? "POST" : "GET",
-    body,
-    signal,
-  }).catch(lost);
-  if (response.status === BUSY)
-    throw new Unreachable("The server is busy with other puzzles.");
-  if (response.status === REFUSED) throw new Error(await response.text());
-  if (!response.ok)
+export async function callBackEnd(route, body, signal, onProgress) {
+  const request = { method: body ? "POST" : "GET", body, signal };
+  const response = await fetch(`api/${route}`, request).catch(throwServerLost);
+  if (response.status === HTTP_UNAVAILABLE) {
+    throw new TemporaryFailure("The server is busy with other puzzles.");
+  }
+  if (response.status === HTTP_UNPROCESSABLE) {
+    throw new Error(await response.text());
+  }
+  if (!response.ok) {
     throw new Error(
       "The server cannot do that. If gridwit was updated, reload this page.",
     );
-  if (!listen || !response.body) return response.blob().catch(lost);
-  const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
-  for (let rest = ""; ;) {
-    const { value, done } = await reader.read().catch(lost);
-    if (done) throw new Error("The solver stopped without an answer.");
-    const lines = (rest + value).split("\n");
-    rest = lines.pop() ?? "";
+  }
+  if (onProgress && response.body) {
+    return readSearchReply(response.body, onProgress);
+  }
+  return response.blob().catch(throwServerLost);
+}
+
+/**
+ * A search sends one JSON object a line: reports of progress, and then its reply.
+ * @param {NonNullable<Response["body"]>} stream
+ * @param {(progress: Progress) => void} onProgress
+ */
+async function readSearchReply(stream, onProgress) {
+  const reader = stream.pipeThrough(new TextDecoderStream()).getReader();
+  let unfinishedLine = "";
+  while (true) {
+    const chunk = await reader.read().catch(throwServerLost);
+    if (chunk.done) {
+      throw new Error("The solver stopped without an answer.");
+    }
+    const lines = (unfinishedLine + chunk.value).split("\n");
+    unfinishedLine = lines.pop() ?? "";
     for (const line of lines) {
-      const heard = JSON.parse(line);
-      if (heard.status !== "running") return new Blob([line]);
-      listen(heard);
+      const message = JSON.parse(line);
+      if (message.status !== "running") {
+        return new Blob([line]);
+      }
+      onProgress(message);
     }
   }
+}
+
+/**
+ * @param {unknown} cause
+ * @returns {never}
+ */
+function throwServerLost(cause) {
+  throw new TemporaryFailure(
+    "The server does not answer. Is gridwit play still running?",
+    { cause },
+  );
 }

@@ -1,231 +1,338 @@
-// Draws a grid into an SVG element, in the look of the command's pictures.
+// Draws a board into an SVG element, in the look of the command's pictures.
+//
+// One unit of the SVG is one cell, with x to the right and y down. All things of
+// one kind, such as all walls, are a single <path>, which keeps a board of 10,000
+// cells quick to draw. board.css has the colours and widths, by class name.
 
-/** @import { Reply } from "./api.js" */
-/** @import { Cell, Grid, Job } from "./document.js" */
-/** @typedef {{cell: Cell, text: string}} Label */
+/** @import { Cell, Direction, Grid } from "./grid.js" */
+/** @import { Job } from "./jobs.js" */
+
 /**
- * @typedef {object} View
- * @property {Job} job
- * @property {Grid} grid
- * @property {string[]} [named] the pieces that the goal asks for
- * @property {string} [held] the piece that the keys move
- * @property {Cell[]} [way]
- * @property {Cell[][]} [links] dominoes, or the steps of a cycle or a path
- * @property {Cell[]} [options] where the piece may go
- * @property {Cell[]} [region] shaded
- * @property {Cell[]} [gates]
- * @property {Cell[]} [newest] shaded more strongly
- * @property {Cell[]} [faded] rocks that do not matter
- * @property {Cell[]} [dots] the cells that a reason is about
- * @property {Cell[]} [rings] their neighbours
- * @property {Label[]} [labels]
- * @property {[Cell, string]} [exit] a cell of the edge, and its open side
- * @property {Cell} [cursor]
- * @property {Cell} [fault]
+ * Two cells that a line joins. Their coordinates may be fractions.
+ * @typedef {Cell[]} Segment
  */
 
-import { STEPS, at, blocksOf, cellOf, cellsOf, filled } from "./grid.js";
-import { JOBS } from "./jobs.js";
+/** @typedef {{cell: Cell, text: string}} CellLabel */
 
-const ROCK = "m-.2-.38h.4l.18 .18v.4l-.18 .18h-.4l-.18-.18v-.4z";
-const STAR =
-  "m0-.42l.12 .28 .3 .03-.23 .2 .07 .29-.26-.16-.26 .16 .07-.29-.23-.2 .3-.03z";
-const RING = "m-.23 0a.23 .23 0 0 0 .46 0a.23 .23 0 0 0-.46 0";
-const SQUARE = "m-.5-.5h1v1h-1z";
-const BARS = "m-.3-.38v.76m.3 0v-.76m.3 0v.76";
-const FRAME = "m-.43-.43h.86v.86h-.86z";
+/**
+ * Rush Hour's exit: a cell of the edge, and the direction that leads out.
+ * @typedef {{cell: Cell, direction: Direction}} BoardExit
+ */
 
-/** The width of the rim round a board that has an exit. */
-const RIM = 0.4;
+/**
+ * All that there is to draw.
+ * @typedef {object} BoardView
+ * @property {Job} job
+ * @property {Grid} grid
+ * @property {Cell[]} [gates]
+ * @property {BoardExit} [exit]
+ * @property {string[]} [goalBlocks] the blocks that the goal names, drawn in gold
+ * @property {string} [heldBlock] the block that the user is moving
+ * @property {Cell[]} [trail] where the explorer or the route's piece goes
+ * @property {Cell[]} [destinations] where the route's piece may go next
+ * @property {Segment[]} [segments] dominoes, or the steps of a cycle or a path
+ * @property {Cell[]} [shaded]
+ * @property {Cell[]} [highlighted] shaded in a stronger colour
+ * @property {Cell[]} [fadedRocks] the rocks that do not affect the answer
+ * @property {Cell[]} [dots] the cells that a reason for impossibility is about
+ * @property {Cell[]} [rings] their neighbours
+ * @property {CellLabel[]} [labels]
+ * @property {Cell} [cursor] the keyboard's cursor
+ * @property {Cell} [errorCell] where the puzzle is faulty
+ */
 
-/** @param {string} tag @param {Record<string, string | number>} attributes */
-function shape(tag, attributes) {
-  const node = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  Object.entries(attributes).forEach(([name, value]) =>
-    node.setAttribute(name, String(value)),
-  );
-  return node;
-}
+import {
+  OFFSETS,
+  blockNames,
+  cellsMarked,
+  markAt,
+  sizeOf,
+  withMark,
+} from "./grid.js";
+import { JOBS, ROCK } from "./jobs.js";
 
-/** @param {Cell} cell */
-const centre = ([row, col]) => `${col + 0.5} ${row + 0.5}`;
+/** SVG paths that are relative to the centre of a cell. */
+const SYMBOLS = {
+  octagon: "m-.2-.38h.4l.18 .18v.4l-.18 .18h-.4l-.18-.18v-.4z",
+  star: "m0-.42l.12 .28 .3 .03-.23 .2 .07 .29-.26-.16-.26 .16 .07-.29-.23-.2 .3-.03z",
+  ring: "m-.23 0a.23 .23 0 0 0 .46 0a.23 .23 0 0 0-.46 0",
+  wholeCell: "m-.5-.5h1v1h-1z",
+  bars: "m-.3-.38v.76m.3 0v-.76m.3 0v.76",
+  innerSquare: "m-.43-.43h.86v.86h-.86z",
+  // A line of no length, which its round caps make a dot.
+  dot: "h0",
+};
 
-/** @param {string} look @param {Cell[]} cells @param {string} outline */
-const stamps = (look, cells, outline) =>
-  shape("path", {
-    class: look,
-    d: cells.map((cell) => `M${centre(cell)}${outline}`).join(""),
-  });
+/** The width, in cells, of the rim around a board that has an exit. */
+const RIM_WIDTH = 0.4;
 
-/** @param {string} look @param {Cell[][]} lines */
-const strokes = (look, lines) =>
-  shape("path", {
-    class: look,
-    d: lines.map((cells) => `M${cells.map(centre).join(" ")}`).join(""),
-  });
+/** Font sizes in hundredths of a cell, for a text of one or two characters. */
+const BLOCK_NAME_FONT_SIZE = 40;
+const LABEL_FONT_SIZE = 44;
 
-/** @param {string} look @param {Label} label @param {number} size of two characters, in hundredths of a cell */
-function lettered(look, { cell, text }, size) {
-  const node = shape("text", {
-    class: look,
-    transform: `translate(${centre(cell)}) scale(.01)`,
-    "font-size": (2 * size) / Math.max(2, text.length),
-  });
-  node.textContent = text;
-  return node;
-}
-
-/** @param {View} view */
-function blocks({ grid, named = [], held }) {
-  return blocksOf(grid).flatMap((name) => {
-    const cells = cellsOf(grid, name);
-    const boxes = cells.flatMap(([row, col]) => {
-      const [wide, high, corner] = [
-        [0, 1],
-        [1, 0],
-        [1, 1],
-      ].map(([down, right]) =>
-        Number(at(grid, [row + down, col + right]) === name),
-      );
-      const sizes =
-        wide && high && corner
-          ? [[1, 1]]
-          : [
-              [wide, 0],
-              [0, high],
-            ];
-      return sizes.map(
-        ([width, height]) =>
-          `M${col}.2 ${row}.2h${width}.6v${height}.6h-${width}.6z`,
-      );
-    });
-    const label = lettered(
-      "name",
-      { cell: cells[0], text: name.startsWith("?") ? "?" : name },
-      40,
-    );
-    const d = boxes.join("");
-    return [
-      shape("path", { d, class: name === held ? "outline held" : "outline" }),
-      shape("path", {
-        d,
-        class: named.includes(name) ? "block named" : "block",
-      }),
-      label,
-    ];
-  });
-}
-
-/** A gap in the rim, with an arrow. @param {[Cell, string]} exit */
-function gap([cell, side]) {
-  const [down, right] = STEPS[side];
-  const transform = `translate(${centre(cell)}) matrix(${right} ${down} ${-down} ${right} 0 0)`;
-  return [
-    shape("path", { class: "exit", transform, d: `M.5-.5h${RIM}v1h-${RIM}z` }),
-    shape("path", { class: "wall", transform, d: "M.6-.2l.22 .2-.22 .2z" }),
-  ];
-}
-
-/** Its direction, and the chessboard's colour of its first cell. @param {Cell[]} domino */
-const dominoLook = ([a, b]) =>
-  `${a[0] === b[0] ? "lying" : "standing"}${Math.min(a[0] + a[1], b[0] + b[1]) % 2 ? " odd" : ""}`;
-
-/** @param {Element} svg @param {View} view */
-export function draw(svg, view) {
-  const {
-    job,
-    grid,
-    way = [],
-    links = [],
-    options = [],
-    faded = [],
-    labels = [],
-    exit,
-    cursor,
-    fault,
-  } = view;
-  const [rows, cols, rim] = [grid.length, grid[0].length, exit ? RIM : 0];
-  const {
-    wall,
-    empty,
-    ends: [traveller, star],
-  } = JOBS[job];
-  const lines = [
-    ...grid.map((_, row) => `M0 ${row}h${cols}`),
-    ...grid[0].map((_, col) => `M${col} 0v${rows}`),
-  ];
-  const link = (/** @type {Cell[]} */ pair) =>
-    job === "dominoes" ? dominoLook(pair) : "cycle";
-  const things =
-    job === "slide"
-      ? blocks(view)
-      : [
-          stamps("rock faded", faded, ROCK),
-          stamps("rock", cellsOf(filled(grid, faded, empty), "4"), ROCK),
-          strokes("way", way.length > 1 ? [way] : []),
-          stamps("star", cellsOf(grid, star), STAR),
-          stamps("traveller", cellsOf(grid, traveller), RING),
-        ];
-  const whole = {
+/**
+ * Replaces the contents of an SVG element by a board.
+ * @param {Element} svg
+ * @param {BoardView} view
+ */
+export function drawBoard(svg, view) {
+  const { rows, cols } = sizeOf(view.grid);
+  const rim = view.exit ? RIM_WIDTH : 0;
+  const bounds = {
     x: -rim,
     y: -rim,
     width: cols + 2 * rim,
     height: rows + 2 * rim,
   };
-  svg.setAttribute("viewBox", Object.values(whole).join(" "));
+  svg.setAttribute(
+    "viewBox",
+    `${bounds.x} ${bounds.y} ${bounds.width} ${bounds.height}`,
+  );
   svg
     .closest("figure")
-    ?.style.setProperty("--aspect", String(whole.width / whole.height));
+    ?.style.setProperty("--aspect", String(bounds.width / bounds.height));
+
+  // Later layers are drawn over earlier ones.
+  const layers = [
+    ...(view.exit ? rimWithExit(bounds, view.exit) : []),
+    ...groundLayers(view),
+    ...segmentLayers(view),
+    ...(view.job === "slide" ? blockLayers(view) : rockAndEndLayers(view)),
+    ...annotationLayers(view),
+  ];
   svg.replaceChildren(
-    ...[
-      ...(exit
-        ? [shape("rect", { class: "rim", ...whole }), ...gap(exit)]
-        : []),
-      shape("rect", { class: "floor", width: cols, height: rows }),
-      stamps("region", view.region ?? [], SQUARE),
-      stamps("newest", view.newest ?? [], SQUARE),
-      shape("path", { class: "lines", d: lines.join("") }),
-      stamps("wall", cellsOf(grid, wall), SQUARE),
-      stamps("gate", view.gates ?? [], BARS),
-      ...[...new Set(links.map(link))].map((look) =>
-        strokes(
-          look,
-          links.filter((pair) => link(pair) === look),
-        ),
-      ),
-      ...things,
-      stamps("option", options, "h0"),
-      stamps("dot", view.dots ?? [], "h0"),
-      stamps("ring", view.rings ?? [], RING),
-      ...labels.map((label) => lettered("label", label, 44)),
-      stamps("fault", fault ? [fault] : [], FRAME),
-      stamps("cursor", cursor ? [cursor] : [], FRAME),
-    ].filter((node) => node.getAttribute("d") !== ""),
+    ...layers.filter((layer) => layer.getAttribute("d") !== ""),
   );
 }
 
-/** @param {View} view */
-export function thumbnail(view) {
-  const svg = shape("svg", { "aria-hidden": "true" });
-  draw(svg, view);
+/**
+ * A small picture of a board, for a button.
+ * @param {BoardView} view
+ */
+export function createThumbnail(view) {
+  const svg = svgElement("svg", { "aria-hidden": "true" });
+  drawBoard(svg, view);
   return svg;
 }
 
-/** The cells of a reason for there being no solution. @param {Reply} [reply] @returns {Partial<View>} */
-export function marksOf(reply) {
-  if (!reply?.why) return {};
-  const { kind, cells, neighbours } = reply.why;
-  return {
-    [kind === "confined" ? "region" : "dots"]: cells.map(cellOf),
-    rings: neighbours.map(cellOf),
-  };
-}
-
-/** The cell under a pointer; it may be off the board. @param {Element} svg @param {{clientX: number, clientY: number}} event @returns {Cell} */
-export function cellAt(svg, event) {
-  const toCells = /** @type {SVGSVGElement} */ (svg).getScreenCTM()?.inverse();
-  const { x, y } = new DOMPoint(event.clientX, event.clientY).matrixTransform(
-    toCells,
+/**
+ * The cell under a pointer. It may be off the board.
+ * @param {Element} svg
+ * @param {{clientX: number, clientY: number}} pointer
+ * @returns {Cell}
+ */
+export function cellUnderPointer(svg, { clientX, clientY }) {
+  const screenToBoard = /** @type {SVGSVGElement} */ (svg)
+    .getScreenCTM()
+    ?.inverse();
+  const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(
+    screenToBoard,
   );
   return [Math.floor(y), Math.floor(x)];
+}
+
+/**
+ * The rim, with a gap and an arrow at the exit.
+ * @param {Record<string, number>} bounds the rim's outer rectangle
+ * @param {BoardExit} exit
+ */
+function rimWithExit(bounds, { cell, direction }) {
+  // The gap and the arrow are drawn for an exit to the right, and then rotated.
+  const [down, right] = OFFSETS[direction];
+  const rotation = `matrix(${right} ${down} ${-down} ${right} 0 0)`;
+  const transform = `translate(${centreOf(cell)}) ${rotation}`;
+  const gap = `M.5-.5h${RIM_WIDTH}v1h-${RIM_WIDTH}z`;
+  const arrow = "M.6-.2l.22 .2-.22 .2z";
+  return [
+    svgElement("rect", { class: "rim", ...bounds }),
+    svgElement("path", { class: "exit", transform, d: gap }),
+    svgElement("path", { class: "wall", transform, d: arrow }),
+  ];
+}
+
+/** @param {BoardView} view */
+function groundLayers({
+  job,
+  grid,
+  shaded = [],
+  highlighted = [],
+  gates = [],
+}) {
+  const { rows, cols } = sizeOf(grid);
+  const horizontalLines = grid.map((_, row) => `M0 ${row}h${cols}`);
+  const verticalLines = grid[0].map((_, col) => `M${col} 0v${rows}`);
+  return [
+    svgElement("rect", { class: "floor", width: cols, height: rows }),
+    symbolsAt(shaded, SYMBOLS.wholeCell, "region"),
+    symbolsAt(highlighted, SYMBOLS.wholeCell, "newest"),
+    pathElement([...horizontalLines, ...verticalLines], "lines"),
+    symbolsAt(cellsMarked(grid, JOBS[job].wall), SYMBOLS.wholeCell, "wall"),
+    symbolsAt(gates, SYMBOLS.bars, "gate"),
+  ];
+}
+
+/** @param {BoardView} view */
+function segmentLayers({ job, segments = [] }) {
+  /** @param {Segment} segment */
+  const classOf = (segment) =>
+    job === "dominoes" ? dominoClass(segment) : "cycle";
+  const layers = [];
+  for (const className of new Set(segments.map(classOf))) {
+    const alike = segments.filter((segment) => classOf(segment) === className);
+    layers.push(linesThrough(alike, className));
+  }
+  return layers;
+}
+
+/**
+ * A domino has one of four colours, by its direction and by the colour that its
+ * upper or left cell would have on a chessboard.
+ * @param {Segment} domino
+ */
+function dominoClass([[row, col], [otherRow, otherCol]]) {
+  const direction = row === otherRow ? "lying" : "standing";
+  const isOdd = Math.min(row + col, otherRow + otherCol) % 2 !== 0;
+  return isOdd ? `${direction} odd` : direction;
+}
+
+/** @param {BoardView} view */
+function rockAndEndLayers({ job, grid, fadedRocks = [], trail = [] }) {
+  const [startMark, targetMark] = JOBS[job].ends;
+  const withoutFadedRocks = withMark(grid, fadedRocks, JOBS[job].empty);
+  return [
+    symbolsAt(fadedRocks, SYMBOLS.octagon, "rock faded"),
+    symbolsAt(cellsMarked(withoutFadedRocks, ROCK), SYMBOLS.octagon, "rock"),
+    linesThrough(trail.length > 1 ? [trail] : [], "way"),
+    symbolsAt(cellsMarked(grid, targetMark), SYMBOLS.star, "star"),
+    symbolsAt(cellsMarked(grid, startMark), SYMBOLS.ring, "traveller"),
+  ];
+}
+
+/**
+ * Each sliding block is drawn twice. The first has a wider stroke, and so shows as
+ * an outline around the second.
+ * @param {BoardView} view
+ */
+function blockLayers({ grid, goalBlocks = [], heldBlock }) {
+  const layers = [];
+  for (const name of blockNames(grid)) {
+    const cells = cellsMarked(grid, name);
+    const rectangles = cells.flatMap((cell) => blockRectangles(grid, cell));
+    // In a goal, every name that begins with "?" stands for any block of its shape.
+    const label = { cell: cells[0], text: name.startsWith("?") ? "?" : name };
+    layers.push(
+      pathElement(rectangles, name === heldBlock ? "outline held" : "outline"),
+      pathElement(
+        rectangles,
+        goalBlocks.includes(name) ? "block named" : "block",
+      ),
+      textElement(label, BLOCK_NAME_FONT_SIZE, "name"),
+    );
+  }
+  return layers;
+}
+
+/**
+ * The rectangles that cover one cell of a block, and join it to the block's cells
+ * to its right and below it. They stay 0.2 cells inside the block's edge.
+ * @param {Grid} grid
+ * @param {Cell} cell
+ */
+function blockRectangles(grid, [row, col]) {
+  const name = grid[row][col];
+  const extraWidth = markAt(grid, [row, col + 1]) === name ? 1 : 0;
+  const extraHeight = markAt(grid, [row + 1, col]) === name ? 1 : 0;
+  const hasDiagonal = markAt(grid, [row + 1, col + 1]) === name;
+  /**
+   * @param {number} width the whole cells beyond the first
+   * @param {number} height likewise
+   */
+  const rectangle = (width, height) =>
+    `M${col}.2 ${row}.2h${width}.6v${height}.6h-${width}.6z`;
+
+  if (extraWidth && extraHeight && hasDiagonal) {
+    return [rectangle(1, 1)];
+  }
+  return [rectangle(extraWidth, 0), rectangle(0, extraHeight)];
+}
+
+/** @param {BoardView} view */
+function annotationLayers({
+  destinations = [],
+  dots = [],
+  rings = [],
+  labels = [],
+  errorCell,
+  cursor,
+}) {
+  return [
+    symbolsAt(destinations, SYMBOLS.dot, "option"),
+    symbolsAt(dots, SYMBOLS.dot, "dot"),
+    symbolsAt(rings, SYMBOLS.ring, "ring"),
+    ...labels.map((label) => textElement(label, LABEL_FONT_SIZE, "label")),
+    symbolsAt(errorCell ? [errorCell] : [], SYMBOLS.innerSquare, "fault"),
+    symbolsAt(cursor ? [cursor] : [], SYMBOLS.innerSquare, "cursor"),
+  ];
+}
+
+/**
+ * @param {Cell[]} cells
+ * @param {string} symbol one of `SYMBOLS`
+ * @param {string} className
+ */
+function symbolsAt(cells, symbol, className) {
+  const subpaths = cells.map((cell) => `M${centreOf(cell)}${symbol}`);
+  return pathElement(subpaths, className);
+}
+
+/**
+ * @param {Cell[][]} chains each gets a line through the centres of its cells
+ * @param {string} className
+ */
+function linesThrough(chains, className) {
+  const subpaths = chains.map((cells) => `M${cells.map(centreOf).join(" ")}`);
+  return pathElement(subpaths, className);
+}
+
+/**
+ * @param {string[]} subpaths
+ * @param {string} className
+ */
+function pathElement(subpaths, className) {
+  return svgElement("path", { class: className, d: subpaths.join("") });
+}
+
+/**
+ * @param {CellLabel} label
+ * @param {number} fontSize a text of more than two characters is shrunk to fit
+ * @param {string} className
+ */
+function textElement({ cell, text }, fontSize, className) {
+  const created = svgElement("text", {
+    class: className,
+    transform: `translate(${centreOf(cell)}) scale(.01)`,
+    "font-size": (2 * fontSize) / Math.max(2, text.length),
+  });
+  created.textContent = text;
+  return created;
+}
+
+/**
+ * @param {string} tag
+ * @param {Record<string, string | number>} attributes
+ */
+function svgElement(tag, attributes) {
+  const created = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) {
+    created.setAttribute(name, String(value));
+  }
+  return created;
+}
+
+/**
+ * A cell's centre, as "x y".
+ * @param {Cell} cell
+ */
+function centreOf([row, col]) {
+  return `${col + 0.5} ${row + 0.5}`;
 }

@@ -1,203 +1,345 @@
-// A game: its moves, which the core judges one after another, and what the solver makes of where they lead.
+// A game: the user's moves on a puzzle, with undo, hints and the cost still to go.
+//
+// The page knows no rules. For each move it sends the back end all the moves so
+// far and the new attempt, and gets back a `GameState`. A user can press keys
+// faster than those replies come, and each attempt depends on the one before. So
+// all input goes through a queue, which runs one action at a time.
+//
+// The outlook is the solver's answer from the current position: the least cost
+// still to go, with a plan. Hints come from that plan. Two things save searches:
+//
+// - Outlooks are cached by the position's anchor, which is its list of moves
+//   without the last ones that changed nothing about the cost to go. In a cave
+//   those are the walks since the last push. After "walk, push, walk, walk" the
+//   anchor is "walk, push", so the two further walks need no search, and neither
+//   does an undo. The empty anchor's outlook is the puzzle's own answer.
+// - The rest of a cheapest plan is a cheapest plan. So after a hint, the new
+//   outlook is the old one less the moves that were played.
 
-/** @import { Attempt, Move, Reply, State } from "./api.js" */
-/** @import { Doc } from "./document.js" */
-/** @typedef {Reply & {rest?: Move[]}} Outlook `rest` is what is left of a plan that hints have followed */
+/** @import { Attempt, GameState, Move, Reply } from "./protocol.js" */
+/** @import { Puzzle } from "./puzzle.js" */
 
-import { lookingAhead, movesOf, play } from "./api.js";
-import { Task, describe } from "./task.js";
+/**
+ * The solver's reply for a position. An outlook that was derived from a hint has
+ * `remainingPlan` in place of `plan`.
+ * @typedef {Reply & {remainingPlan?: Move[]}} Outlook
+ */
 
-/** @param {State} state */
-const anchorOf = ({ moves, anchor }) => moves.slice(0, anchor);
+import { outlookRequest, playMoves } from "./api.js";
+import { movesOf } from "./replies.js";
+import { CancellableTask, errorMessage } from "./task.js";
+
+/** @param {GameState} state */
+function anchorMoves(state) {
+  return state.moves.slice(0, state.anchor);
+}
+
+/** @param {Move[]} anchor */
+function cacheKey(anchor) {
+  return JSON.stringify(anchor);
+}
+
+/**
+ * The outlook that is left when a hint has led from one state to another.
+ * @param {Outlook} hinted the outlook that the hint came from
+ * @param {GameState} before
+ * @param {GameState} after
+ * @returns {Outlook | undefined} nothing if the plan was not proven cheapest
+ */
+function outlookAfterHint(hinted, before, after) {
+  if (hinted.cost === undefined) {
+    return undefined;
+  }
+  const costOfHint = after.cost - before.cost;
+  return {
+    status: "solved",
+    cost: hinted.cost - costOfHint,
+    remainingPlan: hinted.remainingPlan?.slice(after.followed),
+  };
+}
 
 export class Game {
-  /** @type {State | undefined} */
+  /**
+   * The current position. There is none until `setup` is done.
+   * @type {GameState | undefined}
+   */
   state;
-  /** Why the last move was not made. */
+
+  /** Why the last attempt was not played, or "". */
   refusal = "";
+
+  /** Whether the user has asked for a hint that waits for the solver. */
+  isHintPending = false;
+
+  /**
+   * The whole list of moves as it was before each action.
+   * @type {Move[][]}
+   */
+  #undoStack = [];
+
   /** @type {Move[][]} */
-  #past = [];
-  /** @type {Move[][]} */
-  #future = [];
-  /** By the moves up to the anchor, so that no position is solved twice. @type {Map<string, Task<Outlook>>} */
+  #redoStack = [];
+
+  /**
+   * The outlooks that are known or under way, by `cacheKey`.
+   * @type {Map<string, CancellableTask<Outlook>>}
+   */
   #outlooks = new Map();
-  /** @type {Promise<unknown>} */
-  #queue = Promise.resolve();
+
+  /**
+   * Resolves when all queued actions have run.
+   * @type {Promise<void>}
+   */
+  #queue;
+
+  /** Lets the queue begin. */
+  #startQueue = () => {};
+
   #isClosed = false;
-  /** Whether a hint waits for the solver. */
-  owesHint = false;
+  #redraw;
+  #saveMoves;
 
-  /** @param {Doc} doc @param {Move[]} moves @param {Task<Reply>} answer @param {() => void} redraw @param {(moves: Move[]) => void} keep */
-  constructor(doc, moves, answer, redraw, keep) {
-    this.doc = doc;
+  /**
+   * @param {Puzzle} puzzle
+   * @param {Move[]} moves the moves that have been played already
+   * @param {CancellableTask<Reply>} answer the search from the puzzle's start
+   * @param {() => void} redraw
+   * @param {(moves: Move[]) => void} saveMoves
+   */
+  constructor(puzzle, moves, answer, redraw, saveMoves) {
+    this.puzzle = puzzle;
     this.answer = answer;
-    this.redraw = redraw;
-    this.keep = keep;
-    this.#outlooks.set("[]", answer);
-    /** Sets the pieces up. */
-    this.opening = new Task(
-      () => play(doc, moves),
-      () => this.#opened(),
+    this.#redraw = redraw;
+    this.#saveMoves = saveMoves;
+    this.#outlooks.set(cacheKey([]), answer);
+    /** The request for the first `state`. */
+    this.setup = new CancellableTask(
+      () => playMoves(puzzle, moves),
+      () => this.#onSetupChange(),
     );
-    // Keys that are pressed meanwhile wait for that.
-    this.#queue = new Promise((resolve) => (this.#onOpened = resolve));
+    // Keys that are pressed during the setup wait for it.
+    this.#queue = new Promise((resolve) => {
+      this.#startQueue = resolve;
+    });
   }
 
-  /** @type {(value?: unknown) => void} */
-  #onOpened = () => {};
-
-  #opened() {
-    if (this.opening.value) this.#reach(this.opening.value);
-    if (!this.opening.isBusy) this.#onOpened();
-    this.redraw();
-  }
-
-  /** The search from where the game stands. @returns {Task<Outlook> | undefined} */
+  /**
+   * The search from the current position. There is none before the setup, or
+   * once the game is won.
+   * @returns {CancellableTask<Outlook> | undefined}
+   */
   get outlook() {
-    if (!this.state || this.state.won) return undefined;
-    // No move leads out of an impossible position.
-    return this.answer.value?.status === "impossible"
-      ? this.answer
-      : this.#outlooks.get(JSON.stringify(anchorOf(this.state)));
+    if (!this.state || this.state.won) {
+      return undefined;
+    }
+    // If the start is impossible, so is every position that follows from it.
+    if (this.answer.value?.status === "impossible") {
+      return this.answer;
+    }
+    return this.#outlooks.get(cacheKey(anchorMoves(this.state)));
   }
 
   get canUndo() {
-    return this.#past.length > 0 || Boolean(this.state?.moves.length);
+    return this.#undoStack.length > 0 || Boolean(this.state?.moves.length);
   }
 
   get canRedo() {
-    return this.#future.length > 0;
+    return this.#redoStack.length > 0;
   }
 
+  /** Stops all tasks, and drops the actions that are still in the queue. */
   close() {
     this.#isClosed = true;
-    [this.opening, ...this.#outlooks.values()].forEach((task) => task.stop());
-  }
-
-  /** A search has news. */
-  heard() {
-    if (this.owesHint && !this.outlook?.isBusy) {
-      this.owesHint = false;
-      if (this.outlook?.status === "done") this.hint();
+    this.setup.stop();
+    for (const outlook of this.#outlooks.values()) {
+      outlook.stop();
     }
-    this.redraw();
   }
 
-  /** Runs after all that was asked before, unless the game is closed by then. @param {(state: State) => Promise<unknown>} deed */
-  inTurn(deed) {
-    this.#queue = this.#queue
-      .then(() => this.state && !this.#isClosed && deed(this.state))
-      .catch((error) => (this.refusal = describe(error)))
-      .then(this.redraw);
-  }
-
-  /** @param {State} state @param {Outlook} [known] */
-  #reach(state, known) {
-    this.state = state;
-    this.owesHint = false;
-    const key = JSON.stringify(anchorOf(state));
-    for (const [other, task] of this.#outlooks) {
-      if (other === key || task === this.answer || task.status === "done")
-        continue;
-      this.#outlooks.delete(other);
-      task.stop();
+  /** Must be called whenever the answer's task or an outlook's has changed. */
+  onSearchChange() {
+    if (this.isHintPending && !this.outlook?.isBusy) {
+      this.isHintPending = false;
+      if (this.outlook?.status === "done") {
+        this.hint();
+      }
     }
-    if (state.won || this.outlook) return;
-    const search = known
-      ? async () => known
-      : lookingAhead(this.doc, anchorOf(state));
-    this.#outlooks.set(key, new Task(search, () => this.heard()));
+    this.#redraw();
   }
 
-  /** @param {State} state @param {Outlook} [known] */
-  #moveTo(state, known) {
-    if (this.#isClosed) return;
-    this.#reach(state, known);
-    this.keep(state.moves);
+  /**
+   * Runs an action after all earlier ones have finished, and then redraws. The
+   * action is dropped if the setup has failed or the game is closed by then.
+   * @param {(state: GameState) => unknown} action it may return a promise
+   */
+  enqueue(action) {
+    this.#queue = this.#queue.then(async () => {
+      try {
+        if (this.state && !this.#isClosed) {
+          await action(this.state);
+        }
+      } catch (error) {
+        this.refusal = errorMessage(error);
+      }
+      this.#redraw();
+    });
   }
 
-  /** Only within `inTurn`. @param {Attempt} attempt @param {Outlook} [followed] @returns {Promise<boolean>} whether anything moved */
-  async attempt(attempt, followed) {
-    const before = /** @type {State} */ (this.state);
-    const after = await play(this.doc, before.moves, attempt);
+  /**
+   * Plays an attempt if it is legal. Call it only from a queued action.
+   * @param {Attempt} attempt
+   * @param {Outlook} [hinted] for a hint, the outlook that it follows
+   * @returns {Promise<boolean>} whether anything moved
+   */
+  async tryMove(attempt, hinted) {
+    const before = /** @type {GameState} */ (this.state);
+    const after = await playMoves(this.puzzle, before.moves, attempt);
     this.refusal = after.refusal
       ? `That move is not allowed: ${after.refusal}.`
       : "";
-    if (after.moves.length === before.moves.length) return false;
-    this.#past.push(before.moves);
-    this.#future = [];
-    // What is left of a cheapest plan is a cheapest plan.
-    const left =
-      followed?.cost === undefined
-        ? undefined
-        : followed.cost - (after.cost - before.cost);
-    this.#moveTo(
-      after,
-      left === undefined
-        ? undefined
-        : {
-            status: "solved",
-            cost: left,
-            rest: followed?.rest?.slice(after.followed),
-          },
-    );
+    if (after.moves.length === before.moves.length) {
+      return false;
+    }
+    this.#undoStack.push(before.moves);
+    this.#redoStack = [];
+    const knownOutlook = hinted && outlookAfterHint(hinted, before, after);
+    this.#setStateAndSave(after, knownOutlook);
     return true;
   }
 
-  /** Plays the next move of a best plan; in a cave, up to its next push. */
+  /**
+   * Plays the next move of a cheapest plan, or in a cave all moves up to its next
+   * push. If the solver is still at work, the hint follows when it is done.
+   */
   hint() {
-    this.inTurn(async () => {
-      const { outlook } = this;
-      outlook?.resume();
-      this.owesHint = Boolean(outlook?.isBusy);
-      const rest = outlook?.value?.rest ?? movesOf(this.doc, outlook?.value);
-      if (outlook?.value && rest.length > 0)
-        await this.attempt({ hint: rest }, { ...outlook.value, rest });
+    this.enqueue(async () => {
+      const search = this.outlook;
+      search?.restart();
+      this.isHintPending = Boolean(search?.isBusy);
+      const outlook = search?.value;
+      if (!outlook) {
+        return;
+      }
+      const remainingPlan =
+        outlook.remainingPlan ?? movesOf(this.puzzle, outlook);
+      if (remainingPlan.length > 0) {
+        await this.tryMove(
+          { hint: remainingPlan },
+          { ...outlook, remainingPlan },
+        );
+      }
     });
   }
 
-  /** @param {(moves: Move[]) => Move[] | undefined} choose @param {(left: Move[]) => void} record */
-  #jump(choose, record) {
-    this.inTurn(async ({ moves }) => {
-      const chosen = choose(moves);
-      if (!chosen) return;
-      const state = await play(this.doc, chosen);
-      record(moves);
-      this.refusal = "";
-      this.#moveTo(state);
-    });
-  }
-
-  /** After a reload the history is gone, and moves are taken back one by one. */
+  /**
+   * Takes back the last action. A reload loses the undo stack but not the moves,
+   * which are then taken back one by one.
+   */
   undo() {
-    this.#jump(
-      (moves) =>
-        this.canUndo ? (this.#past.at(-1) ?? moves.slice(0, -1)) : undefined,
-      (left) => {
-        this.#past.pop();
-        this.#future.push(left);
-      },
-    );
+    this.enqueue(async ({ moves }) => {
+      if (!this.canUndo) {
+        return;
+      }
+      const earlierMoves = this.#undoStack.at(-1) ?? moves.slice(0, -1);
+      await this.#jumpTo(earlierMoves);
+      this.#undoStack.pop();
+      this.#redoStack.push(moves);
+    });
   }
 
   redo() {
-    this.#jump(
-      () => this.#future.at(-1),
-      (left) => {
-        this.#future.pop();
-        this.#past.push(left);
-      },
+    this.enqueue(async ({ moves }) => {
+      const laterMoves = this.#redoStack.at(-1);
+      if (!laterMoves) {
+        return;
+      }
+      await this.#jumpTo(laterMoves);
+      this.#redoStack.pop();
+      this.#undoStack.push(moves);
+    });
+  }
+
+  /** Goes back to the start. This can be undone. */
+  restart() {
+    this.enqueue(async ({ moves }) => {
+      await this.#jumpTo([]);
+      this.#undoStack.push(moves);
+      this.#redoStack = [];
+    });
+  }
+
+  /**
+   * Goes to the position after these moves. It throws if the back end is lost, so
+   * callers change their stacks only afterwards.
+   * @param {Move[]} moves
+   */
+  async #jumpTo(moves) {
+    const state = await playMoves(this.puzzle, moves);
+    this.refusal = "";
+    this.#setStateAndSave(state);
+  }
+
+  #onSetupChange() {
+    if (this.setup.value) {
+      this.#setState(this.setup.value);
+    }
+    if (!this.setup.isBusy) {
+      this.#startQueue();
+    }
+    this.#redraw();
+  }
+
+  /**
+   * @param {GameState} state
+   * @param {Outlook} [knownOutlook]
+   */
+  #setStateAndSave(state, knownOutlook) {
+    // The game may have been closed while the back end was judging the move.
+    if (this.#isClosed) {
+      return;
+    }
+    this.#setState(state, knownOutlook);
+    this.#saveMoves(state.moves);
+  }
+
+  /**
+   * Makes a position the current one, and sees that it has an outlook.
+   * @param {GameState} state
+   * @param {Outlook} [knownOutlook] saves the search
+   */
+  #setState(state, knownOutlook) {
+    this.state = state;
+    this.isHintPending = false;
+    const anchor = anchorMoves(state);
+    const key = cacheKey(anchor);
+    this.#dropUnfinishedOutlooks({ except: key });
+    if (state.won || this.outlook) {
+      return;
+    }
+    const request = knownOutlook
+      ? async () => knownOutlook
+      : outlookRequest(this.puzzle, anchor);
+    this.#outlooks.set(
+      key,
+      new CancellableTask(request, () => this.onSearchChange()),
     );
   }
 
-  /** It can be undone. */
-  restart() {
-    this.#jump(
-      () => [],
-      (left) => {
-        this.#past.push(left);
-        this.#future = [];
-      },
-    );
+  /**
+   * Stops the searches from positions that the user has left. The search from the
+   * start goes on, because the page always shows its answer.
+   * @param {{except: string}} options the key of the current position
+   */
+  #dropUnfinishedOutlooks({ except }) {
+    for (const [key, search] of this.#outlooks) {
+      if (
+        key !== except &&
+        search !== this.answer &&
+        search.status !== "done"
+      ) {
+        this.#outlooks.delete(key);
+        search.stop();
+      }
+    }
   }
 }

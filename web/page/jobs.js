@@ -1,36 +1,45 @@
-// What the page says of each job, and the marks that it is drawn with.
+// What the page knows of each job: its words, its modes and its marks.
 
-/** @import { Doc, Job } from "./document.js" */
+/** @typedef {"cave" | "route" | "slide" | "dominoes" | "cycles" | "paths"} Job */
 /** @typedef {"Edit" | "Play" | "Solution" | "How it works"} ModeName */
+
 /**
- * @typedef {object} JobWords
- * @property {string} label
- * @property {string} about
+ * @typedef {object} JobDescription
+ * @property {string} label its name on its button
+ * @property {string} summary the line below a puzzle's title
  * @property {string[]} rules
  * @property {ModeName[]} modes
- * @property {string} empty
- * @property {string} wall
- * @property {string[]} ends the marks of which a board has one each
- * @property {boolean} [areEndsOptional]
- * @property {string} [things] what it counts
- * @property {Record<string, string>} brushes
+ * @property {string} empty the mark of an empty cell
+ * @property {string} wall the mark of a wall, or of a forbidden cell
+ * @property {string[]} ends the marks of the start and of the target, in that
+ *   order, if the job has them. A board has at most one of each.
+ * @property {boolean} [areEndsOptional] whether a board may lack them
+ * @property {string} [countedThings] what the job counts, in the plural
+ * @property {Record<string, string>} brushes each brush's label, by its mark
  */
 
-/** The brush for gates. No block can have this name. */
-export const GATE = "a gate";
+/** The mark of a cave's rock. */
+export const ROCK = "4";
 
-const BOARD = {
+/**
+ * The brush for gates, which are listed apart from the grid and have no mark.
+ * Because of the space, no block can have this name.
+ */
+export const GATE_BRUSH = "a gate";
+
+/** The defaults for all jobs but the cave. */
+const FREE_OR_FORBIDDEN = {
   empty: ".",
   wall: "#",
   ends: [],
   brushes: { ".": "Free", "#": "Forbidden" },
 };
 
-/** @type {Record<Job, JobWords>} */
+/** @type {Record<Job, JobDescription>} */
 export const JOBS = {
   cave: {
     label: "Cave",
-    about: "Reach the treasure, pushing as few rocks as you can.",
+    summary: "Reach the treasure, pushing as few rocks as you can.",
     rules: [
       "The explorer steps up, down, left or right. Walking is free.",
       "Stepping into a rock pushes it one cell, and counts as one push.",
@@ -40,12 +49,18 @@ export const JOBS = {
     empty: "0",
     wall: "1",
     ends: ["2", "3"],
-    brushes: { 0: "Floor", 1: "Wall", 2: "Explorer", 3: "Treasure", 4: "Rock" },
+    brushes: {
+      0: "Floor",
+      1: "Wall",
+      2: "Explorer",
+      3: "Treasure",
+      [ROCK]: "Rock",
+    },
   },
   route: {
-    ...BOARD,
+    ...FREE_OR_FORBIDDEN,
     label: "Route",
-    about: "Reach the star in as few moves as you can.",
+    summary: "Reach the star in as few moves as you can.",
     rules: [
       "A king steps to any of the eight cells around it, and a wazir to the four beside it.",
       "A knight leaps 1 and 2 cells, over anything. For another leaper, write its two numbers: 1,3.",
@@ -53,12 +68,12 @@ export const JOBS = {
     ],
     modes: ["Edit", "Play", "Solution", "How it works"],
     ends: ["S", "T"],
-    brushes: { ...BOARD.brushes, S: "Start", T: "Target" },
+    brushes: { ...FREE_OR_FORBIDDEN.brushes, S: "Start", T: "Target" },
   },
   slide: {
-    ...BOARD,
+    ...FREE_OR_FORBIDDEN,
     label: "Slide",
-    about: "Slide the blocks until the goal is met.",
+    summary: "Slide the blocks until the goal is met.",
     rules: [
       "A block slides up, down, left or right into empty cells, and never turns.",
       "The goal shows where blocks must end. A block marked ? there may be any of that shape.",
@@ -67,13 +82,13 @@ export const JOBS = {
       "In Rush Hour each car keeps to its line, and the gold one must reach the exit.",
     ],
     modes: ["Edit", "Play", "Solution"],
-    brushes: { ".": "Empty", "#": "Wall", [GATE]: "Gate" },
+    brushes: { ".": "Empty", "#": "Wall", [GATE_BRUSH]: "Gate" },
   },
   dominoes: {
-    ...BOARD,
+    ...FREE_OR_FORBIDDEN,
     label: "Dominoes",
-    things: "tilings",
-    about: "In how many ways do dominoes cover the free cells?",
+    countedThings: "tilings",
+    summary: "In how many ways do dominoes cover the free cells?",
     rules: [
       "A domino covers two free cells that share a side.",
       "Each free cell is covered once.",
@@ -82,10 +97,10 @@ export const JOBS = {
     modes: ["Edit", "Solution", "How it works"],
   },
   cycles: {
-    ...BOARD,
+    ...FREE_OR_FORBIDDEN,
     label: "Cycles",
-    things: "loops",
-    about: "How many loops visit every free cell once?",
+    countedThings: "loops",
+    summary: "How many loops visit every free cell once?",
     rules: [
       "A loop steps between free cells that share a side, and visits each of them once.",
       "It has no start and no direction. Mirror images count apart.",
@@ -94,10 +109,10 @@ export const JOBS = {
     modes: ["Edit", "Solution", "How it works"],
   },
   paths: {
-    ...BOARD,
+    ...FREE_OR_FORBIDDEN,
     label: "Paths",
-    things: "paths",
-    about: "How many paths visit every free cell once?",
+    countedThings: "paths",
+    summary: "How many paths visit every free cell once?",
     rules: [
       "A path steps between free cells that share a side, and visits each of them once.",
       "It ends at the ring and at the star. Rub either out with Free, and that end may be anywhere.",
@@ -106,23 +121,6 @@ export const JOBS = {
     modes: ["Edit", "Solution", "How it works"],
     ends: ["S", "T"],
     areEndsOptional: true,
-    brushes: { ...BOARD.brushes, S: "One end", T: "Other end" },
+    brushes: { ...FREE_OR_FORBIDDEN.brushes, S: "One end", T: "Other end" },
   },
 };
-
-/** The ends that this brush cannot paint over. @param {Job} job @param {string} brush */
-export const lastingEnds = (job, brush) =>
-  JOBS[job].areEndsOptional && brush === JOBS[job].empty ? [] : JOBS[job].ends;
-
-/** @param {Doc} doc */
-export const isCovers = (doc) => doc.job === "cycles" && Boolean(doc.covers);
-
-/** What is counted, if anything is. @param {Doc} doc */
-export const thingsOf = (doc) =>
-  isCovers(doc) ? "covers" : (JOBS[doc.job].things ?? "");
-
-/** What a plan's cost is counted in. @param {Doc} doc */
-export const unitOf = (doc) =>
-  doc.job === "cave"
-    ? "pushes"
-    : (doc.job === "slide" && doc.metric) || "moves";

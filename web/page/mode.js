@@ -1,42 +1,67 @@
-// What the board's input can ask of a mode. Each mode overrides what it has a use for.
+// The base class of the modes: Edit, Play, Solution and "How it works".
+//
+// One mode is active at a time. input.js sends it the user's keys and pointer
+// gestures, and app.js asks it what to draw. Every method here does nothing, and
+// a mode overrides those that it needs.
 
-/** @import { View } from "./board.js" */
-/** @import { Desk } from "./desk.js" */
-/** @import { Cell, Part } from "./document.js" */
-/** @typedef {{cell: Cell, part: Part}} Spot */
+/** @import { BoardView } from "./board.js" */
+/** @import { Cell, Direction } from "./grid.js" */
+/** @import { GridName } from "./puzzle.js" */
+/** @import { Store } from "./store.js" */
+
+/**
+ * Where a pointer is: a cell, which may be off the board, and its grid.
+ * @typedef {{cell: Cell, gridName: GridName}} PointerTarget
+ */
 
 export class Mode {
-  /** @param {Desk} desk */
-  constructor(desk) {
-    this.desk = desk;
+  /** @param {Store} store */
+  constructor(store) {
+    this.store = store;
   }
 
-  /** How to use it. */
-  get keys() {
+  /** The line below the board that says how to use this mode. */
+  get instructions() {
     return "";
   }
 
-  /** Brings its tools up to date, and says what the board shows. @type {() => Partial<View>} */
-  view() {
+  /**
+   * Updates the mode's own controls, and returns what it adds to the board.
+   * @type {() => Partial<BoardView>}
+   */
+  render() {
     return {};
   }
 
-  /** Whether a finger that lands there drags, rather than scrolls the page. @type {(spot: Spot) => boolean} */
-  grabs() {
+  /**
+   * Whether a finger that lands there begins a drag. If not, it scrolls the page.
+   * @type {(target: PointerTarget) => boolean}
+   */
+  capturesTouch() {
     return false;
   }
 
-  /** @type {(spot: Spot) => void} */
-  press() {}
+  /**
+   * Handles a click, a tap or the beginning of a drag.
+   * @type {(target: PointerTarget) => void}
+   */
+  onPress() {}
 
-  /** The pointer has come to another cell, through those given, which end with it. @type {(cells: Cell[]) => void} */
-  drag() {}
+  /**
+   * Handles a drag into another cell. It gets the cells that the pointer has
+   * entered since the last call, in order.
+   * @type {(cells: Cell[]) => void}
+   */
+  onDrag() {}
 
-  /** @type {(step: string) => void} */
-  arrow() {}
+  /** @type {(direction: Direction) => void} */
+  onArrowKey() {}
 
-  /** Space or Enter. @type {(part: Part) => void} */
-  choose() {}
+  /**
+   * Handles Space or Enter. It gets the grid that has the focus.
+   * @type {(gridName: GridName) => void}
+   */
+  onActionKey() {}
 
   undo() {}
 
@@ -44,6 +69,6 @@ export class Mode {
 
   hint() {}
 
-  /** Another mode takes the board. */
-  leave() {}
+  /** Called at every redraw while another mode is active. */
+  deactivate() {}
 }

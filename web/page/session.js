@@ -1,52 +1,85 @@
-// The owner of all work on one question. When the question changes the session is closed, and its work with it.
+// All the work on one question: its answer, its explanation and its game.
+//
+// A session's puzzle never changes. When the user changes the question, the
+// store closes the session and starts another. Closing stops every task that the
+// session owns, and that is how late replies are kept off the page.
 
-/** @import { Move, Reply } from "./api.js" */
-/** @import { Doc } from "./document.js" */
+/** @import { Move, Reply } from "./protocol.js" */
+/** @import { Puzzle } from "./puzzle.js" */
 
-import { explaining, solving } from "./api.js";
+import { explainRequest, solveRequest } from "./api.js";
 import { Game } from "./game.js";
 import { JOBS } from "./jobs.js";
-import { Task } from "./task.js";
+import { CancellableTask } from "./task.js";
 
-export class Session {
-  /** @type {Task<Reply> | undefined} */
+export class SolverSession {
+  /**
+   * The game on this puzzle. The jobs that count have none.
+   * @type {Game | undefined}
+   */
+  game;
+
+  /** @type {CancellableTask<Reply> | undefined} */
   #explanation;
 
-  /** @param {Doc} doc @param {Move[]} moves @param {() => void} redraw @param {(moves: Move[]) => void} keep */
-  constructor(doc, moves, redraw, keep) {
-    this.doc = doc;
+  /**
+   * Starts to solve the puzzle.
+   * @param {Puzzle} puzzle
+   * @param {Move[]} moves the moves that its game begins with
+   * @param {() => void} redraw called whenever there is something new to show
+   * @param {(moves: Move[]) => void} saveMoves called when the game's moves change
+   */
+  constructor(puzzle, moves, redraw, saveMoves) {
+    this.puzzle = puzzle;
     this.redraw = redraw;
-    this.answer = new Task(solving(doc), () =>
-      this.game ? this.game.heard() : redraw(),
+    /** The search for the puzzle's answer. */
+    this.answer = new CancellableTask(solveRequest(puzzle), () =>
+      this.#onAnswerChange(),
     );
-    /** @type {Game | undefined} */
-    this.game = JOBS[doc.job].modes.includes("Play")
-      ? new Game(doc, moves, this.answer, redraw, keep)
-      : undefined;
+    if (JOBS[puzzle.job].modes.includes("Play")) {
+      this.game = new Game(puzzle, moves, this.answer, redraw, saveMoves);
+    }
   }
 
-  /** It is begun when it is first looked at. */
-  get explanation() {
-    return (this.#explanation ??= new Task(explaining(this.doc), this.redraw));
+  /** The search behind "How it works". The first call starts it. */
+  explanation() {
+    this.#explanation ??= new CancellableTask(
+      explainRequest(this.puzzle),
+      this.redraw,
+    );
+    return this.#explanation;
   }
 
-  /** Those that can take long. */
+  /** The tasks that can take long, on which "Stop" and "Solve again" act. */
   get searches() {
-    return [this.answer, this.#explanation, this.game?.outlook].filter(
-      (task) => task !== undefined,
-    );
+    const searches = [this.answer, this.#explanation, this.game?.outlook];
+    return searches.filter((search) => search !== undefined);
   }
 
-  stop() {
-    this.searches.forEach((task) => task.stop());
+  stopSearches() {
+    for (const search of this.searches) {
+      search.stop();
+    }
   }
 
-  resume() {
-    this.searches.forEach((task) => task.resume());
+  restartSearches() {
+    for (const search of this.searches) {
+      search.restart();
+    }
   }
 
+  /** Cancels all work for good. */
   close() {
     this.game?.close();
-    this.stop();
+    this.stopSearches();
+  }
+
+  #onAnswerChange() {
+    // A game may have a hint waiting for the answer. It redraws the page too.
+    if (this.game) {
+      this.game.onSearchChange();
+    } else {
+      this.redraw();
+    }
   }
 }

@@ -1,195 +1,310 @@
-// The user's puzzles, each with its game, in the browser's storage. Each has a key of its own, and a tab never writes
-// over what another tab has changed: it goes on with a copy.
+// The shelf: the user's puzzles, each with its game, in the browser's storage.
+//
+// All tabs of a site share that storage, and none may destroy another's work. So
+// each item has a key of its own, and remembers its record as this tab last read
+// or wrote it. If the stored record has other contents when the item is next
+// saved, another tab has changed it. This tab then saves under a new key, and
+// both versions stay on the shelf. (This is optimistic concurrency control.)
+//
+// Two stored formats are read, and tests/stored/ has a sample of each:
+//
+// - Shelf, version 1, which is also written. Each key begins with
+//   "gridwit.shelf.", and its record is the JSON {version, link, moves, spare, time}.
+// - Saved edits, version 1. The keys "gridwit.<job>" and "gridwit.last" each hold
+//   one puzzle as a link. These are moved onto the shelf when the page loads.
 
-/** @import { Move } from "./api.js" */
-/** @import { Doc, Job } from "./document.js" */
-/** @import { Spare } from "./drawing.js" */
+/** @import { UncroppedGrids } from "./edits.js" */
+/** @import { Job } from "./jobs.js" */
+/** @import { Move } from "./protocol.js" */
+/** @import { Puzzle } from "./puzzle.js" */
+
 /**
- * @typedef {object} Contents
- * @property {Doc} doc
- * @property {Move[]} moves of its game
- * @property {Spare} spare
+ * All that is stored of an item, and all that an undo brings back. A snapshot is
+ * never changed, only replaced.
+ * @typedef {object} Snapshot
+ * @property {Puzzle} puzzle
+ * @property {Move[]} moves the moves of its game
+ * @property {UncroppedGrids} uncropped stored under the name `spare`
  */
 
-import { fromFragment, isSame, toFragment } from "./document.js";
 import { JOBS } from "./jobs.js";
+import { fromFragment, toFragment } from "./link.js";
+import { isSamePuzzle } from "./puzzle.js";
+import {
+  readStored,
+  removeStored,
+  storedKeys,
+  writeStored,
+} from "./storage.js";
 
-const PREFIX = "gridwit.shelf.";
-const VERSION = 1;
+const KEY_PREFIX = "gridwit.shelf.";
+const FORMAT_VERSION = 1;
 
-let lastTime = 0;
-const now = () => (lastTime = Math.max(lastTime + 1, Date.now()));
+let lastTimestamp = 0;
 
-/** Keys sort by age. */
-const newKey = () => `${PREFIX}${now()}.${Math.random().toString(36).slice(2)}`;
+/** The time in milliseconds, raised where needed so that no two calls tie. */
+function nextTimestamp() {
+  lastTimestamp = Math.max(lastTimestamp + 1, Date.now());
+  return lastTimestamp;
+}
 
-/** A browser may refuse any use of its storage. @template T @param {() => T} use */
-export function ifAllowed(use) {
+/** Keys sort by age. The random part keeps two tabs from making the same one. */
+function newKey() {
+  const randomPart = Math.random().toString(36).slice(2);
+  return `${KEY_PREFIX}${nextTimestamp()}.${randomPart}`;
+}
+
+/** @param {ShelfItem} item */
+function encodeRecord({ snapshot, lastUsedAt }) {
+  return JSON.stringify({
+    version: FORMAT_VERSION,
+    link: toFragment(snapshot.puzzle),
+    moves: snapshot.moves,
+    spare: snapshot.uncropped,
+    time: lastUsedAt,
+  });
+}
+
+/**
+ * @param {string | undefined} record
+ * @returns {{snapshot: Snapshot, lastUsedAt: number} | undefined} nothing if the
+ *   record is missing, damaged, or of another version
+ */
+function decodeRecord(record) {
   try {
-    return use();
+    const { version, link, moves, spare, time } = JSON.parse(record ?? "");
+    if (version !== FORMAT_VERSION) {
+      return undefined;
+    }
+    const snapshot = {
+      puzzle: fromFragment(link),
+      moves: [...moves],
+      uncropped: { ...spare },
+    };
+    return { snapshot, lastUsedAt: Number(time) };
   } catch {
     return undefined;
   }
 }
 
-/** @param {Contents} contents */
-const encoded = ({ doc, moves, spare }) => ({
-  version: VERSION,
-  link: toFragment(doc),
-  moves,
-  spare,
-});
+/**
+ * @param {string} key a key of the saved edits' format
+ * @returns {Puzzle | undefined} nothing if it is missing or damaged
+ */
+function readSavedEdit(key) {
+  try {
+    return fromFragment(readStored(key) ?? "");
+  } catch {
+    return undefined;
+  }
+}
 
-/** Nothing, for what is damaged or from a newer version. @param {string | null | undefined} record */
-const decoded = (record) =>
-  ifAllowed(() => {
-    const { version, link, moves, spare, time } = JSON.parse(record ?? "");
-    return version === VERSION
-      ? {
-          contents: {
-            doc: fromFragment(link),
-            moves: [...moves],
-            spare: { ...spare },
-          },
-          time: Number(time),
-        }
-      : undefined;
-  });
-
-/** One puzzle, with the history of its edits in this tab. */
-export class Work {
+/** One puzzle on the shelf, with the history of its edits in this browser tab. */
+export class ShelfItem {
+  /** Its key in the storage. It gets a new one when it is saved as a copy. */
   key = newKey();
-  /** When it was last opened or changed. */
-  time = 0;
-  /** Its record, as this tab last saw it. @type {string | undefined} */
-  record;
-  /** Whether an edit must leave the original on the shelf. */
-  isBorrowed = false;
-  /** @type {Contents[]} */
-  past = [];
-  /** @type {Contents[]} */
-  future = [];
 
-  /** @param {Contents} contents */
-  constructor(contents) {
-    this.contents = contents;
+  /** When it was last opened or changed. */
+  lastUsedAt = 0;
+
+  /**
+   * Its record, as this tab last read or wrote it.
+   * @type {string | undefined}
+   */
+  knownRecord;
+
+  /**
+   * Whether the next edit must leave the original on the shelf. It is set when a
+   * puzzle that is already there comes in again, say by a link. The user then
+   * takes it for a new one, and does not mean to change the old one.
+   */
+  copyOnEdit = false;
+
+  /** @type {Snapshot[]} */
+  undoStack = [];
+
+  /** @type {Snapshot[]} */
+  redoStack = [];
+
+  /** @param {Snapshot} snapshot */
+  constructor(snapshot) {
+    this.snapshot = snapshot;
   }
 
-  get doc() {
-    return this.contents.doc;
+  get puzzle() {
+    return this.snapshot.puzzle;
   }
 }
 
 export class Shelf {
-  /** @type {Map<string, Work>} */
-  #works = new Map();
-  /** Records that the browser would not take. @type {Map<string, string>} */
-  #unsaved = new Map();
+  /** @type {Map<string, ShelfItem>} */
+  #itemsByKey = new Map();
+
+  /**
+   * The records that the browser refused to store, by key. They last only while
+   * the page is open.
+   * @type {Map<string, string>}
+   */
+  #unsavedRecords = new Map();
 
   constructor() {
-    this.refresh();
-    // Release 0.1 kept each job's last puzzle as a link.
-    for (const key of [...Object.keys(JOBS), "last"].map(
-      (name) => `gridwit.${name}`,
-    )) {
-      const doc = ifAllowed(() =>
-        fromFragment(localStorage.getItem(key) ?? ""),
-      );
-      if (doc && this.save(this.add(doc))) localStorage.removeItem(key);
-    }
+    this.reload();
+    this.#migrateSavedEdits();
   }
 
-  get hasUnsaved() {
-    return this.#unsaved.size > 0;
+  get hasUnsavedItems() {
+    return this.#unsavedRecords.size > 0;
   }
 
-  /** The newest first. */
-  get works() {
-    return [...this.#works.values()].sort((a, b) => (a.key < b.key ? 1 : -1));
+  /** All items, the newest first. */
+  get items() {
+    const items = [...this.#itemsByKey.values()];
+    return items.sort((first, second) => (first.key < second.key ? 1 : -1));
   }
 
-  /** @param {Job} [job] @returns {Work | undefined} */
+  /** @param {string | undefined} key */
+  find(key) {
+    return key === undefined ? undefined : this.#itemsByKey.get(key);
+  }
+
+  /**
+   * The item that was opened or changed last.
+   * @param {Job} [job] looks only among this job's items
+   * @returns {ShelfItem | undefined}
+   */
   lastUsed(job) {
-    return this.works
-      .filter(({ doc }) => doc.job === (job ?? doc.job))
-      .sort((a, b) => b.time - a.time)[0];
+    const items = this.items.filter(
+      (item) => job === undefined || item.puzzle.job === job,
+    );
+    return items.sort(
+      (first, second) => second.lastUsedAt - first.lastUsedAt,
+    )[0];
+  }
+
+  /**
+   * The item for a puzzle that comes from elsewhere. If the shelf has that puzzle
+   * already, this is the existing item, with its game.
+   * @param {Puzzle} puzzle
+   */
+  findOrAdd(puzzle) {
+    const existing = this.items.find((item) =>
+      isSamePuzzle(item.puzzle, puzzle),
+    );
+    if (existing) {
+      existing.copyOnEdit = true;
+      return existing;
+    }
+    const item = new ShelfItem({ puzzle, moves: [], uncropped: {} });
+    this.save(item);
+    return item;
+  }
+
+  /**
+   * @param {ShelfItem} item
+   * @param {{asCopy?: boolean}} [options] `asCopy` gives the item a new key, so
+   *   that what was stored under its old key stays as an item of its own
+   * @returns {boolean} whether the browser stored it
+   */
+  save(item, { asCopy = false } = {}) {
+    const needsNewKey = asCopy || this.#wasChangedElsewhere(item);
+    if (needsNewKey) {
+      this.#itemsByKey.delete(item.key);
+      item.key = newKey();
+    }
+    item.lastUsedAt = nextTimestamp();
+    item.knownRecord = encodeRecord(item);
+    this.#itemsByKey.set(item.key, item);
+
+    const isStored = writeStored(item.key, item.knownRecord);
+    if (isStored) {
+      this.#unsavedRecords.delete(item.key);
+    } else {
+      this.#unsavedRecords.set(item.key, item.knownRecord);
+    }
+    if (needsNewKey) {
+      // This makes an item of the record under the old key.
+      this.reload({ except: item });
+    }
+    return isStored;
+  }
+
+  /**
+   * Takes an item off the shelf. `save` puts it back.
+   * @param {ShelfItem} item
+   */
+  remove(item) {
+    this.#itemsByKey.delete(item.key);
+    this.#unsavedRecords.delete(item.key);
+    removeStored(item.key);
+  }
+
+  /**
+   * Takes in what other tabs have added, changed and removed.
+   * @param {{except?: ShelfItem}} [options] the open item, which must not change
+   *   under the user's hands
+   */
+  reload({ except } = {}) {
+    const keys = new Set([
+      ...storedKeys().filter((key) => key.startsWith(KEY_PREFIX)),
+      ...this.#unsavedRecords.keys(),
+      ...this.#itemsByKey.keys(),
+    ]);
+    for (const key of keys) {
+      const record = this.#readRecord(key);
+      const item = this.#itemsByKey.get(key);
+      if (!item || (item !== except && item.knownRecord !== record)) {
+        this.#loadItem(key, record);
+      }
+    }
   }
 
   /** @param {string} key */
-  #read(key) {
-    return this.#unsaved.get(key) ?? ifAllowed(() => localStorage.getItem(key));
+  #readRecord(key) {
+    return this.#unsavedRecords.get(key) ?? readStored(key);
   }
 
-  /** Takes in what other tabs have saved, except over the work that is open here. @param {Work} [open] */
-  refresh(open) {
-    const stored = (ifAllowed(() => Object.keys(localStorage)) ?? []).filter(
-      (key) => key.startsWith(PREFIX),
-    );
-    for (const key of new Set([
-      ...stored,
-      ...this.#unsaved.keys(),
-      ...this.#works.keys(),
-    ])) {
-      const [record, known] = [
-        this.#read(key) ?? undefined,
-        this.#works.get(key),
-      ];
-      if (known && (known === open || known.record === record)) continue;
-      const found = decoded(record);
-      if (found)
-        this.#works.set(
-          key,
-          Object.assign(new Work(found.contents), {
-            key,
-            record,
-            time: found.time,
-          }),
-        );
-      else this.#works.delete(key);
+  /**
+   * Replaces the item under a key by what a record says.
+   * @param {string} key
+   * @param {string | undefined} record
+   */
+  #loadItem(key, record) {
+    const decoded = decodeRecord(record);
+    if (!decoded) {
+      this.#itemsByKey.delete(key);
+      return;
     }
+    const item = new ShelfItem(decoded.snapshot);
+    item.key = key;
+    item.knownRecord = record;
+    item.lastUsedAt = decoded.lastUsedAt;
+    this.#itemsByKey.set(key, item);
   }
 
-  /** The work for a puzzle from elsewhere. If the shelf has it already, that is the one, with its game. @param {Doc} doc */
-  add(doc) {
-    const known = this.works.find((work) => isSame(work.doc, doc));
-    if (known) return Object.assign(known, { isBorrowed: true });
-    const work = new Work({ doc, moves: [], spare: {} });
-    this.save(work);
-    return work;
-  }
-
-  /** @param {Work} work @param {boolean} [asCopy] @returns {boolean} whether the browser took it */
-  save(work, asCopy = false) {
-    const text = (/** @type {string | null | undefined} */ record) =>
-      JSON.stringify(decoded(record)?.contents);
-    const stored = this.#read(work.key);
-    const mustMove =
-      asCopy ||
-      (Boolean(stored) &&
-        stored !== work.record &&
-        text(stored) !== text(work.record));
-    if (mustMove) {
-      this.#works.delete(work.key);
-      work.key = newKey();
+  /**
+   * Whether another tab has changed the item's snapshot. One that has only opened
+   * the item has changed its time, which does not count.
+   * @param {ShelfItem} item
+   */
+  #wasChangedElsewhere(item) {
+    const storedRecord = this.#readRecord(item.key);
+    if (!storedRecord || storedRecord === item.knownRecord) {
+      return false;
     }
-    work.time = now();
-    const record = (work.record = JSON.stringify({
-      ...encoded(work.contents),
-      time: work.time,
-    }));
-    this.#works.set(work.key, work);
-    const isSaved =
-      ifAllowed(() => (localStorage.setItem(work.key, record), true)) ?? false;
-    if (isSaved) this.#unsaved.delete(work.key);
-    else this.#unsaved.set(work.key, record);
-    if (mustMove) this.refresh(work);
-    return isSaved;
+    const stored = decodeRecord(storedRecord)?.snapshot;
+    const known = decodeRecord(item.knownRecord)?.snapshot;
+    return JSON.stringify(stored) !== JSON.stringify(known);
   }
 
-  /** `save` puts it back. @param {Work} work */
-  remove(work) {
-    this.#works.delete(work.key);
-    this.#unsaved.delete(work.key);
-    ifAllowed(() => localStorage.removeItem(work.key));
+  /** An old key is removed only once its puzzle is safely on the shelf. */
+  #migrateSavedEdits() {
+    // "last" comes last, so that its puzzle is the one used last, and is opened.
+    for (const name of [...Object.keys(JOBS), "last"]) {
+      const key = `gridwit.${name}`;
+      const puzzle = readSavedEdit(key);
+      if (puzzle && this.save(this.findOrAdd(puzzle))) {
+        removeStored(key);
+      }
+    }
   }
 }

@@ -1,59 +1,86 @@
-// Magnifies a large board within its frame.
+// Magnifies a large board within its frame, which then scrolls.
 
-/** @import { Cell, Grid } from "./document.js" */
+/** @import { Cell, Grid } from "./grid.js" */
 
-import { control, element, isStale, show } from "./page.js";
+import { control, element, hasDataChanged, setVisible } from "./dom.js";
+import { sizeOf } from "./grid.js";
 
-/** A board is offered for zooming until about this many cells fill its frame. */
-const FEWEST_CELLS = 8;
-const FACTOR = 1.5;
+/** Each level magnifies the board by this much more. */
+const ZOOM_FACTOR = 1.5;
+
+/**
+ * Zooming in ends before fewer cells than this would span the frame. By then a
+ * cell is large enough for a finger.
+ */
+const MIN_VISIBLE_CELLS = 8;
+
+/** @param {number} side the board's longer side, in cells */
+function maxZoomLevel(side) {
+  const maxMagnification = side / MIN_VISIBLE_CELLS;
+  return Math.max(
+    0,
+    Math.floor(Math.log(maxMagnification) / Math.log(ZOOM_FACTOR)),
+  );
+}
+
+/**
+ * Scrolls the frame as little as is needed to show a cell.
+ * @param {Cell} cell
+ * @param {number} cols the board's width, in cells
+ */
+function scrollToCell([row, col], cols) {
+  const frame = element("frame");
+  const cellPixels = frame.scrollWidth / cols;
+  const left = col * cellPixels;
+  const top = row * cellPixels;
+  const leastScrollLeft = left + cellPixels - frame.clientWidth;
+  const leastScrollTop = top + cellPixels - frame.clientHeight;
+  frame.scrollLeft = Math.min(
+    left,
+    Math.max(frame.scrollLeft, leastScrollLeft),
+  );
+  frame.scrollTop = Math.min(top, Math.max(frame.scrollTop, leastScrollTop));
+}
 
 export class Zoom {
+  /** At level 0 the whole board fits its frame. */
   #level = 0;
 
   /** @param {() => void} redraw */
   constructor(redraw) {
-    for (const [id, change] of Object.entries({
-      "zoom-in": 1,
-      "zoom-out": -1,
-    })) {
-      element(id).onclick = () => {
-        this.#level += change;
-        redraw();
-      };
-    }
+    element("zoom-in").onclick = () => {
+      this.#level += 1;
+      redraw();
+    };
+    element("zoom-out").onclick = () => {
+      this.#level -= 1;
+      redraw();
+    };
   }
 
-  /** @param {Grid} grid @param {Cell} [focus] kept in sight whenever it moves */
-  show(grid, focus) {
-    const [rows, cols, frame] = [grid.length, grid[0].length, element("frame")];
-    const most = Math.max(
-      0,
-      Math.floor(
-        Math.log(Math.max(rows, cols) / FEWEST_CELLS) / Math.log(FACTOR),
-      ),
-    );
-    if (isStale(element("zoom"), [rows, cols])) this.#level = 0;
-    this.#level = Math.min(most, Math.max(0, this.#level));
-    show({ zoom: most > 0 });
-    control("zoom-in").disabled = this.#level === most;
-    control("zoom-out").disabled = this.#level === 0;
-    element("boards").style.setProperty(
-      "--zoom",
-      String(FACTOR ** this.#level),
-    );
-    frame.classList.toggle("zoomed", this.#level > 0);
-    if (!isStale(frame, [focus, this.#level]) || !focus || this.#level === 0)
-      return;
-    const side = frame.scrollWidth / cols;
-    const [top, left] = focus.map((place) => place * side);
-    frame.scrollLeft = Math.min(
-      left,
-      Math.max(frame.scrollLeft, left + side - frame.clientWidth),
-    );
-    frame.scrollTop = Math.min(
-      top,
-      Math.max(frame.scrollTop, top + side - frame.clientHeight),
-    );
+  /**
+   * @param {Grid} grid a board of another size than the last is zoomed out again
+   * @param {Cell} [followedCell] is scrolled into view whenever it moves
+   */
+  render(grid, followedCell) {
+    const { rows, cols } = sizeOf(grid);
+    if (hasDataChanged("zoom", { rows, cols })) {
+      this.#level = 0;
+    }
+    const maxLevel = maxZoomLevel(Math.max(rows, cols));
+    const level = Math.min(maxLevel, Math.max(0, this.#level));
+    this.#level = level;
+
+    setVisible("zoom", maxLevel > 0);
+    control("zoom-in").disabled = level === maxLevel;
+    control("zoom-out").disabled = level === 0;
+    element("boards").style.setProperty("--zoom", String(ZOOM_FACTOR ** level));
+    element("frame").classList.toggle("zoomed", level > 0);
+
+    // Scrolling at every redraw would undo the user's own scrolling.
+    const hasMoved = hasDataChanged("frame", { followedCell, level });
+    if (hasMoved && followedCell && level > 0) {
+      scrollToCell(followedCell, cols);
+    }
   }
 }

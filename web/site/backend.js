@@ -1,82 +1,134 @@
-// Carries calls to workers that run gridwit as WebAssembly. A worker cannot be interrupted, so a stop ends it.
+// Carries the page's requests to web workers that run gridwit as WebAssembly. In
+// the static site, this file takes the place of page/backend.js.
+//
+// Each request has a worker to itself, taken from a pool of idle ones. A busy
+// worker cannot be interrupted, so cancelling a request terminates its worker.
 
-/** @import { Progress } from "./api.js" */
+/** @import { Progress } from "./protocol.js" */
 
-import { Unreachable } from "./task.js";
+/**
+ * What worker.js sends. A message with none of these fields says that the
+ * WebAssembly has crashed.
+ * @typedef {object} WorkerMessage
+ * @property {Progress} [progress]
+ * @property {Uint8Array<ArrayBuffer>} [reply]
+ * @property {string} [refusal] why the request was refused, in words for the user
+ */
 
-/** A worker never gives memory back, so one that has worked this many milliseconds is not kept. */
-const LONG_WORK = 500;
+import { TemporaryFailure } from "./task.js";
+
+/**
+ * A worker that has worked this long is not used again. It may have taken much
+ * memory, and WebAssembly gives memory back only when its worker ends.
+ */
+const MAX_WORK_MS_FOR_REUSE = 500;
+
+/** @type {ReturnType<typeof loadWorkerCode> | undefined} */
+let workerCode;
+
+/** @type {Worker[]} */
+const idleWorkers = [];
 
 /** @param {string} name */
-async function fetched(name) {
+async function fetchFile(name) {
   const response = await fetch(name);
-  if (!response.ok) throw new Error(`${name} is missing`);
+  if (!response.ok) {
+    throw new Error(`${name} is missing`);
+  }
   return response.arrayBuffer();
 }
 
-/** All that a new worker needs, so that one can be started without the network. */
-async function load() {
-  const [glue, script, code] = await Promise.all(
-    ["core.js", "worker.js", "core_bg.wasm"].map(fetched),
+/** Loads all that a worker needs, so that more can start without the network. */
+async function loadWorkerCode() {
+  const names = ["core.js", "worker.js", "core_bg.wasm"];
+  const [bindings, workerScript, wasm] = await Promise.all(
+    names.map(fetchFile),
   );
-  const address = URL.createObjectURL(
-    new Blob([glue, script], { type: "text/javascript" }),
-  );
-  return { address, module: await WebAssembly.compile(code) };
+  const script = new Blob([bindings, workerScript], {
+    type: "text/javascript",
+  });
+  return {
+    scriptUrl: URL.createObjectURL(script),
+    module: await WebAssembly.compile(wasm),
+  };
 }
 
-/** @type {ReturnType<typeof load> | undefined} */
-let loading;
-/** @type {Worker[]} */
-const idle = [];
-
-async function hire() {
-  const { address, module } = await (loading ??= load()).catch((cause) => {
-    loading = undefined;
-    throw new Unreachable("The solver could not be loaded.", { cause });
+/** Takes an idle worker from the pool, or starts a new one. */
+async function acquireWorker() {
+  workerCode ??= loadWorkerCode();
+  const { scriptUrl, module } = await workerCode.catch((cause) => {
+    // The next request tries to load it again.
+    workerCode = undefined;
+    throw new TemporaryFailure("The solver could not be loaded.", { cause });
   });
-  const rested = idle.pop();
-  if (rested) return rested;
-  const worker = new Worker(address);
+  const idleWorker = idleWorkers.pop();
+  if (idleWorker) {
+    return idleWorker;
+  }
+  const worker = new Worker(scriptUrl);
   worker.postMessage({ module });
   return worker;
 }
 
-/** @type {typeof import("../page/backend.js").call} */
-export async function call(route, body, signal, listen) {
+/** @type {typeof import("../page/backend.js").callBackEnd} */
+export async function callBackEnd(route, body, signal, onProgress) {
   const bytes = (await body?.arrayBuffer()) ?? new ArrayBuffer(0);
-  const [worker, began] = [await hire(), performance.now()];
-  if (signal?.aborted) idle.push(worker);
-  signal?.throwIfAborted();
+  const worker = await acquireWorker();
+  if (signal?.aborted) {
+    idleWorkers.push(worker);
+    throw signal.reason;
+  }
+  const startedAt = performance.now();
+
   return new Promise((resolve, reject) => {
-    /** @param {boolean} isSound */
-    const release = (isSound) => {
-      signal?.removeEventListener("abort", stop);
-      worker.onmessage = worker.onerror = null;
-      if (isSound && performance.now() - began < LONG_WORK) idle.push(worker);
-      else worker.terminate();
-    };
-    const stop = () => {
-      release(false);
+    function stopListening() {
+      signal?.removeEventListener("abort", abandonRequest);
+      worker.onmessage = null;
+      worker.onerror = null;
+    }
+
+    function releaseWorker() {
+      stopListening();
+      if (performance.now() - startedAt < MAX_WORK_MS_FOR_REUSE) {
+        idleWorkers.push(worker);
+      } else {
+        worker.terminate();
+      }
+    }
+
+    /** Ends a crashed or cancelled request. A cancelled one's error is not shown. */
+    function abandonRequest() {
+      stopListening();
+      worker.terminate();
       reject(
         new Error(
           "The solver stopped without an answer. The browser may have run out of memory.",
         ),
       );
-    };
-    signal?.addEventListener("abort", stop);
-    worker.onerror = stop;
-    /** @param {MessageEvent<{progress?: Progress, reply?: Uint8Array<ArrayBuffer>, refusal?: string}>} event */
-    worker.onmessage = ({ data: { progress, reply, refusal } }) => {
-      if (progress) return listen?.(progress);
-      if (!reply && refusal === undefined) return stop();
-      release(true);
-      if (reply) resolve(new Blob([reply]));
-      else reject(new Error(refusal));
-    };
+    }
+
+    /** @param {MessageEvent<WorkerMessage>} event */
+    function onMessage({ data: { progress, reply, refusal } }) {
+      if (progress) {
+        onProgress?.(progress);
+      } else if (reply) {
+        releaseWorker();
+        resolve(new Blob([reply]));
+      } else if (refusal !== undefined) {
+        releaseWorker();
+        reject(new Error(refusal));
+      } else {
+        abandonRequest();
+      }
+    }
+
+    signal?.addEventListener("abort", abandonRequest);
+    worker.onerror = abandonRequest;
+    worker.onmessage = onMessage;
     worker.postMessage({ route, bytes });
   });
 }
 
-// Browsers offer this only over HTTPS. Without it the page still works offline, until it is reloaded.
+// Browsers allow a service worker only over HTTPS or on localhost. Without one the
+// page still works offline, until it is reloaded, so a failure is ignored.
 navigator.serviceWorker?.register("offline.js").catch(() => {});

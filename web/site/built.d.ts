@@ -1,4 +1,5 @@
-// What build-site and the binder put before the workers' scripts.
+// The types of the globals that worker.js and offline.js use. build-site defines
+// VERSION and FILES, and the generated core.js defines wasm_bindgen.
 
 declare const VERSION: string;
 declare const FILES: string[];

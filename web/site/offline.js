@@ -1,40 +1,45 @@
-// The service worker that keeps the site for use without a network. build-site puts VERSION and FILES before it.
+// The service worker that caches the site, so that it loads without a network.
+//
+// build-site puts two constants before this script: FILES, the names of the site's
+// files, and VERSION, a checksum of their contents. So the script changes whenever
+// the site does, and the browser then installs it again, with a new cache.
 
-const scope = /** @type {ServiceWorkerGlobalScope} */ (
+const serviceWorker = /** @type {ServiceWorkerGlobalScope} */ (
   /** @type {unknown} */ (self)
 );
-/** Several sites may share an origin. */
-const PREFIX = `gridwit ${scope.registration.scope} `;
 
-scope.oninstall = (event) => {
-  // Past the browser's own cache, so that the files are all of one version.
+/** It has the site's address, because several sites may share an origin. */
+const CACHE_PREFIX = `gridwit ${serviceWorker.registration.scope} `;
+const CACHE_NAME = CACHE_PREFIX + VERSION;
+
+async function cacheAllFiles() {
+  // The browser's own cache is bypassed, so that all files are of one version.
   const requests = ["./", ...FILES].map(
     (file) => new Request(file, { cache: "no-cache" }),
   );
-  event.waitUntil(
-    caches
-      .open(PREFIX + VERSION)
-      .then((cache) => cache.addAll(requests))
-      .then(() => scope.skipWaiting()),
-  );
-};
+  const cache = await caches.open(CACHE_NAME);
+  await cache.addAll(requests);
+  await serviceWorker.skipWaiting();
+}
 
-scope.onactivate = (event) => {
-  const isOld = (/** @type {string} */ name) =>
-    name.startsWith(PREFIX) && name !== PREFIX + VERSION;
-  event.waitUntil(
-    caches
-      .keys()
-      .then((names) =>
-        Promise.all(names.filter(isOld).map((name) => caches.delete(name))),
-      ),
-  );
-};
+async function deleteOtherVersions() {
+  for (const name of await caches.keys()) {
+    if (name.startsWith(CACHE_PREFIX) && name !== CACHE_NAME) {
+      await caches.delete(name);
+    }
+  }
+}
 
-scope.onfetch = (event) => {
-  const kept = caches.match(event.request, {
-    cacheName: PREFIX + VERSION,
+/** @param {Request} request */
+async function fetchFromCacheFirst(request) {
+  const cached = await caches.match(request, {
+    cacheName: CACHE_NAME,
     ignoreSearch: true,
   });
-  event.respondWith(kept.then((response) => response ?? fetch(event.request)));
-};
+  return cached ?? fetch(request);
+}
+
+serviceWorker.oninstall = (event) => event.waitUntil(cacheAllFiles());
+serviceWorker.onactivate = (event) => event.waitUntil(deleteOtherVersions());
+serviceWorker.onfetch = (event) =>
+  event.respondWith(fetchFromCacheFirst(event.request));

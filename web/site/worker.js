@@ -1,25 +1,37 @@
-// Runs calls on the WebAssembly core. It is put behind core.js, which defines wasm_bindgen.
+// A web worker that runs requests on gridwit's WebAssembly.
+//
+// backend.js joins this script to the end of core.js, the generated bindings that
+// define `wasm_bindgen`. Its first message to a worker is the compiled module, and
+// each later one is a request.
 
-/** The core calls this. @param {Uint8Array} line */
-self.reportProgress = (line) =>
-  postMessage({ progress: JSON.parse(new TextDecoder().decode(line)) });
+/**
+ * The WebAssembly calls this during a search.
+ * @param {Uint8Array} line a `Progress` as JSON
+ */
+self.reportProgress = (line) => {
+  const progress = JSON.parse(new TextDecoder().decode(line));
+  postMessage({ progress });
+};
 
-/** @type {Promise<unknown>} */
-let ready;
+/**
+ * Resolves once the module has been instantiated.
+ * @type {Promise<unknown>}
+ */
+let moduleReady;
 
 /** @param {MessageEvent<{module: WebAssembly.Module} | {route: string, bytes: ArrayBuffer}>} event */
 self.onmessage = async ({ data }) => {
   if ("module" in data) {
-    ready = wasm_bindgen({ module_or_path: data.module });
+    moduleReady = wasm_bindgen({ module_or_path: data.module });
     return;
   }
   try {
-    await ready;
-    postMessage({
-      reply: wasm_bindgen.call(data.route, new Uint8Array(data.bytes)),
-    });
+    await moduleReady;
+    const reply = wasm_bindgen.call(data.route, new Uint8Array(data.bytes));
+    postMessage({ reply });
   } catch (thrown) {
-    // Anything but a refusal is a trap, after which the module is unsound.
-    postMessage({ refusal: typeof thrown === "string" ? thrown : undefined });
+    // A refusal is thrown as a string. Anything else is a crash, after which the
+    // module must not be used again. An empty message says so.
+    postMessage(typeof thrown === "string" ? { refusal: thrown } : {});
   }
 };

@@ -1,4 +1,5 @@
-// The WebAssembly core has 32-bit words and no threads. On seeded random puzzles it must answer as the native one does.
+// The WebAssembly core has 32-bit words and no threads.
+// On seeded random puzzles it must answer as the native one does.
 
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
@@ -6,7 +7,7 @@ import { readFile, readdir } from "node:fs/promises";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { gzipSync } from "node:zlib";
-import { movesOf } from "../page/api.js";
+import { movesOf } from "../page/replies.js";
 import { GRIDWIT, SITE, loadCore, serve } from "./harness.js";
 
 const server = await serve();
@@ -84,10 +85,8 @@ test("after any moves, hints win at the cost that the outlook promised", () => {
     const doc = { ...example, metric: pick(["moves", "slides", "steps"]) };
     let state = inCore("play", { doc });
     for (let round = 0; round < 40; round++) {
-      const [path, piece] = [
-        pick("urdl"),
-        pick(state.rows.join(" ").split(" ")),
-      ];
+      const path = pick("urdl");
+      const piece = pick(state.rows.join(" ").split(" "));
       const move = {
         cave: path,
         route: pick([...state.options, [1, 1]]),
@@ -109,7 +108,9 @@ test("after any moves, hints win at the cost that the outlook promised", () => {
       });
     }
     assert.equal(state.won, outlook.status === "solved", doc.title);
-    if (!state.won) continue;
+    if (!state.won) {
+      continue;
+    }
     // The command judges the whole game.
     const words = state.moves.map((move) =>
       move.piece ? `${move.piece}:${move.path}` : String(move),

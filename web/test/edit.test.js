@@ -1,7 +1,8 @@
 // Drawing, and keeping what is drawn.
 
 import assert from "node:assert/strict";
-import { toFragment } from "../page/document.js";
+import { toFragment } from "../page/link.js";
+import { readStoredSample } from "./harness.js";
 import { everywhere } from "./user.js";
 
 everywhere(
@@ -41,7 +42,8 @@ everywhere(
     await click("Edit");
     await drag([3, 5]);
     await type("name", "Mine");
-    const [drawn, link] = [await rows(), await user.copied("Copy a link")];
+    const drawn = await rows();
+    const link = await user.copied("Copy a link");
     await page.locator("#gallery button").nth(1).click();
     await paste("Title: Pasted\n20000\n00000\n00003");
     await see("title", /Pasted/);
@@ -95,7 +97,7 @@ everywhere(
 );
 
 everywhere(
-  "what release 0.1 stored is on the shelf, and a stored shelf opens with its game",
+  "saved edits of version 1 move to the shelf, and a shelf of version 1 opens with its game",
   async ({ page, see, shelf, click, type, rows }) => {
     await see("title", /Old route/);
     await page.reload();
@@ -108,25 +110,9 @@ everywhere(
     assert.deepEqual(await rows(), ["2400", "1131", "4444"]);
   },
   {
-    before: () => {
-      if (location.protocol !== "http:" || localStorage.length > 0) return;
-      const route =
-        "#v1.eyJqb2IiOiJyb3V0ZSIsInRpdGxlIjoiT2xkIHJvdXRlIiwicm93cyI6WyJTLlQiXX0";
-      const link =
-        "#v1.eyJqb2IiOiJjYXZlIiwidGl0bGUiOiJTdG9yZWQiLCJyb3dzIjpbIjI0MDAiLCIxMTMxIl19";
-      Object.assign(localStorage, {
-        "gridwit.cave":
-          "#v1.eyJqb2IiOiJjYXZlIiwidGl0bGUiOiJPbGQgY2F2ZSIsInJvd3MiOlsiMjMiXX0",
-        "gridwit.route": route,
-        "gridwit.last": route,
-        "gridwit.shelf.1000000000000.a": JSON.stringify({
-          version: 1,
-          link,
-          moves: ["r"],
-          spare: { rows: [[..."2400"], [..."1131"], [..."4444"]] },
-          time: 1,
-        }),
-      });
+    storage: {
+      ...JSON.parse(await readStoredSample("saved-edits-1.json")),
+      ...JSON.parse(await readStoredSample("shelf-1.json")),
     },
   },
 );
@@ -142,7 +128,7 @@ everywhere(
     );
   },
   {
-    before: () => {
+    initScript: () => {
       Storage.prototype.setItem = () => {
         throw new Error("full");
       };
@@ -207,7 +193,9 @@ everywhere(
   "a quick stroke skips no cell, and is one edit",
   async ({ page, open, drag, rows, click, isPhone }) => {
     await open({ job: "dominoes", rows: ["......", "......", "......"] });
-    if (isPhone) await page.check("#finger-paints");
+    if (isPhone) {
+      await page.check("#finger-paints");
+    }
     await drag([0, 0], [0, 5], [2, 5]);
     assert.deepEqual(await rows(), ["######", ".....#", ".....#"]);
     await click("Undo");
@@ -281,7 +269,8 @@ everywhere(
     await see("answer", /^1$/);
     await page.check("#rush");
     await see("answer", /^2$/);
-    const [link, text] = [await copied("Copy a link"), await copied()];
+    const link = await copied("Copy a link");
+    const text = await copied();
     await page.reload();
     await see("answer", /^2$/);
     const other = await newTab(link);

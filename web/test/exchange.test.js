@@ -1,8 +1,8 @@
 // Puzzles in and out, and work that is stopped or lost.
 
 import assert from "node:assert/strict";
-import { toFragment } from "../page/document.js";
-import { host, serve } from "./harness.js";
+import { toFragment } from "../page/link.js";
+import { host, readStoredSample, serve } from "./harness.js";
 import { ENDLESS, backEnds, everywhere } from "./user.js";
 
 everywhere(
@@ -34,10 +34,8 @@ everywhere(
       await click(job);
       await click(example);
       await see("answer", answer);
-      const [shown, buffer] = [
-        await page.textContent("#answer"),
-        await download("Text"),
-      ];
+      const shown = await page.textContent("#answer");
+      const buffer = await download("Text");
       await click("Dominoes");
       await page.setInputFiles("#file", {
         name: "a.txt",
@@ -103,11 +101,9 @@ everywhere(
 );
 
 everywhere(
-  "a released link opens, and a damaged one says so",
+  "a link of version 1 opens, and a damaged one says so",
   async ({ page, address, see, shelf }) => {
-    await page.goto(
-      `${address}#v1.eyJqb2IiOiJyb3V0ZSIsInRpdGxlIjoiPGltZyBzcmM9eD4iLCJyb3dzIjpbIlMjLlQiLCIuLi4uIl19`,
-    );
+    await page.goto(address + (await readStoredSample("link-1.txt")));
     await see("answer", /^3$/);
     assert.deepEqual(
       [await page.textContent("#title"), await shelf()],

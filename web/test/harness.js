@@ -1,4 +1,5 @@
-// The real binary, the built site on a plain static host, and a real browser.
+// Starts what the tests run against: the real command, the built site on a plain
+// static host, and a real browser.
 
 import { execSync, spawn } from "node:child_process";
 import { once } from "node:events";
@@ -16,6 +17,14 @@ export const GRIDWIT = process.env.GRIDWIT ?? built("release/gridwit");
 export const SITE = process.env.SITE ?? built("site/www");
 export const IS_FIREFOX = Boolean(process.env.FIREFOX);
 
+/** The text of a sample of a stored format. */
+export async function readStoredSample(name) {
+  const path = new URL(`../../tests/stored/${name}`, import.meta.url);
+  const text = await readFile(path, "utf8");
+  return text.trim();
+}
+
+/** Starts `gridwit play`. */
 export async function serve({ port = 0, puzzle = [] } = {}) {
   const server = spawn(
     GRIDWIT,
@@ -32,7 +41,11 @@ export async function serve({ port = 0, puzzle = [] } = {}) {
     });
     return JSON.parse((await response.text()).trim().split("\n").at(-1));
   };
-  return { address, call, stop: () => (server.kill(), ended) };
+  const stop = () => {
+    server.kill();
+    return ended;
+  };
+  return { address, call, stop };
 }
 
 /** Loads the site's WebAssembly into this process, as a function like a server's `call`. */
@@ -75,11 +88,12 @@ export async function host() {
 
 /** Later versions of Playwright than the pinned one send a command that Debian's Firefox lacks. */
 export function launch() {
-  if (IS_FIREFOX)
+  if (IS_FIREFOX) {
     return firefox.launch({
       channel: "moz-firefox",
       executablePath: process.env.FIREFOX,
     });
+  }
   // The shell comes first, since it opens pages faster than the whole browser.
   const find =
     "command -v chromium-headless-shell || command -v chromium || command -v google-chrome";

@@ -63,8 +63,9 @@ everywhere(
   async ({ page, see, keys, click }) => {
     await keys("rururr");
     await see("score", /You: 2 pushes/);
-    for (const name of ["Solution", "Play", "Play", "Route", "Cave"])
+    for (const name of ["Solution", "Play", "Play", "Route", "Cave"]) {
       await click(name);
+    }
     await page.locator("#gallery button").first().click();
     await keys(" ");
     await page.reload();

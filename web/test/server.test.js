@@ -63,10 +63,10 @@ test("a tunnel may change the port", async () => {
 test("bad requests are refused", async () => {
   assert.equal((await post("solve", "{")).status, 400);
   assert.equal((await post("make", "{}")).status, 422);
-  assert.equal((await post("read/chess", "23")).status, 400);
-  assert.equal((await post("draw/bmp", "{}")).status, 404);
+  assert.equal((await post("open/chess", "23")).status, 400);
+  assert.equal((await post("picture/bmp", "{}")).status, 404);
   assert.equal(
-    (await post("read/cave", "0".repeat((1 << 20) + 1))).status,
+    (await post("open/cave", "0".repeat((1 << 20) + 1))).status,
     413,
   );
   assert.match(
@@ -87,7 +87,9 @@ test("a title stays text in a picture", async () => {
     rows: ["<b> ."],
     goal: [". <b>"],
   };
-  const svg = await (await post("draw/svg", JSON.stringify(doc))).text();
+  const svg = await (
+    await post("picture/svg", JSON.stringify({ doc, reply: {} }))
+  ).text();
   assert.ok(svg.startsWith("<svg") && !/<script|<b>/.test(svg), svg);
 });
 

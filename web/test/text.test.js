@@ -3,15 +3,10 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { after, test } from "node:test";
-import {
-  fromFragment,
-  gridOf,
-  questionOf,
-  toFragment,
-  withGrid,
-} from "../page/document.js";
-import { cellsOf, filled, placeOf } from "../page/grid.js";
+import { cellsMarked, toOneBased, withMark } from "../page/grid.js";
 import { JOBS } from "../page/jobs.js";
+import { fromFragment, toFragment } from "../page/link.js";
+import { gridOf, questionOf, withGrid } from "../page/puzzle.js";
 import { GRIDWIT, loadCore, serve } from "./harness.js";
 
 const server = await serve();
@@ -39,21 +34,27 @@ function commandReplies(job, text) {
 
 /** The board of a path with those ends, on its first and its last free cell. */
 function withEnds(doc, ends) {
-  const marked = [...cellsOf(gridOf(doc), "S"), ...cellsOf(gridOf(doc), "T")];
-  let grid = filled(gridOf(doc), marked, ".");
-  const free = cellsOf(grid, ".");
-  for (const end of ends)
-    grid = filled(grid, [free.at(end === "S" ? 0 : -1)], end);
+  const marked = [
+    ...cellsMarked(gridOf(doc), "S"),
+    ...cellsMarked(gridOf(doc), "T"),
+  ];
+  let grid = withMark(gridOf(doc), marked, ".");
+  const free = cellsMarked(grid, ".");
+  for (const end of ends) {
+    grid = withMark(grid, [free.at(end === "S" ? 0 : -1)], end);
+  }
   return withGrid(doc, grid);
 }
 
 /** A board of cars mirrored, so that an exit at the right comes to be on that side. */
 function withExit(doc, exit) {
   let grid = gridOf(doc);
-  if (exit === "left" || exit === "top")
+  if (exit === "left" || exit === "top") {
     grid = grid.map((row) => row.toReversed());
-  if (exit === "top" || exit === "bottom")
+  }
+  if (exit === "top" || exit === "bottom") {
     grid = grid[0].map((_, col) => grid.map((row) => row[col]));
+  }
   return { ...withGrid(doc, grid), exit };
 }
 
@@ -73,9 +74,9 @@ const SETTINGS = {
   route: () => ["king", "knight", "wazir", "1,3"].map((piece) => ({ piece })),
   slide: (doc) => [
     ...["moves", "slides", "steps"].map((metric) => ({ metric })),
-    { gates: cellsOf(gridOf(doc), ".").slice(0, 1).map(placeOf) },
+    { gates: cellsMarked(gridOf(doc), ".").slice(0, 1).map(toOneBased) },
     {
-      gates: cellsOf(gridOf(doc), ".").slice(-2).map(placeOf),
+      gates: cellsMarked(gridOf(doc), ".").slice(-2).map(toOneBased),
       metric: "steps",
     },
     ...(doc.rush
@@ -115,12 +116,13 @@ for (const job of TABS) {
       const reopened = core(`open/${job}`, text).docs[0];
       assert.equal(reopened?.title, doc.title, text);
       for (const call of Object.values(BACK_ENDS)) {
-        for (const tab of TABS)
+        for (const tab of TABS) {
           assert.deepEqual(
             await call(`open/${tab}`, text),
             { docs: [reopened], faults: [], notes: [] },
             text,
           );
+        }
       }
       if (isUnsolved(doc)) {
         assert.deepEqual(reopened, doc);
@@ -136,8 +138,8 @@ for (const job of TABS) {
   });
 }
 
-/** Documents as release 0.2 put them into links and onto shelves, with the answers that it gave. */
-const RELEASED = [
+/** Puzzles as stored links and shelves hold them, with the answers that they must keep. */
+const STORED_PUZZLES = [
   [{ rows: ["1 0 2"], goal: ["0 1 2"] }, "solved 1"],
   [{ rows: ["1 - 2"], goal: ["- 1 2"] }, "impossible"],
   [{ rows: ["1 2", "3 A"], goal: ["1 2", "A 3"] }, "impossible"],
@@ -182,8 +184,8 @@ const RELEASED = [
   ],
 ];
 
-test("a released link means what it did, and so does its text", async () => {
-  for (const [fields, answer] of RELEASED) {
+test("a stored link keeps its meaning, and so does its text", async () => {
+  for (const [fields, answer] of STORED_PUZZLES) {
     const doc = fromFragment(toFragment({ job: "slide", ...fields }));
     const text = core("text", JSON.stringify(doc));
     assert.equal(await solve(core, doc), answer, text);
@@ -205,10 +207,8 @@ test("marks are part of a link and of the question", async () => {
     "open/slide",
     "marks = wall=#\nAAx\n..x\n...\nRed car: A",
   ).docs;
-  const [linked, unmarked] = [
-    fromFragment(toFragment(doc)),
-    { ...doc, marks: undefined },
-  ];
+  const linked = fromFragment(toFragment(doc));
+  const unmarked = { ...doc, marks: undefined };
   assert.deepEqual(
     [await solve(core, linked), await solve(core, unmarked)],
     ["solved 2", "impossible"],
@@ -233,8 +233,9 @@ test("a text that names no job opens for one that reads all of it, and the tab's
       tab !== "slide",
     );
   }
-  for (const tab of ["route", "paths"])
+  for (const tab of ["route", "paths"]) {
     assert.equal(core(`open/${tab}`, "S.\n.T").docs[0].job, tab);
+  }
   assert.equal(core("open/cave", "covers = yes\n..\n..").docs[0].job, "cycles");
   assert.deepEqual(core("open/route", "job = cave\nS.\n.T").docs, []);
 });

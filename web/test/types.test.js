@@ -1,4 +1,5 @@
-// The page's types, held against what the server really sends: the compiler sees each value as a literal of its type.
+// Checks the page's types against what the server really sends. Each real value is
+// written into a TypeScript file as a literal of its type, and that file is compiled.
 
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
@@ -10,13 +11,12 @@ import { fileURLToPath } from "node:url";
 import { serve } from "./harness.js";
 
 const web = fileURLToPath(new URL("..", import.meta.url));
-const [server, folder] = await Promise.all([
-  serve(),
-  mkdtemp(join(tmpdir(), "gridwit-")),
-]);
-after(() => (server.stop(), rm(folder, { recursive: true })));
+const server = await serve();
+after(server.stop);
+const folder = await mkdtemp(join(tmpdir(), "gridwit-"));
+after(() => rm(folder, { recursive: true }));
 
-/** The first line that the server sends about a document. */
+/** The first line that the server sends about a puzzle. */
 async function firstReply(doc, route = "solve") {
   const request = {
     method: "POST",
@@ -27,7 +27,9 @@ async function firstReply(doc, route = "solve") {
   for await (const part of (
     await fetch(`${server.address}api/${route}`, request)
   ).body.pipeThrough(new TextDecoderStream())) {
-    if ((text += part).includes("\n")) break;
+    if ((text += part).includes("\n")) {
+      break;
+    }
   }
   return JSON.parse(text.split("\n")[0]);
 }
@@ -54,20 +56,20 @@ async function compile(type, module, values) {
 
 const gallery = await (await fetch(`${server.address}api/gallery`)).json();
 
-test("documents have the page's type", async () => {
-  const read = await fetch(`${server.address}api/read/slide`, {
+test("puzzles have the page's type", async () => {
+  const opened = await fetch(`${server.address}api/open/slide`, {
     method: "POST",
     body: "marks = wall=#\n.AA\nxx.\nexit = left\ngates = 1,1",
   });
-  const { status, stdout } = await compile("Doc", "document.js", [
+  const { status, stdout } = await compile("Puzzle", "puzzle.js", [
     ...gallery,
-    await read.json(),
+    ...(await opened.json()).docs,
     { ...gallery[0], covers: true },
   ]);
   assert.equal(status, 0, stdout);
   assert.notEqual(
     (
-      await compile("Doc", "document.js", [
+      await compile("Puzzle", "puzzle.js", [
         ...gallery,
         { ...gallery[0], unknown: 1 },
       ])
@@ -82,14 +84,21 @@ test("replies have the page's type", async () => {
     rows: Array(rows).fill(".".repeat(cols)),
   });
   const replies = [];
-  for (const doc of [...gallery, { rows: ["22"] }, full(40, 40), full(100, 16)])
+  for (const doc of [
+    ...gallery,
+    { rows: ["22"] },
+    full(40, 40),
+    full(100, 16),
+  ]) {
     replies.push(await firstReply(doc));
+  }
   for (const doc of [
     { rows: ["2413"] },
     { job: "route", rows: ["S.T#."] },
     full(2, 2),
-  ])
+  ]) {
     replies.push(await firstReply(doc, "explain"));
+  }
   // Only luck ends a search between its first plan and its proof.
   replies.push({ status: "unknown", upper_bound: 1 });
   for (const [type, isRunning] of [
@@ -98,7 +107,7 @@ test("replies have the page's type", async () => {
   ]) {
     const { status, stdout } = await compile(
       type,
-      "api.js",
+      "protocol.js",
       replies.filter((reply) => (reply.status === "running") === isRunning),
     );
     assert.equal(status, 0, stdout);
@@ -119,10 +128,10 @@ test("games and opened files have the page's types", async () => {
     })
   ).json();
   for (const [type, values] of [
-    ["State", states],
-    ["Opened", [opened]],
+    ["GameState", states],
+    ["OpenedFile", [opened]],
   ]) {
-    const { status, stdout } = await compile(type, "api.js", values);
+    const { status, stdout } = await compile(type, "protocol.js", values);
     assert.equal(status, 0, stdout);
   }
 });

@@ -1,129 +1,239 @@
-// A user at the page, on each back end and each kind of screen.
+// Drives the page as a user would, on each back end and each kind of screen.
 
 import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
 import { after, test } from "node:test";
-import { fromFragment, toFragment } from "../page/document.js";
+import { fromFragment, toFragment } from "../page/link.js";
 import { IS_FIREFOX, host, launch, serve } from "./harness.js";
 
 export const backEnds = { server: await serve(), site: await host() };
-export const browser = await launch();
+const browser = await launch();
 after(() =>
-  Promise.all([
-    browser.close(),
-    ...Object.values(backEnds).map(({ stop }) => stop()),
-  ]),
+  Promise.all([browser.close(), backEnds.server.stop(), backEnds.site.stop()]),
 );
 
-const SCREENS = {
-  desktop: { viewport: { width: 1280, height: 900 } },
-  // Only Chromium can be driven by touch.
-  ...(!IS_FIREFOX && {
-    phone: {
-      viewport: { width: 320, height: 640 },
-      hasTouch: true,
-      isMobile: true,
-    },
-  }),
-};
-const ARROWS = {
+const SCREENS = { desktop: { viewport: { width: 1280, height: 900 } } };
+// Only Chromium can be driven by touch.
+if (!IS_FIREFOX) {
+  SCREENS.phone = {
+    viewport: { width: 320, height: 640 },
+    hasTouch: true,
+    isMobile: true,
+  };
+}
+
+const ARROW_KEYS = {
   u: "ArrowUp",
   d: "ArrowDown",
   l: "ArrowLeft",
   r: "ArrowRight",
 };
 
-/** It stays unanswered for longer than any test. */
+/** A puzzle that stays unanswered for longer than any test runs. */
 export const ENDLESS = {
   job: "cycles",
   title: "Endless",
   rows: Array(100).fill(".".repeat(16)),
 };
 
-/** Runs in the page: notes each call to either back end, and stands in for the clipboard. */
-function watch() {
-  const [fetch, post] = [window.fetch, Worker.prototype.postMessage];
+/**
+ * Runs in the page before its own scripts. It records the route of each request to
+ * either back end, reports each blob that gets a URL, and fakes the clipboard.
+ */
+function installSpies() {
   window.calls = [];
-  window.fetch = (address, ...rest) => (
-    String(address).startsWith("api/") && window.calls.push(address.slice(4)),
-    fetch(address, ...rest)
-  );
-  Worker.prototype.postMessage = function (message) {
-    if (message.route) window.calls.push(message.route);
-    post.call(this, message);
+
+  const realFetch = window.fetch;
+  window.fetch = (address, ...rest) => {
+    if (String(address).startsWith("api/")) {
+      window.calls.push(address.slice("api/".length));
+    }
+    return realFetch(address, ...rest);
   };
-  const createObjectURL = URL.createObjectURL;
-  URL.createObjectURL = (blob) => (
-    window.onBlob?.(blob),
-    createObjectURL(blob)
-  );
-  Object.defineProperty(navigator, "clipboard", {
-    value: { writeText: async (text) => (window.copied = text) },
-  });
+
+  const realPostMessage = Worker.prototype.postMessage;
+  Worker.prototype.postMessage = function (message) {
+    if (message.route) {
+      window.calls.push(message.route);
+    }
+    realPostMessage.call(this, message);
+  };
+
+  const realCreateObjectURL = URL.createObjectURL;
+  URL.createObjectURL = (blob) => {
+    window.onBlob?.(blob);
+    return realCreateObjectURL(blob);
+  };
+
+  const writeText = async (text) => {
+    window.copied = text;
+  };
+  Object.defineProperty(navigator, "clipboard", { value: { writeText } });
 }
 
-export async function userOf(context, address, isPhone = false) {
-  const [page, errors] = [await context.newPage(), []];
+/** Runs in the page before its own scripts. It fills the storage on the first load. */
+function seedStorage(entries) {
+  if (location.protocol === "http:" && localStorage.length === 0) {
+    Object.assign(localStorage, entries);
+  }
+}
+
+/** Opens the page in a new tab, and returns the things that a user can do there. */
+async function openTab(context, address, isPhone) {
+  const page = await context.newPage();
+  const errors = [];
   page.on("pageerror", (error) => errors.push(error));
   page.setDefaultTimeout(30_000);
-  await page.addInitScript(watch);
+  await page.addInitScript(installSpies);
   await page.goto(address);
   await page.locator("#board").waitFor();
-  const touch = isPhone && (await context.newCDPSession(page));
+  const touchScreen = isPhone && (await context.newCDPSession(page));
 
-  const see = (id, pattern) =>
-    page
-      .locator(`#${id}`)
-      .filter({ hasText: pattern })
-      .waitFor({ state: pattern.test("") ? "attached" : "visible" })
-      .catch(async () => {
-        assert.fail(
-          `#${id} says "${await page.textContent(`#${id}`)}", not ${pattern}`,
-        );
-      });
-  const click = async (name, within = "body") => {
-    await page
-      .locator(within)
-      .getByRole("button", { name, exact: true })
-      [isPhone ? "tap" : "click"]();
+  /** Waits until an element's text matches. */
+  async function see(id, pattern) {
+    // An empty element has no size, and so is never visible.
+    const state = pattern.test("") ? "attached" : "visible";
+    try {
+      await page
+        .locator(`#${id}`)
+        .filter({ hasText: pattern })
+        .waitFor({ state });
+    } catch {
+      const text = await page.textContent(`#${id}`);
+      assert.fail(`#${id} says "${text}", not ${pattern}`);
+    }
+  }
+
+  async function click(name) {
+    const button = page.getByRole("button", { name, exact: true });
+    await (isPhone ? button.tap() : button.click());
     // The focus moves to the board a moment later.
     await page.evaluate(() => new Promise((resolve) => setTimeout(resolve)));
-  };
-  const points = (cells) =>
-    page.locator("#board").evaluate((svg, cells) => {
+  }
+
+  /** Scrolls to the board, and gives the place on the screen of each cell's centre. */
+  function points(cells) {
+    return page.locator("#board").evaluate((svg, cells) => {
       svg.parentElement.scrollIntoView({ block: "center" });
-      return cells
-        .map(([row, col]) =>
-          new DOMPoint(col + 0.5, row + 0.5).matrixTransform(
-            svg.getScreenCTM(),
-          ),
-        )
-        .map(({ x, y }) => ({ x, y }));
+      return cells.map(([row, col]) => {
+        const centre = new DOMPoint(col + 0.5, row + 0.5);
+        const { x, y } = centre.matrixTransform(svg.getScreenCTM());
+        return { x, y };
+      });
     }, cells);
-  /** From cell to cell, with no event between them. One cell is a click. */
-  const drag = async (...cells) => {
+  }
+
+  function touch(type, touchPoints) {
+    return touchScreen.send("Input.dispatchTouchEvent", { type, touchPoints });
+  }
+
+  /** Drags from cell to cell, with no event between them. One cell is a click. */
+  async function drag(...cells) {
     const path = await points(cells);
-    for (const [number, { x, y }] of path.entries()) {
-      if (touch)
-        await touch.send("Input.dispatchTouchEvent", {
-          type: number ? "touchMove" : "touchStart",
-          touchPoints: [{ x, y }],
-        });
-      else await page.mouse.move(x, y).then(() => number || page.mouse.down());
+    for (const point of path) {
+      const isFirst = point === path[0];
+      if (isPhone) {
+        await touch(isFirst ? "touchStart" : "touchMove", [point]);
+      } else {
+        await page.mouse.move(point.x, point.y);
+        if (isFirst) {
+          await page.mouse.down();
+        }
+      }
       await page.evaluate(() => new Promise(requestAnimationFrame));
     }
-    await (touch
-      ? touch.send("Input.dispatchTouchEvent", {
-          type: "touchEnd",
-          touchPoints: [],
-        })
-      : page.mouse.up());
-  };
-  const copied = async (name = "Copy as text") => {
+    await (isPhone ? touch("touchEnd", []) : page.mouse.up());
+  }
+
+  /** Clicks a button that copies something, and returns what it copied. */
+  async function copied(buttonName = "Copy as text") {
     await page.evaluate(() => delete window.copied);
-    await click(name);
-    return (await page.waitForFunction(() => window.copied)).jsonValue();
-  };
+    await click(buttonName);
+    const text = await page.waitForFunction(() => window.copied);
+    return text.jsonValue();
+  }
+
+  /** The rows of the open puzzle. */
+  async function rows() {
+    const link = new URL(await copied("Copy a link"));
+    return fromFragment(link.hash).rows;
+  }
+
+  /** Presses one key for each character. u, d, l and r are the arrow keys. */
+  async function keys(characters) {
+    for (const character of characters) {
+      await page.keyboard.press(ARROW_KEYS[character] ?? character);
+    }
+  }
+
+  /** Opens a puzzle by its link. */
+  async function open(puzzle) {
+    const fragment = toFragment({ title: "Mine", ...puzzle });
+    await page.evaluate((hash) => (location.hash = hash), fragment);
+    await page.waitForFunction(() => location.hash === "");
+  }
+
+  function paste(text) {
+    return page.evaluate((text) => {
+      const event = new Event("paste", { bubbles: true });
+      event.clipboardData = { getData: () => text };
+      document.activeElement.dispatchEvent(event);
+    }, text);
+  }
+
+  /** Replaces what a field holds, and leaves the field. */
+  async function type(id, text) {
+    await page.locator(`#${id}`).waitFor();
+    await page.focus(`#${id}`);
+    await page.keyboard.press("ControlOrMeta+a");
+    await page.keyboard.type(text);
+    await page.locator(`#${id}`).blur();
+  }
+
+  /** Clicks a button that downloads a file, and returns the file's bytes. */
+  async function download(buttonName) {
+    if (!IS_FIREFOX) {
+      const [file] = await Promise.all([
+        page.waitForEvent("download"),
+        click(buttonName),
+      ]);
+      return readFile(await file.path());
+    }
+    // Firefox's driver does not report downloads, so the blob is caught in the page.
+    await page.evaluate(() => {
+      window.file = new Promise((resolve) => (window.onBlob = resolve));
+    });
+    await click(buttonName);
+    const bytes = await page.evaluate(async () => {
+      const blob = await window.file;
+      return [...(await blob.bytes())];
+    });
+    return Buffer.from(bytes);
+  }
+
+  /** The titles on the shelf, from the top. */
+  function shelf() {
+    const labels = page.locator("#shelf li > :first-child span");
+    return labels.evaluateAll((spans) =>
+      spans.map((span) => span.firstChild.textContent),
+    );
+  }
+
+  /** The routes of the searches that the page has started since the last call. */
+  async function searches() {
+    const routes = await page.evaluate(() => window.calls.splice(0));
+    return routes.filter((route) => /^(solve|outlook)/.test(route));
+  }
+
+  /** How many shapes the board's path with that selector has. */
+  function marked(selector) {
+    return page.evaluate((selector) => {
+      const path = document.querySelector(`#board ${selector}`);
+      const commands = path?.getAttribute("d") ?? "";
+      return commands.split("M").length - 1;
+    }, selector);
+  }
+
   return {
     page,
     errors,
@@ -134,111 +244,65 @@ export async function userOf(context, address, isPhone = false) {
     points,
     drag,
     copied,
-    rows: async () =>
-      fromFragment(new URL(await copied("Copy a link")).hash).rows,
-    keys: async (letters) => {
-      for (const letter of letters)
-        await page.keyboard.press(ARROWS[letter] ?? letter);
-    },
-    open: async (doc) => {
-      await page.evaluate(
-        (hash) => (location.hash = hash),
-        toFragment({ title: "Mine", ...doc }),
-      );
-      await page.waitForFunction(() => location.hash === "");
-    },
-    paste: (text) =>
-      page.evaluate((text) => {
-        const event = Object.assign(new Event("paste", { bubbles: true }), {
-          clipboardData: { getData: () => text },
-        });
-        document.activeElement.dispatchEvent(event);
-      }, text),
-    type: async (id, text) => {
-      await page.locator(`#${id}`).waitFor();
-      await page.focus(`#${id}`);
-      await page.keyboard.press("ControlOrMeta+a");
-      await page.keyboard.type(text);
-      await page.locator(`#${id}`).blur();
-    },
-    download: async (name) => {
-      if (IS_FIREFOX) {
-        // Its driver does not tell of downloads, so the file is taken on its way there.
-        await page.evaluate(
-          () =>
-            void (window.file = new Promise(
-              (resolve) => (window.onBlob = resolve),
-            )),
-        );
-        await click(name);
-        return Buffer.from(
-          await page.evaluate(async () => [
-            ...(await (await window.file).bytes()),
-          ]),
-        );
-      }
-      const [download] = await Promise.all([
-        page.waitForEvent("download"),
-        click(name),
-      ]);
-      return readFile(await download.path());
-    },
-    shelf: () =>
-      page
-        .locator("#shelf li > :first-child span")
-        .evaluateAll((spans) =>
-          spans.map((span) => span.firstChild.textContent),
-        ),
-    searches: async () =>
-      (await page.evaluate(() => window.calls.splice(0))).filter((route) =>
-        /^(solve|outlook|draw)/.test(route),
-      ),
-    /** How many cells have that look on the board. */
-    marked: (look) =>
-      page.evaluate(
-        (look) =>
-          (
-            document.querySelector(`#board ${look}`)?.getAttribute("d") ?? ""
-          ).split("M").length - 1,
-        look,
-      ),
+    rows,
+    keys,
+    open,
+    paste,
+    type,
+    download,
+    shelf,
+    searches,
+    marked,
   };
 }
 
-let turn = 0;
+let testCount = 0;
 
 /**
- * Runs a test on a fresh profile on each back end, and fails it on any error in the page. To keep CI short the back ends
- * take turns at the screens, unless ALL_SCREENS is set. `only` may name a back end or a screen.
+ * Runs a test in a fresh browser profile on each back end, and fails it on any
+ * error in the page. To keep CI short the back ends take turns at the screens,
+ * unless the environment sets ALL_SCREENS.
+ *
+ * The options are `backEnd` and `screen`, which limit the test to the one named;
+ * `storage`, which the browser's storage begins with; and `initScript`, a function
+ * to run in the page before its own scripts.
  */
-export function everywhere(name, body, only = {}) {
-  const screens = Object.entries(SCREENS).filter(
-    ([key]) => key === (only.screen ?? key),
-  );
-  turn += 1;
-  for (const [number, [backEnd, { address }]] of Object.entries(
-    backEnds,
-  ).entries()) {
-    if (backEnd !== (only.backEnd ?? backEnd)) continue;
-    const isDue = (_, place) =>
-      process.env.ALL_SCREENS || place === (turn + number) % screens.length;
-    for (const [screen, options] of screens.filter(isDue)) {
-      test(`${name} (${backEnd}, ${screen})`, async (t) => {
-        const context = await browser.newContext(options);
-        t.after(() => context.close());
-        if (only.before) await context.addInitScript(only.before);
-        const user = await userOf(context, address, screen === "phone");
-        await user.see("answer", /^\d+$/);
-        await body(
-          {
-            ...user,
-            newTab: (where = address) =>
-              userOf(context, where, screen === "phone"),
-          },
-          t,
-        );
-        assert.deepEqual(user.errors, []);
-      });
+export function everywhere(name, body, options = {}) {
+  testCount += 1;
+  const screens = options.screen
+    ? Object.keys(SCREENS).filter((screen) => screen === options.screen)
+    : Object.keys(SCREENS);
+  for (const [backEndIndex, backEnd] of Object.keys(backEnds).entries()) {
+    if (options.backEnd && options.backEnd !== backEnd) {
+      continue;
+    }
+    const screenInTurn = screens[(testCount + backEndIndex) % screens.length];
+    for (const screen of screens) {
+      if (process.env.ALL_SCREENS || screen === screenInTurn) {
+        test(`${name} (${backEnd}, ${screen})`, (testContext) =>
+          runInBrowser(testContext, body, { ...options, backEnd, screen }));
+      }
     }
   }
+}
+
+async function runInBrowser(
+  testContext,
+  body,
+  { backEnd, screen, storage, initScript },
+) {
+  const context = await browser.newContext(SCREENS[screen]);
+  testContext.after(() => context.close());
+  if (storage) {
+    await context.addInitScript(seedStorage, storage);
+  }
+  if (initScript) {
+    await context.addInitScript(initScript);
+  }
+  const newTab = (address = backEnds[backEnd].address) =>
+    openTab(context, address, screen === "phone");
+  const user = await newTab();
+  await user.see("answer", /^\d+$/);
+  await body({ ...user, newTab }, testContext);
+  assert.deepEqual(user.errors, []);
 }

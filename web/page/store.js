@@ -1,0 +1,298 @@
+// The page's state, in one object: a "store", as in the Flux pattern.
+//
+// The problem. The user can change the puzzle at any moment, while the solver
+// may need a minute for it. An answer that arrives late must not appear beside
+// another puzzle, and a reload must not lose a drawing or a game.
+//
+// The store holds three things:
+//
+// - `item` is the open entry of the shelf, which is the list of the user's
+//   puzzles in the browser's storage (shelf.js). An item has a snapshot, which
+//   is a puzzle and the moves played on it, and the snapshots for undo and redo.
+// - `session` owns the game and every search on the open puzzle (session.js).
+//   Closing it cancels them all, so none of their replies can arrive later.
+// - `mode` is the chosen way to use the board, such as Edit or Play.
+//
+// Data flows one way. An event handler calls a method of the store. The method
+// changes the state and calls `redraw`, and app.js then draws the whole page
+// from the store. The session calls `redraw` too, whenever a search has news.
+//
+// The invariant, which holds whenever a method returns:
+//
+// 1. The session is about the open item's question and has its moves. A puzzle's
+//    question is all of it but its title. When another item is opened, or an
+//    edit changes the question or the moves, a new session replaces the old one.
+// 2. The open item's snapshot has been saved on the shelf.
+//
+// An example, on a cave of the user's own (@ explorer, o rock, * treasure):
+//
+//     @ o . .
+//     # # * #
+//
+// 1. `open` starts session A, which asks the solver and shows "2 pushes".
+// 2. The user pushes the rock once. The game of session A reports the moves
+//    ["r"], and the store saves them. This is no edit, so A goes on.
+// 3. The user paints floor over the rock. `edit` puts the old snapshot on the
+//    undo stack, and drops the moves, which were played on another board. It
+//    closes A, which may still be searching from the position after the push,
+//    and starts session B, which shows "0 pushes".
+// 4. `undoEdit` brings back the old snapshot, with the rock and the moves ["r"].
+//    It closes B and starts session C, whose game goes on after the push.
+
+/** @import { Job, ModeName } from "./jobs.js" */
+/** @import { Move } from "./protocol.js" */
+/** @import { Puzzle } from "./puzzle.js" */
+/** @import { ShelfItem, Snapshot } from "./shelf.js" */
+
+import { JOBS } from "./jobs.js";
+import {
+  allowSameMoves,
+  haveSameBoard,
+  isSamePuzzle,
+  questionOf,
+} from "./puzzle.js";
+import { SolverSession } from "./session.js";
+import { Shelf } from "./shelf.js";
+import { loadTabState, saveTabState } from "./storage.js";
+
+export class Store {
+  shelf = new Shelf();
+
+  /**
+   * Why the last text, file or link could not be opened, or "". It is shown in
+   * place of the answer until the user does something else.
+   */
+  importError = "";
+
+  /**
+   * Goes up whenever the user opens a puzzle, edits it or moves in it. Slow work
+   * compares it before and after, to see whether the user has moved on.
+   */
+  actionCount = 0;
+
+  /**
+   * The mode that the user last chose for each job.
+   * @type {Partial<Record<Job, ModeName>>}
+   */
+  #chosenModes;
+
+  /**
+   * The item that was last open in this browser tab, for each job.
+   * @type {Partial<Record<Job, ShelfItem>>}
+   */
+  #lastOpenItems = {};
+
+  /**
+   * Opens the puzzle that this browser tab had before a reload, or else the one
+   * that any tab used last, or else the first example.
+   * @param {Puzzle[]} examples the built-in puzzles of all jobs
+   * @param {() => void} redraw asks for the page to be drawn. It must put the
+   *   drawing off, because this constructor calls it before the store exists.
+   */
+  constructor(examples, redraw) {
+    this.examples = examples;
+    this.redraw = redraw;
+    const beforeReload = loadTabState();
+    this.#chosenModes = { ...beforeReload?.modes };
+    this.item =
+      this.shelf.find(beforeReload?.key) ??
+      this.shelf.lastUsed() ??
+      this.shelf.findOrAdd(examples[0]);
+    this.session = this.#startSession();
+    this.#publishChange();
+  }
+
+  /** The open puzzle. */
+  get puzzle() {
+    return this.item.puzzle;
+  }
+
+  /**
+   * The open job's mode. Until the user chooses one it is Play, or Edit for a
+   * job that cannot be played.
+   * @returns {ModeName}
+   */
+  get mode() {
+    const { job } = this.puzzle;
+    const wanted = this.#chosenModes[job] ?? "Play";
+    return JOBS[job].modes.includes(wanted) ? wanted : "Edit";
+  }
+
+  /** @param {ModeName} mode */
+  chooseMode(mode) {
+    this.#chosenModes[this.puzzle.job] = mode;
+    this.#publishChange();
+  }
+
+  /** @param {Puzzle} puzzle */
+  isExample(puzzle) {
+    return this.examples.some((example) => isSamePuzzle(example, puzzle));
+  }
+
+  /**
+   * Opens an item. One that has been removed goes back on the shelf.
+   * @param {ShelfItem} item
+   */
+  open(item) {
+    if (item !== this.item) {
+      this.item = item;
+      this.#replaceSession();
+    }
+    // While the previous item was open, other tabs' changes to it were ignored.
+    this.shelf.reload({ except: item });
+    this.#saveUserAction();
+  }
+
+  /**
+   * Switches to a job. It opens the puzzle of that job that this browser tab had
+   * last, or else the one that any tab used last, or else its first example.
+   * @param {Job} job
+   */
+  openJob(job) {
+    const lastOpenKey = this.#lastOpenItems[job]?.key;
+    const examples = this.examples.filter((example) => example.job === job);
+    this.open(
+      this.shelf.find(lastOpenKey) ??
+        this.shelf.lastUsed(job) ??
+        this.shelf.findOrAdd(examples[0]),
+    );
+  }
+
+  /**
+   * Takes an item off the shelf. If it is open, another of its job is opened.
+   * @param {ShelfItem} item
+   */
+  remove(item) {
+    this.shelf.remove(item);
+    if (item === this.item) {
+      this.openJob(item.puzzle.job);
+    }
+    this.redraw();
+  }
+
+  /**
+   * Replaces the open puzzle, in a way that can be undone.
+   * @param {Puzzle} edited
+   * @param {object} [options]
+   * @param {boolean} [options.amend] merges this edit into the previous one, so
+   *   that one undo takes back a whole stroke of the brush
+   * @param {Snapshot["uncropped"]} [options.uncropped] given by a resize
+   * @returns {boolean} whether anything changed
+   */
+  edit(edited, { amend = false, uncropped } = {}) {
+    if (isSamePuzzle(edited, this.puzzle)) {
+      return false;
+    }
+    const { undoStack } = this.item;
+    if (!amend) {
+      undoStack.push(this.item.snapshot);
+    }
+    this.item.redoStack = [];
+
+    // When amending, this is the snapshot from before the whole stroke.
+    const before = undoStack[undoStack.length - 1];
+    this.#setSnapshot({
+      puzzle: this.#withHonestTitle(edited, before.puzzle),
+      moves: allowSameMoves(edited, before.puzzle) ? before.moves : [],
+      uncropped: uncropped ?? before.uncropped,
+    });
+    return true;
+  }
+
+  undoEdit() {
+    const previous = this.item.undoStack.pop();
+    if (previous) {
+      this.item.redoStack.push(this.item.snapshot);
+      this.#setSnapshot(previous);
+    }
+  }
+
+  redoEdit() {
+    const next = this.item.redoStack.pop();
+    if (next) {
+      this.item.undoStack.push(this.item.snapshot);
+      this.#setSnapshot(next);
+    }
+  }
+
+  /** @param {string} message a whole sentence, or "" to dismiss the error */
+  setImportError(message) {
+    this.importError = message;
+    this.redraw();
+  }
+
+  /**
+   * Adds "(edited)" to an example's title once the board is no longer its own.
+   * @param {Puzzle} edited
+   * @param {Puzzle} before
+   * @returns {Puzzle}
+   */
+  #withHonestTitle(edited, before) {
+    const hasExampleTitle = this.examples.some(
+      ({ title }) => title === edited.title,
+    );
+    if (hasExampleTitle && !haveSameBoard(edited, before)) {
+      return { ...edited, title: `${edited.title} (edited)` };
+    }
+    return edited;
+  }
+
+  /**
+   * Gives the open item another snapshot, and restores the invariant.
+   * @param {Snapshot} snapshot
+   */
+  #setSnapshot(snapshot) {
+    const { item } = this;
+    const old = item.snapshot;
+    const keepOriginal = item.copyOnEdit || this.isExample(old.puzzle);
+    item.snapshot = snapshot;
+    item.copyOnEdit = false;
+
+    const hasOtherQuestion =
+      questionOf(snapshot.puzzle) !== questionOf(old.puzzle);
+    const hasOtherMoves =
+      JSON.stringify(snapshot.moves) !== JSON.stringify(old.moves);
+    if (hasOtherQuestion || hasOtherMoves) {
+      this.#replaceSession();
+    }
+    this.#saveUserAction({ asCopy: keepOriginal });
+  }
+
+  #startSession() {
+    const { item } = this;
+    /** @param {Move[]} moves */
+    const saveMoves = (moves) => {
+      item.snapshot = { ...item.snapshot, moves };
+      this.#saveUserAction();
+    };
+    return new SolverSession(
+      item.puzzle,
+      item.snapshot.moves,
+      this.redraw,
+      saveMoves,
+    );
+  }
+
+  #replaceSession() {
+    this.session.close();
+    this.session = this.#startSession();
+  }
+
+  /**
+   * Saves the open item after the user has opened it, edited it or moved in it.
+   * @param {{asCopy?: boolean}} [options] as for `Shelf.save`
+   */
+  #saveUserAction(options) {
+    this.shelf.save(this.item, options);
+    this.actionCount += 1;
+    this.#publishChange();
+  }
+
+  /** Records what a reload or a switch of jobs comes back to, and redraws. */
+  #publishChange() {
+    this.#lastOpenItems[this.puzzle.job] = this.item;
+    saveTabState({ key: this.item.key, modes: this.#chosenModes });
+    this.importError = "";
+    this.redraw();
+  }
+}
