@@ -4,9 +4,15 @@
 >>> gridwit.cave("110131\\n104040\\n100101\\n200000").cost
 2
 
-A puzzle is text, a path object, rows of cells, or a NumPy array. Every job takes `marks`, `time_limit` (seconds),
-`memory_limit` (bytes), `threads` and a `progress` callback.
-Bad input raises `InputFault`, a `ValueError`; a limit raises `LimitReached`.
+The jobs are `cave`, `route`, `slide`, `dominoes`, `cycles` and `paths`. A puzzle is
+text, a path object, rows of cells, or a NumPy array. Every job also takes:
+
+- `marks`, which says what the puzzle's characters stand for, such as "wall=X,floor=O";
+- `time_limit` in seconds, `memory_limit` in bytes, and `threads`;
+- `progress`, a function that is called with a `Progress` during long work.
+
+Bad input raises `InputFault`, which is a `ValueError`. A limit raises `LimitReached`.
+`gridwit.batch` spreads work over processes or machines.
 """
 
 from ._errors import IllegalMove, InputFault, LimitReached

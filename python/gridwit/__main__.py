@@ -7,7 +7,7 @@ from . import _native
 
 
 def main() -> None:
-    # Python's handler would only act once the command had returned.
+    # Python's own handler for Ctrl-C would act only after the command had returned.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     sys.exit(_native.main(["gridwit", *sys.argv[1:]]))
 

@@ -1,27 +1,56 @@
-"""The other questions that the command answers. `options` are those that say how the job reads its puzzle."""
+"""The questions beside a job's answer, and the reading of puzzles without solving.
+
+Where a function takes `options`, they are the job's arguments that say how to read its
+puzzle, such as `marks` or `piece`.
+"""
 
 import os
 from collections.abc import Iterable
-from typing import Any, Literal, get_args
+from typing import Any, Literal
 
-from . import _input, _native, _tasks
-from ._errors import InputFault
+from . import _input, _native, _tasks, _wire
+from ._errors import input_fault
 from ._input import Layout, Puzzle
-from ._results import Check, Distances, Entry, Exploration, Reason, Step, Verification, result, wired_step
-from ._tasks import CountJob, Job, Listener, Marks, Task, allowance
+from ._results import (
+    AnyMove,
+    Check,
+    Distances,
+    Entry,
+    Exploration,
+    Reason,
+    Verification,
+    move_to_wire,
+    result_from_reply,
+)
+from ._tasks import CountJob, Job, Marks, ProgressCallback, Task, make_allowance
 
 
 def check(
-    job: Literal["cave", "route", "slide"], puzzle: Puzzle | None, plan: str | Iterable[Step], **options: Any
+    job: Literal["cave", "route", "slide"],
+    puzzle: Puzzle | None,
+    plan: str | Iterable[AnyMove],
+    **options: Any,
 ) -> Check:
-    """Replays a plan, given as text or as `Result.moves` has it. The result is true if the plan is right."""
-    task = _tasks.of_job(job, puzzle, **options)
+    """Replays a plan. The result is true if the plan is legal and meets the goal.
+
+    The plan is text, or a list such as `Result.moves`.
+    """
+    task = _tasks.task_for(job, puzzle, **options)
+    given_plan: dict[str, object]
     if isinstance(plan, str):
-        reply = task.ask(allowance(), check={"text": plan})
+        given_plan = {"text": plan}
+    elif job == "cave":
+        given_plan = {"moves": "".join(str(move) for move in plan)}
     else:
-        moves = "".join(map(str, plan)) if job == "cave" else [wired_step(one) for one in plan]
-        reply = task.ask(allowance(), check={"moves": moves})
-    return Check(reply.get("cost"), reply.get("message"), reply.get("move"), task, reply)
+        given_plan = {"moves": [move_to_wire(move) for move in plan]}
+    reply = task.ask(make_allowance(), check=given_plan)
+    return Check(
+        cost=reply.get("cost"),
+        message=reply.get("message"),
+        move=reply.get("move"),
+        _task=task,
+        _reply=reply,
+    )
 
 
 def verify(
@@ -32,16 +61,22 @@ def verify(
     time_limit: float | None = None,
     memory_limit: int | None = None,
 ) -> Verification:
-    """Checks a file that `cave(..., proof=)` wrote, without the solver. One that is no proof raises `InputFault`."""
-    reply = _tasks.cave(puzzle, marks).ask(allowance(time_limit, memory_limit), check_proof=os.fspath(proof))
+    """Checks a file that `cave(..., proof=)` wrote, without using the solver.
+
+    A file that is no proof at all raises `InputFault`.
+    """
+    task = _tasks.cave(puzzle, marks)
+    allowance = make_allowance(time_limit, memory_limit)
+    reply = task.ask(allowance, check_proof=os.fspath(proof))
     match reply["status"]:
         case "solved":
-            return Verification("minimum", reply["cost"], None)
+            return Verification("minimum", pushes=reply["cost"], message=None)
         case "bounded":
-            return Verification("at_least", reply["lower_bound"], None)
+            return Verification("at_least", pushes=reply["lower_bound"], message=None)
         case "impossible":
-            return Verification("impossible", None, None)
-    return Verification(None, None, reply["message"])
+            return Verification("impossible", pushes=None, message=None)
+        case _:
+            return Verification(None, pushes=None, message=reply["message"])
 
 
 def why(
@@ -52,17 +87,24 @@ def why(
     memory_limit: int | None = None,
     **options: Any,
 ) -> Reason | None:
-    """A short reason that there is no solution. For `slide`, `cycles` and `paths`, `None` proves nothing."""
-    questions: dict[str, dict[str, object]] = {
-        "route": {"why": True},
-        "slide": {"why": True, "why_only": True},
-        **{count: {"wanted": "reason"} for count in get_args(CountJob)},
-    }
-    task = _tasks.of_job(job, puzzle, **options)
-    if job not in questions:
+    """A short reason why there is no solution, or `None` if none is found.
+
+    For `route` and `dominoes`, `None` means that there is a solution. For `slide`,
+    `cycles` and `paths` it proves nothing.
+    """
+    task = _tasks.task_for(job, puzzle, **options)
+    allowance = make_allowance(time_limit, memory_limit)
+    if task.job == "cave":
         raise ValueError("a cave's reason is its core: use cave(puzzle, why=True)")
-    reply = task.ask(allowance(time_limit, memory_limit), **questions[job])
-    return Reason(**reply["why"], _task=task, _reply=reply) if "why" in reply else None
+    if task.job == "route":
+        reply = task.ask(allowance, why=True)
+    elif task.job == "slide":
+        reply = task.ask(allowance, why=True, why_only=True)
+    else:
+        reply = task.ask(allowance, wanted="reason")
+    if "why" not in reply:
+        return None
+    return Reason(**reply["why"], _task=task, _reply=reply)
 
 
 def explore(
@@ -72,15 +114,23 @@ def explore(
     time_limit: float | None = None,
     memory_limit: int | None = None,
     threads: int | None = None,
-    progress: Listener | None = None,
+    progress: ProgressCallback | None = None,
     **options: Any,
 ) -> Exploration:
-    """Solves sliding blocks, counts the positions that can be reached, and finds the farthest from the goal."""
+    """Solves sliding blocks, and surveys all the positions that can be reached.
+
+    It counts them, and finds one that is farthest from the goal.
+    """
     task = _tasks.slide(puzzle, goal, **options)
-    reply = task.ask(allowance(time_limit, memory_limit, threads, progress), explore=True)
+    allowance = make_allowance(time_limit, memory_limit, threads, progress)
+    reply = task.ask(allowance, explore=True)
     farthest = reply.get("farthest")
-    cost, text = (farthest["cost"], farthest["puzzle"]) if isinstance(farthest, dict) else (None, None)
-    return Exploration(result(task, reply), reply["states"], cost, text)
+    return Exploration(
+        result=result_from_reply(task, reply),
+        positions=reply["states"],
+        farthest_cost=farthest["cost"] if isinstance(farthest, dict) else None,
+        farthest=farthest["puzzle"] if isinstance(farthest, dict) else None,
+    )
 
 
 def distances(
@@ -89,54 +139,65 @@ def distances(
     time_limit: float | None = None,
     memory_limit: int | None = None,
     threads: int | None = None,
-    progress: Listener | None = None,
+    progress: ProgressCallback | None = None,
     **options: Any,
 ) -> Distances:
     """The fewest moves from a route's start to every cell."""
     task = _tasks.route(puzzle, **options)
-    reply = task.ask(allowance(time_limit, memory_limit, threads, progress), distances=True)
+    allowance = make_allowance(time_limit, memory_limit, threads, progress)
+    reply = task.ask(allowance, distances=True)
     farthest = reply["farthest"]
     assert isinstance(farthest, int)
     return Distances(farthest, reply["distances"], task)
 
 
-def _entries(task: Task) -> list[Entry]:
-    entries = []
-    for reading in _native.read(task.question(), task.puzzle(), True):
-        data, error = reading["data"], reading["error"]
-        fault = None if error is None else InputFault(error["message"], error.get("line"), error.get("column"))
-        entries.append(Entry(reading["title"], _input.layout(data) if data else None, fault, tuple(reading["notes"])))
-    return entries
-
-
 def read(job: Job, file: Puzzle, **options: Any) -> list[Entry]:
-    """All the puzzles of a text or a file, with their titles. A bad one does not hide those after it."""
-    return _entries(_tasks.of_job(job, file, **options))
+    """All the puzzles of a text or a file, with their titles.
+
+    A bad puzzle is an entry with an `error`, and does not hide those after it.
+    """
+    task = _tasks.task_for(job, file, **options)
+    return [_to_entry(reading) for reading in task.read_all()]
 
 
-def echo(job: Job, file: Puzzle | None = None, *, mod: int | None = None, **options: Any) -> str:
-    """The puzzles of a text, a file or an array as they are understood, in text that reads back with no options."""
-    task = _tasks.of_job(job, file, **options)
-    question = task.question() if mod is None else task.question(mod=str(mod))
+def _to_entry(reading: _wire.Reading) -> Entry:
+    data = reading["data"]
+    refusal = reading["error"]
+    return Entry(
+        title=reading["title"],
+        puzzle=_input.layout_from_data(data) if data else None,
+        error=input_fault(refusal) if refusal else None,
+        notes=tuple(reading["notes"]),
+    )
+
+
+def echo(
+    job: Job, file: Puzzle | None = None, *, mod: int | None = None, **options: Any
+) -> str:
+    """The puzzles of a text, a file or an array, as they are understood.
+
+    The result is text that gives the same puzzles when it is read with no options.
+    """
+    task = _tasks.task_for(job, file, **options)
+    readings = task.read_all() if mod is None else task.read_all(mod=str(mod))
     texts = []
-    for reading in _native.read(question, task.puzzle(), True):
-        data, error = reading["data"], reading["error"]
-        if error is not None:
-            raise InputFault(error["message"], error.get("line"), error.get("column"))
-        assert data
-        texts.append(_native.text({**data, "title": reading["title"]}))
+    for reading in readings:
+        if reading["error"] is not None:
+            raise input_fault(reading["error"])
+        assert reading["data"] is not None
+        texts.append(_native.text({**reading["data"], "title": reading["title"]}))
     return "\n".join(texts)
 
 
 def names() -> list[str]:
-    """The sliding-block puzzles that `named` knows."""
+    """The names of the sliding-block puzzles that `named` knows."""
     return _native.names()
 
 
 def named(name: str) -> Layout:
     """A well-known sliding-block puzzle."""
-    (entry,) = _entries(Task("slide", None, {"named": name}))
-    if entry.error:
-        raise entry.error
-    assert entry.puzzle
-    return entry.puzzle
+    (reading,) = Task("slide", source=None, options={"named": name}).read_all()
+    if reading["error"] is not None:
+        raise input_fault(reading["error"])
+    assert reading["data"] is not None
+    return _input.layout_from_data(reading["data"])

@@ -1,4 +1,8 @@
-"""Every form of a puzzle, as the bytes of a file or as rows of strings. What they mean is for `_native` to say."""
+"""Turns every form of a puzzle into the bytes of a file, or into rows of strings.
+
+What the marks in them mean is not decided here. `_native` does that, with the same
+reader as the command.
+"""
 
 import numbers
 import os
@@ -10,18 +14,27 @@ from typing import Any, Protocol, cast
 from . import _native, _wire
 from ._errors import InputFault
 
+_NOT_A_PUZZLE = "a puzzle is text, a path object, or rows of cells"
+
 
 class Array(Protocol):
+    """Anything like a NumPy array. NumPy itself is never imported."""
+
     def tolist(self) -> Any: ...
 
 
 @dataclass(frozen=True, slots=True)
 class Layout:
-    """A puzzle as it was read, which every job takes back.
+    """A puzzle as it was read, which every job takes back. `str` gives its text.
 
-    A row is a string, or for `slide` a tuple of names. Sliding blocks have a `goal` and may have `gates`. Rush Hour
-    has a red `car`, and an `exit` unless that is at the right. `settings` are the others that its file gives, such as
-    `("piece", "knight")`, and `full` is the size of a board too long to have rows. `str` gives its text.
+    Attributes:
+        rows: Each is a string, or for `slide` a tuple of names.
+        goal: Where sliding blocks must end.
+        car: Rush Hour's red car.
+        exit: The side of Rush Hour's exit, unless that is the right.
+        gates: The cells, counted from 1, that only the goal's blocks may cross.
+        settings: The other settings of its file, such as `("piece", "knight")`.
+        full: The size of a full board that is too long to be given as rows.
     """
 
     rows: tuple[Sequence[str], ...]
@@ -33,71 +46,122 @@ class Layout:
     full: tuple[int, int] | None = field(default=None, repr=False)
 
     def __str__(self) -> str:
-        own = {"red_car": self.car, "exit": self.exit, "gates": " ".join(f"{row},{col}" for row, col in self.gates)}
-        settings = dict(self.settings) | {name: value for name, value in own.items() if value}
-        rows, goal = _listed_rows(self.rows), _listed_rows(self.goal) if self.goal else None
-        return _native.text(_wire.Data(job=None, title=None, rows=rows, goal=goal, full=self.full, settings=settings))
+        settings = dict(self.settings)
+        if self.car:
+            settings["red_car"] = self.car
+        if self.exit:
+            settings["exit"] = self.exit
+        if self.gates:
+            settings["gates"] = " ".join(f"{row},{col}" for row, col in self.gates)
+        data = _wire.Data(
+            job=None,
+            title=None,
+            rows=_rows_as_lists(self.rows),
+            goal=_rows_as_lists(self.goal) if self.goal else None,
+            full=self.full,
+            settings=settings,
+        )
+        return _native.text(data)
 
 
-Puzzle = str | bytes | os.PathLike[str] | Sequence[str] | Sequence[Sequence[Any]] | Array | Layout
+# Every form in which a caller may give a puzzle.
+Puzzle = (
+    str
+    | bytes
+    | os.PathLike[str]
+    | Sequence[str]
+    | Sequence[Sequence[Any]]
+    | Array
+    | Layout
+)
+
+# Gives the mark that an entry of an array stands for, or None if it is no mark.
+MarkConverter = Callable[[object], str | None]
 
 
-def frozen_rows(rows: list[_wire.Row]) -> tuple[Sequence[str], ...]:
+def rows_as_tuples(rows: list[_wire.Row]) -> tuple[Sequence[str], ...]:
     return tuple(row if isinstance(row, str) else tuple(row) for row in rows)
 
 
-def _listed_rows(rows: Sequence[Sequence[str]]) -> list[_wire.Row]:
+def _rows_as_lists(rows: Sequence[Sequence[str]]) -> list[_wire.Row]:
     return [row if isinstance(row, str) else list(row) for row in rows]
 
 
-def layout(data: _wire.Data) -> Layout:
+def layout_from_data(data: _wire.Data) -> Layout:
+    # Three of the settings have fields of their own in a layout.
     settings = dict(data["settings"])
-    goal = frozen_rows(data["goal"]) if data["goal"] else None
-    car, exit = settings.pop("red_car", None), cast(_wire.Side | None, settings.pop("exit", None))
-    places = [gate.split(",") for gate in settings.pop("gates", "").split()]
-    gates = tuple((int(row), int(col)) for row, col in places)
-    return Layout(frozen_rows(data["rows"]), goal, car, exit, gates, tuple(settings.items()), data["full"])
+    car = settings.pop("red_car", None)
+    exit = cast(_wire.Side | None, settings.pop("exit", None))
+    gates = []
+    for gate in settings.pop("gates", "").split():
+        row, col = gate.split(",")
+        gates.append((int(row), int(col)))
+    return Layout(
+        rows=rows_as_tuples(data["rows"]),
+        goal=rows_as_tuples(data["goal"]) if data["goal"] else None,
+        car=car,
+        exit=exit,
+        gates=tuple(gates),
+        settings=tuple(settings.items()),
+        full=data["full"],
+    )
 
 
-def name(value: object) -> str | None:
-    """A string or a whole number, as text."""
+def to_mark(value: object) -> str | None:
+    """A string or a whole number as text. A float such as 2.0 counts as whole."""
     if isinstance(value, str | numbers.Integral):
         return str(value)
-    return str(int(float(value))) if isinstance(value, numbers.Real) and float(value).is_integer() else None
+    if isinstance(value, numbers.Real) and float(value).is_integer():
+        return str(int(float(value)))
+    return None
 
 
-def name_or_flag(value: object) -> str | None:
-    """The same, with True for a free cell."""
-    return ".#"[not value] if isinstance(value, bool) else name(value)
+def to_mark_with_booleans(value: object) -> str | None:
+    """Like `to_mark`, but True is a free cell and False a forbidden one."""
+    if isinstance(value, bool):
+        return "." if value else "#"
+    return to_mark(value)
 
 
-def _listed(values: object) -> object:
-    return values.tolist() if hasattr(values, "tolist") else values
-
-
-def _row(values: object, line: int, cell: Callable[[object], str | None]) -> _wire.Row:
-    if not isinstance(values, Sequence):
-        raise InputFault("a puzzle is text, a path object, or rows of cells")
-    if not values:
-        raise InputFault("a row needs at least one cell", line, 1)
-    if isinstance(values, str):
-        return values
-    names = [cell(value) or "" for value in values]
-    if "" in names:
-        column = names.index("")
-        raise InputFault(f"a stray value {values[column]!r}: a cell is a string or a whole number", line, column + 1)
-    marks = "".join(names)
-    return marks if len(marks) == len(names) else names
-
-
-def source(puzzle: Puzzle, cell: Callable[[object], str | None] = name) -> bytes | list[_wire.Row]:
+def to_source(
+    puzzle: Puzzle, convert_mark: MarkConverter = to_mark
+) -> bytes | list[_wire.Row]:
+    """The bytes of a text or of a file, or else the rows of an array or a layout."""
     if isinstance(puzzle, str):
         return puzzle.encode()
     if isinstance(puzzle, bytes):
         return puzzle
     if isinstance(puzzle, os.PathLike):
         return Path(puzzle).read_bytes()
-    rows = puzzle.rows if isinstance(puzzle, Layout) else _listed(puzzle)
+    rows = puzzle.rows if isinstance(puzzle, Layout) else _array_to_list(puzzle)
     if not isinstance(rows, Sequence):
-        raise InputFault("a puzzle is text, a path object, or rows of cells")
-    return [_row(_listed(row), line, cell) for line, row in enumerate(rows, 1)]
+        raise InputFault(_NOT_A_PUZZLE)
+    return [
+        _to_row(_array_to_list(row), line, convert_mark)
+        for line, row in enumerate(rows, start=1)
+    ]
+
+
+def _array_to_list(value: object) -> object:
+    """Anything but an array is returned as it is."""
+    return value.tolist() if hasattr(value, "tolist") else value
+
+
+def _to_row(values: object, line: int, convert_mark: MarkConverter) -> _wire.Row:
+    """One string if every mark is a single character, and otherwise a list."""
+    if not isinstance(values, Sequence):
+        raise InputFault(_NOT_A_PUZZLE)
+    if not values:
+        raise InputFault("a row needs at least one cell", line, 1)
+    if isinstance(values, str):
+        return values
+    marks = [convert_mark(value) or "" for value in values]
+    if "" in marks:
+        index = marks.index("")
+        raise InputFault(
+            f"a stray value {values[index]!r}: a cell is a string or a whole number",
+            line,
+            index + 1,
+        )
+    joined = "".join(marks)
+    return joined if len(joined) == len(marks) else marks

@@ -1,4 +1,4 @@
-"""The jobs."""
+"""The six jobs. The package's docstring describes the arguments that they share."""
 
 import os
 from collections.abc import Iterable, Sequence
@@ -6,8 +6,16 @@ from typing import Literal
 
 from . import _tasks, _wire
 from ._input import Puzzle
-from ._results import Result, result, whole
-from ._tasks import Listener, Marks, Metric, Place, Size, Task, allowance
+from ._results import Result, parse_big_int, result_from_reply
+from ._tasks import (
+    CellArgument,
+    Marks,
+    Metric,
+    ProgressCallback,
+    Size,
+    Task,
+    make_allowance,
+)
 
 
 def cave(
@@ -22,41 +30,61 @@ def cave(
     time_limit: float | None = None,
     memory_limit: int | None = None,
     threads: int | None = None,
-    progress: Listener | None = None,
+    progress: ProgressCallback | None = None,
 ) -> Result:
-    """The fewest rock pushes that take the explorer to the treasure. The plan is LURD.
+    """The fewest rock pushes that take the explorer to the treasure.
 
-    With `verify`, an independent checker must confirm the answer within the same limits. `proof` is a file to write
-    the proof to; at a limit, that of the lower bound. With `why`, the result has a `core`, and a `reach` if impossible.
-    With `count_plans` it has the number of cheapest `plans`, and with `strip` the map `stripped` of idle rocks.
+    The plan has the letters `lurd` for walks, and `LURD` for pushes.
+
+    Args:
+        verify: Has an independent checker confirm the answer, within the same limits.
+        proof: A file to write the proof to. At a limit it proves the lower bound.
+        why: Gives the result a `core`, and also a `reach` if it is impossible.
+        count_plans: Gives the result the number of cheapest `plans`.
+        strip: Gives the result the map `stripped` of the rocks that do not matter.
     """
-    task, allowed = _tasks.cave(puzzle, marks), allowance(time_limit, memory_limit, threads, progress)
-    path = None if proof is None else os.fspath(proof)
-    reply = task.ask(allowed, verify=verify, proof=path, why=why, reach=why, count_plans=count_plans, strip=strip)
-    return result(task, reply)
+    task = _tasks.cave(puzzle, marks)
+    allowance = make_allowance(time_limit, memory_limit, threads, progress)
+    reply = task.ask(
+        allowance,
+        verify=verify,
+        proof=_optional_path(proof),
+        why=why,
+        reach=why,
+        count_plans=count_plans,
+        strip=strip,
+    )
+    return result_from_reply(task, reply)
 
 
 def route(
     puzzle: Puzzle | None = None,
     *,
     piece: str | None = None,
-    start: Place | None = None,
-    target: Place | None = None,
+    start: CellArgument | None = None,
+    target: CellArgument | None = None,
     free: Literal[0, 1] | None = None,
     size: Size | None = None,
     marks: Marks | None = None,
     time_limit: float | None = None,
     memory_limit: int | None = None,
     threads: int | None = None,
-    progress: Listener | None = None,
+    progress: ProgressCallback | None = None,
 ) -> Result:
-    """The fewest moves from `S` to `T`, or from `start` to `target`. Rows and columns count from 1, as in the plan.
+    """The fewest moves that take a piece from a start to a target.
 
-    The `piece` is the one that the puzzle sets, or else a king.
-    Without a puzzle the board is open, and of that `size`, or 8 x 8 if `start` is a chess square.
+    Args:
+        puzzle: Without one, the board is open and has that `size`. If `start` is a
+            chess square, it is 8 x 8 unless `size` is given.
+        piece: The default is the one that the puzzle sets, or else a king.
+        start: Takes the place of `S` on the board. Rows and columns count from 1, as
+            they do in the plan.
+        target: Takes the place of `T`.
+        free: For a grid of 0 and 1, which of the two is a free cell.
     """
     task = _tasks.route(puzzle, piece, start, target, free, size, marks)
-    return result(task, task.ask(allowance(time_limit, memory_limit, threads, progress)))
+    allowance = make_allowance(time_limit, memory_limit, threads, progress)
+    return result_from_reply(task, task.ask(allowance))
 
 
 def slide(
@@ -73,22 +101,23 @@ def slide(
     time_limit: float | None = None,
     memory_limit: int | None = None,
     threads: int | None = None,
-    progress: Listener | None = None,
+    progress: ProgressCallback | None = None,
 ) -> Result:
-    """The fewest moves for sliding blocks.
+    """The fewest moves that slide blocks to their goal.
 
-    Where `puzzle` is only the start, `goal` is a grid, or `blank-last`, `blank-first`, `spiral` or `bottom-middle`.
-    For Rush Hour, `car` is the red car, and `exit` its side. `size` is the board of a flat list of cells, or of a list
-    of cars. The `metric` is the one that the puzzle sets, or else `moves`.
-    `gates` are cells, counted from 1, that only the goal's pieces may cross.
+    Args:
+        goal: For a `puzzle` that is only the start. It is a grid, or `blank-last`,
+            `blank-first`, `spiral` or `bottom-middle`.
+        metric: The default is the one that the puzzle sets, or else `moves`.
+        rush: Whether Rush Hour's rules hold.
+        car: Rush Hour's red car.
+        size: The board's size, for a flat list of cells or a list of cars.
+        exit: The side by which the red car leaves.
+        gates: The cells, counted from 1, that only the goal's blocks may cross.
     """
     task = _tasks.slide(puzzle, goal, metric, rush, car, size, exit, gates, marks)
-    return result(task, task.ask(allowance(time_limit, memory_limit, threads, progress)))
-
-
-def _count(task: Task, mod: int | None, allowed: _wire.Allowance, saved: str | os.PathLike[str] | None = None) -> int:
-    checkpoint = None if saved is None else os.fspath(saved)
-    return whole(task.ask(allowed, mod=None if mod is None else str(mod), checkpoint=checkpoint)["count"])
+    allowance = make_allowance(time_limit, memory_limit, threads, progress)
+    return result_from_reply(task, task.ask(allowance))
 
 
 def dominoes(
@@ -101,14 +130,18 @@ def dominoes(
     time_limit: float | None = None,
     memory_limit: int | None = None,
     threads: int | None = None,
-    progress: Listener | None = None,
+    progress: ProgressCallback | None = None,
 ) -> int:
-    """The number of domino tilings of a board, or of a full one of that `size`, exact or modulo `mod`.
+    """The number of ways in which dominoes tile a board's free cells.
 
-    For a grid of 0 and 1, `free` says which is free.
+    Args:
+        mod: Gives the number modulo this. Otherwise it is exact.
+        free: For a grid of 0 and 1, which of the two is a free cell.
+        size: Stands for a full board of that size, in place of `board`.
     """
     task = _tasks.count("dominoes", board, free, size, marks=marks)
-    return _count(task, mod, allowance(time_limit, memory_limit, threads, progress))
+    allowance = make_allowance(time_limit, memory_limit, threads, progress)
+    return _count(task, allowance, mod)
 
 
 def cycles(
@@ -123,14 +156,20 @@ def cycles(
     time_limit: float | None = None,
     memory_limit: int | None = None,
     threads: int | None = None,
-    progress: Listener | None = None,
+    progress: ProgressCallback | None = None,
 ) -> int:
-    """The number of Hamiltonian cycles, or of `covers` by disjoint cycles, with the arguments of `dominoes`.
+    """The number of Hamiltonian cycles, which visit every free cell once.
 
-    The work is saved in `checkpoint` every minute and at a limit, and the same call goes on from there.
+    It takes the arguments of `dominoes`, and two more.
+
+    Args:
+        covers: Counts the ways to cover the board by disjoint cycles instead.
+        checkpoint: A file to which the work is saved every minute and at a limit. The
+            same call then goes on from there.
     """
     task = _tasks.count("cycles", board, free, size, covers=covers, marks=marks)
-    return _count(task, mod, allowance(time_limit, memory_limit, threads, progress), checkpoint)
+    allowance = make_allowance(time_limit, memory_limit, threads, progress)
+    return _count(task, allowance, mod, checkpoint)
 
 
 def paths(
@@ -146,11 +185,34 @@ def paths(
     time_limit: float | None = None,
     memory_limit: int | None = None,
     threads: int | None = None,
-    progress: Listener | None = None,
+    progress: ProgressCallback | None = None,
 ) -> int:
-    """The number of paths through every free cell, with the arguments of `cycles`. A path and its reverse are one.
+    """The number of Hamiltonian paths, which visit every free cell once.
 
-    Its ends are `start` and `target`, counted from 1, or else `S` and `T` on the board, or else anywhere.
+    A path and its reverse count as one. Its ends are `start` and `target`, counted
+    from 1, or else `S` and `T` on the board, or else anywhere. The other arguments are
+    those of `cycles`.
     """
-    task = _tasks.count("paths", board, free, size, start=start, target=target, marks=marks)
-    return _count(task, mod, allowance(time_limit, memory_limit, threads, progress), checkpoint)
+    task = _tasks.count(
+        "paths", board, free, size, start=start, target=target, marks=marks
+    )
+    allowance = make_allowance(time_limit, memory_limit, threads, progress)
+    return _count(task, allowance, mod, checkpoint)
+
+
+def _count(
+    task: Task,
+    allowance: _wire.Allowance,
+    modulus: int | None,
+    checkpoint: str | os.PathLike[str] | None = None,
+) -> int:
+    reply = task.ask(
+        allowance,
+        mod=None if modulus is None else str(modulus),
+        checkpoint=_optional_path(checkpoint),
+    )
+    return parse_big_int(reply["count"])
+
+
+def _optional_path(path: str | os.PathLike[str] | None) -> str | None:
+    return None if path is None else os.fspath(path)

@@ -1,29 +1,60 @@
-"""The makers of puzzles."""
+"""The makers, which search for puzzles with a wished-for answer.
+
+A maker changes a puzzle at random, one generation after another, and solves each
+version. `unlike` lists puzzles that it must not make again.
+"""
 
 from collections.abc import Callable, Iterable
-from typing import Literal
+from typing import Literal, TypedDict
 
 from . import _native, _wire
 from ._results import Challenge, MadeCave, MadeSlide, PackCave, SuiteCave
-from ._tasks import Listener, Metric, allowance
+from ._tasks import Metric, ProgressCallback, make_allowance
 
-_WALLS = 0.1
-_ROCKS = 0.38
-
-
-def _wish(exactly: int | None, at_least: int | None, named: str | None, choices: str) -> _wire.Wish | None:
-    numbers = {name: number for name, number in [("exactly", exactly), ("at_least", at_least)] if number is not None}
-    if len(numbers) + (named is not None) > 1:
-        raise ValueError(f"give at most one of {choices}")
-    return numbers or named
+# The shares of a random cave's cells that are walls and rocks, as for the command.
+_DEFAULT_WALL_SHARE = 0.1
+_DEFAULT_ROCK_SHARE = 0.38
 
 
-def _texts(puzzles: Iterable[str | MadeCave | MadeSlide]) -> list[str]:
-    return [puzzles] if isinstance(puzzles, str) else [str(puzzle) for puzzle in puzzles]
+class _CaveFields(TypedDict):
+    """The fields of `MadeCave`, which its subclasses have too."""
+
+    text: str
+    cost: int | None
+    meets_wish: bool
+    generations: int
 
 
-def _basics(made: _wire.Delivery) -> tuple[str, int | None, bool, int]:
-    return made["map"], made.get("cost"), made["meets_wish"], made["generations"]
+def _cave_fields(made: _wire.MadePuzzle) -> _CaveFields:
+    return _CaveFields(
+        text=made["map"],
+        cost=made.get("cost"),
+        meets_wish=made["meets_wish"],
+        generations=made["generations"],
+    )
+
+
+def _single_wish(
+    exactly: int | None, at_least: int | None, named: str | None, argument_names: str
+) -> _wire.Wish | None:
+    """The one of three kinds of wish that the caller has given, if any."""
+    wishes: list[_wire.Wish] = []
+    if exactly is not None:
+        wishes.append({"exactly": exactly})
+    if at_least is not None:
+        wishes.append({"at_least": at_least})
+    if named is not None:
+        wishes.append(named)
+    if len(wishes) > 1:
+        raise ValueError(f"give at most one of {argument_names}")
+    return wishes[0] if wishes else None
+
+
+def _to_texts(puzzles: Iterable[str | MadeCave | MadeSlide]) -> list[str]:
+    # A single string is one text, although it is also an iterable of strings.
+    if isinstance(puzzles, str):
+        return [puzzles]
+    return [str(puzzle) for puzzle in puzzles]
 
 
 def make_cave(
@@ -31,8 +62,8 @@ def make_cave(
     cols: int,
     *,
     seed: int = 0,
-    walls: float = _WALLS,
-    rocks: float = _ROCKS,
+    walls: float = _DEFAULT_WALL_SHARE,
+    rocks: float = _DEFAULT_ROCK_SHARE,
     pushes: int | None = None,
     at_least: int | None = None,
     wish: Literal["impossible", "most_pushes", "hardest"] | None = None,
@@ -43,29 +74,41 @@ def make_cave(
     time_limit: float | None = None,
     memory_limit: int | None = None,
     threads: int | None = None,
-    progress: Listener | None = None,
+    progress: ProgressCallback | None = None,
 ) -> MadeCave:
-    """A cave with a proven answer: random, or as one of `pushes`, `at_least` and `wish` asks.
+    """A cave with a proven answer.
 
-    A `unique` one is for playing: it has one cheapest plan, no idle rock and no unused floor.
-    It is none of the caves in `unlike`, however they are turned or played on.
-    With neither `generations` nor `time_limit` it stops after 2,000 generations.
-    A number may be missed, as `meets_wish` tells. If no map has the properties asked for, it raises `LimitReached`.
+    It is random, unless one of `pushes`, `at_least` and `wish` is given. A number of
+    pushes may be missed, and `meets_wish` then says so. If no map has the other
+    properties that are asked for, it raises `LimitReached`.
+
+    Args:
+        walls: The share of the cells that are walls.
+        rocks: The share of the cells that are rocks.
+        pushes: Asks for exactly so many pushes.
+        at_least: Asks for so many pushes or more.
+        strip: Removes the rocks that do not affect the answer.
+        unique: Asks for a cave to play. It has one cheapest plan, no idle rock and no
+            unused floor.
+        generations: When to stop. Without it or `time_limit`, that is after 2,000.
+        unlike: The cave is none of these, however they are turned or played on.
     """
-    if unique and (walls, rocks) != (_WALLS, _ROCKS):
+    if unique and (walls, rocks) != (_DEFAULT_WALL_SHARE, _DEFAULT_ROCK_SHARE):
         raise ValueError("a unique cave sets its own walls and rocks")
-    order = _wire.Order(
+    order = _wire.CaveOrder(
         rows=rows,
         cols=cols,
         seed=seed,
         densities=(walls, rocks),
-        wish=_wish(pushes, at_least, wish, "pushes, at_least and wish") or "any",
+        wish=_single_wish(pushes, at_least, wish, "pushes, at_least and wish") or "any",
         strip=strip,
         unique=unique,
         generations=generations,
-        unlike=_texts(unlike),
+        unlike=_to_texts(unlike),
     )
-    return MadeCave(*_basics(_native.make_cave(order, allowance(time_limit, memory_limit, threads, progress))))
+    allowance = make_allowance(time_limit, memory_limit, threads, progress)
+    made = _native.make_cave(order, allowance)
+    return MadeCave(**_cave_fields(made))
 
 
 def make_pack(
@@ -80,13 +123,27 @@ def make_pack(
     time_limit: float | None = None,
     memory_limit: int | None = None,
     threads: int | None = None,
-    progress: Listener | None = None,
+    progress: ProgressCallback | None = None,
 ) -> list[PackCave]:
-    """So many different unique caves of up to `pushes`, by rising `difficulty`. The limits hold for each."""
+    """`count` different unique caves of up to `pushes`, by rising `difficulty`.
+
+    The limits hold for each cave.
+    """
     wish: _wire.Wish = "any" if pushes is None else {"exactly": pushes}
-    order = _wire.Order(rows=rows, cols=cols, seed=seed, wish=wish, generations=generations, unlike=_texts(unlike))
-    pack = _native.make_pack(order, count, allowance(time_limit, memory_limit, threads, progress))
-    return [PackCave(*_basics(made), made.get("difficulty")) for made in pack]
+    order = _wire.CaveOrder(
+        rows=rows,
+        cols=cols,
+        seed=seed,
+        wish=wish,
+        generations=generations,
+        unlike=_to_texts(unlike),
+    )
+    allowance = make_allowance(time_limit, memory_limit, threads, progress)
+    pack = _native.make_pack(order, count, allowance)
+    return [
+        PackCave(**_cave_fields(made), difficulty=made.get("difficulty"))
+        for made in pack
+    ]
 
 
 def make_suite(
@@ -98,15 +155,17 @@ def make_suite(
     time_limit: float | None = None,
     memory_limit: int | None = None,
     threads: int | None = None,
-    progress: Listener | None = None,
+    progress: ProgressCallback | None = None,
 ) -> list[SuiteCave]:
-    """Tests of up to this size for a contest, from easy to hard, each with its `group`.
+    """The tests for a contest, of up to this size, from easy to hard.
 
-    The limits hold for each test. One that they leave unfinished is left out, with a `RuntimeWarning`.
+    The limits hold for each test. A test that is not finished within them is left out,
+    with a `RuntimeWarning`.
     """
-    order = _wire.Order(rows=rows, cols=cols, seed=seed, unlike=_texts(unlike))
-    suite = _native.make_suite(order, allowance(time_limit, memory_limit, threads, progress))
-    return [SuiteCave(*_basics(made), made["group"]) for made in suite]
+    order = _wire.CaveOrder(rows=rows, cols=cols, seed=seed, unlike=_to_texts(unlike))
+    allowance = make_allowance(time_limit, memory_limit, threads, progress)
+    suite = _native.make_suite(order, allowance)
+    return [SuiteCave(**_cave_fields(made), group=made["group"]) for made in suite]
 
 
 def make_against(
@@ -119,15 +178,19 @@ def make_against(
     time_limit: float | None = None,
     memory_limit: int | None = None,
     threads: int | None = None,
-    progress: Listener | None = None,
+    progress: ProgressCallback | None = None,
 ) -> Challenge:
-    """A small cave on which `rival` is wrong or raises, or else the one that it was slowest on within 10 s.
+    """A small cave on which another solver, the `rival`, is wrong or raises.
 
-    `rival` gets a map in the contest's format, and returns the fewest pushes or `None`. A call that hangs is not ended.
+    If none is found within 10 s, it is the cave on which the rival was slowest.
+
+    The rival gets a map in the contest's format, and returns the fewest pushes, or
+    `None` for an impossible map. A call of it that hangs is not ended.
     """
-    order = _wire.Order(rows=rows, cols=cols, seed=seed, unlike=_texts(unlike))
-    made = _native.make_against(order, rival, allowance(time_limit, memory_limit, threads, progress))
-    return Challenge(*_basics(made), **made["rival"])
+    order = _wire.CaveOrder(rows=rows, cols=cols, seed=seed, unlike=_to_texts(unlike))
+    allowance = make_allowance(time_limit, memory_limit, threads, progress)
+    made = _native.make_against(order, rival, allowance)
+    return Challenge(**_cave_fields(made), **made["rival"])
 
 
 def make_slide(
@@ -143,16 +206,28 @@ def make_slide(
     time_limit: float | None = None,
     memory_limit: int | None = None,
     threads: int | None = None,
-    progress: Listener | None = None,
+    progress: ProgressCallback | None = None,
 ) -> MadeSlide:
-    """A board like Klotski's or Rush Hour's with no idle piece: of `moves`, `at_least` so many, or the most found.
+    """A board like Klotski's or Rush Hour's, on which every block matters.
 
-    It is no position of the puzzles in `unlike`, however they are turned or named.
-    With neither `generations` nor `time_limit` it stops after 2,000 generations.
+    Without `moves` or `at_least`, it is the one with the most moves that is found.
+
+    Args:
+        moves: Asks for exactly so many moves.
+        at_least: Asks for so many moves or more.
+        generations: When to stop. Without it or `time_limit`, that is after 2,000.
+        unlike: The board is no position of these, however they are turned or named.
     """
-    wish = _wish(moves, at_least, None, "moves and at_least") or "most_moves"
+    wish = _single_wish(moves, at_least, None, "moves and at_least") or "most_moves"
     order = _wire.SlideOrder(
-        size=size, rush=rush, metric=metric, seed=seed, wish=wish, generations=generations, unlike=_texts(unlike)
+        size=size,
+        rush=rush,
+        metric=metric,
+        seed=seed,
+        wish=wish,
+        generations=generations,
+        unlike=_to_texts(unlike),
     )
-    made = _native.make_slide(order, allowance(time_limit, memory_limit, threads, progress))
+    allowance = make_allowance(time_limit, memory_limit, threads, progress)
+    made = _native.make_slide(order, allowance)
     return MadeSlide(made["map"], made["cost"], made["meets_wish"], made["generations"])

@@ -1,47 +1,59 @@
-"""A puzzle to step through."""
+"""A puzzle that is played move by move."""
 
 from collections.abc import Sequence
 from typing import Any, Literal
 
 from . import _input, _native, _tasks, _wire
 from ._input import Puzzle
-from ._results import Drawable, Result, Step, step, wired_step
-from ._tasks import Listener, Task, allowance
+from ._results import AnyMove, Drawable, Result, move_from_wire, move_to_wire
+from ._tasks import ProgressCallback, Task, make_allowance
 
 
 class Position(Drawable):
-    """A cave, a route or sliding blocks in play. `options` are those that say how the job reads its puzzle.
+    """A cave, a route or sliding blocks in play.
 
-    A move is a letter of `lurd` in a cave, the cell to go to on a route, and a `Move` for sliding blocks.
+    `options` are the job's arguments that say how to read its puzzle. A move is a
+    letter of `lurd` in a cave, the cell to go to on a route, and a `Move` for sliding
+    blocks.
     """
 
-    def __init__(self, job: Literal["cave", "route", "slide"], puzzle: Puzzle | None = None, **options: Any) -> None:
-        self.__setstate__((_tasks.of_job(job, puzzle, **options), []))
+    def __init__(
+        self,
+        job: Literal["cave", "route", "slide"],
+        puzzle: Puzzle | None = None,
+        **options: Any,
+    ) -> None:
+        self._set_up(_tasks.task_for(job, puzzle, **options))
 
-    def __getstate__(self) -> tuple[Task, list[Step]]:
+    def _set_up(self, task: Task) -> None:
+        self._task = task
+        self._native = _native.Position(task.question(), task.puzzle())
+
+    def __getstate__(self) -> tuple[Task, list[AnyMove]]:
+        # The native position does not pickle, so a copy plays the moves again.
         return self._task, self.moves
 
-    def __setstate__(self, state: tuple[Task, list[Step]]) -> None:
-        self._task, moves = state
-        self._native = _native.Position(self._task.question(), self._task.puzzle())
-        for one in moves:
-            self.play(one)
+    def __setstate__(self, state: tuple[Task, list[AnyMove]]) -> None:
+        task, moves = state
+        self._set_up(task)
+        for move in moves:
+            self.play(move)
 
     def __repr__(self) -> str:
         return f"Position(job={self._task.job!r}, cost={self.cost}, plan={self.plan!r})"
 
-    def legal_moves(self) -> list[Step]:
+    def legal_moves(self) -> list[AnyMove]:
         """The moves that can be made now."""
-        return [step(one) for one in self._native.legal_moves()]
+        return [move_from_wire(move) for move in self._native.legal_moves()]
 
-    def play(self, move: Step) -> None:
+    def play(self, move: AnyMove) -> None:
         """Makes a move, or raises `IllegalMove` and changes nothing."""
-        self._native.play(wired_step(move))
+        self._native.play(move_to_wire(move))
 
-    def undo(self) -> Step | None:
-        """Takes back the last move and gives it; `None` at the start."""
-        last = self._native.undo()
-        return None if last is None else step(last)
+    def undo(self) -> AnyMove | None:
+        """Takes back the last move and returns it. At the start it returns `None`."""
+        last_move = self._native.undo()
+        return None if last_move is None else move_from_wire(last_move)
 
     @property
     def won(self) -> bool:
@@ -59,15 +71,16 @@ class Position(Drawable):
         return self._native.history()["plan_text"]
 
     @property
-    def moves(self) -> list[Step]:
+    def moves(self) -> list[AnyMove]:
         """The moves so far."""
-        moves = [step(one) for one in self._native.history()["plan"]]
-        return moves[1:] if self._task.job == "route" else moves
+        plan = [move_from_wire(move) for move in self._native.history()["plan"]]
+        # A route's plan begins with its start, which is no move.
+        return plan[1:] if self._task.job == "route" else plan
 
     @property
     def rows(self) -> tuple[Sequence[str], ...]:
-        """The board as it is now. What the explorer or the piece stands on is hidden."""
-        return _input.frozen_rows(self._native.rows())
+        """The board as it is now. The explorer or the piece hides what it stands on."""
+        return _input.rows_as_tuples(self._native.rows())
 
     def solve(
         self,
@@ -75,18 +88,36 @@ class Position(Drawable):
         time_limit: float | None = None,
         memory_limit: int | None = None,
         threads: int | None = None,
-        progress: Listener | None = None,
+        progress: ProgressCallback | None = None,
     ) -> Result:
-        """The least further cost, with the plan from here. Moving the last block on is free where the metric says so.
+        """The least further cost, with the plan from here.
 
-        The result's picture shows the whole game, from the start.
+        Moving the last block further is free where the metric says so. The result's
+        picture shows the whole game, from the start.
         """
-        reply = _tasks.finished(self._native.solve(allowance(time_limit, memory_limit, threads, progress)))
-        whole = reply.copy()
+        allowance = make_allowance(time_limit, memory_limit, threads, progress)
+        reply = self._native.solve(allowance)
+        _tasks.raise_unless_finished(reply)
+        return Result(
+            job=self._task.job,
+            cost=reply.get("cost"),
+            plan=reply["plan_text"],
+            seconds=reply["seconds"],
+            _task=self._task,
+            _reply=reply,
+            _pictured=self._with_moves_so_far(reply),
+        )
+
+    def _with_moves_so_far(self, reply: _wire.Reply) -> _wire.Reply:
+        """A copy of a reply from here, whose plan begins at the puzzle's start."""
+        whole_game = reply.copy()
         if "plan" in reply:
             played: Any = self._native.history()["plan"]
-            whole["plan"] = (played[:-1] if self._task.job == "route" else played) + reply["plan"]
-        return Result(self._task.job, reply.get("cost"), reply["plan_text"], reply["seconds"], self._task, reply, whole)
+            if self._task.job == "route":
+                # The current cell both ends the one plan and begins the other.
+                played = played[:-1]
+            whole_game["plan"] = played + reply["plan"]
+        return whole_game
 
     def _render(self, drawing: _wire.Drawing) -> bytes:
         return self._native.draw(drawing)

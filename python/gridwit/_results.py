@@ -1,4 +1,8 @@
-"""What the jobs return."""
+"""The types that the public functions return.
+
+All are frozen, and all pickle. One that has a picture keeps its task and the reply in
+private fields, and draws itself from those only when it is asked to.
+"""
 
 import os
 from abc import ABC, abstractmethod
@@ -9,43 +13,47 @@ from typing import Literal, NamedTuple
 
 from . import _native, _wire
 from ._errors import InputFault
-from ._errors import LimitReached as LimitReached  # pickles from 0.1 look for it here
 from ._input import Layout
 from ._tasks import Task
 from ._wire import Cell
 
 
 class Move(NamedTuple):
-    """A sliding block's name, and its steps as letters."""
+    """A move of a sliding block: its name, and its steps as letters of `lurd`."""
 
     piece: str
     path: str
 
 
-# A letter of a cave's LURD, a cell of a route, or a block's move.
-Step = str | Cell | Move
+# A move of any job: a letter in a cave, a cell on a route, or a block's `Move`.
+AnyMove = str | Cell | Move
 
 
-def step(wired: str | Cell | _wire.BlockMove) -> Step:
-    return Move(wired["piece"], wired["path"]) if isinstance(wired, dict) else wired
+def move_from_wire(move: _wire.AnyMove) -> AnyMove:
+    if isinstance(move, dict):
+        return Move(move["piece"], move["path"])
+    return move
 
 
-def wired_step(one: Step) -> str | Cell | _wire.BlockMove:
-    return {"piece": one.piece, "path": one.path} if isinstance(one, Move) else one
+def move_to_wire(move: AnyMove) -> _wire.AnyMove:
+    if isinstance(move, Move):
+        return {"piece": move.piece, "path": move.path}
+    return move
 
 
-def whole(digits: str) -> int:
-    # Unlike int, Decimal reads any number of digits.
+def parse_big_int(digits: str) -> int:
+    # By default, `int` refuses a text of more than 4,300 digits. `Decimal` does not.
     return int(Decimal(digits))
 
 
 class Drawable(ABC):
-    """It has a picture, which Jupyter shows."""
+    """Anything that has a picture. Jupyter shows it, and `draw` saves it."""
 
     __slots__ = ()
 
     @abstractmethod
-    def _render(self, drawing: _wire.Drawing) -> bytes: ...
+    def _render(self, drawing: _wire.Drawing) -> bytes:
+        """The contents of the picture's file."""
 
     def draw(
         self,
@@ -56,24 +64,37 @@ class Drawable(ABC):
         numbers: bool = False,
         chessboard: bool = False,
     ) -> None:
-        """Writes a picture: `.svg`, `.png`, or `.gif` for the moves one by one.
+        """Writes a picture.
 
-        `unsolved` leaves out the solution, `scale` is in pixels to a cell, `numbers` writes a route's distances into
-        their cells, and `chessboard` gives the cells its two colours.
+        Args:
+            path: Ends in `.svg` or `.png`, or in `.gif` for the moves one by one.
+            unsolved: Leaves out the solution.
+            scale: The side of a cell, in pixels.
+            numbers: Writes a route's distances into their cells.
+            chessboard: Colours the cells like a chessboard's.
         """
         drawing = _wire.Drawing(
-            extension=Path(path).suffix[1:], unsolved=unsolved, scale=scale, numbers=numbers, chessboard=chessboard
+            extension=Path(path).suffix[1:],
+            unsolved=unsolved,
+            scale=scale,
+            numbers=numbers,
+            chessboard=chessboard,
         )
         _native.save(path, self._render(drawing))
 
     def _repr_svg_(self) -> str:
-        plain = _wire.Drawing(extension="svg", unsolved=False, scale=None, numbers=False, chessboard=False)
+        plain = _wire.Drawing(
+            extension="svg", unsolved=False, scale=None, numbers=False, chessboard=False
+        )
         return self._render(plain).decode()
 
 
 @dataclass(frozen=True, slots=True)
 class Result(Drawable):
-    """The proven answer of a search: the least `cost` with a `plan`, or `None` for both if there is no plan."""
+    """The proven answer of a search: the least `cost`, and a `plan` that has it.
+
+    Both are `None` if there is no plan. `str` gives the cost, or `X`.
+    """
 
     job: str
     cost: int | None
@@ -81,6 +102,7 @@ class Result(Drawable):
     seconds: float = field(compare=False, repr=False)
     _task: Task = field(hash=False, repr=False)
     _reply: _wire.Reply = field(compare=False, repr=False)
+    # The reply that is drawn. From a `Position`, its plan has the earlier moves too.
     _pictured: _wire.Reply = field(compare=False, repr=False)
 
     @property
@@ -89,9 +111,15 @@ class Result(Drawable):
         return self.cost is None
 
     @property
-    def moves(self) -> list[Step] | None:
-        """The plan as a list: letters for a cave, cells from the start on for a route, `Move`s for sliding blocks."""
-        return [step(one) for one in self._reply["plan"]] if "plan" in self._reply else None
+    def moves(self) -> list[AnyMove] | None:
+        """The plan as a list.
+
+        It has letters for a cave, the cells from the start on for a route, and `Move`s
+        for sliding blocks.
+        """
+        if "plan" not in self._reply:
+            return None
+        return [move_from_wire(move) for move in self._reply["plan"]]
 
     @property
     def verified(self) -> bool:
@@ -100,27 +128,36 @@ class Result(Drawable):
 
     @property
     def core(self) -> list[Cell] | None:
-        """For a cave solved with `why`, rocks that alone force the answer. Taking any one away changes it."""
+        """For a cave solved with `why`, some rocks that alone force the answer.
+
+        Taking any one of them away changes the answer.
+        """
         return list(self._reply["core"]) if "core" in self._reply else None
 
     @property
     def reach(self) -> list[Cell] | None:
-        """For an impossible cave solved with `why`, every cell on which the explorer can come to stand."""
+        """For an impossible cave solved with `why`, where the explorer can get to.
+
+        These are all the cells that it can stand on, after any number of pushes.
+        """
         return list(self._reply["reach"]) if "reach" in self._reply else None
 
     @property
     def plans(self) -> int | None:
-        """For a cave solved with `count_plans`, how many cheapest plans differ in their pushes."""
-        return whole(self._reply["plans"]) if "plans" in self._reply else None
+        """For a cave solved with `count_plans`, the number of cheapest plans.
+
+        Plans that differ only in their walks count as one.
+        """
+        return parse_big_int(self._reply["plans"]) if "plans" in self._reply else None
 
     @property
     def stripped(self) -> str | None:
-        """For a cave solved with `strip`, the map without the rocks that do not affect the answer."""
+        """For a cave solved with `strip`, the map with only the rocks that matter."""
         return self._reply.get("stripped")
 
     @property
     def notes(self) -> list[str]:
-        """How the puzzle was understood, where that is not plain."""
+        """How the puzzle was understood, where that is not obvious."""
         return list(self._reply["notes"])
 
     def __str__(self) -> str:
@@ -130,13 +167,27 @@ class Result(Drawable):
         return self._task.draw(self._pictured, drawing)
 
 
-def result(task: Task, reply: _wire.Reply) -> Result:
-    return Result(task.job, reply.get("cost"), reply["plan_text"], reply["seconds"], task, reply, reply)
+def result_from_reply(task: Task, reply: _wire.Reply) -> Result:
+    return Result(
+        job=task.job,
+        cost=reply.get("cost"),
+        plan=reply["plan_text"],
+        seconds=reply["seconds"],
+        _task=task,
+        _reply=reply,
+        _pictured=reply,
+    )
 
 
 @dataclass(frozen=True, slots=True)
 class Check(Drawable):
-    """What a plan comes to: its `cost` if it is right, or else a `message`, and the first illegal `move` from 1."""
+    """The verdict on a plan. It is true if the plan is right.
+
+    Attributes:
+        cost: What the plan costs, if it is right.
+        message: What is wrong with it otherwise.
+        move: The number of its first illegal move, counted from 1, if it has one.
+    """
 
     cost: int | None
     message: str | None
@@ -153,9 +204,12 @@ class Check(Drawable):
 
 @dataclass(frozen=True, slots=True)
 class Verification:
-    """What a proof shows. It is true if the proof holds, and else `message` says what is wrong with it.
+    """The verdict on a proof. It is true if the proof holds.
 
-    `claim` is `minimum` or `at_least`, with those `pushes`, or `impossible`; `None` if the proof is wrong.
+    Attributes:
+        claim: What it proves, or `None` if it is wrong.
+        pushes: The number that goes with `minimum` or `at_least`.
+        message: What is wrong with it, if anything is.
     """
 
     claim: Literal["minimum", "at_least", "impossible"] | None
@@ -168,7 +222,14 @@ class Verification:
 
 @dataclass(frozen=True, slots=True)
 class Reason(Drawable):
-    """Why there is no solution: the `kind` of argument, as a sentence, and the `cells` and `neighbours` it is about."""
+    """Why there is no solution.
+
+    Attributes:
+        kind: The kind of argument, such as `parity`.
+        text: The argument as a sentence. `str` gives it too.
+        cells: The cells that the argument is about, counted from 1.
+        neighbours: The cells next to those, where the argument needs them.
+    """
 
     kind: str
     text: str
@@ -186,7 +247,14 @@ class Reason(Drawable):
 
 @dataclass(frozen=True, slots=True)
 class Exploration:
-    """A solution, the number of `positions` that can be reached, and one that is `farthest` from the goal."""
+    """A survey of all the positions of sliding blocks that can be reached.
+
+    Attributes:
+        result: The answer from the start.
+        positions: How many positions there are.
+        farthest_cost: The largest cost from any of them to the goal.
+        farthest: A position with that cost, as the text of a puzzle.
+    """
 
     result: Result
     positions: int
@@ -196,7 +264,12 @@ class Exploration:
 
 @dataclass(frozen=True, slots=True)
 class Distances(Drawable):
-    """The fewest moves to each cell, `None` where there is no way, and the largest of them."""
+    """The fewest moves from a route's start to every cell.
+
+    Attributes:
+        farthest: The largest of them.
+        rows: The number for each cell, or `None` where it cannot be reached.
+    """
 
     farthest: int
     rows: list[list[int | None]] = field(hash=False)
@@ -208,9 +281,10 @@ class Distances(Drawable):
 
 @dataclass(frozen=True, slots=True)
 class Example(Drawable):
-    """A tiling as pairs of cells, a cycle or a path as its cells in order, or a cover as a list of cycles.
+    """One tiling, cycle, path or cover.
 
-    Rows and columns count from 1.
+    `cells` has a tiling as pairs of cells, a cycle or a path as its cells in order, and
+    a cover as a list of cycles. Rows and columns count from 1.
     """
 
     cells: _wire.Solution = field(hash=False)
@@ -222,7 +296,11 @@ class Example(Drawable):
 
 @dataclass(frozen=True, slots=True)
 class Recurrence:
-    """`a(n) = coefficients[0] * a(n - 1) + ...` on `width` x n, after the `first_terms` from n = `first_length`."""
+    """A linear recurrence for a(n), the count on the full board of `width` x n.
+
+    The `first_terms` are a(`first_length`), a(`first_length` + 1) and so on. After
+    them, a(n) = `coefficients[0]` * a(n - 1) + `coefficients[1]` * a(n - 2) + ...
+    """
 
     width: int
     coefficients: tuple[int, ...]
@@ -242,7 +320,13 @@ class Entry:
 
 @dataclass(frozen=True, slots=True)
 class MadeCave(Drawable):
-    """A map with its proven `cost` (`None` if impossible). Unless it `meets_wish`, it is the nearest found."""
+    """A cave that a maker has made. `str` gives its `text`.
+
+    Attributes:
+        cost: Its proven answer, or `None` if it is impossible.
+        meets_wish: Whether it is as asked. If not, it is the nearest that was found.
+        generations: How many generations it took.
+    """
 
     text: str
     cost: int | None
@@ -253,12 +337,16 @@ class MadeCave(Drawable):
         return self.text
 
     def _render(self, drawing: _wire.Drawing) -> bytes:
-        return Task("cave", self.text.encode(), {}).draw({}, drawing)
+        return Task("cave", self.text.encode(), options={}).draw({}, drawing)
 
 
 @dataclass(frozen=True, slots=True)
 class PackCave(MadeCave):
-    """A unique cave. Its `difficulty` is the number of positions within `cost` pushes, if they were counted."""
+    """A unique cave of a pack.
+
+    Its `difficulty` is the number of positions within `cost` pushes of the start, or
+    `None` if they were not counted.
+    """
 
     difficulty: int | None
 
@@ -272,16 +360,22 @@ class SuiteCave(MadeCave):
 
 @dataclass(frozen=True, slots=True)
 class Challenge(MadeCave):
-    """A cave with the `verdict` on a rival, the rival's `answer` as the command would print it, and its time."""
+    """A cave that was made against a rival solver.
 
-    verdict: _wire.Ruling
+    Attributes:
+        verdict: How the rival did on it.
+        answer: The rival's answer, as the command would print it.
+        seconds: The rival's time.
+    """
+
+    verdict: _wire.Verdict
     answer: str | None
     seconds: float
 
 
 @dataclass(frozen=True, slots=True)
 class MadeSlide(Drawable):
-    """A sliding-block puzzle with its proven `cost`. Unless it `meets_wish`, it is the nearest found."""
+    """Sliding blocks that a maker has made, with the fields of `MadeCave`."""
 
     text: str
     cost: int
@@ -292,4 +386,4 @@ class MadeSlide(Drawable):
         return self.text
 
     def _render(self, drawing: _wire.Drawing) -> bytes:
-        return Task("slide", self.text.encode(), {}).draw({}, drawing)
+        return Task("slide", self.text.encode(), options={}).draw({}, drawing)

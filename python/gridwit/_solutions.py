@@ -1,4 +1,8 @@
-"""What else can be asked about the things that are counted. `options` are those of the count, such as `size`."""
+"""What can be asked about tilings, cycles and paths besides their number.
+
+In each function, `job` says which of those is meant, and `options` are that job's
+arguments for reading its board, such as `size`.
+"""
 
 import time
 from collections.abc import Iterator
@@ -6,8 +10,8 @@ from typing import Any
 
 from . import _native, _tasks
 from ._input import Puzzle
-from ._results import Example, Recurrence, whole
-from ._tasks import CountJob, Listener, allowance
+from ._results import Example, Recurrence, parse_big_int
+from ._tasks import CountJob, ProgressCallback, make_allowance
 
 
 def example(
@@ -17,12 +21,16 @@ def example(
     time_limit: float | None = None,
     memory_limit: int | None = None,
     threads: int | None = None,
-    progress: Listener | None = None,
+    progress: ProgressCallback | None = None,
     **options: Any,
 ) -> Example | None:
-    """One of them, without counting, also on a board too wide to count; `None` if there is none."""
+    """One solution, or `None` if there is none.
+
+    It is found without counting, so the board may be too wide to count.
+    """
     task = _tasks.count(job, board, **options)
-    cells = task.ask(allowance(time_limit, memory_limit, threads, progress), wanted="example")["example"]
+    allowance = make_allowance(time_limit, memory_limit, threads, progress)
+    cells = task.ask(allowance, wanted="example")["example"]
     return None if cells is None else Example(cells, task)
 
 
@@ -35,12 +43,16 @@ def sample(
     time_limit: float | None = None,
     memory_limit: int | None = None,
     threads: int | None = None,
-    progress: Listener | None = None,
+    progress: ProgressCallback | None = None,
     **options: Any,
 ) -> list[Example]:
-    """`count` of them, drawn uniformly and independently; none if there is none. A seed always gives the same ones."""
-    task, wanted = _tasks.count(job, board, **options), {"samples": {"count": count, "seed": seed}}
-    reply = task.ask(allowance(time_limit, memory_limit, threads, progress), wanted=wanted)
+    """`count` solutions, drawn uniformly and independently.
+
+    A seed always gives the same ones. The list is empty if there is no solution.
+    """
+    task = _tasks.count(job, board, **options)
+    allowance = make_allowance(time_limit, memory_limit, threads, progress)
+    reply = task.ask(allowance, wanted={"samples": {"count": count, "seed": seed}})
     return [Example(cells, task) for cells in reply["samples"]]
 
 
@@ -52,20 +64,28 @@ def solutions(
     memory_limit: int | None = None,
     **options: Any,
 ) -> Iterator[Example]:
-    """All of them, found only as they are asked for. The time between two items does not count."""
+    """All solutions, which are found only as they are asked for.
+
+    The time that the caller spends between two of them does not count to the limit.
+    """
     task = _tasks.count(job, board, **options)
-    # Made here, so that bad input is raised by the call and not by the first item.
+    # This is outside the generator, so that the call itself raises for bad input.
     listing = _native.Listing(task.question(), task.puzzle())
 
-    def items(time_left: float | None) -> Iterator[Example]:
+    def generate() -> Iterator[Example]:
+        time_left = time_limit
         while True:
-            began = time.monotonic()
-            if not (page := listing.page(allowance(time_left, memory_limit))):
+            started_at = time.monotonic()
+            page = listing.page(make_allowance(time_left, memory_limit))
+            if not page:
                 return
-            time_left = None if time_left is None else max(time_left - (time.monotonic() - began), 0)
-            yield from (Example(cells, task) for cells in page)
+            if time_left is not None:
+                time_spent = time.monotonic() - started_at
+                time_left = max(time_left - time_spent, 0)
+            for cells in page:
+                yield Example(cells, task)
 
-    return items(time_limit)
+    return generate()
 
 
 def recurrence(
@@ -75,11 +95,19 @@ def recurrence(
     time_limit: float | None = None,
     memory_limit: int | None = None,
     threads: int | None = None,
-    progress: Listener | None = None,
+    progress: ProgressCallback | None = None,
     **options: Any,
 ) -> Recurrence:
-    """The shortest linear recurrence for the counts of full boards with this one's shorter side."""
+    """The shortest linear recurrence for the counts of ever longer full boards.
+
+    Their width is the shorter side of the board that is given.
+    """
     task = _tasks.count(job, board, **options)
-    found = task.ask(allowance(time_limit, memory_limit, threads, progress), wanted="recurrence")["recurrence"]
-    coefficients, first_terms = tuple(map(whole, found["coefficients"])), tuple(map(whole, found["first_terms"]))
-    return Recurrence(found["width"], coefficients, found["first_length"], first_terms)
+    allowance = make_allowance(time_limit, memory_limit, threads, progress)
+    found = task.ask(allowance, wanted="recurrence")["recurrence"]
+    return Recurrence(
+        width=found["width"],
+        coefficients=tuple(map(parse_big_int, found["coefficients"])),
+        first_length=found["first_length"],
+        first_terms=tuple(map(parse_big_int, found["first_terms"])),
+    )

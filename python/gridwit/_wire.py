@@ -1,18 +1,31 @@
-"""The values that cross to and from `_native`. The tests hold real ones against these types."""
+"""The types of the plain values that cross to and from `_native`.
+
+Nothing checks them while the package runs. test_front_ends.py checks them against the
+values that really cross.
+
+Python 3.10 cannot mark single fields of a `TypedDict` as optional. So a type with
+optional fields inherits its other fields from a private class.
+"""
 
 from collections.abc import Callable
 from typing import Any, Literal, TypedDict
 
+# A row and a column, counted from 1.
 Cell = tuple[int, int]
+
 Side = Literal["left", "right", "top", "bottom"]
+
+# A row of a board: a string with one character for each cell, or a list of names.
 Row = str | list[str]
-# The bytes of a file, rows, or None where the question says which puzzle it is about.
+
+# The bytes of a file, or rows. It is None where the options give the whole puzzle.
 Source = bytes | list[Row] | None
-# A job's name over its options, as `AnyQuestion` in src/ask/ takes them.
+
+# Has one entry: a job's name, with that job's options.
 Question = dict[str, dict[str, Any]]
 
 
-class Running(TypedDict):
+class ProgressReport(TypedDict):
     status: Literal["running"]
     seconds: float
     lower_bound: int | None
@@ -21,10 +34,12 @@ class Running(TypedDict):
 
 
 class Allowance(TypedDict):
+    """The limits of one call, and the function that hears of its progress."""
+
     time_limit: float | None
     memory_limit: int | None
     threads: int | None
-    progress: Callable[[Running], object] | None
+    progress: Callable[[ProgressReport], object] | None
 
 
 class BlockMove(TypedDict):
@@ -32,11 +47,16 @@ class BlockMove(TypedDict):
     path: str
 
 
+AnyMove = str | Cell | BlockMove
 Plan = str | list[Cell] | list[BlockMove]
+
+# A cycle or a path, a tiling, or a cover.
 Solution = list[Cell] | list[tuple[Cell, Cell]] | list[list[Cell]]
 
 
 class Recurrence(TypedDict):
+    """Its big numbers are in decimal digits."""
+
     width: int
     coefficients: list[str]
     first_length: int
@@ -44,6 +64,8 @@ class Recurrence(TypedDict):
 
 
 class Farthest(TypedDict):
+    """A position of sliding blocks that is farthest from the goal."""
+
     cost: int
     puzzle: str
 
@@ -55,16 +77,18 @@ class Reason(TypedDict):
     neighbours: list[Cell]
 
 
-class _EveryReply(TypedDict):
+class _RequiredReplyFields(TypedDict):
     status: Literal["solved", "impossible", "bounded", "unknown", "valid", "invalid"]
     plan_text: str | None
+    # Why the work was not finished, if it was not.
     reason: str | None
     notes: list[str]
+    # Whether gridwit has caught a mistake of its own. The last note then describes it.
     alarm: bool
 
 
-class Reply(_EveryReply, total=False):
-    """The command's JSON, and what the command says in words."""
+class Reply(_RequiredReplyFields, total=False):
+    """What the command prints with `--json`, and also what it says in words."""
 
     seconds: float
     cost: int
@@ -85,6 +109,7 @@ class Reply(_EveryReply, total=False):
     metric: str
     car: str
     states: int
+    # A number for a route's distances, and a position for sliding blocks.
     farthest: int | Farthest
     distances: list[list[int | None]]
     count: str
@@ -97,6 +122,8 @@ class Reply(_EveryReply, total=False):
 
 
 class Drawing(TypedDict):
+    """The format and the options of a picture."""
+
     extension: str
     unsolved: bool
     scale: int | None
@@ -105,7 +132,7 @@ class Drawing(TypedDict):
 
 
 class Data(TypedDict):
-    """`PuzzleData` of src/text/data.rs."""
+    """A puzzle as it was understood: Rust's `PuzzleData`."""
 
     job: str | None
     title: str | None
@@ -115,41 +142,51 @@ class Data(TypedDict):
     settings: dict[str, str]
 
 
-class _EveryRefusal(TypedDict):
+class _RequiredRefusalFields(TypedDict):
     status: Literal["error"]
     message: str
 
 
-class Refusal(_EveryRefusal, total=False):
+class Refusal(_RequiredRefusalFields, total=False):
+    """Why a puzzle cannot be read."""
+
     line: int
     column: int
 
 
 class Reading(TypedDict):
+    """One puzzle of a file. It has either `data` or an `error`."""
+
     title: str | None
     data: Data | None
     error: Refusal | None
     notes: list[str]
 
 
-class State(TypedDict):
+class PositionState(TypedDict):
     cost: int
     won: bool
 
 
 class History(TypedDict):
+    """A position's moves so far."""
+
     plan_text: str
     plan: Plan
 
 
+# What a maker aims at: a name such as "impossible", {"exactly": n} or {"at_least": n}.
 Wish = str | dict[str, int]
-Ruling = Literal["right", "wrong", "late", "crashed"]
+Verdict = Literal["right", "wrong", "late", "crashed"]
 
 
-class Order(TypedDict, total=False):
+class CaveOrder(TypedDict, total=False):
+    """What a maker of caves is asked for."""
+
     rows: int
     cols: int
     seed: int
+    # The shares of walls and of rocks.
     densities: tuple[float, float]
     wish: Wish
     strip: bool
@@ -159,6 +196,8 @@ class Order(TypedDict, total=False):
 
 
 class SlideOrder(TypedDict, total=False):
+    """What the maker of sliding blocks is asked for."""
+
     size: tuple[int, int] | None
     rush: bool
     metric: str
@@ -168,13 +207,13 @@ class SlideOrder(TypedDict, total=False):
     unlike: list[str]
 
 
-class Rival(TypedDict):
-    verdict: Ruling
+class RivalResult(TypedDict):
+    verdict: Verdict
     answer: str | None
     seconds: float
 
 
-class _EveryDelivery(TypedDict):
+class _RequiredMadePuzzleFields(TypedDict):
     map: str
     status: Literal["solved", "impossible"]
     seed: int
@@ -182,9 +221,9 @@ class _EveryDelivery(TypedDict):
     meets_wish: bool
 
 
-class Delivery(_EveryDelivery, total=False):
+class MadePuzzle(_RequiredMadePuzzleFields, total=False):
     cost: int
     metric: str
     difficulty: int
     group: str
-    rival: Rival
+    rival: RivalResult

@@ -1,164 +1,62 @@
-"""Work that outgrows one machine, on any `concurrent.futures` executor: a process pool, or a Dask cluster's.
+"""Work that outgrows one machine.
 
-Results stream back as they finish, with at most `window` tasks under way. With a `journal`, finished work is recorded
-there, and a rerun takes it from there instead of doing it again.
+Each function here runs its tasks on any `concurrent.futures` executor, such as a
+process pool or that of a Dask cluster. Results stream back as they finish, with at
+most `window` tasks under way.
+
+A `journal` is a file in which finished work is recorded. A rerun takes that work from
+there instead of doing it again.
 """
 
 import math
 import os
-import uuid
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, CancelledError, Executor, Future, wait
-from dataclasses import asdict, dataclass
+from concurrent.futures import Executor
+from dataclasses import dataclass
 from typing import Any, Literal, get_args
 
 from . import _input, _jobs, _keys, _makers, _tasks
-from ._errors import InputFault, LimitReached
+from ._dispatch import HEXADECIMAL_FIELDS, LabelledReply, WorkerCall, stream_replies
+from ._errors import InputFault, LimitReached, input_fault
 from ._input import Layout, Puzzle
-from ._journal import Journal
-from ._results import MadeCave, Result
 from ._tasks import CountJob, Job, Task
 
 __all__ = ["Record", "count", "make_caves", "solve"]
 
 _Path = str | os.PathLike[str]
 
-# The arguments of a job that do not say how to read its puzzle.
-_LIMITS = ("time_limit", "memory_limit", "threads")
-_EXTRAS = ("verify", "why", "count_plans", "strip")
-_NOT_FOR_READING = (*_LIMITS, *_EXTRAS, "mod")
+# Enough tasks under way to keep a large executor busy. A much larger window would hold
+# that many puzzles in memory at once.
+_DEFAULT_WINDOW = 256
+
+# The executor runs many tasks at once, so each needs only one thread.
+_DEFAULT_OPTIONS: dict[str, Any] = {"threads": 1}
+
+# The arguments of a job that say nothing about how to read its puzzle.
+_NOT_FOR_READING = (
+    "time_limit",
+    "memory_limit",
+    "threads",
+    "mod",
+    *_keys.EXTRA_QUESTIONS,
+)
 
 
 @dataclass(frozen=True, slots=True)
 class Record:
     """What became of one task.
 
-    `status` is `solved`, `impossible`, `unknown` or `error`. `fields` holds, as they apply, `cost`, `plan`, `count`,
-    `core`, `plans`, `stripped`, `lower_bound`, `upper_bound`, `message`, `notes`, and a made cave's `text`,
-    `meets_wish` and `generations`.
+    Attributes:
+        key: The puzzle's key or its index, or the seed of a made cave.
+        status: `solved`, `impossible`, `unknown` or `error`.
+        fields: Those that apply of `cost`, `plan`, `count`, `core`, `plans`,
+            `stripped`, `lower_bound`, `upper_bound`, `message` and `notes`, and of a
+            made cave's `text`, `meets_wish` and `generations`.
     """
 
     key: Any
     status: str
     fields: dict[str, Any]
-
-
-@dataclass(frozen=True, slots=True)
-class _Call:
-    function: Callable[..., object]
-    arguments: tuple[Any, ...]
-    options: dict[str, Any]
-    # In a journal: the name to record it under, and then those that earlier releases may have used.
-    names: list[str]
-
-
-def _moduli(task: Task, **limits: Any) -> list[int]:
-    return task.ask(_tasks.allowance(**limits), wanted="moduli")["moduli"]
-
-
-def _run(call: _Call, _ticket: str) -> dict[str, Any]:
-    """Runs on a worker. The reply is fit for JSON; a count is in hexadecimal, which has no limit on its length.
-
-    Dask takes calls with equal arguments for one task, and cancelling either cancels both. The ticket tells them apart.
-    """
-    try:
-        result = call.function(*call.arguments, **call.options)
-    except ValueError as error:
-        return {"status": "error", "message": str(error)}
-    except LimitReached as stop:
-        known = {"lower_bound": stop.lower_bound, "upper_bound": stop.upper_bound, "plan": stop.plan}
-        return {"status": "unknown", "message": stop.reason} | {k: v for k, v in known.items() if v is not None}
-    if isinstance(result, Result | MadeCave):
-        fields: dict[str, Any] = (
-            asdict(result) if isinstance(result, MadeCave) else {"cost": result.cost, "plan": result.plan}
-        )
-        if isinstance(result, Result) and result.notes:
-            fields["notes"] = result.notes
-        if isinstance(result, Result) and result.core is not None:
-            fields["core"] = [list(rock) for rock in result.core]
-        if isinstance(result, Result) and result.plans is not None:
-            fields["plans"] = hex(result.plans)
-        if isinstance(result, Result) and result.stripped is not None:
-            fields["stripped"] = result.stripped
-        return {"status": "impossible" if result.cost is None else "solved"} | fields
-    return {"status": "solved"} | ({"count": hex(result)} if isinstance(result, int) else {"moduli": result})
-
-
-def _record(key: Any, reply: dict[str, Any]) -> Record:
-    fields = {name: int(value, 16) if name in ("count", "plans") else value for name, value in reply.items()}
-    del fields["status"]
-    return Record(key, reply["status"], fields)
-
-
-def _stream(
-    tasks: Iterable[tuple[Any, _Call | Exception]],
-    executor: Executor,
-    journal: _Path | None,
-    window: int,
-    mishaps: list[Exception] | None = None,
-) -> Iterator[Record]:
-    """`mishaps` gets what the executor raised for single tasks, such as Dask's `KilledWorker`."""
-    book = None if journal is None else Journal(journal)
-    pending: dict[Future[dict[str, Any]], tuple[Any, list[str]]] = {}
-
-    def collect() -> Iterator[Record]:
-        records, broken = [], None
-        for future in wait(pending, return_when=FIRST_COMPLETED).done:
-            key, names = pending.pop(future)
-            try:
-                reply = future.result()
-            except (BrokenExecutor, CancelledError) as error:
-                broken = error
-                continue
-            except Exception as error:
-                if mishaps is not None:
-                    mishaps.append(error)
-                reply = {"status": "error", "message": f"{type(error).__name__}: {error}"}
-            if book and names and reply["status"] in ("solved", "impossible"):
-                book.add(names[0], reply)
-            records.append(_record(key, reply))
-        yield from records
-        if broken:
-            raise broken
-
-    try:
-        for key, task in tasks:
-            if isinstance(task, Exception):
-                yield Record(key, "error", {"message": str(task)})
-            elif book and (reply := next(filter(None, map(book.get, task.names)), None)):
-                yield _record(key, reply)
-            else:
-                pending[executor.submit(_run, task, uuid.uuid4().hex)] = (key, task.names)
-                while len(pending) >= max(window, 1):
-                    yield from collect()
-        while pending:
-            yield from collect()
-    finally:
-        for future in pending:
-            future.cancel()
-        if book:
-            book.close()
-
-
-def _names(task: Task, options: Mapping[str, Any]) -> list[str]:
-    """The journal's names for a job's call with these `options`. A puzzle that cannot be read has none."""
-    modulus = {} if options.get("mod") is None else {"mod": str(options["mod"])}
-    reading = task.read(**modulus)
-    if reading["data"] is None:
-        return []
-    name = _keys.of_data(reading["data"], {extra: True for extra in _EXTRAS if options.get(extra)})
-    # A goal was hashed as it displays, which for a path or an abridged array is not what it holds.
-    goal = options.get("goal")
-    is_hidden = isinstance(goal, os.PathLike) or (hasattr(goal, "tolist") and "...," in ascii(goal))
-    salts = [salt for salt in _keys.earlier_salts(task, task.read()) if salt or not is_hidden]
-    return [name, *(_keys.key(task.job, (_keys.printed(task.job, task.source),), options, *salt) for salt in salts)]
-
-
-def _reported(records: Iterator[Record], progress: Callable[[int], object] | None) -> Iterator[Record]:
-    for done, record in enumerate(records, 1):
-        if progress:
-            progress(done)
-        yield record
 
 
 def solve(
@@ -167,39 +65,55 @@ def solve(
     executor: Executor,
     *,
     journal: _Path | None = None,
-    window: int = 256,
+    window: int = _DEFAULT_WINDOW,
     progress: Callable[[int], object] | None = None,
     **options: Any,
 ) -> Iterator[Record]:
-    """Yields one record for each puzzle, keyed by its key or its place. A bad puzzle is a record with status `error`.
+    """Yields one record for each puzzle. A bad puzzle gets the status `error`.
 
-    `options` go to the job; each puzzle gets one thread unless they say otherwise. `progress` hears the number done.
+    Args:
+        puzzles: A mapping gives each record its key. Otherwise that is the puzzle's
+            index.
+        progress: Is called with the number of records so far.
+        options: Are passed to the job. Each puzzle gets one thread unless they say
+            otherwise.
     """
     if job not in get_args(Job):
         raise ValueError(f"no job is called {job!r}")
     for name in ("proof", "checkpoint"):
-        if options.get(name) is not None:
+        if options.pop(name, None) is not None:
             raise ValueError(f"{name}= names one file, so it cannot serve a batch")
-        options.pop(name, None)
-    reading = {name: value for name, value in options.items() if name not in _NOT_FOR_READING}
-
-    def task(puzzle: Puzzle) -> _Call | Exception:
-        # Files are read here, since a worker may not see them.
-        try:
-            read, goal = _tasks.of_job(job, puzzle, **reading), options.get("goal")
-            names = _names(read, options) if journal else []
-            files = {"goal": _input.source(goal)} if isinstance(goal, os.PathLike) else {}
-        except (ValueError, TypeError, OSError) as error:
-            return error
-        return _Call(
-            getattr(_jobs, job),
-            (puzzle if isinstance(puzzle, Layout) else read.source,),
-            {"threads": 1} | options | files,
-            names,
-        )
 
     items = puzzles.items() if isinstance(puzzles, Mapping) else enumerate(puzzles)
-    return _reported(_stream(((key, task(puzzle)) for key, puzzle in items), executor, journal, window), progress)
+    calls = (
+        (key, _prepare_call(job, puzzle, options, needs_keys=bool(journal)))
+        for key, puzzle in items
+    )
+    return _to_records(stream_replies(calls, executor, journal, window), progress)
+
+
+def _prepare_call(
+    job: Job, puzzle: Puzzle, options: dict[str, Any], *, needs_keys: bool
+) -> WorkerCall | Exception:
+    """The call that solves one puzzle, or the exception that says why there is none.
+
+    The files of the puzzle and of its goal are read here, as a worker may not see them.
+    """
+    reading_options = {
+        name: value for name, value in options.items() if name not in _NOT_FOR_READING
+    }
+    worker_options = _DEFAULT_OPTIONS | options
+    try:
+        task = _tasks.task_for(job, puzzle, **reading_options)
+        journal_keys = _keys.keys_for_job(task, options) if needs_keys else []
+        if isinstance(options.get("goal"), os.PathLike):
+            worker_options["goal"] = _input.to_source(options["goal"])
+    except (ValueError, TypeError, OSError) as error:
+        return error
+    worker_puzzle = puzzle if isinstance(puzzle, Layout) else task.source
+    return WorkerCall(
+        getattr(_jobs, job), (worker_puzzle,), worker_options, journal_keys
+    )
 
 
 def make_caves(
@@ -209,17 +123,19 @@ def make_caves(
     executor: Executor,
     *,
     journal: _Path | None = None,
-    window: int = 256,
+    window: int = _DEFAULT_WINDOW,
     progress: Callable[[int], object] | None = None,
     **options: Any,
 ) -> Iterator[Record]:
-    """Yields one record for each seed. `options` go to `gridwit.make_cave`."""
+    """Yields one record for each seed. `options` are passed to `gridwit.make_cave`."""
 
-    def call(seed: int) -> _Call:
-        seeded = {"threads": 1} | options | {"seed": seed}
-        return _Call(_makers.make_cave, (rows, cols), seeded, [_keys.key("make_cave", (rows, cols), seeded)])
+    def call_for(seed: int) -> WorkerCall:
+        worker_options = _DEFAULT_OPTIONS | options | {"seed": seed}
+        key = _keys.key_for_made_cave(rows, cols, worker_options)
+        return WorkerCall(_makers.make_cave, (rows, cols), worker_options, [key])
 
-    return _reported(_stream(((seed, call(seed)) for seed in seeds), executor, journal, window), progress)
+    calls = ((seed, call_for(seed)) for seed in seeds)
+    return _to_records(stream_replies(calls, executor, journal, window), progress)
 
 
 def count(
@@ -235,44 +151,107 @@ def count(
     threads: int | None = None,
     **pattern: Any,
 ) -> int:
-    """The exact count: one task proves a bound, then one task finds each residue. The limits are for each task.
+    """The exact count for one board, with the work spread over several tasks.
 
-    `pattern` is `marks`, `covers` for cycles, or `start` and `target` for paths. `progress` hears the residues done
-    and their number. If a task fails, the others still finish and are recorded, and then its exception is raised.
+    A first task proves a bound on the count, and chooses primes whose product is above
+    it. Then one task for each prime finds the count's residue modulo that prime. The
+    Chinese remainder theorem gives the count from those.
+
+    The limits are for each task. If a task fails, the others still finish and are
+    recorded, and then its exception is raised.
+
+    Args:
+        progress: Is called with the number of residues found, and the number needed.
+        pattern: `marks`, `covers` for cycles, or `start` and `target` for paths.
     """
     task = _tasks.count(job, board, free, **pattern)
-    reading, free = task.read(), task.options["free"]
-    data, error = reading["data"], reading["error"]
-    if error is not None:
-        raise InputFault(error["message"], error.get("line"), error.get("column"))
-    assert data
-    # The residues are for an exact count, whatever modulus the board's text sets.
-    if "mod" in data["settings"]:
+    reading = task.read()
+    if reading["error"] is not None:
+        raise input_fault(reading["error"])
+    assert reading["data"] is not None
+    if "mod" in reading["data"]["settings"]:
         raise InputFault("this board sets a modulus, and so has one residue: use solve")
-    limits = {"time_limit": time_limit, "memory_limit": memory_limit, "threads": threads}
+    limits = {
+        "time_limit": time_limit,
+        "memory_limit": memory_limit,
+        "threads": threads,
+    }
 
-    def finished(calls: dict[int, _Call], report: Callable[[int], object] | None) -> list[Record]:
-        mishaps: list[Exception] = []
-        records = list(_reported(_stream(calls.items(), executor, journal, len(calls), mishaps), report))
-        if mishaps:
-            raise mishaps[0]
-        for record in records:
-            if record.status != "solved":
-                raise (LimitReached if record.status == "unknown" else ValueError)(record.fields["message"])
-        return records
+    moduli_keys = _keys.keys_for_moduli(task, reading, pattern)
+    moduli_call = WorkerCall(_choose_moduli, (task,), limits, moduli_keys)
+    (moduli_record,) = _run_all({"moduli": moduli_call}, executor, journal)
+    primes = moduli_record.fields["moduli"]
 
-    def residue(prime: int) -> _Call:
-        options = limits | pattern | {"mod": prime, "free": free}
-        return _Call(getattr(_jobs, job), (task.stated or task.source,), options, _names(task, options))
+    def report(residues_found: int) -> None:
+        if progress is not None:
+            progress(residues_found, len(primes))
 
-    # Release 0.1 had two counts, and told them apart by a boolean.
-    kind = job if job == "paths" else job == "cycles"
-    arguments = (kind, _keys.printed(job, task.source), free)
-    earlier = [_keys.key("moduli", arguments, pattern, *salt) for salt in _keys.earlier_salts(task, reading)]
-    bound = _Call(_moduli, (task,), limits, [_keys.of_data(data, {"moduli": True}), *earlier])
-    primes = finished({0: bound}, None)[0].fields["moduli"]
-    report = None if progress is None else lambda done: progress(done, len(primes))
-    residues = finished({prime: residue(prime) for prime in primes}, report)
-    product: int = math.prod(primes)
-    terms = (one.fields["count"] * (product // one.key) * pow(product // one.key, -1, one.key) for one in residues)
-    return int(sum(terms)) % product
+    residue_calls = {
+        prime: _residue_call(task, prime, limits | pattern) for prime in primes
+    }
+    records = _run_all(residue_calls, executor, journal, report)
+    residues = {record.key: record.fields["count"] for record in records}
+    return _chinese_remainder(residues)
+
+
+def _choose_moduli(task: Task, **limits: Any) -> list[int]:
+    """Runs on a worker."""
+    return task.ask(_tasks.make_allowance(**limits), wanted="moduli")["moduli"]
+
+
+def _residue_call(task: Task, prime: int, options: dict[str, Any]) -> WorkerCall:
+    worker_options = options | {"mod": prime, "free": task.options["free"]}
+    return WorkerCall(
+        function=getattr(_jobs, task.job),
+        arguments=(task.layout or task.source,),
+        options=worker_options,
+        journal_keys=_keys.keys_for_job(task, worker_options),
+    )
+
+
+def _chinese_remainder(residues: Mapping[int, int]) -> int:
+    """The number below the primes' product that has these residues, by prime."""
+    product = math.prod(residues)
+    total = 0
+    for prime, residue in residues.items():
+        # This multiple of the other primes is 1 modulo this prime.
+        others = product // prime
+        unit = others * pow(others, -1, prime)
+        total += residue * unit
+    return total % product
+
+
+def _run_all(
+    calls: Mapping[Any, WorkerCall],
+    executor: Executor,
+    journal: _Path | None,
+    progress: Callable[[int], object] | None = None,
+) -> list[Record]:
+    """Runs all the calls at once to their end, and then raises if any has failed."""
+    executor_errors: list[Exception] = []
+    replies = stream_replies(
+        calls.items(), executor, journal, len(calls), executor_errors
+    )
+    records = list(_to_records(replies, progress))
+    if executor_errors:
+        raise executor_errors[0]
+    for record in records:
+        if record.status == "unknown":
+            raise LimitReached(record.fields["message"])
+        if record.status != "solved":
+            raise ValueError(record.fields["message"])
+    return records
+
+
+def _to_records(
+    replies: Iterator[LabelledReply], progress: Callable[[int], object] | None
+) -> Iterator[Record]:
+    for number, (key, reply) in enumerate(replies, start=1):
+        fields = dict(reply)
+        status = fields.pop("status")
+        for name in HEXADECIMAL_FIELDS:
+            if name in fields:
+                fields[name] = int(fields[name], 16)
+        if progress:
+            progress(number)
+        yield Record(key, status, fields)

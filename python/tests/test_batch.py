@@ -13,7 +13,7 @@ from gridwit import batch
 CAVES = [gridwit.make_cave(9, 9, seed=seed) for seed in range(200)]
 
 
-class Counting(ThreadPoolExecutor):
+class CountingExecutor(ThreadPoolExecutor):
     submitted = 0
 
     def submit(self, *arguments):
@@ -26,11 +26,24 @@ def costs(records):
 
 
 def test_a_bad_puzzle_or_a_limit_stops_nothing(tmp_path):
-    puzzles = {"good": "..", "bad": ".?\n..", "missing": tmp_path / "none", "slow": ["." * 900] * 900}
+    puzzles = {
+        "good": "..",
+        "bad": ".?\n..",
+        "missing": tmp_path / "none",
+        "slow": ["." * 900] * 900,
+    }
     with ProcessPoolExecutor(2) as pool:
-        records = {record.key: record for record in batch.solve("dominoes", puzzles, pool, time_limit=0.2)}
+        records = {
+            record.key: record
+            for record in batch.solve("dominoes", puzzles, pool, time_limit=0.2)
+        }
     statuses = {key: record.status for key, record in records.items()}
-    assert statuses == {"good": "solved", "bad": "error", "missing": "error", "slow": "unknown"}
+    assert statuses == {
+        "good": "solved",
+        "bad": "error",
+        "missing": "error",
+        "slow": "unknown",
+    }
     assert records["good"].fields == {"count": 1}
 
 
@@ -41,20 +54,25 @@ def fields(job, puzzle, pool, **options):
 
 
 def test_plans_are_counted_and_caves_stripped_and_both_are_recorded(tmp_path):
-    cave, journal = "24004\n11311", tmp_path / "journal"
+    cave = "24004\n11311"
+    journal = tmp_path / "journal"
     alone = gridwit.cave(cave, count_plans=True, strip=True)
     assert (alone.plans, alone.stripped) == (1, "2 5\n24000\n11311\n")
-    with Counting() as pool:
+    with CountingExecutor() as pool:
         for _ in range(2):
             plain = fields("cave", cave, pool, journal=journal)
             assert plain == {"cost": 2, "plan": "RRd"}
-            assert fields("cave", cave, pool, journal=journal, count_plans=True) == plain | {"plans": 1}
-            assert fields("cave", cave, pool, journal=journal, strip=True) == plain | {"stripped": alone.stripped}
+            assert fields(
+                "cave", cave, pool, journal=journal, count_plans=True
+            ) == plain | {"plans": 1}
+            assert fields("cave", cave, pool, journal=journal, strip=True) == plain | {
+                "stripped": alone.stripped
+            }
             assert pool.submitted == 3
 
 
 def test_tasks_never_share_a_file(tmp_path):
-    with Counting() as pool:
+    with CountingExecutor() as pool:
         for job, name in [("cycles", "checkpoint"), ("cave", "proof")]:
             with pytest.raises(ValueError, match=f"{name}= names one file"):
                 batch.solve(job, ["..\n.."], pool, **{name: tmp_path / "shared"})
@@ -62,42 +80,64 @@ def test_tasks_never_share_a_file(tmp_path):
 
 
 def test_a_journal_knows_a_puzzle_in_any_form_and_tells_questions_apart(tmp_path):
-    journal, rows = tmp_path / "journal", ["S...", "....", "....", "...T"]
+    journal = tmp_path / "journal"
+    rows = ["S...", "....", "....", "...T"]
     text = "\n".join(rows)
     (knight,) = gridwit.read("route", f"piece = knight\n{text}")
 
     def cost(puzzle, **options):
         return fields("route", puzzle, pool, journal=journal, **options)["cost"]
 
-    with Counting() as pool:
-        assert cost(rows) == cost(f"Title: t\n4 4\n{text}") == cost(text.replace(".", "~"), marks="floor=~") == 3
+    with CountingExecutor() as pool:
+        assert (
+            cost(rows)
+            == cost(f"Title: t\n4 4\n{text}")
+            == cost(text.replace(".", "~"), marks="floor=~")
+            == 3
+        )
         assert pool.submitted == 1
-        assert cost(knight.puzzle) == cost(rows, piece="knight") == cost(str(knight.puzzle)) == 2
+        assert (
+            cost(knight.puzzle)
+            == cost(rows, piece="knight")
+            == cost(str(knight.puzzle))
+            == 2
+        )
         assert pool.submitted == 2
         board = ["...."] * 4
         assert fields("dominoes", board, pool, journal=journal) == {"count": 36}
         assert fields("dominoes", board, pool, journal=journal, mod=10) == {"count": 6}
         assert fields("cycles", board, pool, journal=journal) == {"count": 6}
-        assert fields("cycles", board, pool, journal=journal, covers=True) == {"count": 18}
+        assert fields("cycles", board, pool, journal=journal, covers=True) == {
+            "count": 18
+        }
 
 
 def test_an_exact_count_takes_marks_and_settings_but_no_modulus():
-    with Counting() as pool:
-        assert batch.count("cycles", "covers = yes\n" + "aaaa\n" * 4, pool, marks={"floor": "a"}) == 18
+    with CountingExecutor() as pool:
+        assert (
+            batch.count(
+                "cycles", "covers = yes\n" + "aaaa\n" * 4, pool, marks={"floor": "a"}
+            )
+            == 18
+        )
         with pytest.raises(gridwit.InputFault, match="sets a modulus"):
             batch.count("dominoes", "mod = 7\n..", pool)
 
 
 def test_a_rerun_resumes_after_a_torn_write(tmp_path):
-    journal, texts, heard = tmp_path / "journal", [made.text for made in CAVES], []
-    with Counting() as pool:
+    journal = tmp_path / "journal"
+    texts = [made.text for made in CAVES]
+    reports = []
+    with CountingExecutor() as pool:
         first = batch.solve("cave", iter(texts), pool, journal=journal, window=4)
         assert len(list(itertools.islice(first, 50))) == 50 and pool.submitted <= 54
         first.close()
     journal.write_bytes(journal.read_bytes()[:-5])
-    with Counting() as pool:
-        records = list(batch.solve("cave", texts, pool, journal=journal, progress=heard.append))
-    assert pool.submitted <= 151 and heard == list(range(1, 201))
+    with CountingExecutor() as pool:
+        records = list(
+            batch.solve("cave", texts, pool, journal=journal, progress=reports.append)
+        )
+    assert pool.submitted <= 151 and reports == list(range(1, 201))
     assert costs(records) == list(enumerate(made.cost for made in CAVES))
     journal.write_text("my notes\n")
     with pytest.raises(ValueError, match="not a gridwit journal"):
@@ -106,41 +146,65 @@ def test_a_rerun_resumes_after_a_torn_write(tmp_path):
 
 def test_a_dask_cluster_outlives_a_killed_worker(tmp_path):
     journal = tmp_path / "journal"
-    options = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
+    options = {
+        "n_workers": 2,
+        "threads_per_worker": 1,
+        "host": "127.0.0.1",
+        "dashboard_address": None,
+    }
     with LocalCluster(**options) as cluster, Client(cluster) as client:
         victims = list(client.run(os.getpid).values())
 
         def kill_at(step):
-            return lambda done, *_: done == step and os.kill(victims.pop(), signal.SIGKILL)
+            return lambda done, *_: (
+                done == step and os.kill(victims.pop(), signal.SIGKILL)
+            )
 
         executor = client.get_executor()
-        made = batch.make_caves(9, 9, range(200), executor, journal=journal, window=16, progress=kill_at(40))
+        made = batch.make_caves(
+            9, 9, range(200), executor, journal=journal, window=16, progress=kill_at(40)
+        )
         assert costs(made) == list(enumerate(made.cost for made in CAVES))
         board = ["." * 12] * 100
-        assert batch.count("cycles", board, executor, journal=journal, progress=kill_at(2)) == gridwit.cycles(board)
+        assert batch.count(
+            "cycles", board, executor, journal=journal, progress=kill_at(2)
+        ) == gridwit.cycles(board)
         assert not victims
     tasks = [json.loads(line)["task"] for line in journal.read_text().splitlines()[1:]]
     assert len(tasks) == len(set(tasks)) > 205
-    with Counting() as pool:
-        assert batch.count("cycles", board, pool, journal=journal) == gridwit.cycles(board) and pool.submitted == 0
+    with CountingExecutor() as pool:
+        assert (
+            batch.count("cycles", board, pool, journal=journal) == gridwit.cycles(board)
+            and pool.submitted == 0
+        )
         assert batch.count("dominoes", board, pool) == gridwit.dominoes(board)
 
 
 def test_on_dask_a_batch_can_be_left_and_run_again_and_a_dead_worker_says_so():
-    options = {"n_workers": 1, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
+    options = {
+        "n_workers": 1,
+        "threads_per_worker": 1,
+        "host": "127.0.0.1",
+        "dashboard_address": None,
+    }
     with LocalCluster(**options) as cluster, Client(cluster) as client:
-        texts, executor = [made.text for made in CAVES[:40]] * 2, client.get_executor()
+        texts = [made.text for made in CAVES[:40]] * 2
+        executor = client.get_executor()
         for _ in range(3):
             left = batch.solve("cave", texts, executor)
             next(left)
             left.close()
-        assert costs(batch.solve("cave", texts, executor)) == list(enumerate(made.cost for made in CAVES[:40] * 2))
+        assert costs(batch.solve("cave", texts, executor)) == list(
+            enumerate(made.cost for made in CAVES[:40] * 2)
+        )
 
-    class Deadly(ThreadPoolExecutor):
+    class WorkerKillingExecutor(ThreadPoolExecutor):
         def submit(self, *arguments):
             future = Future()
-            future.set_exception(KilledWorker("task", types.SimpleNamespace(address="a worker"), 3))
+            future.set_exception(
+                KilledWorker("task", types.SimpleNamespace(address="a worker"), 3)
+            )
             return future
 
     with pytest.raises(KilledWorker):
-        batch.count("cycles", ["..", ".."], Deadly())
+        batch.count("cycles", ["..", ".."], WorkerKillingExecutor())

@@ -10,9 +10,20 @@ from gridwit import batch
 
 def test_the_ends_of_a_path_are_marked_given_or_free():
     assert gridwit.paths(size=(4, 4)) == 276
-    assert gridwit.paths(size=(4, 4), start=(1, 1), target=(4, 1)) == gridwit.paths("S...\n....\n....\nT...") == 8
-    assert gridwit.example("paths", ["T.", "S."]).cells == [(2, 1), (2, 2), (1, 2), (1, 1)]
-    assert gridwit.why("paths", size=(4, 4), start=(1, 1), target=(4, 4)).kind == "colours"
+    assert (
+        gridwit.paths(size=(4, 4), start=(1, 1), target=(4, 1))
+        == gridwit.paths("S...\n....\n....\nT...")
+        == 8
+    )
+    assert gridwit.example("paths", ["T.", "S."]).cells == [
+        (2, 1),
+        (2, 2),
+        (1, 2),
+        (1, 1),
+    ]
+    assert (
+        gridwit.why("paths", size=(4, 4), start=(1, 1), target=(4, 4)).kind == "colours"
+    )
     with pytest.raises(gridwit.InputFault, match="forbidden"):
         gridwit.paths(["#.", ".."], start=(1, 1))
     with pytest.raises(gridwit.InputFault, match="only for paths"):
@@ -20,7 +31,9 @@ def test_the_ends_of_a_path_are_marked_given_or_free():
 
 
 def test_samples_are_among_the_solutions():
-    listed = [cover.cells for cover in gridwit.solutions("cycles", size=(4, 4), covers=True)]
+    listed = [
+        cover.cells for cover in gridwit.solutions("cycles", size=(4, 4), covers=True)
+    ]
     assert len(listed) == gridwit.cycles(size=(4, 4), covers=True) == 18
     drawn = gridwit.sample("cycles", size=(4, 4), covers=True, count=300, seed=1)
     assert {listed.index(cover.cells) for cover in drawn} == set(range(18))
@@ -29,14 +42,18 @@ def test_samples_are_among_the_solutions():
 
 
 def test_a_listing_is_lazy_and_ends_at_its_limit():
-    assert len(list(itertools.islice(gridwit.solutions("cycles", size=(40, 40)), 5))) == 5
+    assert (
+        len(list(itertools.islice(gridwit.solutions("cycles", size=(40, 40)), 5))) == 5
+    )
     with pytest.raises(gridwit.LimitReached):
         sum(1 for _ in gridwit.solutions("dominoes", size=(20, 20), time_limit=0.05))
 
 
 def test_strips():
     assert gridwit.recurrence("dominoes", size=(2, 9)).coefficients == (1, 1)
-    assert gridwit.cycles(size=(3, 10**18), mod=10**9 + 7) == pow(2, 10**18 // 2 - 1, 10**9 + 7)
+    assert gridwit.cycles(size=(3, 10**18), mod=10**9 + 7) == pow(
+        2, 10**18 // 2 - 1, 10**9 + 7
+    )
     with pytest.raises(gridwit.InputFault, match="mod="):
         gridwit.cycles(size=(3, 10**18))
 
@@ -52,6 +69,12 @@ def test_one_journal_keeps_the_patterns_apart(tmp_path):
     ]
     with ThreadPoolExecutor(2) as pool:
         for job, pattern in asked:
-            count, journal = getattr(gridwit, job)(board, **pattern), tmp_path / "journal"
+            count = getattr(gridwit, job)(board, **pattern)
+            journal = tmp_path / "journal"
             assert batch.count(job, board, pool, journal=journal, **pattern) == count
-            assert next(batch.solve(job, [board], pool, journal=journal, **pattern)).fields["count"] == count
+            assert (
+                next(
+                    batch.solve(job, [board], pool, journal=journal, **pattern)
+                ).fields["count"]
+                == count
+            )

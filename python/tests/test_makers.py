@@ -1,6 +1,8 @@
+import dataclasses
 import pickle
 
 import gridwit
+import numpy as np
 import pytest
 
 
@@ -11,29 +13,60 @@ def test_a_cave_s_plans_are_counted_and_its_idle_rocks_stripped():
     assert gridwit.cave("23").plans is None
 
 
+def test_a_made_cave_meets_its_wish_and_prints_and_draws_itself():
+    made = gridwit.make_cave(
+        6,
+        6,
+        seed=np.int64(1),
+        walls=0.1,
+        rocks=0.4,
+        at_least=3,
+        strip=True,
+        generations=500,
+    )
+    assert made.meets_wish and made.cost >= 3
+    assert str(made) == made.text
+    assert made._repr_svg_().startswith("<svg")
+    fields = list(dataclasses.asdict(made))
+    assert fields == ["text", "cost", "meets_wish", "generations"]
+    assert gridwit.make_cave(6, 6, wish="impossible").cost is None
+
+
 def test_unique_caves_have_one_plan_and_a_pack_rises():
     pack = gridwit.make_pack(6, 6, 3, pushes=5)
     for made in [gridwit.make_cave(6, 6, pushes=4, unique=True), *pack]:
         result = gridwit.cave(made.text, count_plans=True)
         assert (result.cost, result.plans, made.meets_wish) == (made.cost, 1, True)
-    assert sorted(pack, key=lambda made: made.difficulty) == pack == pickle.loads(pickle.dumps(pack))
+    assert (
+        sorted(pack, key=lambda made: made.difficulty)
+        == pack
+        == pickle.loads(pickle.dumps(pack))
+    )
     with pytest.raises(gridwit.InputFault, match="no plan"):
         gridwit.make_cave(6, 6, wish="impossible", unique=True)
 
 
 def test_a_suite_has_its_groups_and_answers():
-    # A test that lacks its group's property at the limit is an error, so the limit allows for a busy machine.
+    # A test that lacks its group's property at the limit is an error, so the limit
+    # allows for a busy machine.
     suite = gridwit.make_suite(8, 8, time_limit=10)
-    assert {"rules", "greedy", "impossible", "dungeon", "hard"} <= {made.group for made in suite}
+    assert {"rules", "greedy", "impossible", "dungeon", "hard"} <= {
+        made.group for made in suite
+    }
     assert all(gridwit.cave(made.text).cost == made.cost for made in suite)
     with pytest.raises(gridwit.InputFault, match="from 8 to 200"):
         gridwit.make_suite(5, 5)
 
 
 def test_a_rival_that_is_wrong_or_raises_gets_a_small_map():
-    wrong = gridwit.make_against(lambda text: gridwit.cave(text).cost or 0, time_limit=60)
+    wrong = gridwit.make_against(
+        lambda text: gridwit.cave(text).cost or 0, time_limit=60
+    )
     assert (wrong.verdict, wrong.answer, wrong.cost) == ("wrong", "0", None)
-    assert sorted("".join(wrong.text.splitlines()[1:]))[-2:] == ["2", "3"] and len(wrong.text) < 30
+    assert (
+        sorted("".join(wrong.text.splitlines()[1:]))[-2:] == ["2", "3"]
+        and len(wrong.text) < 30
+    )
     assert gridwit.make_against(lambda text: 1 // 0, time_limit=60).verdict == "crashed"
 
 
@@ -48,7 +81,10 @@ def test_made_sliding_blocks_have_their_answer(rush):
 
 def test_a_number_may_be_missed_but_no_property():
     made = gridwit.make_cave(8, 8, unique=True, pushes=14, seed=12, generations=30)
-    assert (made.meets_wish, gridwit.cave(made.text, count_plans=True).plans) == (False, 1)
+    assert (made.meets_wish, gridwit.cave(made.text, count_plans=True).plans) == (
+        False,
+        1,
+    )
     with pytest.raises(gridwit.LimitReached, match="generations"):
         gridwit.make_cave(1, 2, wish="impossible", generations=5)
 
@@ -63,7 +99,15 @@ def test_a_maker_repeats_none_of_the_puzzles_that_it_is_given():
     first = gridwit.make_slide(moves=10)
     assert gridwit.make_slide(moves=10, unlike=[first]).text != first.text
     pack = gridwit.make_pack(5, 5, 4, pushes=3)
-    assert len({made.text for made in pack + gridwit.make_pack(5, 5, 4, pushes=3, unlike=pack)}) == 8
+    assert (
+        len(
+            {
+                made.text
+                for made in pack + gridwit.make_pack(5, 5, 4, pushes=3, unlike=pack)
+            }
+        )
+        == 8
+    )
 
 
 def test_options_that_would_do_nothing_are_refused():

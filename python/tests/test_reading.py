@@ -1,4 +1,4 @@
-"""The arguments that say how a puzzle is read, and the text that carries a whole question."""
+"""The arguments that say how a puzzle is read, and texts that carry their settings."""
 
 import json
 import pickle
@@ -19,7 +19,12 @@ def answer(job, *puzzle, **options):
 
 
 def command(job, text, *flags):
-    return subprocess.run([sys.executable, "-m", "gridwit", job, *flags], input=text, capture_output=True, text=True)
+    return subprocess.run(
+        [sys.executable, "-m", "gridwit", job, *flags],
+        input=text,
+        capture_output=True,
+        text=True,
+    )
 
 
 def command_answer(job, text):
@@ -32,8 +37,18 @@ def command_answer(job, text):
     "job, puzzle, marks, expected",
     [
         ("cave", "PB--\nWWGW", "start=P,rock=B,floor=-,wall=W,target=G", 2),
-        ("route", [[1, -1, 2], [0, -1, 0], [0, 0, 0]], {"wall": -1, "floor": 0, "start": 1, "target": 2}, 4),
-        ("route", np.array([[1, -1, 2], [0, 0, 0]], float), {"wall": -1.0, "floor": 0, "start": 1, "target": 2}, 2),
+        (
+            "route",
+            [[1, -1, 2], [0, -1, 0], [0, 0, 0]],
+            {"wall": -1, "floor": 0, "start": 1, "target": 2},
+            4,
+        ),
+        (
+            "route",
+            np.array([[1, -1, 2], [0, 0, 0]], float),
+            {"wall": -1.0, "floor": 0, "start": 1, "target": 2},
+            2,
+        ),
         ("route", ["S~T", "^^.", "..."], {"wall": ["~", "^"]}, None),
         ("slide", "A B\n? C\n\n? B\nA C", {"empty": "?"}, 1),
         ("dominoes", ["a~a", "a~a"], {"floor": "a", "wall": "~"}, 1),
@@ -62,7 +77,10 @@ def test_marks_override_that_true_is_free():
         gridwit.dominoes(board, marks={"wall": 1, "floor": 0})
 
 
-@pytest.mark.parametrize("marks", ["wall", {"lava": "~"}, {"rock": "o"}, {"wall": None}, {"wall": "a,floor=b"}])
+@pytest.mark.parametrize(
+    "marks",
+    ["wall", {"lava": "~"}, {"rock": "o"}, {"wall": None}, {"wall": "a,floor=b"}],
+)
 def test_bad_marks_are_refused(marks):
     with pytest.raises(gridwit.InputFault, match="mark|role"):
         gridwit.dominoes("..", marks=marks)
@@ -83,10 +101,22 @@ def test_size_folds_a_flat_list():
 
 
 def test_a_goal_is_given_in_any_form(tmp_path):
-    start, goal, path = "1 2\n- 3", "1 2\n3 -", tmp_path / "goal.txt"
+    start = "1 2\n- 3"
+    goal = "1 2\n3 -"
+    path = tmp_path / "goal.txt"
     path.write_text(goal)
-    for given in [goal, goal.encode(), path, ["12", "3-"], np.array([["1", "2"], ["3", "-"]])]:
-        assert gridwit.slide(start, given).plan == gridwit.slide(["12", "-3"], given).plan == "3:l"
+    for given in [
+        goal,
+        goal.encode(),
+        path,
+        ["12", "3-"],
+        np.array([["1", "2"], ["3", "-"]]),
+    ]:
+        assert (
+            gridwit.slide(start, given).plan
+            == gridwit.slide(["12", "-3"], given).plan
+            == "3:l"
+        )
     with pytest.raises(gridwit.InputFault):
         gridwit.slide(f"{start}\n\n{goal}", goal)
 
@@ -114,7 +144,11 @@ def test_a_text_carries_its_settings(job, rows, line, options, plain, expected):
     ]:
         assert answer(job, puzzle) == expected
     assert command_answer(job, str(entry.puzzle)) == expected
-    assert gridwit.echo(job, rows, **options) == gridwit.echo(job, text) == gridwit.echo(job, entry.puzzle)
+    assert (
+        gridwit.echo(job, rows, **options)
+        == gridwit.echo(job, text)
+        == gridwit.echo(job, entry.puzzle)
+    )
 
 
 def test_an_argument_overrides_a_setting():
@@ -135,13 +169,21 @@ def test_a_board_too_long_to_draw_has_a_layout():
     (entry,) = gridwit.read("dominoes", "mod = 1000\nfull 2x1000000000000")
     assert (entry.puzzle.rows, entry.puzzle.full) == ((), (2, 10**12))
     expected = gridwit.dominoes(size=(2, 10**12), mod=1000)
-    assert gridwit.dominoes(entry.puzzle) == gridwit.dominoes(str(entry.puzzle)) == expected == 501
+    assert (
+        gridwit.dominoes(entry.puzzle)
+        == gridwit.dominoes(str(entry.puzzle))
+        == expected
+        == 501
+    )
 
 
 def test_echo_prints_what_the_command_does():
     text = "Title: one\n[[0, 1], [0, 0]]\n\nTitle: two\n0 0 0\n"
     echoed = gridwit.echo("dominoes", text, free=0)
-    assert echoed == "Title: one\njob = dominoes\n2 2\n.#\n..\n\nTitle: two\njob = dominoes\n1 3\n...\n"
+    assert echoed == (
+        "Title: one\njob = dominoes\n2 2\n.#\n..\n\n"
+        "Title: two\njob = dominoes\n1 3\n...\n"
+    )
     assert command("dominoes", text, "--free", "0", "--echo").stdout == echoed
     with pytest.raises(gridwit.InputFault, match="line 3"):
         gridwit.echo("cave", "23\n\n22")
@@ -157,7 +199,11 @@ def test_a_car_called_o_or_x_is_read_as_the_command_reads_it(name):
             gridwit.slide(puzzle, rush=True, car="A")
     marked = f"marks = empty=.,wall=#\n{text}"
     (entry,) = gridwit.read("slide", marked)
-    assert command_answer("slide", marked) == command_answer("slide", str(entry.puzzle)) == 2
+    assert (
+        command_answer("slide", marked)
+        == command_answer("slide", str(entry.puzzle))
+        == 2
+    )
     for puzzle in [marked, entry.puzzle]:
         assert gridwit.slide(puzzle).plan == f"{name}:d A:r"
     assert gridwit.slide(rows, rush=True, marks={"empty": ".", "wall": "#"}).cost == 2
