@@ -1,40 +1,61 @@
 #!/usr/bin/env python3
-"""Checks a gridwit cave proof, by the rules in docs/proofs.md. It needs only Python's standard library.
+"""Checks a gridwit cave proof. It needs only Python's standard library.
 
-    python3 check.py MAP PROOF    MAP is rows of the digits 0 to 4, perhaps below a title and a size
-    python3 check.py PROOF        also prints the map that the proof is about
+    python3 check.py MAP PROOF    checks that the proof holds, and is about that map
+    python3 check.py PROOF        checks the proof, and prints the map that it is about
 
-Exit code 0: it prints what is proven. 1: the proof is wrong, or for another map. 2: it is no proof file.
+MAP is rows of the digits 0 to 4, perhaps below a title and a size.
+
+Exit code 0: the proof holds, and what it proves is printed.
+Exit code 1: the proof is wrong, or is for another map.
+Exit code 2: the file is no proof.
 """
 
+# docs/proofs.md defines the format, states the rules, and says why they are enough.
+# This file follows that page section by section, and uses its terms and the numbers of
+# its rules. `proven`, near the end, is the place to begin.
+
 import heapq
+import itertools
 import json
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from itertools import count
+from dataclasses import dataclass
 from math import inf
 from pathlib import Path
 from typing import Any, TypeVar
 
-# A cell is the complex number row + column * i, so that a step is an addition and cannot wrap round an edge.
+# A cell is the complex number row + column * i. So a step is an addition, and cannot
+# wrap around an edge as it could with an index.
 Cell = complex
+Step = complex
 STEPS = {"u": -1 + 0j, "l": -1j, "d": 1 + 0j, "r": 1j}
-# An allowance of any number of pushes. It is below `inf`, which is "never", and stays the same when 1 is taken off.
+
+WALL = "1"
+EXPLORER = "2"
+TREASURE = "3"
+ROCK = "4"
+
+# Two numbers of pushes that are above all others. ANY is so large a float that taking 1
+# off leaves it the same, and yet it is below NEVER.
 ANY = 1e300
-T = TypeVar("T")
+NEVER = inf
+
+Item = TypeVar("Item")
 
 
 class Wrong(Exception):
-    pass
+    """The proof breaks a rule. Any other exception means that it is no proof file."""
 
 
-def require(holds: object, fault: str) -> None:
-    if not holds:
+def require(condition: object, fault: str) -> None:
+    if not condition:
         raise Wrong(fault)
 
 
-def number(value: Any, default: float | None = None) -> Any:
+def read_number(value: Any, default: float | None = None) -> Any:
+    """Checks a number from the file. With a default, it may be missing."""
     if value is None and default is not None:
         return default
     if type(value) is not int or not 0 <= value < 2**32:
@@ -42,273 +63,598 @@ def number(value: Any, default: float | None = None) -> Any:
     return value
 
 
-def item(items: list[T], index: Any) -> T:
-    require(number(index) < len(items), f"item {index} is missing")
+def item_at(items: list[Item], index: Any) -> Item:
+    """Looks up an index from the file."""
+    require(read_number(index) < len(items), f"item {index} is missing")
     return items[int(index)]
 
 
-def closure(firsts: Iterable[Cell], onward: Callable[[Cell], Iterable[Cell]]) -> set[Cell]:
-    found, stack = set(), list(firsts)
+def flood_fill(
+    starts: Iterable[Cell], next_cells: Callable[[Cell], Iterable[Cell]]
+) -> set[Cell]:
+    """The starts, and all cells that `next_cells` leads to from them."""
+    found = set()
+    stack = list(starts)
     while stack:
-        if (cell := stack.pop()) not in found:
+        cell = stack.pop()
+        if cell not in found:
             found.add(cell)
-            stack.extend(onward(cell))
+            stack.extend(next_cells(cell))
     return found
 
 
-class Map:
+# The map and the plan
+
+
+class Cave:
+    """A map as it is before any move."""
+
     def __init__(self, rows: list[str]) -> None:
-        require(rows and all(re.fullmatch("[0-4]+", row) and len(row) == len(rows[0]) for row in rows), "a bad map")
-        self.tiles = {complex(r, c): tile for r, row in enumerate(rows) for c, tile in enumerate(row)}
-        self.in_order = list(self.tiles)
-        self.open = {cell for cell, tile in self.tiles.items() if tile != "1"}
-        starts, treasures, rocks = ([cell for cell in self.open if self.tiles[cell] == tile] for tile in "234")
-        require(len(starts) == len(treasures) == 1, "a map needs one explorer and one treasure")
-        self.start, self.treasure, self.rocks = starts[0], treasures[0], frozenset(rocks)
+        require(rows, "a bad map")
+        for row in rows:
+            require(
+                re.fullmatch("[0-4]+", row) and len(row) == len(rows[0]), "a bad map"
+            )
 
-    def cell(self, index: Any) -> Cell:
-        require(item(self.in_order, index) in self.open, f"cell {index} is a wall")
-        return item(self.in_order, index)
+        self.tiles = {}
+        for row_number, row in enumerate(rows):
+            for column_number, tile in enumerate(row):
+                self.tiles[complex(row_number, column_number)] = tile
+        self.in_reading_order = list(self.tiles)
+        self.open = {cell for cell, tile in self.tiles.items() if tile != WALL}
+        self.rocks = frozenset(self.cells_with(ROCK))
 
-    def runs(self, runs: list[list[int]]) -> set[Cell]:
-        cells = [self.cell(first + k) for first, length in runs for k in range(number(length))]
-        indices = [number(first) + k for first, length in runs for k in range(length)]
-        require(indices == sorted(set(indices)) and all(length for _, length in runs), "runs are empty or out of order")
-        return set(cells)
+        starts = self.cells_with(EXPLORER)
+        treasures = self.cells_with(TREASURE)
+        require(
+            len(starts) == len(treasures) == 1,
+            "a map needs one explorer and one treasure",
+        )
+        self.start = starts[0]
+        self.treasure = treasures[0]
+
+    def cells_with(self, tile: str) -> list[Cell]:
+        return [cell for cell in self.open if self.tiles[cell] == tile]
+
+    def read_cell(self, index: Any) -> Cell:
+        """The cell with a number from the file. It must be open."""
+        cell = item_at(self.in_reading_order, index)
+        require(cell in self.open, f"cell {index} is a wall")
+        return cell
+
+    def read_runs(self, runs: list[list[int]]) -> set[Cell]:
+        """The cells of a list of runs, each of which is [first, length]."""
+        cells = set()
+        for first, length in runs:
+            for offset in range(read_number(length)):
+                cells.add(self.read_cell(first + offset))
+
+        indices = []
+        for first, length in runs:
+            for offset in range(length):
+                indices.append(read_number(first) + offset)
+        is_ascending = indices == sorted(set(indices))
+        has_empty_run = any(length == 0 for _, length in runs)
+        require(is_ascending and not has_empty_run, "runs are empty or out of order")
+        return cells
 
     def neighbours(self, cell: Cell) -> set[Cell]:
         return {cell + step for step in STEPS.values()} & self.open
 
     def pushes(self, rock: Cell) -> Iterator[tuple[Cell, Cell]]:
-        """Where the explorer stands and where the rock lands, for each push that the walls and the treasure allow."""
+        """Each push of a rock on this cell that the walls and the treasure allow.
+
+        A push is where the explorer stands before it, and where the rock lands.
+        """
         for step in STEPS.values():
-            if rock - step in self.open and rock + step in self.open and self.treasure not in (rock, rock + step):
-                yield rock - step, rock + step
+            before = rock - step
+            landing = rock + step
+            is_open = before in self.open and landing in self.open
+            if is_open and self.treasure not in (rock, landing):
+                yield before, landing
 
-    def replay(self, plan: str) -> int:
-        at, rocks = self.start, set(self.rocks)
-        for letter in plan:
-            require(letter in "uldrULDR", "the plan has a stray letter")
-            step = STEPS[letter.lower()]
-            at += step
-            require(at in self.open and (at in rocks) == letter.isupper(), "the plan is illegal")
-            if at in rocks:
-                require((at - step, at + step) in self.pushes(at) and at + step not in rocks, "the plan is illegal")
-                rocks ^= {at, at + step}
-        require(at == self.treasure, "the plan does not end on the treasure")
-        return sum(map(str.isupper, plan))
-
-    def bound(self, rocks: frozenset[Cell], start: Cell) -> dict[Cell, float]:
-        """The first-entry bound of each open cell. A chain's link is the cell entered, the step, and if it pushes."""
-        need = dict.fromkeys(self.open, inf)
-        taken, wished, known = [(start, 0j, False)], [], set()
-        for pushes in count():
-            while taken:
-                cell, last, was_push = taken.pop()
-                need[cell] = min(need[cell], pushes)
-                for into in self.neighbours(cell) - {cell - last}:
-                    step = into - cell
-                    link = (into, step, into in rocks or (was_push and step == last))
-                    if link not in known and not link[2]:
-                        taken.append(link)
-                    elif link not in known and (cell, into + step) in self.pushes(into):
-                        wished.append(link)
-                    known.add(link)
-            taken = [link for link in wished if link[0] + link[1] not in rocks or need[link[0] + link[1]] <= pushes]
-            wished = list(set(wished) - set(taken))
-            if not taken:
-                break
-        return need
+    def can_push(self, rock: Cell, step: Step) -> bool:
+        return (rock - step, rock + step) in self.pushes(rock)
 
 
-def check_lessons(cave: Map, proof: Any, too_few: float) -> None:
-    need, zones = cave.bound(cave.rocks, cave.start), [cave.runs(zone) for zone in proof["zones"]]
-    lessons = [
-        (
-            number(lesson.get("within"), ANY),
-            set(map(cave.cell, lesson["free"])),
-            cave.open if lesson.get("zone") is None else item(zones, lesson["zone"]),
+def replay(cave: Cave, plan: str) -> int:
+    """Checks that a plan is legal and ends on the treasure, and counts its pushes."""
+    explorer = cave.start
+    rocks = set(cave.rocks)
+    pushes = 0
+    for letter in plan:
+        require(letter in "uldrULDR", "the plan has a stray letter")
+        step = STEPS[letter.lower()]
+        is_push = letter.isupper()
+        explorer += step
+        require(explorer in cave.open, "the plan is illegal")
+        require((explorer in rocks) == is_push, "the plan is illegal")
+        if is_push:
+            landing = explorer + step
+            require(cave.can_push(explorer, step), "the plan is illegal")
+            require(landing not in rocks, "the plan is illegal")
+            rocks.remove(explorer)
+            rocks.add(landing)
+            pushes += 1
+    require(explorer == cave.treasure, "the plan does not end on the treasure")
+    return pushes
+
+
+# The first-entry bound
+
+# A link is the cell that it enters, the step that enters it, and whether it is a push.
+Link = tuple[Cell, Step, bool]
+
+
+def first_entry_bound(
+    cave: Cave, rocks: frozenset[Cell], start: Cell
+) -> dict[Cell, float]:
+    """The need of each open cell. No play stands on a cell with fewer pushes."""
+    need = dict.fromkeys(cave.open, NEVER)
+    seen: set[Link] = set()
+    to_take: list[Link] = [(start, 0j, False)]
+    waiting_pushes: list[Link] = []
+
+    for round_number in itertools.count():
+        # Take this round's links, and all that follow from them without a push.
+        while to_take:
+            cell, last_step, was_push = to_take.pop()
+            need[cell] = min(need[cell], round_number)
+            came_from = cell - last_step
+            for into in cave.neighbours(cell) - {came_from}:
+                step = into - cell
+                is_push = into in rocks or (was_push and step == last_step)
+                link = (into, step, is_push)
+                if link in seen:
+                    continue
+                seen.add(link)
+                if not is_push:
+                    to_take.append(link)
+                elif cave.can_push(into, step):
+                    waiting_pushes.append(link)
+
+        # The next round takes each push whose landing can be free by then.
+        still_waiting = []
+        for link in waiting_pushes:
+            into, step, _ = link
+            landing = into + step
+            if landing not in rocks or need[landing] <= round_number:
+                to_take.append(link)
+            else:
+                still_waiting.append(link)
+        waiting_pushes = still_waiting
+        if not to_take:
+            break
+    return need
+
+
+# Lessons
+
+
+@dataclass(slots=True)
+class Lesson:
+    """Within so many pushes, `free` is never all free with the explorer in `zone`."""
+
+    within: float
+    free: set[Cell]
+    zone: set[Cell]
+
+
+def read_lesson(cave: Cave, zones: list[set[Cell]], given: Any) -> Lesson:
+    within = read_number(given.get("within"), default=ANY)
+    free = {cave.read_cell(index) for index in given["free"]}
+    zone = cave.open if given.get("zone") is None else item_at(zones, given["zone"])
+    return Lesson(within, free, zone)
+
+
+def check_lessons(cave: Cave, proof: Any, too_few: float) -> None:
+    need = first_entry_bound(cave, cave.rocks, cave.start)
+    zones = [cave.read_runs(runs) for runs in proof["zones"]]
+    lessons = [read_lesson(cave, zones, given) for given in proof["lessons"]]
+
+    def cover(
+        candidates: list[Lesson], free: set[Cell], explorer: Cell, within: float
+    ) -> bool:
+        """Whether the bound, or one of these lessons, rules the situation out."""
+        # A rock's cell becomes free only after the explorer has entered it.
+        entered = (free & cave.rocks) | {explorer}
+        if any(need[cell] > within for cell in entered):
+            return True
+        return any(
+            lesson.within >= within and lesson.free <= free and explorer in lesson.zone
+            for lesson in candidates
         )
-        for lesson in proof["lessons"]
-    ]
 
-    def covered(free: set[Cell], at: Cell, within: float, by: list[tuple[float, set[Cell], set[Cell]]]) -> bool:
-        too_early = any(need[cell] > within for cell in free & cave.rocks | {at})
-        return too_early or any(most >= within and cells <= free and at in zone for most, cells, zone in by)
+    def check_walks_into(into: Cell, lesson: Lesson, leans_on: list[Lesson]) -> None:
+        """Rule 2: the lesson cannot first fail by a walk into its zone."""
+        for before in cave.neighbours(into) - lesson.zone:
+            free_before = lesson.free | {before, into}
+            require(
+                cover(leans_on, free_before, before, lesson.within),
+                "nothing covers a walk",
+            )
 
-    for (within, free, zone), given in zip(lessons, proof["lessons"], strict=True):
-        leans_on = [item(lessons, index) for index in given["leans_on"]]
-        require(cave.start not in zone or free & cave.rocks, "a lesson is false at the start")
-        for into in free if zone is cave.open else zone:
-            for before in cave.neighbours(into) - zone:
-                require(covered(free | {before, into}, before, within, leans_on), "nothing covers a walk")
-            for before, landing in cave.pushes(into):
-                if within > 0 and landing not in free and (into in free or before not in zone):
-                    earlier = free - {into} | {before, landing}
-                    require(covered(earlier, before, within - 1, leans_on), "nothing covers a push")
-    require(covered({cave.treasure}, cave.treasure, too_few, lessons[:1]), "nothing covers the treasure")
+    def check_pushes_into(into: Cell, lesson: Lesson, leans_on: list[Lesson]) -> None:
+        """Rule 3: nor by a push that frees one of its cells or enters its zone."""
+        for before, landing in cave.pushes(into):
+            frees_or_enters = into in lesson.free or before not in lesson.zone
+            if lesson.within > 0 and frees_or_enters and landing not in lesson.free:
+                free_before = (lesson.free - {into}) | {before, landing}
+                require(
+                    cover(leans_on, free_before, before, lesson.within - 1),
+                    "nothing covers a push",
+                )
+
+    for lesson, given in zip(lessons, proof["lessons"], strict=True):
+        leans_on = [item_at(lessons, index) for index in given["leans_on"]]
+        # Rule 1.
+        require(
+            cave.start not in lesson.zone or lesson.free & cave.rocks,
+            "a lesson is false at the start",
+        )
+        # If the zone is everywhere, no step enters it, and only `free` can matter.
+        for into in lesson.free if lesson.zone is cave.open else lesson.zone:
+            check_walks_into(into, lesson, leans_on)
+            check_pushes_into(into, lesson, leans_on)
+
+    require(
+        cover(lessons[:1], {cave.treasure}, cave.treasure, too_few),
+        "nothing covers the treasure",
+    )
 
 
-def check_barriers(cave: Map, proof: Any, too_few: float) -> None:
-    def read(given: Any) -> tuple[float, frozenset[Cell], set[Cell]]:
-        rocks, inside = frozenset(map(cave.cell, given["rocks"])), cave.cell(given["inside"])
-        zone = closure([inside], lambda cell: cave.neighbours(cell) - rocks)
-        require(inside not in rocks and cave.treasure not in zone | rocks, "a barrier holds the treasure, or no zone")
-        return number(given.get("within"), ANY), rocks, zone
+# Barriers
 
-    def covered(rocks: frozenset[Cell], at: Cell, within: float, indices: list[int]) -> bool:
-        by = (item(barriers, index) for index in indices)
-        return any(most >= within and its_rocks <= rocks and at in zone for most, its_rocks, zone in by)
 
-    barriers = list(map(read, proof))
-    for (within, rocks, zone), given in zip(barriers, proof, strict=True):
-        if given.get("leads_to") is None:
-            require(cave.bound(rocks, cave.cell(given["inside"]))[cave.treasure] > within, "the bound is too low")
-            continue
-        for rock in rocks:
+@dataclass(slots=True)
+class Barrier:
+    """With at least these rocks, `within` pushes are too few from all of `zone`."""
+
+    within: float
+    rocks: frozenset[Cell]
+    inside: Cell
+    zone: set[Cell]
+
+
+def read_barrier(cave: Cave, given: Any) -> Barrier:
+    rocks = frozenset(cave.read_cell(index) for index in given["rocks"])
+    inside = cave.read_cell(given["inside"])
+    zone = flood_fill([inside], lambda cell: cave.neighbours(cell) - rocks)
+    # Rule 1.
+    require(
+        inside not in rocks and cave.treasure not in zone | rocks,
+        "a barrier holds the treasure, or no zone",
+    )
+    within = read_number(given.get("within"), default=ANY)
+    return Barrier(within, rocks, inside, zone)
+
+
+def check_barriers(cave: Cave, proof: Any, too_few: float) -> None:
+    barriers = [read_barrier(cave, given) for given in proof]
+
+    def cover(
+        indices: list[int], rocks: frozenset[Cell], explorer: Cell, within: float
+    ) -> bool:
+        """Whether one of these barriers says that `within` pushes are too few."""
+        for index in indices:
+            barrier = item_at(barriers, index)
+            has_its_rocks = barrier.rocks <= rocks
+            if barrier.within >= within and has_its_rocks and explorer in barrier.zone:
+                return True
+        return False
+
+    def check_pushes(barrier: Barrier, leads_to: list[int]) -> None:
+        """Rule 3: every push from the zone leads behind another barrier."""
+        for rock in barrier.rocks:
             for before, landing in cave.pushes(rock):
-                if within > 0 and before in zone and landing not in rocks:
+                if before in barrier.zone and landing not in barrier.rocks:
+                    rocks_after = (barrier.rocks - {rock}) | {landing}
                     require(
-                        covered(rocks ^ {rock, landing}, rock, within - 1, given["leads_to"]), "a push gets through"
+                        cover(leads_to, rocks_after, rock, barrier.within - 1),
+                        "a push gets through",
                     )
-    require(covered(cave.rocks, cave.start, too_few, [0]), "nothing covers the start")
+
+    for barrier, given in zip(barriers, proof, strict=True):
+        if given.get("leads_to") is None:
+            # Rule 2.
+            need = first_entry_bound(cave, barrier.rocks, barrier.inside)
+            require(need[cave.treasure] > barrier.within, "the bound is too low")
+        elif barrier.within > 0:
+            check_pushes(barrier, given["leads_to"])
+
+    require(cover([0], cave.rocks, cave.start, too_few), "nothing covers the start")
 
 
-def check_visits(cave: Map, room: set[Cell], arrival: dict[Cell, float]) -> None:
-    """`arrival` is that of each of the room's doors. The explorer is None between visits."""
-    tie, seen = count(), set()
-    due: list[tuple[float, int, frozenset[Cell], Cell | None]] = []
+# Rooms
 
-    def add(pushes: float, rocks: frozenset[Cell], at: Cell | None) -> None:
-        if pushes < max(arrival.values()):
-            heapq.heappush(due, (pushes, next(tie), rocks, at))
 
-    def walks(at: Cell, rocks: frozenset[Cell]) -> set[Cell]:
-        return closure(
-            [at], lambda cell: cave.neighbours(cell) - rocks if cell in room else cave.neighbours(cell) & room - rocks
+@dataclass(slots=True)
+class RoomEnd:
+    """A hall that touches a room, or else the start, which has no doors."""
+
+    arrival: float
+    doors: set[Cell]
+
+
+@dataclass(slots=True)
+class Part:
+    """A small cave of its own, and the pushes that it is proven to need."""
+
+    cave: Cave
+    needs: float
+
+
+def check_rooms(cave: Cave, proof: Any, too_few: float) -> None:
+    room_cells = cave.read_runs(proof["cells"])
+    require(cave.rocks <= room_cells, "a rock starts in a hall")
+
+    # A region is a room or a hall. Both are known by their index in `regions`.
+    regions = split_into_regions(cave, room_cells)
+    region_of = {cell: index for index, region in enumerate(regions) for cell in region}
+
+    arrivals = {}
+    for given in proof["arrivals"]:
+        hall = region_of[cave.read_cell(given["hall"])]
+        arrivals[hall] = read_number(given.get("pushes"), default=NEVER)
+    require(len(arrivals) == len(proof["arrivals"]), "a bad arrival")
+    require(not any(regions[hall] & room_cells for hall in arrivals), "a bad arrival")
+
+    parts = read_and_check_parts(proof["parts"])
+    crossings = {
+        region_of[cave.read_cell(crossing["room"])]: crossing
+        for crossing in proof["crossings"]
+    }
+
+    def ends_of(room: set[Cell]) -> list[RoomEnd]:
+        """A room's ends, the earliest first."""
+        doors = {door for cell in room for door in cave.neighbours(cell) - room}
+        halls = {region_of[door] for door in doors}
+        ends = [RoomEnd(arrivals.get(hall, 0), doors & regions[hall]) for hall in halls]
+        if cave.start in room:
+            ends.append(RoomEnd(arrival=0, doors=set()))
+        return sorted(ends, key=lambda end: end.arrival)
+
+    for index, region in enumerate(regions):
+        if not region <= room_cells:
+            continue
+        ends = ends_of(region)
+        if len({end.arrival for end in ends}) <= 1:
+            continue
+        if len(ends) == 2 and index in crossings:
+            near, far = ends
+            part = item_at(parts, crossings[index]["part"])
+            check_crossing(cave, region, near, far, part, crossings[index])
+        else:
+            check_visits(cave, region, ends)
+
+    require(
+        arrivals.get(region_of[cave.start], 0) == 0,
+        "the start's hall is reached at once",
+    )
+    require(
+        arrivals.get(region_of[cave.treasure], 0) > too_few,
+        "the arrival at the treasure is too early",
+    )
+
+
+def split_into_regions(cave: Cave, room_cells: set[Cell]) -> list[set[Cell]]:
+    """The connected parts of the rooms' cells, and those of the other open cells."""
+
+    def neighbours_of_same_kind(cell: Cell) -> set[Cell]:
+        if cell in room_cells:
+            return cave.neighbours(cell) & room_cells
+        return cave.neighbours(cell) - room_cells
+
+    regions = []
+    assigned: set[Cell] = set()
+    for cell in cave.open:
+        if cell not in assigned:
+            region = flood_fill([cell], neighbours_of_same_kind)
+            regions.append(region)
+            assigned |= region
+    return regions
+
+
+def read_and_check_parts(given_parts: Any) -> list[Part]:
+    parts = [
+        Part(Cave(given["map"]), read_number(given.get("needs"), default=NEVER))
+        for given in given_parts
+    ]
+    for part, given in zip(parts, given_parts, strict=True):
+        require("rooms" not in given["argument"], "a part has rooms of its own")
+        check_argument(part.cave, given["argument"], part.needs)
+    return parts
+
+
+def check_crossing(
+    cave: Cave, room: set[Cell], near: RoomEnd, far: RoomEnd, part: Part, crossing: Any
+) -> None:
+    """Checks that every way through a room can be played in a part laid over it."""
+    # Rule 1.
+    require(near.arrival + part.needs >= far.arrival, "a part needs too few pushes")
+    on_map = lay_on_map(cave, part.cave, crossing)
+
+    # Rule 2.
+    def landings(rock: Cell) -> list[Cell]:
+        return [landing for _, landing in cave.pushes(rock)]
+
+    room_rocks = cave.rocks & room
+    require(flood_fill(room_rocks, landings) <= room, "a rock can leave a room")
+
+    # Rule 3.
+    part_floor = {on_map[cell] for cell in part.cave.open - {part.cave.treasure}}
+    part_rocks = {on_map[rock] for rock in part.cave.rocks}
+    require(room <= part_floor, "a part has a wall in its room")
+    require(part_rocks <= room_rocks, "a part has a rock that its room lacks")
+
+    # Rule 4.
+    outside = {cell for cell in part.cave.open if on_map[cell] not in room}
+
+    def is_joined_outside(part_cell: Cell, doors: set[Cell]) -> bool:
+        if part_cell not in outside:
+            return False
+        joined = flood_fill(
+            [part_cell], lambda cell: part.cave.neighbours(cell) & outside
         )
+        return doors <= {on_map[cell] for cell in joined}
 
-    add(0, cave.rocks & room, cave.start if cave.start in room else None)
-    while due:
-        pushes, _, rocks, at = heapq.heappop(due)
-        reach = frozenset(() if at is None else walks(at, rocks))
+    if near.doors:
+        starts_at_near_end = is_joined_outside(part.cave.start, near.doors)
+    else:
+        starts_at_near_end = on_map[part.cave.start] == cave.start
+    require(starts_at_near_end, "a part starts elsewhere")
+    require(is_joined_outside(part.cave.treasure, far.doors), "a part ends elsewhere")
+
+
+def lay_on_map(cave: Cave, part: Cave, crossing: Any) -> dict[Cell, Cell]:
+    """For each cell of a part, the cell of the map on which it lies."""
+    down = complex(*crossing["down"])
+    right = complex(*crossing["right"])
+    origin = item_at(cave.in_reading_order, crossing["origin"])
+    # Multiplying a step by i or by -i turns it by a right angle.
+    is_right_angle = right in (down * 1j, down * -1j)
+    require(down in STEPS.values() and is_right_angle, "a part is bent")
+    on_map = {
+        cell: origin + cell.real * down + cell.imag * right for cell in part.tiles
+    }
+    require(
+        all(cell in cave.tiles for cell in on_map.values()),
+        "a part does not lie on the map",
+    )
+    return on_map
+
+
+def check_visits(cave: Cave, room: set[Cell], ends: list[RoomEnd]) -> None:
+    """Checks that no series of visits to a room gets to one of its doors too early.
+
+    This is Dijkstra's algorithm on positions, with pushes as the distance. A position
+    is the room's rocks and the explorer's cell, which is None while it is away.
+    """
+    arrival_at = {door: end.arrival for end in ends for door in end.doors}
+    latest_arrival = max(arrival_at.values())
+    queue: list[tuple[float, int, frozenset[Cell], Cell | None]] = []
+    # Cells cannot be ordered, so a running number breaks the ties in the queue.
+    tie_breaker = itertools.count()
+
+    def enqueue(pushes: float, rocks: frozenset[Cell], explorer: Cell | None) -> None:
+        # From the latest arrival on, no door can be reached too early.
+        if pushes < latest_arrival:
+            heapq.heappush(queue, (pushes, next(tie_breaker), rocks, explorer))
+
+    def walkable_from(explorer: Cell, rocks: frozenset[Cell]) -> frozenset[Cell]:
+        def next_cells(cell: Cell) -> set[Cell]:
+            free = cave.neighbours(cell) - rocks
+            # From a door, the only way is into the room.
+            return free if cell in room else free & room
+
+        return frozenset(flood_fill([explorer], next_cells))
+
+    enqueue(0, cave.rocks & room, cave.start if cave.start in room else None)
+    seen = set()
+    while queue:
+        pushes, _, rocks, explorer = heapq.heappop(queue)
+        reach = frozenset() if explorer is None else walkable_from(explorer, rocks)
         if (rocks, reach) in seen:
             continue
         seen.add((rocks, reach))
-        for door, time in arrival.items():
-            if at is None:
-                add(max(pushes, time), rocks, door)
+
+        for door, arrival in arrival_at.items():
+            if explorer is None:
+                # Rule 1.
+                enqueue(max(pushes, arrival), rocks, door)
             elif door in reach:
-                require(pushes >= time, "a room leads into a hall too early")
-                add(pushes, rocks, None)
+                # Rule 3.
+                require(pushes >= arrival, "a room leads into a hall too early")
+                enqueue(pushes, rocks, None)
+        # Rule 2. A rock that lands outside the room vanishes.
         for rock in rocks:
             for before, landing in cave.pushes(rock):
                 if before in reach and landing not in rocks:
-                    add(pushes + 1, (rocks ^ {rock, landing}) & room, rock)
+                    rocks_after = ((rocks - {rock}) | {landing}) & room
+                    enqueue(pushes + 1, rocks_after, rock)
 
 
-def check_crossing(cave: Map, room: set[Cell], near: set[Cell], far: set[Cell], part: Map, crossing: Any) -> None:
-    """`near` and `far` are the doors of its two ends. There are no near ones if the start is in the room."""
-    down, right, origin = (
-        complex(*crossing["down"]),
-        complex(*crossing["right"]),
-        item(cave.in_order, crossing["origin"]),
-    )
-    require(down in STEPS.values() and right in (down * 1j, down * -1j), "a part is bent")
-    place = {cell: origin + cell.real * down + cell.imag * right for cell in part.tiles}
-    require(all(cell in cave.tiles for cell in place.values()), "a part does not lie on the map")
-    tracks = closure(cave.rocks & room, lambda rock: (landing for _, landing in cave.pushes(rock)))
-    require(tracks <= room, "a rock can leave a room")
-    require(room <= {place[cell] for cell in part.open - {part.treasure}}, "a part has a wall in its room")
-    require({place[rock] for rock in part.rocks} <= cave.rocks & room, "a part has a rock that its room lacks")
-    outside = {cell for cell in part.open if place[cell] not in room}
+# The whole proof
 
-    def joined(end: Cell, doors: set[Cell]) -> bool:
-        return end in outside and doors <= {place[c] for c in closure([end], lambda c: part.neighbours(c) & outside)}
-
-    require(joined(part.start, near) if near else place[part.start] == cave.start, "a part starts elsewhere")
-    require(joined(part.treasure, far), "a part ends elsewhere")
+CHECKS = {"lessons": check_lessons, "barriers": check_barriers, "rooms": check_rooms}
 
 
-def check_rooms(cave: Map, proof: Any, too_few: float) -> None:
-    in_rooms = cave.runs(proof["cells"])
-    require(cave.rocks <= in_rooms, "a rock starts in a hall")
-    regions: list[set[Cell]] = []
-    region_of: dict[Cell, int] = {}
-    for first in cave.open:
-        if first not in region_of:
-            regions.append(
-                closure([first], lambda a: (b for b in cave.neighbours(a) if (a in in_rooms) == (b in in_rooms)))
-            )
-            region_of |= dict.fromkeys(regions[-1], len(regions) - 1)
-    times = {region_of[cave.cell(one["hall"])]: number(one.get("pushes"), inf) for one in proof["arrivals"]}
-    require(
-        len(times) == len(proof["arrivals"]) and not any(regions[hall] & in_rooms for hall in times), "a bad arrival"
-    )
-    parts = [(Map(part["map"]), number(part.get("needs"), inf)) for part in proof["parts"]]
-    for (part, needs), given in zip(parts, proof["parts"], strict=True):
-        require("rooms" not in given["argument"], "a part has rooms of its own")
-        confirm(part, given["argument"], needs)
-    crossings = {region_of[cave.cell(crossing["room"])]: crossing for crossing in proof["crossings"]}
-    for index, room in enumerate(regions):
-        doors = {door for cell in room & in_rooms for door in cave.neighbours(cell) - room}
-        ends = [(times.get(hall, 0), doors & regions[hall]) for hall in {region_of[door] for door in doors}]
-        ends = sorted(ends + [(0, set())] * (cave.start in room & in_rooms), key=lambda end: end[0])
-        if len({time for time, _ in ends}) <= 1:
-            continue
-        if len(ends) == 2 and index in crossings:
-            ((early, near), (late, far)), (part, needs) = ends, item(parts, crossings[index]["part"])
-            require(early + needs >= late, "a part needs too few pushes")
-            check_crossing(cave, room, near, far, part, crossings[index])
-        else:
-            check_visits(cave, room, {door: time for time, its_doors in ends for door in its_doors})
-    require(times.get(region_of[cave.start], 0) == 0, "the start's hall is reached at once")
-    require(times.get(region_of[cave.treasure], 0) > too_few, "the arrival at the treasure is too early")
-
-
-def confirm(cave: Map, argument: Any, needs: float) -> None:
+def check_argument(cave: Cave, argument: Any, needs: float) -> None:
     """Checks that no plan has fewer pushes than `needs`."""
-    ((rule, proof),) = argument.items()
-    check = {"lessons": check_lessons, "barriers": check_barriers, "rooms": check_rooms}[rule]
+    ((kind, proof),) = argument.items()
+    check = CHECKS[kind]
     if needs > 0:
-        check(cave, proof, min(needs - 1, ANY))
+        too_few = ANY if needs == NEVER else needs - 1
+        check(cave, proof, too_few)
 
 
 def proven(document: Any) -> str:
-    """What a proof shows about its own map."""
-    if (document["format"], number(document["version"])) != ("gridwit cave proof", 1):
+    """Checks a proof, and returns what it shows about its own map."""
+    format_name = document["format"]
+    version = read_number(document["version"])
+    if format_name != "gridwit cave proof" or version != 1:
         raise ValueError("another format or version")
-    cave, claim = Map(document["map"]), document["claim"]
+
+    cave = Cave(document["map"])
+    claim = document["claim"]
     if claim == "impossible":
-        needs, answer = inf, "X"
+        needs = NEVER
+        answer = "X"
     elif list(claim) == ["at_least"]:
-        needs, answer = number(claim["at_least"]), f"at least {claim['at_least']}"
+        needs = read_number(claim["at_least"])
+        answer = f"at least {needs}"
     else:
-        needs, answer = number(claim["minimum"]["pushes"]), str(claim["minimum"]["pushes"])
-        require(cave.replay(claim["minimum"]["plan"]) == needs, "the plan takes another number of pushes")
-    confirm(cave, document["argument"], needs)
+        needs = read_number(claim["minimum"]["pushes"])
+        answer = str(needs)
+        pushes_in_plan = replay(cave, claim["minimum"]["plan"])
+        require(pushes_in_plan == needs, "the plan takes another number of pushes")
+    check_argument(cave, document["argument"], needs)
     return answer
+
+
+def check_map_file(path: str, rows: list[str]) -> None:
+    """Checks that a file has these rows, and else only a size, titles and comments."""
+    lines = [line.strip() for line in Path(path).read_text("utf-8-sig").splitlines()]
+    given = [line for line in lines if line and not line.startswith((";", "Title:"))]
+    size = f"{len(rows)} {len(rows[0])}"
+    require(
+        given in (rows, [size, *rows]),
+        "it is for another map, or the map is not plain rows of digits",
+    )
+
+
+# What a file that cannot be read, or JSON of another shape, makes this program raise.
+UNREADABLE = (
+    OSError,
+    ValueError,
+    TypeError,
+    KeyError,
+    AttributeError,
+    OverflowError,
+    RecursionError,
+)
 
 
 def main(paths: list[str]) -> int:
     if len(paths) not in (1, 2):
         print(__doc__, file=sys.stderr)
         return 2
+    map_path = paths[0] if len(paths) == 2 else None
+    proof_path = paths[-1]
     try:
-        document = json.loads(Path(paths[-1]).read_bytes())
-        answer, rows = proven(document), document["map"]
-        if len(paths) == 2:
-            lines = map(str.strip, Path(paths[0]).read_text("utf-8-sig").splitlines())
-            given = [line for line in lines if line and not line.startswith((";", "Title:"))]
-            size = f"{len(rows)} {len(rows[0])}"
-            require(given in (rows, [size, *rows]), "it is for another map, or the map is not plain rows of digits")
+        document = json.loads(Path(proof_path).read_bytes())
+        answer = proven(document)
+        if map_path is not None:
+            check_map_file(map_path, document["map"])
     except Wrong as fault:
         print(f"the proof is wrong: {fault}", file=sys.stderr)
         return 1
-    except (OSError, ValueError, TypeError, KeyError, AttributeError, OverflowError, RecursionError) as error:
+    except UNREADABLE as error:
         print(f"no proof can be read: {error!r}", file=sys.stderr)
         return 2
-    print(*(rows if len(paths) == 1 else []), answer, sep="\n")
+    if map_path is None:
+        print("\n".join(document["map"]))
+    print(answer)
     return 0
 
 
