@@ -26,7 +26,9 @@ MANUAL = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 ALL_PAGES = [*MANUAL, ROOT / "CHANGELOG.md", ROOT / "CONTRIBUTING.md"]
 
 # The `gridwit` command that was installed with the module lies beside the interpreter.
-ENVIRONMENT = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+ENVIRONMENT = os.environ | {
+    "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+}
 
 # A line that begins with the prompt, and the lines below it up to the next prompt.
 COMMAND_AND_OUTPUT = re.compile(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
@@ -57,13 +59,18 @@ def without_code_blocks(page):
 def link_targets(page):
     """Where the page's links and pictures point, whether they are written in Markdown or in HTML."""
     text = re.sub(r"`[^`\n]*`", "", without_code_blocks(page))
-    return re.findall(r"\]\(([^)\s]+)\)", text) + re.findall(r'(?:src|href)="([^"]+)"', text)
+    return re.findall(r"\]\(([^)\s]+)\)", text) + re.findall(
+        r'(?:src|href)="([^"]+)"', text
+    )
 
 
 def anchors(page):
     """The anchors that GitHub gives the page's headings: lowercase, without punctuation, with hyphens for spaces."""
     headings = re.findall(r"^#+ (.*)$", without_code_blocks(page), re.MULTILINE)
-    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+    return {
+        re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-")
+        for heading in headings
+    }
 
 
 def run_in_shell(command, folder):
@@ -96,7 +103,9 @@ def test_commands_print_what_the_docs_say(page, checkout):
         assert block.startswith("$ "), block
         for command, expected in COMMAND_AND_OUTPUT.findall(block):
             printed = run_in_shell(command, checkout)
-            assert doctest.OutputChecker().check_output(expected, printed, doctest.ELLIPSIS), f"{command}\n{printed}"
+            assert doctest.OutputChecker().check_output(
+                expected, printed, doctest.ELLIPSIS
+            ), f"{command}\n{printed}"
 
 
 @pytest.mark.parametrize("page", pages_with("pycon"), ids=name_of)
@@ -114,9 +123,15 @@ def test_both_checkers_accept_the_proofs_that_the_docs_show(checkout):
         proof = json.loads(text)
         (checkout / "map.txt").write_text("\n".join(proof["map"]))
         (checkout / "map.proof").write_text(text)
-        answer = "X" if proof["claim"] == "impossible" else proof["claim"]["minimum"]["pushes"]
+        answer = (
+            "X"
+            if proof["claim"] == "impossible"
+            else proof["claim"]["minimum"]["pushes"]
+        )
         for checker in ["gridwit verify", "python3 proof/check.py"]:
-            assert run_in_shell(f"{checker} map.txt map.proof", checkout) == f"{answer}\n", text
+            assert (
+                run_in_shell(f"{checker} map.txt map.proof", checkout) == f"{answer}\n"
+            ), text
 
 
 @pytest.mark.parametrize("page", ALL_PAGES, ids=name_of)
@@ -137,8 +152,12 @@ def restore_ctrl_c():
 
 
 @pytest.mark.parametrize("interruption", [signal.SIGINT, signal.SIGKILL])
-def test_the_recipe_for_gnu_parallel_redoes_only_an_interrupted_map(interruption, tmp_path):
-    (recipe,) = re.findall(r"^parallel '(.*?)'", read(ROOT / "docs/batches.md"), re.MULTILINE | re.DOTALL)
+def test_the_recipe_for_gnu_parallel_redoes_only_an_interrupted_map(
+    interruption, tmp_path
+):
+    (recipe,) = re.findall(
+        r"^parallel '(.*?)'", read(ROOT / "docs/batches.md"), re.MULTILINE | re.DOTALL
+    )
     # The two replacements that GNU parallel makes: the map's path, and its bare name.
     command = recipe.replace("{}", "a.txt").replace("{/.}", "a")
     cave = tmp_path / "a.txt"
@@ -147,7 +166,12 @@ def test_the_recipe_for_gnu_parallel_redoes_only_an_interrupted_map(interruption
 
     def start():
         return subprocess.Popen(
-            command, shell=True, cwd=tmp_path, env=ENVIRONMENT, start_new_session=True, preexec_fn=restore_ctrl_c
+            command,
+            shell=True,
+            cwd=tmp_path,
+            env=ENVIRONMENT,
+            start_new_session=True,
+            preexec_fn=restore_ctrl_c,
         )
 
     shutil.copy(ROOT / "puzzles/cave/frontier.txt", cave)
@@ -162,4 +186,6 @@ def test_the_recipe_for_gnu_parallel_redoes_only_an_interrupted_map(interruption
     for text in ["2400\n1131", "23"]:
         cave.write_text(text)
         assert start().wait() == 0
-        assert {path.name: path.read_text() for path in answers.iterdir()} == {"a.out": "2\n"}
+        assert {path.name: path.read_text() for path in answers.iterdir()} == {
+            "a.out": "2\n"
+        }
