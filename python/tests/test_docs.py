@@ -1,11 +1,13 @@
-"""Keeps the manual true: runs the examples of the README and docs/, and follows their links.
+"""Keeps the manual true: runs its examples, and follows its links.
 
-A block's language says how it is tested. A `console` block runs in a shell and a `pycon` block by doctest, and in the
-output of either `...` matches any text. A `json` block of the proofs page is a whole proof, and both checkers must
-accept it. An `sh` block is for commands that build, install, serve or take long, and is not run. The README's `rust`
-block is a doctest of the crate.
+A block's language says how it is tested. A `console` block runs in a shell and a
+`pycon` block by doctest, and in the output of either `...` matches any text. A `json`
+block of the proofs page is a whole proof, and both checkers must accept it. An `sh`
+block is for commands that build, install, serve or take long, and is not run. The
+README's `rust` block is a doctest of the crate.
 
-The examples of one page run in order and in one folder, so that each may use what an earlier one made.
+The examples of one page run in order and in one folder, so that each may use what an
+earlier one made.
 """
 
 import doctest
@@ -57,7 +59,7 @@ def without_code_blocks(page):
 
 
 def link_targets(page):
-    """Where the page's links and pictures point, whether they are written in Markdown or in HTML."""
+    """Where the page's links and pictures point, in Markdown or in HTML."""
     text = re.sub(r"`[^`\n]*`", "", without_code_blocks(page))
     return re.findall(r"\]\(([^)\s]+)\)", text) + re.findall(
         r'(?:src|href)="([^"]+)"', text
@@ -65,7 +67,7 @@ def link_targets(page):
 
 
 def anchors(page):
-    """The anchors that GitHub gives the page's headings: lowercase, without punctuation, with hyphens for spaces."""
+    """GitHub's anchors for the headings: lowercase, unpunctuated and hyphenated."""
     headings = re.findall(r"^#+ (.*)$", without_code_blocks(page), re.MULTILINE)
     return {
         re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-")

@@ -4,6 +4,9 @@
 // may need a minute for it. An answer that arrives late must not appear beside
 // another puzzle, and a reload must not lose a drawing or a game.
 //
+// A "job" is a kind of puzzle, such as cave or dominoes (jobs.js). The page has
+// a tab for each.
+//
 // The store holds three things:
 //
 // - `item` is the open entry of the shelf, which is the list of the user's
@@ -24,7 +27,8 @@
 //    edit changes the question or the moves, a new session replaces the old one.
 // 2. The open item's snapshot has been saved on the shelf.
 //
-// An example, on a cave of the user's own (@ explorer, o rock, * treasure):
+// An example, on a cave of the user's own. The explorer @ must walk to the
+// treasure *, pushing the rock o out of the way as few times as possible:
 //
 //     @ o . .
 //     # # * #
@@ -138,7 +142,8 @@ export class Store {
       this.item = item;
       this.#replaceSession();
     }
-    // While the previous item was open, other tabs' changes to it were ignored.
+    // Other browser tabs may have changed the shelf. Catch up with them, except
+    // on the open item, which must not change under the user's hands.
     this.shelf.reload({ except: item });
     this.#saveUserAction();
   }
@@ -176,7 +181,8 @@ export class Store {
    * @param {object} [options]
    * @param {boolean} [options.amend] merges this edit into the previous one, so
    *   that one undo takes back a whole stroke of the brush
-   * @param {Snapshot["uncropped"]} [options.uncropped] given by a resize
+   * @param {Snapshot["uncropped"]} [options.uncropped] the grids as they were
+   *   before a resize, so that enlarging the board brings cut-off cells back
    * @returns {boolean} whether anything changed
    */
   edit(edited, { amend = false, uncropped } = {}) {
@@ -244,6 +250,10 @@ export class Store {
   #setSnapshot(snapshot) {
     const { item } = this;
     const old = item.snapshot;
+    // An edit must not overwrite a built-in example, nor a puzzle that the user
+    // took for a new one, because it came by a link although the shelf had it
+    // already (`copyOnEdit`). The open item then becomes a copy, and the
+    // original stays on the shelf beside it.
     const keepOriginal = item.copyOnEdit || this.isExample(old.puzzle);
     item.snapshot = snapshot;
     item.copyOnEdit = false;
