@@ -1,54 +1,71 @@
-//! A proof file, field by field. Nothing here is trusted: the checker validates every number before it uses it.
+//! A proof file, field by field.
+//!
+//! The file is the JSON form of a [`Document`], so the names of these fields and variants are part
+//! of the format. Nothing here is trusted: the checker validates every number before it uses it.
 
 use serde::{Deserialize, Serialize};
 
+/// The value of every proof file's field `format`.
 pub const FORMAT: &str = "gridwit cave proof";
+
+/// The version of the format that this crate reads and writes.
 pub const VERSION: u32 = 1;
 
 /// A cell's place in reading order, from 0.
 pub type Cell = u32;
 
-/// A set of cells, as ascending runs: the first cell, and how many follow one another from it on.
+/// A set of cells, as ascending runs of `[first cell, number of cells]`. For example,
+/// `[[3, 1], [7, 2]]` holds the cells 3, 7 and 8.
 pub type Runs = Vec<[u32; 2]>;
 
+/// A whole proof: a map, a claim about it, and the argument for that claim.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Document {
     format: String,
     version: u32,
-    /// Rows of the digits 0 to 4.
+    /// Rows of the digits 0 (floor), 1 (wall), 2 (explorer), 3 (treasure) and 4 (rock).
     pub map: Vec<String>,
     pub claim: Claim,
     pub argument: Argument,
 }
 
+/// What a proof states about its map.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 pub enum Claim {
+    /// The plan takes so many pushes, and no plan takes fewer. In it, `uldr` walk and `ULDR` push.
     Minimum { pushes: u32, plan: String },
+    /// There is no plan.
     Impossible,
+    /// No plan takes fewer pushes.
     AtLeast(u32),
 }
 
-/// Why fewer pushes will not do.
+/// Why fewer pushes than the claim states will not do.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Argument {
+    /// Backwards from the treasure.
     Lessons(Lessons),
-    /// The first covers the start.
+    /// Forwards from the start, which the first barrier covers.
     Barriers(Vec<Barrier>),
+    /// Room by room.
     Rooms(Rooms),
 }
 
-/// The first lesson covers the treasure. With none, the first-entry bound alone must do.
+/// An argument by lessons.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Lessons {
+    /// The zones, which are listed apart because many lessons share one.
     pub zones: Vec<Runs>,
+    /// The first one covers the treasure. If there is none, the first-entry bound alone must do.
     pub lessons: Vec<Lesson>,
 }
 
-/// "No play of at most `within` pushes has all of `free` free of rocks while the explorer is in the zone."
+/// It says: no play of at most `within` pushes has all the cells `free` free of rocks while the
+/// explorer is in the zone.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Lesson {
@@ -56,14 +73,15 @@ pub struct Lesson {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub within: Option<u32>,
     pub free: Vec<Cell>,
-    /// `None` for anywhere.
+    /// An index into [`Lessons::zones`]; `None` for the whole map.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub zone: Option<u32>,
-    /// Where to look for the lessons that cover the positions one step earlier.
+    /// The indices of the lessons that cover the positions one step earlier.
     pub leans_on: Vec<u32>,
 }
 
-/// "With at least these rocks, from wherever one can walk to from `inside`, `within` pushes are too few."
+/// It says: with at least these rocks, and from wherever one can walk to from `inside`, `within`
+/// pushes are too few to reach the treasure.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Barrier {
@@ -72,55 +90,66 @@ pub struct Barrier {
     pub within: Option<u32>,
     pub rocks: Vec<Cell>,
     pub inside: Cell,
-    /// Where to look for the barriers that its pushes lead to; `None` if the bound is to prove it.
+    /// The indices of the barriers that cover the positions one push later; `None` if the
+    /// first-entry bound is to prove this one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub leads_to: Option<Vec<u32>>,
 }
 
+/// An argument by rooms.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Rooms {
-    /// Each connected part of these is a room, and each of the other open cells a hall.
+    /// Each connected set of these cells is a room. Each connected set of the other open cells is
+    /// a hall.
     pub cells: Runs,
     /// A hall that is left out has the arrival 0.
     pub arrivals: Vec<Arrival>,
+    /// A room that has none is checked by trying all visits to it.
     pub crossings: Vec<Crossing>,
+    /// The small caves that the crossings use. One may stand for many rooms.
     pub parts: Vec<Part>,
 }
 
-/// "The explorer is never in the hall of this cell with fewer pushes"; `None` for never at all.
+/// It says: the explorer is never in this hall with fewer pushes.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Arrival {
+    /// Any cell of the hall.
     pub hall: Cell,
+    /// `None` if the explorer is never there at all.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub pushes: Option<u32>,
 }
 
-/// "This part, laid on the map so, stands for going through the room of this cell."
+/// It says: this part, laid on the map in this way, stands for going through this room.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Crossing {
+    /// Any cell of the room.
     pub room: Cell,
+    /// An index into [`Rooms::parts`].
     pub part: u32,
-    /// Where the part's first cell lies.
+    /// The cell of the map under the part's top left cell. It may be a wall.
     pub origin: Cell,
-    /// The steps on the map, as rows and columns, that a step down and a step right in the part come to.
+    /// The step on the map, as rows and columns, that a step down in the part comes to.
     pub down: [i8; 2],
+    /// The same for a step to the right.
     pub right: [i8; 2],
 }
 
-/// A small cave, and the proof that it needs so many pushes; `None` if no number will do.
+/// A small cave, with the argument that it needs so many pushes.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Part {
     pub map: Vec<String>,
+    /// `None` if no number of pushes will do.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub needs: Option<u32>,
     pub argument: Argument,
 }
 
-/// Why a text is no proof file.
+/// Why a text is no proof file, and where. Lines and columns count from 1.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Unreadable {
     pub line: usize,
@@ -128,7 +157,29 @@ pub struct Unreadable {
     pub cause: String,
 }
 
+impl Unreadable {
+    fn at_start(cause: String) -> Self {
+        Self {
+            line: 1,
+            column: 1,
+            cause,
+        }
+    }
+
+    fn from_json(error: serde_json::Error) -> Self {
+        // The message ends in the place, which is kept in fields of its own here.
+        let place = format!(" at line {} column {}", error.line(), error.column());
+        let message = error.to_string();
+        Self {
+            line: error.line().max(1),
+            column: error.column().max(1),
+            cause: format!("no proof file: {}", message.trim_end_matches(&place)),
+        }
+    }
+}
+
 impl Document {
+    /// A document in the current version of the format.
     pub fn new(map: Vec<String>, claim: Claim, argument: Argument) -> Self {
         Self {
             format: FORMAT.into(),
@@ -139,65 +190,63 @@ impl Document {
         }
     }
 
+    /// Reads a proof file. That it can be read says nothing about whether it holds.
     pub fn parse(text: &[u8]) -> Result<Self, Unreadable> {
         #[derive(Deserialize)]
         struct Heading {
             format: String,
             version: u32,
         }
-        let malformed = |error: serde_json::Error| {
-            let (line, column, words) = (error.line(), error.column(), error.to_string());
-            let cause = words.trim_end_matches(&format!(" at line {line} column {column}"));
-            Unreadable {
-                line: line.max(1),
-                column: column.max(1),
-                cause: format!("no proof file: {cause}"),
-            }
-        };
         // The heading is read alone first, since another version may have other fields.
-        let cause = match serde_json::from_slice(text).map_err(malformed)? {
-            Heading { format, .. } if format != FORMAT => {
-                format!("no proof file: its format is not \"{FORMAT}\"")
-            }
-            Heading {
-                version: VERSION, ..
-            } => return serde_json::from_slice(text).map_err(malformed),
-            Heading { version, .. } => {
-                format!("the proof has version {version}, and this checker reads {VERSION}")
-            }
-        };
-        Err(Unreadable {
-            line: 1,
-            column: 1,
-            cause,
-        })
+        let Heading { format, version } =
+            serde_json::from_slice(text).map_err(Unreadable::from_json)?;
+        if format != FORMAT {
+            return Err(Unreadable::at_start(format!(
+                "no proof file: its format is not \"{FORMAT}\""
+            )));
+        }
+        if version != VERSION {
+            return Err(Unreadable::at_start(format!(
+                "the proof has version {version}, and this checker reads {VERSION}"
+            )));
+        }
+        serde_json::from_slice(text).map_err(Unreadable::from_json)
     }
 }
 
+/// How many statements of each kind an argument makes, with those of its parts.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct StatementCounts {
+    /// The halls whose arrivals it states.
+    pub halls: usize,
+    pub lessons: usize,
+    pub barriers: usize,
+}
+
 impl Argument {
-    /// The number of lessons, barriers and halls that it speaks of.
+    /// The number of lessons, barriers and halls together.
     pub fn size(&self) -> usize {
-        self.contents().iter().map(|(_, count)| count).sum()
+        let counts = self.statement_counts();
+        counts.halls + counts.lessons + counts.barriers
     }
 
-    /// The same numbers one by one, each after its noun.
-    pub fn contents(&self) -> [(&'static str, usize); 3] {
-        let [mut halls, mut lessons, mut barriers] = [0; 3];
+    pub fn statement_counts(&self) -> StatementCounts {
+        let mut counts = StatementCounts::default();
+        self.add_statements_to(&mut counts);
+        counts
+    }
+
+    fn add_statements_to(&self, counts: &mut StatementCounts) {
         match self {
-            Self::Lessons(proof) => lessons = proof.lessons.len(),
-            Self::Barriers(proof) => barriers = proof.len(),
+            Self::Lessons(proof) => counts.lessons += proof.lessons.len(),
+            Self::Barriers(barriers) => counts.barriers += barriers.len(),
             Self::Rooms(proof) => {
-                halls = proof.arrivals.len();
+                counts.halls += proof.arrivals.len();
                 for part in &proof.parts {
-                    let [(_, part_halls), (_, part_lessons), (_, part_barriers)] =
-                        part.argument.contents();
-                    halls += part_halls;
-                    lessons += part_lessons;
-                    barriers += part_barriers;
+                    part.argument.add_statements_to(counts);
                 }
             }
         }
-        [("hall", halls), ("lesson", lessons), ("barrier", barriers)]
     }
 }
 
@@ -208,7 +257,7 @@ impl Default for Argument {
     }
 }
 
-/// The runs of ascending cells.
+/// Packs cells, which must be in ascending order, into runs.
 pub fn runs(cells: impl IntoIterator<Item = Cell>) -> Runs {
     let mut runs = Runs::new();
     for cell in cells {

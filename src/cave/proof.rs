@@ -1,4 +1,7 @@
-//! Proofs as values and as files. The checker itself is the crate `gridwit-proof`.
+//! Proofs as values and as files.
+//!
+//! The format and the checker are the crate `gridwit-proof`. This file wraps them in the library's
+//! own types, and makes reading and checking obey the caller's [`Limits`].
 
 use std::cell::{Cell, RefCell};
 use std::io::{self, Read, Write};
@@ -8,21 +11,28 @@ use gridwit_proof::{self as format, Argument, Document, Fault};
 
 use crate::cave::{Cave, Plan};
 use crate::runtime::budget::Budget;
+use crate::runtime::reason::counted;
 use crate::{InputError, Limit, Limits, Verdict};
 
-/// The text, and the values that the densest text can stand for, with room to grow.
-const BYTES_PER_BYTE_READ: usize = 16;
-const BYTES_PER_READ: u64 = 1 << 20;
+/// The memory that is reserved for each byte of a proof file: the byte itself, and the values that
+/// the densest JSON can stand for, with room to grow.
+const MEMORY_PER_FILE_BYTE: usize = 16;
 
-/// A map, a claim about it, and the argument for that. It counts for nothing until [`Cave::verify`] confirms it.
+/// A file is read in chunks of this size, and the limits are checked after each.
+const CHUNK_BYTES: u64 = 1 << 20;
+
+/// A map, a claim about it, and the argument for that. It counts for nothing until
+/// [`Cave::verify`] confirms it.
 ///
 /// ```
 /// use gridwit::Limits;
 /// use gridwit::cave::{Cave, Claim, Proof, Verification};
 ///
-/// let (cave, limits): (Cave, _) = ("111131\n104040\n100101\n200000".parse()?, Limits::default());
+/// let cave: Cave = "111131\n104040\n100101\n200000".parse()?;
+/// let limits = Limits::default();
+/// let (_outcome, proof) = cave.prove(&limits);
 /// let mut file = Vec::new();
-/// cave.prove(&limits).1.write(&mut file)?;
+/// proof.write(&mut file)?;
 ///
 /// let proof = Proof::read(&file[..], &limits)??;
 /// assert_eq!(proof.claim(), Claim::Impossible);
@@ -55,13 +65,14 @@ pub enum Verification {
     /// The claim is confirmed.
     #[non_exhaustive]
     Confirmed {
-        /// The number of lessons, barriers and halls in the proof. It is 0 when the first-entry bound is proof enough.
+        /// The number of lessons, barriers and halls in the proof. It is 0 when the first-entry
+        /// bound is proof enough.
         size: usize,
     },
     /// A limit was reached before the search or the check was done.
     Unfinished(Limit),
-    /// The proof is faulty, for this reason. If it comes straight from the solver, that is a bug in gridwit, and the
-    /// answer is not to be trusted.
+    /// The proof is faulty, for this reason. If it comes straight from the solver, that is a bug
+    /// in gridwit, and the answer is not to be trusted.
     Rejected(String),
 }
 
@@ -74,15 +85,17 @@ impl From<Limit> for Verification {
 impl Proof {
     /// What it is made of, such as `4 halls and 9 lessons`.
     pub(crate) fn contents(&self) -> String {
-        let present = self
-            .document
-            .argument
-            .contents()
-            .into_iter()
-            .filter(|&(_, count)| count > 0);
-        let parts: Vec<String> = present
-            .map(|(noun, count)| crate::runtime::reason::counted(count, noun))
-            .collect();
+        let counts = self.document.argument.statement_counts();
+        let mut parts = Vec::new();
+        for (count, noun) in [
+            (counts.halls, "hall"),
+            (counts.lessons, "lesson"),
+            (counts.barriers, "barrier"),
+        ] {
+            if count > 0 {
+                parts.push(counted(count, noun));
+            }
+        }
         match parts.split_last() {
             Some((last, others)) if !others.is_empty() => {
                 format!("{} and {last}", others.join(", "))
@@ -91,53 +104,50 @@ impl Proof {
         }
     }
 
-    /// `bytes` are those that the argument holds.
+    /// The proof of a solver's verdict. `argument_bytes` is the memory that the argument holds.
     pub(super) fn new(
         cave: &Cave,
         verdict: &Verdict<Plan>,
         argument: Argument,
-        bytes: usize,
+        argument_bytes: usize,
     ) -> Self {
-        let narrow =
+        let to_u32 =
             |pushes: &u64| u32::try_from(*pushes).expect("the searches count pushes in 32 bits");
         let claim = match verdict {
             Verdict::Solved { cost, plan } => format::Claim::Minimum {
-                pushes: narrow(cost),
+                pushes: to_u32(cost),
                 plan: plan.to_string(),
             },
             Verdict::Impossible => format::Claim::Impossible,
-            Verdict::Unknown { lower_bound, .. } => format::Claim::AtLeast(narrow(lower_bound)),
+            Verdict::Unknown { lower_bound, .. } => format::Claim::AtLeast(to_u32(lower_bound)),
         };
         Self {
             document: Document::new(cave.text_rows().collect(), claim, argument),
-            bytes: bytes + cave.tiles.len(),
+            bytes: argument_bytes + cave.tiles.len(),
         }
     }
 
-    /// Reads a proof file. The outer error says that it is none; the inner one, that a limit was reached.
+    /// Reads a proof file. The outer error says that the input is no proof file, and the inner one
+    /// that a limit was reached.
     pub fn read(input: impl Read, limits: &Limits) -> Result<Result<Self, Limit>, InputError> {
         let budget = Budget::new(limits);
         let mut input = DecodeReaderBytesBuilder::new().strip_bom(true).build(input);
-        let (mut text, mut memory) = (Vec::new(), budget.reserve_nothing());
-        let unreadable = |error| InputError::new(format!("cannot be read: {error}"));
-        while input
-            .by_ref()
-            .take(BYTES_PER_READ)
-            .read_to_end(&mut text)
-            .map_err(unreadable)?
-            > 0
-        {
-            // Anything else, such as an endless device, is refused from its beginning.
-            if text
-                .trim_ascii_start()
-                .first()
-                .is_some_and(|&first| first != b'{')
-            {
+        let mut text = Vec::new();
+        let mut memory = budget.reserve_nothing();
+        loop {
+            let bytes_read = (&mut input)
+                .take(CHUNK_BYTES)
+                .read_to_end(&mut text)
+                .map_err(|error| InputError::new(format!("cannot be read: {error}")))?;
+            // What is no JSON object may be an endless device. Its beginning is enough to refuse
+            // it.
+            if bytes_read == 0 || !may_be_json_object(&text) {
                 break;
-            } else if let Err(limit) = budget
+            }
+            let within_limits = budget
                 .check()
-                .and_then(|()| memory.resize(text.len() * BYTES_PER_BYTE_READ))
-            {
+                .and_then(|()| memory.resize(text.len() * MEMORY_PER_FILE_BYTE));
+            if let Err(limit) = within_limits {
                 return Ok(Err(limit));
             }
         }
@@ -165,28 +175,34 @@ impl Proof {
     }
 }
 
+/// Whether this can be the beginning of a JSON object.
+fn may_be_json_object(text: &[u8]) -> bool {
+    matches!(text.trim_ascii_start().first(), None | Some(b'{'))
+}
+
 impl Cave {
-    /// Checks that a proof is about this map and that its claim holds, with a checker that shares no code with the solver.
+    /// Checks that a proof is about this map and that its claim holds, with a checker that shares
+    /// no code with the solver.
     pub fn verify(&self, proof: &Proof, limits: &Limits) -> Verification {
         self.verify_within(proof, &Budget::new(limits))
     }
 
+    /// Like [`Self::verify`], within what a search has left of a budget.
     pub(super) fn verify_within(&self, proof: &Proof, budget: &Budget) -> Verification {
-        if !self
-            .text_rows()
-            .eq(proof.document.map.iter().map(String::as_str))
-        {
+        let proofs_rows = proof.document.map.iter().map(String::as_str);
+        if !self.text_rows().eq(proofs_rows) {
             return Verification::Rejected("it is about another map".into());
         }
+        // The checker knows nothing of limits and is only told to stop, so the reason is kept here.
+        let limit_reached = Cell::new(None);
         let memory = RefCell::new(budget.reserve_nothing());
-        let reached = Cell::new(None);
-        let may_go_on = |bytes: usize| {
-            let allowed = budget.check().and_then(|()| {
-                memory
-                    .borrow_mut()
-                    .resize(bytes.saturating_add(proof.bytes))
-            });
-            allowed.map_err(|limit| reached.set(Some(limit))).is_ok()
+        let may_go_on = |checkers_bytes: usize| {
+            let bytes = checkers_bytes.saturating_add(proof.bytes);
+            let within_limits = budget
+                .check()
+                .and_then(|()| memory.borrow_mut().resize(bytes));
+            limit_reached.set(within_limits.err());
+            within_limits.is_ok()
         };
         match proof.document.check(&may_go_on) {
             Ok(()) => Verification::Confirmed {
@@ -194,7 +210,8 @@ impl Cave {
             },
             Err(Fault::Rejected(fault)) => Verification::Rejected(fault),
             Err(Fault::Stopped) => {
-                Verification::Unfinished(reached.get().expect("only a limit stops the checker"))
+                let limit = limit_reached.get().expect("only a limit stops the checker");
+                Verification::Unfinished(limit)
             }
         }
     }

@@ -1,217 +1,136 @@
-//! The rule for rooms.
+//! The rule for rooms, which adds up the costs of the parts of a map.
 //!
-//! Let a rock that is pushed into a hall vanish. Fewer rocks never hurt, so a lower bound for that game holds for the cave.
-//! Suppose that a play entered some hall before its arrival, and take the first such moment. The explorer comes out of
-//! a room, and every earlier visit to that room began in a hall at its arrival or later, or at the start. For each room
-//! the checker has seen that no such visits lead into a hall so early: by trying them all, or by a proof for a small cave
-//! in which they could be played as well.
+//! # What it claims
+//!
+//! The proof divides the open cells into *rooms*, in which all rocks start, and *halls*. It gives
+//! each hall an *arrival*, and says that the explorer is never in that hall with fewer pushes. The
+//! treasure lies in a hall, so that hall's arrival is a lower bound for the cave.
+//!
+//! # Why that is sound
+//!
+//! Let a rock vanish when it is pushed into a hall. Fewer rocks never hurt, so a lower bound for
+//! that game holds for the cave. In that game no rock passes from one room to another, so a room
+//! changes only while the explorer *visits* it.
+//!
+//! A room's *ends* are the halls that touch it, and the start if that is in the room. Suppose that
+//! a play enters some hall before its arrival, and take the first such moment. It is not the start,
+//! whose arrival must be 0. So the explorer comes out of a room, and every visit to that room so
+//! far began at one of its ends, at that end's arrival or later. For each room, the checker sees in
+//! one of three ways that such visits cannot lead into a hall too early:
+//!
+//! - If all ends have the same arrival, nobody is in the room before they may leave it.
+//! - If there are two ends, the proof may give a small cave that stands for the room: [`crossing`].
+//! - Otherwise the checker tries every series of visits: [`visits`].
+//!
+//! # Example
+//!
+//! ```text
+//! map         rooms A and B, and the halls' arrivals
+//! @#####      0#####
+//! -$--##      AAAA##
+//! ##-###      ##2###
+//! ##-$--      ##BBBB
+//! ####.#      ####4#
+//! ```
+//!
+//! In each room the rock must be pushed twice before the way down is open. So room A leads from
+//! the arrival 0 to 2, room B leads from 2 to 4, and three pushes are too few. The two modules
+//! follow this example through.
 
 mod crossing;
+mod floor_plan;
 mod visits;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
-use crate::map::{Map, cells_of};
+use crate::check_lower_bound;
+use crate::fault::{Checked, require};
+use crate::format::{Argument, Crossing, Part, Rooms};
+use crate::map::Map;
 use crate::meter::Meter;
-use crate::{Argument, Cell, Checked, NEVER, Pushes, Rooms, confirm, need, require};
+use crate::pushes::{NEVER, Pushes, need};
+use floor_plan::{FloorPlan, Room, RoomEnd};
 
-/// A flag, a region, an arrival, and a place in a room's lists.
-const BYTES_PER_CELL: usize = 32;
-
-/// The map as rooms and halls. Each is known by its first cell.
-struct FloorPlan<'a> {
-    map: &'a Map,
-    is_in_room: Vec<bool>,
-    region: Vec<Cell>,
-    arrivals: BTreeMap<Cell, Pushes>,
-    meter: &'a Meter<'a>,
+/// A small cave whose own argument has been checked.
+struct ProvenPart {
+    map: Map,
+    /// No plan for it has fewer pushes.
+    needs: Pushes,
 }
 
-#[derive(Default)]
-struct Room {
-    id: Cell,
-    cells: Vec<Cell>,
-    /// For each of its halls, the cells there that touch it.
-    doors: BTreeMap<Cell, BTreeSet<Cell>>,
-}
-
+/// Checks that the rooms show that `too_few` pushes do not reach the treasure.
 pub(crate) fn check<'a>(
     map: &'a Map,
     proof: &Rooms,
     too_few: Pushes,
     meter: &'a Meter<'a>,
 ) -> Checked {
-    let plan = FloorPlan::new(map, proof, meter)?;
+    let floor_plan = FloorPlan::new(map, proof, meter)?;
     let mut parts = Vec::new();
     for part in &proof.parts {
-        require(!matches!(part.argument, Argument::Rooms(_)), || {
-            "a part has rooms of its own".into()
-        })?;
-        parts.push((Map::new(&part.map, meter)?, need(part.needs)));
-        confirm(
-            &parts[parts.len() - 1].0,
-            &part.argument,
-            need(part.needs),
-            meter,
-        )?;
+        parts.push(check_part(part, meter)?);
     }
-    map.validate(proof.crossings.iter().map(|crossing| crossing.room), meter)?;
-    let crossings: BTreeMap<_, _> = proof
-        .crossings
-        .iter()
-        .map(|one| (plan.region_at(one.room), one))
-        .collect();
-    for room in plan.rooms()?.values() {
-        // The ends by which the explorer may come in, the earliest first. `None` is the start.
-        let start = plan.holds(room, map.explorer).then_some((0, None));
-        let mut ends: Vec<_> = room
-            .doors
-            .keys()
-            .map(|&hall| (plan.arrival(hall), Some(hall)))
-            .chain(start)
-            .collect();
-        ends.sort_unstable();
-        meter.scope(|| match (&ends[..], crossings.get(&room.id)) {
-            // With one arrival for all its ends, nobody is in the room before they may leave it.
-            _ if ends.iter().all(|end| end.0 == ends[0].0) => Ok(()),
-            (&[(early, from), (late, Some(to))], Some(crossing)) => {
-                let pushes = if late == NEVER { NEVER } else { late - early };
-                let part = parts
-                    .get(crossing.part as usize)
-                    .filter(|&&(_, needs)| needs >= pushes);
-                let (part, _) = part.ok_or_else(|| {
-                    plan.fault(room, "its part is missing, or needs too few pushes")
-                })?;
-                crossing::check(&plan, room, (from, to), part, crossing)
-            }
-            _ => visits::try_all(&plan, room),
-        })?;
+    let mut crossing_by_room = BTreeMap::new();
+    for crossing in &proof.crossings {
+        map.validate([crossing.room], meter)?;
+        crossing_by_room.insert(floor_plan.region_at(crossing.room), crossing);
     }
-    require(plan.arrival(map.explorer) == 0, || {
-        "the start's hall is reached at once".into()
-    })?;
-    require(plan.arrival(map.treasure) > too_few, || {
-        "the arrival at the treasure is too early".into()
-    })
+    for room in floor_plan.rooms()?.values() {
+        let crossing = crossing_by_room.get(&room.id).copied();
+        meter.scope(|| check_room(&floor_plan, room, crossing, &parts))?;
+    }
+    require!(
+        floor_plan.arrival(map.explorer) == 0,
+        "the start's hall is reached at once"
+    );
+    require!(
+        floor_plan.arrival(map.treasure) > too_few,
+        "the arrival at the treasure is too early"
+    );
+    Ok(())
 }
 
-impl<'a> FloorPlan<'a> {
-    fn new(map: &'a Map, proof: &Rooms, meter: &'a Meter<'a>) -> Checked<Self> {
-        map.validate_runs(&proof.cells, meter)?;
-        meter.hold(map.tiles.len() * BYTES_PER_CELL)?;
-        let (mut is_in_room, mut region) = (
-            vec![false; map.tiles.len()],
-            vec![Cell::MAX; map.tiles.len()],
-        );
-        cells_of(&proof.cells).for_each(|cell| is_in_room[cell as usize] = true);
-        for first in (0..map.tiles.len() as Cell).filter(|&cell| map.is_open(cell)) {
-            let is_room = is_in_room[first as usize];
-            require(is_room || !map.starts_with_rock(first), || {
-                format!("a hall has a rock on {}", map.name(first))
-            })?;
-            let mut stack = vec![first];
-            while let Some(cell) = stack.pop() {
-                meter.work(1)?;
-                if region[cell as usize] == Cell::MAX {
-                    region[cell as usize] = first;
-                    stack.extend(
-                        map.neighbours(cell)
-                            .filter(|&next| is_in_room[next as usize] == is_room),
-                    );
-                }
-            }
-        }
-        let mut arrivals = BTreeMap::new();
-        for arrival in &proof.arrivals {
-            map.validate([arrival.hall], meter)?;
-            let is_new = arrivals
-                .insert(region[arrival.hall as usize], need(arrival.pushes))
-                .is_none();
-            let is_hall = !is_in_room[arrival.hall as usize];
-            require(is_new && is_hall, || {
-                format!(
-                    "{} is in no hall, or has two arrivals",
-                    map.name(arrival.hall)
-                )
-            })?;
-        }
-        Ok(Self {
-            map,
-            is_in_room,
-            region,
-            arrivals,
-            meter,
-        })
-    }
+/// Checks a part's own argument. That may not be one of rooms, so the check goes only one deep.
+fn check_part(part: &Part, meter: &Meter<'_>) -> Checked<ProvenPart> {
+    require!(
+        !matches!(part.argument, Argument::Rooms(_)),
+        "a part has rooms of its own"
+    );
+    let map = Map::new(&part.map, meter)?;
+    let needs = need(part.needs);
+    check_lower_bound(&map, &part.argument, needs, meter)?;
+    Ok(ProvenPart { map, needs })
+}
 
-    fn rooms(&self) -> Checked<BTreeMap<Cell, Room>> {
-        let mut rooms = BTreeMap::<Cell, Room>::new();
-        for cell in (0..self.map.tiles.len() as Cell).filter(|&cell| self.is_in_room[cell as usize])
-        {
-            let id = self.region_at(cell);
-            let room = rooms.entry(id).or_insert_with(|| Room {
-                id,
-                ..Room::default()
-            });
-            room.cells.push(cell);
-            self.meter.work(4)?;
-            for door in self
-                .map
-                .neighbours(cell)
-                .filter(|&next| !self.is_in_room[next as usize])
-            {
-                // The smallest tree that may hold it.
-                self.meter.hold(64)?;
-                room.doors
-                    .entry(self.region_at(door))
-                    .or_default()
-                    .insert(door);
-            }
-        }
-        Ok(rooms)
+/// Checks that no visits to the room lead into a hall before its arrival.
+fn check_room(
+    floor_plan: &FloorPlan<'_>,
+    room: &Room,
+    crossing: Option<&Crossing>,
+    parts: &[ProvenPart],
+) -> Checked {
+    let ends = floor_plan.ends_by_arrival(room);
+    if ends.iter().all(|end| end.arrival == ends[0].arrival) {
+        return Ok(());
     }
-
-    fn region_at(&self, cell: Cell) -> Cell {
-        self.region[cell as usize]
+    if let Some(crossing) = crossing
+        && let [near, far] = ends[..]
+        && let Some(far_hall) = far.hall
+    {
+        let part = parts.get(crossing.part as usize);
+        let Some(part) = part.filter(|part| part.needs >= pushes_between(near, far)) else {
+            return floor_plan.reject(room, "its part is missing, or needs too few pushes");
+        };
+        return crossing::check(floor_plan, room, near.hall, far_hall, &part.map, crossing);
     }
+    visits::try_all(floor_plan, room)
+}
 
-    fn holds(&self, room: &Room, cell: Cell) -> bool {
-        self.region_at(cell) == room.id
-    }
-
-    /// It is 0 for a cell of a room.
-    fn arrival(&self, cell: Cell) -> Pushes {
-        self.arrivals
-            .get(&self.region_at(cell))
-            .copied()
-            .unwrap_or(0)
-    }
-
-    fn rocks(&self, room: &Room) -> Vec<Cell> {
-        room.cells
-            .iter()
-            .copied()
-            .filter(|&cell| self.map.starts_with_rock(cell))
-            .collect()
-    }
-
-    fn fault(&self, room: &Room, what: &str) -> crate::Fault {
-        crate::Fault::Rejected(format!("the room at {}: {what}", self.map.name(room.id)))
-    }
-
-    /// The cells that `onward` leads to from `firsts`, with those.
-    fn closure<I: IntoIterator<Item = Cell>>(
-        &self,
-        firsts: impl IntoIterator<Item = Cell>,
-        onward: impl Fn(Cell) -> I,
-    ) -> Checked<BTreeSet<Cell>> {
-        let (mut found, mut stack) = (BTreeSet::new(), Vec::from_iter(firsts));
-        while let Some(cell) = stack.pop() {
-            self.meter.work(4)?;
-            if found.insert(cell) {
-                stack.extend(onward(cell));
-            }
-        }
-        Ok(found)
+/// The pushes that crossing a room must take, for the later arrival to follow from the earlier.
+fn pushes_between(near: RoomEnd, far: RoomEnd) -> Pushes {
+    if far.arrival == NEVER {
+        NEVER
+    } else {
+        far.arrival - near.arrival
     }
 }

@@ -1,80 +1,195 @@
-//! Any room, by trying every series of visits.
+//! The rule for any room: try every series of visits.
+//!
+//! # What it claims
+//!
+//! If every visit to the room begins at the start, or in a hall at its arrival or later, then no
+//! visit ends in a hall before its arrival.
+//!
+//! # Why that is sound
+//!
+//! The checker plays a game on the room and its doors alone, in which the explorer is *away*
+//! between visits:
+//!
+//! 1. From away, the explorer may appear on any door. The pushes so far rise to that door's
+//!    arrival, if they are lower.
+//! 2. The explorer walks and pushes as usual. A rock that lands outside the room vanishes.
+//! 3. On a door, the pushes so far must be at least its arrival. The explorer may then go away.
+//!
+//! Every real series of visits is a play of this game with no more pushes, because whatever happens
+//! elsewhere is free here. The checker tries all plays in the order of their pushes, by Dijkstra's
+//! algorithm. It stops at the latest arrival of any door, since after that no door is too early.
+//!
+//! # Example
+//!
+//! ```text
+//! room A, with the arrivals of its doors
+//! 0###
+//! -$--
+//! ##2#
+//! ```
+//!
+//! The explorer appears on the upper door with 0 pushes, and can reach no other. One push puts the
+//! rock above the lower door, which is still out of reach. Going away and coming back by the upper
+//! door changes nothing. A second push, or appearing on the lower door, makes 2 pushes, and there
+//! the search stops.
 
 use std::collections::{BTreeSet, HashSet};
 
-use super::{FloorPlan, Room};
-use crate::map::DIRECTIONS;
-use crate::{Cell, Checked, Pushes};
+use super::floor_plan::{FloorPlan, Room};
+use crate::fault::Checked;
+use crate::format::Cell;
+use crate::map::{DIRECTIONS, Push};
+use crate::pushes::Pushes;
 
-/// The rocks, ascending, and the explorer, who is `None` between visits.
-type Position = (Vec<Cell>, Option<Cell>);
+/// A position of the game in one room.
+#[derive(PartialEq, Eq, Hash, PartialOrd, Ord)]
+struct RoomPosition {
+    /// In ascending order.
+    rocks: Vec<Cell>,
+    /// `None` while the explorer is away.
+    explorer: Option<Cell>,
+}
 
-/// Tries them in the order of pushes, up to the latest arrival at the room's halls. Between visits the explorer may come
-/// back from any hall once that is reached.
-pub(super) fn try_all(plan: &FloorPlan<'_>, room: &Room) -> Checked {
-    let (map, is_inside) = (plan.map, |cell: Cell| plan.holds(room, cell));
-    let doors = || room.doors.values().flatten().copied();
-    let latest = doors().map(|door| plan.arrival(door)).max().unwrap_or(0);
-    let first = (
-        plan.rocks(room),
-        Some(map.explorer).filter(|&start| is_inside(start)),
-    );
-    let (bytes_each, mut counted) = (
-        size_of_val(&first.0[..]) + 2 * size_of::<(Pushes, Position)>(),
-        0,
-    );
-    let (mut due, mut seen) = (
-        BTreeSet::<(Pushes, Position)>::from([(0, first)]),
-        HashSet::<Position>::new(),
-    );
-    while let Some((pushes, (rocks, explorer))) =
-        due.pop_first().filter(|&(pushes, _)| pushes < latest)
+struct VisitSearch<'a> {
+    floor_plan: &'a FloorPlan<'a>,
+    room: &'a Room,
+    /// The positions that are still to be tried, each with its pushes so far.
+    queue: BTreeSet<(Pushes, RoomPosition)>,
+    /// The positions that have been tried. In each, the explorer is on the first cell that it can
+    /// walk to, so that positions which differ only by a walk are equal.
+    tried: HashSet<RoomPosition>,
+    bytes_per_position: usize,
+    /// How many positions the meter has been told of.
+    positions_reserved: usize,
+}
+
+/// Checks that no series of visits to the room reaches a door before its arrival.
+pub(super) fn try_all(floor_plan: &FloorPlan<'_>, room: &Room) -> Checked {
+    let start = floor_plan.map.explorer;
+    let first = RoomPosition {
+        rocks: floor_plan.rocks(room),
+        explorer: floor_plan.is_inside(room, start).then_some(start),
+    };
+    let mut search = VisitSearch {
+        floor_plan,
+        room,
+        // A set or a table may hold twice what it uses.
+        bytes_per_position: size_of_val(&first.rocks[..]) + 2 * size_of::<(Pushes, RoomPosition)>(),
+        queue: BTreeSet::from([(0, first)]),
+        tried: HashSet::new(),
+        positions_reserved: 0,
+    };
+    let arrivals = room.doors.keys().map(|&hall| floor_plan.arrival(hall));
+    let latest_arrival = arrivals.max().unwrap_or(0);
+    while let Some((pushes, position)) = search.queue.pop_first()
+        && pushes < latest_arrival
     {
-        let is_free = |cell: Cell| rocks.binary_search(&cell).is_err();
-        let onward = |cell| {
-            map.neighbours(cell)
-                .filter(move |&next| is_free(next) && (is_inside(cell) || is_inside(next)))
-        };
-        let reach = plan.closure(explorer, onward)?;
-        if !seen.insert((rocks.clone(), reach.first().copied())) {
-            continue;
-        }
-        let mut add = |pushes: Pushes, position: Position| {
-            due.insert((pushes, position));
-            let held = due.len() + seen.len();
-            plan.meter.hold(held.saturating_sub(counted) * bytes_each)?;
-            counted = counted.max(held);
-            plan.meter.work(rocks.len())
-        };
-        if explorer.is_none() {
-            doors().try_for_each(|door| {
-                add(pushes.max(plan.arrival(door)), (rocks.clone(), Some(door)))
-            })?;
-        }
-        for &door in reach.iter().filter(|&&cell| !is_inside(cell)) {
-            if pushes < plan.arrival(door) {
-                return Err(plan.fault(
-                    room,
-                    &format!("it leads to {} with {pushes} pushes", map.name(door)),
-                ));
-            }
-            add(pushes, (rocks.clone(), None))?;
-        }
-        for (rock, direction) in rocks
-            .iter()
-            .flat_map(|&rock| DIRECTIONS.map(move |direction| (rock, direction)))
-        {
-            let push = map
-                .push(rock, direction)
-                .filter(|&(from, landing)| reach.contains(&from) && is_free(landing));
-            let Some((_, landing)) = push else { continue };
-            let others = rocks.iter().copied().filter(|&other| other != rock);
-            let mut after: Vec<Cell> = others
-                .chain(is_inside(landing).then_some(landing))
-                .collect();
-            after.sort_unstable();
-            add(pushes + 1, (after, Some(rock)))?;
-        }
+        search.try_position(pushes, &position)?;
     }
     Ok(())
+}
+
+impl VisitSearch<'_> {
+    fn try_position(&mut self, pushes: Pushes, position: &RoomPosition) -> Checked {
+        let walkable = self.walkable_cells(position)?;
+        let is_new = self.tried.insert(RoomPosition {
+            rocks: position.rocks.clone(),
+            explorer: walkable.first().copied(),
+        });
+        if !is_new {
+            return Ok(());
+        }
+        if position.explorer.is_none() {
+            return self.appear_on_each_door(pushes, &position.rocks);
+        }
+        self.leave_by_each_door(pushes, &position.rocks, &walkable)?;
+        self.make_each_push(pushes, &position.rocks, &walkable)
+    }
+
+    /// The cells of the room and its doors that the explorer can walk to. A step from one door
+    /// straight to another is left out, because going away and appearing again does the same.
+    fn walkable_cells(&self, position: &RoomPosition) -> Checked<BTreeSet<Cell>> {
+        let is_inside = |cell: Cell| self.floor_plan.is_inside(self.room, cell);
+        let walks = |cell: Cell| {
+            self.floor_plan.map.neighbours(cell).filter(move |&next| {
+                is_free(&position.rocks, next) && (is_inside(cell) || is_inside(next))
+            })
+        };
+        self.floor_plan.reachable(position.explorer, walks)
+    }
+
+    /// Rule 1.
+    fn appear_on_each_door(&mut self, pushes: Pushes, rocks: &[Cell]) -> Checked {
+        for &door in self.room.doors.values().flatten() {
+            let pushes = pushes.max(self.floor_plan.arrival(door));
+            self.enqueue(pushes, rocks.to_vec(), Some(door))?;
+        }
+        Ok(())
+    }
+
+    /// Rule 2.
+    fn make_each_push(
+        &mut self,
+        pushes: Pushes,
+        rocks: &[Cell],
+        walkable: &BTreeSet<Cell>,
+    ) -> Checked {
+        for &rock in rocks {
+            for direction in DIRECTIONS {
+                let Some(Push { from, landing }) = self.floor_plan.map.push(rock, direction) else {
+                    continue;
+                };
+                if !walkable.contains(&from) || !is_free(rocks, landing) {
+                    continue;
+                }
+                let mut rocks_after = rocks.to_vec();
+                rocks_after.retain(|&other| other != rock);
+                if self.floor_plan.is_inside(self.room, landing) {
+                    rocks_after.push(landing);
+                    rocks_after.sort_unstable();
+                }
+                self.enqueue(pushes + 1, rocks_after, Some(rock))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Rule 3.
+    fn leave_by_each_door(
+        &mut self,
+        pushes: Pushes,
+        rocks: &[Cell],
+        walkable: &BTreeSet<Cell>,
+    ) -> Checked {
+        for &cell in walkable {
+            if self.floor_plan.is_inside(self.room, cell) {
+                continue;
+            }
+            if pushes < self.floor_plan.arrival(cell) {
+                let door = self.floor_plan.map.describe(cell);
+                let cause = format!("it leads to {door} with {pushes} pushes");
+                return self.floor_plan.reject(self.room, &cause);
+            }
+            self.enqueue(pushes, rocks.to_vec(), None)?;
+        }
+        Ok(())
+    }
+
+    fn enqueue(&mut self, pushes: Pushes, rocks: Vec<Cell>, explorer: Option<Cell>) -> Checked {
+        let meter = self.floor_plan.meter;
+        meter.work(rocks.len())?;
+        self.queue
+            .insert((pushes, RoomPosition { rocks, explorer }));
+        let positions = self.queue.len() + self.tried.len();
+        if positions > self.positions_reserved {
+            meter.reserve((positions - self.positions_reserved) * self.bytes_per_position)?;
+            self.positions_reserved = positions;
+        }
+        Ok(())
+    }
+}
+
+/// Whether none of the rocks, which are in ascending order, lies on the cell.
+fn is_free(rocks: &[Cell], cell: Cell) -> bool {
+    rocks.binary_search(&cell).is_err()
 }
