@@ -1,9 +1,9 @@
-//! Plans in LURD notation.
+//! Plans in Sokoban's LURD notation: a letter for each step, in capitals for a push.
 
 use std::fmt;
 use std::str::FromStr;
 
-use crate::cave::notation::run_length;
+use crate::cave::notation::run_length::{self, ExpandedChar};
 use crate::{Direction, InputError};
 
 /// The explorer's steps, in LURD notation: `lurd` walk, `LURD` push.
@@ -11,19 +11,24 @@ use crate::{Direction, InputError};
 /// Parsing also takes run lengths (`2d3L`, `2(ur)`), white space, and plans that mark no pushes.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Plan {
+    /// One of `lurdLURD` for each step.
     letters: String,
 }
 
 impl Plan {
+    /// The longest plan that is parsed. Without a limit, a few run lengths could ask for all
+    /// memory.
     const MAX_STEPS: usize = 1 << 26;
 
     /// Each step's direction, and whether it is marked as a push.
     pub fn steps(&self) -> impl Iterator<Item = (Direction, bool)> {
         self.letters.chars().filter_map(|letter| {
-            Some((Direction::from_letter(letter)?, letter.is_ascii_uppercase()))
+            let direction = Direction::from_letter(letter)?;
+            Some((direction, letter.is_ascii_uppercase()))
         })
     }
 
+    /// Adds a step at the end.
     pub(super) fn add(&mut self, direction: Direction, is_push: bool) {
         let letter = direction.letter();
         self.letters.push(if is_push {
@@ -48,9 +53,9 @@ impl FromIterator<Direction> for Plan {
 impl FromIterator<(Direction, bool)> for Plan {
     fn from_iter<I: IntoIterator<Item = (Direction, bool)>>(steps: I) -> Self {
         let mut plan = Self::default();
-        steps
-            .into_iter()
-            .for_each(|(direction, is_push)| plan.add(direction, is_push));
+        for (direction, is_push) in steps {
+            plan.add(direction, is_push);
+        }
         plan
     }
 }
@@ -59,42 +64,46 @@ impl FromStr for Plan {
     type Err = InputError;
 
     fn from_str(text: &str) -> Result<Self, InputError> {
-        // A long plan is wrapped anywhere, even inside a run length, so it is expanded without its white space.
-        let placed = || {
-            let line = |(number, line): (usize, _)| {
-                (1..)
-                    .zip(str::chars(line))
-                    .map(move |(column, ch)| (number, column, ch))
-            };
-            (1..)
-                .zip(text.lines())
-                .flat_map(line)
-                .filter(|&(_, _, ch)| !ch.is_whitespace())
-        };
-        let fault = |place: usize, cause: String| {
-            let (line, column, _) = placed().nth(place - 1).unwrap_or((1, 1, ' '));
-            InputError::at(line, column, cause)
-        };
-        let dense: String = placed().map(|(_, _, ch)| ch).collect();
+        // A long plan may be wrapped anywhere, even inside a run length. So the white space goes
+        // before the runs are expanded.
+        let compact: String = text.chars().filter(|ch| !ch.is_whitespace()).collect();
+        let expanded = run_length::expand(&compact, Self::MAX_STEPS)
+            .map_err(|error| error_at(text, error.column, error.cause))?;
         let mut plan = Self::default();
-        for (place, ch) in run_length::expand(&dense, Self::MAX_STEPS)
-            .map_err(|(place, cause)| fault(place, cause))?
-        {
-            let cause = match (Direction::from_letter(ch), ch) {
-                (Some(direction), _) => {
-                    plan.add(direction, ch.is_ascii_uppercase());
-                    continue;
-                }
-                // Sokoban programs mark the current position so.
-                (_, '*') => continue,
-                (_, '[' | ']') => "[ ] is reverse play, and nothing is pulled in a cave".into(),
-                (_, '{' | '}') => "{ } is for several players, and a cave has one".into(),
-                _ => format!("a stray character {ch:?} in the plan: expected l, u, r or d"),
-            };
-            return Err(fault(place as usize, cause));
+        for ExpandedChar { column, ch } in expanded {
+            match Direction::from_letter(ch) {
+                Some(direction) => plan.add(direction, ch.is_ascii_uppercase()),
+                // Sokoban programs mark the current position with a star.
+                None if ch == '*' => {}
+                None => return Err(error_at(text, column as usize, why_no_step(ch))),
+            }
         }
         Ok(plan)
     }
+}
+
+/// What to say of a character that is no step.
+fn why_no_step(ch: char) -> String {
+    match ch {
+        '[' | ']' => "[ ] is reverse play, and nothing is pulled in a cave".into(),
+        '{' | '}' => "{ } is for several players, and a cave has one".into(),
+        _ => format!("a stray character {ch:?} in the plan: expected l, u, r or d"),
+    }
+}
+
+/// An error with the line and the column of a character of `text`. `compact_column` counts from 1,
+/// and leaves out white space.
+fn error_at(text: &str, compact_column: usize, cause: String) -> InputError {
+    let mut counted = 0;
+    for (line_number, line) in (1..).zip(text.lines()) {
+        for (column, ch) in (1..).zip(line.chars()) {
+            counted += usize::from(!ch.is_whitespace());
+            if counted == compact_column {
+                return InputError::at(line_number, column, cause);
+            }
+        }
+    }
+    InputError::at(1, 1, cause)
 }
 
 impl fmt::Display for Plan {

@@ -1,6 +1,6 @@
-//! A cave to step through.
+//! A cave that is played step by step, with undo.
 
-use crate::cave::rules::{Game, illegal};
+use crate::cave::rules::{Game, illegal_step};
 use crate::cave::solver::stroll;
 use crate::cave::{Cave, Plan, Tile};
 use crate::runtime::budget::Budget;
@@ -15,13 +15,14 @@ use crate::{Cell, Direction, Limits, Outcome, PlanError, Stats, Verdict};
 /// let mut position = Position::new(&"2400\n1131".parse::<Cave>()?);
 /// assert_eq!(position.legal_moves(), [Direction::Right]);
 /// position.play(Direction::Right)?;
-/// assert_eq!((position.cost(), position.solve(&Default::default()).cost()), (1, Some(1)));
+/// assert_eq!(position.cost(), 1);
+/// assert_eq!(position.solve(&Default::default()).cost(), Some(1));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug)]
 pub struct Position {
     game: Game,
-    /// Each with whether it pushed.
+    /// The direction of each step so far, and whether it was a push.
     steps: Vec<(Direction, bool)>,
     pushes: u64,
 }
@@ -46,11 +47,12 @@ impl Position {
 
     /// Takes a step, which pushes if a rock is there. An illegal one changes nothing.
     pub fn play(&mut self, direction: Direction) -> Result<(), PlanError> {
-        let (number, from) = (self.steps.len() + 1, self.game.explorer);
+        let number = self.steps.len() + 1;
+        let from = self.game.explorer;
         let is_push = self
             .game
             .step(direction)
-            .map_err(|reason| illegal(number, from, direction, reason))?;
+            .map_err(|reason| illegal_step(number, from, direction, reason))?;
         self.steps.push((direction, is_push));
         self.pushes += u64::from(is_push);
         Ok(())
@@ -83,6 +85,7 @@ impl Position {
     pub fn solve(&self, limits: &Limits) -> Outcome<Plan> {
         match self.game.to_cave() {
             Some(cave) => cave.solve(limits),
+            // The game is won.
             None => Outcome {
                 verdict: Verdict::Solved {
                     cost: 0,
@@ -93,23 +96,18 @@ impl Position {
         }
     }
 
-    /// The fewest steps to a cell without a push, if there are such.
+    /// The shortest walk to a cell. It is `None` if that would take a push, or if the game is won.
     pub(crate) fn walk_to(&self, cell: Cell) -> Option<Vec<Direction>> {
-        self.tile(cell)
-            .filter(|tile| !matches!(tile, Tile::Wall | Tile::Rock))?;
-        let walk = stroll::find(
-            &Cave {
-                treasure: cell,
-                ..self.game.to_cave()?
-            },
-            &Budget::new(&Limits::default()),
-        );
-        Some(
-            walk.ok()??
-                .steps()
-                .map(|(direction, _)| direction)
-                .collect(),
-        )
+        if matches!(self.tile(cell)?, Tile::Wall | Tile::Rock) {
+            return None;
+        }
+        // The solver's search for a way without pushes goes wherever this field says.
+        let mut cave = self.game.to_cave()?;
+        cave.treasure = cell;
+        let Ok(Some(walk)) = stroll::find(&cave, &Budget::new(&Limits::default())) else {
+            return None;
+        };
+        Some(walk.steps().map(|(direction, _)| direction).collect())
     }
 
     /// Rows and columns.
@@ -129,7 +127,7 @@ impl Position {
 
     /// What `cell` holds now, if it is on the map. The explorer hides the treasure.
     pub fn tile(&self, cell: Cell) -> Option<Tile> {
-        cell.shifted((0, 0), self.size())
-            .map(|cell| self.game.tile(cell))
+        let (rows, cols) = self.size();
+        (cell.row < rows && cell.col < cols).then(|| self.game.tile(cell))
     }
 }

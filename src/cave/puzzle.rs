@@ -1,4 +1,5 @@
-//! The validated cave, and its text form.
+//! The validated cave. Every other part of the job relies on its being a rectangle with exactly one
+//! explorer and one treasure.
 
 use std::fmt;
 
@@ -22,12 +23,14 @@ pub enum Tile {
 }
 
 impl Tile {
+    /// Its digit in the text form.
     pub(crate) fn digit(self) -> char {
         char::from(b'0' + self as u8)
     }
 }
 
-const TILES: [Tile; 5] = [
+/// The tiles in the order of their digits.
+const TILES_BY_DIGIT: [Tile; 5] = [
     Tile::Floor,
     Tile::Wall,
     Tile::Explorer,
@@ -41,6 +44,7 @@ const TILES: [Tile; 5] = [
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Cave {
     pub(super) cols: usize,
+    /// In reading order. They include the explorer and the treasure.
     pub(super) tiles: Vec<Tile>,
     pub(super) explorer: Cell,
     pub(super) treasure: Cell,
@@ -50,28 +54,19 @@ impl Cave {
     /// The most cells a cave may have: 4096 x 4096, in any shape.
     pub const MAX_CELLS: usize = 1 << 24;
 
+    /// A cave from cells that have been read. The reader has refused a second explorer or treasure,
+    /// so what is left to check is that neither is missing.
     pub(super) fn from_sheet(sheet: Sheet) -> Result<Self, InputError> {
-        let Sheet {
-            cols,
-            cells,
-            ends: [explorer, treasure],
-            line,
-        } = sheet;
-        let require = |found: Option<usize>, what: &str| {
-            found
-                .map(|index| Cell::at(index, cols))
-                .ok_or_else(|| InputError::in_puzzle(line, format!("the map has no {what}")))
-        };
-        let explorer = require(explorer, "explorer (2, or @ in XSB)")?;
-        let treasure = require(treasure, "treasure (3, or . in XSB)")?;
+        let missing = |what| InputError::in_puzzle(sheet.line, format!("the map has no {what}"));
+        let [explorer, treasure] = sheet.ends;
+        let explorer = explorer.ok_or_else(|| missing("explorer (2, or @ in XSB)"))?;
+        let treasure = treasure.ok_or_else(|| missing("treasure (3, or . in XSB)"))?;
+        let tile_of = |digit| TILES_BY_DIGIT[usize::from(digit)];
         Ok(Self {
-            cols,
-            tiles: cells
-                .into_iter()
-                .map(|code| TILES[usize::from(code)])
-                .collect(),
-            explorer,
-            treasure,
+            cols: sheet.cols,
+            tiles: sheet.cells.into_iter().map(tile_of).collect(),
+            explorer: Cell::at(explorer, sheet.cols),
+            treasure: Cell::at(treasure, sheet.cols),
         })
     }
 
@@ -85,6 +80,7 @@ impl Cave {
         self.tiles.chunks(self.cols)
     }
 
+    /// The rows as strings of digits.
     pub(crate) fn text_rows(&self) -> impl Iterator<Item = String> {
         self.rows()
             .map(|row| row.iter().map(|tile| tile.digit()).collect())
@@ -103,7 +99,12 @@ impl Cave {
     /// What `cell` holds, if it is on the map.
     pub fn tile(&self, cell: Cell) -> Option<Tile> {
         let (rows, cols) = self.size();
-        (cell.row < rows && cell.col < cols).then(|| self.tiles[cell.index(cols)])
+        (cell.row < rows && cell.col < cols).then(|| self.tile_at(cell))
+    }
+
+    /// What a cell holds that is known to be on the map.
+    pub(super) fn tile_at(&self, cell: Cell) -> Tile {
+        self.tiles[cell.index(self.cols)]
     }
 }
 

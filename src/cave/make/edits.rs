@@ -1,138 +1,105 @@
-//! Changes to a map.
-
-use fastrand::Rng;
+//! Builds maps, and changes them in ways that involve no chance.
 
 use crate::Cell;
 use crate::cave::{Cave, Tile};
-use crate::grid::Placement;
+use crate::grid::{Placement, Size};
 
-/// The map of that size with these tiles; `None` if it lacks the explorer or the treasure.
-pub(super) fn drawn((rows, cols): (usize, usize), tile: impl FnMut(Cell) -> Tile) -> Option<Cave> {
+/// The map of that size with these tiles, which are asked for in reading order; `None` if it lacks
+/// the explorer or the treasure.
+pub(super) fn from_fn((rows, cols): Size, mut tile_at: impl FnMut(Cell) -> Tile) -> Option<Cave> {
     let tiles: Vec<Tile> = (0..rows * cols)
-        .map(|index| Cell::at(index, cols))
-        .map(tile)
+        .map(|index| tile_at(Cell::at(index, cols)))
         .collect();
-    let find = |wanted| {
-        tiles
-            .iter()
-            .position(|&tile| tile == wanted)
-            .map(|index| Cell::at(index, cols))
-    };
+    let explorer = tiles.iter().position(|&tile| tile == Tile::Explorer)?;
+    let treasure = tiles.iter().position(|&tile| tile == Tile::Treasure)?;
     Some(Cave {
         cols,
-        explorer: find(Tile::Explorer)?,
-        treasure: find(Tile::Treasure)?,
         tiles,
+        explorer: Cell::at(explorer, cols),
+        treasure: Cell::at(treasure, cols),
     })
 }
 
+/// The map turned or mirrored by a [symmetry](Placement::symmetry).
 pub(super) fn turned(cave: &Cave, symmetry: u8) -> Cave {
-    placed(
-        cave,
-        Placement {
-            corner: Cell::new(0, 0),
-            size: cave.size(),
-            symmetry,
-        },
-    )
+    cut_out(cave, Placement::whole(cave.size(), symmetry))
 }
 
-/// The image of a rectangle that holds both ends.
-pub(super) fn placed(cave: &Cave, placement: Placement) -> Cave {
-    drawn(placement.image_size(), |cell| {
-        cave.tiles[placement.original(cell).index(cave.cols)]
-    })
-    .expect("the rectangle holds both ends")
+/// The image of a rectangle of the map, which must hold the explorer and the treasure.
+pub(super) fn cut_out(cave: &Cave, placement: Placement) -> Cave {
+    let tile_at = |cell| cave.tile_at(placement.original(cell));
+    from_fn(placement.image_size(), tile_at).expect("the rectangle holds both ends")
 }
 
-/// The map in the middle of a larger one of wall.
-pub(super) fn framed(cave: &Cave, (rows, cols): (usize, usize)) -> Cave {
-    let margin = |outer: usize, inner: usize| -((outer - inner) as isize / 2);
-    let shift = (margin(rows, cave.size().0), margin(cols, cave.cols));
-    let tile = |cell: Cell| {
-        cell.shifted(shift, cave.size())
-            .map_or(Tile::Wall, |cell| cave.tiles[cell.index(cave.cols)])
+/// The map in the middle of a larger one that is otherwise all wall.
+pub(super) fn framed(cave: &Cave, (rows, cols): Size) -> Cave {
+    let (inner_rows, inner_cols) = cave.size();
+    let top_margin = ((rows - inner_rows) / 2) as isize;
+    let left_margin = ((cols - inner_cols) / 2) as isize;
+    let tile_at = |cell: Cell| match cell.shifted((-top_margin, -left_margin), cave.size()) {
+        Some(inner) => cave.tile_at(inner),
+        None => Tile::Wall,
     };
-    drawn((rows, cols), tile).expect("the frame holds the whole map")
+    from_fn((rows, cols), tile_at).expect("the frame holds the whole map")
 }
 
-/// The map with one cell changed, which holds neither end.
+/// The map with another tile at this place in reading order. Neither the old tile nor the new one
+/// may be the explorer or the treasure.
 pub(super) fn with_tile(cave: &Cave, index: usize, tile: Tile) -> Cave {
     let mut changed = cave.clone();
     changed.tiles[index] = tile;
     changed
 }
 
-/// Every map that has a row or a column less, a rock or a wall less, or a wall for a rock.
-pub(super) fn simpler(cave: &Cave) -> impl Iterator<Item = Cave> {
-    let (rows, cols) = cave.size();
-    let skip = |at: usize, gap: usize| at + usize::from(at >= gap);
-    let without = move |size, row_gap, col_gap| {
-        drawn(size, |Cell { row, col }| {
-            cave.tiles[Cell::new(skip(row, row_gap), skip(col, col_gap)).index(cols)]
-        })
+/// Moves an *end*, which is [`Tile::Explorer`] or [`Tile::Treasure`], to a cell and leaves floor
+/// behind. It does nothing if an end is on that cell already.
+pub(super) fn move_end(cave: &mut Cave, end: Tile, to: Cell) {
+    if to == cave.explorer || to == cave.treasure {
+        return;
+    }
+    let place = if end == Tile::Explorer {
+        &mut cave.explorer
+    } else {
+        &mut cave.treasure
     };
-    let lower = (0..rows).filter_map(move |gap| without((rows - 1, cols), gap, cols));
-    let narrower = (0..cols).filter_map(move |gap| without((rows, cols - 1), rows, gap));
-    let changes = [
-        (Tile::Rock, Tile::Floor),
-        (Tile::Wall, Tile::Floor),
-        (Tile::Rock, Tile::Wall),
-    ];
-    let plainer = changes.into_iter().flat_map(move |(old, new)| {
-        (0..rows * cols)
-            .filter(move |&index| cave.tiles[index] == old)
-            .map(move |index| with_tile(cave, index, new))
-    });
-    lower.chain(narrower).chain(plainer)
+    let from = std::mem::replace(place, to);
+    cave.tiles[from.index(cave.cols)] = Tile::Floor;
+    cave.tiles[to.index(cave.cols)] = end;
 }
 
-/// The map with that end moved to a cell, unless an end is there.
-pub(super) fn with_end(mut cave: Cave, end: Tile, cell: Cell) -> Cave {
-    if cell != cave.explorer && cell != cave.treasure {
-        let left = std::mem::replace(
-            if end == Tile::Explorer {
-                &mut cave.explorer
-            } else {
-                &mut cave.treasure
-            },
-            cell,
-        );
-        (
-            cave.tiles[left.index(cave.cols)],
-            cave.tiles[cell.index(cave.cols)],
-        ) = (Tile::Floor, end);
-    }
-    cave
+/// Every map that is one step simpler: with a row or a column less, with floor for a rock or a
+/// wall, or with a wall for a rock. The larger changes come first.
+pub(super) fn simplifications(cave: &Cave) -> impl Iterator<Item = Cave> {
+    let (rows, cols) = cave.size();
+    (0..rows)
+        .filter_map(|row| without_row(cave, row))
+        .chain((0..cols).filter_map(|col| without_col(cave, col)))
+        .chain(each_replacement(cave, Tile::Rock, Tile::Floor))
+        .chain(each_replacement(cave, Tile::Wall, Tile::Floor))
+        .chain(each_replacement(cave, Tile::Rock, Tile::Wall))
 }
 
-/// Changes a few cells near one another.
-pub(super) fn mutated(cave: Cave, rng: &mut Rng) -> Cave {
-    let cell = Cell::at(rng.u32(..cave.tiles.len() as u32) as usize, cave.cols);
-    mutated_at(cave, cell, rng)
+/// `None` if the row holds an end.
+fn without_row(cave: &Cave, removed: usize) -> Option<Cave> {
+    let (rows, cols) = cave.size();
+    from_fn((rows - 1, cols), |Cell { row, col }| {
+        let old_row = if row < removed { row } else { row + 1 };
+        cave.tile_at(Cell::new(old_row, col))
+    })
 }
 
-pub(super) fn mutated_at(mut cave: Cave, mut cell: Cell, rng: &mut Rng) -> Cave {
-    let (size, cols) = (cave.size(), cave.cols);
-    for _ in 0..rng.u32(1..=3) {
-        let near = cell
-            .shifted((rng.i32(-1..=1) as isize, rng.i32(-1..=1) as isize), size)
-            .unwrap_or(cell);
-        let (here, there) = (cell.index(cols), near.index(cols));
-        match (cave.tiles[here], rng.u32(..8)) {
-            (Tile::Explorer | Tile::Treasure, _) | (_, 0..2) => cave.tiles.swap(here, there),
-            (Tile::Floor | Tile::Rock, 2) => cave.tiles[here] = Tile::Wall,
-            (Tile::Floor, _) | (Tile::Wall, 2..5) => cave.tiles[here] = Tile::Rock,
-            _ => cave.tiles[here] = Tile::Floor,
-        }
-        for moved in [cell, near] {
-            match cave.tiles[moved.index(cols)] {
-                Tile::Explorer => cave.explorer = moved,
-                Tile::Treasure => cave.treasure = moved,
-                _ => {}
-            }
-        }
-        cell = near;
-    }
-    cave
+/// `None` if the column holds an end.
+fn without_col(cave: &Cave, removed: usize) -> Option<Cave> {
+    let (rows, cols) = cave.size();
+    from_fn((rows, cols - 1), |Cell { row, col }| {
+        let old_col = if col < removed { col } else { col + 1 };
+        cave.tile_at(Cell::new(row, old_col))
+    })
+}
+
+/// Every map that has `new` in place of one tile `old`.
+fn each_replacement(cave: &Cave, old: Tile, new: Tile) -> impl Iterator<Item = Cave> {
+    (0..cave.tiles.len())
+        .filter(move |&index| cave.tiles[index] == old)
+        .map(move |index| with_tile(cave, index, new))
 }

@@ -1,28 +1,48 @@
-//! Makes caves with a proven answer: at random, or by hill-climbing towards a wish.
+//! Makes caves with a proven answer: at random, or by hill climbing towards a wish.
+//!
+//! This file holds the public [`Recipe`]. Each kind of cave that it can make has a file, which
+//! gives the [climb](crate::runtime::hill_climbing) a way to make, rate and finish children:
+//!
+//! | File | What it makes |
+//! | --- | --- |
+//! | `ordinary.rs` | a random cave, or one that meets a [`Wish`] |
+//! | `unique.rs` | a cave to play, with one cheapest plan; and a pack of those |
+//! | `traps.rs` | a cave on which one of the tempting `shortcuts.rs` gives a wrong answer |
+//! | `dungeon.rs` | rooms that must be crossed one after another |
+//! | `suite.rs` | a contest's tests, from all of the above |
+//! | `rival.rs` | a cave on which another program fails |
+//!
+//! The other files serve them all: `random.rs` draws and mutates maps, `edits.rs` changes them
+//! without chance, `solved.rs` solves them, and `duplicates.rs` recognises earlier ones.
+//!
+//! A seed must give the same caves everywhere. So the order of random draws matters, and they are
+//! drawn as `u32` rather than as `usize`, whose width depends on the machine.
 
-mod breed;
-mod course;
-mod design;
 mod dungeon;
+mod duplicates;
 mod edits;
-mod known;
+mod ordinary;
+mod plan_trace;
+mod random;
 mod rival;
 mod shortcuts;
+mod solved;
 mod suite;
+mod traps;
+mod unique;
 
 pub use rival::{Challenge, Response};
 
 use std::sync::Arc;
 
 use crate::cave::Cave;
-use crate::grid::check_size;
+use crate::grid::{Size, check_size};
 use crate::runtime::budget::Budget;
-use crate::runtime::hill_climbing::{
-    BROOD, Climb, Finishing, Rejection, Summit, USUAL_GENERATIONS,
-};
+use crate::runtime::hill_climbing::{ClimbOutcome, HillClimb, Rejection};
 use crate::{InputError, Limit, Limits};
-use breed::{Candidate, Ends};
-use known::Known;
+use duplicates::EarlierCaves;
+use random::{EndsRule, RandomCaves};
+use solved::SolvedCave;
 
 /// What a made cave should be like.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -35,16 +55,41 @@ pub enum Wish {
     Exactly(u64),
     /// This many pushes or more.
     AtLeast(u64),
-    /// No plan, although the first-entry bound does not show that. Unlike a number, this is never missed: without such
-    /// a map, [`Recipe::make`] fails.
+    /// No plan, although the first-entry bound does not show that. Unlike a number, this is never
+    /// missed: without such a map, [`Recipe::make`] fails.
     Impossible,
     /// As many pushes as can be had in the time.
     MostPushes,
-    /// As much work for the solver as can be had in the time, in the easiest of the map's eight orientations.
+    /// As much work for the solver as can be had in the time, in the easiest of the map's eight
+    /// orientations.
     Hardest,
 }
 
-/// How to make a cave. With one version of gridwit, the same recipe gives the same maps in the same order.
+impl Wish {
+    /// Whether no better cave need be looked for. That is never so for an open-ended wish.
+    fn is_met_by(self, solved: &SolvedCave) -> bool {
+        match self {
+            Self::Any => true,
+            Self::Exactly(wanted) => solved.pushes == Some(wanted),
+            Self::AtLeast(wanted) => solved.pushes.is_some_and(|pushes| pushes >= wanted),
+            Self::Impossible => solved.pushes.is_none() && !solved.is_plainly_impossible,
+            Self::MostPushes | Self::Hardest => false,
+        }
+    }
+
+    /// Whether the wish is for as much as can be had, and a cave with this answer has some of it.
+    /// An impossible cave can be hard, but it has no pushes.
+    fn is_open_ended_for(self, pushes: Option<u64>) -> bool {
+        match self {
+            Self::MostPushes => pushes.is_some(),
+            Self::Hardest => true,
+            _ => false,
+        }
+    }
+}
+
+/// How to make a cave. With one version of gridwit, the same recipe gives the same maps in the same
+/// order.
 ///
 /// ```
 /// use gridwit::cave::{Recipe, Wish};
@@ -54,15 +99,16 @@ pub enum Wish {
 /// ```
 #[derive(Clone, Debug)]
 pub struct Recipe {
-    size: (usize, usize),
-    walls: f64,
-    rocks: f64,
+    /// The random maps that a climb starts from.
+    random: RandomCaves,
     wish: Wish,
-    climb: Climb,
-    ends: Ends,
+    climb: HillClimb,
+    /// Whether the rocks that do not affect the answer are taken away.
     strips: bool,
+    /// Whether the cave must have just one cheapest plan.
     is_unique: bool,
-    known: Arc<Known>,
+    /// The caves that it must differ from. They are shared, because recipes are cloned often.
+    earlier: Arc<EarlierCaves>,
 }
 
 /// A cave with its proven answer.
@@ -77,14 +123,32 @@ pub struct Made {
     pub meets_wish: bool,
     /// The limit that kept it from meeting the wish.
     pub limit: Option<Limit>,
-    /// Whether every rock is proven to affect the answer, as it is whenever the recipe strips or is unique.
+    /// Whether every rock is proven to affect the answer, as it is whenever the recipe strips or
+    /// is unique.
     pub is_stripped: bool,
-    /// The generations that were finished. Given to the same recipe's [`Recipe::generations`], they make this map again.
+    /// The generations that were finished. Given to the same recipe's [`Recipe::generations`],
+    /// they make this map again.
     pub generations: u64,
-    /// For a unique cave, the positions that can be reached with no more pushes than the solution has.
+    /// For a unique cave, the positions that can be reached with no more pushes than the solution
+    /// has.
     ///
     /// That is the room to go wrong. It has not been compared with what people find hard.
     pub difficulty: Option<u64>,
+}
+
+impl Made {
+    /// The cave as if the first generation had found it, and it met the wish.
+    fn from_solved(solved: SolvedCave) -> Self {
+        Self {
+            cave: solved.cave,
+            pushes: solved.pushes,
+            meets_wish: true,
+            limit: None,
+            is_stripped: false,
+            generations: 1,
+            difficulty: None,
+        }
+    }
 }
 
 impl Recipe {
@@ -95,30 +159,31 @@ impl Recipe {
             return Err(InputError::new("a cave needs at least two cells"));
         }
         Ok(Self {
-            size: (rows, cols),
-            walls: 0.1,
-            rocks: 0.38,
+            random: RandomCaves {
+                size: (rows, cols),
+                wall_share: 0.1,
+                rock_share: 0.38,
+                ends: EndsRule::OftenInCorners,
+            },
             wish: Wish::Any,
-            climb: Climb::default(),
-            ends: Ends::Far,
+            climb: HillClimb::default(),
             strips: false,
             is_unique: false,
-            known: Arc::default(),
+            earlier: Arc::default(),
         })
     }
 
-    /// Sets the chances that a cell is a wall or a rock. Climbing towards a wish may drift from them.
-    pub fn densities(self, walls: f64, rocks: f64) -> Result<Self, InputError> {
+    /// Sets the chances that a cell is a wall or a rock. Climbing towards a wish may drift from
+    /// them.
+    pub fn densities(mut self, walls: f64, rocks: f64) -> Result<Self, InputError> {
         if !(walls >= 0.0 && rocks >= 0.0 && walls + rocks <= 1.0) {
             return Err(InputError::new(
                 "the shares of walls and rocks must be 0 or more, and at most 1 together",
             ));
         }
-        Ok(Self {
-            walls,
-            rocks,
-            ..self
-        })
+        self.random.wall_share = walls;
+        self.random.rock_share = rocks;
+        Ok(self)
     }
 
     /// Sets what the map should be like.
@@ -129,23 +194,17 @@ impl Recipe {
 
     /// Sets the seed.
     #[must_use]
-    pub fn seed(self, seed: u64) -> Self {
-        Self {
-            climb: Climb { seed, ..self.climb },
-            ..self
-        }
+    pub fn seed(mut self, seed: u64) -> Self {
+        self.climb.seed = seed;
+        self
     }
 
-    /// Stops after this many generations of 16 maps. With neither this nor a time limit, it stops after 2,000.
+    /// Stops after this many generations of 16 maps. With neither this nor a time limit, it stops
+    /// after 2,000.
     #[must_use]
-    pub fn generations(self, count: u64) -> Self {
-        Self {
-            climb: Climb {
-                generations: Some(count.max(1)),
-                ..self.climb
-            },
-            ..self
-        }
+    pub fn generations(mut self, count: u64) -> Self {
+        self.climb.generations = Some(count.max(1));
+        self
     }
 
     /// Takes away the rocks that do not affect the answer.
@@ -154,14 +213,16 @@ impl Recipe {
         Self { strips, ..self }
     }
 
-    /// Asks for a puzzle to play: one cheapest plan, which pushes every rock and needs every cell of floor.
+    /// Asks for a puzzle to play: one cheapest plan, which pushes every rock and needs every cell
+    /// of floor.
     ///
-    /// Where it can, the plan also doubles back and returns to rocks. Without a wish the size sets the least number of
-    /// pushes. The puzzle takes up at most 16 x 16 cells of the map, the densities are not used, and with
-    /// [`Wish::Impossible`] no map is made.
+    /// Where it can, the plan also doubles back and returns to rocks. Without a wish the size sets
+    /// the least number of pushes. The puzzle takes up at most 16 x 16 cells of the map, the
+    /// densities are not used, and with [`Wish::Impossible`] no map is made.
     ///
     /// ```
-    /// let (recipe, limits) = (gridwit::cave::Recipe::new(6, 6)?.unique(true), Default::default());
+    /// let recipe = gridwit::cave::Recipe::new(6, 6)?.unique(true);
+    /// let limits = gridwit::Limits::default();
     /// assert_eq!(recipe.make(&limits)?.cave.count_plans(&limits)?.to_u64(), Some(1));
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
@@ -172,149 +233,108 @@ impl Recipe {
 
     /// Asks for a cave that is none of these, nor of those that were given before.
     ///
-    /// A cave stays the same if it is turned, mirrored or framed in walls. It also does if it is played on for at most the
-    /// pushes of its answer, or for any number if it is impossible.
+    /// A cave stays the same if it is turned, mirrored or framed in walls. It also does if it is
+    /// played on for at most the pushes of its answer, or for any number if it is impossible.
     ///
     /// ```
-    /// let (recipe, limits) = (gridwit::cave::Recipe::new(6, 6)?, Default::default());
+    /// let recipe = gridwit::cave::Recipe::new(6, 6)?;
+    /// let limits = gridwit::Limits::default();
     /// let first = recipe.make(&limits)?.cave;
     /// assert_ne!(recipe.unlike([&first]).make(&limits)?.cave, first);
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     #[must_use]
     pub fn unlike<'a>(mut self, caves: impl IntoIterator<Item = &'a Cave>) -> Self {
-        caves.into_iter().for_each(|cave| self.remember(cave));
+        for cave in caves {
+            self.remember(cave);
+        }
         self
     }
 
-    fn remember(&mut self, cave: &Cave) {
-        Arc::make_mut(&mut self.known).insert(cave);
-    }
-
-    /// Makes a cave that has every property asked for: stripped, unique, impossible, or unlike others.
+    /// Makes a cave that has every property asked for: stripped, unique, impossible, or unlike
+    /// others.
     ///
-    /// It fails if a limit is reached before any map has them. A wish for a number may be missed, as [`Made::meets_wish`] tells.
+    /// It fails if a limit is reached before any map has them. A wish for a number may be missed,
+    /// as [`Made::meets_wish`] tells.
     pub fn make(&self, limits: &Limits) -> Result<Made, Limit> {
         if self.is_unique {
-            self.design(limits)
+            self.make_unique(limits)
         } else {
             self.breed(limits)
         }
     }
+}
 
-    /// Makes a cave with no regard to [`Self::unique`].
-    pub(crate) fn breed(&self, limits: &Limits) -> Result<Made, Limit> {
-        let limits = &limits.holding(self.known.bytes);
-        let budget = Budget::new(limits);
-        if self.wish == Wish::Any {
-            return self.draw(&budget);
-        }
-        let brood = budget.reserve(self.size.0 * self.size.1 * (BROOD as usize + 2))?;
-        // Stripping solves the map again for each rock.
-        let finishing = if self.strips {
-            Finishing::AtDoublings
-        } else {
-            Finishing::AtOnce
-        };
-        let summit = Climb {
-            finishing,
-            ..self.climb
-        }
-        .run(
-            &limits.holding(brood.bytes()),
-            |birth| self.child(birth),
-            |child, budget| self.finish(child.puzzle.clone(), budget),
-        )?;
-        Ok(self.conclude(summit))
+/// What the makers of all kinds of cave share.
+impl Recipe {
+    fn remember(&mut self, cave: &Cave) {
+        Arc::make_mut(&mut self.earlier).insert(cave);
     }
 
-    /// The first random map that is new.
-    fn draw(&self, budget: &Budget) -> Result<Made, Limit> {
-        let draws = self
-            .climb
-            .generations
-            .unwrap_or(USUAL_GENERATIONS)
-            .saturating_mul(BROOD);
-        for number in 0..draws {
-            let cave = self.random_between(breed::corners(self.size), &mut self.climb.rng(number));
-            let candidate =
-                Candidate::solved(cave, budget, budget.limits.thread_count(), u64::MAX)?;
-            match self.finish(candidate, budget) {
-                Ok(made) => {
-                    return Ok(Made {
-                        generations: 1 + number / BROOD,
-                        ..made
-                    });
-                }
-                Err(Rejection::PassedOver) => budget.check()?,
-                Err(Rejection::Stopped(limit)) => return Err(limit),
-            }
-        }
-        Err(Limit::Generations)
+    /// The recipe's size, with no side longer than this.
+    fn size_within(&self, longest_side: usize) -> Size {
+        let (rows, cols) = self.random.size;
+        (rows.min(longest_side), cols.min(longest_side))
     }
 
-    /// Strips the map if that is asked for, and passes it over unless it is new then.
-    fn finish(&self, candidate: Candidate, budget: &Budget) -> Result<Made, Rejection> {
-        let mut made = candidate.into_made();
+    /// The recipe for one of several maps, such as a test of a suite. It has a seed of its own for
+    /// each `number`, and neither strips nor is unique.
+    fn sub_recipe(&self, number: u64, size: Size, wish: Wish) -> Self {
+        Self {
+            random: RandomCaves {
+                size,
+                ends: EndsRule::OftenInCorners,
+                ..self.random
+            },
+            wish,
+            climb: HillClimb {
+                seed: self.climb.rng(number).u64(..),
+                ..self.climb
+            },
+            strips: false,
+            is_unique: false,
+            earlier: Arc::clone(&self.earlier),
+        }
+    }
+
+    /// Strips the cave if the recipe says so, and then skips it if it is a duplicate.
+    fn finish(&self, solved: SolvedCave, budget: &Budget) -> Result<Made, Rejection> {
+        let mut made = Made::from_solved(solved);
         if self.strips {
             made.cave.strip(made.pushes, budget)?;
             made.is_stripped = true;
         }
-        self.if_new(made, budget)
+        self.skip_duplicate(&made.cave, budget)?;
+        Ok(made)
     }
 
-    fn if_new(&self, made: Made, budget: &Budget) -> Result<Made, Rejection> {
-        if self.known.contains(&made.cave, budget)? {
-            Err(Rejection::PassedOver)
-        } else {
-            Ok(made)
+    fn skip_duplicate(&self, cave: &Cave, budget: &Budget) -> Result<(), Rejection> {
+        if self.earlier.contains(cave, budget)? {
+            return Err(Rejection::Skipped);
         }
+        Ok(())
     }
 
-    /// The best map of a climb, with how that climb ended.
-    fn conclude(&self, summit: Summit<Made>) -> Made {
-        let limit = summit.shortfall(self.is_open_ended(summit.puzzle.pushes));
+    /// The best cave of a climb, with the fields that tell how the climb ended.
+    fn report(&self, outcome: ClimbOutcome<Made>) -> Made {
+        let is_open_ended = self.wish.is_open_ended_for(outcome.puzzle.pushes);
+        let limit = outcome.limit_that_spoiled_wish(is_open_ended);
         Made {
             meets_wish: limit.is_none(),
             limit,
-            generations: summit.generations,
-            ..summit.puzzle
+            generations: outcome.generations,
+            ..outcome.puzzle
         }
     }
 
-    /// Whether the wish is for as much as can be had, and a map with this answer has some of it.
-    fn is_open_ended(&self, pushes: Option<u64>) -> bool {
-        (self.wish == Wish::MostPushes && pushes.is_some()) || self.wish == Wish::Hardest
-    }
-
-    /// The size, with no side longer than this.
-    fn size_within(&self, side: usize) -> (usize, usize) {
-        (self.size.0.min(side), self.size.1.min(side))
-    }
-
-    /// A plain recipe for one of several maps, with a seed of its own.
-    fn part(&self, number: u64, size: (usize, usize), wish: Wish) -> Self {
-        let climb = Climb {
-            seed: self.climb.rng(number).u64(..),
-            ..self.climb
-        };
-        Self {
-            size,
-            wish,
-            climb,
-            ends: Ends::Far,
-            strips: false,
-            is_unique: false,
-            ..self.clone()
-        }
-    }
-
-    /// Takes the next map of a pack or a suite, which later ones must differ from. One that was interrupted is dropped,
-    /// because it is not the map that its place calls for.
-    fn admit(&mut self, made: Result<Made, Limit>, limits: &Limits) -> Result<Made, Limit> {
+    /// Takes the next cave of a pack or a suite, so that later ones differ from it. A cave whose
+    /// making was cancelled is dropped, because it is not the one that its place calls for.
+    fn add_to_series(&mut self, made: Result<Made, Limit>, limits: &Limits) -> Result<Made, Limit> {
         if limits.is_cancelled() {
             return Err(Limit::Cancelled);
         }
-        made.inspect(|made| self.remember(&made.cave))
+        let made = made?;
+        self.remember(&made.cave);
+        Ok(made)
     }
 }

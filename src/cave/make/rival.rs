@@ -1,28 +1,40 @@
-//! Maps on which another program fails.
+//! Looks for a cave on which another program, the *rival*, fails.
+//!
+//! The rival *fails* if it answers wrongly or crashes. Being late is no failure, since that would
+//! only say that the time was short. There are up to three phases:
+//!
+//! 1. For up to half of the time, the rival gets the small tests of a suite, with ever new seeds.
+//! 2. If it fails none, a climb looks for maps on which it is slow. It may fail one on the way.
+//! 3. A map that it fails is *shrunk*, as in property-based testing: it is simplified step by step
+//!    for as long as the rival fails in the same way.
 
+use std::mem::discriminant;
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use web_time::Instant;
 
-use super::breed::Candidate;
-use super::edits::simpler;
-use super::known::Known;
+use super::solved::SolvedCave;
 use super::suite::SMALL_TESTS;
-use super::{Made, Recipe};
+use super::{Made, Recipe, edits};
 use crate::cave::Cave;
 use crate::runtime::budget::Budget;
-use crate::runtime::hill_climbing::{Birth, Climb, Rejection, Standing};
+use crate::runtime::hill_climbing::{Candidate, ChildRequest, Grade, HillClimb, Rejection};
 use crate::{Limit, Limits};
 
 /// The time for all the work, if the limits give none.
-const USUAL_TIME: Duration = Duration::from_secs(10);
+const DEFAULT_TIME: Duration = Duration::from_secs(10);
 
-/// One small test gets this share of the time to be made, and as much to be answered.
-const SMALL_TEST_SHARE: u32 = 10;
+/// The whole time divided by this is what one small test gets to be made, and again to be answered.
+/// So a rival that hangs on one test leaves time for others.
+const SMALL_TEST_TIME_DIVISOR: u32 = 10;
 
-/// The last of this many parts of the time is kept for shrinking a map that the rival fails.
-const SHRINKING_SHARE: u32 = 5;
+/// The whole time divided by this is kept back from the climb, for shrinking.
+const SHRINKING_TIME_DIVISOR: u32 = 5;
+
+/// On a simpler map, the rival may take this many times as long as on the map that it came from. A
+/// simpler map is not always quicker, and the rival's times vary from run to run.
+const SLOWDOWN_WHILE_SHRINKING: u32 = 4;
 
 /// What a rival made of a cave.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,81 +54,46 @@ pub enum Response {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Challenge {
-    /// It meets the wish if the rival answered wrongly or crashed. Its limit is the one that ended the search for such a
-    /// map, or the shrinking.
+    /// It meets the wish if the rival answered wrongly or crashed. Its limit is the one that ended
+    /// the search for such a map, or the shrinking.
     pub made: Made,
     /// What the rival made of it.
     pub response: Response,
     /// How long the rival ran.
     pub elapsed: Duration,
-    /// Whether the rival fails on no [new](Recipe::unlike) map with a row, a column, a wall or a rock less, or with a
-    /// wall for a rock.
+    /// Whether the rival fails on no [new](Recipe::unlike) map with a row, a column, a wall or a
+    /// rock less, or with a wall for a rock.
     pub is_minimal: bool,
 }
 
-type Rival<'a> = &'a (dyn Fn(&Cave, Duration) -> Response + Sync);
-
 impl Challenge {
-    fn new(made: Made, rival: Rival<'_>, allowed: Duration) -> Self {
-        let (began, response) = (Instant::now(), rival(&made.cave, allowed));
-        let meets_wish = response != Response::Late && response != Response::Answer(made.pushes);
-        Self {
-            made: Made { meets_wish, ..made },
-            response,
-            elapsed: began.elapsed(),
-            is_minimal: false,
-        }
-    }
-
-    /// A wrong answer stays one, for a crash on some odd small map would be another fault.
-    fn shrink(
-        &mut self,
-        rival: Rival<'_>,
-        known: &Known,
-        budget: &Budget,
-        time: Duration,
-    ) -> Result<(), Limit> {
-        // The changes are tried in a circle, since those that have just failed are the least likely to work next.
-        let mut first = 0;
-        'smaller: loop {
-            let cave = self.made.cave.clone();
-            let changes = || simpler(&cave).enumerate();
-            for (number, simple) in changes().skip(first).chain(changes().take(first)) {
-                budget.check()?;
-                if known.contains(&simple, budget)? {
-                    continue;
-                }
-                let solved = Candidate::solved(simple, budget, 1, u64::MAX)?;
-                let made = Made {
-                    generations: self.made.generations,
-                    ..solved.into_made()
-                };
-                let allowed = (4 * self.elapsed)
-                    .max(time / SMALL_TEST_SHARE)
-                    .min(time.saturating_sub(budget.elapsed()));
-                let trial = Self::new(made, rival, allowed);
-                if trial.made.meets_wish
-                    && std::mem::discriminant(&trial.response)
-                        == std::mem::discriminant(&self.response)
-                {
-                    (*self, first) = (trial, number);
-                    continue 'smaller;
-                }
-            }
-            return budget.check();
+    fn score(&self) -> ChallengeScore {
+        ChallengeScore {
+            has_failed: self.made.meets_wish,
+            elapsed: self.elapsed,
         }
     }
 }
 
+/// How badly the rival did on a map. A failure beats any slowness.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct ChallengeScore {
+    has_failed: bool,
+    elapsed: Duration,
+}
+
 impl Recipe {
-    /// Looks for a cave of at most this size that `rival` gets wrong, and shrinks it. Failing that, breeds one that it is slow on.
+    /// Looks for a cave of at most this size that `rival` gets wrong, and shrinks it. Failing that,
+    /// it climbs towards one that the rival is slow on.
     ///
-    /// `rival` is called for one cave at a time, with the time that it may take. The wish is not used. Without a time limit
-    /// the work takes 10 s, and since it goes by the clock, a seed does not repeat it.
+    /// `rival` is called for one cave at a time, with the time that it may take. The wish is not
+    /// used. Without a time limit the work takes 10 s, and since it goes by the clock, a seed does
+    /// not repeat it.
     ///
     /// ```
     /// use gridwit::cave::{Recipe, Response};
-    /// let challenge = Recipe::new(6, 6)?.against(|_, _| Response::Answer(Some(0)), &Default::default())?;
+    /// let recipe = Recipe::new(6, 6)?;
+    /// let challenge = recipe.against(|_, _| Response::Answer(Some(0)), &Default::default())?;
     /// assert!(challenge.made.meets_wish && challenge.made.pushes != Some(0));
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
@@ -125,69 +102,191 @@ impl Recipe {
         rival: impl Fn(&Cave, Duration) -> Response + Sync,
         limits: &Limits,
     ) -> Result<Challenge, Limit> {
-        let time = limits.time.unwrap_or(USUAL_TIME);
-        let limits = &limits.clone().time(time);
-        let (budget, best) = (&Budget::new(limits), Mutex::new(None::<Challenge>));
-        // Says whether the rival failed, and how long it took.
-        let challenge = |made: Made, allowed: Duration| {
-            let (trial, mut best) = (
-                Challenge::new(made, &rival, allowed),
-                best.lock().unwrap_or_else(PoisonError::into_inner),
-            );
-            let rank = |challenge: &Challenge| (challenge.made.meets_wish, challenge.elapsed);
-            let (has_failed, elapsed) = rank(&trial);
-            if best
-                .as_ref()
-                .is_none_or(|best| rank(best) < (has_failed, elapsed))
-            {
-                *best = Some(trial);
-            }
-            (has_failed, elapsed)
+        let total_time = limits.time.unwrap_or(DEFAULT_TIME);
+        let limits = &limits.clone().time(total_time);
+        let tester = RivalTester {
+            recipe: self,
+            rival: &rival,
+            limits,
+            budget: &Budget::new(limits),
+            total_time,
+            best: Mutex::new(None),
         };
-        let share = time / SMALL_TEST_SHARE;
-        let tests = (0..)
-            .zip(SMALL_TESTS.iter().cycle())
-            .take_while(|_| budget.elapsed() < time / 2 && budget.check().is_ok());
-        let tests = tests.skip(usize::from(self.knows_smallest_map(limits)));
-        let mut small_maps = tests.filter_map(|(number, &(_, test))| {
-            self.test(number, test, &limits.clone().time(share)).ok()
-        });
-        let mut search_limit = None;
-        if !small_maps.any(|made| challenge(made, share).0) {
-            let climbing = limits
-                .after(time / SHRINKING_SHARE + budget.elapsed())
-                .threads(1);
-            let child = |mut birth: Birth<'_, Candidate>| {
-                birth.budget.check()?;
-                let child = self.offspring(&mut birth)?;
-                let made = self.if_new(child.clone().into_made(), birth.budget)?;
-                let (has_failed, elapsed) = challenge(made, time.saturating_sub(budget.elapsed()));
-                let standing = if has_failed {
-                    Standing::Ideal
-                } else {
-                    Standing::Short
-                };
-                Ok::<_, Rejection>(child.rated(standing, Some(elapsed.as_micros() as i64)))
-            };
-            // The best challenge is kept above, so there is nothing to finish.
-            let summit = Climb {
-                generations: None,
-                ..self.climb
-            }
-            .run(&climbing, child, |_, _| Ok(()));
-            search_limit = summit.map_or_else(Some, |summit| summit.limit);
-        }
-        let Some(mut best) = best.into_inner().unwrap_or_else(PoisonError::into_inner) else {
+        tester.run()
+    }
+}
+
+/// One run of [`Recipe::against`].
+struct RivalTester<'a> {
+    recipe: &'a Recipe,
+    rival: &'a (dyn Fn(&Cave, Duration) -> Response + Sync),
+    limits: &'a Limits,
+    budget: &'a Budget<'a>,
+    total_time: Duration,
+    /// The challenge with the highest score so far. It has a lock because a climb's children may
+    /// only share things, though here they are made on one thread.
+    best: Mutex<Option<Challenge>>,
+}
+
+impl RivalTester<'_> {
+    fn run(&self) -> Result<Challenge, Limit> {
+        let limit_of_climb = if self.fails_a_small_test() {
+            None
+        } else {
+            self.climb_towards_slow_maps()
+        };
+        let best = self
+            .best
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .take();
+        let Some(mut best) = best else {
             return Err(
-                search_limit.expect("only a limit ends the search before the rival has had a map")
+                limit_of_climb.expect("only a limit ends the climb before the rival has had a map")
             );
         };
-        if best.made.meets_wish {
-            best.made.limit = best.shrink(&rival, &self.known, budget, time).err();
+        if best.score().has_failed {
+            best.made.limit = self.shrink(&mut best).err();
             best.is_minimal = best.made.limit.is_none();
         } else {
-            best.made.limit = search_limit;
+            best.made.limit = limit_of_climb;
         }
         Ok(best)
+    }
+
+    fn time_left(&self) -> Duration {
+        self.total_time.saturating_sub(self.budget.elapsed())
+    }
+
+    fn small_test_time(&self) -> Duration {
+        self.total_time / SMALL_TEST_TIME_DIVISOR
+    }
+
+    /// Runs the rival on one map.
+    fn challenge(&self, made: Made, time_allowed: Duration) -> Challenge {
+        let began = Instant::now();
+        let response = (self.rival)(&made.cave, time_allowed);
+        let has_failed = response != Response::Late && response != Response::Answer(made.pushes);
+        Challenge {
+            made: Made {
+                meets_wish: has_failed,
+                ..made
+            },
+            response,
+            elapsed: began.elapsed(),
+            is_minimal: false,
+        }
+    }
+
+    /// Runs the rival on one map, and keeps that if it is the best so far.
+    fn challenge_and_record(&self, made: Made, time_allowed: Duration) -> ChallengeScore {
+        let challenge = self.challenge(made, time_allowed);
+        let score = challenge.score();
+        let mut best = self.best.lock().unwrap_or_else(PoisonError::into_inner);
+        if best.as_ref().is_none_or(|best| best.score() < score) {
+            *best = Some(challenge);
+        }
+        score
+    }
+
+    /// Phase 1.
+    fn fails_a_small_test(&self) -> bool {
+        let test_limits = self.limits.clone().time(self.small_test_time());
+        let mut number = self.recipe.first_test_number(self.limits);
+        while self.budget.elapsed() < self.total_time / 2 && self.budget.check().is_ok() {
+            let (_, test) = SMALL_TESTS[number % SMALL_TESTS.len()];
+            // A test that cannot be made in its time is left out.
+            if let Ok(made) = self.recipe.make_test(number, test, &test_limits) {
+                let score = self.challenge_and_record(made, self.small_test_time());
+                if score.has_failed {
+                    return true;
+                }
+            }
+            number += 1;
+        }
+        false
+    }
+
+    /// Phase 2. It gives the limit that ended the climb, or `None` if the rival failed.
+    fn climb_towards_slow_maps(&self) -> Option<Limit> {
+        let shrinking_time = self.total_time / SHRINKING_TIME_DIVISOR;
+        // On one thread, because the rival is promised one cave at a time.
+        let limits = self
+            .limits
+            .after(self.budget.elapsed() + shrinking_time)
+            .threads(1);
+        let climb = HillClimb {
+            generations: None,
+            ..self.recipe.climb
+        };
+        // The best challenge is recorded as the children are made, so there is nothing to finish.
+        match climb.run(&limits, |request| self.timed_child(request), |_, _| Ok(())) {
+            Ok(outcome) => outcome.limit,
+            Err(limit) => Some(limit),
+        }
+    }
+
+    /// A child whose fitness is the time that the rival takes on it.
+    fn timed_child(
+        &self,
+        mut request: ChildRequest<'_, SolvedCave>,
+    ) -> Result<Candidate<SolvedCave>, Rejection> {
+        request.budget.check()?;
+        let child = self.recipe.random.solved_child(&mut request)?;
+        self.recipe.skip_duplicate(&child.cave, request.budget)?;
+        let score = self.challenge_and_record(Made::from_solved(child.clone()), self.time_left());
+        let grade = if score.has_failed {
+            Grade::Ideal
+        } else {
+            Grade::MissesWish
+        };
+        Ok(child.into_candidate(grade, Some(score.elapsed.as_micros() as i64)))
+    }
+
+    /// Phase 3. If a limit ends it, `failure` is the simplest so far.
+    fn shrink(&self, failure: &mut Challenge) -> Result<(), Limit> {
+        let mut first_to_try = 0;
+        while let Some((number, simpler)) = self.find_simpler_failure(failure, first_to_try)? {
+            *failure = simpler;
+            first_to_try = number;
+        }
+        // If the time ran out, the rival may have been late on a map that it would have failed.
+        self.budget.check()
+    }
+
+    /// A simplification that the rival fails in the same way, and its number among them all.
+    ///
+    /// They are tried in a circle from `first_to_try`, because those before it have just been tried
+    /// in vain, and are the least likely to work now.
+    fn find_simpler_failure(
+        &self,
+        failure: &Challenge,
+        first_to_try: usize,
+    ) -> Result<Option<(usize, Challenge)>, Limit> {
+        let numbered = || edits::simplifications(&failure.made.cave).enumerate();
+        let in_a_circle = numbered()
+            .skip(first_to_try)
+            .chain(numbered().take(first_to_try));
+        for (number, cave) in in_a_circle {
+            self.budget.check()?;
+            if self.recipe.earlier.contains(&cave, self.budget)? {
+                continue;
+            }
+            let solved = SolvedCave::within_steps(cave, u64::MAX, self.budget)?;
+            let made = Made {
+                generations: failure.made.generations,
+                ..Made::from_solved(solved)
+            };
+            let time_allowed = (SLOWDOWN_WHILE_SHRINKING * failure.elapsed)
+                .max(self.small_test_time())
+                .min(self.time_left());
+            let simpler = self.challenge(made, time_allowed);
+            // A wrong answer must stay one. A crash on some odd small map would be another fault.
+            let is_same_kind = discriminant(&simpler.response) == discriminant(&failure.response);
+            if simpler.score().has_failed && is_same_kind {
+                return Ok(Some((number, simpler)));
+            }
+        }
+        Ok(None)
     }
 }

@@ -1,221 +1,236 @@
-//! Tempting ways to get a cave wrong, and maps that refute them.
+//! Solvers that are wrong on purpose, each by one mistake that tempts contestants.
+//!
+//! They are one breadth-first search over pushes, with a change for each [`Shortcut`]. A suite has
+//! a *trap* for each: a cave on which its answer differs from the true one. For example, this cave
+//! needs two pushes, `RRd`. A search that lets a rock fall over the edge finds `dDrru`, with one:
+//!
+//! ```text
+//! @$--
+//! -#.#
+//! $--#
+//! ```
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use rustc_hash::FxHashSet;
 
-use super::breed::Candidate;
-use super::edits::drawn;
-use super::{Made, Recipe};
-use crate::cave::solver::planes::{self, Bit, Ground, Push, Small};
-use crate::cave::{Cave, Tile};
-use crate::runtime::hill_climbing::{Birth, Rated, Rejection, Standing};
-use crate::{Cell, Limit, Limits};
+use crate::cave::Cave;
+use crate::cave::solver::planes::{self, Bit, Ground, Small};
+use crate::{Direction, Limit};
 
-/// A child on which the wrong search meets more positions is passed over. So a plain search is quick on every trap.
+/// The search gives up after this many positions, and the cave is then skipped. So a plain search
+/// is quick on every trap.
 const MOST_POSITIONS: usize = 5_000;
 
-/// Above this many pushes a map is no likelier to be a trap, only slower to try.
-const PUSHES_OF_A_TRAP: u64 = 8;
+/// Bit planes take a direction by its index in [`Direction::ALL`].
+const DIRECTIONS: std::ops::Range<usize> = 0..Direction::ALL.len();
 
-/// Where a shortcut forbids pushes, it forbids as few as any of its kind, so that its traps catch the others too.
+/// A tempting way to get a cave wrong.
+///
+/// A shortcut that forbids pushes forbids as few as any mistake of its kind would, so that its
+/// traps catch the bolder variants too.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Shortcut {
-    /// A rock with eight free cells around it is taken off the map.
+    /// A rock that starts with eight free cells around it is taken off the map.
     DropLoneRocks,
     /// A rock that has had four free sides from the start is never pushed.
     LeaveLoneRocks,
-    /// A rock moves in one direction only.
+    /// A rock moves only in the direction of its first push.
     OneWay,
+    /// A rock may land on the treasure.
     OntoTreasure,
     /// Two rocks in a row move as one.
     TwoRocks,
     /// The position nearest to the treasure is tried first, and the first plan is taken.
     Greedy,
-    /// A rock falls over the edge.
+    /// A rock may be pushed over the edge, and is then gone.
     OffTheMap,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct State {
-    rocks: Small,
-    region: Small,
-    /// For each direction, the rocks that the shortcut does not push that way.
-    barred: [Small; 4],
-}
-
-/// The cells at most one step away, across corners too.
-fn around(cells: Small) -> Small {
-    let row = cells | cells.shifted(1) | cells.shifted(3);
-    row | row.shifted(0) | row.shifted(2)
-}
-
-/// The rocks with no cell but `free` ones among their `neighbours`, of which there are `count` away from the edge.
-fn lone(rocks: Small, free: Small, neighbours: fn(Small) -> Small, count: usize) -> Small {
-    rocks
-        .bits()
-        .filter(|&rock| (neighbours(Small::only(rock)) & free).bits().count() == count)
-        .collect()
-}
-
-struct WrongSearch {
-    shortcut: Shortcut,
-    ground: Ground<u16, 16>,
-    map: Small,
-}
-
-impl WrongSearch {
-    fn state(&self, rocks: Small, at: Bit, barred: [Small; 4]) -> State {
-        let [rocks, region] = self.ground.position(rocks, at);
-        let barred = match self.shortcut {
-            Shortcut::LeaveLoneRocks => {
-                [lone(barred[0], self.ground.open - rocks, |rock| rock.grown(), 4); 4]
-            }
-            _ => barred,
-        };
-        State {
-            rocks,
-            region,
-            barred,
-        }
-    }
-
-    fn after(
-        &self,
-        State {
-            rocks, mut barred, ..
-        }: State,
-        (rock, direction): Push,
-    ) -> Option<State> {
-        let (here, ground) = (Small::only(rock), &self.ground);
-        let ahead = here.shifted(direction) & self.map;
-        let landing = match self.shortcut {
-            Shortcut::OntoTreasure => ahead & ground.open,
-            Shortcut::TwoRocks => (ahead | (ahead & rocks).shifted(direction)) & ground.landable,
-            _ => ahead & ground.landable,
-        } - rocks;
-        if barred[direction].has(rock)
-            || !(landing.any() || self.shortcut == Shortcut::OffTheMap && !ahead.any())
-        {
-            return None;
-        }
-        for other in (0..4).filter(|&other| self.shortcut == Shortcut::OneWay && other != direction)
-        {
-            barred[other] = (barred[other] - here) | landing;
-        }
-        Some(self.state((rocks - here) | landing, rock, barred))
-    }
-
-    fn distance(&self, region: Small) -> usize {
-        let goal = planes::cell(self.ground.treasure);
-        let distances = region
-            .bits()
-            .map(planes::cell)
-            .map(|cell| cell.side_distance(goal));
-        distances.min().unwrap_or(0)
-    }
-}
-
 impl Shortcut {
-    /// What a solver that takes it answers on a small cave.
-    fn answer(self, cave: &Cave) -> Result<Option<u64>, Limit> {
-        let search = WrongSearch {
+    /// What a solver that takes this shortcut answers: the pushes, or `None` for impossible. The
+    /// cave must fit on small bit planes.
+    pub fn answer(self, cave: &Cave) -> Result<Option<u64>, Limit> {
+        let search = FlawedSearch {
             shortcut: self,
             ground: Ground::new(cave),
-            map: planes::tiles(cave, |_| true),
+            all_cells: planes::tiles(cave, |_| true),
         };
-        let mut rocks = planes::rocks(cave);
-        if self == Self::DropLoneRocks {
-            rocks = rocks - lone(rocks, search.ground.open - rocks, around, 8);
-        }
-        let barred = [if self == Self::LeaveLoneRocks {
-            rocks
-        } else {
-            Small::empty()
-        }; 4];
-        let mut states = vec![search.state(rocks, planes::bit(cave.explorer), barred)];
-        let (mut seen, mut open) = (
-            FxHashSet::from_iter([states[0]]),
-            BinaryHeap::from([Reverse((0, 0, 0))]),
-        );
-        while let Some(Reverse((_, cost, number))) = open.pop() {
-            let state = states[number];
-            if state.region.has(search.ground.treasure) {
-                return Ok(Some(cost));
-            } else if states.len() > MOST_POSITIONS {
+        search.run(search.start(cave))
+    }
+}
+
+/// The search of a solver that takes a shortcut.
+struct FlawedSearch {
+    shortcut: Shortcut,
+    ground: Ground<u16, 16>,
+    /// The cells of the map, walls included.
+    all_cells: Small,
+}
+
+/// A position as such a solver sees it.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct FlawedPosition {
+    rocks: Small,
+    /// The cells that the explorer can walk to.
+    region: Small,
+    /// For each direction, the rocks that the shortcut does not push that way.
+    forbidden: [Small; 4],
+}
+
+/// A position in the queue. The fields are compared in their order, and the least is tried first.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct QueuedPosition {
+    /// This is 0 unless the shortcut is [`Shortcut::Greedy`].
+    distance_to_treasure: usize,
+    pushes: u64,
+    /// Its place among the positions that were found.
+    index: usize,
+}
+
+impl FlawedSearch {
+    fn run(&self, start: FlawedPosition) -> Result<Option<u64>, Limit> {
+        let mut positions = vec![start];
+        let mut seen = FxHashSet::from_iter([start]);
+        let mut queue = BinaryHeap::from([Reverse(QueuedPosition {
+            distance_to_treasure: 0,
+            pushes: 0,
+            index: 0,
+        })]);
+        while let Some(Reverse(QueuedPosition { pushes, index, .. })) = queue.pop() {
+            let position = positions[index];
+            if position.region.has(self.ground.treasure) {
+                return Ok(Some(pushes));
+            }
+            if positions.len() > MOST_POSITIONS {
                 return Err(Limit::Effort);
             }
-            let touched = |way: usize| {
-                (state.rocks & state.region.shifted(way))
-                    .bits()
-                    .map(move |rock| (rock, way))
-            };
-            for next in (0..4)
-                .flat_map(touched)
-                .filter_map(|push| search.after(state, push))
-                .filter(|&next| seen.insert(next))
-            {
-                let urgency = if self == Self::Greedy {
-                    search.distance(next.region)
-                } else {
-                    0
-                };
-                open.push(Reverse((urgency, cost + 1, states.len())));
-                states.push(next);
+            for direction in DIRECTIONS {
+                let within_reach = position.rocks & position.region.shifted(direction);
+                for rock in within_reach.bits() {
+                    if let Some(next) = self.after_push(position, rock, direction)
+                        && seen.insert(next)
+                    {
+                        queue.push(Reverse(QueuedPosition {
+                            distance_to_treasure: self.greedy_distance(next.region),
+                            pushes: pushes + 1,
+                            index: positions.len(),
+                        }));
+                        positions.push(next);
+                    }
+                }
             }
         }
         Ok(None)
     }
-}
 
-/// The map with a rock in its middle and floor all around it, which chance would seldom give.
-fn with_clearing(cave: Cave) -> Cave {
-    let middle = Cell::new(cave.size().0 / 2, cave.cols / 2);
-    let tile = |cell: Cell| match (
-        cave.tiles[cell.index(cave.cols)],
-        cell.king_distance(middle),
-    ) {
-        (Tile::Floor | Tile::Rock | Tile::Wall, 0) => Tile::Rock,
-        (Tile::Rock | Tile::Wall, 1) => Tile::Floor,
-        (tile, _) => tile,
-    };
-    drawn(cave.size(), tile).expect("the ends stay")
-}
-
-impl Recipe {
-    /// A small cave that the shortcut gets wrong.
-    pub(super) fn trap(&self, shortcut: Shortcut, limits: &Limits) -> Result<Made, Limit> {
-        let summit = self.climb.run(
-            limits,
-            |birth| self.bait(shortcut, birth),
-            |trap, budget| self.finish(trap.puzzle.clone(), budget),
-        )?;
-        Ok(self.conclude(summit))
+    fn start(&self, cave: &Cave) -> FlawedPosition {
+        let mut rocks = planes::rocks(cave);
+        let mut forbidden = [Small::empty(); 4];
+        match self.shortcut {
+            Shortcut::DropLoneRocks => {
+                rocks = rocks - with_eight_free_neighbours(rocks, self.ground.open - rocks);
+            }
+            // `position` narrows this down to the rocks that have four free sides.
+            Shortcut::LeaveLoneRocks => forbidden = [rocks; 4],
+            _ => {}
+        }
+        self.position(rocks, planes::bit(cave.explorer), forbidden)
     }
 
-    fn bait(
+    fn position(&self, rocks: Small, explorer: Bit, mut forbidden: [Small; 4]) -> FlawedPosition {
+        let [rocks, region] = self.ground.position(rocks, explorer);
+        if self.shortcut == Shortcut::LeaveLoneRocks {
+            // A rock that has once had a neighbour may be pushed from then on.
+            forbidden = [with_four_free_sides(forbidden[0], self.ground.open - rocks); 4];
+        }
+        FlawedPosition {
+            rocks,
+            region,
+            forbidden,
+        }
+    }
+
+    /// The position after the explorer steps into a rock; `None` if this solver does not allow
+    /// that.
+    fn after_push(
         &self,
-        shortcut: Shortcut,
-        mut birth: Birth<'_, Candidate>,
-    ) -> Result<Rated<Candidate>, Rejection> {
-        let shape = if shortcut == Shortcut::DropLoneRocks {
-            with_clearing
-        } else {
-            std::convert::identity
+        before: FlawedPosition,
+        rock: Bit,
+        direction: usize,
+    ) -> Option<FlawedPosition> {
+        if before.forbidden[direction].has(rock) {
+            return None;
+        }
+        let pushed = Small::only(rock);
+        let landing = self.landing(before.rocks, pushed, direction)?;
+        let mut forbidden = before.forbidden;
+        if self.shortcut == Shortcut::OneWay {
+            for other in DIRECTIONS.filter(|&other| other != direction) {
+                forbidden[other] = (forbidden[other] - pushed) | landing;
+            }
+        }
+        Some(self.position((before.rocks - pushed) | landing, rock, forbidden))
+    }
+
+    /// The cell that gains a rock by a push, as a set. It is empty if the rock falls off the map,
+    /// and `None` if the push is blocked.
+    fn landing(&self, rocks: Small, pushed: Small, direction: usize) -> Option<Small> {
+        let ahead = pushed.shifted(direction) & self.all_cells;
+        let allowed = match self.shortcut {
+            Shortcut::OffTheMap if !ahead.any() => return Some(Small::empty()),
+            Shortcut::OntoTreasure => ahead & self.ground.open,
+            Shortcut::TwoRocks => {
+                let behind_second_rock = (ahead & rocks).shifted(direction);
+                (ahead | behind_second_rock) & self.ground.landable
+            }
+            _ => ahead & self.ground.landable,
         };
-        let child = self.shaped_offspring(&mut birth, shape)?;
-        let is_trap = child.pushes.is_some() && shortcut.answer(&child.cave)? != child.pushes;
-        let height = child
-            .pushes
-            .map(|pushes| pushes.min(PUSHES_OF_A_TRAP) as i64);
-        Ok(child.rated(
-            if is_trap {
-                Standing::Ideal
-            } else {
-                Standing::Unfit
-            },
-            height,
-        ))
+        let landing = allowed - rocks;
+        landing.any().then_some(landing)
+    }
+
+    /// For the greedy solver, the Manhattan distance from the region to the treasure. For the
+    /// others it is 0, so that they go by pushes alone.
+    fn greedy_distance(&self, region: Small) -> usize {
+        if self.shortcut != Shortcut::Greedy {
+            return 0;
+        }
+        let treasure = planes::cell(self.ground.treasure);
+        let distance_from = |bit| planes::cell(bit).side_distance(treasure);
+        region.bits().map(distance_from).min().unwrap_or(0)
+    }
+}
+
+fn with_four_free_sides(rocks: Small, free: Small) -> Small {
+    let is_lone = |&rock: &Bit| (Small::only(rock).grown() & free).bits().count() == 4;
+    rocks.bits().filter(is_lone).collect()
+}
+
+fn with_eight_free_neighbours(rocks: Small, free: Small) -> Small {
+    let is_lone = |&rock: &Bit| (square_around(rock) & free).bits().count() == 8;
+    rocks.bits().filter(is_lone).collect()
+}
+
+/// The square of three by three cells with this middle.
+fn square_around(middle: Bit) -> Small {
+    let middle = Small::only(middle);
+    let row = middle
+        | middle.shifted(Direction::Left as usize)
+        | middle.shifted(Direction::Right as usize);
+    row | row.shifted(Direction::Up as usize) | row.shifted(Direction::Down as usize)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Limits;
+
+    #[test]
+    fn a_rock_that_may_fall_off_the_map_gives_a_wrong_answer() {
+        let cave: Cave = "2400\n0131\n4001".parse().unwrap();
+        assert_eq!(cave.solve(&Limits::default()).cost(), Some(2));
+        assert_eq!(Shortcut::OffTheMap.answer(&cave), Ok(Some(1)));
     }
 }

@@ -1,57 +1,110 @@
-//! Sokoban's run lengths, which levels and plans share: `3#` is `###`, and `2(ur)` is `urur`.
+//! Sokoban's run-length encoding, which levels and plans share.
+//!
+//! A number repeats the character or the group in brackets that follows it. So `3#` is `###`,
+//! `2(ur)` is `urur`, and groups may be nested.
 
-/// A character with its column in the text it came from.
-pub(in crate::cave) type Placed = (u32, char);
+const NOTHING_TO_REPEAT: &str = "a run length with nothing to repeat";
 
-/// Expands `text` to at most `most` characters. An error is a column and a cause.
-pub(in crate::cave) fn expand(text: &str, most: usize) -> Result<Vec<Placed>, (usize, String)> {
-    let mut expanded: Vec<Placed> = Vec::new();
-    let mut open_groups: Vec<(usize, usize, usize)> = Vec::new();
-    let mut count: Option<usize> = None;
-    let mut last_column = 1;
+/// A character of the expanded text.
+#[derive(Clone, Copy)]
+pub(in crate::cave) struct ExpandedChar {
+    /// Where it stood before the expansion, counted from 1, so that a message can point there.
+    pub column: u32,
+    pub ch: char,
+}
+
+/// Why a text cannot be expanded.
+pub(in crate::cave) struct RunLengthError {
+    /// Counted from 1.
+    pub column: usize,
+    pub cause: String,
+}
+
+impl RunLengthError {
+    fn at(column: usize, cause: impl Into<String>) -> Self {
+        Self {
+            column,
+            cause: cause.into(),
+        }
+    }
+}
+
+/// A character or a group that is to be repeated once its end is known.
+struct Run {
+    /// Where it begins in the expanded text.
+    start: usize,
+    times: usize,
+    /// Where it begins in the given text.
+    column: usize,
+}
+
+/// Expands `text` to at most `most_chars` characters. That is checked before each run is written,
+/// so a short text cannot take much memory.
+pub(in crate::cave) fn expand(
+    text: &str,
+    most_chars: usize,
+) -> Result<Vec<ExpandedChar>, RunLengthError> {
+    let mut expanded = Vec::new();
+    let mut open_groups = Vec::new();
+    // The number whose digits are being read.
+    let mut number: Option<usize> = None;
     for (column, ch) in (1..).zip(text.chars()) {
-        last_column = column;
         if let Some(digit) = ch.to_digit(10) {
-            count = Some(
-                count
-                    .unwrap_or(0)
-                    .saturating_mul(10)
-                    .saturating_add(digit as usize),
-            );
+            let tens = number.unwrap_or(0).saturating_mul(10);
+            number = Some(tens.saturating_add(digit as usize));
             continue;
         }
-        let (start, times) = match (ch, count.take()) {
-            (_, Some(0)) => return Err((column - 1, "a run of length 0".into())),
-            ('(', times) => {
-                open_groups.push((expanded.len(), times.unwrap_or(1), column));
+        let times = number.take();
+        if times == Some(0) {
+            return Err(RunLengthError::at(column - 1, "a run of length 0"));
+        }
+        let run_from_here = Run {
+            start: expanded.len(),
+            times: times.unwrap_or(1),
+            column,
+        };
+        let complete_run = match ch {
+            '(' => {
+                open_groups.push(run_from_here);
                 continue;
             }
-            (')', Some(_)) => {
-                return Err((column - 1, "a run length with nothing to repeat".into()));
+            ')' if times.is_some() => {
+                return Err(RunLengthError::at(column - 1, NOTHING_TO_REPEAT));
             }
-            (')', None) => match open_groups.pop() {
-                Some((start, times, _)) => (start, times),
-                None => return Err((column, "a ) without its (".into())),
-            },
-            (_, times) => {
-                expanded.push((column as u32, ch));
-                (expanded.len() - 1, times.unwrap_or(1))
+            ')' => open_groups
+                .pop()
+                .ok_or_else(|| RunLengthError::at(column, "a ) without its ("))?,
+            _ => {
+                let column = column as u32;
+                expanded.push(ExpandedChar { column, ch });
+                run_from_here
             }
         };
-        let end = expanded.len();
-        if (end - start).saturating_mul(times) > most.saturating_sub(start) {
-            return Err((
-                column,
-                format!("longer than the limit of {most} characters, once expanded"),
-            ));
-        }
-        if end > start {
-            (1..times).for_each(|_| expanded.extend_from_within(start..end));
+        repeat(&mut expanded, &complete_run, most_chars)
+            .map_err(|cause| RunLengthError::at(column, cause))?;
+    }
+    if number.is_some() {
+        return Err(RunLengthError::at(text.chars().count(), NOTHING_TO_REPEAT));
+    }
+    if let Some(group) = open_groups.pop() {
+        return Err(RunLengthError::at(group.column, "a ( without its )"));
+    }
+    Ok(expanded)
+}
+
+/// Adds the further copies of a run whose first copy is the end of `expanded`.
+fn repeat(expanded: &mut Vec<ExpandedChar>, run: &Run, most_chars: usize) -> Result<(), String> {
+    let first_copy = run.start..expanded.len();
+    if first_copy.len().saturating_mul(run.times) > most_chars.saturating_sub(run.start) {
+        return Err(format!(
+            "longer than the limit of {most_chars} characters, once expanded"
+        ));
+    }
+    // An empty group passes that test with any number, and must not be counted through.
+    if !first_copy.is_empty() {
+        for _ in 1..run.times {
+            expanded.extend_from_within(first_copy.clone());
         }
     }
-    match (count, open_groups.pop()) {
-        (Some(_), _) => Err((last_column, "a run length with nothing to repeat".into())),
-        (_, Some((_, _, column))) => Err((column, "a ( without its )".into())),
-        _ => Ok(expanded),
-    }
+    Ok(())
 }

@@ -1,29 +1,40 @@
 //! Makes Klotski-like and Rush Hour puzzles with a proven answer.
 //!
-//! Any arrangement of pieces stands for all the positions that it reaches, and is rated by the farthest from the goal.
+//! A random board is nearly always either jammed or easy. But an arrangement of pieces stands for
+//! all the positions that it reaches, and one of those may be hard. So the maker explores them all,
+//! and rates the arrangement by the one that is farthest from the goal. A
+//! [hill climb](crate::runtime::hill_climbing) then replaces a few pieces at a time.
+//!
+//! For example, take a wish for exactly 20 moves. The climb goes on until some arrangement has a
+//! position that takes 20 or more, say 23. The maker plays the first 3 moves of a cheapest plan,
+//! takes away each piece without which the minimum is still 20, and checks that the board is new.
+//!
+//! `climb.rs` does all that. `fill.rs` chooses the pieces, which `rectangle.rs` describes,
+//! `duplicates.rs` recognises earlier boards, and `capped_search.rs` keeps each search small.
 
-mod block;
-mod breed;
-mod known;
-mod style;
-mod trial;
+mod capped_search;
+mod climb;
+mod duplicates;
+mod fill;
+mod rectangle;
 
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use super::{Metric, Notation, Puzzle, ReadOptions};
-use crate::runtime::budget::Budget;
-use crate::runtime::hill_climbing::{Climb, Rejection};
+use crate::grid::Size;
+use crate::runtime::hill_climbing::HillClimb;
 use crate::{Cell, InputError, Limit, Limits};
-use block::{Block, Size};
-use breed::Candidate;
-use known::Known;
+use duplicates::EarlierBoard;
+use rectangle::Rectangle;
 
-/// On larger boards hardly any arrangement can be explored in the time that a climb has for it.
+/// The sides that a board may have. On a larger one, hardly any arrangement can be explored in the
+/// time that a climb has for it.
 const SIDES: RangeInclusive<usize> = 3..=8;
 
-/// The first is the piece that the goal names. None could be read as an empty cell, a wall or another red car.
-const NAMES: &str = "ABCDEFGHIJKLMNOPQRSTUVWYZabcdefghijklmnpqrstuvwyz";
+/// The names of the pieces, the first for the one that must reach the goal. The letters that could
+/// be read as an empty cell, a wall or another red car are left out.
+const PIECE_NAMES: &str = "ABCDEFGHIJKLMNOPQRSTUVWYZabcdefghijklmnpqrstuvwyz";
 
 /// What a made puzzle should be like. Moves are counted in the recipe's metric.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -38,7 +49,8 @@ pub enum Wish {
     AtLeast(u64),
 }
 
-/// How to make a puzzle. With one version of gridwit, the same recipe gives the same puzzles in the same order.
+/// How to make a puzzle. With one version of gridwit, the same recipe gives the same puzzles in the
+/// same order.
 ///
 /// ```
 /// use gridwit::slide::{Recipe, Wish};
@@ -49,11 +61,13 @@ pub enum Wish {
 #[derive(Clone, Debug)]
 pub struct Recipe {
     size: Size,
+    /// Whether the pieces are the cars of Rush Hour, which move only lengthwise.
     is_rush: bool,
     metric: Metric,
     wish: Wish,
-    climb: Climb,
-    known: Arc<Vec<Known>>,
+    climb: HillClimb,
+    /// The boards that it must differ from. They are shared, because recipes are cloned often.
+    earlier: Arc<Vec<EarlierBoard>>,
 }
 
 /// A puzzle with its proven answer.
@@ -68,9 +82,11 @@ pub struct Made {
     pub meets_wish: bool,
     /// The limit that kept it from meeting the wish.
     pub limit: Option<Limit>,
-    /// Whether it is proven that without any one piece the minimum is lower, as it is for every made puzzle.
+    /// Whether it is proven that without any one piece the minimum is lower, as it is for every
+    /// made puzzle.
     pub is_stripped: bool,
-    /// The generations that were finished. Given to the same recipe's [`Recipe::generations`], they make this puzzle again.
+    /// The generations that were finished. Given to the same recipe's [`Recipe::generations`],
+    /// they make this puzzle again.
     pub generations: u64,
 }
 
@@ -88,19 +104,20 @@ impl Recipe {
             is_rush,
             metric: Metric::default(),
             wish: Wish::default(),
-            climb: Climb::default(),
-            known: Arc::default(),
+            climb: HillClimb::default(),
+            earlier: Arc::default(),
         })
     }
 
-    /// A 2 x 2 piece must reach the middle of the bottom, or of the right side if the board is wider than tall. Each side
-    /// is from 3 to 8. The other pieces have one or two cells on a board of up to 28, two or three on one of up to 42, and
-    /// three to six on a larger one.
+    /// A 2 x 2 piece must reach the middle of the bottom, or of the right side if the board is
+    /// wider than tall. Each side is from 3 to 8. The other pieces have one or two cells on a board
+    /// of up to 28, two or three on one of up to 42, and three to six on a larger one.
     pub fn klotski(rows: usize, cols: usize) -> Result<Self, InputError> {
         Self::new(rows, cols, false)
     }
 
-    /// The red car must reach the right side, among cars of two and three cells. Each side is from 3 to 8.
+    /// The red car must reach the right side, among cars of two and three cells. Each side is from
+    /// 3 to 8.
     pub fn rush_hour(rows: usize, cols: usize) -> Result<Self, InputError> {
         Self::new(rows, cols, true)
     }
@@ -119,27 +136,21 @@ impl Recipe {
 
     /// Sets the seed.
     #[must_use]
-    pub fn seed(self, seed: u64) -> Self {
-        Self {
-            climb: Climb { seed, ..self.climb },
-            ..self
-        }
+    pub fn seed(mut self, seed: u64) -> Self {
+        self.climb.seed = seed;
+        self
     }
 
-    /// Stops after this many generations of 16 boards. With neither this nor a time limit, it stops after 2,000.
+    /// Stops after this many generations of 16 boards. With neither this nor a time limit, it stops
+    /// after 2,000.
     #[must_use]
-    pub fn generations(self, count: u64) -> Self {
-        Self {
-            climb: Climb {
-                generations: Some(count.max(1)),
-                ..self.climb
-            },
-            ..self
-        }
+    pub fn generations(mut self, count: u64) -> Self {
+        self.climb.generations = Some(count.max(1));
+        self
     }
 
-    /// Asks for a puzzle that is no position of these, nor of those that were given before, however they are turned,
-    /// mirrored or named.
+    /// Asks for a puzzle that is no position of these, nor of those that were given before, however
+    /// they are turned, mirrored or named.
     ///
     /// ```
     /// use gridwit::slide::{Recipe, Wish};
@@ -150,102 +161,84 @@ impl Recipe {
     /// ```
     #[must_use]
     pub fn unlike<'a>(mut self, puzzles: impl IntoIterator<Item = &'a Puzzle>) -> Self {
-        puzzles.into_iter().for_each(|puzzle| self.remember(puzzle));
+        for puzzle in puzzles {
+            self.remember(puzzle);
+        }
         self
     }
 
-    /// Makes a puzzle that takes a move or more, has no idle piece, and is [unlike](Self::unlike) the others.
+    /// Makes a puzzle that takes a move or more, has no idle piece, and is [unlike](Self::unlike)
+    /// the others.
     ///
-    /// It fails if a limit is reached before any board is all that. The wish may be missed, as [`Made::meets_wish`] tells.
+    /// It fails if a limit is reached before any board is all that. The wish may be missed, as
+    /// [`Made::meets_wish`] tells.
     pub fn make(&self, limits: &Limits) -> Result<Made, Limit> {
         if self.wish == Wish::Exactly(0) {
             return Err(Limit::Effort);
         }
-        let limits = &limits.clone().threads(trial::threads_that_fit(limits));
-        let summit = self.climb.run(
-            limits,
-            |birth| self.child(birth),
-            |child, budget| self.finish(&child.puzzle, budget),
+        let threads = capped_search::threads_that_fit(limits);
+        let outcome = self.climb.run(
+            &limits.clone().threads(threads),
+            |request| self.make_child(request),
+            |board, budget| self.finish(board, budget),
         )?;
-        let limit = summit.shortfall(self.wish == Wish::MostMoves);
+        let is_open_ended = self.wish == Wish::MostMoves;
+        let limit = outcome.limit_that_spoiled_wish(is_open_ended);
         Ok(Made {
-            puzzle: self.puzzle(&summit.puzzle.blocks),
-            cost: summit.puzzle.cost,
+            puzzle: self.puzzle(&outcome.puzzle.pieces),
+            cost: outcome.puzzle.cost,
             meets_wish: limit.is_none(),
             limit,
             is_stripped: true,
-            generations: summit.generations,
+            generations: outcome.generations,
         })
     }
 
-    /// Plays a child on to the moves that are wished for, strips it, and passes it over unless it is new.
-    fn finish(&self, farthest: &Candidate, budget: &Budget) -> Result<Candidate, Rejection> {
-        // A climb comes upon the same good arrangement again and again, and this spares stripping it each time.
-        self.check_new(&farthest.blocks, budget)?;
-        let cost = match self.wish {
-            Wish::Exactly(wanted) => wanted.min(farthest.cost),
-            // A small board has few hardest positions, on which all seeds would end.
-            Wish::AtLeast(wanted) if wanted < farthest.cost => self
-                .climb
-                .rng(u64::MAX)
-                .u64(wanted.max(1).midpoint(farthest.cost)..=farthest.cost),
-            _ => farthest.cost,
-        };
-        let mut candidate = self.advanced(farthest, cost, budget)?;
-        self.strip(&mut candidate, budget)?;
-        if candidate.blocks.len() < farthest.blocks.len() {
-            self.check_new(&candidate.blocks, budget)?;
-        }
-        Ok(candidate)
-    }
-
-    /// Where the goal's piece must come to.
-    fn goal(&self) -> Block {
-        match self.size {
-            (rows, cols) if self.is_rush => Block {
-                first: Cell::new((rows - 1) / 2, cols - 2),
+    /// Where the first piece must come to: the middle of the right side, or of the bottom.
+    fn goal(&self) -> Rectangle {
+        let (rows, cols) = self.size;
+        if self.is_rush {
+            return Rectangle {
+                top_left: Cell::new((rows - 1) / 2, cols - 2),
                 size: (1, 2),
-            },
-            (rows, cols) if cols > rows => Block {
-                first: Cell::new(rows / 2 - 1, cols - 2),
-                size: (2, 2),
-            },
-            (rows, cols) => Block {
-                first: Cell::new(rows - 2, cols / 2 - 1),
-                size: (2, 2),
-            },
+            };
+        }
+        let top_left = if cols > rows {
+            Cell::new(rows / 2 - 1, cols - 2)
+        } else {
+            Cell::new(rows - 2, cols / 2 - 1)
+        };
+        Rectangle {
+            top_left,
+            size: (2, 2),
         }
     }
 
-    fn puzzle(&self, blocks: &[Block]) -> Puzzle {
-        let grid = |blocks: &[Block]| -> Vec<Vec<&str>> {
-            let name = |cell| {
-                blocks
-                    .iter()
-                    .position(|block| block.covers(cell))
-                    .map_or(".", |at| &NAMES[at..=at])
-            };
-            (0..self.size.0)
-                .map(|row| {
-                    (0..self.size.1)
-                        .map(|col| name(Cell::new(row, col)))
-                        .collect()
-                })
-                .collect()
-        };
+    /// The puzzle that starts from an arrangement.
+    fn puzzle(&self, pieces: &[Rectangle]) -> Puzzle {
+        let start = self.rows_of_names(pieces);
         let puzzle = if self.is_rush {
-            Puzzle::from_start_rows(
-                &grid(blocks),
-                &ReadOptions {
-                    notation: Notation::Rush,
-                    ..ReadOptions::default()
-                },
-            )
+            let options = ReadOptions {
+                notation: Notation::Rush,
+                ..ReadOptions::default()
+            };
+            Puzzle::from_start_rows(&start, &options)
         } else {
-            Puzzle::from_plain_rows(&grid(blocks), &grid(&[self.goal()]))
+            Puzzle::from_plain_rows(&start, &self.rows_of_names(&[self.goal()]))
         };
         puzzle
-            .expect("the blocks lie apart on the board")
+            .expect("the pieces lie apart on the board")
             .metric(self.metric)
+    }
+
+    /// The board as rows of cells, each with the name of its piece or `.` if it is free.
+    fn rows_of_names(&self, pieces: &[Rectangle]) -> Vec<Vec<&'static str>> {
+        let (rows, cols) = self.size;
+        let name_at = |cell| match pieces.iter().position(|piece| piece.covers(cell)) {
+            Some(number) => &PIECE_NAMES[number..=number],
+            None => ".",
+        };
+        let names_in = |row| (0..cols).map(|col| name_at(Cell::new(row, col))).collect();
+        (0..rows).map(names_in).collect()
     }
 }
