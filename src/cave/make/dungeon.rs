@@ -23,6 +23,7 @@ use super::{Made, Recipe, Wish, edits};
 use crate::cave::{Cave, Tile};
 use crate::grid::Size;
 use crate::runtime::budget::Budget;
+use crate::runtime::hill_climbing::DEFAULT_GENERATIONS;
 use crate::{Cell, Direction, Limit, Limits};
 
 /// The side of a room, if the map holds two of those. A room of this size is made in a moment.
@@ -100,6 +101,9 @@ impl Recipe {
         recipe.random.ends = EndsRule::Fixed(ends);
         // Only the whole dungeon must be new. A room may well repeat an earlier map.
         recipe.earlier = Default::default();
+        // A room whose exit is next to its entrance can never meet the wish. Its climb must end
+        // even under a time limit, or it would leave no time for the other rooms.
+        recipe.climb.generations.get_or_insert(DEFAULT_GENERATIONS);
         let made = recipe.breed(&budget.limits.after(budget.elapsed()))?;
         Ok(made.cave)
     }
@@ -180,5 +184,25 @@ impl RoomLayout {
                 next_entrance: Cell::new(row, width - 1),
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::*;
+
+    #[test]
+    fn a_room_that_cannot_need_a_push_does_not_use_up_the_time() {
+        let limits = Limits::default().time(Duration::from_secs(120)).threads(1);
+        let budget = Budget::new(&limits);
+        let side_by_side = Ends {
+            explorer: Cell::new(3, 0),
+            treasure: Cell::new(3, 1),
+        };
+        let recipe = Recipe::new(9, 8).unwrap();
+        assert!(recipe.make_room(0, (4, 3), side_by_side, &budget).is_ok());
+        assert_eq!(budget.check(), Ok(()));
     }
 }
