@@ -1,168 +1,124 @@
-//! `gridwit cave` and `gridwit make cave`, as a user or a script meets them.
+//! `gridwit cave`, as a user or a script meets it.
 
-use std::fs;
-use std::io::Write;
-
-use crate::common::{CAVE, command, endless_cave, gridwit};
+use crate::common::{CAVE, Folder, IMPOSSIBLE_CAVE, Run, assert_contains, gridwit, run_line};
+use fastrand::Rng;
 use gridwit::cave::Cave;
 use serde_json::json;
 
-fn blocked() -> String {
-    CAVE.replace("110131", "111131")
-}
-
 #[test]
-fn the_answer_stands_alone() {
+fn the_answer_is_all_that_is_printed() {
     gridwit(&["cave"], CAVE).assert(0, "2\n");
-    gridwit(&["cave", "-"], blocked()).assert(0, "X\n");
-    gridwit(&["cave", "--plan"], CAVE).assert(0, "2\nrurUrRu\n");
-    gridwit(&["cave", "--show"], "2400\n1131")
-        .assert(0, "2\n\nstart\n@$--\n##.#\n\npush 1: R\n-@$-\n##.#\n\npush 2: R\n--@$\n##.#\n\nwalk: d\n---$\n##@#\n");
-    let run = gridwit(&["cave", "--stats", "--verify"], blocked());
-    run.assert(0, "X\n");
-    assert!(
-        run.err.contains("verified") && run.err.contains("steps"),
-        "{}",
-        run.err
-    );
+    gridwit(&["cave", "-"], IMPOSSIBLE_CAVE).assert(0, "X\n");
 }
 
 #[test]
-fn json_has_the_promised_fields() {
+fn a_plan_is_printed_or_shown_push_by_push() {
+    gridwit(&["cave", "--plan"], CAVE).assert(0, "2\nrurUrRu\n");
+    let shown = "2\n\n\
+        start\n@$--\n##.#\n\n\
+        push 1: R\n-@$-\n##.#\n\n\
+        push 2: R\n--@$\n##.#\n\n\
+        walk: d\n---$\n##@#\n";
+    gridwit(&["cave", "--show"], "2400\n1131").assert(0, shown);
+}
+
+#[test]
+fn statistics_and_verification_go_to_standard_error() {
+    let run = run_line("cave --stats --verify", IMPOSSIBLE_CAVE);
+    run.assert(0, "X\n");
+    assert_contains(&run.err, "verified");
+    assert_contains(&run.err, "steps");
+}
+
+#[test]
+fn an_answer_in_json_has_the_promised_fields() {
     let mut solved = gridwit(&["cave", "--json"], CAVE).json();
     assert!(solved["seconds"].take().is_f64());
-    assert_eq!(
-        solved,
-        json!({"puzzle": "-", "status": "solved", "cost": 2, "lower_bound": 2, "plan": "rurUrRu", "seconds": null})
-    );
-    assert_eq!(
-        gridwit(&["cave", "--json"], blocked()).json()["status"],
-        "impossible"
-    );
-    let error = gridwit(&["cave", "--json"], CAVE.replace("200000", "200002")).json();
-    assert_eq!(
-        error,
-        json!({"puzzle": "-", "status": "error", "message": "a second explorer", "line": 5, "column": 6})
-    );
+    let expected = json!({
+        "puzzle": "-",
+        "status": "solved",
+        "cost": 2,
+        "lower_bound": 2,
+        "plan": "rurUrRu",
+        "seconds": null,
+    });
+    assert_eq!(solved, expected);
+
+    let impossible = gridwit(&["cave", "--json"], IMPOSSIBLE_CAVE).json();
+    assert_eq!(impossible["status"], "impossible");
+}
+
+#[test]
+fn an_error_in_json_has_the_promised_fields() {
+    let two_explorers = CAVE.replace("200000", "200002");
+    let expected = json!({
+        "puzzle": "-",
+        "status": "error",
+        "message": "a second explorer",
+        "line": 5,
+        "column": 6,
+    });
+    assert_eq!(gridwit(&["cave", "--json"], two_explorers).json(), expected);
 }
 
 #[test]
 fn several_puzzles_are_named_and_a_bad_one_stops_nothing() {
-    let folder = tempfile::tempdir().unwrap();
-    fs::write(
-        folder.path().join("a"),
-        format!("{CAVE}\n{}\nTitle: t\tt\x1b[1m\n{CAVE}", blocked()),
-    )
-    .unwrap();
-    fs::write(folder.path().join("b"), "23\n20").unwrap();
-    let output = command(&["cave", "b", "missing", "a"])
-        .current_dir(&folder)
-        .output()
-        .unwrap();
-    assert_eq!(
-        String::from_utf8_lossy(&output.stdout),
-        "a\t2\na:2\tX\nt t [1m\t2\n"
-    );
-    let errors = String::from_utf8_lossy(&output.stderr);
-    assert!(
-        errors.contains("b: line 2, column 1: a second explorer")
-            && errors.contains("missing: cannot be opened"),
-        "{errors}"
-    );
-    assert_eq!(output.status.code(), Some(2));
+    let folder = Folder::new();
+    // The title's tab would split the output's column, and its escape would reach the terminal.
+    let title = "Title: t\tt\x1b[1m";
+    folder.write("a", format!("{CAVE}\n{IMPOSSIBLE_CAVE}\n{title}\n{CAVE}"));
+    folder.write("b", "23\n20");
+
+    let run = folder.run("cave b missing a");
+    run.assert(2, "a\t2\na:2\tX\nt t [1m\t2\n");
+    assert_contains(&run.err, "b: line 2, column 1: a second explorer");
+    assert_contains(&run.err, "missing: cannot be opened");
+}
+
+fn check_plan(plan: &str) -> Run {
+    gridwit(&["cave", "--check", plan], CAVE)
 }
 
 #[test]
-fn plans_are_checked() {
-    let check = |plan: &str| gridwit(&["cave", "--check", plan], CAVE);
-    check("rurUrRu").assert(0, "2\n");
-    check("r2(ur)ru").assert(0, "2\n");
-    check("rul").assert(1, "move 3 is illegal: l from 3,2: a wall is in the way\n");
-    check("R").assert(
+fn a_right_plan_gets_its_cost() {
+    check_plan("rurUrRu").assert(0, "2\n");
+    check_plan("r2(ur)ru").assert(0, "2\n");
+}
+
+#[test]
+fn a_wrong_plan_gets_its_fault() {
+    check_plan("rul").assert(1, "move 3 is illegal: l from 3,2: a wall is in the way\n");
+    check_plan("R").assert(
         1,
         "move 1 is illegal: r from 4,1: a capital marks a push, but no rock is there\n",
     );
-    check("rrrruu").assert(
+    check_plan("rrrruu").assert(
         1,
         "move 6 is illegal: u from 3,5: the rock would cover the treasure\n",
     );
-    assert!(check("r").out.contains("ends short"));
-    check("rx").assert_refused("stray character 'x'");
-    let file = tempfile::NamedTempFile::new().unwrap();
-    fs::write(&file, "\u{feff}rurU\r\nrRu\r\n").unwrap();
-    check(&format!("@{}", file.path().display())).assert(0, "2\n");
+    assert_contains(check_plan("r").out, "ends short");
+    check_plan("rx").assert_refused("stray character 'x'");
 }
 
 #[test]
-fn limits_end_in_honest_bounds() {
-    let text = endless_cave();
-    let run = gridwit(&["cave", "--time-limit", "300ms"], &text);
-    run.assert(3, "?\n");
-    assert!(
-        run.err.contains("at least") && run.err.contains("time limit"),
-        "{}",
-        run.err
-    );
-    let reply = gridwit(&["cave", "--json", "--memory-limit", "12MiB"], &text).json();
-    assert_eq!(
-        (&reply["status"], &reply["limit"]),
-        (&json!("unknown"), &json!("memory"))
-    );
-    assert!(reply["lower_bound"].as_u64() > Some(10));
-    assert_eq!(
-        gridwit(&["cave", "--time-limit", "0"], format!("{text}\n22")).code,
-        2
-    );
-    gridwit(&["cave", "--time-limit", "soon"], CAVE).assert_refused("expected a time");
-}
-
-#[cfg(unix)]
-#[test]
-fn ctrl_c_acts_like_a_limit() {
-    use std::io::{BufRead, BufReader};
-    let mut child = command(&["cave"]).spawn().unwrap();
-    write!(child.stdin.take().unwrap(), "{CAVE}\n{}", endless_cave()).unwrap();
-    let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
-    assert_eq!(lines.next().unwrap().unwrap(), "-\t2");
-    std::thread::sleep(std::time::Duration::from_millis(500));
-    std::process::Command::new("sh")
-        .args(["-c", &format!("kill -INT {}", child.id())])
-        .status()
-        .unwrap();
-    assert_eq!(lines.next().unwrap().unwrap(), "-:2\t?");
-    assert_eq!(child.wait().unwrap().code(), Some(3));
+fn a_plan_to_check_may_come_from_a_file() {
+    let folder = Folder::new();
+    folder.write("plan", "\u{feff}rurU\r\nrRu\r\n");
+    check_plan(&format!("@{}", folder.path("plan").display())).assert(0, "2\n");
 }
 
 #[test]
-fn a_closed_pipe_ends_quietly() {
-    for arguments in [&["cave"][..], &["cave", "--json"]] {
-        let mut child = command(arguments).spawn().unwrap();
-        drop(child.stdout.take());
-        child
-            .stdin
-            .take()
-            .unwrap()
-            .write_all(CAVE.as_bytes())
-            .unwrap();
-        let output = child.wait_with_output().unwrap();
-        assert_eq!(
-            (output.status.code(), &output.stderr[..]),
-            (Some(0), &b""[..])
-        );
-    }
+fn plans_are_counted_and_idle_rocks_stripped() {
+    let reply = run_line("cave --json --count-plans --strip", "24000\n40004\n00300\n").json();
+    assert_eq!(reply["plans"], "2");
+    assert_eq!(reply["stripped"], "3 5\n24000\n40000\n00300\n");
 }
 
+/// The yard's many rocks do not matter, so the solver must not lose itself in their positions.
 #[test]
 fn a_small_hard_part_in_a_huge_yard_is_solved() {
-    let rng = &mut fastrand::Rng::with_seed(0);
-    let mut rows: Vec<Vec<u8>> = (0..1000)
-        .map(|_| {
-            (0..1000)
-                .map(|_| if rng.u8(..7) == 0 { 4 } else { 0 })
-                .collect()
-        })
-        .collect();
-    let room = [
+    const YARD_SIDE: usize = 1000;
+    const ROOM: [&str; 8] = [
         "000000000",
         "011111110",
         "011013110",
@@ -172,105 +128,21 @@ fn a_small_hard_part_in_a_huge_yard_is_solved() {
         "011111110",
         "000000000",
     ];
-    for (row, text) in rows[500..].iter_mut().zip(room) {
-        row[500..509]
-            .iter_mut()
-            .zip(text.bytes())
-            .for_each(|(cell, digit)| *cell = digit - b'0');
-    }
-    rows[0][..3].copy_from_slice(&[2, 0, 0]);
-    let run = gridwit(
-        &["cave", "--verify"],
-        Cave::from_rows(&rows).unwrap().to_string(),
-    );
-    run.assert(0, "2\n");
-}
-
-#[test]
-fn made_maps_meet_their_wishes_on_any_number_of_threads() {
-    for (wish, answer) in [
-        (&["--pushes", "7"][..], "7\n"),
-        (&["--impossible"], "X\n"),
-        (&["--pushes", "4", "--strip"], "4\n"),
-    ] {
-        let make = |threads| {
-            gridwit(
-                &[
-                    &[
-                        "make",
-                        "cave",
-                        "--size",
-                        "7x9",
-                        "--generations",
-                        "3000",
-                        "--threads",
-                        threads,
-                    ],
-                    wish,
-                ]
-                .concat(),
-                "",
-            )
-        };
-        let made = make("1");
-        make("3").assert(0, &made.out);
-        assert_eq!(made.out.parse::<Cave>().unwrap().size(), (7, 9));
-        let run = gridwit(&["cave", "--verify"], &made.out);
-        run.assert(0, answer);
-        assert!(answer != "X\n" || run.err.contains("lessons"));
-        let map = made.out.parse::<Cave>().unwrap().to_string();
-        for (rock, _) in map.match_indices('4').filter(|_| wish.contains(&"--strip")) {
-            assert_ne!(
-                gridwit(&["cave"], format!("{}0{}", &map[..rock], &map[rock + 1..])).out,
-                answer
-            );
+    let mut rng = Rng::with_seed(0);
+    let mut rows = vec![vec![0; YARD_SIDE]; YARD_SIDE];
+    for cell in rows.iter_mut().flatten() {
+        if rng.u8(..7) == 0 {
+            *cell = 4;
         }
     }
-}
-
-#[test]
-fn an_unmet_wish_gives_the_nearest_map() {
-    let run = gridwit(
-        &[
-            "make",
-            "cave",
-            "--size",
-            "3x3",
-            "--at-least",
-            "50",
-            "--generations",
-            "50",
-        ],
-        "",
-    );
-    assert!(run.code == 3 && run.err.contains("not met"), "{}", run.err);
-    assert!(run.out.parse::<Cave>().is_ok());
-    gridwit(&["make", "cave", "--rocks", "2"], "").assert_refused("at most 1");
-    gridwit(&["make", "cave", "--size", "1x1"], "").assert_refused("two cells");
-}
-
-#[test]
-fn a_judges_folder_is_written_once() {
-    let folder = tempfile::tempdir().unwrap();
-    let arguments = [
-        "make",
-        "cave",
-        "--size",
-        "6x6",
-        "--most-pushes",
-        "--generations",
-        "20",
-        "--count",
-        "3",
-        "--out",
-        folder.path().to_str().unwrap(),
-    ];
-    assert_eq!(gridwit(&arguments, "").code, 0);
-    for number in 1..=3 {
-        let text = |extension| {
-            fs::read_to_string(folder.path().join(format!("0{number}.{extension}"))).unwrap()
-        };
-        gridwit(&["cave"], text("in")).assert(0, &text("out"));
+    for (row, digits) in ROOM.iter().enumerate() {
+        for (col, digit) in digits.bytes().enumerate() {
+            rows[YARD_SIDE / 2 + row][YARD_SIDE / 2 + col] = digit - b'0';
+        }
     }
-    gridwit(&arguments, "").assert_refused("exists already");
+    // The explorer starts in a corner, with room to step out.
+    rows[0][..3].copy_from_slice(&[2, 0, 0]);
+
+    let map = Cave::from_rows(&rows).unwrap().to_string();
+    gridwit(&["cave", "--verify"], map).assert(0, "2\n");
 }

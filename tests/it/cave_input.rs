@@ -1,31 +1,43 @@
-//! Caves as people save them, and as they get them wrong.
+//! Caves and their plans as people save them, and as they get them wrong, read by the library.
 
-use std::io::Read;
+use std::io::{self, Read};
 
-use crate::common::{CAVE, utf16};
+use crate::common::{CAVE, assert_contains, assert_fault, utf16};
 use gridwit::cave::{Cave, Plan};
-use gridwit::{InputError, Limits};
+use gridwit::{Entry, Limits};
 use proptest::prelude::*;
 
+/// [`CAVE`] without its size line.
 const ROWS: &str = "110131\n104040\n100101\n200000\n";
+
+/// [`CAVE`] in XSB, the notation of Sokoban, with a wall around it.
 const XSB: &str = "########\n### #.##\n## $ $ #\n##  # ##\n#@     #\n########\n";
 
-fn read(input: impl Read) -> Vec<(Option<String>, Result<Cave, InputError>)> {
-    Cave::read_all(input)
-        .map(|entry| (entry.title, entry.puzzle))
-        .collect()
+fn read(input: impl Read) -> Vec<Entry<Cave>> {
+    Cave::read_all(input).collect()
 }
 
-fn separated(separator: &str) -> String {
-    ROWS.lines()
-        .map(|row| {
-            row.chars()
-                .map(String::from)
-                .collect::<Vec<_>>()
-                .join(separator)
-                + "\n"
-        })
-        .collect()
+fn rows_separated_by(separator: &str) -> String {
+    let mut text = String::new();
+    for row in ROWS.lines() {
+        let cells: Vec<String> = row.chars().map(String::from).collect();
+        text += &cells.join(separator);
+        text.push('\n');
+    }
+    text
+}
+
+/// Asserts that a file holds the cave of [`ROWS`], and nothing else.
+#[track_caller]
+fn assert_is_the_cave(file: &[u8]) {
+    let expected = Cave::from_rows(&[
+        [1, 1, 0, 1, 3, 1],
+        [1, 0, 4, 0, 4, 0],
+        [1, 0, 0, 1, 0, 1],
+        [2, 0, 0, 0, 0, 0],
+    ]);
+    let caves: Vec<_> = read(file).into_iter().map(|entry| entry.puzzle).collect();
+    assert_eq!(caves, [expected], "{:?}", String::from_utf8_lossy(file));
 }
 
 #[test]
@@ -45,39 +57,32 @@ fn every_way_of_saving_reads_the_same() {
         format!("; a comment\nTitle: 11O131\n{ROWS}; another\nAuthor: me\n"),
         ROWS.replace("131\n", "131 ; the top row\n"),
         format!("4x6\n{ROWS}"),
-        format!("4,6,,,,\n{},,,,,\n", separated(",")),
-        format!("4;6;;;;\n{}", separated(";")),
+        format!("4,6,,,,\n{},,,,,\n", rows_separated_by(",")),
+        format!("4;6;;;;\n{}", rows_separated_by(";")),
         format!("```text\n{ROWS}```\n"),
-        separated(" "),
-        separated("\t"),
-        separated(", "),
-        separated("\",\"").replace('\n', "\"\n\""),
+        rows_separated_by(" "),
+        rows_separated_by("\t"),
+        rows_separated_by(", "),
+        rows_separated_by("\",\"").replace('\n', "\"\n\""),
     ];
-    let mut files: Vec<Vec<u8>> = texts.into_iter().map(String::into_bytes).collect();
+    for text in texts {
+        assert_is_the_cave(text.as_bytes());
+    }
+}
+
+#[test]
+fn utf16_is_read_only_with_a_byte_order_mark() {
     for to_bytes in [u16::to_le_bytes, u16::to_be_bytes] {
-        files.push(utf16(&format!("\u{feff}Höhle\r\n{CAVE}"), to_bytes));
-        let unmarked = read(&utf16(CAVE, to_bytes)[..]).remove(0).1.unwrap_err();
-        assert!(
-            unmarked.message().contains("save it as UTF-8"),
-            "{unmarked}"
-        );
+        assert_is_the_cave(&utf16(&format!("\u{feff}Höhle\r\n{CAVE}"), to_bytes));
+
+        let unmarked = read(&utf16(CAVE, to_bytes)[..]).remove(0);
+        assert_contains(unmarked.puzzle.unwrap_err().message(), "save it as UTF-8");
     }
-    files.push([b"H\xF6hle\n", CAVE.as_bytes()].concat());
-    let expected = Cave::from_rows(&[
-        [1, 1, 0, 1, 3, 1],
-        [1, 0, 4, 0, 4, 0],
-        [1, 0, 0, 1, 0, 1],
-        [2, 0, 0, 0, 0, 0],
-    ]);
-    for file in files {
-        let caves: Vec<_> = read(&file[..]).into_iter().map(|(_, cave)| cave).collect();
-        assert_eq!(
-            caves,
-            std::slice::from_ref(&expected),
-            "{:?}",
-            String::from_utf8_lossy(&file)
-        );
-    }
+}
+
+#[test]
+fn a_title_in_latin_1_does_no_harm() {
+    assert_is_the_cave(&[b"H\xF6hle\n", CAVE.as_bytes()].concat());
 }
 
 #[test]
@@ -126,14 +131,8 @@ fn each_fault_is_named_with_its_place() {
         ("#####\n#@..#\n#####", (2, 4), "a second treasure"),
         ("99999999999#\n#@.#", (1, 12), "limit"),
     ];
-    for (text, (line, column), cause) in faults {
-        let error = text.parse::<Cave>().expect_err(text);
-        assert!(error.message().contains(cause), "{text:?}: {error}");
-        assert_eq!(
-            (error.line(), error.column()),
-            (Some(line), Some(column)),
-            "{text:?}: {error}"
-        );
+    for (text, place, cause) in faults {
+        assert_fault::<Cave>(text, place, cause);
     }
 }
 
@@ -146,58 +145,67 @@ fn arrays_are_checked_like_text() {
     assert!(fault(&[&[2, 3, 2]]).contains("a second explorer"));
 }
 
-#[test]
-fn endless_streams_are_refused() {
-    struct Endless(std::iter::Cycle<std::vec::IntoIter<u8>>);
-    impl Read for Endless {
-        fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
-            buffer.fill_with(|| self.0.next().unwrap());
-            Ok(buffer.len())
-        }
-    }
-    let (wide, walls) = ("0".repeat(999) + "\n", "#".repeat(999) + "\n");
-    for piece in ["0", &wide, &walls, "\n", "y\n", "; x\n", "\0"] {
-        let entries = read(Endless(piece.as_bytes().to_vec().into_iter().cycle()));
-        assert!(matches!(entries[..], [(_, Err(_))]), "{piece:?}");
+/// A stream that repeats some bytes for ever.
+struct EndlessStream<'a>(std::iter::Cycle<std::str::Bytes<'a>>);
+
+impl Read for EndlessStream<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        buffer.fill_with(|| self.0.next().unwrap());
+        Ok(buffer.len())
     }
 }
 
 #[test]
-fn xsb_is_read_with_its_habits() {
+fn endless_streams_are_refused() {
+    let floor_row = "0".repeat(999) + "\n";
+    let wall_row = "#".repeat(999) + "\n";
+    for repeated in ["0", &floor_row, &wall_row, "\n", "y\n", "; x\n", "\0"] {
+        let entries = read(EndlessStream(repeated.bytes().cycle()));
+        assert_eq!(entries.len(), 1, "{repeated:?}");
+        assert!(entries[0].puzzle.is_err(), "{repeated:?}");
+    }
+}
+
+#[test]
+fn every_way_of_writing_xsb_reads_the_same() {
     let expected: Cave = XSB.parse().unwrap();
     assert_eq!(expected.solve(&Limits::default()).cost(), Some(2));
+
     let ragged = "  ######\n### #.#\n## $ $ #\n #  # #  \n#@     #\n########\n";
-    let packed = "8#|3#-#.2#|2#2(-$)-#\n2#2-#-2#|#p5_#|8#";
+    let run_length_encoded = "8#|3#-#.2#|2#2(-$)-#\n2#2-#-2#|#p5_#|8#";
     for text in [
         ragged,
-        packed,
+        run_length_encoded,
         &format!("6 8\n{XSB}"),
         &format!("12\n{XSB}rurUrRu\n"),
         &format!("#12\n\n{XSB}"),
     ] {
         assert_eq!(text.parse().as_ref(), Ok(&expected), "{text}");
     }
-    // The gaps lead outside, and that is wall.
-    assert!(
-        "  # #\n ##@#\n  #$#\n  ###\n  #.#"
-            .parse::<Cave>()
-            .unwrap()
-            .solve(&Limits::default())
-            .is_impossible()
-    );
+}
+
+#[test]
+fn the_space_outside_an_xsb_level_is_wall() {
+    // The gaps above the explorer and below the treasure lead outside.
+    let cave: Cave = "  # #\n ##@#\n  #$#\n  ###\n  #.#".parse().unwrap();
+    assert!(cave.solve(&Limits::default()).is_impossible());
 }
 
 #[test]
 fn a_file_holds_several_maps_and_a_bad_one_hides_none() {
     let bad = ROWS.replace("104040", "10x040");
     let text = format!(
-        "Collection: mine\n\nFirst\n{XSB}Author: me\nComment:\n#### not a row\nComment-End:\n\n\
-         {XSB}Title: Second\n\n{bad}\n{CAVE}{CAVE}Title: Last\n{ROWS}"
+        "Collection: mine\n\n\
+         First\n{XSB}Author: me\nComment:\n#### not a row\nComment-End:\n\n\
+         {XSB}Title: Second\n\n\
+         {bad}\n\
+         {CAVE}{CAVE}\
+         Title: Last\n{ROWS}"
     );
     let entries = read(text.as_bytes());
     let summary: Vec<_> = entries
         .iter()
-        .map(|(title, cave)| (title.as_deref(), cave.is_ok()))
+        .map(|entry| (entry.title.as_deref(), entry.puzzle.is_ok()))
         .collect();
     assert_eq!(
         summary,
@@ -210,15 +218,21 @@ fn a_file_holds_several_maps_and_a_bad_one_hides_none() {
             (Some("Last"), true)
         ]
     );
+}
+
+#[test]
+fn several_maps_do_not_parse_as_one() {
     assert!(format!("{CAVE}{CAVE}").parse::<Cave>().is_err());
 }
 
 #[test]
-fn plans_take_run_lengths_and_name_what_they_refuse() {
-    assert_eq!(
-        "2(ur)\n3L *d".parse::<Plan>().unwrap().to_string(),
-        "ururLLLd"
-    );
+fn plans_take_run_lengths() {
+    let plan: Plan = "2(ur)\n3L *d".parse().unwrap();
+    assert_eq!(plan.to_string(), "ururLLLd");
+}
+
+#[test]
+fn a_plan_that_cannot_be_read_gets_the_cause() {
     for (text, cause) in [
         ("u[r]", "reverse play"),
         ("{u}", "several players"),
@@ -226,25 +240,26 @@ fn plans_take_run_lengths_and_name_what_they_refuse() {
         ("2(u", "without"),
         ("u3", "nothing to repeat"),
     ] {
-        assert!(
-            text.parse::<Plan>()
-                .unwrap_err()
-                .to_string()
-                .contains(cause),
-            "{text}"
-        );
+        assert_contains(text.parse::<Plan>().expect_err(text), cause);
     }
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 2000, failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig {
+        cases: 2000,
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
 
     #[test]
-    fn the_reader_never_panics(text in "([0-4 ,;\n\r#@$.*|()x\"é-]|Title:|Comment:|\n\n|2 2\n){0,60}", bytes in any::<Vec<u8>>()) {
+    fn the_reader_never_panics(
+        text in "([0-4 ,;\n\r#@$.*|()x\"é-]|Title:|Comment:|\n\n|2 2\n){0,60}",
+        bytes in any::<Vec<u8>>(),
+    ) {
         for input in [text.as_bytes(), &bytes] {
             let entries = read(input);
             prop_assert!(!entries.is_empty());
-            for cave in entries.into_iter().filter_map(|(_, cave)| cave.ok()) {
+            for cave in entries.into_iter().filter_map(|entry| entry.puzzle.ok()) {
                 prop_assert_eq!(cave.to_string().parse(), Ok(cave));
             }
         }
@@ -252,7 +267,8 @@ proptest! {
 
     #[test]
     fn print_then_parse_is_the_identity(rows in 1..7usize, cols in 2..7usize, seed: u64) {
-        let rng = &mut fastrand::Rng::with_seed(seed);
+        let mut rng = fastrand::Rng::with_seed(seed);
+        // Two cells are the explorer and the treasure. The others are floor, wall or rock.
         let mut cells: Vec<u8> = (2..rows * cols).map(|_| [0, 1, 4][rng.usize(..3)]).collect();
         cells.extend([2, 3]);
         rng.shuffle(&mut cells);

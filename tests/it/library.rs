@@ -16,7 +16,7 @@ use gridwit::slide::{self, Metric, Move, Notation, Puzzle, ReadOptions};
 use gridwit::{Cell, Direction, Limit, Limits, Outcome};
 use serde_json::json;
 
-const STEPS: [Direction; 4] = [
+const DIRECTIONS: [Direction; 4] = [
     Direction::Up,
     Direction::Right,
     Direction::Down,
@@ -25,98 +25,97 @@ const STEPS: [Direction; 4] = [
 
 #[test]
 fn a_cave_position_follows_the_rules_and_solves_from_anywhere() {
+    const ROWS: usize = 4;
+    const COLS: usize = 5;
     let limits = Limits::default();
     for seed in 0..100 {
-        let (cave, rng) = (
-            Recipe::new(4, 5)
-                .unwrap()
-                .seed(seed)
-                .make(&limits)
-                .unwrap()
-                .cave,
-            &mut Rng::with_seed(seed),
-        );
-        let (mut position, mut played) = (cave::Position::new(&cave), Vec::new());
-        for direction in (0..30).map(|_| STEPS[rng.usize(..4)]) {
+        let recipe = Recipe::new(ROWS, COLS).unwrap().seed(seed);
+        let cave = recipe.make(&limits).unwrap().cave;
+        let mut rng = Rng::with_seed(seed);
+        let mut position = cave::Position::new(&cave);
+        let mut played = Vec::new();
+        for _ in 0..30 {
+            let direction = DIRECTIONS[rng.usize(..4)];
             let is_legal = position.legal_moves().contains(&direction);
             assert_eq!(position.play(direction).is_ok(), is_legal);
-            played.extend(is_legal.then_some(direction));
+            if is_legal {
+                played.push(direction);
+            }
+
+            // The moves so far and a solution from here make a plan for the whole cave.
             let rest = position.solve(&limits);
             if let Some((cost, plan)) = rest.cost().zip(rest.plan()) {
-                assert_eq!(
-                    cave.replay(&position.plan().steps().chain(plan.steps()).collect()),
-                    Ok(position.cost() + cost)
-                );
+                let whole: cave::Plan = position.plan().steps().chain(plan.steps()).collect();
+                assert_eq!(cave.replay(&whole), Ok(position.cost() + cost));
             }
-            assert_eq!(
-                position.is_won(),
-                cave.replay(&played.iter().copied().collect()).is_ok()
-            );
+
+            let so_far: cave::Plan = played.iter().copied().collect();
+            assert_eq!(position.is_won(), cave.replay(&so_far).is_ok());
         }
-        assert!(std::iter::from_fn(|| position.undo()).eq(played.into_iter().rev()));
-        let tiles: Vec<Tile> = (0..20)
-            .filter_map(|at| position.tile(Cell::new(at / 5, at % 5)))
-            .collect();
-        assert_eq!(
-            (tiles, position.cost()),
-            (cave.rows().flatten().copied().collect(), 0)
-        );
+
+        // Undoing gives the moves back, last first, and ends at the start.
+        while let Some(direction) = played.pop() {
+            assert_eq!(position.undo(), Some(direction));
+        }
+        assert_eq!(position.undo(), None);
+        assert_eq!(position.cost(), 0);
+        let start: Vec<Tile> = cave.rows().flatten().copied().collect();
+        for (index, tile) in start.into_iter().enumerate() {
+            let cell = Cell::new(index / COLS, index % COLS);
+            assert_eq!(position.tile(cell), Some(tile));
+        }
     }
 }
 
 #[test]
 fn a_route_position_follows_the_rules() {
-    let route = "S.#\n.#.\n..T"
-        .parse::<Map>()
-        .unwrap()
-        .route(Piece::KING, None, None)
-        .unwrap();
+    let map: Map = "S.#\n.#.\n..T".parse().unwrap();
+    let route = map.route(Piece::KING, None, None).unwrap();
     let mut position = route::Position::new(&route);
     assert_eq!(position.legal_moves(), [Cell::new(0, 1), Cell::new(1, 0)]);
     assert_eq!(
         position.play(Cell::new(1, 1)).unwrap_err().to_string(),
         "move 1 is illegal: from 1,1 to 2,2: that cell is forbidden"
     );
+
     position.play(Cell::new(0, 1)).unwrap();
     let rest = position.solve(&Limits::default());
-    rest.plan()
-        .unwrap()
-        .cells()
-        .skip(1)
-        .for_each(|cell| position.play(cell).unwrap());
-    assert_eq!(
-        (
-            position.is_won(),
-            rest.cost(),
-            route.replay(&position.plan())
-        ),
-        (true, Some(2), Ok(3))
-    );
-    assert_eq!(
-        (position.undo(), position.cost(), position.is_won()),
-        (Some(route.target()), 2, false)
-    );
+    assert_eq!(rest.cost(), Some(2));
+    // A route's plan begins with the cell that the piece stands on.
+    for cell in rest.plan().unwrap().cells().skip(1) {
+        position.play(cell).unwrap();
+    }
+    assert!(position.is_won());
+    assert_eq!(route.replay(&position.plan()), Ok(3));
+
+    assert_eq!(position.undo(), Some(route.target()));
+    assert_eq!(position.cost(), 2);
+    assert!(!position.is_won());
 }
 
-/// The least further cost, by trying every single step and letting the whole plan say what it costs.
+/// The piece that moved last, and its last direction. They decide which next steps are free.
+fn last_step(position: &slide::Position) -> Option<(String, Direction)> {
+    let plan = position.plan();
+    let last_move = plan.moves().last()?;
+    Some((last_move.piece.clone(), *last_move.path.last()?))
+}
+
+/// The least further cost, by 0-1 breadth-first search over single steps. It knows no metric: the
+/// position says what each step has cost.
 fn further_cost(from: &slide::Position) -> Option<u64> {
-    let (mut queue, mut seen) = (VecDeque::from([from.clone()]), HashSet::new());
+    let mut queue = VecDeque::from([from.clone()]);
+    let mut seen = HashSet::new();
     while let Some(position) = queue.pop_front() {
-        let last = position
-            .plan()
-            .moves()
-            .last()
-            .map(|one| (one.piece.clone(), one.path[one.path.len() - 1]));
         if position.is_won() {
             return Some(position.cost() - from.cost());
-        } else if seen.insert((position.rest().start_rows(), last)) {
-            for (piece, step) in position
-                .rest()
-                .pieces()
-                .flat_map(|(name, _)| STEPS.map(|step| (name, step)))
-            {
+        }
+        if !seen.insert((position.rest().start_rows(), last_step(&position))) {
+            continue;
+        }
+        for (piece, _) in position.rest().pieces() {
+            for direction in DIRECTIONS {
                 let mut next = position.clone();
-                match next.play(Move::new(piece, [step])) {
+                match next.play(Move::new(piece, [direction])) {
                     Ok(()) if next.cost() == position.cost() => queue.push_front(next),
                     Ok(()) => queue.push_back(next),
                     Err(_) => {}
@@ -127,39 +126,35 @@ fn further_cost(from: &slide::Position) -> Option<u64> {
     None
 }
 
+/// A player may stop in the middle of a move. Going on with it then costs nothing more, and a
+/// solution from that position must know so.
 #[test]
 fn moving_the_last_block_on_is_free() {
+    // The last board has more free cells than one 64-bit word can hold.
     let wide = format!("A.B#{0}\n...#{0}\n\n...#{0}\n.BA#{0}", ".".repeat(33));
-    let (limits, mut free_openings) = (Limits::default(), 0);
-    for (seed, text) in (0..120).zip(
-        [
-            "BAC\n...\n\n...\n.A.",
-            "AB.\nC..\n\n.BA\n...",
-            "AAB.\n.CC.\n\n....\n..AA",
-            &wide,
-        ]
-        .iter()
-        .cycle(),
-    ) {
-        let (metric, rng) = (
-            [Metric::Moves, Metric::Slides, Metric::Steps][seed as usize % 3],
-            &mut Rng::with_seed(seed),
-        );
-        let puzzle = text.parse::<Puzzle>().unwrap().metric(metric);
+    let boards = [
+        "BAC\n...\n\n...\n.A.",
+        "AB.\nC..\n\n.BA\n...",
+        "AAB.\n.CC.\n\n....\n..AA",
+        &wide,
+    ];
+    let metrics = [Metric::Moves, Metric::Slides, Metric::Steps];
+    let limits = Limits::default();
+    let mut free_moves = 0;
+    for seed in 0..120 {
+        let mut rng = Rng::with_seed(seed as u64);
+        let metric = metrics[seed % metrics.len()];
+        let puzzle: Puzzle = boards[seed % boards.len()].parse().unwrap();
+        let puzzle = puzzle.metric(metric);
         let mut position = slide::Position::new(&puzzle);
         for _ in 0..4 {
-            let one = rng.choice(position.legal_moves()).unwrap();
-            assert_eq!(
-                [one.clone()]
-                    .into_iter()
-                    .collect::<slide::Plan>()
-                    .cost(metric),
-                1
-            );
-            position
-                .play(Move::new(one.piece, one.path.into_iter().take(1)))
-                .unwrap();
-            let (rest, mut finished) = (position.solve(&limits), position.clone());
+            let whole_move = rng.choice(position.legal_moves()).unwrap();
+            let alone = slide::Plan::from_iter([whole_move.clone()]);
+            assert_eq!(alone.cost(metric), 1);
+            let first_step = Move::new(whole_move.piece, [whole_move.path[0]]);
+            position.play(first_step).unwrap();
+
+            let rest = position.solve(&limits);
             assert_eq!(
                 rest.cost(),
                 further_cost(&position),
@@ -167,109 +162,112 @@ fn moving_the_last_block_on_is_free() {
                 position.plan()
             );
             if let Some((cost, plan)) = rest.cost().zip(rest.plan()) {
-                plan.moves()
-                    .iter()
-                    .for_each(|one| finished.play(one.clone()).unwrap());
+                let mut finished = position.clone();
+                for next_move in plan.moves() {
+                    finished.play(next_move.clone()).unwrap();
+                }
                 assert_eq!(puzzle.replay(&finished.plan()), Ok(position.cost() + cost));
-                free_openings += plan.moves().len() as u64 - cost;
+                free_moves += plan.moves().len() as u64 - cost;
             }
         }
         while position.undo().is_some() {}
         assert_eq!(position.rest(), &puzzle);
     }
-    assert!(free_openings > 30, "{free_openings}");
+    // Otherwise the seeds would hardly have tried what this test is for.
+    assert!(free_moves > 30, "{free_moves}");
 }
 
 #[test]
 fn rush_hour_prints_in_a_form_that_parses_back() {
     let mut options = ReadOptions::default();
     options.notation = Notation::Rush;
-    for (rows, car) in [
+    // None of these red cars would be found by its name, so the text must say which it is.
+    for (rows, red_car) in [
         (&[["A", "A", "."], ["X", "X", "."]][..], "A"),
         (&[["1", "1", "."], ["R2", "R2", "."]], "R2"),
         (&[["x", "x", "."]], "x"),
     ] {
-        options.car = Some(car.into());
+        options.car = Some(red_car.into());
         let puzzle = Puzzle::from_start_rows(rows, &options).unwrap();
-        assert_eq!(
-            (puzzle.red_car(), puzzle.to_string().parse()),
-            (Some(car), Ok(puzzle.clone()))
-        );
-        assert_eq!(
-            Puzzle::read_all(puzzle.to_string().as_bytes(), Notation::Rush)
-                .next()
-                .unwrap()
-                .puzzle
-                .as_ref(),
-            Ok(&puzzle)
-        );
-        assert_eq!(
-            serde_json::from_value::<Puzzle>(json!(puzzle)).unwrap(),
-            puzzle
-        );
+        assert_eq!(puzzle.red_car(), Some(red_car));
+        crate::common::assert_round_trips(&puzzle);
+
+        let text = puzzle.to_string();
+        let mut entries = Puzzle::read_all(text.as_bytes(), Notation::Rush);
+        assert_eq!(entries.next().unwrap().puzzle, Ok(puzzle));
     }
 }
 
+/// A king's single move across a board of 2 x 2 cells.
+fn diagonal_route() -> route::Route {
+    let start = Cell::new(0, 0);
+    let target = Cell::new(1, 1);
+    let map = Map::open(2, 2).unwrap();
+    map.route(Piece::KING, Some(start), Some(target)).unwrap()
+}
+
 #[test]
-fn serde_has_the_commands_forms_and_validates() {
-    let route = Map::open(2, 2)
-        .unwrap()
-        .route(Piece::KING, Some(Cell::new(0, 0)), Some(Cell::new(1, 1)))
-        .unwrap();
+fn serde_writes_the_forms_of_the_commands_json() {
+    let route = diagonal_route();
     assert_eq!(
         json!(route),
         json!({"map": ["..", ".."], "piece": "king", "start": [1, 1], "target": [2, 2]})
     );
-    for limits in [Limits::default(), Limits::default().memory(1)] {
-        let outcome = route.solve(&limits);
-        assert_eq!(
-            serde_json::from_value::<Outcome<route::Plan>>(json!(outcome))
-                .unwrap()
-                .verdict,
-            outcome.verdict
-        );
-    }
     assert_eq!(
         json!(route.solve(&Limits::default()).verdict),
         json!({"status": "solved", "cost": 1, "plan": [[1, 1], [2, 2]]})
     );
-    assert_eq!(
-        json!("A:dr".parse::<slide::Plan>().unwrap()),
-        json!([{"piece": "A", "path": "dr"}])
-    );
-    assert!(
-        serde_json::from_value::<Cave>(json!(["22"]))
-            .unwrap_err()
-            .to_string()
-            .contains("a second explorer")
-    );
-    assert!(serde_json::from_value::<Cell>(json!([0, 1])).is_err());
-    assert!(serde_json::from_value::<route::Distances>(json!([[1, 2]])).is_err());
+    let plan: slide::Plan = "A:dr".parse().unwrap();
+    assert_eq!(json!(plan), json!([{"piece": "A", "path": "dr"}]));
 }
 
 #[test]
-fn a_position_is_drawn_as_it_stands() {
-    let svg = |picture: Picture<'_>| {
-        String::from_utf8(picture.render(Format::Svg, &Limits::default()).unwrap()).unwrap()
-    };
+fn serde_reads_back_a_solved_outcome_and_a_stopped_one() {
+    for limits in [Limits::default(), Limits::default().memory(1)] {
+        let outcome = diagonal_route().solve(&limits);
+        let copy: Outcome<route::Plan> = serde_json::from_value(json!(outcome)).unwrap();
+        assert_eq!(copy.verdict, outcome.verdict);
+    }
+}
+
+#[test]
+fn serde_validates_what_it_reads() {
+    let error = serde_json::from_value::<Cave>(json!(["22"])).unwrap_err();
+    assert!(error.to_string().contains("a second explorer"), "{error}");
+    // In JSON, rows and columns are counted from 1.
+    assert!(serde_json::from_value::<Cell>(json!([0, 1])).is_err());
+    // A table of distances has a start, at distance 0.
+    assert!(serde_json::from_value::<route::Distances>(json!([[1, 2]])).is_err());
+}
+
+fn svg(picture: Picture<'_>) -> String {
+    let bytes = picture.render(Format::Svg, &Limits::default()).unwrap();
+    String::from_utf8(bytes).unwrap()
+}
+
+#[test]
+fn a_cave_position_is_drawn_as_it_stands() {
     let mut position = cave::Position::new(&"2400\n1131".parse().unwrap());
     position.play(Direction::Right).unwrap();
-    assert_eq!(
-        svg(position.picture()),
-        svg("0240\n1131".parse::<Cave>().unwrap().picture(None))
-    );
+    let after_the_push: Cave = "0240\n1131".parse().unwrap();
+    assert_eq!(svg(position.picture()), svg(after_the_push.picture(None)));
+}
+
+#[test]
+fn a_slide_position_is_drawn_as_it_stands() {
     let mut position = slide::Position::new(&"A..\n\n..A".parse().unwrap());
     position.play(Move::new("A", [Direction::Right])).unwrap();
-    assert_eq!(
-        svg(position.picture()),
-        svg(".A.\n\n..A".parse::<Puzzle>().unwrap().picture(None))
-    );
+    let after_the_move: Puzzle = ".A.\n\n..A".parse().unwrap();
+    assert_eq!(svg(position.picture()), svg(after_the_move.picture(None)));
+}
+
+#[test]
+fn an_animation_stops_at_the_time_limit() {
+    let puzzle: Puzzle = ".A.\n\n..A".parse().unwrap();
     let plan = "A:r".parse().unwrap();
-    let late = position
-        .rest()
-        .picture(Some(&plan))
-        .render(Format::Gif, &Limits::default().time(Duration::ZERO));
-    assert!(matches!(late, Err(DrawError::Limit(Limit::Time))));
+    let no_time = Limits::default().time(Duration::ZERO);
+    let result = puzzle.picture(Some(&plan)).render(Format::Gif, &no_time);
+    assert!(matches!(result, Err(DrawError::Limit(Limit::Time))));
 }
 
 /// What a count that has no time saves after it has gone on from `saved`.

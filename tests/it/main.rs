@@ -1,27 +1,42 @@
 //! The tests that use gridwit from outside, through the library and the command.
 //!
 //! They are one program, because each further program would link the whole library again.
+//!
+//! They are meant to pass on Linux, macOS and Windows. A module or test that needs one kind of
+//! system has a `cfg`, and its comment says why.
 
 mod cave_command;
 mod cave_input;
+mod checker;
+mod closed_pipes;
 mod common;
-#[cfg(unix)]
-mod contest;
 mod count;
-mod draw;
 mod front_ends;
-mod honest_answers;
+mod help;
+mod input_files;
+#[cfg(unix)]
+mod judge;
 mod library;
 mod limits;
 mod makers;
 mod memory_account;
-#[cfg(unix)]
 mod output_files;
 mod pictures;
 mod proofs;
+mod public_api;
 mod reading;
+mod refused_flags;
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod resident_memory;
+#[cfg(unix)]
+mod rivals;
 mod route;
-mod saved_files;
+mod server;
+#[cfg(unix)]
+mod shell_script;
+#[cfg(unix)]
+mod signals;
 mod slide;
-mod tour;
+#[cfg(unix)]
+mod special_files;
 mod why;

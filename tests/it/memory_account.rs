@@ -1,7 +1,10 @@
 //! Holds each solver's own account of its memory against what it really allocates.
+//!
+//! A memory limit is checked against that account, so it holds only if the account is true.
 
 use std::process::Command;
 
+use crate::common::{Run, endless_cave};
 use gridwit::cave::{Cave, Method};
 use gridwit::count::{Board, Modulus, Pattern, Strip};
 use gridwit::route::{Map, Piece};
@@ -17,44 +20,50 @@ const MIB: u64 = 1 << 20;
 /// Small tables of a fixed size are not counted, and neither is the test harness.
 const UNCOUNTED_BYTES: u64 = MIB / 4;
 
-/// Where a solver claims beforehand, it assumes the worst board. That may be this many times what it then allocates.
+/// Where a solver reserves memory beforehand, it assumes the worst board. That may be this many
+/// times what it then allocates.
 const MOST_OVERCOUNT: u64 = 4;
 
-/// Set for a process that runs one test and no other.
-const ALONE: &str = "GRIDWIT_TEST_RUNS_ALONE";
+/// A small cave that keeps all searches busy for a while, and is then solved.
+const HARD_CAVE: &str = include_str!("../../benches/corpus/cave/hardest/c.txt");
 
-/// Says whether this process runs only the calling test. If not, this runs the test in a process
-/// that does, and the caller has nothing left to do.
+const PATHS_WITH_FREE_ENDS: Pattern = Pattern::Paths {
+    from: None,
+    to: None,
+};
+
+/// Runs the body of a test in a process of its own. The allocator counts for the whole process, so
+/// other tests would disturb the measurement.
 ///
-/// The allocator counts for the whole process, so other tests would disturb the measurement.
-fn runs_alone() -> bool {
-    if std::env::var_os(ALONE).is_some() {
-        return true;
+/// It starts this test program again, for the calling test only. There it calls `body`.
+fn in_own_process(body: impl FnOnce()) {
+    const RUNS_ALONE: &str = "GRIDWIT_TEST_RUNS_ALONE";
+    if std::env::var_os(RUNS_ALONE).is_some() {
+        return body();
     }
     // The test harness names each thread after its test.
     let test = std::thread::current().name().unwrap().to_owned();
-    let program = std::env::current_exe().unwrap();
-    let output = Command::new(program)
-        .args(["--exact", &test])
-        .env(ALONE, "1")
-        .output()
-        .unwrap();
-    let report = String::from_utf8_lossy(&output.stdout);
-    assert!(
-        output.status.success() && report.contains("1 passed"),
-        "{report}"
-    );
-    false
+    let mut program = Command::new(std::env::current_exe().unwrap());
+    let run = Run::of(program.args(["--exact", &test]).env(RUNS_ALONE, "1"));
+    assert_eq!(run.code, 0, "{}{}", run.out, run.err);
+    // A name that matched no test would succeed too.
+    assert!(run.out.contains("1 passed"), "{}", run.out);
+}
+
+/// The most bytes that were allocated at one time, since [`measure`] last began.
+fn peak_bytes() -> u64 {
+    ALLOCATOR.get_peak_memory() as u64
 }
 
 /// The result of `work`, and the most bytes that it had allocated at one time.
-fn measured<T>(work: impl FnOnce() -> T) -> (T, u64) {
+fn measure<T>(work: impl FnOnce() -> T) -> (T, u64) {
     ALLOCATOR.reset_peak_memory();
     let result = work();
-    (result, ALLOCATOR.get_peak_memory() as u64)
+    (result, peak_bytes())
 }
 
-/// A list is counted just after it has grown, so the account may be behind by a tenth.
+/// Asserts that the counted bytes cover the allocated ones. A list is counted just after it has
+/// grown, so the account may be behind by a tenth.
 #[track_caller]
 fn assert_covers(name: &str, counted: u64, allocated: u64) {
     let figures = format!(
@@ -73,10 +82,11 @@ fn assert_covers(name: &str, counted: u64, allocated: u64) {
     );
 }
 
-/// The account must cover what was allocated. It must not be far above either, or limits would refuse work that fits.
+/// Asserts that the account covers what was allocated. It must not be far above either, or limits
+/// would refuse work that fits.
 #[track_caller]
 fn assert_true_account(name: &str, solve: impl FnOnce() -> Stats) {
-    let (stats, allocated) = measured(solve);
+    let (stats, allocated) = measure(solve);
     assert_covers(name, stats.memory, allocated);
     assert!(
         stats.memory <= MOST_OVERCOUNT * allocated,
@@ -85,15 +95,17 @@ fn assert_true_account(name: &str, solve: impl FnOnce() -> Stats) {
     );
 }
 
-/// For work that ends at the memory limit.
+/// Asserts that work which needs more than `bytes` ends at that limit, and has kept to it. `solve`
+/// gives the limit that stopped it.
 #[track_caller]
 fn assert_stops_within(
     name: &str,
-    limits: Limits,
+    thread_count: usize,
     bytes: u64,
     solve: impl FnOnce(&Limits) -> Option<Limit>,
 ) {
-    let (limit, allocated) = measured(|| solve(&limits.memory(bytes)));
+    let limits = on_threads(thread_count).memory(bytes);
+    let (limit, allocated) = measure(|| solve(&limits));
     assert!(
         matches!(limit, Some(Limit::Memory { .. })),
         "{name} ended with {limit:?}"
@@ -102,245 +114,231 @@ fn assert_stops_within(
 }
 
 fn limit_of<P>(verdict: Verdict<P>) -> Option<Limit> {
-    if let Verdict::Unknown { limit, .. } = verdict {
-        Some(limit)
-    } else {
-        None
+    match verdict {
+        Verdict::Unknown { limit, .. } => Some(limit),
+        _ => None,
     }
 }
 
-fn threads(count: usize) -> Limits {
+fn on_threads(count: usize) -> Limits {
     Limits::default().threads(count)
 }
 
-fn board_where(side: usize, is_free: impl Fn(usize, usize) -> bool) -> Board {
-    let rows: Vec<Vec<bool>> = (0..side)
+/// The cells of a square, with `true` where `is_free` holds for the row and the column.
+fn square(side: usize, is_free: impl Fn(usize, usize) -> bool) -> Vec<Vec<bool>> {
+    (0..side)
         .map(|row| (0..side).map(|col| is_free(row, col)).collect())
-        .collect();
-    Board::from_rows(&rows).unwrap()
+        .collect()
 }
 
 /// A diagonal band of blocks of 2 x 2 cells. Its board is too wide for the dense sweep.
 fn band(side: usize, blocks_each_way: usize) -> Board {
-    board_where(side, |row, col| {
-        (row / 2).abs_diff(col / 2) <= blocks_each_way
-    })
+    let is_in_band = |row: usize, col: usize| (row / 2).abs_diff(col / 2) <= blocks_each_way;
+    Board::from_rows(&square(side, is_in_band)).unwrap()
+}
+
+/// Square rings, two cells thick, with a ring of wall between each and the next.
+fn nested_rings(side: usize) -> Board {
+    let is_in_ring = |row: usize, col: usize| {
+        let from_edge = row.min(col).min(side - 1 - row.max(col));
+        from_edge % 3 < 2
+    };
+    Board::from_rows(&square(side, is_in_ring)).unwrap()
 }
 
 /// Each room takes two pushes, and a passage leads on to the next.
-fn row_of_rooms(count: usize) -> String {
-    let mut rows =
-        ["11110000", "11010110", "10404010", "10010110", "00000010"].map(|row| row.repeat(count));
-    rows[4].replace_range(..1, "2");
-    rows[4].replace_range(8 * count - 1.., "3");
-    rows.join("\n")
+fn row_of_rooms(count: usize) -> Cave {
+    const ROOM: [&str; 5] = ["11110000", "11010110", "10404010", "10010110", "00000010"];
+    let mut rows = ROOM.map(|row| row.repeat(count));
+    // The explorer and the treasure are at the two ends of the bottom row.
+    let bottom_row = &mut rows[4];
+    bottom_row.replace_range(..1, "2");
+    bottom_row.replace_range(bottom_row.len() - 1.., "3");
+    rows.join("\n").parse().unwrap()
+}
+
+/// The hard cave, and below it, behind a wall, a square that is full of rocks.
+fn hard_cave_beside_a_field_of_rocks(side: usize) -> Cave {
+    let printed = HARD_CAVE.parse::<Cave>().unwrap().to_string();
+    let mut rows = Vec::new();
+    // The first line is the size. The rows are filled up with wall.
+    for row in printed.lines().skip(1) {
+        rows.push(format!("{row:1<side$}"));
+    }
+    rows.push("1".repeat(side));
+    rows.extend(vec!["4".repeat(side); side]);
+    rows.join("\n").parse().unwrap()
 }
 
 #[test]
 fn cave_searches_count_what_they_allocate() {
-    if !runs_alone() {
-        return;
-    }
-    let bred: Cave = include_str!("../../benches/corpus/cave/hardest/c.txt")
-        .parse()
-        .unwrap();
-    for count in [1, 4] {
-        assert_true_account(&format!("all searches on {count} threads"), || {
-            bred.solve(&threads(count)).stats
+    in_own_process(|| {
+        let hard: Cave = HARD_CAVE.parse().unwrap();
+        for threads in [1, 4] {
+            let name = format!("all searches on {threads} threads");
+            assert_true_account(&name, || hard.solve(&on_threads(threads)).stats);
+        }
+        assert_true_account("a search with its proof", || {
+            let (outcome, _proof) = hard.prove(&on_threads(1));
+            outcome.stats
         });
-    }
-    assert_true_account("a search with its proof", || {
-        bred.prove(&threads(1)).0.stats
-    });
 
-    let rooms: Cave = row_of_rooms(300).parse().unwrap();
-    assert_true_account("a row of rooms", || {
-        rooms
-            .solve_by(&[Method::Rooms, Method::Lessons], &threads(1))
-            .stats
+        let rooms = row_of_rooms(300);
+        assert_true_account("a row of rooms", || {
+            let methods = [Method::Rooms, Method::Lessons];
+            rooms.solve_by(&methods, &on_threads(1)).stats
+        });
     });
 }
 
 #[test]
 fn cave_searches_stop_at_the_limit() {
-    if !runs_alone() {
-        return;
-    }
-    let frontier: Cave = include_str!("../../puzzles/cave/frontier.txt")
-        .parse()
-        .unwrap();
-    for method in [Method::Lessons, Method::AStar] {
-        let solve = |limits: &Limits| limit_of(frontier.solve_by(&[method], limits).verdict);
-        assert_stops_within(&format!("{method:?}"), threads(1), 4 * MIB, solve);
-    }
-    let wide: Cave = crate::common::endless_cave().parse().unwrap();
-    for count in [1, 32] {
-        let solve = |limits: &Limits| limit_of(wide.solve(limits).verdict);
-        assert_stops_within(
-            &format!("a wide cave on {count} threads"),
-            threads(count),
-            12 * MIB,
-            solve,
-        );
-    }
+    in_own_process(|| {
+        let frontier = include_str!("../../puzzles/cave/frontier.txt");
+        let frontier: Cave = frontier.parse().unwrap();
+        for method in [Method::Lessons, Method::AStar] {
+            assert_stops_within(&format!("{method:?}"), 1, 4 * MIB, |limits| {
+                limit_of(frontier.solve_by(&[method], limits).verdict)
+            });
+        }
+
+        let wide: Cave = endless_cave().parse().unwrap();
+        for threads in [1, 32] {
+            let name = format!("a wide cave on {threads} threads");
+            assert_stops_within(&name, threads, 12 * MIB, |limits| {
+                limit_of(wide.solve(limits).verdict)
+            });
+        }
+    });
 }
 
+/// The hard cave keeps the searches busy until rooms are tried. The field of rocks is then one huge
+/// room, whose floor plan only just fits beside the searches.
 #[test]
 fn taking_a_cave_apart_into_rooms_stays_within_the_limit() {
-    const FIELD_SIDE: usize = 520;
-    if !runs_alone() {
-        return;
-    }
-    // A hard cave keeps the searches busy until rooms are tried. A field of rocks behind a wall is then one huge room.
-    let hard: Cave = include_str!("../../benches/corpus/cave/hardest/c.txt")
-        .parse()
-        .unwrap();
-    let mut rows: Vec<String> = hard
-        .to_string()
-        .lines()
-        .skip(1)
-        .map(|row| format!("{row:1<FIELD_SIDE$}"))
-        .collect();
-    rows.push("1".repeat(FIELD_SIDE));
-    rows.extend(vec!["4".repeat(FIELD_SIDE); FIELD_SIDE]);
-    let cave: Cave = rows.join("\n").parse().unwrap();
-    // The floor plan only just fits beside the searches.
-    assert_stops_within("a field of rocks", threads(1), 16 * MIB, |limits| {
-        limit_of(cave.solve(limits).verdict)
+    in_own_process(|| {
+        let cave = hard_cave_beside_a_field_of_rocks(520);
+        assert_stops_within("a field of rocks", 1, 16 * MIB, |limits| {
+            limit_of(cave.solve(limits).verdict)
+        });
     });
 }
 
 #[test]
 fn routes_count_what_they_allocate() {
-    if !runs_alone() {
-        return;
-    }
-    // A wall with a gap at its far end defeats the straight run.
-    let rows: Vec<Vec<bool>> = (0..2000)
-        .map(|row| (0..2000).map(|col| row != 1000 || col == 1999).collect())
-        .collect();
-    let map = Map::from_rows(&rows).unwrap();
-    let route = map
-        .route(Piece::KING, Some(Cell::new(0, 0)), Some(Cell::new(1999, 0)))
-        .unwrap();
-    assert_true_account("a wave", || route.solve(&threads(1)).stats);
+    in_own_process(|| {
+        // A wall with a gap at its far end makes the search cover the map.
+        let is_free = square(2000, |row, col| row != 1000 || col == 1999);
+        let map = Map::from_rows(&is_free).unwrap();
+        let start = Cell::new(0, 0);
+        let target = Cell::new(1999, 0);
+        let route = map.route(Piece::KING, Some(start), Some(target)).unwrap();
+        assert_true_account("a wave", || route.solve(&on_threads(1)).stats);
+    });
+}
+
+/// Blocks whose positions take more than 4 MiB.
+fn mixed_blocks() -> Puzzle {
+    let text = include_str!("../../benches/corpus/slide/mixed-a.txt");
+    text.parse().unwrap()
 }
 
 #[test]
 fn slide_searches_count_what_they_allocate() {
-    if !runs_alone() {
-        return;
-    }
-    let blocks: Puzzle = include_str!("../../benches/corpus/slide/mixed-a.txt")
-        .parse()
-        .unwrap();
-    for count in [1, 32] {
-        assert_true_account(&format!("blocks on {count} threads"), || {
-            blocks.solve(&threads(count)).stats
-        });
-        let explore = |limits: &Limits| blocks.explore(limits).survey.err();
-        assert_stops_within(
-            &format!("exploring on {count} threads"),
-            threads(count),
-            4 * MIB,
-            explore,
-        );
-    }
-    let row = ".".repeat(150);
-    let wide: Puzzle = format!("AB{row}\n..{row}\n\n..{row}\n{row}BA")
-        .parse()
-        .unwrap();
-    assert_stops_within("a board too large to pack", threads(1), 2 * MIB, |limits| {
-        wide.explore(limits).survey.err()
+    in_own_process(|| {
+        let blocks = mixed_blocks();
+        for threads in [1, 32] {
+            let name = format!("blocks on {threads} threads");
+            assert_true_account(&name, || blocks.solve(&on_threads(threads)).stats);
+        }
     });
+}
 
-    // The tiles come last, since their tables stay in the process. Those then count against the next puzzle's limit.
-    let tiles: Puzzle = "NMOG\nKLIE\nF.BA\nDHJC\n\n.ABC\nDEFG\nHIJK\nLMNO"
-        .parse()
-        .unwrap();
-    assert_stops_within("tiles and then blocks", threads(1), 4 * MIB, |limits| {
-        let outcome = tiles.solve(limits);
-        assert_eq!(outcome.cost(), Some(57));
-        assert_covers(
-            "tiles",
-            outcome.stats.memory,
-            ALLOCATOR.get_peak_memory() as u64,
-        );
-        blocks.explore(limits).survey.err()
+#[test]
+fn slide_searches_stop_at_the_limit() {
+    in_own_process(|| {
+        let blocks = mixed_blocks();
+        for threads in [1, 32] {
+            let name = format!("exploring on {threads} threads");
+            assert_stops_within(&name, threads, 4 * MIB, |limits| {
+                blocks.explore(limits).survey.err()
+            });
+        }
+
+        let floor = ".".repeat(150);
+        let wide = format!("AB{floor}\n..{floor}\n\n..{floor}\n{floor}BA");
+        let wide: Puzzle = wide.parse().unwrap();
+        assert_stops_within("a board too large to pack", 1, 2 * MIB, |limits| {
+            wide.explore(limits).survey.err()
+        });
+    });
+}
+
+/// The tables of a tile puzzle stay in the process, for the next one of its kind.
+#[test]
+fn the_tables_of_tiles_count_against_the_next_puzzles_limit() {
+    in_own_process(|| {
+        let blocks = mixed_blocks();
+        let tiles = "NMOG\nKLIE\nF.BA\nDHJC\n\n.ABC\nDEFG\nHIJK\nLMNO";
+        let tiles: Puzzle = tiles.parse().unwrap();
+        assert_stops_within("tiles and then blocks", 1, 4 * MIB, |limits| {
+            let outcome = tiles.solve(limits);
+            assert_eq!(outcome.cost(), Some(57));
+            assert_covers("tiles", outcome.stats.memory, peak_bytes());
+            blocks.explore(limits).survey.err()
+        });
     });
 }
 
 #[test]
 fn counts_count_what_they_allocate() {
-    if !runs_alone() {
-        return;
-    }
-    let prime = Modulus::new(1_000_000_007).unwrap();
-    let free_path = Pattern::Paths {
-        from: None,
-        to: None,
-    };
-    let cases = [
-        (
-            "dense cycles",
-            Board::full(16, 16).unwrap(),
-            Pattern::Cycles,
-        ),
-        (
-            "dense covers",
-            Board::full(20, 20).unwrap(),
-            Pattern::Covers,
-        ),
-        ("dense paths", Board::full(12, 12).unwrap(), free_path),
-        ("sparse cycles", band(40, 3), Pattern::Cycles),
-        (
-            "a determinant",
-            Board::full(200, 200).unwrap(),
-            Pattern::Tilings,
-        ),
-        (
-            "nested rings",
-            board_where(302, |row, col| row.min(col).min(301 - row.max(col)) % 3 < 2),
-            Pattern::Tilings,
-        ),
-    ];
-    for (name, board, pattern) in cases {
-        for count in [1, 4] {
-            let family = board.family(pattern).unwrap();
-            let name = format!("{name} on {count} threads");
-            assert_true_account(&name, || family.count(Some(prime), &threads(count)).stats);
+    in_own_process(|| {
+        let prime = Modulus::new(1_000_000_007).unwrap();
+        let full = |side| Board::full(side, side).unwrap();
+        let cases = [
+            ("dense cycles", full(16), Pattern::Cycles),
+            ("dense covers", full(20), Pattern::Covers),
+            ("dense paths", full(12), PATHS_WITH_FREE_ENDS),
+            ("sparse cycles", band(40, 3), Pattern::Cycles),
+            ("a determinant", full(200), Pattern::Tilings),
+            ("nested rings", nested_rings(302), Pattern::Tilings),
+        ];
+        for (name, board, pattern) in cases {
+            for threads in [1, 4] {
+                let family = board.family(pattern).unwrap();
+                assert_true_account(&format!("{name} on {threads} threads"), || {
+                    family.count(Some(prime), &on_threads(threads)).stats
+                });
+            }
         }
-    }
-    let strip = Strip::new(9, 1 << 30, Pattern::Cycles).unwrap();
-    assert_true_account("a strip", || strip.count(prime, &threads(1)).stats);
+        let strip = Strip::new(9, 1 << 30, Pattern::Cycles).unwrap();
+        assert_true_account("a strip", || strip.count(prime, &on_threads(1)).stats);
+    });
 }
 
 #[test]
-fn counts_and_samples_stop_at_the_limit() {
-    if !runs_alone() {
-        return;
-    }
-    let board = band(40, 4);
-    assert_stops_within("a sparse sweep", threads(1), 4 * MIB, |limits| {
-        board.count_cycles(None, limits).count.err()
+fn counts_stop_at_the_limit() {
+    in_own_process(|| {
+        let board = band(40, 4);
+        assert_stops_within("a sparse sweep", 1, 4 * MIB, |limits| {
+            board.count_cycles(None, limits).count.err()
+        });
     });
+}
 
-    let row = Board::full(1, 20_000).unwrap();
-    let lone_cell = board_where(300, |row, col| row + col == 0);
-    for (name, board) in [
-        ("samples of a row", row),
-        ("samples of a lone cell", lone_cell),
-    ] {
-        let paths = board
-            .family(Pattern::Paths {
-                from: None,
-                to: None,
-            })
-            .unwrap();
-        let (_, allocated) = measured(|| paths.samples(100, 1, &threads(1).memory(4 * MIB)));
-        assert!(
-            allocated <= 4 * MIB + UNCOUNTED_BYTES,
-            "{name} allocated {allocated} bytes"
-        );
-    }
+#[test]
+fn samples_stay_within_the_limit() {
+    in_own_process(|| {
+        let one_row = Board::full(1, 20_000).unwrap();
+        let lone_cell = Board::from_rows(&square(300, |row, col| row + col == 0)).unwrap();
+        let limits = on_threads(1).memory(4 * MIB);
+        for (name, board) in [("a row", one_row), ("a lone cell", lone_cell)] {
+            let paths = board.family(PATHS_WITH_FREE_ENDS).unwrap();
+            let (_, allocated) = measure(|| paths.samples(100, 1, &limits));
+            assert!(
+                allocated <= 4 * MIB + UNCOUNTED_BYTES,
+                "samples of {name} allocated {allocated} bytes"
+            );
+        }
+    });
 }

@@ -2,142 +2,184 @@
 
 use std::collections::{HashMap, VecDeque};
 
-use crate::common::{gridwit, utf16};
+use crate::common::{gridwit, random_free_cells, run_line, utf16};
 use fastrand::Rng;
 use gridwit::route::{Map, Piece};
 use gridwit::{Cell, Limits};
 use serde_json::json;
 
-fn oracle(free: &[Vec<bool>], leaps: &[(isize, isize)], start: Cell) -> HashMap<Cell, u64> {
-    let (mut distances, mut queue) = (HashMap::from([(start, 0)]), VecDeque::from([start]));
+/// A move, as so many rows down and so many columns to the right.
+type Offset = (isize, isize);
+
+/// The moves that go `one_way` cells along one axis and `other_way` along the other.
+fn leaps(one_way: isize, other_way: isize) -> Vec<Offset> {
+    let mut offsets = Vec::new();
+    for (down, right) in [(one_way, other_way), (other_way, one_way)] {
+        offsets.extend([
+            (down, right),
+            (down, -right),
+            (-down, right),
+            (-down, -right),
+        ]);
+    }
+    offsets
+}
+
+/// The distance of every cell that can be reached, by breadth-first search.
+fn plain_distances(is_free: &[Vec<bool>], moves: &[Offset], start: Cell) -> HashMap<Cell, u64> {
+    let mut distances = HashMap::from([(start, 0)]);
+    let mut queue = VecDeque::from([start]);
     while let Some(cell) = queue.pop_front() {
-        for &(a, b) in leaps {
-            for (down, right) in [
-                (a, b),
-                (a, -b),
-                (-a, b),
-                (-a, -b),
-                (b, a),
-                (b, -a),
-                (-b, a),
-                (-b, -a),
-            ] {
-                let next = Cell::new(
-                    cell.row.wrapping_add_signed(down),
-                    cell.col.wrapping_add_signed(right),
-                );
-                if free.get(next.row).and_then(|row| row.get(next.col)) == Some(&true)
-                    && !distances.contains_key(&next)
-                {
-                    distances.insert(next, distances[&cell] + 1);
-                    queue.push_back(next);
-                }
+        for &(down, right) in moves {
+            // A move off the top or the left wraps round to a huge number, and so off the map.
+            let row = cell.row.wrapping_add_signed(down);
+            let col = cell.col.wrapping_add_signed(right);
+            let can_land = row < is_free.len() && col < is_free[row].len() && is_free[row][col];
+            let next = Cell::new(row, col);
+            if can_land && !distances.contains_key(&next) {
+                distances.insert(next, distances[&cell] + 1);
+                queue.push_back(next);
             }
         }
     }
     distances
 }
 
-#[test]
-fn every_piece_agrees_with_the_oracle() {
-    let limits = Limits::default();
-    for seed in 0..3000 {
-        let rng = &mut Rng::with_seed(seed);
-        let (rows, cols, holes) = (
-            rng.usize(1..42),
-            rng.usize(1..42),
-            [0.0, 0.1, 0.3, 0.55][rng.usize(..4)],
-        );
-        let mut free: Vec<Vec<bool>> = (0..rows)
-            .map(|_| (0..cols).map(|_| rng.f64() >= holes).collect())
-            .collect();
-        let ends: Vec<Cell> = (0..5)
+/// A random map and piece, with the distances that plain search finds.
+struct RandomRoutes {
+    map: Map,
+    piece: Piece,
+    start: Cell,
+    /// Some free cells. The start is one of them.
+    targets: Vec<Cell>,
+    expected: HashMap<Cell, u64>,
+}
+
+impl RandomRoutes {
+    fn new(seed: u64) -> Self {
+        let mut rng = Rng::with_seed(seed);
+        let rows = rng.usize(1..42);
+        let cols = rng.usize(1..42);
+        let blocked = [0.0, 0.1, 0.3, 0.55][rng.usize(..4)];
+        let mut is_free = random_free_cells(&mut rng, rows, cols, blocked);
+        let targets: Vec<Cell> = (0..5)
             .map(|_| Cell::new(rng.usize(..rows), rng.usize(..cols)))
             .collect();
-        ends.iter().for_each(|cell| free[cell.row][cell.col] = true);
-        let (a, b) = (rng.u16(..4), rng.u16(1..19));
-        let (piece, leaps) = match seed % 4 {
-            0 => (Piece::KING, vec![(0, 1), (1, 1)]),
-            1 => (Piece::KNIGHT, vec![(1, 2)]),
-            2 => (Piece::WAZIR, vec![(0, 1)]),
-            _ => (Piece::leaper(a, b).unwrap(), vec![(a as isize, b as isize)]),
-        };
-        let (map, expected) = (
-            Map::from_rows(&free).unwrap(),
-            oracle(&free, &leaps, ends[0]),
-        );
-        assert_eq!(map.to_string().parse().as_ref(), Ok(&map));
-        let table = map
-            .distances(piece, Some(ends[0]), &limits)
-            .unwrap()
-            .unwrap();
-        for cell in (0..rows).flat_map(|row| (0..=cols).map(move |col| Cell::new(row, col))) {
-            assert_eq!(
-                table.get(cell),
-                expected.get(&cell).copied(),
-                "{piece} from {} to {cell}\n{map}",
-                ends[0]
-            );
+        for cell in &targets {
+            is_free[cell.row][cell.col] = true;
         }
-        for &target in &ends {
-            let route = map
-                .clone()
-                .route(piece, Some(ends[0]), Some(target))
-                .unwrap();
-            let (outcome, reason) = (route.solve(&limits), route.why_not(&limits).unwrap());
-            assert_eq!(reason.is_some(), outcome.is_impossible());
-            let region = reason.map(|reason| reason.cells);
-            assert!(region.is_none_or(|cells| cells.len() == expected.len()
-                && cells.iter().all(|it| expected.contains_key(it))));
-            assert_eq!(
-                outcome.cost(),
-                expected.get(&target).copied(),
-                "{piece} from {} to {target}\n{map}",
-                ends[0]
-            );
-            assert_eq!(outcome.is_impossible(), outcome.cost().is_none());
+
+        let one_way = rng.u16(..4);
+        let other_way = rng.u16(1..19);
+        let (piece, moves) = match seed % 4 {
+            0 => (Piece::KING, [leaps(0, 1), leaps(1, 1)].concat()),
+            1 => (Piece::KNIGHT, leaps(1, 2)),
+            2 => (Piece::WAZIR, leaps(0, 1)),
+            _ => (
+                Piece::leaper(one_way, other_way).unwrap(),
+                leaps(one_way as isize, other_way as isize),
+            ),
+        };
+        let start = targets[0];
+        Self {
+            map: Map::from_rows(&is_free).unwrap(),
+            piece,
+            start,
+            targets,
+            expected: plain_distances(&is_free, &moves, start),
+        }
+    }
+
+    fn assert_distance(&self, target: Cell, found: Option<u64>) {
+        assert_eq!(
+            found,
+            self.expected.get(&target).copied(),
+            "{} from {} to {target}\n{}",
+            self.piece,
+            self.start,
+            self.map
+        );
+    }
+
+    fn check_table(&self, limits: &Limits) {
+        let search = self.map.distances(self.piece, Some(self.start), limits);
+        let table = search.unwrap().unwrap();
+        let (rows, cols) = self.map.size();
+        for row in 0..rows {
+            // The last column is off the map, and must not be taken for the next row's first.
+            for col in 0..=cols {
+                let cell = Cell::new(row, col);
+                self.assert_distance(cell, table.get(cell));
+            }
+        }
+    }
+
+    fn check_route(&self, target: Cell, limits: &Limits) {
+        let map = self.map.clone();
+        let route = map.route(self.piece, Some(self.start), Some(target));
+        let route = route.unwrap();
+        let outcome = route.solve(limits);
+        self.assert_distance(target, outcome.cost());
+        assert_eq!(outcome.is_impossible(), outcome.cost().is_none());
+
+        // The reason why there is no route is the set of cells that the piece can reach.
+        let reason = route.why_not(limits).unwrap();
+        assert_eq!(reason.is_some(), outcome.is_impossible());
+        if let Some(reason) = reason {
+            assert_eq!(reason.cells.len(), self.expected.len());
+            for cell in &reason.cells {
+                assert!(self.expected.contains_key(cell));
+            }
         }
     }
 }
 
 #[test]
-fn the_command_answers_and_shows() {
-    gridwit(&["route", "--plan", "--show"], "S#.\n.#.\n..T\n")
-        .assert(0, "3\n1,1 2,1 3,2 3,3\n0 # .\n1 # .\n. 2 3\n");
-    assert_eq!(
-        gridwit(&["route", "--json"], "S#\n#T").json()["plan"],
-        json!([[1, 1], [2, 2]])
-    );
-    gridwit(&["route", "--piece", "wazir"], "S#\n#T").assert(0, "X\n");
-    gridwit(
-        &[
-            "route", "--size", "8x8", "--piece", "2,1", "--from", "1,1", "--to", "8,8",
-        ],
-        "",
-    )
-    .assert(0, "6\n");
-    gridwit(&["route", "--to", "1,1", "--plan"], "S.T").assert(0, "0\n1,1\n");
-    gridwit(
-        &["route", "--distances", "--piece", "knight"],
-        "S..\n...\n.#.",
-    )
-    .assert(0, "6\n0 3 6\n5 X 1\n2 # 4\n");
+fn every_piece_agrees_with_breadth_first_search() {
+    let limits = Limits::default();
+    for seed in 0..3000 {
+        let routes = RandomRoutes::new(seed);
+        assert_eq!(routes.map.to_string().parse().as_ref(), Ok(&routes.map));
+        routes.check_table(&limits);
+        for &target in &routes.targets {
+            routes.check_route(target, &limits);
+        }
+    }
 }
 
-/// Reported against PathFinding.js: no path through diagonal gaps.
+#[test]
+fn a_plan_is_printed_and_shown() {
+    run_line("route --plan --show", "S#.\n.#.\n..T\n")
+        .assert(0, "3\n1,1 2,1 3,2 3,3\n0 # .\n1 # .\n. 2 3\n");
+    let reply = run_line("route --json", "S#\n#T").json();
+    assert_eq!(reply["plan"], json!([[1, 1], [2, 2]]));
+}
+
+#[test]
+fn flags_choose_the_piece_the_board_and_the_ends() {
+    run_line("route --piece wazir", "S#\n#T").assert(0, "X\n");
+    run_line("route --size 8x8 --piece 2,1 --from 1,1 --to 8,8", "").assert(0, "6\n");
+    run_line("route --to 1,1 --plan", "S.T").assert(0, "0\n1,1\n");
+}
+
+#[test]
+fn without_a_target_the_answer_is_the_largest_distance() {
+    run_line("route --distances --piece knight", "S..\n...\n.#.")
+        .assert(0, "6\n0 3 6\n5 X 1\n2 # 4\n");
+}
+
+/// PathFinding.js was reported to find no path through a diagonal gap.
 #[test]
 fn a_king_passes_between_corners() {
     gridwit(&["route"], "#######\n#######\n##S#T##\n###.###\n#######\n").assert(0, "2\n");
 }
 
+/// In this format `S` is swamp and `T` is a tree, and not the start and the target.
 #[test]
 fn moving_ai_maps_are_read_by_their_header() {
     let map = "type octile\r\nheight 3\r\nwidth 4\r\nmap\r\n.T.G\r\nS@W.\r\n....\r\n";
-    gridwit(
-        &["route", "--from", "1,1", "--to", "1,3"],
-        utf16(&format!("\u{feff}{map}"), u16::to_le_bytes),
-    )
-    .assert(0, "5\n");
+    let in_utf16 = utf16(&format!("\u{feff}{map}"), u16::to_le_bytes);
+    run_line("route --from 1,1 --to 1,3", in_utf16).assert(0, "5\n");
     gridwit(&["route"], map).assert_refused("no start");
     gridwit(&["route"], map.replace("height 3", "height 4")).assert_refused("cut short");
     gridwit(&["route"], map.replace("height 3", "height 2"))
@@ -156,7 +198,7 @@ fn bad_questions_are_refused() {
 }
 
 #[test]
-fn plans_are_checked_and_limits_kept() {
+fn plans_are_checked() {
     let check = |plan| gridwit(&["route", "--check", plan], "S#.\n..T");
     check("1,1 2,2 2,3").assert(0, "2\n");
     check("[[2,1],[2,2],[2,3]]").assert(0, "3\n");
@@ -169,24 +211,4 @@ fn plans_are_checked_and_limits_kept() {
         "move 1 is illegal: from 1,1 to 2,3: the piece does not move so\n",
     );
     check("2,2 2").assert_refused("no column");
-    let reply = gridwit(
-        &[
-            "route",
-            "--json",
-            "--size",
-            "999x999",
-            "--from",
-            "1,1",
-            "--to",
-            "999,9",
-            "--memory-limit",
-            "1KiB",
-        ],
-        "",
-    )
-    .json();
-    assert_eq!(
-        (&reply["status"], &reply["lower_bound"]),
-        (&json!("unknown"), &json!(998))
-    );
 }
