@@ -1,7 +1,7 @@
 //! `gridwit make`: what it prints has the properties that were asked for, it repeats no puzzle, and
 //! it names the limit that stopped it.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 
 use crate::common::{Folder, Run, assert_contains, gridwit, run_line};
 use gridwit::cave::Cave;
@@ -202,15 +202,17 @@ fn a_board_that_is_solved_already_is_never_printed() {
 }
 
 /// A position on a board of 5 x 4 cells, without the names of its pieces. Each piece is a mask in
-/// which bit `4 * row + column` stands for a cell.
-type PieceMasks = BTreeSet<u32>;
+/// which bit `4 * row + column` stands for a cell. The masks are sorted.
+type PieceMasks = Vec<u32>;
 
 fn piece_masks(cells: &[char]) -> PieceMasks {
     let mut masks = PieceMasks::new();
     for &name in cells.iter().filter(|&&name| name != '.') {
         let own_cells = (0..cells.len()).filter(|&cell| cells[cell] == name);
-        masks.insert(own_cells.map(|cell| 1 << cell).sum());
+        masks.push(own_cells.map(|cell| 1 << cell).sum());
     }
+    masks.sort();
+    masks.dedup();
     masks
 }
 
@@ -220,7 +222,7 @@ fn next_positions(position: &PieceMasks) -> Vec<PieceMasks> {
     const BOARD: u32 = 0xFFFFF;
     let occupied: u32 = position.iter().sum();
     let mut positions = Vec::new();
-    for &piece in position {
+    for (index, &piece) in position.iter().enumerate() {
         let available = (BOARD & !occupied) | piece;
         let left = (piece & !LEFT_COLUMN) >> 1;
         let right = (piece << 1) & !LEFT_COLUMN;
@@ -230,8 +232,8 @@ fn next_positions(position: &PieceMasks) -> Vec<PieceMasks> {
             // The piece loses a cell if it leaves the board or runs into another.
             if (moved & available).count_ones() == piece.count_ones() {
                 let mut next = position.clone();
-                next.remove(&piece);
-                next.insert(moved);
+                next[index] = moved;
+                next.sort();
                 positions.push(next);
             }
         }
@@ -248,7 +250,7 @@ fn least_position(map: &str) -> PieceMasks {
     assert_eq!(cells.len(), 20, "{map}");
 
     let mut unvisited = vec![piece_masks(&cells), piece_masks(&mirrored)];
-    let mut seen = BTreeSet::from_iter(unvisited.clone());
+    let mut seen: HashSet<PieceMasks> = unvisited.iter().cloned().collect();
     while let Some(position) = unvisited.pop() {
         for next in next_positions(&position) {
             if seen.insert(next.clone()) {
@@ -256,7 +258,7 @@ fn least_position(map: &str) -> PieceMasks {
             }
         }
     }
-    seen.pop_first().unwrap()
+    seen.into_iter().min().unwrap()
 }
 
 #[test]

@@ -23,12 +23,12 @@ fn neighbours(cells: &CellSet, among: &CellSet) -> CellSet {
 }
 
 fn is_connected(cells: &CellSet) -> bool {
-    let mut reached: CellSet = cells.iter().take(1).copied().collect();
-    // No cell needs more steps than there are cells.
-    for _ in 0..cells.len() {
-        reached.extend(neighbours(&reached, cells));
+    let mut unreached = cells.clone();
+    let mut frontier = Vec::from_iter(unreached.pop_first());
+    while let Some(cell) = frontier.pop() {
+        frontier.extend(unreached.extract_if(.., |&other| are_adjacent(cell, other)));
     }
-    reached == *cells
+    unreached.is_empty()
 }
 
 /// Whether the walk can be led on through all free cells and closed, by backtracking.
