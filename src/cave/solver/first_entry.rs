@@ -1,29 +1,54 @@
-//! The first-entry bound: for every cell, a number of pushes without which the explorer cannot stand there.
+//! The first-entry bound: for each cell, a number of pushes without which the explorer cannot stand
+//! there. That number is the cell's *need*.
 //!
-//! Take any play, and follow back from a cell the step by which each cell was *first* entered. Along this chain:
+//! Finding the true number is as hard as solving the cave. This is an admissible heuristic, from a
+//! relaxation that forgets where pushed rocks have gone. It takes linear time.
 //!
-//! - It never turns back, for the cell behind was entered before.
-//! - Entering a cell that held a rock at the start is a push: a rock leaves only when the explorer enters.
-//! - So is going straight on after a push: that rock still lies where it landed.
-//! - A push needs a landing cell that is no wall or treasure. If a rock began there, the cell was entered with fewer
-//!   pushes, by this chain or another.
+//! # Why it is a bound
 //!
-//! The bound grows all chains that obey these rules, one round a push.
+//! Take any play. From any cell, follow back the move by which each cell was *first* entered. That
+//! gives a *chain* of moves from the start, and every such chain obeys these rules:
+//!
+//! 1. It never turns back, because the cell behind it was entered before.
+//! 2. Entering a cell that began with a rock is a push, because a rock leaves a cell only when the
+//!    explorer enters it.
+//! 3. Going straight on after a push is a push too, because that rock still lies where it landed.
+//! 4. A push needs a landing cell that is neither a wall nor the treasure. If a rock began there,
+//!    that cell was entered with fewer pushes, by this chain or another.
+//!
+//! The bound grows all chains that obey the rules, with one round for each push. The invariant is
+//! that after round k, every cell on which some play stands with k pushes has been entered.
+//!
+//! # Example
+//!
+//! ```text
+//!      a b c d          needs
+//!   1  @ $ - .          0 1 1 1
+//!   2  # - - #          # 1 1 #
+//! ```
+//!
+//! Round 0 enters only a1. Round 1 pushes into b1. Going straight on to c1 would push the rock onto
+//! the treasure, so without row 2 the treasure's need would be [`NEVER`]. But the chain may turn,
+//! and walks by b2, c2 and c1 to the treasure, whose need is 1. The bound has forgotten the rock on
+//! c1. In truth this cave has no plan, which it takes a search to show.
+//!
+//! `planes::bound` is the same bound on bit sets, and the proof checker has a third, plain version.
 
+use super::terrain::{Spot, Terrain, opposite};
 use crate::Limit;
 use crate::cave::Tile;
-use crate::cave::solver::terrain::{Spot, Terrain};
 use crate::runtime::budget::Budget;
 
-/// The need of a cell that no chain enters.
+/// The need of a cell that cannot be entered at all.
 pub(in crate::cave) const NEVER: u32 = u32::MAX;
 
-/// An allowance of any number of pushes. Only the need [`NEVER`] exceeds it.
+/// An *allowance* is a number of pushes that may be made. This one allows any number: only the need
+/// [`NEVER`] exceeds it.
 pub(in crate::cave) const UNLIMITED: u32 = NEVER - 1;
 
 /// What is left of an allowance after a push.
 #[inline(always)]
-pub(in crate::cave) fn one_less(within: u32) -> u32 {
+pub(super) fn one_less(within: u32) -> u32 {
     if within == UNLIMITED {
         within
     } else {
@@ -31,116 +56,143 @@ pub(in crate::cave) fn one_less(within: u32) -> u32 {
     }
 }
 
-/// Bits of a cell's marks, each shifted by a direction: a walk has left it that way, a push into it was wished, or made.
-const LEFT: u16 = 1;
-const WISHED: u16 = 1 << 4;
-const PUSHED: u16 = 1 << 8;
+/// A set of directions has the bit `1 << direction` for each.
+const ALL_DIRECTIONS: u8 = 0b1111;
+const RIGHT_AND_LEFT: u8 = 0b1010;
 
-struct Chains<'a> {
-    terrain: &'a Terrain,
-    needs: Vec<u32>,
-    marks: Vec<u16>,
-    /// Cells entered in this round, each with the directions in which the chain may go on.
-    walks: Vec<(Spot, u8)>,
-    /// Pushes to try in the next round.
-    wishes: Vec<(Spot, u8)>,
-}
+// A spot's flags are three sets of directions. Each constant is shifted left by a direction.
+/// A chain has gone on from the spot in this direction.
+const WALKED_ON: u16 = 1;
+/// A chain wants to push into the spot in this direction.
+const PUSH_REQUESTED: u16 = 1 << 4;
+/// That push has been made.
+const PUSH_MADE: u16 = 1 << 8;
 
-/// The bound for every spot. Linear in time and memory.
-pub(in crate::cave) fn needs(terrain: &Terrain, budget: &Budget) -> Result<Vec<u32>, Limit> {
-    let spots = terrain.tiles.len();
-    let _memory = budget.reserve(spots * size_of::<u16>())?;
-    let (walks, wishes) = (vec![(terrain.start, 0b1111)], Vec::new());
+/// The need of every spot. Walls have [`NEVER`].
+pub(super) fn needs(terrain: &Terrain, budget: &Budget) -> Result<Vec<u32>, Limit> {
+    let spot_count = terrain.tiles.len();
+    let _memory = budget.reserve(spot_count * size_of::<u16>())?;
     let mut chains = Chains {
         terrain,
-        needs: vec![NEVER; spots],
-        marks: vec![0; spots],
-        walks,
-        wishes,
+        needs: vec![NEVER; spot_count],
+        flags: vec![0; spot_count],
+        walks: vec![(terrain.start, ALL_DIRECTIONS)],
+        push_requests: Vec::new(),
     };
     chains.needs[terrain.start as usize] = 0;
-    let (mut due, mut steps) = (Vec::new(), 0);
+
+    let mut batch = Vec::new();
+    let mut visits = 0;
     for round in 0.. {
-        // Breadth first, so that the lists stay as short as the front.
+        // The walks go breadth first, so that the lists stay as short as the frontier.
         while !chains.walks.is_empty() {
-            std::mem::swap(&mut due, &mut chains.walks);
-            for (spot, onward) in due.drain(..) {
-                steps += 1;
-                budget.check_at(steps)?;
-                chains.walk_on(spot, onward, round);
+            std::mem::swap(&mut batch, &mut chains.walks);
+            for (spot, directions) in batch.drain(..) {
+                visits += 1;
+                budget.check_at(visits)?;
+                chains.walk_on(spot, directions, round);
             }
         }
-        if chains.wishes.is_empty() {
+        if chains.push_requests.is_empty() {
             break;
         }
-        std::mem::swap(&mut due, &mut chains.wishes);
-        for (spot, direction) in due.drain(..) {
-            chains.push(spot, usize::from(direction), round + 1);
+        std::mem::swap(&mut batch, &mut chains.push_requests);
+        for (spot, direction) in batch.drain(..) {
+            chains.try_push(spot, usize::from(direction), round + 1);
         }
     }
     Ok(chains.needs)
 }
 
+/// All chains that have been grown so far.
+struct Chains<'a> {
+    terrain: &'a Terrain,
+    needs: Vec<u32>,
+    /// For each spot, which moves have been made, so that none is made twice.
+    flags: Vec<u16>,
+    /// The spots entered in this round, each with the set of directions in which to go on.
+    walks: Vec<(Spot, u8)>,
+    /// The pushes to try in the next round: the spot to be entered, and the direction.
+    push_requests: Vec<(Spot, u8)>,
+}
+
 impl Chains<'_> {
-    fn walk_on(&mut self, spot: Spot, onward: u8, round: u32) {
-        let mut fresh = u16::from(onward) & !self.marks[spot as usize];
-        self.marks[spot as usize] |= fresh * LEFT;
-        while fresh != 0 {
-            let direction = fresh.trailing_zeros() as usize;
-            fresh &= fresh - 1;
-            let to = self.terrain.next(spot, direction);
-            match self.terrain.tile(to) {
+    /// Goes on from a spot in those of `directions` that no chain has taken from it yet.
+    fn walk_on(&mut self, spot: Spot, directions: u8, round: u32) {
+        let mut untaken = u16::from(directions) & !self.flags[spot as usize];
+        self.flags[spot as usize] |= untaken * WALKED_ON;
+        while untaken != 0 {
+            let direction = untaken.trailing_zeros() as usize;
+            untaken &= untaken - 1;
+            let next = self.terrain.next(spot, direction);
+            match self.terrain.tile(next) {
                 Tile::Wall => {}
-                Tile::Rock => self.wish(to, direction),
-                // A cell entered with no push is left in every direction: no chain needs to come back to it.
-                _ if round == 0 && self.needs[to as usize] == 0 => {}
-                _ => {
-                    let onward = if round == 0 {
-                        0b1111
-                    } else {
-                        0b1111 ^ (1 << (direction ^ 2))
-                    };
-                    self.needs[to as usize] = self.needs[to as usize].min(round);
-                    if u16::from(onward) & !self.marks[to as usize] != 0 {
-                        self.walks.push((to, onward));
-                    }
-                }
+                Tile::Rock => self.request_push(next, direction),
+                _ => self.walk_into(next, direction, round),
             }
         }
     }
 
-    fn wish(&mut self, spot: Spot, direction: usize) {
-        if self.marks[spot as usize] & WISHED << direction == 0 {
-            self.marks[spot as usize] |= WISHED << direction;
-            self.wishes.push((spot, direction as u8));
+    #[inline(always)]
+    fn walk_into(&mut self, spot: Spot, direction: usize, round: u32) {
+        let onward = if round > 0 {
+            ALL_DIRECTIONS ^ (1 << opposite(direction))
+        } else if self.needs[spot as usize] != 0 {
+            // A cell that is entered with no push is left in every direction at once, so that no
+            // chain has to come back to it.
+            ALL_DIRECTIONS
+        } else {
+            return;
+        };
+        self.needs[spot as usize] = self.needs[spot as usize].min(round);
+        if u16::from(onward) & !self.flags[spot as usize] != 0 {
+            self.walks.push((spot, onward));
         }
     }
 
-    fn push(&mut self, spot: Spot, direction: usize, round: u32) {
+    fn request_push(&mut self, spot: Spot, direction: usize) {
+        if self.flags[spot as usize] & (PUSH_REQUESTED << direction) == 0 {
+            self.flags[spot as usize] |= PUSH_REQUESTED << direction;
+            self.push_requests.push((spot, direction as u8));
+        }
+    }
+
+    /// Pushes into `spot`, if the landing allows that in this round.
+    fn try_push(&mut self, spot: Spot, direction: usize, round: u32) {
         let landing = self.terrain.next(spot, direction);
-        let is_clear = match self.terrain.tile(landing) {
+        let can_land = match self.terrain.tile(landing) {
             Tile::Wall | Tile::Treasure => false,
             Tile::Rock => self.needs[landing as usize] < round,
             Tile::Floor | Tile::Explorer => true,
         };
-        if !is_clear || self.marks[spot as usize] & PUSHED << direction != 0 {
+        if !can_land || self.flags[spot as usize] & (PUSH_MADE << direction) != 0 {
             return;
         }
-        self.marks[spot as usize] |= PUSHED << direction;
+        self.flags[spot as usize] |= PUSH_MADE << direction;
         if self.needs[spot as usize] == NEVER {
             self.needs[spot as usize] = round;
-            // The pushes that this cell's rock blocked get another try.
-            for toward in 0..4 {
-                let blocked = self.terrain.next(spot, toward ^ 2);
-                if self.marks[blocked as usize] & (WISHED | PUSHED) << toward == WISHED << toward {
-                    self.wishes.push((blocked, toward as u8));
-                }
+            self.retry_pushes_onto(spot);
+        }
+        // Going straight on is another push. It is pointless if the explorer can walk to that cell
+        // from the start.
+        if self.needs[landing as usize] != 0 {
+            self.request_push(landing, direction);
+        }
+        // Turning is a walk. The shift gives up and down after a push to the right or the left.
+        let turns = RIGHT_AND_LEFT >> (direction & 1);
+        self.walks.push((spot, turns));
+    }
+
+    /// A spot has just been entered for the first time, so the pushes that its rock blocked get
+    /// another try.
+    #[inline(always)]
+    fn retry_pushes_onto(&mut self, landing: Spot) {
+        for direction in 0..4 {
+            let spot = self.terrain.next(landing, opposite(direction));
+            let flags = self.flags[spot as usize] >> direction;
+            if flags & (PUSH_REQUESTED | PUSH_MADE) == PUSH_REQUESTED {
+                self.push_requests.push((spot, direction as u8));
             }
         }
-        // Where the explorer can walk without a push, pushing on leads nowhere that walking does not.
-        if self.needs[landing as usize] != 0 {
-            self.wish(landing, direction);
-        }
-        self.walks.push((spot, 0b1010 >> (direction & 1)));
     }
 }

@@ -1,15 +1,19 @@
-//! The ways of reasoning, each with a switch and a counter.
+//! The solver's methods. Each can be switched off, and each has a counter in `--stats`.
 
-/// A way of reasoning about caves. It is public only for the benchmarks, and may change in any release.
+/// A way of reasoning about caves. It is public only for the benchmarks, and may change in any
+/// release.
 #[doc(hidden)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Method {
+    /// Lesson searches that know all rocks from the start.
     Lessons,
+    /// Lesson searches that start with no rocks, and put back those that get in a plan's way.
     FrugalLessons,
     Barriers,
     AStar,
     Rooms,
+    /// The search for a plan without pushes.
     Stroll,
 }
 
@@ -23,6 +27,7 @@ impl Method {
         Self::Stroll,
     ];
 
+    /// The name of its counter in `--stats`.
     pub(in crate::cave) fn counter(self) -> &'static str {
         match self {
             Self::Lessons => "lesson steps",
@@ -38,30 +43,35 @@ impl Method {
 /// The work done on a cave.
 #[derive(Clone, Copy, Default)]
 pub(in crate::cave) struct Effort {
-    steps: [u64; Method::ALL.len()],
+    steps_by_method: [u64; Method::ALL.len()],
+    /// How many searches the scheduler's restart series have begun.
     pub restarts: u32,
-    /// The different rooms that were solved as caves of their own.
-    pub rooms: usize,
+    /// How many rooms were solved as caves of their own. Copies of a room count once.
+    pub different_rooms: usize,
 }
 
 impl Effort {
+    /// The steps of all methods together.
     pub fn steps(&self) -> u64 {
-        self.steps.iter().sum()
+        self.steps_by_method.iter().sum()
     }
 
     pub fn add(&mut self, method: Method, steps: u64) {
-        self.steps[method as usize] += steps;
+        self.steps_by_method[method as usize] += steps;
     }
 
+    /// The counters for `--stats`: the two totals, and then every other count that is not 0.
     pub fn counters(&self) -> Vec<(&'static str, u64)> {
-        let by_method = Method::ALL.map(|method| (method.counter(), self.steps[method as usize]));
-        let details = by_method
-            .into_iter()
-            .chain([("different rooms", self.rooms as u64)]);
-        let totals = [("steps", self.steps()), ("restarts", self.restarts.into())];
-        totals
-            .into_iter()
-            .chain(details.filter(|&(_, count)| count > 0))
-            .collect()
+        let mut counters = vec![("steps", self.steps()), ("restarts", self.restarts.into())];
+        for method in Method::ALL {
+            let steps = self.steps_by_method[method as usize];
+            if steps > 0 {
+                counters.push((method.counter(), steps));
+            }
+        }
+        if self.different_rooms > 0 {
+            counters.push(("different rooms", self.different_rooms as u64));
+        }
+        counters
     }
 }

@@ -1,53 +1,90 @@
-//! The solver's public face.
+//! The cave's solver: its entry points, and the order in which its methods are tried.
+//!
+//! Every method rests on one fact: **fewer rocks never hurt.** A plan stays legal, and costs no
+//! more, when rocks are taken away. So what is impossible on a map with fewer rocks is impossible
+//! on the real one. `docs/cave.md` is the guide to the methods.
+//!
+//! | Module | What it does |
+//! | --- | --- |
+//! | [`first_entry`] | A lower bound on the pushes to each cell, which all searches use. |
+//! | [`stroll`] | Looks for a plan without pushes on a large map. |
+//! | [`lessons`] | Reasons backwards from the treasure, in the manner of IC3. |
+//! | [`barriers`] | Searches forwards, depth first, and generalises each failure. |
+//! | [`a_star`] | Searches forwards, best first, on small maps. |
+//! | [`rooms`] | Takes a map apart, and adds up the costs of the parts. |
+//! | [`portfolio`], [`scheduler`] | Choose the searches for a map, and share the time among them. |
+//! | [`problem`] | Holds the bounds and the best plan, which the searches share. |
+//! | [`terrain`], [`planes`] | The map as an array, and as bit sets. |
+//! | [`replay`] | Turns a list of pushes into a plan, or says what is in its way. |
+//! | [`why`], [`plan_count`] | Further questions: cores, the reach, the number of plans. |
+//!
+//! # Words used throughout
+//!
+//! - A *move* takes the explorer to a neighbouring cell. It is a *push* or a *walk*.
+//! - A *play* is any legal sequence of moves from the start. A *plan* is a play that ends on the
+//!   treasure, and its *cost* is its number of pushes.
+//! - The explorer's *region* is the set of cells that it can walk to without a push.
+//! - A *step* is the unit of work, the same for all searches and roughly equal in time. Work is
+//!   counted in steps and not in seconds, so that a run on one thread can be repeated exactly.
+//!
+//! In examples, `@` is the explorer, `$` a rock, `.` the treasure, `#` a wall and `-` floor.
 
+// The makers, `Position` and the tests use the modules that are `pub(super)`.
+pub(super) mod a_star;
 pub(super) mod barriers;
-pub(super) mod best_first;
 pub(super) mod first_entry;
 pub(super) mod lessons;
 pub(super) mod method;
-pub(super) mod plan_count;
+mod plan_count;
 pub(super) mod planes;
-pub(super) mod portfolio;
+mod portfolio;
 pub(super) mod problem;
+mod replay;
 pub(super) mod rooms;
-pub(super) mod scheduler;
+mod scheduler;
 pub(super) mod stroll;
-pub(super) mod terrain;
-pub(super) mod trail;
+mod terrain;
 pub(super) mod why;
 
 use std::sync::Arc;
 
-use crate::cave::solver::method::{Effort, Method};
-use crate::cave::solver::problem::{KeptProof, Problem};
-use crate::cave::solver::rooms::{Grain, Outlook, Rooms};
-use crate::cave::solver::scheduler::{STEPS_ALONE, Schedule};
+use gridwit_proof::Argument;
+
 use crate::cave::{Cave, Plan, Proof, Verification};
 use crate::runtime::budget::Budget;
 use crate::{Limit, Limits, Outcome, Verdict};
+use method::{Effort, Method};
+use problem::{KeptProof, Problem};
+use rooms::{Granularity, RoomProgress, RoomSearch};
+use scheduler::{STEPS_BEFORE_THREADS, Scheduler};
 
-/// The rooms and the whole map take turns, each twice as long as the last. The first has this many steps.
-const FIRST_ROUND: u64 = 50_000;
+/// The room search and the searches of the whole map alternate in rounds, each twice as long as the
+/// last. In the first round the room search gets this many steps.
+const FIRST_ROUND_STEPS: u64 = 50_000;
 
-/// Whichever of the two is less promising gets one step for this many of the other.
-const ODDS: u64 = 4;
+/// In a round, the more promising of the two gets this many steps for each step of the other.
+const FAVOURITE_STEP_RATIO: u64 = 4;
 
-/// On a map of more cells than this, a stroll is tried before any search is set up.
+/// Setting up the searches takes several passes over the map. On a map of more cells than this, it
+/// pays to look for a plan without pushes first.
 const MOST_CELLS_WITHOUT_STROLL: usize = 1 << 14;
 
-/// How to go about a cave.
+/// The options for one run of the solver.
 #[derive(Clone, Copy)]
-pub(in crate::cave) struct Approach<'a> {
+pub(super) struct Approach<'a> {
+    /// The methods that are switched on.
     pub methods: &'a [Method],
     pub threads: usize,
-    /// Reaching them ends the search with [`Limit::Effort`].
+    /// After about this many steps the run ends with [`Limit::Effort`].
     pub most_steps: u64,
+    /// Whether the lower bound is to come with a proof, which costs time and memory.
     pub keeps_proof: bool,
-    /// See [`Problem::to_beat`].
+    /// If set, the run ends as soon as it is known whether some plan has fewer pushes than this.
     pub to_beat: Option<u32>,
 }
 
 impl Approach<'_> {
+    /// All methods, with no limit on steps and no proof.
     pub fn new(threads: usize) -> Self {
         Self {
             methods: &Method::ALL,
@@ -59,7 +96,8 @@ impl Approach<'_> {
     }
 }
 
-pub(in crate::cave) struct Attempt<'a> {
+/// What one run of the solver found, and how much work that took.
+pub(super) struct Attempt<'a> {
     pub verdict: Verdict<Plan>,
     pub effort: Effort,
     /// Whether the first-entry bound alone shows that there is no plan.
@@ -68,9 +106,10 @@ pub(in crate::cave) struct Attempt<'a> {
 }
 
 impl<'a> Attempt<'a> {
+    /// Runs the solver. A limit that is reached shows in the verdict.
     pub fn new(cave: &'a Cave, budget: &'a Budget, approach: Approach<'a>) -> Self {
-        Self::search(cave, budget, approach).unwrap_or_else(|limit| {
-            Self::bare(Verdict::Unknown {
+        Self::run(cave, budget, approach).unwrap_or_else(|limit| {
+            Self::without_search(Verdict::Unknown {
                 lower_bound: 0,
                 best: None,
                 limit,
@@ -78,7 +117,7 @@ impl<'a> Attempt<'a> {
         })
     }
 
-    fn bare(verdict: Verdict<Plan>) -> Self {
+    fn without_search(verdict: Verdict<Plan>) -> Self {
         Self {
             verdict,
             effort: Effort::default(),
@@ -87,41 +126,47 @@ impl<'a> Attempt<'a> {
         }
     }
 
-    fn search(cave: &'a Cave, budget: &'a Budget, approach: Approach<'a>) -> Result<Self, Limit> {
+    /// Fails only if a limit is reached before the searches are set up, when nothing is known yet.
+    fn run(cave: &'a Cave, budget: &'a Budget, approach: Approach<'a>) -> Result<Self, Limit> {
         if cave.tiles.len() > MOST_CELLS_WITHOUT_STROLL
             && approach.methods.contains(&Method::Stroll)
             && let Some(plan) = stroll::find(cave, budget)?
         {
-            assert_eq!(
-                cave.replay(&plan),
-                Ok(0),
-                "the solver's plan must obey the rules"
-            );
-            let mut effort = Effort::default();
-            effort.add(Method::Stroll, plan.steps().count() as u64);
-            return Ok(Self {
-                effort,
-                ..Self::bare(Verdict::Solved { cost: 0, plan })
-            });
+            return Ok(Self::solved_without_pushes(cave, plan));
         }
+
         let mut problem = Problem::new(cave, budget, approach.methods, approach.keeps_proof)?;
         problem.to_beat = approach.to_beat;
-        let whole = Schedule::new(Arc::new(problem));
-        let (is_plainly_impossible, mut in_rooms) = (whole.problem.is_decided(), Effort::default());
-        let ending = search(&whole, approach, &mut in_rooms);
-        // A search that ends undecided within the limits has used up its steps.
-        let (verdict, proof) = whole
-            .problem
-            .conclude(ending.err().unwrap_or(Limit::Effort));
-        let mut effort = whole.effort();
-        effort.add(Method::Rooms, in_rooms.steps());
-        effort.rooms = in_rooms.rooms;
+        let whole_map = Scheduler::new(Arc::new(problem));
+        let is_plainly_impossible = whole_map.problem.is_decided();
+
+        let mut room_effort = Effort::default();
+        let ending = run_searches(&whole_map, approach, &mut room_effort);
+        // If the searches end undecided and within the limits, they have used up `most_steps`.
+        let limit = ending.err().unwrap_or(Limit::Effort);
+        let (verdict, proof) = whole_map.problem.conclude(limit);
+
+        let mut effort = whole_map.effort();
+        effort.add(Method::Rooms, room_effort.steps());
+        effort.different_rooms = room_effort.different_rooms;
         Ok(Self {
             verdict,
             effort,
             is_plainly_impossible,
             proof,
         })
+    }
+
+    fn solved_without_pushes(cave: &Cave, plan: Plan) -> Self {
+        assert_eq!(
+            cave.replay(&plan),
+            Ok(0),
+            "the solver's plan must obey the rules"
+        );
+        let moves = plan.steps().count() as u64;
+        let mut attempt = Self::without_search(Verdict::Solved { cost: 0, plan });
+        attempt.effort.add(Method::Stroll, moves);
+        attempt
     }
 
     fn into_outcome(self, budget: &Budget) -> Outcome<Plan> {
@@ -132,64 +177,64 @@ impl<'a> Attempt<'a> {
     }
 }
 
-fn search(
-    whole: &Schedule<'_>,
+/// Searches the whole map briefly, then tries to take it apart into rooms, and lastly searches the
+/// whole map for all the steps that are left.
+fn run_searches(
+    whole_map: &Scheduler<'_>,
     approach: Approach<'_>,
-    in_rooms: &mut Effort,
+    room_effort: &mut Effort,
 ) -> Result<(), Limit> {
-    let Approach {
-        methods,
-        threads,
-        most_steps,
-        ..
-    } = approach;
     // Finding the rooms takes about a step for each spot, so the whole map gets as many first.
-    whole.run(
-        threads,
-        (STEPS_ALONE + whole.problem.needs.len() as u64).min(most_steps),
-    )?;
-    if methods.contains(&Method::Rooms) {
-        for grain in [Grain::USUAL, Grain::FINE] {
-            match search_by_rooms(whole, grain, approach, in_rooms) {
-                // Their memory goes to the whole map.
+    let head_start = STEPS_BEFORE_THREADS + whole_map.problem.spot_count() as u64;
+    whole_map.run(approach.threads, head_start.min(approach.most_steps))?;
+
+    if approach.methods.contains(&Method::Rooms) {
+        for granularity in [Granularity::USUAL, Granularity::FINE] {
+            match alternate_with_rooms(whole_map, granularity, approach, room_effort) {
+                // A room search that runs out of memory leaves its memory to the whole map.
                 Ok(()) | Err(Limit::Memory { .. }) => {}
                 Err(limit) => return Err(limit),
             }
         }
     }
-    whole
-        .run(
-            threads,
-            most_steps.saturating_sub(whole.effort().steps() + in_rooms.steps()),
-        )
-        .map(drop)
+
+    let steps_taken = whole_map.effort().steps() + room_effort.steps();
+    let steps_left = approach.most_steps.saturating_sub(steps_taken);
+    whole_map.run(approach.threads, steps_left)?;
+    Ok(())
 }
 
-fn search_by_rooms(
-    whole: &Schedule<'_>,
-    grain: Grain,
+/// Alternates between a room search and the whole map, until the problem is decided, the steps are
+/// used up, or the map no longer comes apart.
+fn alternate_with_rooms(
+    whole_map: &Scheduler<'_>,
+    granularity: Granularity,
     approach: Approach<'_>,
-    effort: &mut Effort,
+    room_effort: &mut Effort,
 ) -> Result<(), Limit> {
-    if whole.problem.is_decided() {
+    if whole_map.problem.is_decided() {
         return Ok(());
     }
-    let (Some(mut rooms), mut round) = (Rooms::new(&whole.problem, grain)?, FIRST_ROUND) else {
+    let Some(mut rooms) = RoomSearch::new(&whole_map.problem, granularity)? else {
         return Ok(());
     };
-    while !whole.problem.is_decided()
-        && whole.effort().steps() + effort.steps() < approach.most_steps
+    let mut round_steps = FIRST_ROUND_STEPS;
+    while !whole_map.problem.is_decided()
+        && whole_map.effort().steps() + room_effort.steps() < approach.most_steps
     {
-        let before = rooms.steps;
-        let outlook = rooms.advance(approach.threads, round);
-        effort.add(Method::Rooms, rooms.steps - before);
-        effort.rooms = rooms.distinct();
-        match outlook? {
-            Outlook::Promising => whole.run(approach.threads, round / ODDS)?,
-            Outlook::Doubtful => whole.run(approach.threads, round * ODDS)?,
-            Outlook::Hopeless => break,
+        let steps_before = rooms.steps();
+        // The work is counted even if it ends at a limit.
+        let progress = rooms.advance(approach.threads, round_steps);
+        room_effort.add(Method::Rooms, rooms.steps() - steps_before);
+        room_effort.different_rooms = rooms.different_rooms();
+
+        let whole_map_steps = match progress? {
+            RoomProgress::Advancing => round_steps / FAVOURITE_STEP_RATIO,
+            RoomProgress::Stalled => round_steps * FAVOURITE_STEP_RATIO,
+            RoomProgress::Exhausted => break,
         };
-        round *= 2;
+        whole_map.run(approach.threads, whole_map_steps)?;
+        round_steps *= 2;
     }
     Ok(())
 }
@@ -197,35 +242,34 @@ fn search_by_rooms(
 impl Cave {
     /// Finds the fewest pushes, with a plan, or proves that there is none.
     ///
-    /// The problem is PSPACE-complete, so time and memory have no useful bound but `limits`. The answer does not depend
-    /// on the number of threads; with more than one, which of several cheapest plans comes back may.
+    /// The problem is PSPACE-complete, so time and memory have no useful bound but `limits`. The
+    /// answer does not depend on the number of threads. With more than one thread, which of several
+    /// cheapest plans comes back may vary.
     pub fn solve(&self, limits: &Limits) -> Outcome<Plan> {
         self.solve_by(&Method::ALL, limits)
     }
 
-    /// Like [`Self::solve`], with some methods only. It is public for the benchmarks, and may change in any release.
+    /// Like [`Self::solve`], with some methods only. It is public for the benchmarks, and may
+    /// change in any release.
     #[doc(hidden)]
     pub fn solve_by(&self, methods: &[Method], limits: &Limits) -> Outcome<Plan> {
         let budget = Budget::new(limits);
-        Attempt::new(
-            self,
-            &budget,
-            Approach {
-                methods,
-                ..Approach::new(limits.thread_count())
-            },
-        )
-        .into_outcome(&budget)
+        let approach = Approach {
+            methods,
+            ..Approach::new(limits.thread_count())
+        };
+        Attempt::new(self, &budget, approach).into_outcome(&budget)
     }
 
-    /// Like [`Self::solve`], and then has an independent checker confirm that no cheaper plan exists.
+    /// Like [`Self::solve`], and then has an independent checker confirm that no cheaper plan
+    /// exists.
     ///
     /// `limits` hold for the search and the check together.
     pub fn solve_verified(&self, limits: &Limits) -> (Outcome<Plan>, Verification) {
         self.solve_verified_with(limits, |_| {})
     }
 
-    /// `keep` sees the proof before it is checked.
+    /// Like [`Self::solve_verified`], and shows the proof to `keep` before it is checked.
     pub(crate) fn solve_verified_with(
         &self,
         limits: &Limits,
@@ -241,7 +285,8 @@ impl Cave {
         (attempt.into_outcome(&budget), verification)
     }
 
-    /// Like [`Self::solve`], with the proof of the minimum, of the impossibility, or of the lower bound at a limit.
+    /// Like [`Self::solve`], with the proof of the minimum, of the impossibility, or of the lower
+    /// bound at a limit.
     pub fn prove(&self, limits: &Limits) -> (Outcome<Plan>, Proof) {
         let budget = Budget::new(limits);
         let (attempt, proof) = self.attempt_with_proof(&budget);
@@ -254,12 +299,11 @@ impl Cave {
             ..Approach::new(budget.limits.thread_count())
         };
         let mut attempt = Attempt::new(self, budget, approach);
-        let (argument, bytes) = attempt
-            .proof
-            .take()
-            .map(|(argument, memory)| (argument, memory.bytes()))
-            .unwrap_or_default();
-        let proof = Proof::new(self, &attempt.verdict, argument, bytes);
+        let proof = match attempt.proof.take() {
+            Some(kept) => Proof::new(self, &attempt.verdict, kept.argument, kept.memory.bytes()),
+            // No search ran, so the lower bound is 0, which needs no argument.
+            None => Proof::new(self, &attempt.verdict, Argument::default(), 0),
+        };
         (attempt, proof)
     }
 }

@@ -1,217 +1,437 @@
-//! Which searches run on a map, and what share of the steps each gets.
+//! The algorithm portfolio: which searches run on a map, and what share of the steps each gets.
 //!
-//! None of it affects an answer. The numbers were chosen on bred, dense and wide maps together: no single search is
-//! best on all of them, and the time of each is heavy-tailed.
+//! No single search is best on all maps, and the time of each is heavy-tailed. So several run side
+//! by side, and some are restarted again and again with other options. The `scheduler` module
+//! carries this out, and explains strides, virtual time and restart series. [`LessonOptions`]
+//! explains the variants of the lesson search.
+//!
+//! There is one portfolio for *compact* maps and one for *wide* maps, which are large or have much
+//! open ground. A lesson with a zone costs a step for every cell that the explorer may walk to, so
+//! on a wide map most searches begin with an *excerpt*: only the cells near the treasure.
+//!
+//! Nothing here affects an answer. The numbers were tuned together on bred, dense and wide
+//! benchmark maps, and their exact values have no deeper reason. A search with stride s slows the
+//! others by its share, and on the maps where it is the winner, the answer takes about s times as
+//! long as with stride 1.
 
-use crate::cave::solver::lessons::{Aim, Order, Pick, Style};
+use super::lessons::{BoundStrategy, LessonOptions, QueueOrder, RefinementRule};
 
-/// A map with more spots than this is *wide*, and so is one with more that need no push.
-const MOST_SPOTS_WHOLE: usize = 5_000;
-const MOST_OPEN_SPOTS: usize = 400;
+/// A map with more spots than this is wide.
+const MOST_SPOTS_OF_COMPACT_MAP: usize = 5_000;
 
-/// A lesson with a zone costs a step for every cell that the explorer may walk to. So on a wide map most searches
-/// begin with the cells this near the treasure.
+/// So is a map on which the explorer can walk to more spots than this without a push.
+const MOST_OPEN_SPOTS_OF_COMPACT_MAP: usize = 400;
+
+/// The radius of the excerpt with which the permanent searches of a wide map begin. A radius that
+/// proves too small is doubled, while one that is too large wastes steps for good.
 const FIRST_RADIUS: usize = 4;
 
-/// The plain searches answer most maps within this many steps, so until then they get the larger share.
-const OPENING: u64 = 80_000;
+/// The searches of a whole wide map join one step later for every so many spots. That is longer
+/// than they take to set up, in case an excerpt is all that is needed.
+const SPOTS_PER_STEP_OF_DELAY: u64 = 2;
 
-/// A frugal search with the right rocks seldom works longer than this between two plans.
-const PATIENCE: Option<u64> = Some(30_000);
+/// The length of the *opening*, in steps of all searches. The plain searches answer most maps
+/// within it, so until it ends they get the larger shares.
+const OPENING_STEPS: u64 = 80_000;
 
-/// The steps of a lane's first run. A long one suffices for the hardest bred maps, if the style suits them.
-const SHORT_RUN: u64 = 200_000;
-const LONG_RUN: u64 = 4_000_000;
+/// How long a frugal search may work before it assumes that it lacks a rock that matters, and puts
+/// back more. With the right rocks, it seldom works longer than this between two plans.
+const STEPS_BEFORE_ADDING_ROCKS: u64 = 30_000;
 
-/// On a wide map it is the excerpt that has to be lucky, and that shows sooner.
-const WIDE_RUN: u64 = 60_000;
+/// The least steps of a run in a [`SeriesKind::Short`] series on a compact map.
+const SHORT_RUN_STEPS: u64 = 200_000;
 
-/// A search gets one step for this many of the most hopeful one.
+/// The least steps of a run in the other series. They suffice for the hardest bred maps, if the
+/// search's options suit the map.
+const LONG_RUN_STEPS: u64 = 4_000_000;
+
+/// The least steps of a run on a wide map. There it is the excerpt that has to be lucky, and that
+/// shows sooner.
+const WIDE_RUN_STEPS: u64 = 60_000;
+
+/// A run on a compact map gets one more step for every so many that all searches have taken. So
+/// runs grow without end, and one of them is long enough in the end.
+const COMPACT_RUN_GROWTH_DIVISOR: u64 = 8;
+
+/// The same for a wide map.
+const WIDE_RUN_GROWTH_DIVISOR: u64 = 16;
+
+/// Two arbitrary constants that give each restart of each kind of series its own seed.
+const SEED_FACTOR_FOR_RESTART: u32 = 0x85EB_CA6B;
+const SEED_FACTOR_FOR_SERIES: u32 = 0x1234_5678;
+
+/// A search's part of the work.
 #[derive(Clone, Copy)]
-pub(in crate::cave) struct Slowness {
+pub(super) struct Share {
+    /// Its first virtual time. It joins when a search of stride 1 has taken about this many steps.
+    pub joins_at: u64,
+    pub strides: Strides,
+}
+
+/// A search's stride in each phase of the work. With stride s, it gets one step for every s steps
+/// of a search with stride 1.
+#[derive(Clone, Copy)]
+pub(super) struct Strides {
+    /// For the first [`OPENING_STEPS`].
     opening: u64,
+    /// After the opening, while no plan is known.
     without_plan: u64,
+    /// After the opening, once some plan is known.
     with_plan: u64,
 }
 
-impl Slowness {
-    pub fn after(self, steps: u64, has_plan: bool) -> u64 {
-        match has_plan {
-            _ if steps < OPENING => self.opening,
-            false => self.without_plan,
-            true => self.with_plan,
+impl Strides {
+    /// The stride that applies when all searches together have taken `steps_so_far`.
+    pub fn current(self, steps_so_far: u64, has_plan: bool) -> u64 {
+        if steps_so_far < OPENING_STEPS {
+            self.opening
+        } else if has_plan {
+            self.with_plan
+        } else {
+            self.without_plan
         }
     }
 }
 
-/// A search's share of the steps, and how many the others take before it joins.
-#[derive(Clone, Copy)]
-pub(in crate::cave) struct Seat {
-    pub slowness: Slowness,
-    pub delay: u64,
-}
+// The shares on every map that is small enough for these searches.
 
-const fn seat([opening, without_plan, with_plan]: [u64; 3], delay: u64) -> Seat {
-    Seat {
-        slowness: Slowness {
-            opening,
-            without_plan,
-            with_plan,
-        },
-        delay,
-    }
-}
+/// A* wins early or not at all. It goes second, straight after the first lesson search's first
+/// slice, and has a full share only in the opening.
+pub(super) const A_STAR: Share = Share {
+    joins_at: 1,
+    strides: Strides {
+        opening: 1,
+        without_plan: 4,
+        with_plan: 4,
+    },
+};
 
-pub(in crate::cave) const A_STAR: Seat = seat([1, 4, 4], 1);
-pub(in crate::cave) const BARRIERS: Seat = seat([4, 8, 16], 4_000);
+/// The barrier search wins on few maps, so it joins late and gets a small share.
+pub(super) const BARRIER_SEARCH: Share = Share {
+    joins_at: 4_000,
+    strides: Strides {
+        opening: 4,
+        without_plan: 8,
+        with_plan: 16,
+    },
+};
 
-/// A row of lesson searches, each of which starts afresh, in another style, when the last has had its steps.
+// The shares on a compact map.
+
+/// The plain lesson search goes first, since it answers most maps. If it has not by the end of the
+/// opening, the frugal searches are the better bet.
+const COMPACT_FROM_ABOVE: Share = Share {
+    joins_at: 0,
+    strides: Strides {
+        opening: 1,
+        without_plan: 4,
+        with_plan: 8,
+    },
+};
+
+/// Raising the lower bound never settles an impossible map, so it gets a small share.
+const COMPACT_FROM_BELOW: Share = Share {
+    joins_at: 3_000,
+    strides: Strides {
+        opening: 4,
+        without_plan: 16,
+        with_plan: 16,
+    },
+};
+
+/// The two series of long runs get the largest shares after the opening.
+const NEAR_START_SERIES: Share = Share {
+    joins_at: 4_000,
+    strides: Strides {
+        opening: 4,
+        without_plan: 1,
+        with_plan: 1,
+    },
+};
+
+/// Like [`NEAR_START_SERIES`], but it joins later.
+const NEAR_TREASURE_SERIES: Share = Share {
+    joins_at: 30_000,
+    strides: Strides {
+        opening: 4,
+        without_plan: 1,
+        with_plan: 1,
+    },
+};
+
+/// After the opening, the series of short runs gets half as much as a series of long ones.
+const SHORT_SERIES: Share = Share {
+    joins_at: 30_000,
+    strides: Strides {
+        opening: 4,
+        without_plan: 2,
+        with_plan: 2,
+    },
+};
+
+// The shares on a wide map.
+
+/// The search of an excerpt around the treasure goes first, and keeps a full share.
+const EXCERPT_FROM_ABOVE: Share = Share {
+    joins_at: 0,
+    strides: Strides {
+        opening: 1,
+        without_plan: 1,
+        with_plan: 1,
+    },
+};
+
+/// Raising the lower bound is worth most once there is a plan for it to meet.
+const EXCERPT_FROM_BELOW: Share = Share {
+    joins_at: 1_000,
+    strides: Strides {
+        opening: 3,
+        without_plan: 4,
+        with_plan: 2,
+    },
+};
+
+/// The frugal search has a full share only if the opening has passed without a plan.
+const FRUGAL_EXCERPT: Share = Share {
+    joins_at: 4_000,
+    strides: Strides {
+        opening: 4,
+        without_plan: 1,
+        with_plan: 4,
+    },
+};
+
+/// The searches of the whole map join later than this says: see [`SPOTS_PER_STEP_OF_DELAY`].
+const WHOLE_MAP_FROM_BELOW: Share = Share {
+    joins_at: 4_000,
+    strides: Strides {
+        opening: 1,
+        without_plan: 1,
+        with_plan: 1,
+    },
+};
+
+/// Like [`WHOLE_MAP_FROM_BELOW`], with a smaller share once there is a plan.
+const WHOLE_MAP_FROM_ABOVE: Share = Share {
+    joins_at: 4_000,
+    strides: Strides {
+        opening: 1,
+        without_plan: 1,
+        with_plan: 4,
+    },
+};
+
+/// Restarts are a side bet on a wide map, with a small share throughout.
+const WIDE_SERIES: Share = Share {
+    joins_at: 30_000,
+    strides: Strides {
+        opening: 4,
+        without_plan: 4,
+        with_plan: 4,
+    },
+};
+
+/// The kinds of restart series. On a compact map all their searches are frugal: they start with no
+/// rocks. Which end of a map is the hard one cannot be told beforehand, so there is a kind for each.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(in crate::cave) enum Lane {
-    /// Short runs, for maps on which a lucky choice of rocks ends the search at once.
+pub(super) enum SeriesKind {
+    /// Short runs, for maps on which a lucky choice ends the search at once.
     Short,
-    /// Long runs, mostly with the rocks near the start. Which end of a map is the hard one cannot be told beforehand.
-    FromStart,
-    /// Long runs with the rocks near the treasure.
-    FromTreasure,
+    /// Long runs, which mostly put back the rocks near the start.
+    NearStart,
+    /// Long runs, which put back the rocks near the treasure.
+    NearTreasure,
 }
 
-impl Lane {
+impl SeriesKind {
     pub const COUNT: usize = 3;
 
-    /// The picks that its frugal searches take in turn, each with its patience.
-    fn picks(self) -> &'static [(Pick, Option<u64>)] {
-        use Pick::{Crowded, First, Last, NearestTreasure};
+    /// The variants that its searches go through in turn on a compact map: the rule for putting
+    /// back rocks, and [`LessonOptions::patience`].
+    fn variants(self) -> &'static [(RefinementRule, Option<u64>)] {
+        use RefinementRule::{FirstOnPath, LastOnPath, MostCrowded, NearestTreasure};
+        const NEVER_STUCK: Option<u64> = None;
+        const ADDS_ROCKS_WHEN_STUCK: Option<u64> = Some(STEPS_BEFORE_ADDING_ROCKS);
         match self {
             Self::Short => &[
-                (Crowded, None),
-                (Last, None),
-                (Last, PATIENCE),
-                (NearestTreasure, PATIENCE),
+                (MostCrowded, NEVER_STUCK),
+                (LastOnPath, NEVER_STUCK),
+                (LastOnPath, ADDS_ROCKS_WHEN_STUCK),
+                (NearestTreasure, ADDS_ROCKS_WHEN_STUCK),
             ],
-            Self::FromStart => &[
-                (First, None),
-                (Crowded, PATIENCE),
-                (First, PATIENCE),
-                (Last, PATIENCE),
+            Self::NearStart => &[
+                (FirstOnPath, NEVER_STUCK),
+                (MostCrowded, ADDS_ROCKS_WHEN_STUCK),
+                (FirstOnPath, ADDS_ROCKS_WHEN_STUCK),
+                (LastOnPath, ADDS_ROCKS_WHEN_STUCK),
             ],
-            Self::FromTreasure => &[(NearestTreasure, None), (Last, None)],
+            Self::NearTreasure => &[(NearestTreasure, NEVER_STUCK), (LastOnPath, NEVER_STUCK)],
+        }
+    }
+
+    fn least_run_steps(self) -> u64 {
+        match self {
+            Self::Short => SHORT_RUN_STEPS,
+            Self::NearStart | Self::NearTreasure => LONG_RUN_STEPS,
         }
     }
 }
 
+/// The next search of a restart series.
+pub(super) struct Restart {
+    pub options: LessonOptions,
+    /// How many steps it may take.
+    pub steps: u64,
+    /// Whether it also ends once any search finds a plan. The question then changes from "is there
+    /// a plan?" to "is there a cheaper one?", and the rocks that block long plans are not those
+    /// that block short ones.
+    pub ends_at_first_plan: bool,
+}
+
+/// The choice of searches for one map.
 #[derive(Clone, Copy)]
-pub(in crate::cave) struct Lineup {
-    spots: usize,
+pub(super) struct Portfolio {
+    spot_count: usize,
     is_wide: bool,
 }
 
-impl Lineup {
-    pub fn new(needs: &[u32]) -> Self {
-        let is_open = || needs.iter().filter(|&&need| need == 0).count() > MOST_OPEN_SPOTS;
+impl Portfolio {
+    /// `needs` is the first-entry bound of each spot, which is 0 where the explorer can walk.
+    pub fn for_map(needs: &[u32]) -> Self {
+        let open_spots = || needs.iter().filter(|&&need| need == 0).count();
         Self {
-            spots: needs.len(),
-            is_wide: needs.len() > MOST_SPOTS_WHOLE || is_open(),
+            spot_count: needs.len(),
+            is_wide: needs.len() > MOST_SPOTS_OF_COMPACT_MAP
+                || open_spots() > MOST_OPEN_SPOTS_OF_COMPACT_MAP,
         }
     }
 
-    /// The lesson searches that run from first to last. Finding any plan comes first: that also settles most maps that
-    /// have none, which raising the bound never does.
-    pub fn steady(self) -> Vec<(Style, Seat)> {
-        let down = Style {
+    /// The lesson searches that are never restarted.
+    ///
+    /// The search from above comes first. It looks for any plan, and so also settles most maps that
+    /// have none, which raising the lower bound never does.
+    pub fn permanent_lesson_searches(self) -> Vec<(LessonOptions, Share)> {
+        let from_above = LessonOptions {
             radius: self.is_wide.then_some(FIRST_RADIUS),
-            ..Style::PLAIN
+            ..LessonOptions::PLAIN
         };
-        let up = Style {
-            aim: Aim::Up,
-            order: Order::Earliest,
-            ..down
+        let from_below = LessonOptions {
+            strategy: BoundStrategy::FromBelow,
+            order: QueueOrder::NearestStartFirst,
+            ..from_above
         };
         if !self.is_wide {
-            return vec![(down, seat([1, 4, 8], 0)), (up, seat([4, 16, 16], 3_000))];
+            return vec![
+                (from_above, COMPACT_FROM_ABOVE),
+                (from_below, COMPACT_FROM_BELOW),
+            ];
         }
-        // These wait for longer than they take to set up, in case an excerpt is all that is needed.
-        let (whole, delay) = (Style { radius: None, ..up }, 4_000 + self.spots as u64 / 2);
+
+        let frugal = LessonOptions {
+            frugal: Some(RefinementRule::MostCrowded),
+            ..from_above
+        };
+        let whole_map_from_below = LessonOptions {
+            radius: None,
+            ..from_below
+        };
+        let whole_map_from_above = LessonOptions {
+            strategy: BoundStrategy::FromAbove,
+            ..whole_map_from_below
+        };
+        let delayed = |share: Share| Share {
+            joins_at: share.joins_at + self.spot_count as u64 / SPOTS_PER_STEP_OF_DELAY,
+            ..share
+        };
         vec![
-            (down, seat([1, 1, 1], 0)),
-            (up, seat([3, 4, 2], 1_000)),
-            (
-                Style {
-                    frugal: Some(Pick::Crowded),
-                    ..down
-                },
-                seat([4, 1, 4], 4_000),
-            ),
-            (whole, seat([1, 1, 1], delay)),
-            (
-                Style {
-                    aim: Aim::Down,
-                    ..whole
-                },
-                seat([1, 1, 4], delay),
-            ),
+            (from_above, EXCERPT_FROM_ABOVE),
+            (from_below, EXCERPT_FROM_BELOW),
+            (frugal, FRUGAL_EXCERPT),
+            (whole_map_from_below, delayed(WHOLE_MAP_FROM_BELOW)),
+            (whole_map_from_above, delayed(WHOLE_MAP_FROM_ABOVE)),
         ]
     }
 
-    /// The lanes, enough to keep that many threads busy.
-    pub fn lanes(self, threads: usize) -> Vec<(Lane, Seat)> {
+    /// The restart series, enough to keep that many threads busy. A kind may occur several times.
+    pub fn restart_series(self, threads: usize) -> Vec<(SeriesKind, Share)> {
         if self.is_wide {
-            return vec![(Lane::Short, seat([4, 4, 4], 30_000)); threads.saturating_sub(1).max(1)];
+            let count = threads.saturating_sub(1).max(1);
+            return vec![(SeriesKind::Short, WIDE_SERIES); count];
         }
-        let lanes = [
-            (Lane::FromStart, seat([4, 1, 1], 4_000)),
-            (Lane::FromTreasure, seat([4, 1, 1], 30_000)),
-            (Lane::Short, seat([4, 2, 2], 30_000)),
+        let one_of_each = [
+            (SeriesKind::NearStart, NEAR_START_SERIES),
+            (SeriesKind::NearTreasure, NEAR_TREASURE_SERIES),
+            (SeriesKind::Short, SHORT_SERIES),
         ];
-        lanes
-            .into_iter()
-            .cycle()
-            .take(threads.max(Lane::COUNT))
-            .collect()
+        let count = threads.max(SeriesKind::COUNT);
+        one_of_each.into_iter().cycle().take(count).collect()
     }
 
-    /// The style of a lane's next search, and its steps. Those grow with all `steps` so far, without end.
-    pub fn run(self, lane: Lane, number: u32, has_plan: bool, steps: u64) -> (Style, u64) {
-        let seed =
-            ((number + 1).wrapping_mul(0x85EB_CA6B) | 1).wrapping_add(lane as u32 * 0x1234_5678);
-        let style = Style {
-            seed,
-            ..Style::PLAIN
-        };
+    /// The next search for a series, if the series of its kind have begun `searches_begun` already.
+    pub fn restart(
+        self,
+        series: SeriesKind,
+        searches_begun: u32,
+        has_plan: bool,
+        steps_so_far: u64,
+    ) -> Restart {
+        let mut options;
+        let steps;
         if self.is_wide {
-            let aim = if has_plan && number % 4 < 2 {
-                Aim::Up
-            } else {
-                Aim::Down
-            };
-            let (radius, frugal) = (
-                Some(3 + number as usize / 2 % 3),
-                (number % 3 == 2).then_some(Pick::Last),
-            );
-            return (
-                Style {
-                    aim,
-                    radius,
-                    frugal,
-                    order: Order::Earliest,
-                    ..style
-                },
-                WIDE_RUN + steps / 16,
-            );
-        }
-        let (pick, patience) = lane.picks()[number as usize % lane.picks().len()];
-        let first_run = if lane == Lane::Short {
-            SHORT_RUN
+            options = wide_variant(searches_begun as usize, has_plan);
+            steps = WIDE_RUN_STEPS + steps_so_far / WIDE_RUN_GROWTH_DIVISOR;
         } else {
-            LONG_RUN
-        };
-        (
-            Style {
-                frugal: Some(pick),
-                patience,
-                ..style
-            },
-            first_run + steps / 8,
-        )
+            options = compact_variant(series, searches_begun as usize);
+            steps = series.least_run_steps() + steps_so_far / COMPACT_RUN_GROWTH_DIVISOR;
+        }
+        options.seed = seed(series, searches_begun);
+        Restart {
+            options,
+            steps,
+            ends_at_first_plan: series == SeriesKind::Short && !has_plan,
+        }
     }
+}
+
+fn seed(series: SeriesKind, searches_begun: u32) -> u32 {
+    let for_restart = (searches_begun + 1).wrapping_mul(SEED_FACTOR_FOR_RESTART) | 1;
+    for_restart.wrapping_add(series as u32 * SEED_FACTOR_FOR_SERIES)
+}
+
+/// The options for the search with that number in a series on a compact map.
+fn compact_variant(series: SeriesKind, number: usize) -> LessonOptions {
+    let (rule, patience) = in_turn(series.variants(), number);
+    LessonOptions {
+        frugal: Some(rule),
+        patience,
+        ..LessonOptions::PLAIN
+    }
+}
+
+/// The options for the search with that number in a series on a wide map. The three lists differ in
+/// length, so that their choices meet in many combinations.
+fn wide_variant(number: usize, has_plan: bool) -> LessonOptions {
+    use BoundStrategy::{FromAbove, FromBelow};
+    const STRATEGIES_WITH_PLAN: [BoundStrategy; 4] = [FromBelow, FromBelow, FromAbove, FromAbove];
+    const RADII: [usize; 6] = [3, 3, 4, 4, 5, 5];
+    const FRUGAL_RULES: [Option<RefinementRule>; 3] =
+        [None, None, Some(RefinementRule::LastOnPath)];
+
+    let strategy = if has_plan {
+        in_turn(&STRATEGIES_WITH_PLAN, number)
+    } else {
+        FromAbove
+    };
+    LessonOptions {
+        strategy,
+        order: QueueOrder::NearestStartFirst,
+        radius: Some(in_turn(&RADII, number)),
+        frugal: in_turn(&FRUGAL_RULES, number),
+        ..LessonOptions::PLAIN
+    }
+}
+
+/// The choice with that number, going round the list again and again.
+fn in_turn<T: Copy>(choices: &[T], number: usize) -> T {
+    choices[number % choices.len()]
 }

@@ -1,81 +1,111 @@
-//! One cave being solved: what every search may read, and the bounds that they all improve.
+//! One cave that is being solved: the data that every search reads, and the bounds that they all
+//! improve.
+//!
+//! Searches never talk to each other. Each tells the [`Problem`] when it has found a plan or proven
+//! a lower bound, and reads the current bounds when its next time slice begins. The problem is
+//! *decided* once the two bounds meet.
 
 use std::borrow::Cow;
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 use gridwit_proof::Argument;
 
-use crate::cave::solver::first_entry::{self, NEVER};
-use crate::cave::solver::terrain::{Spot, Terrain};
-use crate::cave::{Cave, Method, Plan, Tile};
+use super::first_entry::{self, NEVER};
+use super::method::Method;
+use super::terrain::{Spot, Terrain};
+use crate::cave::{Cave, Plan, Tile};
 use crate::runtime::budget::{Budget, Reservation};
 use crate::{Limit, Verdict};
 
-/// A method that works on a problem in turns.
-pub(in crate::cave) trait Search: Send {
-    /// Does about `work` steps, tells the problem what it found, and says how many steps it took.
-    fn advance(&mut self, work: u64) -> Result<u64, Limit>;
+/// A search that does a little work at a time, so that several can share a thread.
+pub(in crate::cave) trait ResumableSearch: Send {
+    /// Works for about `steps` steps, tells the problem what it has found, and returns the number
+    /// of steps that it really took.
+    fn advance(&mut self, steps: u64) -> Result<u64, Limit>;
 
-    /// How many times less than its share it deserves by now; `None` if it gives up.
-    fn handicap(&self) -> Option<u64> {
+    /// The factor by which the search asks to be slowed down, because it sees that it is unlikely
+    /// to win. `None` means that it gives up.
+    fn slowdown(&self) -> Option<u64> {
         Some(1)
     }
 }
 
+/// A cave, with all that its searches share.
 pub(in crate::cave) struct Problem<'a> {
-    pub cave: Cow<'a, Cave>,
-    pub terrain: Terrain,
-    /// The first-entry bound of each spot.
+    pub(super) cave: Cow<'a, Cave>,
+    pub(super) terrain: Terrain,
+    /// For each spot, its first-entry bound: no play stands there with fewer pushes.
     pub needs: Vec<u32>,
-    pub budget: &'a Budget<'a>,
-    /// Those that are switched on.
-    pub methods: &'a [Method],
-    /// The search ends once it is known whether some plan has fewer pushes than this.
-    pub to_beat: Option<u32>,
-    /// Whether it is the caller's cave, whose bounds are the progress, rather than a room of it.
-    is_whole: bool,
-    tracks: OnceLock<Result<Option<Tracks<'a>>, Limit>>,
-    known: Mutex<Known<'a>>,
+    pub(super) budget: &'a Budget<'a>,
+    /// The methods that are switched on.
+    pub(super) methods: &'a [Method],
+    /// If set, the problem is decided once it is known whether some plan has fewer pushes.
+    pub(super) to_beat: Option<u32>,
+    /// Whether the bounds go into progress reports. Those of a single room do not.
+    reports_progress: bool,
+    /// Worked out when it is first needed. See [`Self::sparse_rock_range`].
+    rock_range: OnceLock<Result<Option<RockRange<'a>>, Limit>>,
+    findings: Mutex<Findings<'a>>,
     _memory: Reservation<'a>,
 }
 
-/// For each spot, whether a rock could ever lie there.
-type Tracks<'a> = (Vec<bool>, Reservation<'a>);
+/// The spots on which a rock could ever lie.
+struct RockRange<'a> {
+    can_hold_rock: Vec<bool>,
+    _memory: Reservation<'a>,
+}
 
-/// A proof, with the memory that it holds.
-pub(in crate::cave) type KeptProof<'a> = (Argument, Reservation<'a>);
+/// The argument for a lower bound, with the memory that it holds.
+pub(in crate::cave) struct KeptProof<'a> {
+    pub argument: Argument,
+    pub memory: Reservation<'a>,
+}
 
-struct Known<'a> {
-    /// No plan is cheaper; [`NEVER`] if there is none.
-    lower: u32,
-    /// The proof of `lower`, if proofs are kept.
+/// What is known about the fewest pushes.
+#[derive(Clone, Copy)]
+pub(in crate::cave) struct Bounds {
+    /// No plan is cheaper. It is [`NEVER`] if there is no plan.
+    pub lower: u32,
+    /// The cost of the best plan so far, if there is one.
+    pub upper: Option<u32>,
+}
+
+/// What the searches have found so far.
+struct Findings<'a> {
+    lower_bound: u32,
+    /// The proof of the lower bound, if proofs are kept.
     proof: Option<KeptProof<'a>>,
+    /// The best plan, after its cost.
     best: Option<(u32, Plan)>,
 }
 
+impl Findings<'_> {
+    fn bounds(&self) -> Bounds {
+        Bounds {
+            lower: self.lower_bound,
+            upper: self.best.as_ref().map(|&(cost, _)| cost),
+        }
+    }
+}
+
 impl<'a> Problem<'a> {
+    /// The problem for the caller's cave. Its lower bound starts as the first-entry bound.
     pub fn new(
         cave: &'a Cave,
         budget: &'a Budget<'a>,
         methods: &'a [Method],
         keeps_proof: bool,
     ) -> Result<Self, Limit> {
-        let problem = Self {
-            is_whole: true,
-            ..Self::unreported(Cow::Borrowed(cave), budget, methods, keeps_proof)?
-        };
-        problem.report(&problem.known());
+        let mut problem = Self::unreported(Cow::Borrowed(cave), budget, methods, keeps_proof)?;
+        problem.reports_progress = true;
+        problem.report(problem.bounds());
         Ok(problem)
     }
 
-    /// A cave that stands for a part of this one.
-    pub fn part(&self, cave: Cave) -> Result<Self, Limit> {
-        Self::unreported(
-            Cow::Owned(cave),
-            self.budget,
-            self.methods,
-            self.known().proof.is_some(),
-        )
+    /// The problem for a cave that was cut out of this one, with the same budget and methods.
+    pub(super) fn subproblem(&self, cave: Cave) -> Result<Self, Limit> {
+        let keeps_proof = self.findings().proof.is_some();
+        Self::unreported(Cow::Owned(cave), self.budget, self.methods, keeps_proof)
     }
 
     fn unreported(
@@ -84,15 +114,20 @@ impl<'a> Problem<'a> {
         methods: &'a [Method],
         keeps_proof: bool,
     ) -> Result<Self, Limit> {
-        let memory = budget.reserve(Terrain::spots(&cave) * (1 + size_of::<u32>()))?;
+        let bytes_per_spot = size_of::<Tile>() + size_of::<u32>();
+        let memory = budget.reserve(Terrain::spot_count_of(&cave) * bytes_per_spot)?;
         let terrain = Terrain::new(&cave);
         let needs = first_entry::needs(&terrain, budget)?;
-        let proof = keeps_proof.then(|| (Argument::default(), budget.reserve_nothing()));
-        let known = Mutex::new(Known {
-            lower: needs[terrain.treasure as usize],
+        // The checker works out the first-entry bound itself, so the empty argument proves it.
+        let proof = keeps_proof.then(|| KeptProof {
+            argument: Argument::default(),
+            memory: budget.reserve_nothing(),
+        });
+        let findings = Findings {
+            lower_bound: needs[terrain.treasure as usize],
             proof,
             best: None,
-        });
+        };
         Ok(Self {
             cave,
             terrain,
@@ -100,133 +135,137 @@ impl<'a> Problem<'a> {
             budget,
             methods,
             to_beat: None,
-            is_whole: false,
-            tracks: OnceLock::new(),
-            known,
+            reports_progress: false,
+            rock_range: OnceLock::new(),
+            findings: Mutex::new(findings),
             _memory: memory,
         })
     }
 
-    /// A spot as a proof names it.
-    pub fn number(&self, spot: Spot) -> u32 {
+    pub(super) fn spot_count(&self) -> usize {
+        self.terrain.tiles.len()
+    }
+
+    /// The number by which a proof names a spot: its cell's place in reading order.
+    pub fn cell_number(&self, spot: Spot) -> u32 {
         self.terrain.cell(spot).index(self.cave.cols) as u32
     }
 
-    /// The spots that can hold a rock, if they are so few that it pays to leave out the rest.
-    pub fn tracks(&self) -> Result<Option<&[bool]>, Limit> {
-        let find = || {
-            let memory = self.budget.reserve(self.needs.len())?;
-            let tracks = self.terrain.tracks(|_| false, self.budget)?;
-            let open = self
-                .terrain
-                .tiles
-                .iter()
-                .filter(|&&tile| tile != Tile::Wall)
-                .count();
-            Ok(
-                (2 * tracks.iter().filter(|&&is_track| is_track).count() < open)
-                    .then_some((tracks, memory)),
-            )
-        };
-        Ok(self
-            .tracks
-            .get_or_init(find)
-            .as_ref()
-            .map_err(|&limit| limit)?
-            .as_ref()
-            .map(|(tracks, _)| &tracks[..]))
+    /// For each spot, whether a rock could ever lie there. It is `None` if that is so for half of
+    /// the open spots or more, because it then does not pay to leave out the others.
+    pub fn sparse_rock_range(&self) -> Result<Option<&[bool]>, Limit> {
+        match self.rock_range.get_or_init(|| self.find_rock_range()) {
+            Ok(Some(range)) => Ok(Some(&range.can_hold_rock)),
+            Ok(None) => Ok(None),
+            Err(limit) => Err(*limit),
+        }
     }
 
-    /// So that another method has to prove all of the lower bound.
+    fn find_rock_range(&self) -> Result<Option<RockRange<'a>>, Limit> {
+        let memory = self.budget.reserve(self.spot_count())?;
+        let can_hold_rock = self.terrain.rock_range(|_| false, self.budget)?;
+        let tiles = self.terrain.tiles.iter();
+        let open_spots = tiles.filter(|&&tile| tile != Tile::Wall).count();
+        let spots_in_range = can_hold_rock.iter().filter(|&&can| can).count();
+        Ok((2 * spots_in_range < open_spots).then_some(RockRange {
+            can_hold_rock,
+            _memory: memory,
+        }))
+    }
+
+    /// Sets the lower bound to 0, so that the method under test has to prove all of it.
     #[cfg(test)]
     pub fn forget_the_bound(&mut self) {
-        self.known().lower = 0;
+        self.findings().lower_bound = 0;
     }
 
-    fn known(&self) -> MutexGuard<'_, Known<'a>> {
-        self.known.lock().unwrap_or_else(PoisonError::into_inner)
+    fn findings(&self) -> MutexGuard<'_, Findings<'a>> {
+        self.findings.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn report(&self, known: &Known<'_>) {
-        if self.is_whole {
+    fn report(&self, bounds: Bounds) {
+        if self.reports_progress {
             self.budget.report(|progress| {
-                progress.lower_bound = (known.lower != NEVER).then_some(known.lower.into());
-                progress.upper_bound = known.best.as_ref().map(|&(cost, _)| cost.into());
+                progress.lower_bound = (bounds.lower != NEVER).then_some(bounds.lower.into());
+                progress.upper_bound = bounds.upper.map(u64::from);
             });
         }
     }
 
-    /// The lower bound, and the cost of the best plan.
-    pub fn bounds(&self) -> (u32, Option<u32>) {
-        let known = self.known();
-        (known.lower, known.best.as_ref().map(|&(cost, _)| cost))
+    pub fn bounds(&self) -> Bounds {
+        self.findings().bounds()
     }
 
-    pub fn best_plan(&self) -> Option<Plan> {
-        self.known().best.as_ref().map(|(_, plan)| plan.clone())
+    pub(super) fn has_plan(&self) -> bool {
+        self.bounds().upper.is_some()
     }
 
-    /// The lower bound with a copy of its proof, which `memory` then holds.
-    pub fn lower_bound_with_proof(
+    pub(super) fn best_plan(&self) -> Option<Plan> {
+        self.findings().best.as_ref().map(|(_, plan)| plan.clone())
+    }
+
+    /// The lower bound with a copy of its proof. The copy is added to `memory`.
+    pub(super) fn lower_bound_with_proof(
         &self,
         memory: &mut Reservation<'_>,
     ) -> Result<(u32, Argument), Limit> {
-        let known = self.known();
-        let (proof, claim) = known
+        let findings = self.findings();
+        let proof = findings
             .proof
             .as_ref()
             .expect("a part keeps its proof if the whole does");
-        memory
-            .grow(claim.bytes())
-            .map(|()| (known.lower, proof.clone()))
+        memory.grow(proof.memory.bytes())?;
+        Ok((findings.lower_bound, proof.argument.clone()))
     }
 
+    /// Whether the bounds have met, or are both on one side of `to_beat`.
     pub fn is_decided(&self) -> bool {
-        let (lower, upper) = self.bounds();
+        let Bounds { lower, upper } = self.bounds();
         let upper = upper.unwrap_or(NEVER);
-        lower >= upper
-            || self
-                .to_beat
-                .is_some_and(|to_beat| upper < to_beat || lower >= to_beat)
+        let is_settled = |to_beat: u32| upper < to_beat || lower >= to_beat;
+        lower >= upper || self.to_beat.is_some_and(is_settled)
     }
 
-    /// Notes that no plan is cheaper than `lower`. If proofs are kept, that counts only once `export` has given one.
-    pub fn raise(
+    /// Records that no plan is cheaper than `lower`, if that is news.
+    ///
+    /// If proofs are kept, `export` is called to write the proof, and the bound rises only if that
+    /// succeeds. So the bound and its proof always belong together, even after a limit.
+    pub(super) fn raise_lower_bound(
         &self,
         lower: u32,
         export: impl FnOnce(&mut Reservation<'a>) -> Result<Argument, Limit>,
     ) -> Result<(), Limit> {
-        let mut known = self.known();
-        if lower > known.lower {
-            if let Some(kept) = &mut known.proof {
+        let mut findings = self.findings();
+        if lower > findings.lower_bound {
+            if let Some(proof) = &mut findings.proof {
                 let mut memory = self.budget.reserve_nothing();
-                *kept = (export(&mut memory)?, memory);
+                let argument = export(&mut memory)?;
+                *proof = KeptProof { argument, memory };
             }
-            known.lower = lower;
-            self.report(&known);
+            findings.lower_bound = lower;
+            self.report(findings.bounds());
         }
         Ok(())
     }
 
-    /// Notes a plan.
-    pub fn offer(&self, cost: u32, plan: Plan) {
-        let mut known = self.known();
-        if known.best.as_ref().is_none_or(|&(best, _)| cost < best) {
-            known.best = Some((cost, plan));
-            self.report(&known);
+    /// Records a plan, if it is cheaper than the best so far.
+    pub(super) fn offer_plan(&self, cost: u32, plan: Plan) {
+        let mut findings = self.findings();
+        if findings.bounds().upper.is_none_or(|best| cost < best) {
+            findings.best = Some((cost, plan));
+            self.report(findings.bounds());
         }
     }
 
-    /// Takes out what is known, with its proof if that was kept. `limit` is why the search ended, should it be undecided.
+    /// Takes out the verdict, with the proof if that was kept. If the bounds have not met, the
+    /// verdict names `limit` as the reason.
+    ///
+    /// The plan is replayed by the rules first, so that a faulty search cannot return a false one.
     pub fn conclude(&self, limit: Limit) -> (Verdict<Plan>, Option<KeptProof<'a>>) {
-        let mut known = self.known();
-        let (lower, best) = (
-            known.lower,
-            known
-                .best
-                .take()
-                .map(|(cost, plan)| (u64::from(cost), plan)),
-        );
+        let mut findings = self.findings();
+        let lower = findings.lower_bound;
+        let best = findings.best.take();
+        let best = best.map(|(cost, plan)| (u64::from(cost), plan));
         if let Some((cost, plan)) = &best {
             assert_eq!(
                 self.cave.replay(plan),
@@ -244,6 +283,6 @@ impl<'a> Problem<'a> {
                 limit,
             },
         };
-        (verdict, known.proof.take())
+        (verdict, findings.proof.take())
     }
 }

@@ -1,222 +1,342 @@
-//! Runs several searches on one problem, in short turns, on one thread or many.
+//! Shares the processor among several searches of one cave, on one thread or many.
 //!
-//! Steady searches run beside lanes of searches that start afresh, and all share their bounds and plans. More threads
-//! get more lanes. Turns are measured in steps, not seconds: on one thread every run is the same.
+//! # The problem
+//!
+//! The task is to find the fewest rock pushes that take an explorer to a treasure. Several searches
+//! can do that. Each is far faster than the others on some maps, and nothing tells beforehand which
+//! will win. So they all run, a little at a time: this is an *algorithm portfolio*. The module
+//! [`portfolio`] says which searches run and what share each gets. This module carries that out.
+//!
+//! # Terms
+//!
+//! - The [`Problem`] is the cave together with the best plan and the best lower bound so far. The
+//!   searches report to it and read from it, so each profits from the others. It is *decided* when
+//!   the lower bound meets the cost of the plan, or when it is proven that there is no plan.
+//! - A *step* is the unit of work. Each search counts its own steps, scaled to take roughly equal
+//!   time. A *time slice* is a number of steps that one search takes without interruption.
+//! - There are three kinds of search, and here they differ only in how they are made: the *lesson
+//!   search* ([`LessonSearch`], backwards from the treasure, in many variants), the *barrier
+//!   search* ([`barriers`], forwards and depth first) and *A\** ([`a_star`]).
+//! - A *permanent* search is never restarted. A *restart series* is a place in the portfolio that
+//!   holds one lesson search at a time. When that has used up its steps it is thrown away, and a
+//!   new variant takes its place. This pays because the time of a lesson search is heavy-tailed:
+//!   an unlucky one takes far longer than a typical one.
+//!
+//! # The method
+//!
+//! This is *stride scheduling*. Each search has a *virtual time*. After a time slice, that grows by
+//! the steps taken times the search's *stride*. The waiting search with the least virtual time runs
+//! next. So a search with stride 4 gets one step for every four of a search with stride 1, and a
+//! search whose virtual time starts above 0 joins late.
+//!
+//! # Invariants
+//!
+//! - A search is either in the run queue or in the hands of exactly one thread. The queue is not
+//!   locked while a search works.
+//! - No choice depends on a clock. So on one thread, every run does the same work in the same
+//!   order, until a limit stops it.
+//! - The schedule decides how soon the answer comes, and never what it is.
+//!
+//! # Example
+//!
+//! Search A has stride 1 and starts at virtual time 0. Search B has stride 4 and starts at 700.
+//! Each slice takes 500 steps.
+//!
+//! ```text
+//!   slice                1     2     3     4     5     6     7     8
+//!   who runs             A     A     B     A     A     A     A     B
+//!   A's time after it  500  1000  1000  1500  2000  2500  3000  3000
+//!   B's time after it  700   700  2700  2700  2700  2700  2700  4700
+//! ```
+//!
+//! Suppose that A finds a plan of 9 pushes in slice 5, and B proves in slice 8 that 8 pushes are
+//! too few. The problem is then decided, although neither search has solved it alone.
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use super::lessons::LessonSearch;
+use super::method::{Effort, Method};
+use super::portfolio::{self, Portfolio, SeriesKind, Share, Strides};
+use super::problem::{Problem, ResumableSearch};
+use super::{a_star, barriers};
 use crate::Limit;
-use crate::cave::solver::barriers;
-use crate::cave::solver::best_first;
-use crate::cave::solver::lessons::LessonSearch;
-use crate::cave::solver::method::{Effort, Method};
-use crate::cave::solver::portfolio::{self, Lane, Lineup, Seat, Slowness};
-use crate::cave::solver::problem::{Problem, Search};
 use crate::runtime::budget::ThreadNeeds;
 
-/// The shortest turn. Changing searches takes a small part of that.
-const TURN: u64 = 500;
+/// The steps of the shortest time slice. Switching between searches takes a small part of that.
+const SHORTEST_SLICE: u64 = 500;
 
-/// Most maps are answered within this many steps, which is sooner than a thread starts.
-pub(in crate::cave) const STEPS_ALONE: u64 = 4_000;
+/// The steps of the longest time slice. Long slices keep a search's data in one core's cache, but
+/// a search hears of the others' bounds only between slices.
+const LONGEST_SLICE: u64 = 5_000;
 
-struct Runner<'a> {
-    method: Method,
-    search: Box<dyn Search + 'a>,
-    slowness: Slowness,
-    /// Grows with its steps times its slowness. The runner with the lowest goes next.
-    clock: u64,
-    /// `None` for a steady search.
-    run: Option<Run>,
-}
+/// Between those two lengths, a slice is the steps of all searches so far divided by this. So an
+/// easy map is not kept waiting for a long slice of the wrong search.
+const STEPS_SO_FAR_PER_SLICE: u64 = 16;
 
-/// One life of a search that starts afresh.
-#[derive(Clone, Copy)]
-struct Run {
-    lane: Lane,
-    steps_left: u64,
-    /// Whether it ends once a plan is known: the rocks that spoil long plans are not those that spoil short ones.
-    awaits_plan: bool,
-}
+/// For this many steps, only the calling thread works, and only on the first searches. Most maps
+/// are answered within them, which is sooner than a thread starts.
+pub(super) const STEPS_BEFORE_THREADS: u64 = 4_000;
 
-#[derive(Default)]
-struct Track<'a> {
-    idle: Vec<Runner<'a>>,
-    effort: Effort,
-    /// Whether the searches that take longer to set up have joined.
-    is_full: bool,
-    /// How many searches the lanes of each kind have begun.
-    runs: [u32; Lane::COUNT],
-    /// Why a runner dropped out.
-    setback: Option<Limit>,
-}
-
-pub(in crate::cave) struct Schedule<'a> {
+/// Runs the portfolio of searches on one problem. It can be run for a while, and resumed later.
+pub(super) struct Scheduler<'a> {
     pub problem: Arc<Problem<'a>>,
-    lineup: Lineup,
-    track: Mutex<Track<'a>>,
+    portfolio: Portfolio,
+    queue: Mutex<RunQueue<'a>>,
 }
 
-impl<'a> Schedule<'a> {
+/// The state that the scheduler's threads share.
+#[derive(Default)]
+struct RunQueue<'a> {
+    /// The searches that no thread is running at the moment, in no particular order.
+    waiting: Vec<ScheduledSearch<'a>>,
+    /// The steps of each method and the number of restarts so far, over all calls of `run`.
+    effort: Effort,
+    /// Whether [`Scheduler::add_late_searches`] has done its work.
+    has_late_searches: bool,
+    /// For each kind of restart series, how many searches the series of that kind have begun.
+    searches_begun: [u32; SeriesKind::COUNT],
+    /// The memory limit, once a search has been dropped for reaching it.
+    memory_limit_reached: Option<Limit>,
+}
+
+/// A search, with what the scheduler knows about it.
+struct ScheduledSearch<'a> {
+    search: Box<dyn ResumableSearch + 'a>,
+    /// The method under which `--stats` counts its steps.
+    method: Method,
+    /// Its stride in each phase of the work: early on, later without a plan, and later with one.
+    strides: Strides,
+    virtual_time: u64,
+    /// When it is to be replaced. This is `None` for a permanent search.
+    cutoff: Option<Cutoff>,
+}
+
+/// When a search of a restart series is replaced by the next.
+#[derive(Clone, Copy)]
+struct Cutoff {
+    /// The kind of its series, from which the portfolio chooses the next search.
+    series: SeriesKind,
+    /// It is replaced when it has taken this many more steps.
+    steps_left: u64,
+    /// Whether it is also replaced as soon as any search has found a plan.
+    ends_at_first_plan: bool,
+}
+
+impl Cutoff {
+    fn is_reached(self, has_plan: bool) -> bool {
+        self.steps_left == 0 || (self.ends_at_first_plan && has_plan)
+    }
+}
+
+impl<'a> RunQueue<'a> {
+    /// Takes out the waiting search with the least virtual time.
+    fn take_next(&mut self) -> Option<ScheduledSearch<'a>> {
+        let next = (0..self.waiting.len()).min_by_key(|&index| self.waiting[index].virtual_time)?;
+        Some(self.waiting.swap_remove(next))
+    }
+
+    fn slice_length(&self) -> u64 {
+        (self.effort.steps() / STEPS_SO_FAR_PER_SLICE).clamp(SHORTEST_SLICE, LONGEST_SLICE)
+    }
+}
+
+impl<'a> Scheduler<'a> {
+    /// Queues the first searches: the permanent lesson searches, and A* if the map is small enough
+    /// for it. None of them does any work yet.
     pub fn new(problem: Arc<Problem<'a>>) -> Self {
-        let schedule = Self {
-            lineup: Lineup::new(&problem.needs),
+        let scheduler = Self {
+            portfolio: Portfolio::for_map(&problem.needs),
             problem,
-            track: Mutex::default(),
+            queue: Mutex::default(),
         };
-        for (style, seat) in schedule.lineup.steady() {
-            schedule.enter(
-                style.method(),
-                Box::new(LessonSearch::new(&schedule.problem, style)),
-                seat,
-            );
+        for (options, share) in scheduler.portfolio.permanent_lesson_searches() {
+            let search = LessonSearch::new(&scheduler.problem, options);
+            scheduler.add_permanent(options.method(), Box::new(search), share);
         }
-        if let Some(search) = best_first::search(&schedule.problem) {
-            schedule.enter(Method::AStar, search, portfolio::A_STAR);
+        if let Some(search) = a_star::search(&scheduler.problem) {
+            scheduler.add_permanent(Method::AStar, search, portfolio::A_STAR);
         }
-        schedule
+        scheduler
     }
 
+    /// The work done so far.
     pub fn effort(&self) -> Effort {
-        self.track().effort
+        self.lock_queue().effort
     }
 
-    /// Searches on for about that many steps, or until the problem is decided, and says how many it took.
+    /// Works for about `steps` more steps on up to `threads` threads, or until the problem is
+    /// decided. Returns the steps taken. What was found is in the problem.
+    ///
+    /// It fails if the caller's budget says to stop (time is up, or the work was cancelled), or if
+    /// no search is left. The error is then the memory limit if that ended any search, and
+    /// otherwise [`Limit::Effort`], which means that the work ran out before an answer came.
     pub fn run(&self, threads: usize, steps: u64) -> Result<u64, Limit> {
-        let (before, problem) = (self.effort().steps(), &self.problem);
-        let end = before.saturating_add(steps);
-        self.take_turns(STEPS_ALONE.min(end))?;
-        if !problem.is_decided() && end > STEPS_ALONE {
-            let (threads, _thread_memory) = problem
-                .budget
-                .reserve_threads(threads, ThreadNeeds::default());
-            self.fill(threads);
-            std::thread::scope(|scope| {
-                for _ in 1..threads {
-                    // If the system starts no more threads, those that run do the work.
-                    std::thread::Builder::new()
-                        .spawn_scoped(scope, || self.take_turns(end))
-                        .ok();
-                }
-                self.take_turns(end)
-            })?;
+        let steps_before = self.effort().steps();
+        let stop_at = steps_before.saturating_add(steps);
+
+        // This does nothing if earlier calls have taken that many steps already.
+        self.run_slices(STEPS_BEFORE_THREADS.min(stop_at))?;
+        if !self.problem.is_decided() && stop_at > STEPS_BEFORE_THREADS {
+            self.run_on_threads(threads, stop_at)?;
         }
-        let mut track = self.track();
-        if problem.is_decided() {
-            track.idle.clear();
+
+        let mut queue = self.lock_queue();
+        if self.problem.is_decided() {
+            // This frees the searches' memory, while the scheduler may live on.
+            queue.waiting.clear();
         } else {
-            problem.budget.check()?;
-            if track.idle.is_empty() {
-                // Each search has run out of memory, or has found all that it can.
-                return Err(track.setback.unwrap_or(Limit::Effort));
+            self.problem.budget.check()?;
+            if queue.waiting.is_empty() {
+                // Each search has run out of memory or has given up.
+                return Err(queue.memory_limit_reached.unwrap_or(Limit::Effort));
             }
         }
-        Ok(track.effort.steps() - before)
+        Ok(queue.effort.steps() - steps_before)
     }
 
-    fn track(&self) -> MutexGuard<'_, Track<'a>> {
-        self.track.lock().unwrap_or_else(PoisonError::into_inner)
+    /// Runs the full portfolio until the steps of all searches add up to `stop_at`.
+    fn run_on_threads(&self, wanted_threads: usize, stop_at: u64) -> Result<(), Limit> {
+        // Threads take memory too, so the budget may grant fewer than are wanted.
+        let budget = self.problem.budget;
+        let (threads, _thread_memory) =
+            budget.reserve_threads(wanted_threads, ThreadNeeds::default());
+        self.add_late_searches(threads);
+        std::thread::scope(|scope| {
+            for _ in 1..threads {
+                // If the system starts no more threads, those that run do the work. A thread's own
+                // result is not needed: if the budget stops it, `run` sees that in the budget too.
+                let builder = std::thread::Builder::new();
+                let _ = builder.spawn_scoped(scope, || self.run_slices(stop_at));
+            }
+            self.run_slices(stop_at)
+        })
     }
 
-    fn enter(&self, method: Method, search: Box<dyn Search + 'a>, Seat { slowness, delay }: Seat) {
-        if self.problem.methods.contains(&method) {
-            self.track().idle.push(Runner {
-                method,
+    fn lock_queue(&self) -> MutexGuard<'_, RunQueue<'a>> {
+        self.queue.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Benchmarks and tests may switch methods off. Otherwise all are on.
+    fn is_switched_on(&self, method: Method) -> bool {
+        self.problem.methods.contains(&method)
+    }
+
+    fn add_permanent(&self, method: Method, search: Box<dyn ResumableSearch + 'a>, share: Share) {
+        if self.is_switched_on(method) {
+            self.lock_queue().waiting.push(ScheduledSearch {
                 search,
-                slowness,
-                clock: delay,
-                run: None,
+                method,
+                strides: share.strides,
+                virtual_time: share.joins_at,
+                cutoff: None,
             });
         }
     }
 
-    fn fill(&self, threads: usize) {
-        if std::mem::replace(&mut self.track().is_full, true) {
+    /// Queues the searches that an easy map never needs: the barrier search, if the map is small
+    /// enough for it, and enough restart series to keep `threads` busy. Only the first call counts.
+    fn add_late_searches(&self, threads: usize) {
+        let were_added = std::mem::replace(&mut self.lock_queue().has_late_searches, true);
+        if were_added {
             return;
         }
         if let Some(search) = barriers::search(&self.problem) {
-            self.enter(Method::Barriers, search, portfolio::BARRIERS);
+            self.add_permanent(Method::Barriers, search, portfolio::BARRIER_SEARCH);
         }
-        let mut track = self.track();
-        for (lane, Seat { slowness, delay }) in self.lineup.lanes(threads) {
-            let runner = self.next_in_lane(&mut track, lane, slowness, delay);
-            track.idle.extend(runner);
+        let mut queue = self.lock_queue();
+        for (series, share) in self.portfolio.restart_series(threads) {
+            self.add_next_of_series(&mut queue, series, share.strides, share.joins_at);
         }
     }
 
-    /// `None` if its method is switched off.
-    fn next_in_lane(
+    /// Queues a fresh lesson search for a restart series. If the portfolio chooses a variant whose
+    /// method is switched off, the series ends.
+    fn add_next_of_series(
         &self,
-        track: &mut Track<'a>,
-        lane: Lane,
-        slowness: Slowness,
-        clock: u64,
-    ) -> Option<Runner<'a>> {
-        let (number, has_plan) = (track.runs[lane as usize], self.problem.bounds().1.is_some());
-        let (style, steps_left) = self
-            .lineup
-            .run(lane, number, has_plan, track.effort.steps());
-        track.runs[lane as usize] += 1;
-        track.effort.restarts += 1;
-        let run = Some(Run {
-            lane,
-            steps_left,
-            awaits_plan: lane == Lane::Short && !has_plan,
-        });
-        let (method, search) = (
-            style.method(),
-            Box::new(LessonSearch::new(&self.problem, style)),
-        );
-        self.problem.methods.contains(&method).then_some(Runner {
-            method,
-            search,
-            slowness,
-            clock,
-            run,
-        })
+        queue: &mut RunQueue<'a>,
+        series: SeriesKind,
+        strides: Strides,
+        virtual_time: u64,
+    ) {
+        let searches_begun = queue.searches_begun[series as usize];
+        let has_plan = self.problem.has_plan();
+        let steps_so_far = queue.effort.steps();
+        let restart = self
+            .portfolio
+            .restart(series, searches_begun, has_plan, steps_so_far);
+        queue.searches_begun[series as usize] += 1;
+        queue.effort.restarts += 1;
+
+        let method = restart.options.method();
+        if self.is_switched_on(method) {
+            queue.waiting.push(ScheduledSearch {
+                search: Box::new(LessonSearch::new(&self.problem, restart.options)),
+                method,
+                strides,
+                virtual_time,
+                cutoff: Some(Cutoff {
+                    series,
+                    steps_left: restart.steps,
+                    ends_at_first_plan: restart.ends_at_first_plan,
+                }),
+            });
+        }
     }
 
-    /// Gives turns until the problem is decided, `most_steps` are done, or no runner is left for this thread.
-    fn take_turns(&self, most_steps: u64) -> Result<(), Limit> {
-        let mut track = self.track();
-        while !self.problem.is_decided() && track.effort.steps() < most_steps {
-            let Some(next) = (0..track.idle.len()).min_by_key(|&at| track.idle[at].clock) else {
+    /// The loop of each thread. It runs one time slice after another, until the problem is decided,
+    /// the steps of all searches add up to `stop_at`, or no search is waiting.
+    fn run_slices(&self, stop_at: u64) -> Result<(), Limit> {
+        let mut queue = self.lock_queue();
+        while !self.problem.is_decided() && queue.effort.steps() < stop_at {
+            let Some(mut scheduled) = queue.take_next() else {
                 break;
             };
-            let mut runner = track.idle.swap_remove(next);
-            // Long turns in long work keep a search's data in one core's cache.
-            let turn = (track.effort.steps() / 16).clamp(TURN, 10 * TURN);
-            drop(track);
+            let slice = queue.slice_length();
+            drop(queue);
+
             self.problem.budget.check()?;
-            let result = runner.search.advance(turn);
-            let has_plan = self.problem.bounds().1.is_some();
-            track = self.track();
-            let steps = match result {
-                Ok(steps) => steps + 1,
-                // Its memory goes to the others.
-                Err(limit @ Limit::Memory { .. }) => {
-                    track.setback = Some(limit);
-                    continue;
-                }
+            let result = scheduled.search.advance(slice);
+            let has_plan = self.problem.has_plan();
+
+            queue = self.lock_queue();
+            match result {
+                // A slice counts for one step more than it took, so that virtual time always grows.
+                Ok(steps) => self.finish_slice(&mut queue, scheduled, steps + 1, has_plan),
+                // The search is dropped, which leaves its memory to the others. If it belongs to a
+                // restart series, the series ends with it.
+                Err(limit @ Limit::Memory { .. }) => queue.memory_limit_reached = Some(limit),
                 Err(limit) => return Err(limit),
-            };
-            track.effort.add(runner.method, steps);
-            let Some(handicap) = runner.search.handicap() else {
-                continue;
-            };
-            runner.clock +=
-                steps * handicap * runner.slowness.after(track.effort.steps(), has_plan);
-            if let Some(run) = &mut runner.run {
-                run.steps_left = run.steps_left.saturating_sub(steps);
-                if run.steps_left == 0 || (run.awaits_plan && has_plan) {
-                    let next =
-                        self.next_in_lane(&mut track, run.lane, runner.slowness, runner.clock);
-                    track.idle.extend(next);
-                    continue;
-                }
             }
-            track.idle.push(runner);
         }
         Ok(())
+    }
+
+    /// Charges a search for a slice of `steps`. Then it goes back into the queue, is replaced by
+    /// the next of its series, or is dropped because it gives up.
+    fn finish_slice(
+        &self,
+        queue: &mut RunQueue<'a>,
+        mut scheduled: ScheduledSearch<'a>,
+        steps: u64,
+        has_plan: bool,
+    ) {
+        queue.effort.add(scheduled.method, steps);
+        // A search that sees that it is doing badly may ask for a longer stride, or give up.
+        let Some(slowdown) = scheduled.search.slowdown() else {
+            return;
+        };
+        let stride = scheduled.strides.current(queue.effort.steps(), has_plan);
+        scheduled.virtual_time += steps * slowdown * stride;
+
+        if let Some(cutoff) = &mut scheduled.cutoff {
+            cutoff.steps_left = cutoff.steps_left.saturating_sub(steps);
+            if cutoff.is_reached(has_plan) {
+                // The next search inherits the virtual time, so that the series keeps its share.
+                let series = cutoff.series;
+                self.add_next_of_series(queue, series, scheduled.strides, scheduled.virtual_time);
+                return;
+            }
+        }
+        queue.waiting.push(scheduled);
     }
 }

@@ -1,4 +1,16 @@
-//! The cave as the solvers see it: one array, with a border of wall so that no step needs a bounds test.
+//! The map as one array with a border of wall, so that no move needs to test for the map's edge.
+//!
+//! An index into the array is a [`Spot`]. There is a row of wall above and below the map, and one
+//! column of wall to its right, which also serves as the left border of the next row:
+//!
+//! ```text
+//!   map        array       spots
+//!              # # # #      0  1  2  3
+//!   @ $ .      @ $ . #      4  5  6  7
+//!              # # # #      8  9 10 11
+//! ```
+//!
+//! Hot loops give a direction as its index in [`Direction::ALL`]: 0 up, 1 right, 2 down, 3 left.
 
 use std::collections::VecDeque;
 
@@ -6,54 +18,55 @@ use crate::cave::{Cave, Tile};
 use crate::runtime::budget::Budget;
 use crate::{Cell, Direction, Limit};
 
-/// A place in the array.
-pub(in crate::cave) type Spot = u32;
+/// A cell, as an index into [`Terrain::tiles`].
+pub(super) type Spot = u32;
 
-/// A push, by the spot that the rock leaves.
+/// The index of the direction that is opposite to the one with this index.
+#[inline(always)]
+pub(super) const fn opposite(direction: usize) -> usize {
+    direction ^ 2
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(in crate::cave) struct Push {
+pub(super) struct Push {
+    /// The spot that the rock leaves and the explorer enters.
     pub rock: Spot,
     pub direction: Direction,
 }
 
-pub(in crate::cave) struct Terrain {
-    /// One more than the columns: one wall serves as the right border of a row and the left border of the next.
+/// The map at the start, with its border.
+pub(super) struct Terrain {
+    /// The length of a row of the array: one more than the map's columns.
     pub stride: usize,
     pub tiles: Vec<Tile>,
     pub start: Spot,
     pub treasure: Spot,
-    /// What to add, wrapping, for a step in each direction.
+    /// For each direction, what a move adds to a spot, with wrapping.
     offsets: [Spot; 4],
 }
 
 impl Terrain {
-    pub fn spots(cave: &Cave) -> usize {
-        (cave.size().0 + 2) * (cave.cols + 1)
+    /// How many spots the terrain of `cave` has.
+    pub fn spot_count_of(cave: &Cave) -> usize {
+        let (rows, cols) = cave.size();
+        (rows + 2) * (cols + 1)
     }
 
     pub fn new(cave: &Cave) -> Self {
         let stride = cave.cols + 1;
-        let mut tiles = vec![Tile::Wall; Self::spots(cave)];
-        for (padded, row) in tiles
-            .chunks_mut(stride)
-            .skip(1)
-            .zip(cave.tiles.chunks(cave.cols))
-        {
-            padded[..cave.cols].copy_from_slice(row);
+        let mut tiles = vec![Tile::Wall; Self::spot_count_of(cave)];
+        for (padded_row, row) in tiles.chunks_mut(stride).skip(1).zip(cave.rows()) {
+            padded_row[..cave.cols].copy_from_slice(row);
         }
         let spot = |cell: Cell| (cell.index(stride) + stride) as Spot;
-        let offsets = [
-            (stride as Spot).wrapping_neg(),
-            1,
-            stride as Spot,
-            Spot::MAX,
-        ];
+        let down = stride as Spot;
+        let right: Spot = 1;
         Self {
             stride,
             tiles,
             start: spot(cave.explorer),
             treasure: spot(cave.treasure),
-            offsets,
+            offsets: [down.wrapping_neg(), right, down, right.wrapping_neg()],
         }
     }
 
@@ -65,48 +78,66 @@ impl Terrain {
         Cell::at(spot as usize - self.stride, self.stride)
     }
 
-    /// The neighbour of a spot on the map, in the direction with that index.
+    #[inline]
+    pub fn tile(&self, spot: Spot) -> Tile {
+        self.tiles[spot as usize]
+    }
+
+    /// The neighbour of a spot of the map. It may lie in the border.
     #[inline]
     pub fn next(&self, spot: Spot, direction: usize) -> Spot {
         spot.wrapping_add(self.offsets[direction])
     }
 
-    /// Where walls and the treasure let a rock on this spot be pushed.
-    pub fn landings(&self, spot: Spot) -> impl Iterator<Item = Spot> {
-        let has_room =
-            move |&direction: &usize| self.tile(self.next(spot, direction ^ 2)) != Tile::Wall;
-        let landings = (0..4)
-            .filter(has_room)
-            .map(move |direction| self.next(spot, direction));
-        landings.filter(|&landing| !matches!(self.tile(landing), Tile::Wall | Tile::Treasure))
+    /// The neighbours of a spot that are not walls.
+    #[inline]
+    pub fn open_neighbours(&self, spot: Spot) -> impl Iterator<Item = Spot> {
+        (0..4)
+            .map(move |direction| self.next(spot, direction))
+            .filter(|&neighbour| self.tile(neighbour) != Tile::Wall)
     }
 
-    /// For each spot, whether a rock could ever lie there, if none is pushed onto a gate.
-    pub fn tracks(
+    /// The spots that hold a rock at the start, in reading order.
+    pub fn rocks(&self) -> impl Iterator<Item = Spot> {
+        (0..self.tiles.len() as Spot).filter(|&spot| self.tile(spot) == Tile::Rock)
+    }
+
+    /// The spots to which a rock on `spot` can be pushed, as far as walls and the treasure go.
+    pub fn landings(&self, spot: Spot) -> impl Iterator<Item = Spot> {
+        let can_stand_behind =
+            move |&direction: &usize| self.tile(self.next(spot, opposite(direction))) != Tile::Wall;
+        (0..4)
+            .filter(can_stand_behind)
+            .map(move |direction| self.next(spot, direction))
+            .filter(|&landing| !matches!(self.tile(landing), Tile::Wall | Tile::Treasure))
+    }
+
+    /// For each spot, whether a rock could ever lie there, if none is pushed onto a spot for which
+    /// `is_gate` holds. It errs towards yes: it does not ask whether the explorer can get there.
+    pub fn rock_range(
         &self,
         is_gate: impl Fn(Spot) -> bool,
         budget: &Budget,
     ) -> Result<Vec<bool>, Limit> {
-        let (mut is_track, mut queue, mut steps) =
-            (vec![false; self.tiles.len()], VecDeque::new(), 0);
-        for rock in (0..self.tiles.len() as Spot).filter(|&spot| self.tile(spot) == Tile::Rock) {
+        let mut can_hold_rock = vec![false; self.tiles.len()];
+        let mut queue = VecDeque::new();
+        let mut visits = 0;
+        for rock in self.rocks() {
             queue.push_back(rock);
             while let Some(spot) = queue.pop_front() {
-                steps += 1;
-                budget.check_at(steps)?;
-                if !std::mem::replace(&mut is_track[spot as usize], true) {
-                    queue.extend(
-                        self.landings(spot)
-                            .filter(|&landing| !is_track[landing as usize] && !is_gate(landing)),
-                    );
+                visits += 1;
+                budget.check_at(visits)?;
+                if can_hold_rock[spot as usize] {
+                    continue;
+                }
+                can_hold_rock[spot as usize] = true;
+                for landing in self.landings(spot) {
+                    if !can_hold_rock[landing as usize] && !is_gate(landing) {
+                        queue.push_back(landing);
+                    }
                 }
             }
         }
-        Ok(is_track)
-    }
-
-    #[inline]
-    pub fn tile(&self, spot: Spot) -> Tile {
-        self.tiles[spot as usize]
+        Ok(can_hold_rock)
     }
 }

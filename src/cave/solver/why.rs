@@ -1,10 +1,13 @@
 //! Why a cave has its answer: the rocks that force it, and the ground that the explorer can reach.
+//!
+//! A core is to a cave what a minimal unsatisfiable core is to a formula, and is found in the same
+//! way: by deleting rocks and solving again.
 
-use crate::cave::solver::first_entry::NEVER;
-use crate::cave::solver::lessons;
-use crate::cave::solver::problem::Problem;
-use crate::cave::solver::{Approach, Attempt};
-use crate::cave::{Cave, Method, Plan, Tile};
+use super::first_entry::NEVER;
+use super::method::Method;
+use super::problem::Problem;
+use super::{Approach, Attempt, lessons};
+use crate::cave::{Cave, Plan, Tile};
 use crate::runtime::budget::Budget;
 use crate::{Cell, Limit, Limits, Outcome, Verdict};
 
@@ -12,16 +15,19 @@ use crate::{Cell, Limit, Limits, Outcome, Verdict};
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Core {
-    /// In reading order. Unless it is `unfinished`, taking any one of them away changes the answer.
+    /// The rocks, in reading order. Unless the core is `unfinished`, taking any one of them away
+    /// changes the answer.
     pub rocks: Vec<Cell>,
-    /// The limit that was reached before all idle rocks were found.
+    /// The limit that was reached before all needless rocks were found, if one was.
     pub unfinished: Option<Limit>,
 }
 
 impl Cave {
-    /// Like [`Self::solve`], and then, if there is an answer, finds a core for it. `limits` hold for both together.
+    /// Like [`Self::solve`], and then, if there is an answer, finds a core for it. `limits` hold
+    /// for both together.
     ///
-    /// A cave may have several cores. This is the one that is left when rocks are taken away in reading order.
+    /// A cave may have several cores. This is the one that is left when rocks are taken away in
+    /// reading order.
     ///
     /// ```
     /// let cave: gridwit::cave::Cave = "4111\n2400\n1131".parse()?;
@@ -35,78 +41,83 @@ impl Cave {
         (outcome, core)
     }
 
-    /// The verdict must be this cave's.
+    /// The core for `verdict`, which must be this cave's. An unknown answer has none.
     pub(crate) fn core(&self, verdict: &Verdict<Plan>, limits: &Limits) -> Option<Core> {
-        let (pushes, mut bare) = (answer(verdict).ok()?, self.clone());
-        let unfinished = bare.strip(pushes, &Budget::new(limits)).err();
-        Some(Core {
-            rocks: bare
-                .rock_indices()
-                .map(|index| Cell::at(index, self.cols))
-                .collect(),
-            unfinished,
-        })
+        let pushes = answer(verdict).ok()?;
+        let mut stripped = self.clone();
+        let unfinished = stripped.strip(pushes, &Budget::new(limits)).err();
+        let rocks = stripped
+            .rock_indices()
+            .map(|index| Cell::at(index, self.cols))
+            .collect();
+        Some(Core { rocks, unfinished })
     }
 
     /// The cave with floor in place of every rock that is not in the core.
     #[must_use]
     pub fn stripped_to(&self, core: &Core) -> Self {
-        let mut bare = self.clone();
-        let idle = self.rock_indices().filter(|&index| {
-            core.rocks
-                .binary_search(&Cell::at(index, self.cols))
-                .is_err()
-        });
-        idle.for_each(|index| bare.tiles[index] = Tile::Floor);
-        bare
+        let mut stripped = self.clone();
+        for index in self.rock_indices() {
+            let rock = Cell::at(index, self.cols);
+            if core.rocks.binary_search(&rock).is_err() {
+                stripped.tiles[index] = Tile::Floor;
+            }
+        }
+        stripped
     }
 
-    /// Every cell on which the explorer can come to stand, with any number of pushes, in reading order.
+    /// Every cell on which the explorer can come to stand, with any number of pushes, in reading
+    /// order.
     pub fn reach(&self, limits: &Limits) -> Result<Vec<Cell>, Limit> {
-        lessons::reach(&Problem::new(
-            self,
-            &Budget::new(limits),
-            &Method::ALL,
-            false,
-        )?)
+        let budget = Budget::new(limits);
+        let keeps_proof = false;
+        let problem = Problem::new(self, &budget, &Method::ALL, keeps_proof)?;
+        lessons::reach(&problem)
     }
 
     fn rock_indices(&self) -> impl Iterator<Item = usize> {
         (0..self.tiles.len()).filter(|&index| self.tiles[index] == Tile::Rock)
     }
 
-    /// Takes away the rocks without which the answer is still `pushes`. A limit leaves some of them in place.
+    /// Takes away the rocks without which the answer is still `pushes`, where `None` means
+    /// impossible. If a limit is reached, some of them stay in place.
     ///
-    /// One pass is enough: fewer rocks never hurt, so a rock that is needed stays needed when others go. For the same
-    /// reason, trying many at once gives what trying them one by one would.
+    /// One pass is enough: fewer rocks never hurt, so a rock that is needed stays needed when others
+    /// go. For the same reason, trying a batch at once gives what trying its rocks one by one would.
+    /// The batch doubles after a success and halves after a failure.
     pub(in crate::cave) fn strip(
         &mut self,
         pushes: Option<u64>,
         budget: &Budget,
     ) -> Result<(), Limit> {
-        let _memory = budget
-            .reserve(self.rock_indices().count() * size_of::<usize>() + 2 * self.tiles.len())?;
+        // The list of rocks, and two copies of the map.
+        let bytes = self.rock_indices().count() * size_of::<usize>() + 2 * self.tiles.len();
+        let _memory = budget.reserve(bytes)?;
         let rocks: Vec<usize> = self.rock_indices().collect();
-        let (mut untried, mut handful) = (&rocks[..], 1);
+        let mut untried = &rocks[..];
+        let mut batch_size = 1;
         while !untried.is_empty() {
             budget.check()?;
-            let (tried, rest) = untried.split_at(handful.min(untried.len()));
-            let mut without = self.clone();
-            tried
-                .iter()
-                .for_each(|&index| without.tiles[index] = Tile::Floor);
-            if !without.has_plan_below(pushes, budget)? {
-                (*self, untried, handful) = (without, rest, 2 * tried.len());
-            } else if tried.len() == 1 {
+            let (batch, rest) = untried.split_at(batch_size.min(untried.len()));
+            let mut without_batch = self.clone();
+            for &index in batch {
+                without_batch.tiles[index] = Tile::Floor;
+            }
+            if !without_batch.has_plan_below(pushes, budget)? {
+                *self = without_batch;
+                untried = rest;
+                batch_size = 2 * batch.len();
+            } else if batch.len() == 1 {
+                // This rock is needed.
                 untried = rest;
             } else {
-                handful = tried.len() / 2;
+                batch_size = batch.len() / 2;
             }
         }
         Ok(())
     }
 
-    /// Whether some plan has fewer than `pushes`; for `None`, whether there is any.
+    /// Whether some plan has fewer than `pushes`. For `None`, whether there is any plan.
     pub(in crate::cave) fn has_plan_below(
         &self,
         pushes: Option<u64>,
@@ -117,18 +128,22 @@ impl Cave {
             to_beat: Some(to_beat),
             ..Approach::new(budget.limits.thread_count())
         };
+        let is_below = |cost: u64| cost < u64::from(to_beat);
+        // The solver stops as soon as this question is settled, so the minimum may stay unknown.
         match Attempt::new(self, budget, approach).verdict {
+            Verdict::Solved { cost, .. } => Ok(is_below(cost)),
+            Verdict::Impossible => Ok(false),
             Verdict::Unknown {
                 best: Some((cost, _)),
                 ..
-            } if cost < u64::from(to_beat) => Ok(true),
-            Verdict::Unknown { lower_bound, .. } if lower_bound >= u64::from(to_beat) => Ok(false),
-            verdict => Ok(answer(&verdict)?.is_some_and(|cost| cost < u64::from(to_beat))),
+            } if is_below(cost) => Ok(true),
+            Verdict::Unknown { lower_bound, .. } if !is_below(lower_bound) => Ok(false),
+            Verdict::Unknown { limit, .. } => Err(limit),
         }
     }
 }
 
-/// The fewest pushes, or `None` for impossible.
+/// The fewest pushes, or `None` for impossible. An unknown answer gives its limit as the error.
 pub(in crate::cave) fn answer(verdict: &Verdict<Plan>) -> Result<Option<u64>, Limit> {
     match *verdict {
         Verdict::Solved { cost, .. } => Ok(Some(cost)),

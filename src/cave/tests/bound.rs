@@ -142,7 +142,7 @@ fn the_three_versions_are_equal() {
             .zip(&problem.needs)
             .filter(|&(_, &need)| need != NEVER)
         {
-            needs[problem.number(spot) as usize] = Some(need.into());
+            needs[problem.cell_number(spot) as usize] = Some(need.into());
         }
         assert_eq!(needs, plain_bound(&cave), "{cave}");
         let on_planes = planes::bound(
@@ -151,10 +151,7 @@ fn the_three_versions_are_equal() {
             planes::bit(cave.explorer),
             UNLIMITED,
         );
-        assert_eq!(
-            on_planes.0, problem.needs[problem.terrain.treasure as usize],
-            "{cave}"
-        );
+        assert_eq!(on_planes.need, problem.bounds().lower, "{cave}");
     }
 }
 

@@ -13,10 +13,12 @@ use fastrand::Rng;
 use gridwit_proof::{Argument, Claim, Document};
 
 use crate::cave::rules::Game;
+use crate::cave::solver::a_star;
 use crate::cave::solver::barriers;
-use crate::cave::solver::best_first;
-use crate::cave::solver::lessons::{Aim, LessonSearch, Order, Pick, Style};
-use crate::cave::solver::problem::{Problem, Search};
+use crate::cave::solver::lessons::{
+    BoundStrategy, LessonOptions, LessonSearch, QueueOrder, RefinementRule,
+};
+use crate::cave::solver::problem::{Problem, ResumableSearch};
 use crate::cave::solver::stroll;
 use crate::cave::{Cave, Method, Recipe, Tile, Verification, Wish};
 use crate::runtime::budget::Budget;
@@ -133,12 +135,12 @@ fn check(cave: &Cave, argument: &Argument, needs: Option<u64>) -> bool {
 
 #[derive(Clone, Copy, Debug)]
 enum Alone {
-    Lessons(Style),
+    Lessons(LessonOptions),
     Barriers,
     AStar,
 }
 
-const PLAIN: Alone = Alone::Lessons(Style::PLAIN);
+const PLAIN: Alone = Alone::Lessons(LessonOptions::PLAIN);
 
 /// The answer and the proof of one search alone.
 /// Raising the bound never ends on an impossible map, so that is stopped at `Err(13)` or more.
@@ -146,16 +148,22 @@ fn solve_alone(cave: &Cave, alone: Alone) -> (Result<Option<u64>, u64>, Argument
     let limits = Limits::default();
     let budget = Budget::new(&limits);
     let problem = Arc::new(Problem::new(cave, &budget, &Method::ALL, true).unwrap());
-    let (mut search, turn): (Box<dyn Search>, _) = match alone {
+    let (mut search, turn): (Box<dyn ResumableSearch>, _) = match alone {
         Alone::Lessons(style) => (
             Box::new(LessonSearch::new(&problem, style)),
             style.patience.unwrap_or(50),
         ),
         Alone::Barriers => (barriers::search(&problem).unwrap(), 50),
-        Alone::AStar => (best_first::search(&problem).unwrap(), 3),
+        Alone::AStar => (a_star::search(&problem).unwrap(), 3),
     };
-    let is_endless = matches!(alone, Alone::Lessons(Style { aim: Aim::Up, .. }));
-    while !(problem.is_decided() || is_endless && problem.bounds().0 > 12) {
+    let is_endless = matches!(
+        alone,
+        Alone::Lessons(LessonOptions {
+            strategy: BoundStrategy::FromBelow,
+            ..
+        })
+    );
+    while !(problem.is_decided() || is_endless && problem.bounds().lower > 12) {
         search.advance(turn).unwrap();
     }
     conclusion(&problem)
@@ -164,8 +172,10 @@ fn solve_alone(cave: &Cave, alone: Alone) -> (Result<Option<u64>, u64>, Argument
 /// The answer or else the lower bound, and its proof.
 fn conclusion(problem: &Problem<'_>) -> (Result<Option<u64>, u64>, Argument) {
     match problem.conclude(Limit::Effort) {
-        (Verdict::Unknown { lower_bound, .. }, proof) => (Err(lower_bound), proof.unwrap().0),
-        (verdict, proof) => (Ok(answer(&verdict)), proof.unwrap().0),
+        (Verdict::Unknown { lower_bound, .. }, proof) => {
+            (Err(lower_bound), proof.unwrap().argument)
+        }
+        (verdict, proof) => (Ok(answer(&verdict)), proof.unwrap().argument),
     }
 }
 
@@ -186,26 +196,27 @@ fn each_search_alone_agrees_with_the_oracle_and_the_checker() {
         answers.insert(expected);
         let pick = Some(
             [
-                Pick::Last,
-                Pick::First,
-                Pick::Crowded,
-                Pick::NearestTreasure,
+                RefinementRule::LastOnPath,
+                RefinementRule::FirstOnPath,
+                RefinementRule::MostCrowded,
+                RefinementRule::NearestTreasure,
             ][seed as usize / 8 % 4],
         );
-        let order = [Order::Oldest, Order::Earliest][seed as usize / 32 % 2];
+        let order =
+            [QueueOrder::OldestFirst, QueueOrder::NearestStartFirst][seed as usize / 32 % 2];
         let styles = [
-            (Aim::Down, None, None),
-            (Aim::Down, None, pick),
-            (Aim::Down, Some(1), None),
-            (Aim::Down, Some(1), pick),
-            (Aim::Up, None, None),
-            (Aim::Up, None, pick),
-            (Aim::Up, Some(1), pick),
+            (BoundStrategy::FromAbove, None, None),
+            (BoundStrategy::FromAbove, None, pick),
+            (BoundStrategy::FromAbove, Some(1), None),
+            (BoundStrategy::FromAbove, Some(1), pick),
+            (BoundStrategy::FromBelow, None, None),
+            (BoundStrategy::FromBelow, None, pick),
+            (BoundStrategy::FromBelow, Some(1), pick),
         ];
-        let patience = |frugal: Option<Pick>| frugal.and((seed % 5 < 2).then_some(1));
-        let styles = styles.map(|(aim, radius, frugal)| {
-            Alone::Lessons(Style {
-                aim,
+        let patience = |frugal: Option<RefinementRule>| frugal.and((seed % 5 < 2).then_some(1));
+        let styles = styles.map(|(strategy, radius, frugal)| {
+            Alone::Lessons(LessonOptions {
+                strategy,
                 order,
                 seed: seed % 3,
                 radius,
@@ -313,17 +324,17 @@ fn frugal_searches_agree_with_the_plain_one() {
         let cave = random_cave(&mut Rng::with_seed(seed), 10, 11);
         let frugal = Some(
             [
-                Pick::Last,
-                Pick::First,
-                Pick::Crowded,
-                Pick::NearestTreasure,
+                RefinementRule::LastOnPath,
+                RefinementRule::FirstOnPath,
+                RefinementRule::MostCrowded,
+                RefinementRule::NearestTreasure,
             ][seed as usize % 4],
         );
         let (found, proof) = solve_alone(
             &cave,
-            Alone::Lessons(Style {
+            Alone::Lessons(LessonOptions {
                 frugal,
-                ..Style::PLAIN
+                ..LessonOptions::PLAIN
             }),
         );
         assert_eq!(found, solve_alone(&cave, PLAIN).0, "{cave}");

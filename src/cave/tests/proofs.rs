@@ -27,8 +27,8 @@ fn cases(count: u64) -> Vec<Case> {
     let in_rooms = [true, false]
         .into_iter()
         .flat_map(|are_small| rooms::dungeons(count, are_small));
-    let in_rooms =
-        in_rooms.filter_map(|(cave, grain)| Some((rooms::solve_by_rooms(&cave, grain)?, cave)));
+    let in_rooms = in_rooms
+        .filter_map(|(cave, granularity)| Some((rooms::solve_by_rooms(&cave, granularity)?, cave)));
     let case = |((found, argument), cave): ((Result<_, _>, _), _)| {
         Some(Case {
             cave,

@@ -1,7 +1,7 @@
 //! The rooms and their rule in the checker, on random maps that are built to come apart.
 
 use super::*;
-use crate::cave::solver::rooms::{Grain, Outlook, Rooms};
+use crate::cave::solver::rooms::{Granularity, RoomProgress, RoomSearch};
 
 /// A lattice of small chambers. Some are empty, and so halls; passages join most neighbours, and may hold a rock. The
 /// start and the treasure lie in any chamber.
@@ -62,26 +62,29 @@ fn dungeon(rng: &mut Rng, (down, across): (usize, usize), most_rocks: usize) -> 
 }
 
 /// What the rooms alone make of a map, if it comes apart.
-pub fn solve_by_rooms(cave: &Cave, grain: Grain) -> Option<(Result<Option<u64>, u64>, Argument)> {
+pub fn solve_by_rooms(
+    cave: &Cave,
+    granularity: Granularity,
+) -> Option<(Result<Option<u64>, u64>, Argument)> {
     let limits = Limits::default();
     let budget = Budget::new(&limits);
     let mut problem = Problem::new(cave, &budget, &Method::ALL, true).unwrap();
     problem.forget_the_bound();
-    let mut rooms = Rooms::new(&problem, grain).unwrap()?;
-    while !problem.is_decided() && rooms.advance(1, 100_000).unwrap() == Outlook::Promising {}
+    let mut rooms = RoomSearch::new(&problem, granularity).unwrap()?;
+    while !problem.is_decided() && rooms.advance(1, 100_000).unwrap() == RoomProgress::Advancing {}
     Some(conclusion(&problem))
 }
 
-fn grain(seed: u64) -> Grain {
-    Grain {
+fn granularity(seed: u64) -> Granularity {
+    Granularity {
         most_loose_rocks: seed as usize % 3,
         most_rocks_solved_whole: [0, 0, 5, 32][seed as usize / 3 % 4],
-        leash: [None, None, Some(0), Some(1), Some(2)][seed as usize % 5],
+        most_cells_beyond_chamber: [None, None, Some(0), Some(1), Some(2)][seed as usize % 5],
     }
 }
 
 /// Maps that are small enough for the oracle, or else not.
-pub fn dungeons(count: u64, are_small: bool) -> impl Iterator<Item = (Cave, Grain)> {
+pub fn dungeons(count: u64, are_small: bool) -> impl Iterator<Item = (Cave, Granularity)> {
     (0..count).map(move |seed| {
         let rng = &mut Rng::with_seed(seed);
         let shapes = if are_small {
@@ -92,7 +95,7 @@ pub fn dungeons(count: u64, are_small: bool) -> impl Iterator<Item = (Cave, Grai
         let shape = rng.choice(shapes).unwrap();
         (
             dungeon(rng, shape, if are_small { 3 } else { 4 }),
-            grain(seed),
+            granularity(seed),
         )
     })
 }
@@ -101,8 +104,8 @@ pub fn dungeons(count: u64, are_small: bool) -> impl Iterator<Item = (Cave, Grai
 fn rooms_agree_with_the_oracle_and_the_checker() {
     let (mut answered, mut with_parts, mut with_junctions) = (0, 0, 0);
     for (are_small, count) in [(true, 8000), (false, 8000)] {
-        for (cave, grain) in dungeons(count, are_small) {
-            let Some((found, proof)) = solve_by_rooms(&cave, grain) else {
+        for (cave, granularity) in dungeons(count, are_small) {
+            let Some((found, proof)) = solve_by_rooms(&cave, granularity) else {
                 continue;
             };
             let expected = if are_small {
@@ -110,10 +113,10 @@ fn rooms_agree_with_the_oracle_and_the_checker() {
             } else {
                 solve_alone(&cave, Alone::Barriers).0.unwrap()
             };
-            assert!(fits(found, expected), "{grain:?}: {found:?}\n{cave}");
+            assert!(fits(found, expected), "{granularity:?}: {found:?}\n{cave}");
             assert!(
                 check(&cave, &proof, found.unwrap_or_else(Some)),
-                "{grain:?}\n{cave}"
+                "{granularity:?}\n{cave}"
             );
             if let (Argument::Rooms(proof), Ok(Some(1..))) = (&proof, found) {
                 answered += 1;
@@ -138,7 +141,7 @@ fn lessons_over_halls_agree_with_the_oracle_and_the_checker() {
     for (cave, _) in dungeons(4000, true) {
         if Problem::new(&cave, &budget, &Method::ALL, false)
             .unwrap()
-            .tracks()
+            .sparse_rock_range()
             .unwrap()
             .is_some()
         {
@@ -155,8 +158,9 @@ fn lessons_over_halls_agree_with_the_oracle_and_the_checker() {
 #[test]
 fn the_checker_confirms_no_false_arrival() {
     let mut attempts = [0, 0];
-    for (cave, grain) in dungeons(5000, false) {
-        let Some((Ok(Some(pushes @ 1..)), Argument::Rooms(proof))) = solve_by_rooms(&cave, grain)
+    for (cave, granularity) in dungeons(5000, false) {
+        let Some((Ok(Some(pushes @ 1..)), Argument::Rooms(proof))) =
+            solve_by_rooms(&cave, granularity)
         else {
             continue;
         };

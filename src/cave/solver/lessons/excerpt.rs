@@ -1,7 +1,30 @@
-//! The part of a map that is searched exactly, as a graph.
+//! The excerpt: a simpler map, as a graph, on which the lesson prover works.
 //!
-//! Each connected stretch of the rest becomes one node, a *hall*: it holds no rocks, and a rock pushed into it is gone.
-//! Fewer rocks never hurt, so what cannot be done in an excerpt cannot be done on the map.
+//! What blocks the way is often a few rocks in one corner of a large map. An excerpt is an
+//! *abstraction* that keeps only chosen cells, the *exact* ones. Each connected stretch of the
+//! other open cells becomes a single node, a *hall*. A hall holds no rocks, and a rock that is
+//! pushed into it vanishes. An excerpt may also leave out rocks on its exact cells.
+//!
+//! # Invariant
+//!
+//! Every play on the map can be played on the excerpt with no more pushes, because fewer rocks never
+//! hurt. So what cannot be done on the excerpt cannot be done on the map. The converse is false: a
+//! plan for the excerpt has to be tried on the map.
+//!
+//! # Example
+//!
+//! With the cells within two columns of the treasure as the exact ones:
+//!
+//! ```text
+//!   map                 nodes               graph
+//!   @ $ - - $ - .       4 4 4 4 1 2 3       hall 4 -- 1 -- 2 -- 3
+//! ```
+//!
+//! Node 0 is the wall. The first rock is gone, and the explorer starts in hall 4, whose one *door*
+//! is node 1. The rock on node 1 can be pushed to node 2 but not onto the treasure. So the excerpt
+//! has no plan, and neither has the map, whatever lies in the hall.
+
+use std::collections::VecDeque;
 
 use crate::Limit;
 use crate::cave::Tile;
@@ -9,226 +32,280 @@ use crate::cave::solver::first_entry::NEVER;
 use crate::cave::solver::terrain::{Spot, Terrain};
 use crate::runtime::budget::{Budget, Reservation, bytes_of};
 
-/// The number of an exact cell or a hall.
-pub(super) type Node = u32;
+/// An exact cell, a hall or [`WALL`], as an index into [`Excerpt::nodes`].
+pub(super) type NodeId = u32;
 
-/// Stands for every wall, and for what lies off the map.
-pub(super) const WALL: Node = 0;
+/// The node that stands for every wall, and for all that lies off the map.
+pub(super) const WALL: NodeId = 0;
 
-/// While an excerpt is built, a hall's place and its list of doors are in lists that may have doubled.
-const BYTES_PER_HALL: usize = 3 * size_of::<Place>() + 2 * size_of::<Vec<Node>>();
+/// The map is tiled with squares of this side, and a cell's place in its square is its bit in a
+/// signature. So cells that are near each other never share a bit.
+const SIGNATURE_SIDE: u8 = 8;
+
+/// The memory of a hall while an excerpt is built. Its node is in a list that may have doubled and
+/// is then copied, and its list of doors is in a list that may have doubled.
+const BYTES_PER_HALL: usize = 3 * size_of::<ExcerptNode>() + 2 * size_of::<Vec<NodeId>>();
 
 #[derive(Clone, Copy, Default)]
-pub(super) struct Place {
-    /// The neighbours of an exact cell, by direction.
-    pub next: [Node; 4],
-    /// The first-entry bound; for a hall, the least of its cells.
+pub(super) struct ExcerptNode {
+    /// An exact cell's neighbour in each direction. For a hall, all four are [`WALL`].
+    pub next: [NodeId; 4],
+    /// The first-entry bound on the real map. For a hall, it is the least of its cells.
     pub need: u32,
+    /// Where it is on the map. For a hall, this is one of its cells.
     pub spot: Spot,
+    /// Whether it holds a rock at the start, in the excerpt.
     pub starts_with_rock: bool,
-    /// The cell's bit in a set's signature. No two cells of an 8 x 8 square share one.
+    /// The position of its bit in a signature. See [`Excerpt::signature`].
     pub signature_bit: u8,
 }
 
 pub(super) struct Excerpt<'a> {
-    /// The wall, the exact cells, then the halls.
-    pub places: Vec<Place>,
-    first_hall: Node,
+    /// The wall, then the exact cells in reading order, and then the halls.
+    pub nodes: Vec<ExcerptNode>,
+    first_hall: NodeId,
     /// For each hall, the exact cells beside it.
-    doors: Vec<Vec<Node>>,
-    /// The node of each spot of the terrain.
-    pub nodes: Vec<Node>,
-    pub start: Node,
-    pub treasure: Node,
+    doors: Vec<Vec<NodeId>>,
+    /// For each spot of the terrain, its node. A stretch that touches no exact cell is [`WALL`].
+    pub node_of_spot: Vec<NodeId>,
+    pub start: NodeId,
+    pub treasure: NodeId,
     memory: Reservation<'a>,
 }
 
 impl<'a> Excerpt<'a> {
-    /// Keeps the spots that `exact` marks, which must include the treasure.
+    /// The excerpt with all rocks on its exact cells. `is_exact` and `needs` have an item for each
+    /// spot, and the treasure must be exact.
     pub fn new(
         terrain: &Terrain,
         needs: &[u32],
-        exact: &[bool],
+        is_exact: &[bool],
         budget: &'a Budget,
     ) -> Result<Self, Limit> {
-        let is_open = |spot: &Spot| terrain.tile(*spot) != Tile::Wall;
-        let open_spots = || (0..exact.len() as Spot).filter(is_open);
-        let count = open_spots().filter(|&spot| exact[spot as usize]).count();
-        let memory =
-            budget.reserve(exact.len() * size_of::<Node>() + count * size_of::<Place>())?;
-        let (mut places, mut nodes) = (Vec::with_capacity(count + 2), vec![WALL; exact.len()]);
-        places.push(Place::default());
-        for spot in open_spots().filter(|&spot| exact[spot as usize]) {
-            budget.check_at(places.len())?;
-            nodes[spot as usize] = places.len() as Node;
-            let (row, col) = (spot / terrain.stride as u32, spot % terrain.stride as u32);
-            let (starts_with_rock, signature_bit) = (
-                terrain.tile(spot) == Tile::Rock,
-                (row % 8 * 8 + col % 8) as u8,
-            );
-            places.push(Place {
+        let spot_count = is_exact.len();
+        let exact_spots = || {
+            (0..spot_count as Spot)
+                .filter(|&spot| terrain.tile(spot) != Tile::Wall && is_exact[spot as usize])
+        };
+        let exact_count = exact_spots().count();
+        let memory = budget
+            .reserve(spot_count * size_of::<NodeId>() + exact_count * size_of::<ExcerptNode>())?;
+
+        // There is room for the wall and for one hall.
+        let mut nodes = Vec::with_capacity(exact_count + 2);
+        let mut node_of_spot = vec![WALL; spot_count];
+        nodes.push(ExcerptNode::default());
+        for spot in exact_spots() {
+            budget.check_at(nodes.len())?;
+            node_of_spot[spot as usize] = nodes.len() as NodeId;
+            nodes.push(ExcerptNode {
                 next: [WALL; 4],
                 need: needs[spot as usize],
                 spot,
-                starts_with_rock,
-                signature_bit,
+                starts_with_rock: terrain.tile(spot) == Tile::Rock,
+                signature_bit: signature_bit(terrain, spot),
             });
         }
-        let first_hall = places.len() as Node;
+
         let mut excerpt = Self {
-            places,
-            first_hall,
-            doors: Vec::new(),
+            first_hall: nodes.len() as NodeId,
             nodes,
+            doors: Vec::new(),
+            node_of_spot,
             start: WALL,
             treasure: WALL,
             memory,
         };
-        // They join the places at the end, so that one hall too many does not double that list.
-        let mut halls = Vec::new();
-        for node in 1..first_hall {
-            budget.check_at(node as usize)?;
-            for direction in 0..4 {
-                let spot = terrain.next(excerpt.places[node as usize].spot, direction);
-                if is_open(&spot) && excerpt.nodes[spot as usize] == WALL {
-                    halls.push(excerpt.add_hall(terrain, needs, spot, budget)?);
-                }
-                let neighbour = excerpt.nodes[spot as usize];
-                excerpt.places[node as usize].next[direction] = neighbour;
-                if let Some(hall) = neighbour.checked_sub(first_hall) {
-                    excerpt.doors[hall as usize].push(node);
-                }
-            }
-        }
-        excerpt.places.reserve_exact(halls.len());
-        excerpt.places.extend(halls);
-        excerpt.doors.iter_mut().for_each(Vec::dedup);
+        excerpt.connect_nodes(terrain, needs, budget)?;
         excerpt.memory.resize(excerpt.bytes())?;
-        excerpt.start = excerpt.nodes[terrain.start as usize];
-        excerpt.treasure = excerpt.nodes[terrain.treasure as usize];
+        excerpt.start = excerpt.node_of_spot[terrain.start as usize];
+        excerpt.treasure = excerpt.node_of_spot[terrain.treasure as usize];
         Ok(excerpt)
     }
 
-    fn bytes(&self) -> usize {
-        let doors: usize = self.doors.iter().map(bytes_of).sum();
-        bytes_of(&self.places) + bytes_of(&self.nodes) + bytes_of(&self.doors) + doors
+    /// Fills in the neighbours of the exact cells, and makes the halls that they touch.
+    fn connect_nodes(
+        &mut self,
+        terrain: &Terrain,
+        needs: &[u32],
+        budget: &Budget,
+    ) -> Result<(), Limit> {
+        // The halls join `nodes` only at the end, so that one too many does not double that list.
+        let mut halls = Vec::new();
+        for node in 1..self.first_hall {
+            budget.check_at(node as usize)?;
+            for direction in 0..4 {
+                let spot = terrain.next(self.node(node).spot, direction);
+                if terrain.tile(spot) != Tile::Wall && self.node_of_spot[spot as usize] == WALL {
+                    halls.push(self.flood_hall(terrain, needs, spot, budget)?);
+                }
+                let neighbour = self.node_of_spot[spot as usize];
+                self.nodes[node as usize].next[direction] = neighbour;
+                if let Some(hall_index) = neighbour.checked_sub(self.first_hall) {
+                    self.doors[hall_index as usize].push(node);
+                }
+            }
+        }
+        self.nodes.reserve_exact(halls.len());
+        self.nodes.extend(halls);
+        for doors in &mut self.doors {
+            doors.dedup();
+        }
+        Ok(())
     }
 
-    /// Makes a hall of the spots that are connected to `first` and have no node yet, and gives its place.
-    fn add_hall(
+    /// Gives the next hall's id to the open spots that are connected to `first` and have no node
+    /// yet, and returns the hall's node.
+    fn flood_hall(
         &mut self,
         terrain: &Terrain,
         needs: &[u32],
         first: Spot,
         budget: &Budget,
-    ) -> Result<Place, Limit> {
+    ) -> Result<ExcerptNode, Limit> {
         self.memory.grow(BYTES_PER_HALL)?;
-        let hall = self.first_hall + self.doors.len() as Node;
+        let hall = self.first_hall + self.doors.len() as NodeId;
         let mut need = NEVER;
-        let (mut queue, mut steps) = (std::collections::VecDeque::from([first]), 0);
-        self.nodes[first as usize] = hall;
+        let mut queue = VecDeque::from([first]);
+        let mut visits = 0;
+        self.node_of_spot[first as usize] = hall;
         while let Some(spot) = queue.pop_front() {
-            steps += 1;
-            budget.check_at(steps)?;
+            visits += 1;
+            budget.check_at(visits)?;
             need = need.min(needs[spot as usize]);
-            for to in [0, 1, 2, 3].map(|direction| terrain.next(spot, direction)) {
-                if terrain.tile(to) != Tile::Wall && self.nodes[to as usize] == WALL {
-                    self.nodes[to as usize] = hall;
-                    queue.push_back(to);
+            for direction in 0..4 {
+                let next = terrain.next(spot, direction);
+                if terrain.tile(next) != Tile::Wall && self.node_of_spot[next as usize] == WALL {
+                    self.node_of_spot[next as usize] = hall;
+                    queue.push_back(next);
                 }
             }
         }
         self.doors.push(Vec::new());
-        Ok(Place {
+        Ok(ExcerptNode {
             need,
             spot: first,
-            ..Place::default()
+            ..ExcerptNode::default()
         })
     }
 
-    #[inline]
-    pub fn place(&self, node: Node) -> &Place {
-        &self.places[node as usize]
+    fn bytes(&self) -> usize {
+        let door_lists: usize = self.doors.iter().map(bytes_of).sum();
+        bytes_of(&self.nodes) + bytes_of(&self.node_of_spot) + bytes_of(&self.doors) + door_lists
     }
 
     #[inline]
-    pub fn is_hall(&self, node: Node) -> bool {
-        node >= self.first_hall
+    pub fn node(&self, id: NodeId) -> &ExcerptNode {
+        &self.nodes[id as usize]
     }
 
-    /// Steps between two cells that are near each other, walls aside.
     #[inline]
-    pub fn distance(&self, a: Node, b: Node) -> u8 {
-        let (a, b) = (self.place(a).signature_bit, self.place(b).signature_bit);
-        let apart = |a: u8, b: u8| (a.wrapping_sub(b) % 8).min(b.wrapping_sub(a) % 8);
-        apart(a / 8, b / 8) + apart(a, b)
+    pub fn is_hall(&self, id: NodeId) -> bool {
+        id >= self.first_hall
+    }
+
+    /// Whether a spot lies outside all halls.
+    pub fn is_exact(&self, spot: Spot) -> bool {
+        !self.is_hall(self.node_of_spot[spot as usize])
+    }
+
+    /// Whether the excerpt knows of any rock that lies on this spot, at the start or later. It does
+    /// unless the spot is in a hall, or its rock was left out.
+    pub fn is_faithful_at(&self, terrain: &Terrain, spot: Spot) -> bool {
+        let node = self.node(self.node_of_spot[spot as usize]);
+        self.is_exact(spot) && node.starts_with_rock == (terrain.tile(spot) == Tile::Rock)
+    }
+
+    /// The nodes that are one move away. [`WALL`] may be among them.
+    #[inline]
+    pub fn neighbours(&self, id: NodeId) -> &[NodeId] {
+        match id.checked_sub(self.first_hall) {
+            Some(hall_index) => &self.doors[hall_index as usize],
+            None => &self.node(id).next,
+        }
+    }
+
+    /// A hash of a set of nodes, with one bit set for each. A subset's signature has no other bits.
+    #[inline(always)]
+    pub fn signature(&self, nodes: &[NodeId]) -> u64 {
+        let mut signature = 0;
+        for &id in nodes {
+            signature |= 1 << self.node(id).signature_bit;
+        }
+        signature
+    }
+
+    /// The moves between two cells, if there were no walls. It is worked out from their signature
+    /// bits, so it is right only up to four rows and columns apart. It only guides guesses.
+    #[inline]
+    pub fn distance(&self, first: NodeId, second: NodeId) -> u8 {
+        let cyclic_gap = |one: u8, other: u8| {
+            let forwards = one.wrapping_sub(other) % SIGNATURE_SIDE;
+            let backwards = other.wrapping_sub(one) % SIGNATURE_SIDE;
+            forwards.min(backwards)
+        };
+        let first = self.node(first).signature_bit;
+        let second = self.node(second).signature_bit;
+        let rows_apart = cyclic_gap(first / SIGNATURE_SIDE, second / SIGNATURE_SIDE);
+        let cols_apart = cyclic_gap(first, second);
+        rows_apart + cols_apart
     }
 
     pub fn take_rocks_away(&mut self) {
-        self.places
-            .iter_mut()
-            .for_each(|place| place.starts_with_rock = false);
+        for node in &mut self.nodes {
+            node.starts_with_rock = false;
+        }
     }
 
-    /// `rocks` must lie on exact cells.
+    /// Puts rocks on these spots, which must be exact.
     pub fn put_back(&mut self, rocks: &[Spot]) {
-        assert!(
-            rocks.iter().all(|&spot| self.is_exact(spot)),
-            "a hall holds no rock"
-        );
-        rocks.iter().for_each(|&spot| {
-            self.places[self.nodes[spot as usize] as usize].starts_with_rock = true
-        });
-    }
-
-    /// Whether the excerpt knows of any rock that lies on this spot, at the start or later.
-    pub fn is_kept(&self, terrain: &Terrain, spot: Spot) -> bool {
-        self.is_exact(spot)
-            && self.place(self.nodes[spot as usize]).starts_with_rock
-                == (terrain.tile(spot) == Tile::Rock)
-    }
-
-    pub fn is_exact(&self, spot: Spot) -> bool {
-        !self.is_hall(self.nodes[spot as usize])
-    }
-
-    /// The nodes one step away, and perhaps [`WALL`].
-    #[inline]
-    pub fn neighbours(&self, node: Node) -> &[Node] {
-        match node.checked_sub(self.first_hall) {
-            Some(hall) => &self.doors[hall as usize],
-            None => &self.place(node).next,
+        for &spot in rocks {
+            assert!(self.is_exact(spot), "a hall holds no rock");
+            let id = self.node_of_spot[spot as usize];
+            self.nodes[id as usize].starts_with_rock = true;
         }
     }
 }
 
-/// Marks the spots within `radius` rows and columns of any of `centres`, in linear time.
+fn signature_bit(terrain: &Terrain, spot: Spot) -> u8 {
+    let side = u32::from(SIGNATURE_SIDE);
+    let row = spot / terrain.stride as u32;
+    let col = spot % terrain.stride as u32;
+    (row % side * side + col % side) as u8
+}
+
+/// For each spot, whether it lies within `radius` rows and columns of any of `centres`.
+///
+/// It goes down the rows once, so its time is linear however much the squares overlap.
 pub(super) fn surroundings(terrain: &Terrain, centres: &[Spot], radius: usize) -> Vec<bool> {
     let stride = terrain.stride;
-    let rows = terrain.tiles.len() / stride;
     let mut centres = centres.to_vec();
     centres.sort_unstable();
-    // Going down the rows, each column notes the row above which the squares met so far cover it.
-    let (mut marked, mut covered_to) = (vec![false; terrain.tiles.len()], vec![0u32; stride]);
-    let mut centres = centres
-        .iter()
-        .map(|&spot| (spot as usize / stride, spot as usize % stride))
-        .peekable();
-    for row in 0..rows {
-        let mut done = (0, 0);
-        while let Some((centre_row, col)) =
-            centres.next_if(|&(centre_row, _)| centre_row <= row + radius)
-        {
-            let from =
-                col.saturating_sub(radius)
-                    .max(if done.0 == centre_row { done.1 } else { 0 });
-            done = (centre_row, (col + radius + 1).min(stride));
-            covered_to[from..done.1].fill((centre_row + radius + 1) as u32);
+    let mut centres = centres.into_iter().map(|spot| spot as usize).peekable();
+
+    let mut is_near = vec![false; terrain.tiles.len()];
+    // For each column, the first row below all the squares that have begun so far.
+    let mut covered_until = vec![0u32; stride];
+    for (row, row_is_near) in is_near.chunks_mut(stride).enumerate() {
+        // Squares with their centres in one row come from left to right, so each needs to fill only
+        // the columns beyond the previous one.
+        let mut previous_centre_row = 0;
+        let mut previous_end = 0;
+        while let Some(centre) = centres.next_if(|&centre| centre / stride <= row + radius) {
+            let centre_row = centre / stride;
+            let centre_col = centre % stride;
+            let mut begin = centre_col.saturating_sub(radius);
+            if centre_row == previous_centre_row {
+                begin = begin.max(previous_end);
+            }
+            let end = (centre_col + radius + 1).min(stride);
+            covered_until[begin..end].fill((centre_row + radius + 1) as u32);
+            previous_centre_row = centre_row;
+            previous_end = end;
         }
-        marked[row * stride..][..stride]
-            .iter_mut()
-            .zip(&covered_to)
-            .for_each(|(mark, &end)| *mark = (row as u32) < end);
+        for (is_near, &end_row) in row_is_near.iter_mut().zip(&covered_until) {
+            *is_near = (row as u32) < end_row;
+        }
     }
-    marked
+    is_near
 }

@@ -1,240 +1,303 @@
-//! The lesson search: a prover on an excerpt of the map, which grows until its plans work on the whole.
+//! The lesson search, which reasons backwards from the treasure. It is a relative of IC3 (PDR).
 //!
-//! That loop is counterexample-guided abstraction refinement.
+//! Start with [`prover`], which holds the method and defines its terms. The prover keeps its
+//! lessons in a [`store`] with an [`index`], and tests them against [`witnesses`].
+//!
+//! This module runs the prover on an [`excerpt`]: an easier map, which may lack far-off cells and
+//! rocks. The loop is counterexample-guided abstraction refinement (CEGAR):
+//!
+//! 1. If the prover shows that some number of pushes is too few on the excerpt, it is too few on
+//!    the map, since fewer rocks never hurt.
+//! 2. If it finds a plan, that is replayed on the map. A plan that works there is a real one.
+//! 3. Otherwise rocks that were left out are in its way. Their spots are the *obstacles*. The
+//!    excerpt is refined to take in some of them, and the prover goes on.
+//!
+//! For example, a frugal search first sees `@ $ - .` as `@ - - .`, and finds a plan with no pushes.
+//! On the map the rock is an obstacle, so it is put back, and the prover then shows that there is no
+//! plan. Any rock that is in no plan's way is never looked at.
 
 mod excerpt;
 mod export;
 mod index;
+mod options;
 mod prover;
 mod reach;
 mod store;
-mod style;
 mod witnesses;
 
 use std::cmp::Reverse;
 use std::sync::Arc;
 
-use excerpt::{Excerpt, Place};
-use prover::{Prover, Step};
-pub(in crate::cave) use reach::reach;
-pub(in crate::cave) use style::{Aim, Order, Pick, Style};
+pub(in crate::cave) use options::{BoundStrategy, LessonOptions, QueueOrder, RefinementRule};
+pub(super) use reach::reach;
 
+use super::first_entry::UNLIMITED;
+use super::problem::{Bounds, Problem, ResumableSearch};
+use super::replay::{self, Replay};
+use super::terrain::Spot;
 use crate::Limit;
 use crate::cave::Tile;
-use crate::cave::solver::first_entry::UNLIMITED;
-use crate::cave::solver::problem::{Problem, Search};
-use crate::cave::solver::terrain::Spot;
-use crate::cave::solver::trail::{self, Trail};
 use crate::runtime::budget::Reservation;
+use excerpt::Excerpt;
+use prover::{Prover, ProverResult};
 
-/// Each needless rock multiplies the size of a proof, so a frugal search puts back one at a time. Only on maps of more
-/// spots than this, where starting again is dear, it puts back an eighth more each time.
-const MOST_SPOTS_ONE_BY_ONE: usize = 700;
+/// Each needless rock multiplies the size of a proof, so a frugal search puts back one rock at a
+/// time. But on a map of more spots than this, each refinement is dear, so it puts back more.
+const MOST_SPOTS_FOR_SINGLE_ROCKS: usize = 700;
+
+/// On such a map, it puts back one more rock for every so many that are back already.
+const ROCKS_BACK_PER_EXTRA_ROCK: usize = 8;
+
+/// For [`RefinementRule::MostCrowded`], rocks are near each other up to this squared distance,
+/// which is a knight's move.
+const CROWD_SQUARED_DISTANCE: usize = 5;
+
+/// A search that is stuck puts back at most this many rocks at a time.
+const ROCKS_ADDED_WHEN_STUCK: usize = 2;
+
+/// It puts back only a rock whose absence is used more than once for every so many witnesses.
+const MOST_WITNESSES_PER_USE: u64 = 20;
+
+/// It then waits for its patience again, and for all its work so far divided by this. So a search
+/// that has the right rocks, and merely takes long, is disturbed less and less often.
+const STUCK_BACKOFF_DIVISOR: u64 = 4;
 
 /// A pass over this many spots of the map takes about as long as a step.
 const SPOTS_PER_STEP: usize = 32;
 
-/// A prover's memory is counted after it has grown. Within a turn that is done after this many steps, so that no thread
-/// is far ahead of its account.
-const STEPS_BETWEEN_COUNTS: u64 = 250;
+/// Setting up a prover for this many nodes takes about as long as a step.
+const NODES_PER_STEP: usize = 8;
 
-/// A search that is stuck puts back at most so many rocks, each of them in the way of at least one witness in so many.
-const ROCKS_WHEN_STUCK: usize = 2;
-const RAREST_USE: u64 = 20;
+/// A prover's memory is counted only after it has grown. That is done after at most this much work,
+/// so that no thread gets far ahead of what it has reserved.
+const WORK_BETWEEN_MEMORY_COUNTS: u64 = 250;
+
+/// The least memory that a prover holds for each node of its excerpt.
+const BYTES_PER_NODE: usize = 64;
+
+/// What it holds besides for each node that the first witness can walk to.
+const BYTES_PER_OPEN_NODE: usize = 72;
 
 pub(in crate::cave) struct LessonSearch<'a> {
     problem: Arc<Problem<'a>>,
-    style: Style,
-    /// The excerpt keeps the cells within the radius of these.
+    /// Its radius doubles whenever the excerpt has to be widened.
+    options: LessonOptions,
+    /// The excerpt keeps the cells within the radius of these: the treasure, and past obstacles.
     centres: Vec<Spot>,
-    /// For a frugal search, the rocks that were put back.
-    rocks: Vec<Spot>,
+    /// The rocks that a frugal search has put back.
+    rocks_put_back: Vec<Spot>,
+    /// It is `None` before the first time slice, and after the excerpt has been found too narrow.
     prover: Option<Prover<'a>>,
-    /// The prover's work at which the search counts as stuck.
+    /// The search counts as stuck once the prover's work exceeds this.
     stuck_at: u64,
     memory: Reservation<'a>,
 }
 
 impl<'a> LessonSearch<'a> {
-    pub fn new(problem: &Arc<Problem<'a>>, style: Style) -> Self {
+    /// This is cheap. The excerpt and the prover are set up in the first time slice.
+    pub fn new(problem: &Arc<Problem<'a>>, options: LessonOptions) -> Self {
         Self {
             problem: problem.clone(),
-            style,
+            options,
             centres: vec![problem.terrain.treasure],
-            rocks: Vec::new(),
+            rocks_put_back: Vec::new(),
             prover: None,
-            stuck_at: style.patience.unwrap_or(u64::MAX),
+            stuck_at: options.patience.unwrap_or(u64::MAX),
             memory: problem.budget.reserve_nothing(),
         }
     }
 
-    fn start_prover(&mut self) -> Result<Prover<'a>, Limit> {
-        /// The least that a prover holds for each node of its excerpt.
-        const BYTES_PER_NODE: usize = 64;
-        /// What it holds besides for a node that the first witness can walk to.
-        const BYTES_PER_OPEN_NODE: usize = 72;
-        let Problem {
-            terrain,
-            needs,
-            budget,
-            ..
-        } = &*self.problem;
-        let spots = terrain.tiles.len();
-        self.memory.resize(spots)?;
-        let mut exact = match self.style.radius {
-            Some(radius) => excerpt::surroundings(terrain, &self.centres, radius),
-            None => vec![true; spots],
+    /// For each spot, whether the excerpt is to keep it as a cell of its own.
+    fn exact_spots(&self) -> Result<Vec<bool>, Limit> {
+        let terrain = &self.problem.terrain;
+        if let Some(radius) = self.options.radius {
+            return Ok(excerpt::surroundings(terrain, &self.centres, radius));
+        }
+        // Ground that no rock can reach may become halls at no loss.
+        let mut is_exact = match self.problem.sparse_rock_range()? {
+            Some(can_hold_rock) => can_hold_rock.to_vec(),
+            None => vec![true; self.problem.spot_count()],
         };
-        if self.style.radius.is_none()
-            && let Some(tracks) = self.problem.tracks()?
-        {
-            exact
-                .iter_mut()
-                .zip(tracks)
-                .for_each(|(is_exact, can_hold_rock)| *is_exact &= can_hold_rock);
-            exact[terrain.treasure as usize] = true;
-        }
-        let mut excerpt = Excerpt::new(terrain, needs, &exact, budget)?;
-        if self.style.frugal.is_some() {
-            excerpt.take_rocks_away();
-            excerpt.put_back(&self.rocks);
-        }
-        let is_open = |place: &&Place| place.need == 0 || self.style.frugal.is_some();
-        let open_nodes = excerpt.places.iter().filter(is_open).count();
-        self.memory
-            .resize(excerpt.places.len() * BYTES_PER_NODE + open_nodes * BYTES_PER_OPEN_NODE)?;
-        Ok(Prover::new(excerpt, self.style))
+        is_exact[terrain.treasure as usize] = true;
+        Ok(is_exact)
     }
 
-    /// Advances the prover by about `work` steps, and counts its memory as it grows.
-    fn work_on(&mut self, prover: &mut Prover<'a>, work: u64) -> Result<Step, Limit> {
-        let end = prover.work + work;
+    fn start_prover(&mut self) -> Result<Prover<'a>, Limit> {
+        let problem = &*self.problem;
+        self.memory.resize(problem.spot_count())?;
+        let is_exact = self.exact_spots()?;
+        let mut excerpt =
+            Excerpt::new(&problem.terrain, &problem.needs, &is_exact, problem.budget)?;
+
+        let open_nodes = if self.options.frugal.is_some() {
+            excerpt.take_rocks_away();
+            excerpt.put_back(&self.rocks_put_back);
+            excerpt.nodes.len()
+        } else {
+            excerpt.nodes.iter().filter(|node| node.need == 0).count()
+        };
+        self.memory
+            .resize(excerpt.nodes.len() * BYTES_PER_NODE + open_nodes * BYTES_PER_OPEN_NODE)?;
+        Ok(Prover::new(excerpt, self.options))
+    }
+
+    /// The number of pushes that the search should now try to prove too few.
+    fn allowance(&self) -> u32 {
+        let Bounds { lower, upper } = self.problem.bounds();
+        match (self.options.strategy, upper) {
+            (BoundStrategy::FromAbove, Some(cost)) => cost.saturating_sub(1),
+            (BoundStrategy::FromAbove, None) => UNLIMITED,
+            (BoundStrategy::FromBelow, _) => lower.min(UNLIMITED),
+        }
+    }
+
+    /// Advances the prover by about `work`, and counts its memory as it grows.
+    fn run_prover(&mut self, prover: &mut Prover<'a>, work: u64) -> Result<ProverResult, Limit> {
+        let stop_at = prover.work + work;
         loop {
-            let step = prover.advance(STEPS_BETWEEN_COUNTS.min(end - prover.work));
-            if !matches!(step, Step::Unfinished) || prover.work >= end {
-                return Ok(step);
+            let result = prover.advance(WORK_BETWEEN_MEMORY_COUNTS.min(stop_at - prover.work));
+            if !matches!(result, ProverResult::Unfinished) || prover.work >= stop_at {
+                return Ok(result);
             }
             self.memory.resize(prover.bytes())?;
         }
     }
 
-    /// Of the spots where left-out rocks spoilt a plan, those that a frugal search takes into account from now on.
-    fn choose(&self, pick: Pick, mut spoilers: Vec<Spot>) -> Vec<Spot> {
+    /// The obstacles that a frugal search takes into account from now on. They are given in the
+    /// order in which the plan met them.
+    fn choose_obstacles(&self, rule: RefinementRule, mut obstacles: Vec<Spot>) -> Vec<Spot> {
         let terrain = &self.problem.terrain;
-        let squared_distance = |a: Spot, b: Spot| {
-            let (a, b) = (terrain.cell(a), terrain.cell(b));
-            a.row.abs_diff(b.row).pow(2) + a.col.abs_diff(b.col).pow(2)
+        let squared_distance = |one: Spot, other: Spot| {
+            let one = terrain.cell(one);
+            let other = terrain.cell(other);
+            one.row.abs_diff(other.row).pow(2) + one.col.abs_diff(other.col).pow(2)
         };
-        // Within a knight's move.
-        let crowd = |spot: Spot| {
-            self.rocks
-                .iter()
-                .filter(|&&rock| squared_distance(rock, spot) <= 5)
-                .count()
+        let rocks_near = |&spot: &Spot| {
+            let is_near = |rock: &&Spot| squared_distance(**rock, spot) <= CROWD_SQUARED_DISTANCE;
+            self.rocks_put_back.iter().filter(is_near).count()
         };
-        match pick {
-            Pick::Last => {}
-            Pick::First => spoilers.reverse(),
-            Pick::Crowded => spoilers.sort_by_cached_key(|&spot| crowd(spot)),
-            Pick::NearestTreasure => {
-                spoilers.sort_by_key(|&spot| Reverse(squared_distance(spot, terrain.treasure)))
+        // The best go to the end.
+        match rule {
+            RefinementRule::LastOnPath => {}
+            RefinementRule::FirstOnPath => obstacles.reverse(),
+            RefinementRule::MostCrowded => obstacles.sort_by_cached_key(rocks_near),
+            RefinementRule::NearestTreasure => {
+                obstacles.sort_by_key(|&spot| Reverse(squared_distance(spot, terrain.treasure)));
             }
         }
-        let more = if terrain.tiles.len() > MOST_SPOTS_ONE_BY_ONE {
-            self.rocks.len() / 8
-        } else {
-            0
-        };
-        spoilers.split_off(spoilers.len().saturating_sub(1 + more))
+        let mut count = 1;
+        if self.problem.spot_count() > MOST_SPOTS_FOR_SINGLE_ROCKS {
+            count += self.rocks_put_back.len() / ROCKS_BACK_PER_EXTRA_ROCK;
+        }
+        obstacles.split_off(obstacles.len().saturating_sub(count))
     }
 
-    /// Takes in what spoilt a plan. The prover goes on if that is only more rocks; a wider excerpt needs a new one.
-    fn refine(&mut self, mut prover: Prover<'a>, mut spoilers: Vec<Spot>) -> Option<Prover<'a>> {
-        if let Some(pick) = self.style.frugal {
-            spoilers = self.choose(pick, spoilers);
-            let is_rock = |spot: &&Spot| self.problem.terrain.tile(**spot) == Tile::Rock;
-            self.rocks.extend(spoilers.iter().filter(is_rock));
+    /// Refines the excerpt after a plan has met these obstacles on the map.
+    ///
+    /// If that only puts back rocks, the prover can go on, and is returned. If an obstacle lies in
+    /// a hall, the excerpt has to be widened, which takes a new prover.
+    fn refine(&mut self, mut prover: Prover<'a>, mut obstacles: Vec<Spot>) -> Option<Prover<'a>> {
+        if let Some(rule) = self.options.frugal {
+            obstacles = self.choose_obstacles(rule, obstacles);
+            // An obstacle may also be a rock that the plan itself pushed into a hall.
+            for &spot in &obstacles {
+                if self.problem.terrain.tile(spot) == Tile::Rock {
+                    self.rocks_put_back.push(spot);
+                }
+            }
         }
-        if spoilers.iter().any(|&spot| !prover.excerpt.is_exact(spot)) {
-            self.centres.extend(spoilers);
-            self.style.radius = self.style.radius.map(|radius| radius * 2);
+        if obstacles.iter().any(|&spot| !prover.excerpt.is_exact(spot)) {
+            self.centres.extend(obstacles);
+            self.options.radius = self.options.radius.map(|radius| radius * 2);
             return None;
         }
-        prover.put_back(&self.rocks);
+        prover.put_back(&self.rocks_put_back);
         Some(prover)
     }
 
-    /// With too few rocks a plan may exist and yet be hard to find, so that nothing ever spoils it.
-    fn unstick(&mut self, prover: &mut Prover<'a>) {
-        self.stuck_at = prover.work + prover.work / 4 + self.style.patience.unwrap_or(0);
-        let uses = prover
-            .witnesses
-            .uses(&prover.excerpt)
-            .into_iter()
-            .zip(&prover.excerpt.places)
-            .skip(1);
-        let mut missed: Vec<_> = uses
-            .filter(|&(uses, _)| uses * RAREST_USE > prover.witnesses.len() as u64)
-            .filter(|(_, place)| {
-                prover.excerpt.is_exact(place.spot)
-                    && !prover.excerpt.is_kept(&self.problem.terrain, place.spot)
-            })
-            .map(|(uses, place)| (Reverse(uses), place.spot))
-            .collect();
-        if !missed.is_empty() {
-            missed.sort_unstable();
-            self.rocks
-                .extend(missed.iter().take(ROCKS_WHEN_STUCK).map(|&(_, spot)| spot));
-            prover.put_back(&self.rocks);
+    /// Puts back the rocks whose absence the witnesses use most.
+    ///
+    /// With too few rocks, the excerpt may have a plan that is hard to find. Until it is found, no
+    /// obstacle shows which rock is missing.
+    fn add_rocks_when_stuck(&mut self, prover: &mut Prover<'a>) {
+        let pause = prover.work / STUCK_BACKOFF_DIVISOR + self.options.patience.unwrap_or(0);
+        self.stuck_at = prover.work + pause;
+
+        let excerpt = &prover.excerpt;
+        let uses_by_node = prover.witnesses.uses(excerpt);
+        let mut missing_rocks = Vec::new();
+        // The first node is the wall.
+        for (node, uses) in excerpt.nodes.iter().zip(uses_by_node).skip(1) {
+            if uses * MOST_WITNESSES_PER_USE > prover.witnesses.len() as u64
+                && excerpt.is_exact(node.spot)
+                && !excerpt.is_faithful_at(&self.problem.terrain, node.spot)
+            {
+                missing_rocks.push((Reverse(uses), node.spot));
+            }
         }
+        if missing_rocks.is_empty() {
+            return;
+        }
+        missing_rocks.sort_unstable();
+        for &(_, spot) in missing_rocks.iter().take(ROCKS_ADDED_WHEN_STUCK) {
+            self.rocks_put_back.push(spot);
+        }
+        prover.put_back(&self.rocks_put_back);
     }
 }
 
-impl Search for LessonSearch<'_> {
-    fn advance(&mut self, work: u64) -> Result<u64, Limit> {
+impl ResumableSearch for LessonSearch<'_> {
+    fn advance(&mut self, steps: u64) -> Result<u64, Limit> {
         let problem = self.problem.clone();
-        let is_fresh = self.prover.is_none();
-        let mut prover = self.prover.take().map_or_else(|| self.start_prover(), Ok)?;
-        // Setting up takes about as long as this many steps.
-        let setup = if is_fresh {
-            problem.needs.len() / SPOTS_PER_STEP + prover.excerpt.places.len() / 8
-        } else {
-            0
+        let steps_per_pass = (problem.spot_count() / SPOTS_PER_STEP) as u64;
+        let mut steps_taken = 0;
+
+        let mut prover = match self.prover.take() {
+            Some(prover) => prover,
+            None => {
+                let prover = self.start_prover()?;
+                steps_taken +=
+                    steps_per_pass + (prover.excerpt.nodes.len() / NODES_PER_STEP) as u64;
+                prover
+            }
         };
-        let (lower, upper) = problem.bounds();
-        let too_few = match self.style.aim {
-            Aim::Down => upper.map_or(UNLIMITED, |upper| upper.saturating_sub(1)),
-            Aim::Up => lower.min(UNLIMITED),
-        };
-        if prover.within() != Some(too_few) {
-            prover.aim(prover.excerpt.treasure, too_few);
+        let allowance = self.allowance();
+        if prover.allowance() != Some(allowance) {
+            prover.set_goal(prover.excerpt.treasure, allowance);
         }
-        let before = prover.work;
-        let step = self.work_on(&mut prover, work)?;
-        let mut done = setup as u64 + (prover.work - before) * prover.cost_in_64ths() / 64;
-        match step {
-            Step::Unfinished if prover.work > self.stuck_at => self.unstick(&mut prover),
-            Step::Unfinished => {}
-            Step::Proven => problem.raise(too_few + 1, |memory| {
+
+        let work_before = prover.work;
+        let result = self.run_prover(&mut prover, steps)?;
+        steps_taken += prover.steps_for(prover.work - work_before);
+
+        match result {
+            ProverResult::Unfinished => {
+                if prover.work > self.stuck_at {
+                    self.add_rocks_when_stuck(&mut prover);
+                }
+            }
+            // One more than an unlimited allowance is `NEVER`.
+            ProverResult::Proven => problem.raise_lower_bound(allowance + 1, |memory| {
                 export::argument(&prover, &problem, memory)
             })?,
-            Step::Refuted(pushes) => {
-                let is_kept = |spot| prover.excerpt.is_kept(&problem.terrain, spot);
-                done += (problem.needs.len() / SPOTS_PER_STEP) as u64;
-                match trail::follow(&problem.terrain, &pushes, is_kept, problem.budget)? {
-                    Trail::Plan(plan) => problem.offer(pushes.len() as u32, plan),
-                    Trail::Spoilt(spoilers) => {
-                        let Some(refined) = self.refine(prover, spoilers) else {
-                            return Ok(done);
+            ProverResult::Refuted(pushes) => {
+                steps_taken += steps_per_pass;
+                let is_known = |spot| prover.excerpt.is_faithful_at(&problem.terrain, spot);
+                match replay::abstract_plan(&problem.terrain, &pushes, is_known, problem.budget)? {
+                    Replay::Plan(plan) => problem.offer_plan(pushes.len() as u32, plan),
+                    Replay::Blocked(obstacles) => {
+                        let Some(refined) = self.refine(prover, obstacles) else {
+                            return Ok(steps_taken);
                         };
-                        done += (refined.store.lessons.len() + refined.witnesses.len()) as u64;
                         prover = refined;
+                        // Putting back rocks has copied the lessons and replayed the witnesses.
+                        steps_taken += (prover.store.lessons.len() + prover.witnesses.len()) as u64;
                     }
                 }
             }
         }
         self.memory.resize(prover.bytes())?;
         self.prover = Some(prover);
-        Ok(done)
+        Ok(steps_taken)
     }
 }

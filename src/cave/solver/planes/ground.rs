@@ -1,22 +1,31 @@
-//! Walls and treasure as planes, with the two kernels of the searches on planes: the flood and the first-entry bound.
+//! A map's walls and treasure as planes, and the two functions in which the searches on planes spend
+//! their time: the flood and the first-entry bound.
+//!
+//! Both are compiled once for each of several instruction sets, and the best that the processor has
+//! is chosen at run time.
 
 use multiversion::multiversion;
 
-use super::{Bit, BitRow, Plane, Push, bit, pushed, tiles};
+use super::{Bit, Plane, Push, bit, pushed, tiles};
 use crate::cave::solver::first_entry::NEVER;
+use crate::cave::solver::terrain::opposite;
 use crate::cave::{Cave, Tile};
+use crate::grid::BitRow;
 
-pub(in crate::cave) struct Ground<L, const N: usize> {
-    /// The cells that are no wall.
-    pub open: Plane<L, N>,
-    /// Those that a rock may be pushed to.
-    pub landable: Plane<L, N>,
+/// The parts of a map that never change.
+pub(in crate::cave) struct Ground<Row, const SIDE: usize> {
+    /// The cells that are not walls.
+    pub open: Plane<Row, SIDE>,
+    /// The cells that a rock may be pushed to: the open ones, but for the treasure.
+    pub landable: Plane<Row, SIDE>,
     pub treasure: Bit,
 }
 
-impl<L: BitRow, const N: usize> Ground<L, N> {
+impl<Row: BitRow, const SIDE: usize> Ground<Row, SIDE> {
+    /// The map must have at most `SIDE` rows and columns.
     pub fn new(cave: &Cave) -> Self {
-        let (open, treasure) = (tiles(cave, |tile| tile != Tile::Wall), bit(cave.treasure));
+        let open = tiles(cave, |tile| tile != Tile::Wall);
+        let treasure = bit(cave.treasure);
         Self {
             open,
             landable: open - Plane::only(treasure),
@@ -24,98 +33,137 @@ impl<L: BitRow, const N: usize> Ground<L, N> {
         }
     }
 
-    /// The rocks, and the region that an explorer `at` can walk in.
-    pub fn position(&self, rocks: Plane<L, N>, at: Bit) -> [Plane<L, N>; 2] {
-        [rocks, flood(at, &(self.open - rocks))]
+    /// A position, as its rocks and the region in which the explorer can walk. Two positions that
+    /// differ only by a walk come out equal.
+    pub fn position(&self, rocks: Plane<Row, SIDE>, explorer: Bit) -> [Plane<Row, SIDE>; 2] {
+        [rocks, flood(explorer, &(self.open - rocks))]
     }
 
+    /// The legal pushes from a region, by direction and then in reading order.
     pub fn pushes(
         &self,
-        rocks: Plane<L, N>,
-        region: Plane<L, N>,
-    ) -> impl Iterator<Item = Push> + use<L, N> {
-        let clear = self.landable - rocks;
-        let movable = move |direction: usize| {
-            rocks & region.shifted(direction) & clear.shifted(direction ^ 2)
-        };
-        (0..4)
-            .flat_map(move |direction| movable(direction).bits().map(move |rock| (rock, direction)))
+        rocks: Plane<Row, SIDE>,
+        region: Plane<Row, SIDE>,
+    ) -> impl Iterator<Item = Push> + use<Row, SIDE> {
+        let free_landings = self.landable - rocks;
+        (0..4).flat_map(move |direction| {
+            let movable =
+                rocks & region.shifted(direction) & free_landings.shifted(opposite(direction));
+            movable.bits().map(move |rock| (rock, direction))
+        })
     }
 
+    /// The position after each of [`Self::pushes`].
     pub fn after_each_push(
         &self,
-        [rocks, region]: [Plane<L, N>; 2],
-    ) -> impl Iterator<Item = [Plane<L, N>; 2]> {
+        [rocks, region]: [Plane<Row, SIDE>; 2],
+    ) -> impl Iterator<Item = [Plane<Row, SIDE>; 2]> {
         self.pushes(rocks, region)
-            .map(move |push| self.position(pushed(rocks, push), push.0))
+            .map(move |push @ (rock, _)| self.position(pushed(rocks, push), rock))
     }
 }
 
-/// The cells of `ground` that can be walked to from `from`.
+/// The cells that can be walked to from `from`, over the cells of `passable`.
 #[multiversion(targets("x86_64+avx512f+avx512vl+avx512bw+avx512vbmi2", "x86_64+avx2"))]
-pub(in crate::cave) fn flood<L: BitRow, const N: usize>(
+pub(in crate::cave::solver) fn flood<Row: BitRow, const SIDE: usize>(
     from: Bit,
-    ground: &Plane<L, N>,
-) -> Plane<L, N> {
-    Plane::only(from).flooded(*ground)
+    passable: &Plane<Row, SIDE>,
+) -> Plane<Row, SIDE> {
+    Plane::only(from).flooded(*passable)
 }
 
-/// The first-entry bound of the treasure (see `first_entry`) for an explorer `at` among `rocks`, or `cap + 1` if it is
-/// larger. With it come the cells entered until then.
+/// The result of [`bound`].
+pub(in crate::cave) struct FirstEntryBound<Row, const SIDE: usize> {
+    /// The treasure's need. If that is above the cap, this is `cap + 1` or [`NEVER`].
+    pub need: u32,
+    /// The cells that the chains had entered when the work stopped.
+    pub entered: Plane<Row, SIDE>,
+}
+
+/// The first-entry bound of the treasure, for an explorer among `rocks`. It stops after `cap`
+/// rounds. The module `first_entry` explains the bound and its chains. Here all the chains that
+/// make the same kind of move advance at once.
 #[multiversion(targets("x86_64+avx512f+avx512vl+avx512bw+avx512vbmi2", "x86_64+avx2"))]
-pub(in crate::cave) fn bound<L: BitRow, const N: usize>(
-    ground: &Ground<L, N>,
-    rocks: &Plane<L, N>,
-    at: Bit,
+pub(in crate::cave) fn bound<Row: BitRow, const SIDE: usize>(
+    ground: &Ground<Row, SIDE>,
+    rocks: &Plane<Row, SIDE>,
+    explorer: Bit,
     cap: u32,
-) -> (u32, Plane<L, N>) {
-    let (rocks, treasure) = (*rocks, Plane::only(ground.treasure));
-    let region = Plane::only(at).flooded(ground.open - rocks);
+) -> FirstEntryBound<Row, SIDE> {
+    let rocks = *rocks;
+    let treasure = Plane::only(ground.treasure);
+    let region = Plane::only(explorer).flooded(ground.open - rocks);
+    // No chain needs to come back to the region, so that is left out.
     let floor = ground.open - rocks - region;
-    // By the direction of the last step: where chains have walked to, and pushed to.
-    let (mut walked, mut pushed, mut entered) = ([Plane::empty(); 4], [Plane::empty(); 4], region);
-    // A macro, because the directions must be constants for the planes to stay in registers.
-    macro_rules! each_direction {
-        ($d:ident, $from:ident, $body:block) => {
-            each_direction!($d, $from, $body, 0 1 2 3)
+
+    // For each direction, the cells that a chain has entered in it by a walk, and by a push.
+    let mut walked = [Plane::empty(); 4];
+    let mut pushed = [Plane::empty(); 4];
+    let mut entered = region;
+
+    // Runs the body for each direction. `$from` is the set of cells from which a chain can go that
+    // way without pushing a rock again: after a walk it may do anything but turn back, and after a
+    // push it must turn. A direction XOR 1 or 3 is at a right angle to it.
+    //
+    // This is a macro because the planes stay in registers only if the directions are constants.
+    macro_rules! for_each_direction {
+        ($direction:ident, $from:ident, $body:block) => {
+            for_each_direction!($direction, $from, $body, 0 1 2 3)
         };
-        ($d:ident, $from:ident, $body:block, $($value:literal)*) => {$({
-            const $d: usize = $value;
-            let $from = walked[$d] | walked[$d ^ 1] | walked[$d ^ 3] | pushed[$d ^ 1] | pushed[$d ^ 3];
+        ($direction:ident, $from:ident, $body:block, $($value:literal)*) => {$({
+            const $direction: usize = $value;
+            let $from = walked[$direction]
+                | walked[$direction ^ 1]
+                | walked[$direction ^ 3]
+                | pushed[$direction ^ 1]
+                | pushed[$direction ^ 3];
             $body
         })*};
     }
+
     let mut round = 0;
     while !(entered & treasure).any() {
         round += 1;
         if round > cap {
             break;
         }
-        let (clear, mut fresh) = (ground.landable - (rocks - entered), [Plane::empty(); 4]);
-        each_direction!(D, from, {
-            let wished =
-                ((from | region).shifted(D) & rocks) | (pushed[D].shifted(D) & (floor | rocks));
-            fresh[D] = (wished & clear.shifted(D ^ 2)) - pushed[D];
+
+        // Make one more push wherever one is possible: into a rock, or straight on after a push.
+        let free_landings = ground.landable - (rocks - entered);
+        let mut new_pushes = [Plane::empty(); 4];
+        for_each_direction!(DIRECTION, from, {
+            let into_rock = (from | region).shifted(DIRECTION) & rocks;
+            let straight_on = pushed[DIRECTION].shifted(DIRECTION) & (floor | rocks);
+            let can_land = free_landings.shifted(opposite(DIRECTION));
+            new_pushes[DIRECTION] = ((into_rock | straight_on) & can_land) - pushed[DIRECTION];
         });
-        let mut news = fresh[0] | fresh[1] | fresh[2] | fresh[3];
-        if !news.any() {
-            return (NEVER, entered);
+        let mut frontier = new_pushes[0] | new_pushes[1] | new_pushes[2] | new_pushes[3];
+        if !frontier.any() {
+            return FirstEntryBound {
+                need: NEVER,
+                entered,
+            };
         }
         pushed = [
-            pushed[0] | fresh[0],
-            pushed[1] | fresh[1],
-            pushed[2] | fresh[2],
-            pushed[3] | fresh[3],
+            pushed[0] | new_pushes[0],
+            pushed[1] | new_pushes[1],
+            pushed[2] | new_pushes[2],
+            pushed[3] | new_pushes[3],
         ];
-        while news.any() {
-            entered = entered | news;
-            news = Plane::empty();
-            each_direction!(D, from, {
-                let steps = (from.shifted(D) & floor) - walked[D];
-                walked[D] = walked[D] | steps;
-                news = news | steps;
+
+        // Walk on from there as far as possible.
+        while frontier.any() {
+            entered = entered | frontier;
+            frontier = Plane::empty();
+            for_each_direction!(DIRECTION, from, {
+                let new_walks = (from.shifted(DIRECTION) & floor) - walked[DIRECTION];
+                walked[DIRECTION] = walked[DIRECTION] | new_walks;
+                frontier = frontier | new_walks;
             });
         }
     }
-    (round, entered)
+    FirstEntryBound {
+        need: round,
+        entered,
+    }
 }

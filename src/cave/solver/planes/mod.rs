@@ -1,38 +1,85 @@
-//! A small board as bits, one vector lane a row.
+//! Sets of cells as *bit planes*, also known as bitboards, for maps of up to 64 x 64.
+//!
+//! The forward searches flood the explorer's region and work out the first-entry bound for every
+//! position, which is slow cell by cell. A [`Plane`] has one integer for each row and one bit for
+//! each cell. Every operation treats all rows alike, so the compiler gives each row a SIMD lane. A
+//! 16 x 16 plane is one AVX2 register.
+//!
+//! # Invariant
+//!
+//! A plane does not know the size of its map, and a shift can move bits beyond the map's edge. So a
+//! shifted plane means something only once it is intersected with cells of the map. The open cells
+//! of [`Ground`] serve for that, which makes all beyond the edge act as wall.
+//!
+//! # Example
+//!
+//! Which rocks can be pushed to the right? Those with the region on their left and a free landing on
+//! their right. For the one row `@ $ - $ .`, with its first column written first:
+//!
+//! ```text
+//!   rocks                           0 1 0 1 0
+//!   region, shifted right           0 1 0 0 0
+//!   free landings, shifted left     0 1 0 0 0
+//!   all three                       0 1 0 0 0
+//! ```
+//!
+//! Directions are indices here, as in `terrain`: 0 up, 1 right, 2 down, 3 left.
 
 mod export;
 mod ground;
 
 use std::ops::{BitAnd, BitOr, Sub};
 
-pub(in crate::cave) use export::export;
-pub(in crate::cave) use ground::{Ground, bound, flood};
+pub(super) use export::{PlaneBarrier, export};
+pub(super) use ground::flood;
+pub(in crate::cave) use ground::{Ground, bound};
 
-use crate::cave::solver::terrain::{self, Terrain};
+use super::terrain::{self, Terrain};
 use crate::cave::{Cave, Tile};
-pub(in crate::cave) use crate::grid::BitRow;
+use crate::grid::BitRow;
 use crate::{Cell, Direction};
 
-/// A cell of a plane: its row times 64, plus its column.
+/// A cell of a plane: its row times [`BITS_PER_ROW`], plus its column.
 pub(in crate::cave) type Bit = u16;
 
-/// The neighbour of a cell that is known to have one, in the direction with that index.
-pub(in crate::cave) fn next(bit: Bit, direction: usize) -> Bit {
-    bit.wrapping_add_signed([-64, 1, 64, -1][direction])
+/// The same for planes of every size, so that a [`Bit`] means the same cell in all of them.
+const BITS_PER_ROW: Bit = 64;
+
+/// A push: the rock's cell, and the index of the direction.
+pub(in crate::cave) type Push = (Bit, usize);
+
+/// The most rows and columns of a *small* map.
+pub(in crate::cave) const SMALL_SIDE: usize = 16;
+
+/// A plane for a small map.
+pub(in crate::cave) type Small = Plane<u16, SMALL_SIDE>;
+
+pub(super) fn is_small(cave: &Cave) -> bool {
+    let (rows, cols) = cave.size();
+    rows.max(cols) <= SMALL_SIDE
 }
 
 pub(in crate::cave) fn bit(cell: Cell) -> Bit {
-    cell.index(64) as Bit
+    cell.index(BITS_PER_ROW.into()) as Bit
 }
 
 pub(in crate::cave) fn cell(bit: Bit) -> Cell {
-    Cell::at(bit.into(), 64)
+    Cell::at(bit.into(), BITS_PER_ROW.into())
 }
 
-/// A push: the rock, and the index of its direction.
-pub(in crate::cave) type Push = (Bit, usize);
+/// The neighbour of a cell, which must have one in that direction.
+pub(super) fn next(bit: Bit, direction: usize) -> Bit {
+    const DOWN: i16 = BITS_PER_ROW as i16;
+    bit.wrapping_add_signed([-DOWN, 1, DOWN, -1][direction])
+}
 
-pub(in crate::cave) fn on_terrain(terrain: &Terrain, (rock, direction): Push) -> terrain::Push {
+/// The cell to which a push moves its rock.
+pub(super) fn landing((rock, direction): Push) -> Bit {
+    next(rock, direction)
+}
+
+/// The same push in the terrain's coordinates.
+pub(super) fn on_terrain(terrain: &Terrain, (rock, direction): Push) -> terrain::Push {
     terrain::Push {
         rock: terrain.spot(cell(rock)),
         direction: Direction::ALL[direction],
@@ -40,17 +87,18 @@ pub(in crate::cave) fn on_terrain(terrain: &Terrain, (rock, direction): Push) ->
 }
 
 /// The rocks after a push.
-pub(in crate::cave) fn pushed<L: BitRow, const N: usize>(
-    rocks: Plane<L, N>,
+pub(super) fn pushed<Row: BitRow, const SIDE: usize>(
+    rocks: Plane<Row, SIDE>,
     (rock, direction): Push,
-) -> Plane<L, N> {
+) -> Plane<Row, SIDE> {
     (rocks - Plane::only(rock)) | Plane::only(next(rock, direction))
 }
 
-pub(in crate::cave) fn tiles<L: BitRow, const N: usize>(
+/// The cells of a map whose tiles are wanted.
+pub(in crate::cave) fn tiles<Row: BitRow, const SIDE: usize>(
     cave: &Cave,
     is_wanted: impl Fn(Tile) -> bool,
-) -> Plane<L, N> {
+) -> Plane<Row, SIDE> {
     (0..cave.tiles.len())
         .filter(|&index| is_wanted(cave.tiles[index]))
         .map(|index| bit(Cell::at(index, cave.cols)))
@@ -58,77 +106,82 @@ pub(in crate::cave) fn tiles<L: BitRow, const N: usize>(
 }
 
 /// The rocks at the start.
-pub(in crate::cave) fn rocks<L: BitRow, const N: usize>(cave: &Cave) -> Plane<L, N> {
+pub(in crate::cave) fn rocks<Row: BitRow, const SIDE: usize>(cave: &Cave) -> Plane<Row, SIDE> {
     tiles(cave, |tile| tile == Tile::Rock)
 }
 
-/// The longest side of a small map.
-pub(in crate::cave) const SMALL_SIDE: usize = 16;
-
-pub(in crate::cave) type Small = Plane<u16, SMALL_SIDE>;
-
-pub(in crate::cave) fn is_small(cave: &Cave) -> bool {
-    cave.size().0.max(cave.cols) <= SMALL_SIDE
-}
-
-/// A set of cells of a board of up to `N` x `N`.
+/// A set of cells of a map of up to `SIDE` x `SIDE`. `Row` is the integer with `SIDE` bits, and its
+/// lowest bit is the first column. The operators `|`, `&` and `-` are those of sets.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(in crate::cave) struct Plane<L, const N: usize>([L; N]);
+pub(in crate::cave) struct Plane<Row, const SIDE: usize>([Row; SIDE]);
 
-impl<L: BitRow, const N: usize> Plane<L, N> {
+impl<Row: BitRow, const SIDE: usize> Plane<Row, SIDE> {
     #[inline(always)]
     pub fn empty() -> Self {
-        Self([L::default(); N])
+        Self([Row::default(); SIDE])
     }
 
+    /// The set of one cell.
     #[inline(always)]
     pub fn only(bit: Bit) -> Self {
-        let (row, lane) = (
-            usize::from(bit / 64),
-            L::from(true) << usize::from(bit % 64),
-        );
-        Self::by_row(|at| if at == row { lane } else { L::default() })
+        let own_row = usize::from(bit / BITS_PER_ROW);
+        let column = Row::from(true) << usize::from(bit % BITS_PER_ROW);
+        Self::from_rows(|row| {
+            if row == own_row {
+                column
+            } else {
+                Row::default()
+            }
+        })
     }
 
+    /// The plane whose rows are given by their numbers. All operations go through this one loop,
+    /// which the compiler turns into vector instructions.
     #[inline(always)]
-    fn by_row(lane: impl Fn(usize) -> L) -> Self {
+    fn from_rows(bits_of_row: impl Fn(usize) -> Row) -> Self {
         let mut plane = Self::empty();
-        for row in 0..N {
-            plane.0[row] = lane(row);
+        for row in 0..SIDE {
+            plane.0[row] = bits_of_row(row);
         }
         plane
     }
 
     #[inline(always)]
     pub fn has(&self, bit: Bit) -> bool {
-        self.0[usize::from(bit / 64)].into() >> (bit % 64) & 1 == 1
+        let row: u64 = self.0[usize::from(bit / BITS_PER_ROW)].into();
+        row >> (bit % BITS_PER_ROW) & 1 == 1
     }
 
+    /// Whether the set has any cell.
     #[inline(always)]
     pub fn any(&self) -> bool {
-        self.0.iter().fold(L::default(), |all, &lane| all | lane) != L::default()
+        let union = self.0.iter().fold(Row::default(), |all, &row| all | row);
+        union != Row::default()
     }
 
-    /// Every cell moved one step in the direction with that index.
+    /// Every cell moved to its neighbour in a direction.
     #[inline(always)]
     pub fn shifted(&self, direction: usize) -> Self {
+        const UP: usize = Direction::Up as usize;
+        const RIGHT: usize = Direction::Right as usize;
+        const DOWN: usize = Direction::Down as usize;
         match direction % 4 {
-            0 => Self::by_row(|row| {
-                if row + 1 < N {
+            UP => Self::from_rows(|row| {
+                if row + 1 < SIDE {
                     self.0[row + 1]
                 } else {
-                    L::default()
+                    Row::default()
                 }
             }),
-            1 => Self::by_row(|row| self.0[row] << 1),
-            2 => Self::by_row(|row| {
+            RIGHT => Self::from_rows(|row| self.0[row] << 1),
+            DOWN => Self::from_rows(|row| {
                 if row > 0 {
                     self.0[row - 1]
                 } else {
-                    L::default()
+                    Row::default()
                 }
             }),
-            _ => Self::by_row(|row| self.0[row] >> 1),
+            _ => Self::from_rows(|row| self.0[row] >> 1),
         }
     }
 
@@ -138,11 +191,12 @@ impl<L: BitRow, const N: usize> Plane<L, N> {
         *self | self.shifted(0) | self.shifted(1) | self.shifted(2) | self.shifted(3)
     }
 
-    /// The cells that can be walked to from these, over `ground`.
+    /// The cells that can be walked to from these, over `passable`, which must include them.
     #[inline(always)]
-    pub fn flooded(mut self, ground: Self) -> Self {
+    pub fn flooded(mut self, passable: Self) -> Self {
         loop {
-            let wider = (self.grown() & ground).grown() & ground;
+            // It grows twice for each test of whether it is done.
+            let wider = (self.grown() & passable).grown() & passable;
             if !(wider - self).any() {
                 return self;
             }
@@ -150,39 +204,38 @@ impl<L: BitRow, const N: usize> Plane<L, N> {
         }
     }
 
-    /// In ascending order.
+    /// The cells, in reading order.
     pub fn bits(self) -> impl Iterator<Item = Bit> {
-        (0..N).flat_map(move |row| {
-            let lanes = std::iter::successors(Some(self.0[row].into()), |lane: &u64| {
-                Some(lane & lane.wrapping_sub(1))
-            });
-            lanes
-                .take_while(|&lane| lane != 0)
-                .map(move |lane| row as Bit * 64 + lane.trailing_zeros() as Bit)
+        (0..SIDE).flat_map(move |row| {
+            let without_lowest = |rest: &u64| Some(rest & rest.wrapping_sub(1));
+            std::iter::successors(Some(self.0[row].into()), without_lowest)
+                .take_while(|&rest| rest != 0)
+                .map(move |rest| row as Bit * BITS_PER_ROW + rest.trailing_zeros() as Bit)
         })
     }
 }
 
-impl<L: BitRow, const N: usize> FromIterator<Bit> for Plane<L, N> {
-    fn from_iter<I: IntoIterator<Item = Bit>>(bits: I) -> Self {
+impl<Row: BitRow, const SIDE: usize> FromIterator<Bit> for Plane<Row, SIDE> {
+    fn from_iter<Bits: IntoIterator<Item = Bit>>(bits: Bits) -> Self {
         bits.into_iter()
             .fold(Self::empty(), |plane, bit| plane | Self::only(bit))
     }
 }
 
-macro_rules! lane_by_lane {
+/// Implements an operator on planes by combining their rows.
+macro_rules! row_by_row {
     ($operator:ident, $method:ident, $combine:expr) => {
-        impl<L: BitRow, const N: usize> $operator for Plane<L, N> {
+        impl<Row: BitRow, const SIDE: usize> $operator for Plane<Row, SIDE> {
             type Output = Self;
 
             #[inline(always)]
             fn $method(self, other: Self) -> Self {
-                Self::by_row(|row| $combine(self.0[row], other.0[row]))
+                Self::from_rows(|row| $combine(self.0[row], other.0[row]))
             }
         }
     };
 }
 
-lane_by_lane!(BitOr, bitor, L::bitor);
-lane_by_lane!(BitAnd, bitand, L::bitand);
-lane_by_lane!(Sub, sub, |ours: L, theirs: L| ours & !theirs);
+row_by_row!(BitOr, bitor, Row::bitor);
+row_by_row!(BitAnd, bitand, Row::bitand);
+row_by_row!(Sub, sub, |ours: Row, theirs: Row| ours & !theirs);

@@ -1,348 +1,524 @@
-//! For each hall, a number of pushes before which the explorer cannot arrive there: Dijkstra's algorithm over the rooms.
+//! For each hall, a number of pushes that the explorer must make before it can be there.
 //!
-//! A hall is first entered out of some room, all of whose earlier visits came from halls that were entered before.
+//! # The problem
 //!
-//! - If that room has only one other hall, its own minimum is added to the arrival there.
-//! - In any other room the positions are tried in order of pushes. Between visits the explorer may *leap* from one of its
-//!   halls to another for nothing, but no earlier than the arrival there.
+//! An explorer walks on a grid for nothing, pushes rocks one cell at a time, and is to reach a
+//! treasure with the fewest pushes. On a map of many rooms, a search of the whole map tries every
+//! combination of the rooms' states. This module instead adds up what each room costs. The result is
+//! a lower bound for the whole map, and a route with exactly that many pushes, which may or may not
+//! be playable. The caller tries the route, and mends the floor plan if it fails.
+//!
+//! # Terms
+//!
+//! - The [`Terrain`] is the map, and a [`Spot`] is one of its cells.
+//! - The [`FloorPlan`] divides the open cells into connected *areas* of two kinds. A *room* is where
+//!   rocks lie or can be pushed to. A *hall* is ground that stays free of rocks. A room touches only
+//!   halls, and a hall only rooms. The treasure is in a hall, and the start may be in either.
+//! - A *gate* is a cell of a hall that a rock could be pushed onto after all. Such a rock is taken to
+//!   vanish, which can only help the explorer. A room *leaks* if a rock can leave it so.
+//! - A hall's *arrival* is the number that this module finds: no play is in the hall with fewer
+//!   pushes. The treasure's arrival is the lower bound.
+//! - A room's *ends* are the halls that it touches, and the start if that is inside it.
+//! - A *crossing* leads through a room that has just two ends and does not leak. The caller solves it
+//!   as a small cave of its own, and tells this module a lower bound on its cost.
+//! - Any other room is a [`Junction`], and is searched here, position by position. A position of a
+//!   junction is where its own rocks lie and where the explorer is. Other rooms play no part in it.
+//! - In a *leap*, the explorer leaves a junction by one hall and comes back by another, with the
+//!   junction's rocks as it left them. This stands for any way round through the rest of the map.
+//! - A *shortcut* is a leap or a vanished rock: something that may be impossible on the real map.
+//!
+//! # The method
+//!
+//! This is Dijkstra's algorithm, with pushes as distance. Its queue holds *events*: the end of a
+//! crossing, or a position of a junction. When a hall is first reached, its rooms are entered:
+//!
+//! - For a crossing, the far hall is due at this arrival plus the crossing's cost.
+//! - A junction is entered with its rocks as at the start. It is also entered by a leap, with each
+//!   set of rocks with which the explorer has left it before.
+//!
+//! Each push in a junction costs 1. A leap costs nothing, but cannot come before the arrival of the
+//! hall that it leads to.
+//!
+//! # The invariant
+//!
+//! Events happen in the order of their pushes, and no real play is in a hall before its arrival. For
+//! take the first moment at which a play is in a hall too early. It has just come out of some room,
+//! and all its visits to that room began at the start or in halls that it had reached in time. If
+//! the room is a crossing, they all began at the other end, so together they solve the small cave,
+//! and cost at least its bound. If it is a junction, they are among the sequences of pushes and
+//! leaps that are tried here. Either way, the arrival would have been no later than that moment.
+//!
+//! # Example
+//!
+//! Here `@` is the explorer, `$` a rock, `.` the treasure, `#` a wall and `-` floor. On the right
+//! are the areas: the halls S, M and T, the crossing C and the junction J.
+//!
+//! ```text
+//!      a b c d e        a b c d e
+//!   1  # # # . #        # # # T #
+//!   2  - $ - - -        J J J J J
+//!   3  @ # # # -        S # # # M
+//!   4  - $ - # -        C C C # M
+//!   5  # - - - -        # M M M M
+//! ```
+//!
+//! S has the arrival 0. Crossing C takes one push, so M is due at 1. J is entered from S at 0, but
+//! from that side its rock has to be pushed three times before T is open. Long before that, M is
+//! reached, and J is entered from there at 1, with its rock still on b2. Now the explorer can walk
+//! to T, whose arrival is therefore 1. The route has two *legs*, one through C and one through J.
+//!
+//! After a push from b2 to c2, the explorer could go back to S. So the search also queues a leap to
+//! M with the rock on c2, at 1 push. A real play would need 2 for that, which is why arrivals are
+//! only lower bounds. Of two events with equal pushes, the one with fewer shortcuts comes first, so
+//! the route that is found here is the playable one.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::areas::AreaId;
+use super::crossing::Crossing;
 use super::floor_plan::FloorPlan;
-use super::junction::{Junction, Node, Rocks};
-use super::regions::RegionId;
+use super::junction::{Junction, JunctionNode, RockNodes};
 use crate::Limit;
 use crate::cave::solver::first_entry::NEVER;
 use crate::cave::solver::terrain::{Push, Spot, Terrain};
 use crate::runtime::budget::Budget;
 
-/// A step of the lesson search takes as long as flooding about this many cells.
+/// A *step* is the unit of work in which all the solver's searches are compared. Flooding this many
+/// cells of a junction takes about as long as one.
 const CELLS_PER_STEP: u64 = 16;
 
-/// What an event and its place in the tables take, besides two lists of rocks.
+/// The limits on time and memory are checked once for every so many events.
+const EVENTS_BETWEEN_CHECKS: u64 = 64;
+
+/// An estimate of the memory of an event and its places in the queue and the tables, without its
+/// lists of rocks.
 const BYTES_PER_EVENT: usize = 200;
 
-/// The hall or the start's room that a way comes from, the room that it leads through, and the hall that it ends in.
-pub(super) type Way = [RegionId; 3];
+/// An estimate of the memory of a junction, for each of its cells.
+const BYTES_PER_JUNCTION_CELL: usize = 100;
 
-/// How the way to the treasure goes through one room.
-pub(super) enum Leg {
-    Crossing(Way),
-    /// With the halls that it leaps to, and the gates on which its rocks vanish.
-    Junction {
-        from: RegionId,
-        room: RegionId,
-        pushes: Vec<Push>,
-        leaps: Vec<RegionId>,
-        gates: Vec<Spot>,
-    },
-}
+/// A leap adds up the shortcuts of two routes, so their number can double again and again. It is
+/// capped here, so that the sum of two never overflows. Shortcuts only break ties.
+const MOST_SHORTCUTS: u32 = u32::MAX / 2;
 
+/// The result of [`find`].
 pub(super) struct Arrivals {
-    /// For each region that is a hall. None is above the treasure's.
-    pub times: Vec<u32>,
-    /// From the start to the treasure; `None` if there is no way, or the steps ran out first.
-    pub legs: Option<Vec<Leg>>,
+    /// The arrival of each hall, by its area's id. The items for rooms mean nothing.
+    ///
+    /// A hall that was not reached has the pushes at which the search stopped, which is still a
+    /// true bound. If there was nothing left to try, it has [`NEVER`]: no play gets there. So no
+    /// arrival is above the treasure's.
+    pub pushes: Vec<u32>,
+    /// The route from the start to the treasure. It is `None` if there is no such route, or if the
+    /// steps ran out first.
+    pub route: Option<Vec<Leg>>,
+    /// The work that it took.
     pub steps: u64,
 }
 
-#[derive(Clone, Copy)]
-enum Move {
-    /// The first entry into the room.
-    Enter(RegionId),
-    Push(Push, Option<Spot>),
-    Leap(RegionId),
+/// The part of a route that leads through one room, to a hall that it reaches for the first time.
+pub(super) enum Leg {
+    /// The caller knows its pushes, from the small cave.
+    Crossing(Crossing),
+    Junction(JunctionLeg),
 }
 
-enum Event {
-    Cross(Way),
-    Visit {
-        room: RegionId,
-        rocks: Rocks,
-        at: Node,
-        before: Option<usize>,
-        by: Move,
-    },
+pub(super) struct JunctionLeg {
+    /// The hall from which the room is first entered, or the room itself if the start is in it.
+    pub from: AreaId,
+    pub room: AreaId,
+    /// The pushes inside the room, in order. The way round that a leap stands for is not included.
+    pub pushes: Vec<Push>,
+    /// The halls to which it leaps.
+    pub leaps: Vec<AreaId>,
+    /// The gates on which its rocks vanish.
+    pub gates: Vec<Spot>,
 }
 
-struct OpenJunction {
-    junction: Junction,
-    /// For each set of rocks with which the explorer has left it, the first such event.
-    exits: Vec<(usize, Key)>,
-    exit_rocks: FxHashSet<Rocks>,
-}
-
-/// Pushes, and then the leaps and vanished rocks, so that of equal ways one that can be played comes first.
-type Key = (u32, u32);
-
-struct Search<'a, F> {
-    terrain: &'a Terrain,
-    plan: &'a FloorPlan<'a>,
-    cost_of: F,
-    events: Vec<Event>,
-    queue: BinaryHeap<Reverse<(Key, usize)>>,
-    /// For each hall that is reached: when, and by which event.
-    arrived: Vec<Option<(Key, Option<usize>)>>,
-    junctions: FxHashMap<RegionId, OpenJunction>,
-    bytes: usize,
-}
-
-/// Whether a room is crossed as a cave of its own.
-pub(super) fn has_two_ends(plan: &FloorPlan<'_>, terrain: &Terrain, room: RegionId) -> bool {
-    !plan.region(room).leaks
-        && plan.region(room).neighbours.len() + usize::from(plan.at(terrain.start) == room) == 2
-}
-
-/// `cost_of` gives a lower bound for a way through a room with two ends.
+/// Finds the arrivals. It stops when the treasure is reached, when nothing is left to try, or after
+/// about `most_steps`. It fails only if the budget's limit on time or memory is reached, if the
+/// work is cancelled, or if `cost_of` fails.
+///
+/// `cost_of` gives a lower bound on the pushes of a crossing, or [`NEVER`] if that is impossible.
 pub(super) fn find(
     terrain: &Terrain,
-    plan: &FloorPlan<'_>,
+    floor_plan: &FloorPlan<'_>,
     most_steps: u64,
     budget: &Budget,
-    cost_of: impl FnMut(Way) -> Result<u32, Limit>,
+    cost_of: impl FnMut(Crossing) -> Result<u32, Limit>,
 ) -> Result<Arrivals, Limit> {
-    let (arrived, junctions) = (vec![None; plan.regions.len()], FxHashMap::default());
-    let mut search = Search {
+    let mut search = ArrivalSearch {
         terrain,
-        plan,
+        floor_plan,
         cost_of,
         events: Vec::new(),
         queue: BinaryHeap::new(),
-        arrived,
-        junctions,
+        reached: vec![None; floor_plan.areas.len()],
+        junctions: FxHashMap::default(),
         bytes: 0,
     };
-    let (start, treasure) = (plan.at(terrain.start), plan.at(terrain.treasure) as usize);
-    if plan.region(start).is_room {
-        search.enter(start, start, (0, 0))?;
+    let start = floor_plan.area_at(terrain.start);
+    if floor_plan.area(start).is_room {
+        search.enter_room(start, start, Cost::ZERO)?;
     } else {
-        search.arrive(start, (0, 0), None)?;
+        search.reach_hall(start, Cost::ZERO, None)?;
     }
-    let (mut memory, mut cells) = (budget.reserve_nothing(), 0);
-    for count in 0u64.. {
-        if search.arrived[treasure].is_some() || cells / CELLS_PER_STEP > most_steps {
-            break;
-        } else if count.is_multiple_of(64) {
-            budget.check().and_then(|()| memory.resize(search.bytes))?;
+
+    let treasure = floor_plan.area_at(terrain.treasure);
+    let mut memory = budget.reserve_nothing();
+    let mut cells_flooded = 0;
+    let mut events_handled: u64 = 0;
+    while !search.is_reached(treasure) && cells_flooded / CELLS_PER_STEP <= most_steps {
+        if events_handled.is_multiple_of(EVENTS_BETWEEN_CHECKS) {
+            budget.check()?;
+            memory.resize(search.bytes)?;
         }
-        let Some(Reverse((key, event))) = search.queue.pop() else {
+        let Some(Reverse((cost, event))) = search.queue.pop() else {
             break;
         };
-        cells += search.happen(event, key)?;
+        cells_flooded += search.handle(event, cost)?;
+        events_handled += 1;
     }
-    let reached = search.arrived[treasure];
-    let horizon = reached
-        .map(|(key, _)| key)
-        .or(search.queue.peek().map(|&Reverse((key, _))| key))
-        .map_or(NEVER, |(pushes, _)| pushes);
-    let times = search
-        .arrived
-        .iter()
-        .map(|arrival| arrival.map_or(horizon, |((pushes, _), _)| pushes))
-        .collect();
+
+    let at_treasure = search.reached[treasure as usize];
     Ok(Arrivals {
-        times,
-        legs: reached.map(|(_, event)| search.legs(event)),
-        steps: cells / CELLS_PER_STEP,
+        pushes: search.arrivals(treasure),
+        route: at_treasure.map(|reached| search.route_ending_with(reached.by)),
+        steps: cells_flooded / CELLS_PER_STEP,
     })
 }
 
-impl<F: FnMut(Way) -> Result<u32, Limit>> Search<'_, F> {
-    fn schedule(&mut self, key: Key, event: Event) {
-        self.bytes += BYTES_PER_EVENT
-            + if let Event::Visit { rocks, .. } = &event {
-                2 * size_of_val(&**rocks)
-            } else {
-                0
-            };
-        self.queue.push(Reverse((key, self.events.len())));
+/// The distance in Dijkstra's algorithm. Pushes are compared first. Shortcuts break ties, so that of
+/// two equal routes the one that is likelier to be playable wins.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Cost {
+    pushes: u32,
+    shortcuts: u32,
+}
+
+impl Cost {
+    const ZERO: Self = Self {
+        pushes: 0,
+        shortcuts: 0,
+    };
+}
+
+/// An index into [`ArrivalSearch::events`].
+type EventId = usize;
+
+/// Something that the explorer can achieve at some cost.
+enum Event {
+    /// It comes out at the far end of a crossing.
+    Crossed(Crossing),
+    /// It is in a certain position of a junction.
+    InJunction(JunctionPosition),
+}
+
+struct JunctionPosition {
+    room: AreaId,
+    /// The room's cells that hold rocks, in the junction's own numbering.
+    rocks: RockNodes,
+    /// The cell of the room, or the hall beside it, where the explorer is.
+    explorer: JunctionNode,
+    /// The event of the same junction that came just before. The first entry has none.
+    previous: Option<EventId>,
+    /// What led from there to here.
+    by: JunctionMove,
+}
+
+#[derive(Clone, Copy)]
+enum JunctionMove {
+    /// The first entry into the room, from this hall, or from the start if this is the room itself.
+    Enter(AreaId),
+    /// A push, with the gate on which its rock vanishes, if it does.
+    Push(Push, Option<Spot>),
+    /// A leap to this hall.
+    Leap(AreaId),
+}
+
+/// How a hall was first reached.
+#[derive(Clone, Copy)]
+struct ReachedHall {
+    cost: Cost,
+    /// It is `None` for the hall of the start.
+    by: Option<EventId>,
+}
+
+/// A junction that the search has entered.
+struct EnteredJunction {
+    junction: Junction,
+    /// The *exits*, which are the positions that leaps start from. For each set of rocks, this has
+    /// the first event in which the explorer could walk out into a hall, with its cost.
+    exits: Vec<(EventId, Cost)>,
+    /// The sets of rocks that `exits` has.
+    rocks_of_exits: FxHashSet<RockNodes>,
+}
+
+struct ArrivalSearch<'a, CostOf> {
+    terrain: &'a Terrain,
+    floor_plan: &'a FloorPlan<'a>,
+    /// See [`find`].
+    cost_of: CostOf,
+    /// Every event that was ever queued. They are kept so that the route can be read back.
+    events: Vec<Event>,
+    /// The events that have not happened yet. The cheapest comes first, and then the oldest.
+    queue: BinaryHeap<Reverse<(Cost, EventId)>>,
+    /// By area. It is `None` for rooms, and for halls that have not been reached yet.
+    reached: Vec<Option<ReachedHall>>,
+    junctions: FxHashMap<AreaId, EnteredJunction>,
+    /// An estimate of the memory of all this.
+    bytes: usize,
+}
+
+impl<CostOf: FnMut(Crossing) -> Result<u32, Limit>> ArrivalSearch<'_, CostOf> {
+    fn enqueue(&mut self, cost: Cost, event: Event) {
+        self.bytes += BYTES_PER_EVENT;
+        if let Event::InJunction(position) = &event {
+            // The junction keeps a second copy, to recognise the position.
+            self.bytes += 2 * size_of_val(&position.rocks[..]);
+        }
+        self.queue.push(Reverse((cost, self.events.len())));
         self.events.push(event);
     }
 
-    /// Nothing is left to learn from a room once all its halls are reached.
-    fn is_done(&self, room: RegionId) -> bool {
-        self.plan
-            .region(room)
-            .neighbours
-            .iter()
-            .all(|&hall| self.arrived[hall as usize].is_some())
+    fn is_reached(&self, hall: AreaId) -> bool {
+        self.reached[hall as usize].is_some()
     }
 
-    fn arrive(&mut self, hall: RegionId, key: Key, event: Option<usize>) -> Result<(), Limit> {
-        if self.arrived[hall as usize].is_none() {
-            self.arrived[hall as usize] = Some((key, event));
-            for &room in &self.plan.region(hall).neighbours {
-                self.enter(hall, room, key)?;
-            }
+    /// Whether all halls of a room have been reached. There is then nothing left to learn from it.
+    fn is_finished(&self, room: AreaId) -> bool {
+        let halls = &self.floor_plan.area(room).neighbours;
+        halls.iter().all(|&hall| self.is_reached(hall))
+    }
+
+    /// If this is the first time that the hall is reached, fixes its arrival and enters its rooms.
+    fn reach_hall(&mut self, hall: AreaId, cost: Cost, by: Option<EventId>) -> Result<(), Limit> {
+        if self.is_reached(hall) {
+            return Ok(());
+        }
+        self.reached[hall as usize] = Some(ReachedHall { cost, by });
+        for &room in &self.floor_plan.area(hall).neighbours {
+            self.enter_room(hall, room, cost)?;
         }
         Ok(())
     }
 
-    fn enter(
-        &mut self,
-        from: RegionId,
-        room: RegionId,
-        (pushes, cheats): Key,
-    ) -> Result<(), Limit> {
-        let (terrain, plan) = (self.terrain, self.plan);
-        if self.is_done(room) {
-            return Ok(());
-        } else if has_two_ends(plan, terrain, room) {
-            let to = *plan
-                .region(room)
-                .neighbours
-                .iter()
-                .find(|&&hall| hall != from)
-                .expect("it is not done");
-            let cost = (self.cost_of)([from, room, to])?;
-            if cost != NEVER {
-                self.schedule((pushes + cost, cheats), Event::Cross([from, room, to]));
-            }
+    /// Queues what can be done in a room from one of its ends. `from` is a hall that has just been
+    /// reached at `cost`, or the room itself if the explorer starts in it.
+    fn enter_room(&mut self, from: AreaId, room: AreaId, cost: Cost) -> Result<(), Limit> {
+        if self.is_finished(room) {
             return Ok(());
         }
-        let open = self.junctions.entry(room).or_insert_with(|| {
-            self.bytes += BYTES_PER_EVENT / 2 * plan.region(room).cells.len();
-            OpenJunction {
-                junction: Junction::new(terrain, plan, room),
+        let area = self.floor_plan.area(room);
+        let ends = area.neighbours.len() + usize::from(self.holds_start(room));
+        if ends == 2 && !area.leaks {
+            self.enter_crossing(from, room, cost)?;
+        } else {
+            self.enter_junction(from, room, cost);
+        }
+        Ok(())
+    }
+
+    fn holds_start(&self, room: AreaId) -> bool {
+        self.floor_plan.area_at(self.terrain.start) == room
+    }
+
+    fn enter_crossing(&mut self, from: AreaId, room: AreaId, mut cost: Cost) -> Result<(), Limit> {
+        let halls = &self.floor_plan.area(room).neighbours;
+        let far_hall = halls.iter().find(|&&hall| hall != from);
+        let to = *far_hall.expect("an unfinished room has a hall that is not reached");
+        let crossing = Crossing { from, room, to };
+        let pushes = (self.cost_of)(crossing)?;
+        if pushes != NEVER {
+            cost.pushes += pushes;
+            self.enqueue(cost, Event::Crossed(crossing));
+        }
+        Ok(())
+    }
+
+    fn enter_junction(&mut self, from: AreaId, room: AreaId, cost: Cost) {
+        // With the start in the room, every play's first visit begins there. A visit from a hall is
+        // then always a return, which the leaps below stand for.
+        let can_be_first_visit = from == room || !self.holds_start(room);
+
+        let entered = self.junctions.entry(room).or_insert_with(|| {
+            self.bytes += BYTES_PER_JUNCTION_CELL * self.floor_plan.area(room).cells.len();
+            EnteredJunction {
+                junction: Junction::new(self.terrain, self.floor_plan, room),
                 exits: Vec::new(),
-                exit_rocks: FxHashSet::default(),
+                rocks_of_exits: FxHashSet::default(),
             }
         });
-        let at = if from == room {
-            open.junction.node_at(terrain.start)
-        } else {
-            open.junction.node_of(from)
-        };
-        let (rocks, exits) = (open.junction.first_rocks.clone(), open.exits.clone());
-        // If the start lies in the room, that is its first entry.
-        if from == room || plan.at(terrain.start) != room {
-            self.schedule(
-                (pushes, cheats),
-                Event::Visit {
-                    room,
-                    rocks,
-                    at,
-                    before: None,
-                    by: Move::Enter(from),
-                },
-            );
-        }
-        exits
-            .into_iter()
-            .for_each(|(exit, (_, earlier))| self.leap(exit, from, (pushes, cheats + earlier)));
-        Ok(())
-    }
-
-    fn leap(&mut self, exit: usize, hall: RegionId, (pushes, cheats): Key) {
-        if let Event::Visit {
-            room, ref rocks, ..
-        } = self.events[exit]
-        {
-            let (rocks, at) = (rocks.clone(), self.junctions[&room].junction.node_of(hall));
-            self.schedule(
-                (pushes, cheats.saturating_add(1).min(u32::MAX / 2)),
-                Event::Visit {
-                    room,
-                    rocks,
-                    at,
-                    before: Some(exit),
-                    by: Move::Leap(hall),
-                },
-            );
-        }
-    }
-
-    /// Gives the number of cells that it had to look at.
-    fn happen(&mut self, event: usize, (pushes, cheats): Key) -> Result<u64, Limit> {
-        let (room, rocks, at) = match self.events[event] {
-            Event::Cross([.., hall]) => {
-                return self.arrive(hall, (pushes, cheats), Some(event)).map(|()| 1);
-            }
-            Event::Visit { room, .. } if self.is_done(room) => return Ok(1),
-            Event::Visit {
-                room,
-                ref rocks,
-                at,
-                ..
-            } => (room, rocks, at),
-        };
-        let open = self.junctions.get_mut(&room).expect("it was entered");
-        let cells = open.junction.cells() as u64;
-        let Some((halls, outlets)) = open.junction.visit(self.terrain, rocks, at) else {
-            return Ok(cells);
-        };
-        if !halls.is_empty() && open.exit_rocks.insert(rocks.clone()) {
-            open.exits.push((event, (pushes, cheats)));
-            for &hall in &self.plan.region(room).neighbours {
-                if self.arrived[hall as usize].is_some() && !halls.contains(&hall) {
-                    self.leap(event, hall, (pushes, cheats));
-                }
-            }
-        }
-        halls
-            .into_iter()
-            .try_for_each(|hall| self.arrive(hall, (pushes, cheats), Some(event)))?;
-        for outlet in outlets {
-            let (key, by) = (
-                (pushes + 1, cheats + u32::from(outlet.gate.is_some())),
-                Move::Push(outlet.push, outlet.gate),
-            );
-            self.schedule(
-                key,
-                Event::Visit {
-                    room,
-                    rocks: outlet.rocks,
-                    at: outlet.at,
-                    before: Some(event),
-                    by,
-                },
-            );
-        }
-        Ok(cells)
-    }
-
-    /// The way that ends with an event.
-    fn legs(&self, mut last: Option<usize>) -> Vec<Leg> {
-        let mut legs = Vec::new();
-        while let Some(event) = last {
-            let (from, leg) = match self.events[event] {
-                Event::Cross(way) => (way[0], Leg::Crossing(way)),
-                Event::Visit { room, .. } => self.leg_through(room, event),
+        let exits = entered.exits.clone();
+        if can_be_first_visit {
+            let explorer = if from == room {
+                entered.junction.node_of_spot(self.terrain.start)
+            } else {
+                entered.junction.node_of_hall(from)
             };
-            legs.push(leg);
-            last = self.arrived[from as usize].and_then(|(_, event)| event);
+            let position = JunctionPosition {
+                room,
+                rocks: entered.junction.rocks_at_start.clone(),
+                explorer,
+                previous: None,
+                by: JunctionMove::Enter(from),
+            };
+            self.enqueue(cost, Event::InJunction(position));
         }
-        legs.reverse();
-        legs
+
+        // The exits so far have happened already, so this hall's arrival is the later of the two
+        // numbers of pushes. The leap relies on both routes, and so has the shortcuts of both.
+        for (exit, exit_cost) in exits {
+            let cost_before_leap = Cost {
+                pushes: cost.pushes,
+                shortcuts: cost.shortcuts + exit_cost.shortcuts,
+            };
+            self.enqueue_leap(exit, from, cost_before_leap);
+        }
     }
 
-    fn leg_through(&self, room: RegionId, last: usize) -> (RegionId, Leg) {
-        let (mut from, mut pushes, mut leaps, mut gates, mut event) =
-            (room, Vec::new(), Vec::new(), Vec::new(), Some(last));
-        while let Some(&Event::Visit { before, by, .. }) = event.map(|event| &self.events[event]) {
-            match by {
-                Move::Enter(hall) => from = hall,
-                Move::Leap(hall) => leaps.push(hall),
-                Move::Push(push, gate) => {
-                    pushes.push(push);
-                    gates.extend(gate);
+    /// Queues the position that has the rocks of `exit`, and the explorer in `hall`.
+    fn enqueue_leap(&mut self, exit: EventId, hall: AreaId, mut cost: Cost) {
+        let Event::InJunction(left) = &self.events[exit] else {
+            unreachable!("an exit is a position of a junction");
+        };
+        let position = JunctionPosition {
+            room: left.room,
+            rocks: left.rocks.clone(),
+            explorer: self.junctions[&left.room].junction.node_of_hall(hall),
+            previous: Some(exit),
+            by: JunctionMove::Leap(hall),
+        };
+        cost.shortcuts = cost.shortcuts.saturating_add(1).min(MOST_SHORTCUTS);
+        self.enqueue(cost, Event::InJunction(position));
+    }
+
+    /// Lets an event happen, and queues all that follows from it. Returns the work that this took,
+    /// in cells flooded. An event that needs no flood counts as one cell.
+    fn handle(&mut self, event: EventId, cost: Cost) -> Result<u64, Limit> {
+        let position = match &self.events[event] {
+            Event::Crossed(crossing) => {
+                self.reach_hall(crossing.to, cost, Some(event))?;
+                return Ok(1);
+            }
+            Event::InJunction(position) => position,
+        };
+        let room = position.room;
+        if self.is_finished(room) {
+            return Ok(1);
+        }
+
+        let entered = self.junctions.get_mut(&room).expect("it was entered");
+        let cells_flooded = entered.junction.cell_count() as u64;
+        let rocks = &position.rocks;
+        let Some(expansion) = entered
+            .junction
+            .expand(self.terrain, rocks, position.explorer)
+        else {
+            // The same position has happened before, at no greater cost.
+            return Ok(cells_flooded);
+        };
+
+        // If this is a new exit, leap to the halls that have been reached, unless the explorer can
+        // walk to them anyway. For a hall that is reached later, `enter_junction` makes the leap.
+        let can_leave = !expansion.halls.is_empty();
+        if can_leave && entered.rocks_of_exits.insert(rocks.clone()) {
+            entered.exits.push((event, cost));
+            for &hall in &self.floor_plan.area(room).neighbours {
+                if self.is_reached(hall) && !expansion.halls.contains(&hall) {
+                    self.enqueue_leap(event, hall, cost);
                 }
             }
-            event = before;
         }
-        pushes.reverse();
-        (
-            from,
-            Leg::Junction {
-                from,
+
+        for hall in expansion.halls {
+            self.reach_hall(hall, cost, Some(event))?;
+        }
+
+        for successor in expansion.successors {
+            let cost_after_push = Cost {
+                pushes: cost.pushes + 1,
+                shortcuts: cost.shortcuts + u32::from(successor.gate.is_some()),
+            };
+            let position = JunctionPosition {
                 room,
-                pushes,
-                leaps,
-                gates,
-            },
-        )
+                rocks: successor.rocks,
+                explorer: successor.explorer,
+                previous: Some(event),
+                by: JunctionMove::Push(successor.push, successor.gate),
+            };
+            self.enqueue(cost_after_push, Event::InJunction(position));
+        }
+        Ok(cells_flooded)
+    }
+
+    /// The value for [`Arrivals::pushes`], once the search has stopped.
+    fn arrivals(&self, treasure: AreaId) -> Vec<u32> {
+        // All events with fewer pushes than this have happened.
+        let horizon = if let Some(reached) = self.reached[treasure as usize] {
+            reached.cost.pushes
+        } else if let Some(Reverse((next_cost, _))) = self.queue.peek() {
+            next_cost.pushes
+        } else {
+            NEVER
+        };
+        self.reached
+            .iter()
+            .map(|reached| reached.map_or(horizon, |reached| reached.cost.pushes))
+            .collect()
+    }
+
+    /// Reads a route backwards from its last event. Each leg begins in a hall, and the event that
+    /// first reached that hall ends the leg before.
+    fn route_ending_with(&self, mut last_event: Option<EventId>) -> Vec<Leg> {
+        let mut route = Vec::new();
+        while let Some(event) = last_event {
+            let from = match &self.events[event] {
+                Event::Crossed(crossing) => {
+                    route.push(Leg::Crossing(*crossing));
+                    crossing.from
+                }
+                Event::InJunction(position) => {
+                    let leg = self.junction_leg(position.room, event);
+                    let from = leg.from;
+                    route.push(Leg::Junction(leg));
+                    from
+                }
+            };
+            // There is no such event if the leg begins in the start's hall or room.
+            last_event = self.reached[from as usize].and_then(|reached| reached.by);
+        }
+        route.reverse();
+        route
+    }
+
+    /// Reads the moves in a junction backwards, from `last_event` to the first entry.
+    fn junction_leg(&self, room: AreaId, last_event: EventId) -> JunctionLeg {
+        let mut leg = JunctionLeg {
+            from: room,
+            room,
+            pushes: Vec::new(),
+            leaps: Vec::new(),
+            gates: Vec::new(),
+        };
+        let mut next_event = Some(last_event);
+        while let Some(event) = next_event
+            && let Event::InJunction(position) = &self.events[event]
+        {
+            match position.by {
+                JunctionMove::Enter(from) => leg.from = from,
+                JunctionMove::Leap(hall) => leg.leaps.push(hall),
+                JunctionMove::Push(push, gate) => {
+                    leg.pushes.push(push);
+                    leg.gates.extend(gate);
+                }
+            }
+            next_event = position.previous;
+        }
+        leg.pushes.reverse();
+        leg
     }
 }

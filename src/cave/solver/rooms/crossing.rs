@@ -1,160 +1,186 @@
-//! The way through a room with two ends, as a small cave of its own. Copies of a room give equal caves, however turned.
+//! Cuts a room with two ends out of the map, as a small cave of its own.
+//!
+//! The small cave has the room's cells and a *doorway* in each of its halls, and wall elsewhere. Its
+//! explorer stands at the near end, and its treasure lies at the far one. Of its eight rotations and
+//! mirror images, the least is taken as the canonical form. So copies of a room give equal caves,
+//! however they are turned, and are solved only once.
+
+use std::cmp::Ordering;
 
 use rustc_hash::FxHashMap;
 
+use super::areas::AreaId;
 use super::floor_plan::FloorPlan;
-use super::regions::RegionId;
 use crate::cave::solver::terrain::{Push, Spot, Terrain};
 use crate::cave::{Cave, Plan, Tile};
 use crate::grid::Placement;
 use crate::runtime::budget::Budget;
 use crate::{Cell, Direction, Limit};
 
-/// The cave for going through `room` from `from` to the hall `to`. If `from` is the room itself, the start lies in it.
-pub(super) fn cave(
+/// A way through a room that has two ends, in one direction.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) struct Crossing {
+    /// The hall that it comes from, or the room itself if the start lies in it.
+    pub from: AreaId,
+    pub room: AreaId,
+    /// The hall that it leads to.
+    pub to: AreaId,
+}
+
+/// The small cave for a crossing, and where that lies on the map.
+pub(super) fn cut_out(
     terrain: &Terrain,
-    plan: &FloorPlan<'_>,
-    [from, room, to]: [RegionId; 3],
+    floor_plan: &FloorPlan<'_>,
+    Crossing { from, room, to }: Crossing,
     budget: &Budget,
 ) -> Result<(Cave, Placement), Limit> {
     let entrance = if from == room {
         vec![terrain.start]
     } else {
-        doorway(terrain, plan, room, from)
+        doorway(terrain, floor_plan, room, from)
     };
-    let exit = doorway(terrain, plan, room, to);
-    // No rock may be pushed onto the treasure, so where that is in the doorway it keeps its place.
-    let end = if exit.contains(&terrain.treasure) {
+    let exit = doorway(terrain, floor_plan, room, to);
+    // No rock may be pushed onto the treasure, so if that is in the doorway, it keeps its place.
+    let goal = if exit.contains(&terrain.treasure) {
         terrain.treasure
     } else {
         exit[0]
     };
-    let spots = || {
-        plan.region(room)
-            .cells
-            .iter()
-            .chain(&entrance)
-            .chain(&exit)
-            .copied()
-    };
-    let (mut low, mut high) = (terrain.cell(exit[0]), terrain.cell(exit[0]));
-    for Cell { row, col } in spots().map(|spot| terrain.cell(spot)) {
-        (low, high) = (
-            Cell::new(low.row.min(row), low.col.min(col)),
-            Cell::new(high.row.max(row), high.col.max(col)),
-        );
+    let room_cells = &floor_plan.area(room).cells;
+    let spots = || room_cells.iter().chain(&entrance).chain(&exit).copied();
+
+    let mut top_left = terrain.cell(goal);
+    let mut bottom_right = top_left;
+    for spot in spots() {
+        let Cell { row, col } = terrain.cell(spot);
+        top_left = Cell::new(top_left.row.min(row), top_left.col.min(col));
+        bottom_right = Cell::new(bottom_right.row.max(row), bottom_right.col.max(col));
     }
-    let size = (high.row - low.row + 1, high.col - low.col + 1);
-    let _memory = budget.reserve(2 * size.0 * size.1)?;
-    let turned = |symmetry: u8| {
+    let rows = bottom_right.row - top_left.row + 1;
+    let cols = bottom_right.col - top_left.col + 1;
+
+    // Two caves exist at a time: the least so far, and the next.
+    let _memory = budget.reserve(2 * rows * cols)?;
+    let turned_caves = (0..Placement::SYMMETRIES).map(|symmetry| {
         let placement = Placement {
-            corner: low,
-            size,
+            corner: top_left,
+            size: (rows, cols),
             symmetry,
         };
-        let image = |spot: Spot| {
-            placement
-                .image(terrain.cell(spot))
-                .expect("the rectangle holds it")
-        };
-        let (cols, explorer, treasure) = (placement.image_size().1, image(entrance[0]), image(end));
-        let mut tiles = vec![Tile::Wall; size.0 * size.1];
-        for spot in spots() {
-            tiles[image(spot).index(cols)] = if terrain.tile(spot) == Tile::Rock {
-                Tile::Rock
-            } else {
-                Tile::Floor
-            };
-        }
-        (tiles[explorer.index(cols)], tiles[treasure.index(cols)]) =
-            (Tile::Explorer, Tile::Treasure);
-        (
-            Cave {
-                cols,
-                tiles,
-                explorer,
-                treasure,
-            },
-            placement,
-        )
-    };
-    let order = |(a, _): &(Cave, Placement), (b, _): &(Cave, Placement)| {
-        let codes = |cave: &Cave| {
-            cave.tiles
-                .iter()
-                .map(|&tile| tile as u8)
-                .collect::<Vec<_>>()
-        };
-        a.cols.cmp(&b.cols).then_with(|| codes(a).cmp(&codes(b)))
-    };
-    Ok((0..Placement::SYMMETRIES)
-        .map(turned)
-        .min_by(order)
-        .expect("there are eight"))
+        let cave = draw_cave(terrain, placement, spots(), entrance[0], goal);
+        (cave, placement)
+    });
+    let least = turned_caves.min_by(|(one, _), (other, _)| compare_caves(one, other));
+    Ok(least.expect("there are eight"))
 }
 
-/// The cells of a hall that touch a room, and ways through the hall that join them.
-fn doorway(terrain: &Terrain, plan: &FloorPlan<'_>, room: RegionId, hall: RegionId) -> Vec<Spot> {
-    let in_hall = |spot: Spot| {
+/// The cave that has these spots open, with their rocks, as seen through `placement`.
+fn draw_cave(
+    terrain: &Terrain,
+    placement: Placement,
+    open_spots: impl Iterator<Item = Spot>,
+    start: Spot,
+    goal: Spot,
+) -> Cave {
+    let image = |spot: Spot| {
+        let image = placement.image(terrain.cell(spot));
+        image.expect("the rectangle holds it")
+    };
+    let (rows, cols) = placement.image_size();
+    let mut tiles = vec![Tile::Wall; rows * cols];
+    for spot in open_spots {
+        tiles[image(spot).index(cols)] = match terrain.tile(spot) {
+            Tile::Rock => Tile::Rock,
+            _ => Tile::Floor,
+        };
+    }
+    let explorer = image(start);
+    let treasure = image(goal);
+    tiles[explorer.index(cols)] = Tile::Explorer;
+    tiles[treasure.index(cols)] = Tile::Treasure;
+    Cave {
+        cols,
+        tiles,
+        explorer,
+        treasure,
+    }
+}
+
+/// An order of caves, for the canonical form: by width, and then by tiles in reading order.
+fn compare_caves(one: &Cave, other: &Cave) -> Ordering {
+    let own_digits = one.tiles.iter().map(|&tile| tile as u8);
+    let other_digits = other.tiles.iter().map(|&tile| tile as u8);
+    let by_width = one.cols.cmp(&other.cols);
+    by_width.then_with(|| own_digits.cmp(other_digits))
+}
+
+/// The *doors*, which are the cells of a hall that touch a room, and paths through the hall that
+/// join them. The first cell is the first door in reading order.
+fn doorway(terrain: &Terrain, floor_plan: &FloorPlan<'_>, room: AreaId, hall: AreaId) -> Vec<Spot> {
+    let neighbours_in_hall = |spot: Spot| {
         (0..4)
             .map(move |direction| terrain.next(spot, direction))
-            .filter(|&next| plan.at(next) == hall)
+            .filter(|&next| floor_plan.area_at(next) == hall)
     };
-    let mut doors: Vec<Spot> = plan
-        .region(room)
-        .cells
-        .iter()
-        .flat_map(|&spot| in_hall(spot))
-        .collect();
+    let mut doors = Vec::new();
+    for &spot in &floor_plan.area(room).cells {
+        doors.extend(neighbours_in_hall(spot));
+    }
     doors.sort_unstable();
     doors.dedup();
-    let (mut came_from, mut queue) = (FxHashMap::from_iter([(doors[0], doors[0])]), vec![doors[0]]);
-    let (mut cells, mut head) = (vec![doors[0]], 0);
+
+    // A breadth-first search from the first door, which goes only as far as the other doors need. A
+    // cell that is in the doorway already is recorded as coming from itself.
+    let first_door = doors[0];
+    let mut came_from = FxHashMap::from_iter([(first_door, first_door)]);
+    let mut queue = vec![first_door];
+    let mut expanded = 0;
+    let mut doorway = vec![first_door];
     for &door in &doors[1..] {
         while !came_from.contains_key(&door) {
-            let spot = queue[head];
-            head += 1;
-            for next in in_hall(spot) {
+            let spot = queue[expanded];
+            expanded += 1;
+            for next in neighbours_in_hall(spot) {
                 came_from.entry(next).or_insert_with(|| {
                     queue.push(next);
                     spot
                 });
             }
         }
-        // A cell that leads to itself is on a way already.
         let mut spot = door;
-        while let Some(before) = came_from
-            .insert(spot, spot)
-            .filter(|&before| before != spot)
+        while let Some(previous) = came_from.insert(spot, spot)
+            && previous != spot
         {
-            cells.push(std::mem::replace(&mut spot, before));
+            doorway.push(spot);
+            spot = previous;
         }
     }
-    cells
+    doorway
 }
 
-/// The pushes of a plan for such a cave, on the map.
-pub(super) fn pushes(
+/// The pushes of a plan for a small cave, as pushes on the map.
+pub(super) fn pushes_on_map(
     terrain: &Terrain,
     cave: &Cave,
     placement: Placement,
     plan: &Plan,
 ) -> Vec<Push> {
-    let (mut at, mut pushes) = (cave.explorer, Vec::new());
-    for (step, is_push) in plan.steps() {
-        let from = terrain.spot(placement.original(at));
-        at = at
-            .shifted(step.delta(), cave.size())
+    let on_map = |cell: Cell| terrain.spot(placement.original(cell));
+    let mut explorer = cave.explorer;
+    let mut pushes = Vec::new();
+    for (direction_in_cave, is_push) in plan.steps() {
+        let from = on_map(explorer);
+        explorer = explorer
+            .shifted(direction_in_cave.delta(), cave.size())
             .expect("the plan is legal");
-        let rock = terrain.spot(placement.original(at));
-        let leads_there =
-            |&direction: &Direction| is_push && terrain.next(from, direction as usize) == rock;
-        pushes.extend(
-            Direction::ALL
+        if is_push {
+            let rock = on_map(explorer);
+            let direction = Direction::ALL
                 .into_iter()
-                .find(leads_there)
-                .map(|direction| Push { rock, direction }),
-        );
+                .find(|&direction| terrain.next(from, direction as usize) == rock)
+                .expect("neighbours in the cave are neighbours on the map");
+            pushes.push(Push { rock, direction });
+        }
     }
     pushes
 }

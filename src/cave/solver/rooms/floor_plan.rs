@@ -1,281 +1,376 @@
-//! A map as rooms, in which rocks can lie, and halls, in which none can.
+//! Takes a map apart into *rooms*, where rocks can lie, and *halls*, where none can.
 //!
-//! A *gate* is a hall's cell that a rock could reach. A rock pushed onto one is taken to vanish, which can only help.
+//! Rocks in different rooms never meet, so each room can be searched by itself. The difficulty is to
+//! cut in the right places. With too few cuts the rooms are large and slow. With too many, the sum
+//! of the rooms' costs is a poor bound. This module makes the cuts in three stages:
+//!
+//! 1. *Gates.* A few stray rocks in a corridor could be pushed into the rooms at both its ends, and
+//!    would join them into one. So the ground that the large groups of rocks can reach is ringed with
+//!    gates. A gate is a cell of a hall on which a rock is taken to vanish.
+//! 2. *Areas.* Each connected set of cells that rocks can reach without passing a gate is a room.
+//!    Each connected set of the other open cells is a hall. An *area* is either.
+//! 3. *Absorbing.* A hall that is of no use in parting rooms becomes part of the rooms around it. The
+//!    room search later absorbs more, wherever its route has proved unplayable.
+//!
+//! # Invariant
+//!
+//! Every rock starts in a room, and can leave it only onto a gate. The treasure is in a hall. A
+//! vanished rock can only help the explorer, so any such floor plan gives true lower bounds. The
+//! choices here affect only how good the bounds are, and how soon they come.
+//!
+//! # Example
+//!
+//! ```text
+//!      a b c d e        a b c d e
+//!   1  # # # . #        # # # T #
+//!   2  - $ - - -        J J J J J
+//!   3  @ # # # -        S # # # M
+//!   4  - $ - # -        C C C # M
+//!   5  # - - - -        # M M M M
+//! ```
+//!
+//! There are too few rocks for gates. Neither rock can leave its row, because wherever it could go
+//! up or down, the explorer would have to stand in a wall. That gives the rooms J and C, and the
+//! halls S, M and T. Every path passes S and T. Between them lies one stretch, in which J has three
+//! halls. Its two rocks are few enough to solve together, so with [`Granularity::USUAL`] the hall M
+//! is absorbed, and J, M and C become one room with two ends.
 
 use std::borrow::Cow;
 
-use super::regions::{self, NO_REGION, Region, RegionId, Role};
+use super::areas::{self, Area, AreaId, NO_AREA, Role};
 use crate::Limit;
 use crate::cave::Tile;
-use crate::cave::solver::terrain::{Spot, Terrain};
+use crate::cave::solver::terrain::{Spot, Terrain, opposite};
 use crate::runtime::budget::{Budget, Reservation};
 
+/// The memory for each spot: its area's id, its place in a list of cells, its [`SpotOverride`], two
+/// flags, and its place in a queue.
+const BYTES_PER_SPOT: usize = 16;
+
+/// The memory for each area: its place in a list that may have doubled, the least that its own two
+/// lists take, and its items in the tables of the searches over areas.
+const BYTES_PER_AREA: usize = 256;
+
 /// How finely a map is taken apart. Any values give true bounds.
+///
+/// A *passage* is a cell without a rock that has walls on two opposite sides. A *chamber* is a
+/// connected set of open cells between passages.
 #[derive(Clone, Copy, Debug)]
-pub(in crate::cave) struct Grain {
-    /// Between narrow passages, up to this many rocks are *loose*: too few to be worth joining two rooms for.
+pub(in crate::cave) struct Granularity {
+    /// The rocks of a chamber that has at most this many are *loose*: too few to be worth joining
+    /// two rooms for. The gates are placed to keep them out of the other rocks' rooms.
     pub most_loose_rocks: usize,
-    /// A part between two halls with up to this many rocks is solved whole, which is exact however often its rooms are
-    /// visited.
+    /// A branching stretch between two bottlenecks (see [`Role`]) becomes one room if it has at most
+    /// this many rocks. Solving it whole is exact, however often its parts are visited.
     pub most_rocks_solved_whole: usize,
-    /// How many cells the other rocks may stray from between their passages before they meet a gate; `None` for any.
-    pub leash: Option<usize>,
+    /// How many cells beyond their chambers the rocks that are not loose may go, before they too
+    /// meet a gate. With `None` they may go any distance.
+    pub most_cells_beyond_chamber: Option<usize>,
 }
 
-impl Grain {
-    /// The searches answer nearly every cave of 32 rocks at once.
+impl Granularity {
+    /// The numbers are tuned on benchmark maps. The searches answer nearly every cave of 32 rocks at
+    /// once.
     pub const USUAL: Self = Self {
         most_loose_rocks: 4,
         most_rocks_solved_whole: 32,
-        leash: None,
+        most_cells_beyond_chamber: None,
     };
 
-    /// For rooms that open on shared corridors. A rock gets through its door and against the wall opposite.
+    /// For rooms that open on shared corridors. Two cells let a rock get through its room's door and
+    /// against the wall opposite.
     pub const FINE: Self = Self {
-        leash: Some(2),
+        most_cells_beyond_chamber: Some(2),
         ..Self::USUAL
     };
 }
 
-/// A region's number, its place in a list of cells, a mark, two flags and a stack.
-const BYTES_PER_SPOT: usize = 16;
-
-/// A region in a list that may have doubled, the least that its two lists take, and its entries in the tables of the
-/// searches over regions.
-const BYTES_PER_REGION: usize = 256;
-
+/// An exception to the rule that a spot is in a room just if a rock can reach it.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Mark {
+enum SpotOverride {
     None,
+    /// It is in a hall, even if a rock can reach it.
     Gate,
-    /// Part of a room, although no rock may reach it.
+    /// It is in a room, even if no rock can reach it.
     Absorbed,
 }
 
 pub(super) struct FloorPlan<'a> {
     terrain: &'a Terrain,
     budget: &'a Budget<'a>,
-    grain: Grain,
-    marks: Vec<Mark>,
-    /// For each spot.
-    pub region_of: Vec<RegionId>,
-    pub regions: Vec<Region>,
-    _memory: Reservation<'a>,
-    region_memory: Reservation<'a>,
+    granularity: Granularity,
+    /// For each spot. The areas are worked out from these.
+    overrides: Vec<SpotOverride>,
+    /// For each spot, its area, or [`NO_AREA`] for a wall.
+    area_of_spot: Vec<AreaId>,
+    pub areas: Vec<Area>,
+    _spot_memory: Reservation<'a>,
+    area_memory: Reservation<'a>,
 }
 
 impl<'a> FloorPlan<'a> {
-    pub fn new(terrain: &'a Terrain, grain: Grain, budget: &'a Budget) -> Result<Self, Limit> {
-        let spots = terrain.tiles.len();
-        let memory = budget.reserve(spots * BYTES_PER_SPOT)?;
-        let mut plan = Self {
+    pub fn new(
+        terrain: &'a Terrain,
+        granularity: Granularity,
+        budget: &'a Budget,
+    ) -> Result<Self, Limit> {
+        let spot_count = terrain.tiles.len();
+        let spot_memory = budget.reserve(spot_count * BYTES_PER_SPOT)?;
+        let mut floor_plan = Self {
             terrain,
             budget,
-            grain,
-            marks: vec![Mark::None; spots],
-            region_of: Vec::new(),
-            regions: Vec::new(),
-            _memory: memory,
-            region_memory: budget.reserve_nothing(),
+            granularity,
+            overrides: vec![SpotOverride::None; spot_count],
+            area_of_spot: Vec::new(),
+            areas: Vec::new(),
+            _spot_memory: spot_memory,
+            area_memory: budget.reserve_nothing(),
         };
-        plan.fence_off_loose_rocks()?;
-        plan.redraw()?;
-        Ok(plan)
+        floor_plan.place_gates()?;
+        floor_plan.redraw()?;
+        Ok(floor_plan)
     }
 
-    pub fn region(&self, id: RegionId) -> &Region {
-        &self.regions[id as usize]
+    pub fn area(&self, id: AreaId) -> &Area {
+        &self.areas[id as usize]
     }
 
-    pub fn at(&self, spot: Spot) -> RegionId {
-        self.region_of[spot as usize]
+    pub fn area_at(&self, spot: Spot) -> AreaId {
+        self.area_of_spot[spot as usize]
     }
 
-    /// Makes cells part of the rooms around them, from the next [`Self::redraw`] on.
-    pub fn absorb(&mut self, cells: impl IntoIterator<Item = Spot>) {
-        cells
-            .into_iter()
-            .for_each(|spot| self.marks[spot as usize] = Mark::Absorbed);
+    pub fn is_in_room(&self, spot: Spot) -> bool {
+        let id = self.area_at(spot);
+        id != NO_AREA && self.area(id).is_room
     }
 
-    /// Finds the regions, and absorbs the halls that are of no use in parting rooms.
+    /// Makes cells part of the rooms around them, from the next [`Self::redraw`] on. A gate among
+    /// them is a gate no more.
+    pub fn absorb(&mut self, cells: Vec<Spot>) {
+        for spot in cells {
+            self.overrides[spot as usize] = SpotOverride::Absorbed;
+        }
+    }
+
+    /// Finds the areas anew, and absorbs useless halls until none is left. All ids may change.
     pub fn redraw(&mut self) -> Result<(), Limit> {
         loop {
-            self.find_regions()?;
-            let idle = self.idle_halls();
-            if idle.is_empty() {
+            self.find_areas()?;
+            let useless_halls = self.useless_halls();
+            if useless_halls.is_empty() {
                 return Ok(());
             }
-            for hall in idle {
-                let cells = std::mem::take(&mut self.regions[hall].cells);
+            for hall in useless_halls {
+                let cells = std::mem::take(&mut self.areas[hall].cells);
                 self.absorb(cells);
             }
         }
     }
 
-    /// The halls that lie on no way from the start to the treasure, and those inside small parts with crossroads.
-    fn idle_halls(&self) -> Vec<usize> {
-        let (start, treasure) = (self.at(self.terrain.start), self.at(self.terrain.treasure));
-        let roles = regions::roles(&self.regions, start, treasure);
-        let (mut rocks, mut has_crossroads) =
-            (vec![0; self.regions.len()], vec![false; self.regions.len()]);
-        for (region, role) in self.regions.iter().zip(&roles) {
-            if let &Role::Within(stretch) = role {
-                rocks[stretch] += region.rocks;
-                has_crossroads[stretch] |= region.is_room && region.neighbours.len() > 2;
+    /// The halls in dead ends, and those inside stretches that branch and have few rocks.
+    fn useless_halls(&self) -> Vec<usize> {
+        let start = self.area_at(self.terrain.start);
+        let treasure = self.area_at(self.terrain.treasure);
+        let roles = areas::roles(&self.areas, start, treasure);
+
+        // A stretch branches if one of its rooms has more than two ends. There are no more stretches
+        // than areas.
+        let mut rocks_in_stretch = vec![0; self.areas.len()];
+        let mut stretch_branches = vec![false; self.areas.len()];
+        for (area, &role) in self.areas.iter().zip(&roles) {
+            if let Role::InStretch(stretch) = role {
+                rocks_in_stretch[stretch] += area.rock_count;
+                stretch_branches[stretch] |= area.is_room && area.neighbours.len() > 2;
             }
         }
-        has_crossroads[0] |= self.region(start).is_room && self.region(start).neighbours.len() > 1;
-        let is_idle = |role: Role| match role {
+        // If the start is in a room, it counts as one of that room's ends.
+        let start_area = self.area(start);
+        stretch_branches[0] |= start_area.is_room && start_area.neighbours.len() > 1;
+
+        let is_useless = |role: Role| match role {
             Role::DeadEnd => true,
-            Role::Within(stretch) => {
-                has_crossroads[stretch] && rocks[stretch] <= self.grain.most_rocks_solved_whole
+            Role::InStretch(stretch) => {
+                stretch_branches[stretch]
+                    && rocks_in_stretch[stretch] <= self.granularity.most_rocks_solved_whole
             }
             Role::Bottleneck | Role::Unreached => false,
         };
-        (0..roles.len())
-            .filter(|&id| !self.regions[id].is_room && is_idle(roles[id]))
+        (0..self.areas.len())
+            .filter(|&id| !self.areas[id].is_room && is_useless(roles[id]))
             .collect()
     }
 
-    fn open_neighbours(&self, spot: Spot) -> impl Iterator<Item = Spot> + use<'a> {
-        let terrain = self.terrain;
-        (0..4)
-            .map(move |direction| terrain.next(spot, direction))
-            .filter(|&next| terrain.tile(next) != Tile::Wall)
-    }
-
-    /// The spots that `onward` leads to from `firsts`, with those. It marks them as taken, and passes over what is.
-    fn gather<I: Iterator<Item = Spot>>(
+    /// A breadth-first search: the `seeds`, and all spots that `onward` leads to from them. It skips
+    /// the spots for which `is_taken` is set, and sets it for those that it returns.
+    fn flood<Onward: Iterator<Item = Spot>>(
         &self,
-        firsts: impl IntoIterator<Item = Spot>,
+        seeds: impl IntoIterator<Item = Spot>,
         is_taken: &mut [bool],
-        onward: impl Fn(Spot) -> I,
+        onward: impl Fn(Spot) -> Onward,
     ) -> Result<Vec<Spot>, Limit> {
         let mut take = |spot: &Spot| !std::mem::replace(&mut is_taken[*spot as usize], true);
-        let (mut found, mut head): (Vec<Spot>, _) =
-            (firsts.into_iter().filter(&mut take).collect(), 0);
-        while let Some(&spot) = found.get(head) {
-            self.budget.check_at(head)?;
-            head += 1;
+        let mut found: Vec<Spot> = seeds.into_iter().filter(&mut take).collect();
+        let mut expanded = 0;
+        while let Some(&spot) = found.get(expanded) {
+            self.budget.check_at(expanded)?;
+            expanded += 1;
             found.extend(onward(spot).filter(&mut take));
         }
         Ok(found)
     }
 
-    /// For each spot, whether it is at most `steps` from one of `spots`.
-    fn within_steps(&self, spots: &[Spot], steps: usize) -> Vec<bool> {
-        let mut is_near = vec![false; self.marks.len()];
-        spots.iter().for_each(|&spot| is_near[spot as usize] = true);
-        let mut rim = Cow::Borrowed(spots);
-        for _ in 0..steps {
-            let beside = rim.iter().flat_map(|&spot| self.open_neighbours(spot));
-            rim = beside
-                .filter(|&spot| !std::mem::replace(&mut is_near[spot as usize], true))
-                .collect();
+    /// For each spot, whether it is at most `distance` moves from one of `spots`, rocks aside.
+    fn surroundings(&self, spots: &[Spot], distance: usize) -> Vec<bool> {
+        let mut is_near = vec![false; self.overrides.len()];
+        for &spot in spots {
+            is_near[spot as usize] = true;
+        }
+        let mut frontier = Cow::Borrowed(spots);
+        for _ in 0..distance {
+            let mut next_frontier = Vec::new();
+            for &spot in frontier.iter() {
+                for next in self.terrain.open_neighbours(spot) {
+                    if !is_near[next as usize] {
+                        is_near[next as usize] = true;
+                        next_frontier.push(next);
+                    }
+                }
+            }
+            frontier = Cow::Owned(next_frontier);
         }
         is_near
     }
 
-    fn rocks(&self) -> impl Iterator<Item = Spot> + use<'a> {
-        let terrain = self.terrain;
-        (0..terrain.tiles.len() as Spot).filter(|&spot| terrain.tile(spot) == Tile::Rock)
+    fn is_rock(&self, spot: Spot) -> bool {
+        self.terrain.tile(spot) == Tile::Rock
     }
 
-    /// Puts gates around all that the rocks which are not loose can reach.
-    fn fence_off_loose_rocks(&mut self) -> Result<(), Limit> {
-        let is_rock = |spot: Spot| self.terrain.tile(spot) == Tile::Rock;
-        let is_wall = |spot: Spot, direction: usize| {
-            self.terrain.tile(self.terrain.next(spot, direction)) == Tile::Wall
-        };
-        let is_passage = |spot: Spot| {
-            !is_rock(spot) && (0..2).any(|axis| is_wall(spot, axis) && is_wall(spot, axis + 2))
-        };
-        let mut is_taken = vec![false; self.marks.len()];
+    fn count_rocks(&self, spots: &[Spot]) -> usize {
+        spots.iter().filter(|&&spot| self.is_rock(spot)).count()
+    }
+
+    /// See [`Granularity`].
+    fn is_passage(&self, spot: Spot) -> bool {
+        let has_wall =
+            |direction| self.terrain.tile(self.terrain.next(spot, direction)) == Tile::Wall;
+        let is_between_walls = |direction| has_wall(direction) && has_wall(opposite(direction));
+        !self.is_rock(spot) && (0..2).any(is_between_walls)
+    }
+
+    /// The cells of all chambers whose rocks are not loose.
+    fn crowded_chambers(&self) -> Result<Vec<Spot>, Limit> {
+        let spot_count = self.overrides.len();
+        let mut is_taken = vec![false; spot_count];
         // It has room for all spots, so it never doubles.
-        let mut ground = Vec::with_capacity(self.marks.len());
-        for rock in self.rocks() {
-            let pocket = self.gather([rock], &mut is_taken, |spot| {
-                self.open_neighbours(spot).filter(|&next| !is_passage(next))
-            })?;
-            if pocket.iter().filter(|&&spot| is_rock(spot)).count() > self.grain.most_loose_rocks {
-                ground.extend(pocket);
+        let mut cells = Vec::with_capacity(spot_count);
+        let within_chamber = |spot| {
+            let neighbours = self.terrain.open_neighbours(spot);
+            neighbours.filter(|&next| !self.is_passage(next))
+        };
+        for rock in self.terrain.rocks() {
+            // This is empty if an earlier rock lies in the same chamber.
+            let chamber = self.flood([rock], &mut is_taken, within_chamber)?;
+            if self.count_rocks(&chamber) > self.granularity.most_loose_rocks {
+                cells.extend(chamber);
             }
         }
-        let is_allowed = match self.grain.leash {
-            Some(leash) => self.within_steps(&ground, leash),
-            None => vec![true; self.marks.len()],
+        Ok(cells)
+    }
+
+    /// Puts gates around all the ground that the rocks which are not loose may reach.
+    fn place_gates(&mut self) -> Result<(), Limit> {
+        let terrain = self.terrain;
+        let spot_count = self.overrides.len();
+        let chambers = self.crowded_chambers()?;
+        let is_allowed = match self.granularity.most_cells_beyond_chamber {
+            Some(distance) => self.surroundings(&chambers, distance),
+            None => vec![true; spot_count],
         };
-        let heavy = ground.into_iter().filter(|&spot| is_rock(spot));
-        is_taken.fill(false);
+
+        // A rock beside that ground is taken in too, because a gate must not start with a rock.
         let onward = |spot| {
-            let landings = self
-                .terrain
-                .landings(spot)
-                .filter(|&landing| is_allowed[landing as usize]);
-            landings.chain(self.open_neighbours(spot).filter(|&next| is_rock(next)))
+            let landings = terrain.landings(spot);
+            let allowed_landings = landings.filter(|&landing| is_allowed[landing as usize]);
+            let rocks_beside = terrain
+                .open_neighbours(spot)
+                .filter(|&next| self.is_rock(next));
+            allowed_landings.chain(rocks_beside)
         };
-        for spot in self.gather(heavy, &mut is_taken, onward)? {
-            self.open_neighbours(spot)
-                .filter(|&next| !is_taken[next as usize])
-                .for_each(|next| self.marks[next as usize] = Mark::Gate);
+        let rocks = chambers.into_iter().filter(|&spot| self.is_rock(spot));
+        let mut is_inside = vec![false; spot_count];
+        let inside = self.flood(rocks, &mut is_inside, onward)?;
+
+        for spot in inside {
+            for next in terrain.open_neighbours(spot) {
+                if !is_inside[next as usize] {
+                    self.overrides[next as usize] = SpotOverride::Gate;
+                }
+            }
         }
         Ok(())
     }
 
-    fn find_regions(&mut self) -> Result<(), Limit> {
-        // The old regions go first, so that there are never two sets.
-        self.regions = Vec::new();
-        self.region_of = Vec::new();
-        self.region_memory.resize(0)?;
-        let spots = self.marks.len();
-        let mut regions = Vec::new();
-        let is_gate = |spot: Spot| self.marks[spot as usize] == Mark::Gate;
-        let can_hold_rock = self.terrain.tracks(is_gate, self.budget)?;
+    /// Works out the areas from the terrain and the overrides. They are numbered in the reading
+    /// order of their first cells.
+    fn find_areas(&mut self) -> Result<(), Limit> {
+        // The old areas are freed first, so that there are never two sets.
+        self.areas = Vec::new();
+        self.area_of_spot = Vec::new();
+        self.area_memory.resize(0)?;
+
+        let terrain = self.terrain;
+        let spot_count = self.overrides.len();
+        let overrides = &self.overrides;
+        let is_gate = |spot: Spot| overrides[spot as usize] == SpotOverride::Gate;
+        let can_hold_rock = terrain.rock_range(is_gate, self.budget)?;
         let is_in_room = |spot: Spot| {
-            can_hold_rock[spot as usize] || self.marks[spot as usize] == Mark::Absorbed
+            can_hold_rock[spot as usize] || overrides[spot as usize] == SpotOverride::Absorbed
         };
-        let (mut region_of, mut is_taken) = (vec![NO_REGION; spots], vec![false; spots]);
-        for first in (0..spots as Spot).filter(|&spot| self.terrain.tile(spot) != Tile::Wall) {
-            if !is_taken[first as usize] {
-                let is_room = is_in_room(first);
-                let cells = self.gather([first], &mut is_taken, |spot| {
-                    self.open_neighbours(spot)
-                        .filter(move |&next| is_in_room(next) == is_room)
-                })?;
-                cells
-                    .iter()
-                    .for_each(|&spot| region_of[spot as usize] = regions.len() as RegionId);
-                let rocks = cells
-                    .iter()
-                    .filter(|&&spot| self.terrain.tile(spot) == Tile::Rock)
-                    .count();
-                let leaks = cells.iter().any(|&spot| {
-                    can_hold_rock[spot as usize] && self.terrain.landings(spot).any(is_gate)
-                });
-                self.region_memory.grow(BYTES_PER_REGION)?;
-                regions.push(Region {
-                    is_room,
-                    cells,
-                    neighbours: Vec::new(),
-                    rocks,
-                    leaks,
-                });
+        let can_lose_rock =
+            |&spot: &Spot| can_hold_rock[spot as usize] && terrain.landings(spot).any(is_gate);
+
+        let mut areas = Vec::new();
+        let mut area_of_spot = vec![NO_AREA; spot_count];
+        let mut is_taken = vec![false; spot_count];
+        for first in 0..spot_count as Spot {
+            if terrain.tile(first) == Tile::Wall || is_taken[first as usize] {
+                continue;
             }
+            let is_room = is_in_room(first);
+            let cells = self.flood([first], &mut is_taken, |spot| {
+                let neighbours = terrain.open_neighbours(spot);
+                neighbours.filter(move |&next| is_in_room(next) == is_room)
+            })?;
+            for &spot in &cells {
+                area_of_spot[spot as usize] = areas.len() as AreaId;
+            }
+            self.area_memory.grow(BYTES_PER_AREA)?;
+            areas.push(Area {
+                is_room,
+                rock_count: self.count_rocks(&cells),
+                leaks: cells.iter().any(can_lose_rock),
+                cells,
+                neighbours: Vec::new(),
+            });
         }
-        for (id, region) in (0..).zip(&mut regions) {
-            let beside = region
-                .cells
-                .iter()
-                .flat_map(|&spot| self.open_neighbours(spot))
-                .map(|spot| region_of[spot as usize]);
-            region
-                .neighbours
-                .extend(beside.filter(|&other| other != id));
-            region.neighbours.sort_unstable();
-            region.neighbours.dedup();
-        }
-        (self.regions, self.region_of) = (regions, region_of);
+        self.areas = areas;
+        self.area_of_spot = area_of_spot;
+        self.find_neighbours();
         Ok(())
+    }
+
+    fn find_neighbours(&mut self) {
+        for (id, area) in (0..).zip(&mut self.areas) {
+            for &spot in &area.cells {
+                for next in self.terrain.open_neighbours(spot) {
+                    let other = self.area_of_spot[next as usize];
+                    if other != id {
+                        area.neighbours.push(other);
+                    }
+                }
+            }
+            area.neighbours.sort_unstable();
+            area.neighbours.dedup();
+        }
     }
 }

@@ -1,184 +1,219 @@
-//! A room with several doors, or one that leaks, searched position by position.
+//! The moves inside one *junction*: a room that has to be searched position by position.
+//!
+//! A room with exactly two ends can be cut out and solved as a cave. That fails if it has more,
+//! because the explorer may come back by another hall, and also if it *leaks*: if a rock can be
+//! pushed out into a hall, where it vanishes. `arrivals` searches such a room in the order of
+//! pushes. This module is its move generator and its closed set.
+//!
+//! The room is a small graph, with a node for each of its cells and one for each whole hall beside
+//! it. A *position* is the set of nodes with rocks, and the node of the explorer.
+//!
+//! # Invariant
+//!
+//! Each position is expanded at most once. Positions that differ only by a walk count as one, and
+//! are known by their rocks and by the least node that the explorer can walk to.
+//!
+//! # Example
+//!
+//! ```text
+//!   map              nodes
+//!   # # # . #        # # # 5 #
+//!   - $ - - -        0 1 2 3 4
+//!   @ # # # -        6 # # # 7
+//! ```
+//!
+//! The nodes 5, 6 and 7 are halls. With a rock on 1 and the explorer in 6, the explorer can walk to
+//! 0 and 6. So it reaches one hall, and has one push, which leaves the rock on 2 and the explorer on
+//! 1. Asked later about a rock on 1 and the explorer on 0, the junction says that it has been there.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::areas::AreaId;
 use super::floor_plan::FloorPlan;
-use super::regions::RegionId;
 use crate::Direction;
 use crate::cave::Tile;
-use crate::cave::solver::terrain::{Push, Spot, Terrain};
+use crate::cave::solver::terrain::{Push, Spot, Terrain, opposite};
 
-/// The room's cells, then its halls.
-pub(super) type Node = u32;
+/// A node of a junction's graph. The room's cells come first, and then its halls.
+pub(super) type JunctionNode = u32;
 
-const WALL: Node = Node::MAX;
+const WALL: JunctionNode = JunctionNode::MAX;
 
-/// The nodes with a rock, ascending.
-pub(super) type Rocks = Box<[Node]>;
+/// The nodes that hold rocks, in ascending order.
+pub(super) type RockNodes = Box<[JunctionNode]>;
 
 pub(super) struct Junction {
+    /// For each of the room's cells, where it is on the map.
     spots: Vec<Spot>,
-    pub halls: Vec<RegionId>,
-    /// A cell's neighbours by direction, or a hall's door cells.
-    next: Vec<Vec<Node>>,
-    /// For each cell, a bit for each direction in which the treasure is its neighbour.
-    before_treasure: Vec<u8>,
-    pub first_rocks: Rocks,
-    seen: FxHashSet<(Rocks, Node)>,
-    is_blocked: Vec<bool>,
+    /// The room's halls, in ascending order.
+    halls: Vec<AreaId>,
+    /// For a cell, its neighbour in each direction, which may be [`WALL`]. For a hall, the cells of
+    /// the room that touch it.
+    neighbours: Vec<Vec<JunctionNode>>,
+    /// For each cell, the bit `1 << direction` if the treasure is its neighbour in that direction.
+    /// The treasure is part of a hall's node, but no rock may be pushed onto it.
+    directions_to_treasure: Vec<u8>,
+    pub rocks_at_start: RockNodes,
+    /// The positions that have been expanded.
+    expanded: FxHashSet<(RockNodes, JunctionNode)>,
+    /// Scratch space for a flood, with a flag for each node. Between calls none is set.
+    is_flooded: Vec<bool>,
 }
 
-/// A push that can be made, and where the explorer then stands.
-pub(super) struct Outlet {
+/// What the explorer can do from a position.
+pub(super) struct Expansion {
+    /// The halls that it can walk to.
+    pub halls: Vec<AreaId>,
+    pub successors: Vec<Successor>,
+}
+
+/// A push that can be made, and the position after it.
+pub(super) struct Successor {
     pub push: Push,
-    pub rocks: Rocks,
-    pub at: Node,
-    /// The gate on which the rock vanishes, if it does.
+    pub rocks: RockNodes,
+    pub explorer: JunctionNode,
+    /// The cell of a hall on which the rock vanishes, if it does.
     pub gate: Option<Spot>,
 }
 
 impl Junction {
-    pub fn new(terrain: &Terrain, plan: &FloorPlan<'_>, room: RegionId) -> Self {
-        let (spots, halls) = (
-            plan.region(room).cells.clone(),
-            plan.region(room).neighbours.clone(),
-        );
-        let nodes: FxHashMap<Spot, Node> = spots.iter().copied().zip(0..).collect();
-        let node = |spot: Spot| match halls.binary_search(&plan.at(spot)) {
-            Ok(hall) => (spots.len() + hall) as Node,
-            Err(_) => nodes.get(&spot).copied().unwrap_or(WALL),
-        };
-        let (mut next, mut before_treasure) = (
-            vec![Vec::new(); spots.len() + halls.len()],
-            vec![0; spots.len()],
-        );
+    pub fn new(terrain: &Terrain, floor_plan: &FloorPlan<'_>, room: AreaId) -> Self {
+        let spots = floor_plan.area(room).cells.clone();
+        let halls = floor_plan.area(room).neighbours.clone();
+        let node_count = spots.len() + halls.len();
+        let cell_nodes: FxHashMap<Spot, JunctionNode> = spots.iter().copied().zip(0..).collect();
+
+        let mut neighbours = vec![Vec::new(); node_count];
+        let mut directions_to_treasure = vec![0; spots.len()];
+        let mut rocks_at_start = Vec::new();
         for (cell, &spot) in spots.iter().enumerate() {
+            if terrain.tile(spot) == Tile::Rock {
+                rocks_at_start.push(cell as JunctionNode);
+            }
             for direction in 0..4 {
-                let beside = terrain.next(spot, direction);
-                before_treasure[cell] |= u8::from(beside == terrain.treasure) << direction;
-                next[cell].push(node(beside));
-                if node(beside) != WALL && node(beside) as usize >= spots.len() {
-                    next[node(beside) as usize].push(cell as Node);
+                let next = terrain.next(spot, direction);
+                directions_to_treasure[cell] |= u8::from(next == terrain.treasure) << direction;
+                if let Ok(hall_index) = halls.binary_search(&floor_plan.area_at(next)) {
+                    let hall = spots.len() + hall_index;
+                    neighbours[cell].push(hall as JunctionNode);
+                    neighbours[hall].push(cell as JunctionNode);
+                } else {
+                    neighbours[cell].push(cell_nodes.get(&next).copied().unwrap_or(WALL));
                 }
             }
         }
-        let first_rocks = (0..)
-            .zip(&spots)
-            .filter(|&(_, &spot)| terrain.tile(spot) == Tile::Rock)
-            .map(|(node, _)| node)
-            .collect();
-        let is_blocked = vec![false; next.len()];
         Self {
             spots,
             halls,
-            next,
-            before_treasure,
-            first_rocks,
-            seen: FxHashSet::default(),
-            is_blocked,
+            neighbours,
+            directions_to_treasure,
+            rocks_at_start: rocks_at_start.into(),
+            expanded: FxHashSet::default(),
+            is_flooded: vec![false; node_count],
         }
     }
 
-    pub fn cells(&self) -> usize {
+    pub fn cell_count(&self) -> usize {
         self.spots.len()
     }
 
-    pub fn node_at(&self, spot: Spot) -> Node {
-        self.spots
-            .iter()
-            .position(|&own| own == spot)
-            .expect("the room holds it") as Node
+    pub fn node_of_spot(&self, spot: Spot) -> JunctionNode {
+        let index = self.spots.iter().position(|&own| own == spot);
+        index.expect("the room holds it") as JunctionNode
     }
 
-    pub fn node_of(&self, hall: RegionId) -> Node {
-        (self.spots.len()
-            + self
-                .halls
-                .binary_search(&hall)
-                .expect("the room has that hall")) as Node
+    pub fn node_of_hall(&self, hall: AreaId) -> JunctionNode {
+        let index = self.halls.binary_search(&hall);
+        (self.spots.len() + index.expect("the room has that hall")) as JunctionNode
     }
 
-    /// The halls that an explorer `at` among `rocks` can walk to, and the pushes; `None` if it has been asked before.
-    pub fn visit(
+    /// The hall that a node stands for, or `None` for a cell of the room.
+    fn hall_of_node(&self, node: JunctionNode) -> Option<AreaId> {
+        let index = (node as usize).checked_sub(self.spots.len())?;
+        Some(self.halls[index])
+    }
+
+    /// What the explorer can do from a position, or `None` if that has been expanded before.
+    pub fn expand(
         &mut self,
         terrain: &Terrain,
-        rocks: &Rocks,
-        at: Node,
-    ) -> Option<(Vec<RegionId>, Vec<Outlet>)> {
-        rocks
-            .iter()
-            .for_each(|&rock| self.is_blocked[rock as usize] = true);
-        self.is_blocked[at as usize] = true;
-        let (mut reach, mut head) = (Vec::with_capacity(self.next.len()), 0);
-        reach.push(at);
-        while let Some(&node) = reach.get(head) {
-            head += 1;
-            let open = self.next[node as usize]
+        rocks: &RockNodes,
+        explorer: JunctionNode,
+    ) -> Option<Expansion> {
+        let region = self.flood(rocks, explorer);
+        let least_node = region.iter().copied().fold(explorer, JunctionNode::min);
+        let is_new = self.expanded.insert((rocks.clone(), least_node));
+        let expansion = is_new.then(|| Expansion {
+            halls: region
                 .iter()
-                .filter(|&&next| next != WALL);
-            reach.extend(
-                open.filter(|&&next| !std::mem::replace(&mut self.is_blocked[next as usize], true)),
-            );
+                .filter_map(|&node| self.hall_of_node(node))
+                .collect(),
+            successors: self.successors(terrain, rocks),
+        });
+        for node in region {
+            self.is_flooded[node as usize] = false;
         }
-        rocks
-            .iter()
-            .for_each(|&rock| self.is_blocked[rock as usize] = false);
-        let is_new = self
-            .seen
-            .insert((rocks.clone(), reach.iter().copied().fold(at, Node::min)));
-        let outlets =
-            is_new.then(|| self.outlets(terrain, rocks, |node| self.is_blocked[node as usize]));
-        reach
-            .iter()
-            .for_each(|&node| self.is_blocked[node as usize] = false);
-        let halls = reach
-            .iter()
-            .filter_map(|&node| Some(self.halls[(node as usize).checked_sub(self.spots.len())?]));
-        Some((halls.collect(), outlets?))
+        expansion
     }
 
-    fn outlets(
-        &self,
-        terrain: &Terrain,
-        rocks: &Rocks,
-        is_reached: impl Fn(Node) -> bool,
-    ) -> Vec<Outlet> {
-        let mut outlets = Vec::new();
-        for (&rock, direction) in rocks
-            .iter()
-            .flat_map(|rock| (0..4).map(move |direction| (rock, direction)))
-        {
-            let (spot, from, landing) = (
-                self.spots[rock as usize],
-                self.next[rock as usize][direction ^ 2],
-                self.next[rock as usize][direction],
-            );
-            let can_land = landing != WALL
-                && self.before_treasure[rock as usize] >> direction & 1 == 0
-                && !rocks.contains(&landing);
-            if from != WALL && is_reached(from) && can_land {
-                let stays = (landing as usize) < self.spots.len();
-                let mut after = Vec::with_capacity(rocks.len() - usize::from(!stays));
-                after.extend(
-                    rocks
-                        .iter()
-                        .copied()
-                        .filter(|&other| other != rock)
-                        .chain(stays.then_some(landing)),
-                );
-                after.sort_unstable();
-                let push = Push {
-                    rock: spot,
-                    direction: Direction::ALL[direction],
-                };
-                outlets.push(Outlet {
-                    push,
-                    rocks: after.into(),
-                    at: rock,
-                    gate: (!stays).then(|| terrain.next(spot, direction)),
+    /// The nodes that the explorer can walk to. It leaves `is_flooded` set for just those.
+    fn flood(&mut self, rocks: &[JunctionNode], explorer: JunctionNode) -> Vec<JunctionNode> {
+        // The rocks count as flooded for a while, so that one test keeps the flood off them too.
+        for &rock in rocks {
+            self.is_flooded[rock as usize] = true;
+        }
+        let mut region = Vec::with_capacity(self.neighbours.len());
+        region.push(explorer);
+        self.is_flooded[explorer as usize] = true;
+        let mut visited = 0;
+        while let Some(&node) = region.get(visited) {
+            visited += 1;
+            for &next in &self.neighbours[node as usize] {
+                if next != WALL && !std::mem::replace(&mut self.is_flooded[next as usize], true) {
+                    region.push(next);
+                }
+            }
+        }
+        for &rock in rocks {
+            self.is_flooded[rock as usize] = false;
+        }
+        region
+    }
+
+    /// The pushes that can be made from the region that has just been flooded.
+    fn successors(&self, terrain: &Terrain, rocks: &[JunctionNode]) -> Vec<Successor> {
+        let mut successors = Vec::new();
+        for &rock in rocks {
+            let spot = self.spots[rock as usize];
+            let neighbours = &self.neighbours[rock as usize];
+            for direction in 0..4 {
+                let behind = neighbours[opposite(direction)];
+                let landing = neighbours[direction];
+                let hits_treasure =
+                    self.directions_to_treasure[rock as usize] >> direction & 1 == 1;
+                let can_land = landing != WALL && !hits_treasure && !rocks.contains(&landing);
+                if behind == WALL || !self.is_flooded[behind as usize] || !can_land {
+                    continue;
+                }
+
+                let vanishes = landing as usize >= self.spots.len();
+                let mut rocks_after = Vec::with_capacity(rocks.len() - usize::from(vanishes));
+                rocks_after.extend(rocks.iter().filter(|&&other| other != rock));
+                if !vanishes {
+                    rocks_after.push(landing);
+                }
+                rocks_after.sort_unstable();
+                successors.push(Successor {
+                    push: Push {
+                        rock: spot,
+                        direction: Direction::ALL[direction],
+                    },
+                    rocks: rocks_after.into(),
+                    explorer: rock,
+                    gate: vanishes.then(|| terrain.next(spot, direction)),
                 });
             }
         }
-        outlets
+        successors
     }
 }

@@ -1,260 +1,283 @@
-//! Solves a map room by room, so that it costs the sum of its parts.
+//! The room search: it solves a map room by room, so that the time is the sum of the rooms' times
+//! and not their product.
 //!
-//! The [`arrivals`] at the halls give a lower bound, and a way with that many pushes. If the way can be played on
-//! the map, it is a cheapest plan. If not, the halls and gates that it cheated at are absorbed into their rooms.
+//! 1. [`floor_plan`] takes the map apart into rooms and halls. [`areas`] is the graph of those.
+//! 2. [`arrivals`] adds up the rooms' costs. That gives a lower bound, and a *route* with just that
+//!    many pushes. Start there: it defines the terms, and has an example.
+//! 3. A room with two ends is cut out by [`crossing`], and solved as a cave of its own in [`parts`].
+//!    Any other room is a [`junction`].
+//! 4. If the route can be played on the map, it is a cheapest plan. If not, it has relied on a gate
+//!    or a hall in a way that the map does not allow. Those are absorbed into their rooms, and the
+//!    arrivals are found again. This is counterexample-guided abstraction refinement.
+//!
+//! The evaluation is lazy. A crossing counts with the lower bound that its part has so far, and only
+//! the parts on the best route get more work. So a hard room off that route costs little.
 
+mod areas;
 mod arrivals;
 mod crossing;
 mod export;
 mod floor_plan;
 mod junction;
-mod regions;
+mod parts;
 
-use std::collections::hash_map::Entry;
-use std::sync::Arc;
+use rustc_hash::FxHashSet;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+pub(in crate::cave) use floor_plan::Granularity;
 
-use crate::Limit;
-use crate::cave::Cave;
-use crate::cave::solver::problem::Problem;
-use crate::cave::solver::scheduler::Schedule;
-use crate::cave::solver::terrain::{Push, Spot};
-use crate::cave::solver::trail;
-use crate::grid::Placement;
-use crate::runtime::budget::{Reservation, ThreadNeeds};
-use crate::runtime::thread_pool::ThreadPool;
-use arrivals::{Leg, Way};
+use super::problem::Problem;
+use super::replay;
+use super::terrain::{Push, Spot};
+use crate::{Cell, Limit};
+use arrivals::{Arrivals, Leg};
 use floor_plan::FloorPlan;
-pub(in crate::cave) use floor_plan::Grain;
+use parts::{PartId, Parts};
 
-/// Every room that is reached gets this many steps, which answers most. Further steps go only to those on the best way.
-const FIRST_STEPS: u64 = 5_000;
+/// Every new part gets this many steps, which answer most. Only those on the best route get more.
+const FIRST_STEPS_PER_PART: u64 = 5_000;
 
-/// What a room's schedule and its searches take before they begin, besides two copies of its cave.
-const BYTES_PER_CROSSING: usize = 4 << 10;
+/// Drawing the floor plan again counts as one step for every so many spots.
+const SPOTS_PER_STEP: u64 = 16;
 
-/// What a round of work came to.
+/// Rooms are worth the trouble if the one with the most rocks has less than this percentage of them.
+/// With more, solving it is about as hard as solving the whole map.
+const MOST_PERCENT_OF_ROCKS: usize = 75;
+
+/// They are also worth it if that room's bounding box has less than this percentage of the spots,
+/// because all searches are faster on a small map, and some run only there.
+const MOST_PERCENT_OF_SPOTS: usize = 25;
+
+/// How the room search is getting on.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(in crate::cave) enum Outlook {
-    Promising,
-    /// A room with several doors has too many positions so far.
-    Doubtful,
-    /// The map has become one room.
-    Hopeless,
+pub(in crate::cave) enum RoomProgress {
+    /// It has a route to work on, or the problem is decided.
+    Advancing,
+    /// It found no route. Either the junctions have too many positions for the steps so far, or
+    /// there is no route, which decides the problem.
+    Stalled,
+    /// The map does not come apart any more, so the room search has nothing further to offer.
+    Exhausted,
 }
 
-pub(in crate::cave) struct Rooms<'p, 'a> {
-    problem: &'p Problem<'a>,
-    plan: FloorPlan<'p>,
-    /// One for all copies of a room. They outlast changes of the floor plan.
-    crossings: Vec<Schedule<'a>>,
-    numbers: FxHashMap<Cave, usize>,
-    ways: FxHashMap<Way, (usize, Placement)>,
-    pub steps: u64,
-    memory: Reservation<'a>,
+pub(in crate::cave) struct RoomSearch<'problem, 'a> {
+    problem: &'problem Problem<'a>,
+    floor_plan: FloorPlan<'problem>,
+    parts: Parts<'a>,
+    steps: u64,
 }
 
-impl<'p, 'a> Rooms<'p, 'a> {
-    /// `None` if the map does not come apart.
-    pub fn new(problem: &'p Problem<'a>, grain: Grain) -> Result<Option<Self>, Limit> {
-        let (plan, memory) = (
-            FloorPlan::new(&problem.terrain, grain, problem.budget)?,
-            problem.budget.reserve_nothing(),
-        );
-        let rooms = Self {
+impl<'problem, 'a> RoomSearch<'problem, 'a> {
+    /// Returns `None` if the map does not come apart well enough.
+    pub fn new(
+        problem: &'problem Problem<'a>,
+        granularity: Granularity,
+    ) -> Result<Option<Self>, Limit> {
+        let search = Self {
             problem,
-            plan,
-            crossings: Vec::new(),
-            numbers: FxHashMap::default(),
-            ways: FxHashMap::default(),
+            floor_plan: FloorPlan::new(&problem.terrain, granularity, problem.budget)?,
+            parts: Parts::new(problem.budget),
             steps: 0,
-            memory,
         };
-        Ok(rooms.is_worthwhile().then_some(rooms))
+        Ok(search.is_worthwhile().then_some(search))
     }
 
-    /// How many different rooms were solved as caves of their own.
-    pub fn distinct(&self) -> usize {
-        self.crossings.len()
+    /// All the work so far, that on the parts included.
+    pub(super) fn steps(&self) -> u64 {
+        self.steps
     }
 
-    /// It is if the largest room leaves out a good part of the rocks, or lies in a much larger map.
+    /// How many different rooms have been cut out as caves of their own.
+    pub(super) fn different_rooms(&self) -> usize {
+        self.parts.count()
+    }
+
+    /// Whether the room with the most rocks is a good deal easier than the whole map.
     fn is_worthwhile(&self) -> bool {
-        let Some(largest) = self.plan.regions.iter().max_by_key(|region| region.rocks) else {
+        let areas = &self.floor_plan.areas;
+        let Some(fullest) = areas.iter().max_by_key(|area| area.rock_count) else {
             return false;
         };
-        let (terrain, rocks) = (
-            &self.problem.terrain,
-            self.plan
-                .regions
-                .iter()
-                .map(|region| region.rocks)
-                .sum::<usize>(),
-        );
-        let extent = |along: fn(crate::Cell) -> usize| {
-            let places = || largest.cells.iter().map(|&spot| along(terrain.cell(spot)));
-            places().max().unwrap_or(0) - places().min().unwrap_or(0) + 1
+        let all_rocks: usize = areas.iter().map(|area| area.rock_count).sum();
+        if 100 * fullest.rock_count < MOST_PERCENT_OF_ROCKS * all_rocks {
+            return true;
+        }
+        let extent = |coordinate: fn(Cell) -> usize| {
+            let cells = fullest.cells.iter();
+            let values = cells.map(|&spot| coordinate(self.problem.terrain.cell(spot)));
+            values.clone().max().unwrap_or(0) - values.min().unwrap_or(0) + 1
         };
-        4 * largest.rocks < 3 * rocks
-            || 4 * extent(|cell| cell.row) * extent(|cell| cell.col) < terrain.tiles.len()
+        let bounding_box = extent(|cell| cell.row) * extent(|cell| cell.col);
+        100 * bounding_box < MOST_PERCENT_OF_SPOTS * self.problem.spot_count()
     }
 
-    /// Works for about that many steps, besides the first ones of new rooms.
-    pub fn advance(&mut self, threads: usize, steps: u64) -> Result<Outlook, Limit> {
-        let end = self.steps + steps;
+    /// Works for about `steps`, and longer if new parts need their first steps.
+    pub fn advance(&mut self, threads: usize, steps: u64) -> Result<RoomProgress, Limit> {
+        let stop_at = self.steps + steps;
         loop {
-            let (problem, known) = (self.problem, self.crossings.len());
-            let Self {
-                plan,
-                crossings,
-                numbers,
-                ways,
-                memory,
-                ..
-            } = self;
-            let found = arrivals::find(&problem.terrain, plan, steps, problem.budget, |way| {
-                memory.make_room_in(ways, 1)?;
-                if let Entry::Vacant(new_way) = ways.entry(way) {
-                    let (cave, placement) =
-                        crossing::cave(&problem.terrain, plan, way, problem.budget)?;
-                    if !numbers.contains_key(&cave) {
-                        memory.grow(BYTES_PER_CROSSING + 2 * cave.tiles.len())?;
-                        crossings.push(Schedule::new(Arc::new(problem.part(cave.clone())?)));
-                    }
-                    new_way.insert((
-                        *numbers.entry(cave).or_insert(crossings.len() - 1),
-                        placement,
-                    ));
-                }
-                Ok(crossings[ways[&way].0].problem.bounds().0)
-            })?;
-            self.steps += found.steps + self.plan.regions.len() as u64;
-            if self.crossings.len() > known {
-                self.work_on(
-                    (known..self.crossings.len()).collect(),
-                    threads,
-                    FIRST_STEPS,
-                )?;
+            let old_part_count = self.parts.count();
+            let arrivals = self.find_arrivals(steps)?;
+            if self.parts.count() > old_part_count {
+                // The new parts have counted only with their first-entry bounds, so try again.
+                let new_parts = (old_part_count..self.parts.count()).collect();
+                self.search_parts(new_parts, threads, FIRST_STEPS_PER_PART)?;
                 continue;
             }
-            let lower = found.times[self.plan.at(problem.terrain.treasure) as usize];
-            problem.raise(lower, |memory| self.argument(&found.times, memory))?;
-            let Some(legs) = found.legs else {
-                return Ok(Outlook::Doubtful);
+            self.raise_lower_bound(&arrivals.pushes)?;
+            let Some(route) = arrivals.route else {
+                return Ok(RoomProgress::Stalled);
             };
-            let is_playable = self
-                .pushes(&legs)
-                .map(|pushes| self.try_plan(&pushes))
-                .transpose()?;
-            let open = self.open_crossings(&legs);
-            if problem.is_decided() {
-                return Ok(Outlook::Promising);
-            } else if !open.is_empty() {
-                let each = (steps / open.len() as u64).max(FIRST_STEPS);
-                self.work_on(open, threads, each)?;
-            } else if is_playable == Some(false) && !self.absorb_cheats(&legs)? {
-                return Ok(Outlook::Hopeless);
+
+            let is_unplayable = match self.pushes_along(&route) {
+                Some(pushes) => !self.offer_if_playable(&pushes)?,
+                None => false,
+            };
+            if self.problem.is_decided() {
+                return Ok(RoomProgress::Advancing);
             }
-            if self.steps >= end {
-                return Ok(Outlook::Promising);
+            let undecided = self.undecided_parts(&route);
+            if !undecided.is_empty() {
+                let steps_each = (steps / undecided.len() as u64).max(FIRST_STEPS_PER_PART);
+                self.search_parts(undecided, threads, steps_each)?;
+            } else if is_unplayable && !self.refine_floor_plan(&route)? {
+                return Ok(RoomProgress::Exhausted);
+            }
+            if self.steps >= stop_at {
+                return Ok(RoomProgress::Advancing);
             }
         }
     }
 
-    fn work_on(&mut self, numbers: Vec<usize>, threads: usize, steps: u64) -> Result<(), Limit> {
-        let pool = ThreadPool::within(
-            self.problem.budget,
-            threads.min(numbers.len()),
-            ThreadNeeds::default(),
-        );
-        let threads_each = (threads / numbers.len()).max(1);
-        for done in pool.map(numbers, |number| {
-            self.crossings[number].run(threads_each, steps)
-        }) {
-            self.steps += done?;
+    /// Finds the arrivals with the parts' current lower bounds. This may make new parts.
+    fn find_arrivals(&mut self, most_steps: u64) -> Result<Arrivals, Limit> {
+        let problem = self.problem;
+        let floor_plan = &self.floor_plan;
+        let parts = &mut self.parts;
+        let cost_of = |crossing| {
+            let id = parts.part_for(crossing, problem, floor_plan)?;
+            Ok(parts.problem(id).bounds().lower)
+        };
+        let arrivals = arrivals::find(
+            &problem.terrain,
+            floor_plan,
+            most_steps,
+            problem.budget,
+            cost_of,
+        )?;
+        self.steps += arrivals.steps + floor_plan.areas.len() as u64;
+        Ok(arrivals)
+    }
+
+    /// Tells the problem that no plan is cheaper than the treasure's arrival.
+    fn raise_lower_bound(&self, arrivals: &[u32]) -> Result<(), Limit> {
+        let treasure = self.floor_plan.area_at(self.problem.terrain.treasure);
+        self.problem
+            .raise_lower_bound(arrivals[treasure as usize], |memory| {
+                export::argument(
+                    self.problem,
+                    &self.floor_plan,
+                    &self.parts,
+                    arrivals,
+                    memory,
+                )
+            })
+    }
+
+    fn search_parts(
+        &mut self,
+        ids: Vec<PartId>,
+        threads: usize,
+        steps_each: u64,
+    ) -> Result<(), Limit> {
+        for steps_taken in self.parts.search(ids, threads, steps_each) {
+            self.steps += steps_taken?;
         }
         Ok(())
     }
 
-    /// The rooms on a way whose minimum is not known yet.
-    fn open_crossings(&self, legs: &[Leg]) -> Vec<usize> {
-        let numbers = legs.iter().filter_map(|leg| {
-            if let Leg::Crossing(way) = leg {
-                Some(self.ways[way].0)
-            } else {
-                None
-            }
-        });
-        let mut open: Vec<usize> = numbers
-            .filter(|&number| !self.crossings[number].problem.is_decided())
-            .collect();
-        open.sort_unstable();
-        open.dedup();
-        open
-    }
-
-    /// The pushes along a way, if each of its rooms has a plan by now.
-    fn pushes(&self, legs: &[Leg]) -> Option<Vec<Push>> {
-        let mut all = Vec::new();
-        for leg in legs {
-            match leg {
-                Leg::Junction { pushes, .. } => all.extend(pushes),
-                Leg::Crossing(way) => {
-                    let (number, placement) = self.ways[way];
-                    let part = &self.crossings[number].problem;
-                    all.extend(crossing::pushes(
-                        &self.problem.terrain,
-                        &part.cave,
-                        placement,
-                        &part.best_plan()?,
-                    ));
+    /// The parts on a route whose minimum is not known yet, each once.
+    fn undecided_parts(&self, route: &[Leg]) -> Vec<PartId> {
+        let mut ids = Vec::new();
+        for leg in route {
+            if let Leg::Crossing(crossing) = leg {
+                let id = self.parts.by_crossing[crossing].id;
+                if !self.parts.problem(id).is_decided() {
+                    ids.push(id);
                 }
             }
         }
-        Some(all)
+        ids.sort_unstable();
+        ids.dedup();
+        ids
     }
 
-    fn try_plan(&self, pushes: &[Push]) -> Result<bool, Limit> {
-        let plan = trail::attempt(&self.problem.terrain, pushes, self.problem.budget)?;
-        Ok(plan
-            .map(|plan| self.problem.offer(pushes.len() as u32, plan))
-            .is_some())
-    }
-
-    /// Takes away what made a way unplayable: gates, halls that it leapt to, and those between two visits of one room.
-    /// Says whether the map still comes apart.
-    fn absorb_cheats(&mut self, legs: &[Leg]) -> Result<bool, Limit> {
-        let (mut cells, mut disturbed) = (Vec::<Spot>::new(), FxHashSet::default());
-        let treasure = self.plan.at(self.problem.terrain.treasure);
-        for leg in legs {
-            if let Leg::Junction {
-                from,
-                room,
-                pushes,
-                leaps,
-                gates,
-            } = leg
-            {
-                let halls = leaps
-                    .iter()
-                    .chain(disturbed.contains(room).then_some(from))
-                    .filter(|&&hall| hall != treasure);
-                cells.extend(
-                    halls
-                        .flat_map(|&hall| &self.plan.region(hall).cells)
-                        .chain(gates),
-                );
-                disturbed.extend((!pushes.is_empty()).then_some(*room));
+    /// The pushes along a route, or `None` if one of its parts has no plan yet.
+    fn pushes_along(&self, route: &[Leg]) -> Option<Vec<Push>> {
+        let terrain = &self.problem.terrain;
+        let mut pushes = Vec::new();
+        for leg in route {
+            match leg {
+                Leg::Junction(leg) => pushes.extend(&leg.pushes),
+                Leg::Crossing(crossing) => {
+                    let placed = self.parts.by_crossing[crossing];
+                    let part = self.parts.problem(placed.id);
+                    let plan = part.best_plan()?;
+                    let on_map =
+                        crossing::pushes_on_map(terrain, &part.cave, placed.placement, &plan);
+                    pushes.extend(on_map);
+                }
             }
         }
+        Some(pushes)
+    }
+
+    /// Offers the plan with these pushes if they can be played on the map, and says whether they can.
+    fn offer_if_playable(&self, pushes: &[Push]) -> Result<bool, Limit> {
+        let Some(plan) = replay::try_plan(&self.problem.terrain, pushes, self.problem.budget)?
+        else {
+            return Ok(false);
+        };
+        self.problem.offer_plan(pushes.len() as u32, plan);
+        Ok(true)
+    }
+
+    /// Absorbs into the rooms what may have made a route unplayable. Returns whether the room search
+    /// should go on: whether there was any such thing, and the map still comes apart.
+    fn refine_floor_plan(&mut self, route: &[Leg]) -> Result<bool, Limit> {
+        let cells = self.suspect_cells(route);
         if cells.is_empty() {
             return Ok(false);
         }
-        self.plan.absorb(cells);
-        self.plan.redraw()?;
-        self.ways.clear();
-        self.steps += self.problem.terrain.tiles.len() as u64 / 16;
+        self.floor_plan.absorb(cells);
+        self.floor_plan.redraw()?;
+        // The areas have new ids. The parts stay, and are found again by their caves.
+        self.parts.by_crossing.clear();
+        self.steps += self.problem.spot_count() as u64 / SPOTS_PER_STEP;
         Ok(self.is_worthwhile())
+    }
+
+    /// The cells at which a route may have done the impossible: the gates on which its rocks vanish,
+    /// and the halls to which it leaps. Each leg also assumes that its room is as at the start. So if
+    /// an earlier leg has pushed rocks there, the hall between the two is suspect as well.
+    fn suspect_cells(&self, route: &[Leg]) -> Vec<Spot> {
+        let treasure = self.floor_plan.area_at(self.problem.terrain.treasure);
+        let mut cells = Vec::new();
+        let mut disturbed_rooms = FxHashSet::default();
+        for leg in route {
+            let Leg::Junction(leg) = leg else {
+                continue;
+            };
+            let returns_by = disturbed_rooms.contains(&leg.room).then_some(&leg.from);
+            for &hall in leg.leaps.iter().chain(returns_by) {
+                // The treasure has to stay in a hall.
+                if hall != treasure {
+                    cells.extend(&self.floor_plan.area(hall).cells);
+                }
+            }
+            cells.extend(&leg.gates);
+            if !leg.pushes.is_empty() {
+                disturbed_rooms.insert(leg.room);
+            }
+        }
+        cells
     }
 }
