@@ -217,7 +217,8 @@ impl ResumableSearch for AStar<'_> {
                     self.reach(rocks, rock, cost + 1, Some((number, push)))?;
                 }
             }
-            // A search that stops being promising ends its time slice, and is charged for all of it.
+            // A search that stops being promising ends its time slice, and is charged for all of
+            // it.
             if was_promising && !self.is_promising() {
                 steps_left = 0;
             }

@@ -10,9 +10,8 @@
 //! on a wide map most searches begin with an *excerpt*: only the cells near the treasure.
 //!
 //! Nothing here affects an answer. The numbers were tuned together on bred, dense and wide
-//! benchmark maps, and their exact values have no deeper reason. A search with stride s slows the
-//! others by its share, and on the maps where it is the winner, the answer takes about s times as
-//! long as with stride 1.
+//! benchmark maps, and their exact values have no deeper reason. A longer stride for one search
+//! slows the maps on which that search wins, and a shorter one slows all the others.
 
 use super::lessons::{BoundStrategy, LessonOptions, QueueOrder, RefinementRule};
 
@@ -232,7 +231,8 @@ const WIDE_SERIES: Share = Share {
 };
 
 /// The kinds of restart series. On a compact map all their searches are frugal: they start with no
-/// rocks. Which end of a map is the hard one cannot be told beforehand, so there is a kind for each.
+/// rocks. Which end of a map is the hard one cannot be told beforehand, so there is a kind for
+/// each.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum SeriesKind {
     /// Short runs, for maps on which a lucky choice ends the search at once.

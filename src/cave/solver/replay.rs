@@ -121,8 +121,8 @@ impl<'a> Player<'a> {
         true
     }
 
-    /// Walks to `goal` through as few unknown rocks as possible, and returns whether there is a way.
-    /// If there is none, the player must not be used again.
+    /// Walks to `goal` through as few unknown rocks as possible, and returns whether there is a
+    /// way. If there is none, the player must not be used again.
     fn walk_to(
         &mut self,
         goal: Spot,

@@ -1,9 +1,9 @@
 //! A shortest walk to the treasure without any push, found without setting up a full search.
 //!
 //! This is Hadlock's algorithm, from maze routing. Call a move a *detour* if it leads away from the
-//! goal. A path's length is the distance between its ends plus twice its detours, so a path with the
-//! fewest detours is a shortest one. The search takes cells in the order of their detours, and depth
-//! first among equals. On open ground it therefore looks at little but the path itself.
+//! goal. A path's length is the distance between its ends plus twice its detours, so a path with
+//! the fewest detours is a shortest one. The search takes cells in the order of their detours, and
+//! depth first among equals. On open ground it therefore looks at little but the path itself.
 
 use crate::cave::{Cave, Plan, Tile};
 use crate::runtime::budget::{Budget, bytes_of};

@@ -82,9 +82,9 @@ impl Cave {
     /// Takes away the rocks without which the answer is still `pushes`, where `None` means
     /// impossible. If a limit is reached, some of them stay in place.
     ///
-    /// One pass is enough: fewer rocks never hurt, so a rock that is needed stays needed when others
-    /// go. For the same reason, trying a batch at once gives what trying its rocks one by one would.
-    /// The batch doubles after a success and halves after a failure.
+    /// One pass is enough: fewer rocks never hurt, so a rock that is needed stays needed when
+    /// others go. For the same reason, trying a batch at once gives what trying its rocks one by
+    /// one would. The batch doubles after a success and halves after a failure.
     pub(in crate::cave) fn strip(
         &mut self,
         pushes: Option<u64>,

@@ -1,4 +1,5 @@
-//! The first-entry bound, on which every proof rests: its three versions against each other, and against true costs.
+//! The first-entry bound, on which every proof rests: its three versions against each other, and
+//! against true costs.
 
 use rayon::prelude::*;
 
@@ -6,7 +7,7 @@ use super::*;
 use crate::cave::solver::first_entry::{NEVER, UNLIMITED};
 use crate::cave::solver::planes::{self, Ground};
 
-/// The checker's, for each cell.
+/// The checker's version of the bound, for each cell.
 fn plain_bound(cave: &Cave) -> Vec<Option<u64>> {
     gridwit_proof::first_entry_bound(&cave.text_rows().collect::<Vec<_>>()).unwrap()
 }
@@ -22,64 +23,76 @@ fn assert_never_overshoots(cave: &Cave, costs: &[Option<u64>]) {
     );
 }
 
-/// [`oracle`] on bit masks of 8 x 8 cells, push by push. It gives up past `most_positions`.
-fn true_costs(cave: &Cave, most_positions: usize) -> Option<Vec<Option<u64>>> {
+/// A set of cells of an 8 x 8 board, moved up, left, down or right for the directions 0 to 3.
+fn shifted(cells: u64, direction: usize) -> u64 {
     const FIRST_COLUMN: u64 = 0x0101_0101_0101_0101;
-    let step = |cells: u64, way: usize| {
-        [
-            cells >> 8,
-            (cells & !FIRST_COLUMN) >> 1,
-            cells << 8,
-            cells << 1 & !FIRST_COLUMN,
-        ][way]
-    };
-    let bits: Vec<u64> = (0..cave.tiles.len())
-        .map(|at| 1 << (at / cave.cols * 8 + at % cave.cols))
-        .collect();
-    let mask = |is_in: fn(Tile) -> bool| {
-        cave.tiles
-            .iter()
-            .zip(&bits)
-            .filter(|(tile, _)| is_in(**tile))
-            .map(|(_, bit)| bit)
-            .sum::<u64>()
-    };
-    let (open, treasure) = (
-        mask(|tile| tile != Tile::Wall),
-        mask(|tile| tile == Tile::Treasure),
-    );
-    let (mut costs, mut seen, mut reached) =
-        (vec![None; bits.len()], rustc_hash::FxHashSet::default(), 0);
-    let mut queue = VecDeque::from([(
-        mask(|tile| tile == Tile::Rock),
-        mask(|tile| tile == Tile::Explorer),
-        0,
-    )]);
-    while let Some((rocks, mut region, cost)) = queue.pop_front().filter(|_| reached != open) {
-        let (free, mut before) = (open & !rocks, 0);
-        while region != before {
-            (before, region) = (
-                region,
-                (0..4).fold(region, |grown, way| grown | step(region, way) & free),
-            );
+    match direction {
+        0 => cells >> 8,
+        1 => (cells & !FIRST_COLUMN) >> 1,
+        2 => cells << 8,
+        _ => cells << 1 & !FIRST_COLUMN,
+    }
+}
+
+/// The cells that can be walked to from `region`, over `free`.
+fn flooded(mut region: u64, free: u64) -> u64 {
+    loop {
+        let before = region;
+        for direction in 0..4 {
+            region |= shifted(before, direction) & free;
         }
+        if region == before {
+            return region;
+        }
+    }
+}
+
+/// A faster [`oracle`] for maps of up to 8 x 8, which goes push by push on bit masks. It gives up
+/// past `most_positions`.
+fn true_costs(cave: &Cave, most_positions: usize) -> Option<Vec<Option<u64>>> {
+    let bits: Vec<u64> = (0..cave.tiles.len())
+        .map(|index| 1 << (index / cave.cols * 8 + index % cave.cols))
+        .collect();
+    let cells_with = |wanted: Tile| -> u64 {
+        let cells = cave.tiles.iter().zip(&bits);
+        cells
+            .filter(|&(&tile, _)| tile == wanted)
+            .map(|(_, bit)| bit)
+            .sum()
+    };
+    let open = bits.iter().sum::<u64>() - cells_with(Tile::Wall);
+    let treasure = cells_with(Tile::Treasure);
+
+    let mut costs = vec![None; bits.len()];
+    let mut reached = 0;
+    let mut seen = rustc_hash::FxHashSet::default();
+    let mut queue = VecDeque::from([(cells_with(Tile::Rock), cells_with(Tile::Explorer), 0)]);
+    while reached != open
+        && let Some((rocks, explorer, cost)) = queue.pop_front()
+    {
         if seen.len() > most_positions {
             return None;
-        } else if !seen.insert((rocks, region)) {
+        }
+        let free = open & !rocks;
+        let region = flooded(explorer, free);
+        if !seen.insert((rocks, region)) {
             continue;
-        } else if region & !reached != 0 {
-            costs
-                .iter_mut()
-                .zip(&bits)
-                .filter(|(_, bit)| *bit & region & !reached != 0)
-                .for_each(|(it, _)| *it = Some(cost));
+        }
+        let newly_reached = region & !reached;
+        if newly_reached != 0 {
+            for (index, bit) in bits.iter().enumerate() {
+                if bit & newly_reached != 0 {
+                    costs[index] = Some(cost);
+                }
+            }
             reached |= region;
         }
-        for way in 0..4 {
-            let mut pushable = step(region, way) & rocks & step(free & !treasure, way ^ 2);
+        for direction in 0..4 {
+            let can_land = shifted(free & !treasure, direction ^ 2);
+            let mut pushable = shifted(region, direction) & rocks & can_land;
             while pushable != 0 {
                 let rock = 1 << pushable.trailing_zeros();
-                queue.push_back((rocks ^ rock ^ step(rock, way), rock, cost + 1));
+                queue.push_back((rocks ^ rock ^ shifted(rock, direction), rock, cost + 1));
                 pushable ^= rock;
             }
         }
@@ -87,9 +100,12 @@ fn true_costs(cave: &Cave, most_positions: usize) -> Option<Vec<Option<u64>>> {
     Some(costs)
 }
 
-/// Checks every square map of this side but for turns and mirror images, and counts them. Walls make the smaller ones.
+/// Checks every square map of this side, up to rotations and mirror images of its two ends, and
+/// returns their number. Smaller maps are among them, padded with wall.
 fn check_every_map(side: usize) -> u64 {
-    let (cells, fillings) = (side * side, 3u64.pow((side * side) as u32 - 2));
+    let cells = side * side;
+    // Each cell but the two ends is floor, wall or rock.
+    let fillings = 3u64.pow(cells as u32 - 2);
     let image = |at: usize, symmetry: usize| {
         let flip = |along: usize, bit: usize| {
             if symmetry & bit == 0 {
@@ -105,25 +121,27 @@ fn check_every_map(side: usize) -> u64 {
             col * side + row
         }
     };
-    let is_first = |&(start, goal): &(usize, usize)| {
-        (0..8).all(|it| (start, goal) <= (image(start, it), image(goal, it)))
+    let is_canonical = |&(start, goal): &(usize, usize)| {
+        (0..8).all(|symmetry| (start, goal) <= (image(start, symmetry), image(goal, symmetry)))
     };
     let ends = (0..cells)
         .flat_map(|start| (0..cells).map(move |goal| (start, goal)))
-        .filter(|(a, b)| a != b);
+        .filter(|(start, goal)| start != goal);
     let with_ends = |(start, goal): (usize, usize)| {
         for mut digits in 0..fillings {
             let mut codes = vec![0u8; cells];
-            (codes[start], codes[goal]) = (2, 3);
+            codes[start] = Tile::Explorer as u8;
+            codes[goal] = Tile::Treasure as u8;
             for code in codes.iter_mut().filter(|code| **code == 0) {
-                (*code, digits) = ([0, 1, 4][digits as usize % 3], digits / 3);
+                *code = [Tile::Floor, Tile::Wall, Tile::Rock][digits as usize % 3] as u8;
+                digits /= 3;
             }
             let cave = Cave::from_rows(&codes.chunks(side).collect::<Vec<_>>()).unwrap();
             assert_never_overshoots(&cave, &true_costs(&cave, usize::MAX).unwrap());
         }
         fillings
     };
-    ends.filter(is_first)
+    ends.filter(is_canonical)
         .collect::<Vec<_>>()
         .into_par_iter()
         .map(with_ends)

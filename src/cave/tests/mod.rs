@@ -1,6 +1,8 @@
-//! Every search style, the bound and the checker, against plain breadth-first search on seeded random maps.
+//! Every search, the bound and the checker, compared with plain breadth-first search on seeded
+//! random maps. This file also has the helpers that the other test files share.
 
 mod bound;
+mod examples;
 mod plans;
 mod proofs;
 mod rooms;
@@ -24,10 +26,12 @@ use crate::cave::{Cave, Method, Recipe, Tile, Verification, Wish};
 use crate::runtime::budget::Budget;
 use crate::{Cell, Direction, Limit, Limits, Verdict};
 
-/// The fewest pushes with which the explorer stands on each cell, by trying every step from every position.
+/// The fewest pushes with which the explorer stands on each cell, by trying every move from every
+/// position.
 fn oracle(cave: &Cave, stops_at_treasure: bool) -> Vec<Option<u64>> {
     let mut costs = vec![None; cave.tiles.len()];
-    let (mut queue, mut seen) = (VecDeque::from([(Game::new(cave), 0)]), HashSet::new());
+    let mut queue = VecDeque::from([(Game::new(cave), 0)]);
+    let mut seen = HashSet::new();
     while let Some((game, cost)) = queue.pop_front() {
         if !seen.insert(game.clone()) {
             continue;
@@ -52,24 +56,31 @@ fn fewest_pushes(cave: &Cave) -> Option<u64> {
     oracle(cave, true)[cave.treasure.index(cave.cols)]
 }
 
+/// A map with up to a fifth walls, and 35% to 55% walls and rocks together. The explorer and the
+/// treasure are in opposite corners on two maps in three, and anywhere on the others.
 fn random_cave(rng: &mut Rng, rows: usize, cols: usize) -> Cave {
-    let (walls, blocked) = (rng.f64() * 0.2, 0.35 + rng.f64() * 0.2);
-    let draw = |_| {
-        [0, 4, 1][{
-            let chance = rng.f64();
-            usize::from(chance < blocked) + usize::from(chance < walls)
-        }]
-    };
-    let mut cells: Vec<u8> = (0..rows * cols).map(draw).collect();
-    let mut places: Vec<usize> = (0..cells.len()).collect();
+    let wall_chance = rng.f64() * 0.2;
+    let wall_or_rock_chance = 0.35 + rng.f64() * 0.2;
+    let mut digits = Vec::new();
+    for _ in 0..rows * cols {
+        let tile = match rng.f64() {
+            draw if draw < wall_chance => Tile::Wall,
+            draw if draw < wall_or_rock_chance => Tile::Rock,
+            _ => Tile::Floor,
+        };
+        digits.push(tile as u8);
+    }
+    let mut places: Vec<usize> = (0..digits.len()).collect();
     if rng.u8(..3) == 0 {
         rng.shuffle(&mut places);
     }
-    (cells[places[0]], cells[places[rows * cols - 1]]) = (2, 3);
-    Cave::from_rows(&cells.chunks(cols).collect::<Vec<_>>()).unwrap()
+    digits[places[0]] = Tile::Explorer as u8;
+    digits[places[rows * cols - 1]] = Tile::Treasure as u8;
+    Cave::from_rows(&digits.chunks(cols).collect::<Vec<_>>()).unwrap()
 }
 
-/// Random maps, and some climbed to need many pushes, which random ones seldom do.
+/// Maps that are small enough for the oracle. Random ones seldom need many pushes, so one in 25 is
+/// made by hill climbing.
 fn small_caves(count: u64) -> impl Iterator<Item = Cave> {
     (0..count).map(|seed| {
         let rng = &mut Rng::with_seed(seed);
@@ -89,6 +100,7 @@ fn small_caves(count: u64) -> impl Iterator<Item = Cave> {
     })
 }
 
+/// The eight rotations and mirror images of a map.
 fn symmetries(cave: &Cave) -> impl Iterator<Item = Cave> {
     let (rows, cols) = cave.size();
     (0..8).map(move |symmetry: usize| {
@@ -129,48 +141,66 @@ fn document(cave: &Cave, argument: &Argument, needs: Option<u64>) -> Document {
     Document::new(cave.text_rows().collect(), claim, argument.clone())
 }
 
+/// Whether the checker accepts the argument for that claim.
 fn check(cave: &Cave, argument: &Argument, needs: Option<u64>) -> bool {
     document(cave, argument, needs).check(&|_| true).is_ok()
 }
 
+/// The answer if one was found, where `None` is impossible, and otherwise the lower bound.
+type AnswerOrBound = Result<Option<u64>, u64>;
+
+/// One search, to be run without the others.
 #[derive(Clone, Copy, Debug)]
-enum Alone {
+enum SingleSearch {
     Lessons(LessonOptions),
     Barriers,
     AStar,
 }
 
-const PLAIN: Alone = Alone::Lessons(LessonOptions::PLAIN);
+const PLAIN_LESSONS: SingleSearch = SingleSearch::Lessons(LessonOptions::PLAIN);
 
-/// The answer and the proof of one search alone.
-/// Raising the bound never ends on an impossible map, so that is stopped at `Err(13)` or more.
-fn solve_alone(cave: &Cave, alone: Alone) -> (Result<Option<u64>, u64>, Argument) {
+const REFINEMENT_RULES: [RefinementRule; 4] = [
+    RefinementRule::LastOnPath,
+    RefinementRule::FirstOnPath,
+    RefinementRule::MostCrowded,
+    RefinementRule::NearestTreasure,
+];
+
+/// Raising the lower bound never ends on an impossible map, so such a search is stopped once the
+/// bound is above this.
+const HIGHEST_BOUND_TO_RAISE: u32 = 12;
+
+/// The answer and the proof of one search alone. Its time slices are tiny, so that it is often
+/// interrupted and resumed.
+fn solve_alone(cave: &Cave, alone: SingleSearch) -> (AnswerOrBound, Argument) {
     let limits = Limits::default();
     let budget = Budget::new(&limits);
     let problem = Arc::new(Problem::new(cave, &budget, &Method::ALL, true).unwrap());
-    let (mut search, turn): (Box<dyn ResumableSearch>, _) = match alone {
-        Alone::Lessons(style) => (
-            Box::new(LessonSearch::new(&problem, style)),
-            style.patience.unwrap_or(50),
-        ),
-        Alone::Barriers => (barriers::search(&problem).unwrap(), 50),
-        Alone::AStar => (a_star::search(&problem).unwrap(), 3),
+    let mut search: Box<dyn ResumableSearch> = match alone {
+        SingleSearch::Lessons(options) => Box::new(LessonSearch::new(&problem, options)),
+        SingleSearch::Barriers => barriers::search(&problem).unwrap(),
+        SingleSearch::AStar => a_star::search(&problem).unwrap(),
     };
-    let is_endless = matches!(
-        alone,
-        Alone::Lessons(LessonOptions {
-            strategy: BoundStrategy::FromBelow,
-            ..
-        })
-    );
-    while !(problem.is_decided() || is_endless && problem.bounds().lower > 12) {
-        search.advance(turn).unwrap();
+    let slice = match alone {
+        SingleSearch::Lessons(options) => options.patience.unwrap_or(50),
+        SingleSearch::Barriers => 50,
+        SingleSearch::AStar => 3,
+    };
+    let may_never_end = match alone {
+        SingleSearch::Lessons(options) => options.strategy == BoundStrategy::FromBelow,
+        SingleSearch::Barriers | SingleSearch::AStar => false,
+    };
+    while !problem.is_decided() {
+        if may_never_end && problem.bounds().lower > HIGHEST_BOUND_TO_RAISE {
+            break;
+        }
+        search.advance(slice).unwrap();
     }
     conclusion(&problem)
 }
 
 /// The answer or else the lower bound, and its proof.
-fn conclusion(problem: &Problem<'_>) -> (Result<Option<u64>, u64>, Argument) {
+fn conclusion(problem: &Problem<'_>) -> (AnswerOrBound, Argument) {
     match problem.conclude(Limit::Effort) {
         (Verdict::Unknown { lower_bound, .. }, proof) => {
             (Err(lower_bound), proof.unwrap().argument)
@@ -180,7 +210,7 @@ fn conclusion(problem: &Problem<'_>) -> (Result<Option<u64>, u64>, Argument) {
 }
 
 /// Whether an answer is right, or a lower bound true.
-fn fits(found: Result<Option<u64>, u64>, expected: Option<u64>) -> bool {
+fn fits(found: AnswerOrBound, expected: Option<u64>) -> bool {
     found == Ok(expected) || found.is_err_and(|bound| expected.is_none_or(|pushes| pushes >= bound))
 }
 
@@ -194,28 +224,22 @@ fn each_search_alone_agrees_with_the_oracle_and_the_checker() {
     for (seed, cave) in (0..).zip(small_caves(3000)) {
         let expected = fewest_pushes(&cave);
         answers.insert(expected);
-        let pick = Some(
-            [
-                RefinementRule::LastOnPath,
-                RefinementRule::FirstOnPath,
-                RefinementRule::MostCrowded,
-                RefinementRule::NearestTreasure,
-            ][seed as usize / 8 % 4],
-        );
+        let rule = Some(REFINEMENT_RULES[seed as usize / 8 % 4]);
         let order =
             [QueueOrder::OldestFirst, QueueOrder::NearestStartFirst][seed as usize / 32 % 2];
-        let styles = [
+        // Each has its strategy, its radius, and its rule if it is frugal.
+        let variants = [
             (BoundStrategy::FromAbove, None, None),
-            (BoundStrategy::FromAbove, None, pick),
+            (BoundStrategy::FromAbove, None, rule),
             (BoundStrategy::FromAbove, Some(1), None),
-            (BoundStrategy::FromAbove, Some(1), pick),
+            (BoundStrategy::FromAbove, Some(1), rule),
             (BoundStrategy::FromBelow, None, None),
-            (BoundStrategy::FromBelow, None, pick),
-            (BoundStrategy::FromBelow, Some(1), pick),
+            (BoundStrategy::FromBelow, None, rule),
+            (BoundStrategy::FromBelow, Some(1), rule),
         ];
         let patience = |frugal: Option<RefinementRule>| frugal.and((seed % 5 < 2).then_some(1));
-        let styles = styles.map(|(strategy, radius, frugal)| {
-            Alone::Lessons(LessonOptions {
+        let lesson_searches = variants.map(|(strategy, radius, frugal)| {
+            SingleSearch::Lessons(LessonOptions {
                 strategy,
                 order,
                 seed: seed % 3,
@@ -225,7 +249,10 @@ fn each_search_alone_agrees_with_the_oracle_and_the_checker() {
             })
         });
         let turned = symmetries(&cave).nth(seed as usize % 8).unwrap();
-        for alone in styles.into_iter().chain([Alone::Barriers, Alone::AStar]) {
+        for alone in lesson_searches
+            .into_iter()
+            .chain([SingleSearch::Barriers, SingleSearch::AStar])
+        {
             let (found, proof) = solve_alone(&turned, alone);
             assert!(fits(found, expected), "{alone:?}\n{turned}");
             assert!(
@@ -282,19 +309,21 @@ fn the_two_searches_agree_on_planes_of_every_size() {
     for seed in 0..240 {
         let (rows, cols) = [(9, 9), (16, 6), (5, 17), (5, 32), (33, 5), (4, 64)][seed as usize % 6];
         let cave = random_cave(&mut Rng::with_seed(seed), rows, cols);
-        let (found, proof) = solve_alone(&cave, Alone::Barriers);
+        let (found, proof) = solve_alone(&cave, SingleSearch::Barriers);
         assert_eq!(found, Ok(solve(&cave)), "{cave}");
         assert!(check(&cave, &proof, found.unwrap()), "{cave}");
     }
 }
 
+/// A copy with a change made to it.
 fn changed<T: Clone>(original: &T, change: impl FnOnce(&mut T)) -> T {
     let mut copy = original.clone();
     change(&mut copy);
     copy
 }
 
-/// In a long corridor a witness's region is cut short, and has to be extended.
+/// In a long corridor the flood of a witness's region stops early, so further witnesses have to
+/// walk on.
 #[test]
 fn a_long_way_in_is_walked() {
     for cave in small_caves(400).filter(|cave| cave.explorer.col == 0) {
@@ -311,40 +340,34 @@ fn a_long_way_in_is_walked() {
             codes
         };
         let cave = Cave::from_rows(&(0..cave.size().0).map(long).collect::<Vec<_>>()).unwrap();
-        let (found, proof) = solve_alone(&cave, PLAIN);
+        let (found, proof) = solve_alone(&cave, PLAIN_LESSONS);
         assert_eq!(found, Ok(solve(&cave)));
         assert!(check(&cave, &proof, found.unwrap()));
     }
 }
 
-/// Lessons and witnesses outlive each rock that is put back, and there are many of those only on larger maps.
+/// Lessons and witnesses are kept when a rock is put back. Only larger maps have many of them.
 #[test]
 fn frugal_searches_agree_with_the_plain_one() {
     for seed in 0..400 {
         let cave = random_cave(&mut Rng::with_seed(seed), 10, 11);
-        let frugal = Some(
-            [
-                RefinementRule::LastOnPath,
-                RefinementRule::FirstOnPath,
-                RefinementRule::MostCrowded,
-                RefinementRule::NearestTreasure,
-            ][seed as usize % 4],
-        );
+        let frugal = Some(REFINEMENT_RULES[seed as usize % 4]);
         let (found, proof) = solve_alone(
             &cave,
-            Alone::Lessons(LessonOptions {
+            SingleSearch::Lessons(LessonOptions {
                 frugal,
                 ..LessonOptions::PLAIN
             }),
         );
-        assert_eq!(found, solve_alone(&cave, PLAIN).0, "{cave}");
+        assert_eq!(found, solve_alone(&cave, PLAIN_LESSONS).0, "{cave}");
         assert!(check(&cave, &proof, found.unwrap()), "{cave}");
     }
 }
 
 #[test]
 fn a_stroll_is_a_shortest_walk_and_is_found_if_no_push_is_needed() {
-    let (limits, mut strolls) = (Limits::default(), 0);
+    let limits = Limits::default();
+    let mut strolls = 0;
     for seed in 0..2000 {
         let cave = random_cave(&mut Rng::with_seed(seed), 3 + seed as usize % 9, 8);
         let length = |plan: &super::Plan| plan.steps().count();
@@ -356,10 +379,10 @@ fn a_stroll_is_a_shortest_walk_and_is_found_if_no_push_is_needed() {
             None
         };
         assert_eq!(found.as_ref().map(length), expected, "{cave}");
-        strolls += found
-            .inspect(|plan| assert_eq!(cave.replay(plan), Ok(0)))
-            .iter()
-            .count();
+        if let Some(plan) = found {
+            assert_eq!(cave.replay(&plan), Ok(0));
+            strolls += 1;
+        }
     }
     assert!(strolls > 200, "{strolls}");
 }

@@ -1,4 +1,5 @@
-//! The count of plans, and the caves that are made to have one, against a search that tries every step.
+//! The count of plans, and the caves that are made to have one, against a search that tries every
+//! move.
 
 use std::collections::BTreeSet;
 
@@ -10,13 +11,15 @@ fn cheapest_plans(cave: &Cave) -> BTreeSet<Vec<(Cell, u8)>> {
     let Some(pushes) = fewest_pushes(cave) else {
         return plans;
     };
-    let (mut stack, mut seen) = (vec![(Game::new(cave), Vec::new())], HashSet::new());
+    let mut stack = vec![(Game::new(cave), Vec::new())];
+    let mut seen = HashSet::new();
     while let Some((game, so_far)) = stack.pop() {
         if game.is_won() {
             plans.insert(so_far);
         } else if seen.insert((game.explorer, so_far.clone())) {
             for direction in Direction::ALL {
-                let (mut next, mut plan) = (game.clone(), so_far.clone());
+                let mut next = game.clone();
+                let mut plan = so_far.clone();
                 let Ok(is_push) = next.step(direction) else {
                     continue;
                 };
@@ -30,22 +33,27 @@ fn cheapest_plans(cave: &Cave) -> BTreeSet<Vec<(Cell, u8)>> {
     plans
 }
 
-/// Random maps seldom have more than two.
+/// A map that hill climbing has given many cheapest plans. Random maps seldom have more than two.
 fn with_many_plans(seed: u64) -> Cave {
-    let (rng, limits) = (&mut Rng::with_seed(seed), Limits::default().threads(1));
+    let rng = &mut Rng::with_seed(seed);
+    let limits = Limits::default().threads(1);
     let plans = |cave: &Cave| cave.count_plans(&limits).unwrap();
-    (0..400).fold(random_cave(rng, 4, 5), |cave, _| {
-        let (mut child, index) = (cave.clone(), rng.usize(..20));
+    let mut cave = random_cave(rng, 4, 5);
+    for _ in 0..400 {
+        let mut child = cave.clone();
+        let index = rng.usize(..20);
         if !matches!(cave.tiles[index], Tile::Explorer | Tile::Treasure) {
             child.tiles[index] = [Tile::Floor, Tile::Rock, Tile::Wall][rng.usize(..3)];
         }
-        std::cmp::max_by_key(cave, child, plans)
-    })
+        cave = std::cmp::max_by_key(cave, child, plans);
+    }
+    cave
 }
 
 #[test]
 fn both_ways_of_counting_plans_agree_with_listing_them() {
-    let (limits, mut counts) = (Limits::default().threads(1), BTreeSet::new());
+    let limits = Limits::default().threads(1);
+    let mut counts = BTreeSet::new();
     let budget = &Budget::new(&limits);
     for cave in small_caves(1000).chain((0..40).map(with_many_plans)) {
         let listed = cheapest_plans(&cave).len() as u64;
@@ -66,6 +74,7 @@ fn both_ways_of_counting_plans_agree_with_listing_them() {
     assert!(counts.len() > 8, "{counts:?}");
 }
 
+/// The cave has that answer and one cheapest plan, and it needs each rock and each cell of floor.
 fn assert_is_worth_playing(cave: &Cave, pushes: Option<u64>) {
     assert_eq!(
         (fewest_pushes(cave), cheapest_plans(cave).len()),

@@ -1,4 +1,5 @@
-//! Both checkers on the proofs of random maps, and on forgeries: proofs bent towards a claim that is false.
+//! Both checkers on the proofs of random maps, and on forgeries: proofs bent towards a claim that
+//! is false.
 
 use std::io::Write;
 use std::process::Command;
@@ -8,6 +9,7 @@ use serde_json::Value;
 
 use super::*;
 
+/// A map with its true answer, and an argument that proves it.
 struct Case {
     cave: Cave,
     answer: Option<u64>,
@@ -16,34 +18,38 @@ struct Case {
 
 /// Maps that need a push, with the argument of each method.
 fn cases(count: u64) -> Vec<Case> {
-    let medium = (0..count / 10).map(|seed| random_cave(&mut Rng::with_seed(seed), 9, 9));
-    let searched = small_caves(count).chain(medium).flat_map(|cave| {
-        let methods = [PLAIN, Alone::Barriers, Alone::AStar];
-        let methods = methods
-            .into_iter()
-            .take(if cave.tiles.len() > 20 { 2 } else { 3 });
-        methods.map(move |alone| (solve_alone(&cave, alone), cave.clone()))
-    });
-    let in_rooms = [true, false]
-        .into_iter()
-        .flat_map(|are_small| rooms::dungeons(count, are_small));
-    let in_rooms = in_rooms
-        .filter_map(|(cave, granularity)| Some((rooms::solve_by_rooms(&cave, granularity)?, cave)));
-    let case = |((found, argument), cave): ((Result<_, _>, _), _)| {
-        Some(Case {
-            cave,
-            answer: found.ok()?,
-            argument,
-        })
+    let mut cases = Vec::new();
+    let mut add = |cave: &Cave, (found, argument): (AnswerOrBound, Argument)| {
+        if let Ok(answer) = found
+            && answer != Some(0)
+        {
+            cases.push(Case {
+                cave: cave.clone(),
+                answer,
+                argument,
+            });
+        }
     };
-    searched
-        .chain(in_rooms)
-        .filter_map(case)
-        .filter(|case| case.answer != Some(0))
-        .collect()
+    let medium_caves = (0..count / 10).map(|seed| random_cave(&mut Rng::with_seed(seed), 9, 9));
+    for cave in small_caves(count).chain(medium_caves) {
+        add(&cave, solve_alone(&cave, PLAIN_LESSONS));
+        add(&cave, solve_alone(&cave, SingleSearch::Barriers));
+        if cave.tiles.len() <= 20 {
+            add(&cave, solve_alone(&cave, SingleSearch::AStar));
+        }
+    }
+    for are_small in [true, false] {
+        for (cave, granularity) in rooms::dungeons(count, are_small) {
+            if let Some(conclusion) = rooms::solve_by_rooms(&cave, granularity) {
+                add(&cave, conclusion);
+            }
+        }
+    }
+    cases
 }
 
 impl Case {
+    /// The true claim with its argument.
     fn genuine(&self) -> Document {
         let mut genuine = document(&self.cave, &self.argument, self.answer);
         if let Verdict::Solved { cost, plan } =
@@ -57,7 +63,8 @@ impl Case {
         genuine
     }
 
-    /// One push more than the minimum, and `X`, each with the argument as it is and with its numbers raised to fit.
+    /// False claims of one push more than the minimum, and of impossibility. Each comes with the
+    /// argument as it is, and with its numbers from some value on raised to fit.
     fn overstatements(&self) -> Vec<Document> {
         let Some(pushes) = self.answer else {
             return Vec::new();
@@ -83,7 +90,8 @@ impl Case {
             .collect()
     }
 
-    /// The same claim for each map that one changed cell makes easier, with the argument bent to hide the change.
+    /// The same claim for each map that one changed cell makes easier, with the argument bent to
+    /// hide the change.
     fn for_easier_maps(&self) -> Vec<Document> {
         let obstacles = (0..self.cave.tiles.len())
             .filter(|&at| matches!(self.cave.tiles[at], Tile::Rock | Tile::Wall));
@@ -124,7 +132,7 @@ impl Case {
     }
 }
 
-/// Every number of pushes that an argument states.
+/// Applies `change` to every number of pushes that an argument states.
 fn each_count(argument: &mut Argument, change: &impl Fn(&mut Option<u32>)) {
     match argument {
         Argument::Lessons(proof) => proof
@@ -147,12 +155,11 @@ fn each_count(argument: &mut Argument, change: &impl Fn(&mut Option<u32>)) {
     }
 }
 
-/// Changes one number of the argument, or shortens one list. `None` if that is no proof file any more.
+/// Changes one number of the argument, or shortens one list. `None` if that is no proof file any
+/// more.
 fn mutated(document: &Document, rng: &mut Rng) -> Option<Document> {
-    let (mut json, cells) = (
-        serde_json::to_value(document).unwrap(),
-        document.map.concat().len() as i64,
-    );
+    let mut json = serde_json::to_value(document).unwrap();
+    let cells = document.map.concat().len() as i64;
     let mut node = &mut json["argument"];
     loop {
         node = match node {
@@ -179,7 +186,8 @@ fn mutated(document: &Document, rng: &mut Rng) -> Option<Document> {
     serde_json::from_value(json).ok()
 }
 
-/// `None` if the check takes long. A forgery can ask for every position of a large room to be tried.
+/// Whether the checker accepts a document, or `None` if the check takes long. A forgery can ask for
+/// every position of a large room to be tried.
 fn verdict(document: &Document) -> Option<bool> {
     let looks = std::cell::Cell::new(0);
     match document.check(&|_| looks.replace(looks.get() + 1) < 5) {
@@ -196,9 +204,15 @@ fn json(document: &Document) -> String {
     serde_json::to_string(document).unwrap()
 }
 
-/// Which of the five rules a proof uses: lessons, barriers by the bound, barriers by pushes, crossings, and visits.
+/// Which of the five rules a proof uses: lessons, barriers by the bound, barriers by pushes,
+/// crossings, and visits.
 fn rules(argument: &Argument) -> [bool; 5] {
-    let has_barrier = |by_bound| matches!(argument, Argument::Barriers(all) if all.iter().any(|one| one.leads_to.is_none() == by_bound));
+    let has_barrier = |by_bound: bool| match argument {
+        Argument::Barriers(barriers) => barriers
+            .iter()
+            .any(|barrier| barrier.leads_to.is_none() == by_bound),
+        _ => false,
+    };
     let rooms = if let Argument::Rooms(rooms) = argument {
         Some(rooms)
     } else {
@@ -225,14 +239,18 @@ fn assert_every_rule_is_used(cases: &[Case]) {
 
 #[test]
 fn the_checker_confirms_every_proof_and_no_forgery() {
-    let (cases, rng, mut forged, mut rejected) = (cases(2000), &mut Rng::with_seed(0), 0, 0);
+    let cases = cases(2000);
+    let rng = &mut Rng::with_seed(0);
+    let mut forged = 0;
+    let mut rejected = 0;
     assert_every_rule_is_used(&cases);
     for case in &cases {
         assert!(holds(&case.genuine()), "{}", json(&case.genuine()));
         for forgery in case.forgeries(rng) {
             let verdict = verdict(&forgery);
             assert_ne!(verdict, Some(true), "{}", json(&forgery));
-            (forged, rejected) = (forged + 1, rejected + usize::from(verdict.is_some()));
+            forged += 1;
+            rejected += usize::from(verdict.is_some());
         }
     }
     assert!(
@@ -276,25 +294,30 @@ for line in open(sys.argv[1]):
 #[test]
 #[ignore = "needs Python; .ci/run runs it"]
 fn the_python_checker_agrees_on_proofs_forgeries_and_mutants() {
-    let (cases, rng) = (cases(1000), &mut Rng::with_seed(1));
+    let cases = cases(1000);
+    let rng = &mut Rng::with_seed(1);
     assert_every_rule_is_used(&cases);
-    let (mut documents, mut expected) = (Vec::new(), Vec::new());
+    let mut documents = Vec::new();
+    let mut expected = Vec::new();
+    let mut expect = |document: Document, holds: bool| {
+        documents.push(document);
+        expected.push(holds);
+    };
     for case in &cases {
-        let (genuine, forgeries) = (case.genuine(), case.forgeries(rng));
-        let mutants =
-            (0..4).filter_map(|_| mutated(&genuine, rng).and_then(|it| Some((verdict(&it)?, it))));
-        let mutants: Vec<_> = mutants.collect();
-        let forgeries = rng
-            .choose_multiple(forgeries, 12)
-            .into_iter()
-            .filter(|forgery| verdict(forgery).is_some());
-        for (holds, document) in mutants
-            .into_iter()
-            .chain([(true, genuine)])
-            .chain(forgeries.map(|it| (false, it)))
-        {
-            expected.push(holds);
-            documents.push(document);
+        let genuine = case.genuine();
+        let forgeries = case.forgeries(rng);
+        for _ in 0..4 {
+            if let Some(mutant) = mutated(&genuine, rng)
+                && let Some(holds) = verdict(&mutant)
+            {
+                expect(mutant, holds);
+            }
+        }
+        expect(genuine, true);
+        for forgery in rng.choose_multiple(forgeries, 12) {
+            if verdict(&forgery).is_some() {
+                expect(forgery, false);
+            }
         }
     }
     let verdicts = holds_in_python(&documents);
@@ -318,7 +341,9 @@ fn is_lean(argument: &Argument) -> bool {
             .collect(),
         Argument::Rooms(proof) => return proof.parts.iter().all(|part| is_lean(&part.argument)),
     };
-    let (mut is_used, mut stack) = (vec![false; supports.len()], vec![0; supports.len().min(1)]);
+    let mut is_used = vec![false; supports.len()];
+    // The conclusion leans on the first, if there is one.
+    let mut stack = vec![0; supports.len().min(1)];
     while let Some(number) = stack.pop() {
         if !std::mem::replace(&mut is_used[number as usize], true) {
             stack.extend(supports[number as usize]);
@@ -337,9 +362,11 @@ fn a_proof_keeps_only_what_it_leans_on() {
 #[test]
 fn the_checker_rejects_damaged_proofs() {
     let mut counts = [0, 0];
-    for (seed, style) in (0..200).flat_map(|seed| [(seed, PLAIN), (seed, Alone::Barriers)]) {
+    for (seed, alone) in
+        (0..200).flat_map(|seed| [(seed, PLAIN_LESSONS), (seed, SingleSearch::Barriers)])
+    {
         let cave = random_cave(&mut Rng::with_seed(seed), 9, 9);
-        let (found, proof) = solve_alone(&cave, style);
+        let (found, proof) = solve_alone(&cave, alone);
         let answer = found.unwrap();
         let damaged: Vec<Argument> = match &proof {
             Argument::Lessons(proof) if proof.lessons.len() > 3 => {
@@ -366,7 +393,7 @@ fn the_checker_rejects_damaged_proofs() {
             }
             _ => continue,
         };
-        counts[usize::from(matches!(style, Alone::Barriers))] += 1;
+        counts[usize::from(matches!(alone, SingleSearch::Barriers))] += 1;
         assert!(check(&cave, &proof, answer), "{cave}");
         assert!(
             damaged.iter().all(|proof| !check(&cave, proof, answer)),

@@ -3,10 +3,12 @@
 use super::*;
 use crate::cave::solver::rooms::{Granularity, RoomProgress, RoomSearch};
 
-/// A lattice of small chambers. Some are empty, and so halls; passages join most neighbours, and may hold a rock. The
-/// start and the treasure lie in any chamber.
+/// A lattice of small chambers. Some are empty, and so halls; passages join most neighbours, and
+/// may hold a rock. The start and the treasure lie in any chamber.
 fn dungeon(rng: &mut Rng, (down, across): (usize, usize), most_rocks: usize) -> Cave {
-    let (height, width, gap) = (rng.usize(2..=3), rng.usize(2..=4), rng.usize(2..=3));
+    let height = rng.usize(2..=3);
+    let width = rng.usize(2..=4);
+    let gap = rng.usize(2..=3);
     let mut rows = vec![vec![1u8; across * (width + gap) - gap]; down * (height + gap) - gap];
     let mut floors: Vec<Vec<(usize, usize)>> = Vec::new();
     for (top, left) in (0..down)
@@ -15,31 +17,37 @@ fn dungeon(rng: &mut Rng, (down, across): (usize, usize), most_rocks: usize) -> 
         let cells: Vec<_> = (top..top + height)
             .flat_map(|row| (left..left + width).map(move |col| (row, col)))
             .collect();
-        cells
-            .iter()
-            .for_each(|&(row, col)| rows[row][col] = u8::from(rng.u8(..14) == 0));
+        for &(row, col) in &cells {
+            rows[row][col] = u8::from(rng.u8(..14) == 0);
+        }
         // A passage that bends stops rocks; a straight one lets them through.
         if left > 0 && rng.u8(..8) > 0 {
             let (from, to) = (top + rng.usize(..height), top + rng.usize(..height));
-            (left - gap..left)
-                .for_each(|col| rows[if col == left - gap { from } else { to }][col] = 0);
-            (from.min(to)..=from.max(to)).for_each(|row| rows[row][left - gap + 1] = 0);
+            for col in left - gap..left {
+                rows[if col == left - gap { from } else { to }][col] = 0;
+            }
+            for row in from.min(to)..=from.max(to) {
+                rows[row][left - gap + 1] = 0;
+            }
             rows[to][left - 1] = if rng.u8(..6) == 0 { 4 } else { 0 };
         }
         if top > 0 && rng.u8(..8) > 1 {
             let (from, to) = (left + rng.usize(..width), left + rng.usize(..width));
-            (top - gap..top)
-                .for_each(|row| rows[row][if row == top - gap { from } else { to }] = 0);
-            (from.min(to)..=from.max(to)).for_each(|col| rows[top - gap + 1][col] = 0);
+            for row in top - gap..top {
+                rows[row][if row == top - gap { from } else { to }] = 0;
+            }
+            for col in from.min(to)..=from.max(to) {
+                rows[top - gap + 1][col] = 0;
+            }
         }
         let rocks = if rng.u8(..4) == 0 {
             0
         } else {
             rng.usize(1..=most_rocks)
         };
-        rng.choose_multiple(&cells, rocks)
-            .into_iter()
-            .for_each(|&(row, col)| rows[row][col] = 4);
+        for &(row, col) in rng.choose_multiple(&cells, rocks) {
+            rows[row][col] = 4;
+        }
         floors.push(cells);
     }
     if rng.u8(..4) == 0 {
@@ -49,7 +57,8 @@ fn dungeon(rng: &mut Rng, (down, across): (usize, usize), most_rocks: usize) -> 
         let &(row, col) = rng.choice(cells).unwrap();
         rows[row][col] = code;
     }
-    let (mut cave, cells) = (Cave::from_rows(&rows).unwrap(), floors.concat());
+    let mut cave = Cave::from_rows(&rows).unwrap();
+    let cells = floors.concat();
     // Random rocks seldom force a push, so some that do are added.
     for &(row, col) in rng.choose_multiple(&cells, 20) {
         let index = Cell::new(row, col).index(cave.cols);
@@ -62,10 +71,7 @@ fn dungeon(rng: &mut Rng, (down, across): (usize, usize), most_rocks: usize) -> 
 }
 
 /// What the rooms alone make of a map, if it comes apart.
-pub fn solve_by_rooms(
-    cave: &Cave,
-    granularity: Granularity,
-) -> Option<(Result<Option<u64>, u64>, Argument)> {
+pub fn solve_by_rooms(cave: &Cave, granularity: Granularity) -> Option<(AnswerOrBound, Argument)> {
     let limits = Limits::default();
     let budget = Budget::new(&limits);
     let mut problem = Problem::new(cave, &budget, &Method::ALL, true).unwrap();
@@ -75,6 +81,7 @@ pub fn solve_by_rooms(
     Some(conclusion(&problem))
 }
 
+/// Goes through many granularities, most of them far finer than those that the solver uses.
 fn granularity(seed: u64) -> Granularity {
     Granularity {
         most_loose_rocks: seed as usize % 3,
@@ -83,7 +90,7 @@ fn granularity(seed: u64) -> Granularity {
     }
 }
 
-/// Maps that are small enough for the oracle, or else not.
+/// Maps, each with a granularity to try. The small ones are small enough for the oracle.
 pub fn dungeons(count: u64, are_small: bool) -> impl Iterator<Item = (Cave, Granularity)> {
     (0..count).map(move |seed| {
         let rng = &mut Rng::with_seed(seed);
@@ -102,7 +109,9 @@ pub fn dungeons(count: u64, are_small: bool) -> impl Iterator<Item = (Cave, Gran
 
 #[test]
 fn rooms_agree_with_the_oracle_and_the_checker() {
-    let (mut answered, mut with_parts, mut with_junctions) = (0, 0, 0);
+    let mut answered = 0;
+    let mut with_parts = 0;
+    let mut with_junctions = 0;
     for (are_small, count) in [(true, 8000), (false, 8000)] {
         for (cave, granularity) in dungeons(count, are_small) {
             let Some((found, proof)) = solve_by_rooms(&cave, granularity) else {
@@ -111,7 +120,7 @@ fn rooms_agree_with_the_oracle_and_the_checker() {
             let expected = if are_small {
                 fewest_pushes(&cave)
             } else {
-                solve_alone(&cave, Alone::Barriers).0.unwrap()
+                solve_alone(&cave, SingleSearch::Barriers).0.unwrap()
             };
             assert!(fits(found, expected), "{granularity:?}: {found:?}\n{cave}");
             assert!(
@@ -136,7 +145,8 @@ fn rooms_agree_with_the_oracle_and_the_checker() {
 /// Between rooms, the lesson search leaves out the cells that no rock can reach.
 #[test]
 fn lessons_over_halls_agree_with_the_oracle_and_the_checker() {
-    let (limits, mut count) = (Limits::default(), 0);
+    let limits = Limits::default();
+    let mut count = 0;
     let budget = Budget::new(&limits);
     for (cave, _) in dungeons(4000, true) {
         if Problem::new(&cave, &budget, &Method::ALL, false)
@@ -145,7 +155,7 @@ fn lessons_over_halls_agree_with_the_oracle_and_the_checker() {
             .unwrap()
             .is_some()
         {
-            let (found, proof) = solve_alone(&cave, PLAIN);
+            let (found, proof) = solve_alone(&cave, PLAIN_LESSONS);
             assert_eq!(found, Ok(fewest_pushes(&cave)), "{cave}");
             assert!(check(&cave, &proof, found.unwrap()), "{cave}");
             count += 1;
@@ -154,7 +164,8 @@ fn lessons_over_halls_agree_with_the_oracle_and_the_checker() {
     assert!(count > 500, "{count}");
 }
 
-/// Claims one push more, bending the proof to fit, and tries each proof on an easier map: neither must ever pass.
+/// Claims one push more, bending the proof to fit, and tries each proof on an easier map: neither
+/// must ever pass.
 #[test]
 fn the_checker_confirms_no_false_arrival() {
     let mut attempts = [0, 0];

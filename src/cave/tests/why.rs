@@ -2,25 +2,23 @@
 
 use super::*;
 
+/// The cave with only those of its rocks that are kept.
 fn with_rocks(cave: &Cave, is_kept: impl Fn(Cell) -> bool) -> Cave {
-    changed(cave, |bare| {
-        let is_taken = |&index: &usize| {
-            cave.tiles[index] == Tile::Rock && !is_kept(Cell::at(index, cave.cols))
-        };
-        (0..cave.tiles.len())
-            .filter(is_taken)
-            .for_each(|index| bare.tiles[index] = Tile::Floor);
-    })
+    let mut bare = cave.clone();
+    for (index, tile) in bare.tiles.iter_mut().enumerate() {
+        if *tile == Tile::Rock && !is_kept(Cell::at(index, cave.cols)) {
+            *tile = Tile::Floor;
+        }
+    }
+    bare
 }
 
 #[test]
 fn a_core_forces_the_answer_and_has_no_idle_rock() {
     let mut largest = 0;
     for cave in small_caves(1500) {
-        let (expected, core) = (
-            fewest_pushes(&cave),
-            cave.solve_with_core(&Limits::default()).1.unwrap(),
-        );
+        let expected = fewest_pushes(&cave);
+        let core = cave.solve_with_core(&Limits::default()).1.unwrap();
         let bare = with_rocks(&cave, |rock| core.rocks.contains(&rock));
         assert_eq!(
             (fewest_pushes(&bare), core.unfinished),

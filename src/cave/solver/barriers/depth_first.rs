@@ -19,8 +19,8 @@
 //! and each of these leads to a barrier whose rocks are all still there.
 //!
 //! For example, in `$ - @ $ - $ .` the left rock is not on the rim of the treasure's pocket, so it
-//! is never pushed and appears in no barrier. Where the first-entry bound alone fails a position, as
-//! it does here, rocks are dropped for as long as it still does.
+//! is never pushed and appears in no barrier. Where the first-entry bound alone fails a position,
+//! as it does here, rocks are dropped for as long as it still does.
 //!
 //! # Circles
 //!
@@ -115,8 +115,8 @@ impl<Row: BitRow, const SIDE: usize> DepthFirstProver<Row, SIDE> {
         self.store.bytes() + bytes_of(&self.positions) + list_bytes + table_bytes
     }
 
-    /// Drops the current question, and asks whether `within` pushes are enough for an explorer among
-    /// `rocks`. If the answer does not come at once, call [`Self::proceed`] until it does.
+    /// Drops the current question, and asks whether `within` pushes are enough for an explorer
+    /// among `rocks`. If the answer does not come at once, call [`Self::proceed`] until it does.
     pub fn begin(
         &mut self,
         rocks: Plane<Row, SIDE>,

@@ -4,13 +4,14 @@
 //! another place. This one explains each failure by the few rocks that cause it, and so never
 //! repeats it. That is nogood learning, and in Sokoban programs it is known as deadlock patterns.
 //!
-//! A *barrier* says: "with at least these rocks, from anywhere in this *zone*, a plan takes at least
-//! so many pushes". The zone is the explorer's region with only those rocks on the map, and the
-//! number is the barrier's *need*. [`depth_first`] finds barriers, and [`store`] recalls them.
+//! A *barrier* says: "with at least these rocks, from anywhere in this *zone*, a plan takes at
+//! least so many pushes". The zone is the explorer's region with only those rocks on the map, and
+//! the number is the barrier's *need*. [`depth_first`] finds barriers, and [`store`] recalls them.
 //!
-//! The search is the mirror image of the lesson search, and strong where that is weak: when much can
-//! be done on a map, but a few rocks suffice to block it. It starts with no rocks, and puts back one
-//! whenever a plan fails on the real map, which is counterexample-guided abstraction refinement.
+//! The search is the mirror image of the lesson search, and strong where that is weak: when much
+//! can be done on a map, but a few rocks suffice to block it. It starts with no rocks, and puts
+//! back one whenever a plan fails on the real map, which is counterexample-guided abstraction
+//! refinement.
 //!
 //! # Invariant
 //!
@@ -25,11 +26,11 @@
 //!   2  # - - #
 //! ```
 //!
-//! With no rocks, the plan is to walk straight to the treasure. On the map b1 is in its way, so that
-//! rock is put back. The only push then moves it to c1, from where the first-entry bound shows that
-//! there is no plan. The first barrier is "a rock on c1, the explorer to its left or below it:
-//! never". Since the only push leads there, the second is "a rock on b1, the explorer on a1: never".
-//! That covers the start.
+//! With no rocks, the plan is to walk straight to the treasure. On the map b1 is in its way, so
+//! that rock is put back. The only push then moves it to c1, from where the first-entry bound shows
+//! that there is no plan. The first barrier is "a rock on c1, the explorer to its left or below it:
+//! never". Since the only push leads there, the second is "a rock on b1, the explorer on a1:
+//! never". That covers the start.
 
 mod depth_first;
 mod store;

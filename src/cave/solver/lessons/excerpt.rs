@@ -7,9 +7,9 @@
 //!
 //! # Invariant
 //!
-//! Every play on the map can be played on the excerpt with no more pushes, because fewer rocks never
-//! hurt. So what cannot be done on the excerpt cannot be done on the map. The converse is false: a
-//! plan for the excerpt has to be tried on the map.
+//! Every play on the map can be played on the excerpt with no more pushes, because fewer rocks
+//! never hurt. So what cannot be done on the excerpt cannot be done on the map. The converse is
+//! false: a plan for the excerpt has to be tried on the map.
 //!
 //! # Example
 //!

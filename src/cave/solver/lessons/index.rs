@@ -17,7 +17,8 @@
 //!
 //! # Example
 //!
-//! With five bits `a` to `e`, and lists that are full at two lessons, the list of cell `a` might be:
+//! With five bits `a` to `e`, and lists that are full at two lessons, the list of cell `a` might
+//! be:
 //!
 //! ```text
 //!   lesson ab

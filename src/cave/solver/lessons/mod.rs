@@ -13,8 +13,8 @@
 //!    excerpt is refined to take in some of them, and the prover goes on.
 //!
 //! For example, a frugal search first sees `@ $ - .` as `@ - - .`, and finds a plan with no pushes.
-//! On the map the rock is an obstacle, so it is put back, and the prover then shows that there is no
-//! plan. Any rock that is in no plan's way is never looked at.
+//! On the map the rock is an obstacle, so it is put back, and the prover then shows that there is
+//! no plan. Any rock that is in no plan's way is never looked at.
 
 mod excerpt;
 mod export;

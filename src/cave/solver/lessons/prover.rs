@@ -480,7 +480,8 @@ impl<'a> Prover<'a> {
         shortlist.clear();
 
         // A lesson with a zone is listed under each node of the zone. One without is listed under
-        // one of its cells that start with a rock. It has such a cell, or the start would refute it.
+        // one of its cells that start with a rock. It has such a cell, or the start would refute
+        // it.
         let explorer = self.precondition[0];
         self.store
             .shortlist(explorer, ListKind::Zoned, absent, within, shortlist);

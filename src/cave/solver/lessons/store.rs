@@ -24,8 +24,8 @@
 //!
 //! C waits in the queue when a witness refutes B. B's list of dependants leads to A, which is
 //! queued again. C is still in the queue, though nothing needs it now. The next trace gets from the
-//! root only as far as A, and leaves just A in the queue. If A then finds a support in the root, the
-//! trace after that finds no work left, and the root and A are proven. C stays a guess, which a
+//! root only as far as A, and leaves just A in the queue. If A then finds a support in the root,
+//! the trace after that finds no work left, and the root and A are proven. C stays a guess, which a
 //! later obligation may take up.
 
 use std::cmp::Reverse;

@@ -390,8 +390,8 @@ impl Witnesses {
         block.set(node, fact).has(witness % BLOCK_SIZE)
     }
 
-    /// Plays all witnesses again after the excerpt has gained rocks, and keeps those whose moves are
-    /// still legal. They get new numbers.
+    /// Plays all witnesses again after the excerpt has gained rocks, and keeps those whose moves
+    /// are still legal. They get new numbers.
     pub fn replay(&mut self, excerpt: &Excerpt) {
         // Only their moves are needed. The rest is freed first, so that it is never held twice.
         self.blocks = Vec::new();

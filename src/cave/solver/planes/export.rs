@@ -18,7 +18,8 @@ pub(in crate::cave::solver) struct PlaneBarrier<Row, const SIDE: usize> {
     pub rocks: Plane<Row, SIDE>,
     pub zone: Plane<Row, SIDE>,
     pub need: u32,
-    /// The ids of the barriers that its pushes lead to, or `None` if the first-entry bound proves it.
+    /// The ids of the barriers that its pushes lead to, or `None` if the first-entry bound proves
+    /// it.
     pub leads_to: Option<Vec<u32>>,
 }
 

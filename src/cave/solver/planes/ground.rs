@@ -1,5 +1,5 @@
-//! A map's walls and treasure as planes, and the two functions in which the searches on planes spend
-//! their time: the flood and the first-entry bound.
+//! A map's walls and treasure as planes, and the two functions in which the searches on planes
+//! spend their time: the flood and the first-entry bound.
 //!
 //! Both are compiled once for each of several instruction sets, and the best that the processor has
 //! is chosen at run time.

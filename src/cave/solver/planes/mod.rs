@@ -13,8 +13,8 @@
 //!
 //! # Example
 //!
-//! Which rocks can be pushed to the right? Those with the region on their left and a free landing on
-//! their right. For the one row `@ $ - $ .`, with its first column written first:
+//! Which rocks can be pushed to the right? Those with the region on their left and a free landing
+//! on their right. For the one row `@ $ - $ .`, with its first column written first:
 //!
 //! ```text
 //!   rocks                           0 1 0 1 0

@@ -1,7 +1,7 @@
 //! The graph of rooms and halls, and the places where it narrows to a single hall.
 //!
-//! An *area* is a room or a hall; `floor_plan` says what those are. Two areas are neighbours if they
-//! touch, and a room touches only halls.
+//! An *area* is a room or a hall; `floor_plan` says what those are. Two areas are neighbours if
+//! they touch, and a room touches only halls.
 
 use crate::cave::solver::terrain::Spot;
 

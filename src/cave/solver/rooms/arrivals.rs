@@ -4,23 +4,24 @@
 //!
 //! An explorer walks on a grid for nothing, pushes rocks one cell at a time, and is to reach a
 //! treasure with the fewest pushes. On a map of many rooms, a search of the whole map tries every
-//! combination of the rooms' states. This module instead adds up what each room costs. The result is
-//! a lower bound for the whole map, and a route with exactly that many pushes, which may or may not
-//! be playable. The caller tries the route, and mends the floor plan if it fails.
+//! combination of the rooms' states. This module instead adds up what each room costs. The result
+//! is a lower bound for the whole map, and a route with exactly that many pushes, which may or may
+//! not be playable. The caller tries the route, and mends the floor plan if it fails.
 //!
 //! # Terms
 //!
 //! - The [`Terrain`] is the map, and a [`Spot`] is one of its cells.
-//! - The [`FloorPlan`] divides the open cells into connected *areas* of two kinds. A *room* is where
-//!   rocks lie or can be pushed to. A *hall* is ground that stays free of rocks. A room touches only
-//!   halls, and a hall only rooms. The treasure is in a hall, and the start may be in either.
-//! - A *gate* is a cell of a hall that a rock could be pushed onto after all. Such a rock is taken to
-//!   vanish, which can only help the explorer. A room *leaks* if a rock can leave it so.
+//! - The [`FloorPlan`] divides the open cells into connected *areas* of two kinds. A *room* is
+//!   where rocks lie or can be pushed to. A *hall* is ground that stays free of rocks. A room
+//!   touches only halls, and a hall only rooms. The treasure is in a hall, and the start may be in
+//!   either.
+//! - A *gate* is a cell of a hall that a rock could be pushed onto after all. Such a rock is taken
+//!   to vanish, which can only help the explorer. A room *leaks* if a rock can leave it so.
 //! - A hall's *arrival* is the number that this module finds: no play is in the hall with fewer
 //!   pushes. The treasure's arrival is the lower bound.
 //! - A room's *ends* are the halls that it touches, and the start if that is inside it.
-//! - A *crossing* leads through a room that has just two ends and does not leak. The caller solves it
-//!   as a small cave of its own, and tells this module a lower bound on its cost.
+//! - A *crossing* leads through a room that has just two ends and does not leak. The caller solves
+//!   it as a small cave of its own, and tells this module a lower bound on its cost.
 //! - Any other room is a [`Junction`], and is searched here, position by position. A position of a
 //!   junction is where its own rocks lie and where the explorer is. Other rooms play no part in it.
 //! - In a *leap*, the explorer leaves a junction by one hall and comes back by another, with the
@@ -41,12 +42,13 @@
 //!
 //! # The invariant
 //!
-//! Events happen in the order of their pushes, and no real play is in a hall before its arrival. For
-//! take the first moment at which a play is in a hall too early. It has just come out of some room,
-//! and all its visits to that room began at the start or in halls that it had reached in time. If
-//! the room is a crossing, they all began at the other end, so together they solve the small cave,
-//! and cost at least its bound. If it is a junction, they are among the sequences of pushes and
-//! leaps that are tried here. Either way, the arrival would have been no later than that moment.
+//! Events happen in the order of their pushes, and no real play is in a hall before its arrival.
+//! For take the first moment at which a play is in a hall too early. It has just come out of some
+//! room, and all its visits to that room began at the start or in halls that it had reached in
+//! time. If the room is a crossing, they all began at the other end, so together they solve the
+//! small cave, and cost at least its bound. If it is a junction, they are among the sequences of
+//! pushes and leaps that are tried here. Either way, the arrival would have been no later than that
+//! moment.
 //!
 //! # Example
 //!
@@ -191,8 +193,8 @@ pub(super) fn find(
     })
 }
 
-/// The distance in Dijkstra's algorithm. Pushes are compared first. Shortcuts break ties, so that of
-/// two equal routes the one that is likelier to be playable wins.
+/// The distance in Dijkstra's algorithm. Pushes are compared first. Shortcuts break ties, so that
+/// of two equal routes the one that is likelier to be playable wins.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Cost {
     pushes: u32,

@@ -1,9 +1,9 @@
 //! Cuts a room with two ends out of the map, as a small cave of its own.
 //!
-//! The small cave has the room's cells and a *doorway* in each of its halls, and wall elsewhere. Its
-//! explorer stands at the near end, and its treasure lies at the far one. Of its eight rotations and
-//! mirror images, the least is taken as the canonical form. So copies of a room give equal caves,
-//! however they are turned, and are solved only once.
+//! The small cave has the room's cells and a *doorway* in each of its halls, and wall elsewhere.
+//! Its explorer stands at the near end, and its treasure lies at the far one. Of its eight
+//! rotations and mirror images, the least is taken as the canonical form. So copies of a room give
+//! equal caves, however they are turned, and are solved only once.
 
 use std::cmp::Ordering;
 

@@ -1,16 +1,16 @@
 //! Takes a map apart into *rooms*, where rocks can lie, and *halls*, where none can.
 //!
-//! Rocks in different rooms never meet, so each room can be searched by itself. The difficulty is to
-//! cut in the right places. With too few cuts the rooms are large and slow. With too many, the sum
-//! of the rooms' costs is a poor bound. This module makes the cuts in three stages:
+//! Rocks in different rooms never meet, so each room can be searched by itself. The difficulty is
+//! to cut in the right places. With too few cuts the rooms are large and slow. With too many, the
+//! sum of the rooms' costs is a poor bound. This module makes the cuts in three stages:
 //!
 //! 1. *Gates.* A few stray rocks in a corridor could be pushed into the rooms at both its ends, and
-//!    would join them into one. So the ground that the large groups of rocks can reach is ringed with
-//!    gates. A gate is a cell of a hall on which a rock is taken to vanish.
+//!    would join them into one. So the ground that the large groups of rocks can reach is ringed
+//!    with gates. A gate is a cell of a hall on which a rock is taken to vanish.
 //! 2. *Areas.* Each connected set of cells that rocks can reach without passing a gate is a room.
 //!    Each connected set of the other open cells is a hall. An *area* is either.
-//! 3. *Absorbing.* A hall that is of no use in parting rooms becomes part of the rooms around it. The
-//!    room search later absorbs more, wherever its route has proved unplayable.
+//! 3. *Absorbing.* A hall that is of no use in parting rooms becomes part of the rooms around it.
+//!    The room search later absorbs more, wherever its route has proved unplayable.
 //!
 //! # Invariant
 //!
@@ -60,8 +60,8 @@ pub(in crate::cave) struct Granularity {
     /// The rocks of a chamber that has at most this many are *loose*: too few to be worth joining
     /// two rooms for. The gates are placed to keep them out of the other rocks' rooms.
     pub most_loose_rocks: usize,
-    /// A branching stretch between two bottlenecks (see [`Role`]) becomes one room if it has at most
-    /// this many rocks. Solving it whole is exact, however often its parts are visited.
+    /// A branching stretch between two bottlenecks (see [`Role`]) becomes one room if it has at
+    /// most this many rocks. Solving it whole is exact, however often its parts are visited.
     pub most_rocks_solved_whole: usize,
     /// How many cells beyond their chambers the rocks that are not loose may go, before they too
     /// meet a gate. With `None` they may go any distance.
@@ -69,16 +69,16 @@ pub(in crate::cave) struct Granularity {
 }
 
 impl Granularity {
-    /// The numbers are tuned on benchmark maps. The searches answer nearly every cave of 32 rocks at
-    /// once.
+    /// The numbers are tuned on benchmark maps. The searches answer nearly every cave of 32 rocks
+    /// at once.
     pub const USUAL: Self = Self {
         most_loose_rocks: 4,
         most_rocks_solved_whole: 32,
         most_cells_beyond_chamber: None,
     };
 
-    /// For rooms that open on shared corridors. Two cells let a rock get through its room's door and
-    /// against the wall opposite.
+    /// For rooms that open on shared corridors. Two cells let a rock get through its room's door
+    /// and against the wall opposite.
     pub const FINE: Self = Self {
         most_cells_beyond_chamber: Some(2),
         ..Self::USUAL
@@ -173,8 +173,8 @@ impl<'a> FloorPlan<'a> {
         let treasure = self.area_at(self.terrain.treasure);
         let roles = areas::roles(&self.areas, start, treasure);
 
-        // A stretch branches if one of its rooms has more than two ends. There are no more stretches
-        // than areas.
+        // A stretch branches if one of its rooms has more than two ends. There are no more
+        // stretches than areas.
         let mut rocks_in_stretch = vec![0; self.areas.len()];
         let mut stretch_branches = vec![false; self.areas.len()];
         for (area, &role) in self.areas.iter().zip(&roles) {
@@ -200,8 +200,8 @@ impl<'a> FloorPlan<'a> {
             .collect()
     }
 
-    /// A breadth-first search: the `seeds`, and all spots that `onward` leads to from them. It skips
-    /// the spots for which `is_taken` is set, and sets it for those that it returns.
+    /// A breadth-first search: the `seeds`, and all spots that `onward` leads to from them. It
+    /// skips the spots for which `is_taken` is set, and sets it for those that it returns.
     fn flood<Onward: Iterator<Item = Spot>>(
         &self,
         seeds: impl IntoIterator<Item = Spot>,

@@ -4,14 +4,14 @@
 //! 1. [`floor_plan`] takes the map apart into rooms and halls. [`areas`] is the graph of those.
 //! 2. [`arrivals`] adds up the rooms' costs. That gives a lower bound, and a *route* with just that
 //!    many pushes. Start there: it defines the terms, and has an example.
-//! 3. A room with two ends is cut out by [`crossing`], and solved as a cave of its own in [`parts`].
-//!    Any other room is a [`junction`].
+//! 3. A room with two ends is cut out by [`crossing`], and solved as a cave of its own in
+//!    [`parts`]. Any other room is a [`junction`].
 //! 4. If the route can be played on the map, it is a cheapest plan. If not, it has relied on a gate
 //!    or a hall in a way that the map does not allow. Those are absorbed into their rooms, and the
 //!    arrivals are found again. This is counterexample-guided abstraction refinement.
 //!
-//! The evaluation is lazy. A crossing counts with the lower bound that its part has so far, and only
-//! the parts on the best route get more work. So a hard room off that route costs little.
+//! The evaluation is lazy. A crossing counts with the lower bound that its part has so far, and
+//! only the parts on the best route get more work. So a hard room off that route costs little.
 
 mod areas;
 mod arrivals;
@@ -39,8 +39,8 @@ const FIRST_STEPS_PER_PART: u64 = 5_000;
 /// Drawing the floor plan again counts as one step for every so many spots.
 const SPOTS_PER_STEP: u64 = 16;
 
-/// Rooms are worth the trouble if the one with the most rocks has less than this percentage of them.
-/// With more, solving it is about as hard as solving the whole map.
+/// Rooms are worth the trouble if the one with the most rocks has less than this percentage of
+/// them. With more, solving it is about as hard as solving the whole map.
 const MOST_PERCENT_OF_ROCKS: usize = 75;
 
 /// They are also worth it if that room's bounding box has less than this percentage of the spots,
@@ -230,7 +230,8 @@ impl<'problem, 'a> RoomSearch<'problem, 'a> {
         Some(pushes)
     }
 
-    /// Offers the plan with these pushes if they can be played on the map, and says whether they can.
+    /// Offers the plan with these pushes if they can be played on the map, and says whether they
+    /// can.
     fn offer_if_playable(&self, pushes: &[Push]) -> Result<bool, Limit> {
         let Some(plan) = replay::try_plan(&self.problem.terrain, pushes, self.problem.budget)?
         else {
@@ -240,8 +241,8 @@ impl<'problem, 'a> RoomSearch<'problem, 'a> {
         Ok(true)
     }
 
-    /// Absorbs into the rooms what may have made a route unplayable. Returns whether the room search
-    /// should go on: whether there was any such thing, and the map still comes apart.
+    /// Absorbs into the rooms what may have made a route unplayable. Returns whether the room
+    /// search should go on: whether there was any such thing, and the map still comes apart.
     fn refine_floor_plan(&mut self, route: &[Leg]) -> Result<bool, Limit> {
         let cells = self.suspect_cells(route);
         if cells.is_empty() {
@@ -255,9 +256,10 @@ impl<'problem, 'a> RoomSearch<'problem, 'a> {
         Ok(self.is_worthwhile())
     }
 
-    /// The cells at which a route may have done the impossible: the gates on which its rocks vanish,
-    /// and the halls to which it leaps. Each leg also assumes that its room is as at the start. So if
-    /// an earlier leg has pushed rocks there, the hall between the two is suspect as well.
+    /// The cells at which a route may have done the impossible: the gates on which its rocks
+    /// vanish, and the halls to which it leaps. Each leg also assumes that its room is as at the
+    /// start. So if an earlier leg has pushed rocks there, the hall between the two is suspect as
+    /// well.
     fn suspect_cells(&self, route: &[Leg]) -> Vec<Spot> {
         let treasure = self.floor_plan.area_at(self.problem.terrain.treasure);
         let mut cells = Vec::new();

@@ -1,7 +1,7 @@
 //! The *parts*: the small caves that have been cut out for crossings, each with its own scheduler.
 //!
-//! All copies of a room share one part, and a part outlasts changes of the floor plan. So no work on
-//! a room is lost or done twice.
+//! All copies of a room share one part, and a part outlasts changes of the floor plan. So no work
+//! on a room is lost or done twice.
 
 use std::sync::Arc;
 
