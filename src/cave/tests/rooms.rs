@@ -26,8 +26,8 @@ fn dungeon(rng: &mut Rng, (down, across): (usize, usize), most_rocks: usize) -> 
             for col in left - gap..left {
                 rows[if col == left - gap { from } else { to }][col] = 0;
             }
-            for row in from.min(to)..=from.max(to) {
-                rows[row][left - gap + 1] = 0;
+            for row in &mut rows[from.min(to)..=from.max(to)] {
+                row[left - gap + 1] = 0;
             }
             rows[to][left - 1] = if rng.u8(..6) == 0 { 4 } else { 0 };
         }
@@ -36,9 +36,7 @@ fn dungeon(rng: &mut Rng, (down, across): (usize, usize), most_rocks: usize) -> 
             for row in top - gap..top {
                 rows[row][if row == top - gap { from } else { to }] = 0;
             }
-            for col in from.min(to)..=from.max(to) {
-                rows[top - gap + 1][col] = 0;
-            }
+            rows[top - gap + 1][from.min(to)..=from.max(to)].fill(0);
         }
         let rocks = if rng.u8(..4) == 0 {
             0

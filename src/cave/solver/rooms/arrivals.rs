@@ -26,7 +26,7 @@
 //!   junction is where its own rocks lie and where the explorer is. Other rooms play no part in it.
 //! - In a *leap*, the explorer leaves a junction by one hall and comes back by another, with the
 //!   junction's rocks as it left them. This stands for any way round through the rest of the map.
-//! - A *shortcut* is a leap or a vanished rock: something that may be impossible on the real map.
+//! - A *relaxation* is a leap or a vanished rock: something that may be impossible on the real map.
 //!
 //! # The method
 //!
@@ -71,8 +71,8 @@
 //!
 //! After a push from b2 to c2, the explorer could go back to S. So the search also queues a leap to
 //! M with the rock on c2, at 1 push. A real play would need 2 for that, which is why arrivals are
-//! only lower bounds. Of two events with equal pushes, the one with fewer shortcuts comes first, so
-//! the route that is found here is the playable one.
+//! only lower bounds. Of two events with equal pushes, the one with fewer relaxations comes first,
+//! so the route that is found here is the playable one.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -102,9 +102,9 @@ const BYTES_PER_EVENT: usize = 200;
 /// An estimate of the memory of a junction, for each of its cells.
 const BYTES_PER_JUNCTION_CELL: usize = 100;
 
-/// A leap adds up the shortcuts of two routes, so their number can double again and again. It is
-/// capped here, so that the sum of two never overflows. Shortcuts only break ties.
-const MOST_SHORTCUTS: u32 = u32::MAX / 2;
+/// A leap adds up the relaxations of two routes, so their number can double again and again. It is
+/// capped here, so that the sum of two never overflows. Relaxations only break ties.
+const MOST_RELAXATIONS: u32 = u32::MAX / 2;
 
 /// The result of [`find`].
 pub(super) struct Arrivals {
@@ -193,18 +193,18 @@ pub(super) fn find(
     })
 }
 
-/// The distance in Dijkstra's algorithm. Pushes are compared first. Shortcuts break ties, so that
+/// The distance in Dijkstra's algorithm. Pushes are compared first. Relaxations break ties, so that
 /// of two equal routes the one that is likelier to be playable wins.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Cost {
     pushes: u32,
-    shortcuts: u32,
+    relaxations: u32,
 }
 
 impl Cost {
     const ZERO: Self = Self {
         pushes: 0,
-        shortcuts: 0,
+        relaxations: 0,
     };
 }
 
@@ -372,11 +372,11 @@ impl<CostOf: FnMut(Crossing) -> Result<u32, Limit>> ArrivalSearch<'_, CostOf> {
         }
 
         // The exits so far have happened already, so this hall's arrival is the later of the two
-        // numbers of pushes. The leap relies on both routes, and so has the shortcuts of both.
+        // numbers of pushes. The leap relies on both routes, and so has the relaxations of both.
         for (exit, exit_cost) in exits {
             let cost_before_leap = Cost {
                 pushes: cost.pushes,
-                shortcuts: cost.shortcuts + exit_cost.shortcuts,
+                relaxations: cost.relaxations + exit_cost.relaxations,
             };
             self.enqueue_leap(exit, from, cost_before_leap);
         }
@@ -394,7 +394,7 @@ impl<CostOf: FnMut(Crossing) -> Result<u32, Limit>> ArrivalSearch<'_, CostOf> {
             previous: Some(exit),
             by: JunctionMove::Leap(hall),
         };
-        cost.shortcuts = cost.shortcuts.saturating_add(1).min(MOST_SHORTCUTS);
+        cost.relaxations = cost.relaxations.saturating_add(1).min(MOST_RELAXATIONS);
         self.enqueue(cost, Event::InJunction(position));
     }
 
@@ -443,7 +443,7 @@ impl<CostOf: FnMut(Crossing) -> Result<u32, Limit>> ArrivalSearch<'_, CostOf> {
         for successor in expansion.successors {
             let cost_after_push = Cost {
                 pushes: cost.pushes + 1,
-                shortcuts: cost.shortcuts + u32::from(successor.gate.is_some()),
+                relaxations: cost.relaxations + u32::from(successor.gate.is_some()),
             };
             let position = JunctionPosition {
                 room,
