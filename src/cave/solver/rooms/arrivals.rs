@@ -11,6 +11,7 @@
 //! # Terms
 //!
 //! - The [`Terrain`] is the map, and a [`Spot`] is one of its cells.
+//! - A *play* is any legal sequence of walks and pushes from the start, on the real map.
 //! - The [`FloorPlan`] divides the open cells into connected *areas* of two kinds. A *room* is
 //!   where rocks lie or can be pushed to. A *hall* is ground that stays free of rocks. A room
 //!   touches only halls, and a hall only rooms. The treasure is in a hall, and the start may be in
