@@ -3,7 +3,7 @@
 use super::Map;
 use crate::InputError;
 use crate::grid::{Size, check_size};
-use crate::text::{Alphabet, Block, Form, Job, Line, Lines, Sheet};
+use crate::text::{Alphabet, Block, Job, Line, Lines, RowForm, Sheet};
 
 const TERRAIN: &str = "floor=.,floor=G,floor=S,wall=@,wall=O,wall=T,wall=W";
 
@@ -44,7 +44,7 @@ fn read_map(lines: &mut Lines<'_>) -> Result<Sheet, InputError> {
     }
     let (rows, cols) = read_header(lines, &first)?;
     check_size(rows, cols, Map::MAX_CELLS).map_err(|message| first.error(1, message))?;
-    let mut block = Block::new(Form::Strings);
+    let mut block = Block::new(RowForm::Strings);
     while block.len() < rows {
         let line = next_line(lines, &first, "it has fewer rows than its height")?;
         let row = line.text.trim();

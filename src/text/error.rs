@@ -1,10 +1,10 @@
-//! What a reader has to say about its input: the error for every kind of bad input, and notes on good input.
+//! What a reader has to say about its input: one error type for all bad input, and notes on good
+//! input.
 
 use std::fmt;
 
-use super::marks::{Role, SPACE};
-
-/// Something that the caller can state to settle what a file means. Each front end has its own word for it.
+/// Something that the caller can state to settle what a file means. Each front end has its own
+/// word for it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Setting {
@@ -34,15 +34,18 @@ pub enum Setting {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct InputError {
     message: String,
+    /// The line and the column, both counted from 1.
     place: Option<(usize, usize)>,
     /// Whether the place is only where the puzzle begins.
     pub(crate) is_about_whole: bool,
+    /// What the caller could state to make the input readable.
     setting: Option<Setting>,
-    /// A value for that setting.
+    /// A likely value for that setting.
     example: Option<String>,
 }
 
 impl InputError {
+    /// A fault that has no place in a text.
     pub(crate) fn new(message: impl Into<String>) -> Self {
         Self {
             message: message.into(),
@@ -53,6 +56,7 @@ impl InputError {
         }
     }
 
+    /// A fault at this line and column, both counted from 1.
     pub(crate) fn at(line: usize, column: usize, message: impl Into<String>) -> Self {
         Self {
             place: Some((line, column)),
@@ -68,6 +72,7 @@ impl InputError {
         }
     }
 
+    /// The same fault, with the setting that would settle it, if there is one.
     pub(crate) fn settled_by(self, setting: impl Into<Option<Setting>>) -> Self {
         Self {
             setting: setting.into(),
@@ -76,20 +81,11 @@ impl InputError {
         }
     }
 
-    /// A fault that these marks would settle, such as `wall=X`.
+    /// The same fault, with the marks that would settle it, such as `wall=X`.
     pub(crate) fn settled_by_marks(self, marks: impl Into<String>) -> Self {
         Self {
             example: Some(marks.into()),
             ..self.settled_by(Setting::Marks)
-        }
-    }
-
-    /// Completes the advice about a space that stands where a cell should be, with the role that it likely has.
-    pub(crate) fn naming_space(self, role: Role) -> Self {
-        if self.example() == Some(SPACE) {
-            self.settled_by_marks(role.given_to(SPACE))
-        } else {
-            self
         }
     }
 
@@ -146,7 +142,8 @@ impl fmt::Display for InputError {
 
 impl std::error::Error for InputError {}
 
-/// How a puzzle was understood, where that is certain but not plain to see. Show it beside the answer.
+/// How a puzzle was understood, where that is certain but not plain to see. Show it beside the
+/// answer.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Note {
     message: String,

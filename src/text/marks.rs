@@ -1,4 +1,7 @@
-//! What the caller says that the marks of a grid mean.
+//! What the caller or the file says that the marks of a grid mean.
+//!
+//! A *mark* is the text of one cell, such as `#` or `-1`, and its *role* is what it means, such as
+//! a wall.
 
 use std::fmt;
 use std::str::FromStr;
@@ -7,6 +10,9 @@ use super::InputError;
 
 /// The mark of a cell that is drawn as a space, or left empty in a table.
 pub(crate) const SPACE: &str = " ";
+
+/// How that mark is written in `floor=space`.
+const WORD_FOR_SPACE: &str = "space";
 
 /// What a mark can mean.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -34,18 +40,45 @@ impl Role {
     ];
 
     pub fn name(self) -> &'static str {
-        [
-            "wall", "floor", "start", "target", "rock", "empty", "single",
-        ][self as usize]
+        match self {
+            Self::Wall => "wall",
+            Self::Floor => "floor",
+            Self::Start => "start",
+            Self::Target => "target",
+            Self::Rock => "rock",
+            Self::Empty => "empty",
+            Self::Single => "single",
+        }
+    }
+
+    fn called(name: &str) -> Option<Self> {
+        Self::ALL
+            .into_iter()
+            .find(|role| role.name().eq_ignore_ascii_case(name))
+    }
+
+    /// Whether it is the start or the target.
+    pub(super) fn is_end(self) -> bool {
+        matches!(self, Self::Start | Self::Target)
     }
 
     /// The text that gives this role to `mark`, such as `wall=X`.
     pub fn given_to(self, mark: &str) -> String {
-        format!(
-            "{}={}",
-            self.name(),
-            if mark == SPACE { "space" } else { mark }
-        )
+        let mark = if mark == SPACE { WORD_FOR_SPACE } else { mark };
+        format!("{}={mark}", self.name())
+    }
+}
+
+impl InputError {
+    /// Completes an error about a space where a cell should be, with the role that the space likely
+    /// has. Only the job knows that, so such an error comes with the bare space as its example. Any
+    /// other error stays as it is.
+    pub(crate) fn naming_space(self, role: Role) -> Self {
+        if self.example() == Some(SPACE) {
+            self.settled_by_marks(role.given_to(SPACE))
+        } else {
+            self
+        }
     }
 }
 
@@ -58,10 +91,12 @@ pub enum FreeDigit {
     One,
 }
 
-/// The meaning of marks that are not the usual ones. It parses from, and displays as, `wall=X,floor=space`.
+/// The meaning of marks that are not the usual ones. It parses from, and displays as,
+/// `wall=X,floor=space`.
 ///
-/// The roles are `wall`, `floor`, `start`, `target` and `rock`, and for sliding blocks `wall`, `empty` and `single`. A
-/// role may have several marks, a mark may be longer than one character, and the word `space` stands for a space.
+/// The roles are `wall`, `floor`, `start`, `target` and `rock`, and for sliding blocks `wall`,
+/// `empty` and `single`. A role may have several marks, a mark may be longer than one character,
+/// and the word `space` stands for a space.
 ///
 /// ```
 /// use gridwit::route::{Map, ReadOptions};
@@ -90,11 +125,12 @@ impl Marks {
             .map(|(role, _)| role)
     }
 
+    /// Whether some mark has this role.
     pub(crate) fn names(&self, role: Role) -> bool {
         self.iter().any(|(given, _)| given == role)
     }
 
-    /// These marks, and those of `others` to which they give no role.
+    /// These marks together with `others`. Where both have a mark, these win.
     pub(crate) fn over(&self, others: &Self) -> Self {
         let kept = others
             .0
@@ -110,34 +146,39 @@ impl Marks {
             Some(FreeDigit::Zero) => ("0", "1"),
             Some(FreeDigit::One) => ("1", "0"),
         };
-        self.over(&Self(vec![
-            (Role::Floor, floor.into()),
-            (Role::Wall, wall.into()),
-        ]))
+        let digits = vec![(Role::Floor, floor.into()), (Role::Wall, wall.into())];
+        self.over(&Self(digits))
     }
 
     /// Refuses a role that is none of a job's `roles`.
     pub(crate) fn check_roles(&self, roles: &[Role]) -> Result<(), InputError> {
-        match self.iter().find(|(role, _)| !roles.contains(role)) {
-            None => Ok(()),
-            Some((role, _)) => {
-                let message = format!(
+        for (role, _) in self.iter() {
+            if !roles.contains(&role) {
+                return Err(InputError::new(format!(
                     "this job has no role called {}: its roles are {}",
                     role.name(),
-                    list(roles)
-                );
-                Err(InputError::new(message))
+                    names_of(roles)
+                )));
             }
         }
+        Ok(())
     }
 }
 
-fn list(roles: &[Role]) -> String {
-    roles
-        .iter()
-        .map(|role| role.name())
-        .collect::<Vec<_>>()
-        .join(", ")
+fn names_of(roles: &[Role]) -> String {
+    let names: Vec<&str> = roles.iter().map(|role| role.name()).collect();
+    names.join(", ")
+}
+
+/// The role and the mark of one `ROLE=MARK`.
+fn parse_assignment(text: &str) -> Option<(Role, &str)> {
+    let (name, mark) = text.split_once('=')?;
+    let role = Role::called(name.trim())?;
+    match mark.trim() {
+        _ if mark.is_empty() => None,
+        "" | WORD_FOR_SPACE => Some((role, SPACE)),
+        mark => Some((role, mark)),
+    }
 }
 
 impl FromStr for Marks {
@@ -145,28 +186,22 @@ impl FromStr for Marks {
 
     fn from_str(text: &str) -> Result<Self, InputError> {
         let mut marks = Self::default();
-        for pair in text.split(',').filter(|_| !text.is_empty()) {
-            let (name, mark) = pair.split_once('=').unwrap_or((pair, ""));
-            let role = Role::ALL
-                .into_iter()
-                .find(|role| role.name().eq_ignore_ascii_case(name.trim()));
-            let (Some(role), false) = (role, mark.is_empty()) else {
-                let roles = list(&Role::ALL);
+        if text.is_empty() {
+            return Ok(marks);
+        }
+        for assignment in text.split(',') {
+            let Some((role, mark)) = parse_assignment(assignment) else {
                 return Err(InputError::new(format!(
-                    "expected ROLE=MARK, such as wall=X, with a role from {roles}"
+                    "expected ROLE=MARK, such as wall=X, with a role from {}",
+                    names_of(&Role::ALL)
                 )));
-            };
-            let mark = match mark.trim() {
-                "" | "space" => SPACE,
-                mark => mark,
             };
             match marks.role_of(mark) {
                 None => marks.0.push((role, mark.into())),
                 Some(earlier) if earlier == role => {}
                 Some(_) => {
-                    return Err(InputError::new(format!(
-                        "the mark {mark:?} is given two roles"
-                    )));
+                    let message = format!("the mark {mark:?} is given two roles");
+                    return Err(InputError::new(message));
                 }
             }
         }

@@ -1,50 +1,60 @@
 //! Puzzles as text: the reader that every job shares, and the one printer.
 //!
-//! A file is read in three steps, and whatever one of them cannot settle is refused with the flag or the edit that would.
+//! People write grids in many ways, and few of those say what they are. The reader takes a file as
+//! the puzzles that it certainly means. Wherever two readings are left it does not guess: it
+//! refuses, and names the flag or the edit that would settle the matter. `docs/formats.md` states
+//! the rules for users.
 //!
-//! 1. **Account for every character.** [`lines`] decodes the file, and [`file`] splits it into blocks of rows and the
-//!    leads between them. Each line of a lead is one of the [`kinds`], or one of the [`headers`]. [`literal`] takes the
-//!    rows out of a program's list, and [`cells`] splits rows into cells.
-//! 2. **Give marks their roles from the whole board,** in [`roles`].
-//! 3. **Compare the readings.** Wherever two are left, such as a size line that could be a row, there is no guess.
+//! A file goes through three steps, each with a folder:
 //!
-//! Notations that belong to one job, such as XSB, live with that job and take their lines from the same [`File`].
+//! ```text
+//!                   structure/                cells/              roles/
+//! Room 12           title "Room 12"
+//! 2 3               size line, 2 x 3
+//! S, ., X     ->    Block "S, ., X"     ->    Grid S . X    ->    Sheet  start free wall
+//! ., ., T                 "., ., T"                . . T                 free  free target
+//! ```
+//!
+//! 1. [`structure`] accounts for every line. It cuts the file into [`Block`]s of rows, and gives
+//!    each title, setting and size line to its puzzle.
+//! 2. [`cells`] splits the rows of a block into a rectangle of marks, the [`Grid`].
+//! 3. [`roles`] looks at the whole board to decide what each mark means, which gives a [`Sheet`].
+//!    Sliding blocks do this step themselves, since their marks are the names of pieces.
+//!
+//! The files beside those folders hold what the steps share. [`lines`] decodes the input,
+//! [`words`] is the tokenizer, and [`alphabet`] knows which marks each job may have. A notation
+//! that belongs to one job, such as XSB, lives with that job and takes its lines from the same
+//! [`File`]. [`printer`] goes the other way, from a [`PuzzleData`] to text.
 
+mod alphabet;
 mod block;
 mod cells;
-mod collection;
 mod data;
 mod error;
-mod file;
-mod headers;
+mod heading;
 mod job;
-mod kinds;
-mod lead;
 mod lines;
-mod literal;
 mod marks;
+mod printer;
 mod roles;
-mod rows;
 mod settings;
-mod sheet;
-mod titles;
+mod structure;
 pub(crate) mod words;
 
-pub(crate) use block::{Block, Form, SizeLine};
+pub(crate) use alphabet::{Alphabet, OTHER_EMPTY_CELLS, is_blank};
+pub(crate) use block::{Block, RowForm, SizeLine};
 pub(crate) use cells::{Grid, Spaces};
-pub use collection::Entry;
-pub(crate) use collection::{entries, only_entry};
-#[cfg(feature = "cli")]
-pub(crate) use data::lay_out;
-pub(crate) use data::{FULL, PuzzleData, Row};
+pub(crate) use data::{PuzzleData, Row};
 pub use error::{InputError, Note, Setting};
-pub(crate) use file::{File, Syntax};
-pub(crate) use headers::is_blank;
+pub(crate) use heading::Heading;
 pub(crate) use job::Job;
-pub(crate) use kinds::{Heading, Remark};
 pub(crate) use lines::{Line, Lines};
 pub use marks::{FreeDigit, Marks};
 pub(crate) use marks::{Role, SPACE};
-pub(crate) use roles::{Alphabet, OTHER_EMPTY_CELLS};
+pub(crate) use printer::FULL;
+#[cfg(feature = "cli")]
+pub(crate) use printer::lay_out;
+pub(crate) use roles::Sheet;
 pub(crate) use settings::{Key, Settings};
-pub(crate) use sheet::Sheet;
+pub use structure::Entry;
+pub(crate) use structure::{File, Remark, Syntax, entries, only_entry};

@@ -8,7 +8,7 @@ use super::{InputError, Job, Line};
 use crate::Cell;
 
 impl Job {
-    /// What its files may set, besides the job and the marks.
+    /// The settings that its files may have, besides `job` and `marks`.
     fn keys(self) -> &'static [Key] {
         match self {
             Self::Cave => &[],
@@ -43,6 +43,7 @@ pub enum Key {
 }
 
 impl Key {
+    /// Each key with its name, in the order of the variants.
     const NAMES: [(&str, Self); 11] = [
         ("job", Self::Job),
         ("marks", Self::Marks),
@@ -61,6 +62,7 @@ impl Key {
         Self::NAMES[self as usize].0
     }
 
+    /// The key with this name, in any case, or with a name that is easily written for it.
     pub fn called(name: &str) -> Option<Self> {
         let other_names = [("gate", Self::Gates), ("modulus", Self::Mod)];
         let mut names = Self::NAMES.into_iter().chain(other_names);
@@ -69,20 +71,21 @@ impl Key {
             .map(|(_, key)| key)
     }
 
-    /// Whether its value is cells. Others count those from 0 or put the column first, so only `=` says that they are ours.
+    /// Whether its value is cells. Other programs' files count cells from 0 or put the column first,
+    /// so such a setting must be written with `=`, which shows that it is meant for gridwit.
     pub fn takes_cells(self) -> bool {
         matches!(self, Self::From | Self::To | Self::Gates)
     }
 
-    /// Whether its place is below the board.
+    /// Whether it is usually written, and always printed, below the board.
     pub fn stands_below(self) -> bool {
         matches!(self, Self::RedCar | Self::Exit | Self::Gates)
     }
 }
 
-/// One setting, and where its value begins.
+/// One setting with its value, and where that value begins in the file.
 #[derive(Clone, Debug)]
-pub struct Stated {
+pub struct StatedSetting {
     pub key: Key,
     pub value: String,
     /// It is 0 for a setting that comes from no file.
@@ -90,7 +93,7 @@ pub struct Stated {
     column: usize,
 }
 
-impl Stated {
+impl StatedSetting {
     /// The setting whose value is `rest`, the end of `line`.
     pub(super) fn new(key: Key, line: &Line, rest: &str) -> Self {
         let value = rest.trim_start();
@@ -106,10 +109,12 @@ impl Stated {
         }
     }
 
+    /// An error at the start of its value.
     pub fn error(&self, message: impl Into<String>) -> InputError {
         self.error_at(self.column, message)
     }
 
+    /// An error at a column of its line.
     pub fn error_at(&self, column: usize, message: impl Into<String>) -> InputError {
         if self.line == 0 {
             InputError::new(message)
@@ -118,113 +123,136 @@ impl Stated {
         }
     }
 
-    /// Its cells, each with its column in the line.
+    /// The cells that its value lists, each after its column in the line. There is at least one.
     pub fn cells(&self) -> Result<Vec<(usize, Cell)>, InputError> {
-        let refuse = |offset: usize| {
-            let message = format!(
-                "expected {} as row,column and counted from 1, such as 6,2",
-                self.key.name()
-            );
-            self.error_at(self.column + offset - 1, message)
-        };
-        let number = |&(offset, word): &(usize, &str)| {
-            word.parse::<usize>()
-                .ok()
-                .and_then(|number| number.checked_sub(1))
-                .ok_or_else(|| refuse(offset))
-        };
-        let words: Vec<_> = placed_words(&self.value, ",\"").collect();
+        let words: Vec<(usize, &str)> = placed_words(&self.value, ",\"")
+            .map(|(column_in_value, word)| (self.column + column_in_value - 1, word))
+            .collect();
+        if words.is_empty() {
+            return Err(self.expected_cell(self.column));
+        }
         let mut cells = Vec::new();
         for pair in words.chunks(2) {
-            let [row, col] = pair else {
-                return Err(refuse(pair[0].0));
+            let (column, _) = pair[0];
+            let &[row, col] = pair else {
+                return Err(self.expected_cell(column));
             };
-            cells.push((
-                self.column + row.0 - 1,
-                Cell::new(number(row)?, number(col)?),
-            ));
+            let cell = Cell::new(self.coordinate(row)?, self.coordinate(col)?);
+            cells.push((column, cell));
         }
-        if cells.is_empty() {
-            Err(refuse(1))
-        } else {
-            Ok(cells)
+        Ok(cells)
+    }
+
+    /// The row or column, counted from 0, of a word that counts from 1.
+    fn coordinate(&self, (column, word): (usize, &str)) -> Result<usize, InputError> {
+        match word.parse::<usize>() {
+            Ok(number @ 1..) => Ok(number - 1),
+            _ => Err(self.expected_cell(column)),
         }
+    }
+
+    fn expected_cell(&self, column: usize) -> InputError {
+        let name = self.key.name();
+        let message = format!("expected {name} as row,column and counted from 1, such as 6,2");
+        self.error_at(column, message)
+    }
+
+    /// An error at the start of its value that begins with its name.
+    fn bad_value(&self, cause: impl Display) -> InputError {
+        self.error(format!("{}: {cause}", self.key.name()))
+    }
+
+    /// Refuses it if it suits none of the `jobs`.
+    fn check_for(&self, jobs: &[Job]) -> Result<(), InputError> {
+        let message = match self.key {
+            Key::Marks => return Ok(()),
+            Key::Job => match Job::called(&self.value) {
+                Some(job) if jobs.contains(&job) => return Ok(()),
+                Some(job) => format!(
+                    "this puzzle is for the job {}: run that job, or remove this line",
+                    job.name()
+                ),
+                None => "job: expected cave, route, slide, dominoes, cycles or paths".into(),
+            },
+            key if jobs.iter().any(|job| job.keys().contains(&key)) => return Ok(()),
+            key => format!(
+                "the job {} has no setting called {}",
+                jobs[0].name(),
+                key.name()
+            ),
+        };
+        Err(self.error_at(1, message))
     }
 }
 
 /// The settings of one puzzle.
 #[derive(Clone, Debug, Default)]
-pub struct Settings(Vec<Stated>);
+pub struct Settings(Vec<StatedSetting>);
 
 impl Settings {
+    /// Settings that come from no file, so that errors about them have no place.
     pub fn of_values<'a>(values: impl Iterator<Item = (Key, &'a str)>) -> Self {
-        Self(
-            values
-                .map(|(key, value)| Stated {
-                    key,
-                    value: value.trim().into(),
-                    line: 0,
-                    column: 1,
-                })
-                .collect(),
-        )
+        let without_place = |(key, value): (Key, &str)| StatedSetting {
+            key,
+            value: value.trim().into(),
+            line: 0,
+            column: 1,
+        };
+        Self(values.map(without_place).collect())
     }
 
-    /// Gates add up. Any other setting has one value.
-    pub fn add(&mut self, stated: Stated) -> Result<(), InputError> {
-        match self.find(stated.key) {
-            Some(earlier) if stated.key != Key::Gates && earlier.value != stated.value => {
-                Err(stated.error(format!(
-                    "{} is already set, in line {}",
-                    stated.key.name(),
-                    earlier.line
-                )))
-            }
-            _ => {
-                self.0.push(stated);
-                Ok(())
-            }
+    /// Adds a setting. Gates may be given in several lines, but any other key has one value.
+    pub fn add(&mut self, setting: StatedSetting) -> Result<(), InputError> {
+        if setting.key != Key::Gates
+            && let Some(earlier) = self.find(setting.key)
+            && earlier.value != setting.value
+        {
+            let name = setting.key.name();
+            return Err(setting.error(format!("{name} is already set, in line {}", earlier.line)));
         }
+        self.0.push(setting);
+        Ok(())
     }
 
-    /// Adds those of the whole file's settings that the puzzle does not make itself.
-    pub fn inherit(&mut self, file: &Self) {
-        let lacking: Vec<Stated> = file
+    /// Adds those of the `shared` settings of a whole file that the puzzle does not make itself.
+    pub fn inherit(&mut self, shared: &Self) {
+        let lacking: Vec<StatedSetting> = shared
             .0
             .iter()
-            .filter(|stated| self.find(stated.key).is_none())
+            .filter(|setting| self.find(setting.key).is_none())
             .cloned()
             .collect();
         self.0.extend(lacking);
     }
 
-    pub fn all(&self, key: Key) -> impl Iterator<Item = &Stated> {
-        self.0.iter().filter(move |stated| stated.key == key)
+    pub fn all(&self, key: Key) -> impl Iterator<Item = &StatedSetting> {
+        self.0.iter().filter(move |setting| setting.key == key)
     }
 
-    pub fn find(&self, key: Key) -> Option<&Stated> {
+    pub fn find(&self, key: Key) -> Option<&StatedSetting> {
         self.all(key).next()
     }
 
+    /// The parsed value of a setting, or `None` if it is not set.
     pub fn get<T: FromStr<Err: Display>>(&self, key: Key) -> Result<Option<T>, InputError> {
-        let parse = |stated: &Stated| {
-            stated
-                .value
-                .parse()
-                .map_err(|cause| stated.error(format!("{}: {cause}", key.name())))
+        let Some(setting) = self.find(key) else {
+            return Ok(None);
         };
-        self.find(key).map(parse).transpose()
+        match setting.value.parse() {
+            Ok(value) => Ok(Some(value)),
+            Err(cause) => Err(setting.bad_value(cause)),
+        }
     }
 
-    /// Whether a setting is `yes`.
+    /// Whether a setting is `yes`. One that is not set is `no`.
     pub fn is_on(&self, key: Key) -> Result<bool, InputError> {
-        let Some(stated) = self.find(key) else {
+        let Some(setting) = self.find(key) else {
             return Ok(false);
         };
-        match stated.value.to_lowercase().as_str() {
+        match setting.value.to_lowercase().as_str() {
             "yes" | "true" => Ok(true),
             "no" | "false" => Ok(false),
-            _ => Err(stated.error(format!("{}: expected yes or no", key.name()))),
+            _ => Err(setting.bad_value("expected yes or no")),
         }
     }
 
@@ -236,50 +264,24 @@ impl Settings {
     ) -> Result<[Option<Cell>; 2], InputError> {
         let mut ends = marked;
         for (end, key) in ends.iter_mut().zip([Key::From, Key::To]) {
-            let Some(stated) = self.find(key) else {
+            let Some(setting) = self.find(key) else {
                 continue;
             };
-            match stated.cells()?[..] {
+            match setting.cells()?[..] {
                 [(_, cell)] if end.is_some_and(|marked| marked != cell) => {
-                    return Err(
-                        stated.error(format!("{}: the board marks another cell", key.name()))
-                    );
+                    return Err(setting.bad_value("the board marks another cell"));
                 }
                 [(_, cell)] if is_free(cell) => *end = Some(cell),
-                _ => {
-                    return Err(stated.error(format!(
-                        "{}: expected one free cell of the board",
-                        key.name()
-                    )));
-                }
+                _ => return Err(setting.bad_value("expected one free cell of the board")),
             }
         }
         Ok(ends)
     }
 
-    /// Refuses settings that suit none of the jobs for which the file is read.
+    /// Refuses settings that suit none of the `jobs` for which the file is read.
     pub fn check_for(&self, jobs: &[Job]) -> Result<(), InputError> {
-        for stated in &self.0 {
-            let message = match (stated.key, Job::called(&stated.value)) {
-                (Key::Job, None) => {
-                    "job: expected cave, route, slide, dominoes, cycles or paths".into()
-                }
-                (Key::Job, Some(job)) if !jobs.contains(&job) => {
-                    format!(
-                        "this puzzle is for the job {}: run that job, or remove this line",
-                        job.name()
-                    )
-                }
-                (Key::Job | Key::Marks, _) => continue,
-                (key, _) if jobs.iter().any(|job| job.keys().contains(&key)) => continue,
-                (key, _) => format!(
-                    "the job {} has no setting called {}",
-                    jobs[0].name(),
-                    key.name()
-                ),
-            };
-            return Err(stated.error_at(1, message));
-        }
-        Ok(())
+        self.0
+            .iter()
+            .try_for_each(|setting| setting.check_for(jobs))
     }
 }

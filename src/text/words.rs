@@ -1,4 +1,9 @@
-//! What can be told from the text of one line: its words, its numbers, and whether it is language.
+//! The tokenizer: what can be told from the text of one line alone.
+//!
+//! A *word* is a run of characters between separators, and a *letter* is what a reader sees as one
+//! character. The *cells* of a line are its words, or the letters of its only word, so `0 1 -1` and
+//! `S.#` both have three. That is a guess, which is good enough to tell rows from other lines. A
+//! block is split for good in [`super::cells`], with all its rows in view.
 
 use std::borrow::Cow;
 
@@ -6,7 +11,8 @@ use unicode_segmentation::UnicodeSegmentation;
 
 use crate::grid::Size;
 
-/// A word of a language has at least this many different letters. A mistyped row has fewer that are no marks.
+/// A word of a language has at least this many different letters that are no marks. A row with a
+/// typo or two has fewer.
 const LETTERS_OF_A_WORD: usize = 3;
 
 /// Whether a character stands between cells, or pads a spreadsheet's row.
@@ -14,31 +20,43 @@ pub(super) fn is_separator(ch: char) -> bool {
     ch.is_whitespace() || matches!(ch, ',' | ';' | '"')
 }
 
-/// Whether text is nothing but cells of one byte each, with no separator or punctuation. Most rows of most files are,
-/// so the commonest marks are tried first, and both tests are vectorised.
+/// Whether text is nothing but cells of one byte each, with no separator or punctuation.
+///
+/// Most rows of most files are, and this is asked of every row. So the commonest marks are tried
+/// first, and neither loop has a branch, which lets the compiler vectorise them.
 pub(super) fn is_plain(text: &str) -> bool {
-    let is_common = |byte: u8| (byte == b'.') | (byte == b'#') | (byte.wrapping_sub(b'0') < 10);
-    if text
-        .bytes()
-        .fold(true, |are_common, byte| are_common & is_common(byte))
-    {
-        return true;
-    }
-    text.bytes().fold(true, |is_plain, byte| {
-        let is_punctuation =
-            (byte == b',') | (byte == b'/') | (byte == b':') | (byte == b';') | (byte == b'=');
-        let is_bracket = (byte.wrapping_sub(b'\'') < 3) | (byte | 0x20 == b'{') | (byte == b'`');
-        is_plain & (byte.wrapping_sub(b'#') < 0x7f - b'#') & !is_punctuation & !is_bracket
-    })
+    let bytes = || text.bytes();
+    bytes().fold(true, |so_far, byte| so_far & is_common_mark(byte))
+        || bytes().fold(true, |so_far, byte| so_far & is_plain_cell(byte))
 }
 
-/// The words of a line between `gaps` or white space, each after its column.
+/// Whether a byte is `.`, `#` or a digit.
+#[inline(always)]
+fn is_common_mark(byte: u8) -> bool {
+    (byte == b'.') | (byte == b'#') | (byte.wrapping_sub(b'0') < 10)
+}
+
+/// Whether a byte is one of the characters from `#` to `~`, and cannot be a separator or begin a
+/// comment, a label or a list. That range leaves out the space, `!` and `"`.
+#[inline(always)]
+fn is_plain_cell(byte: u8) -> bool {
+    let is_in_range = byte.wrapping_sub(b'#') <= b'~' - b'#';
+    let is_punctuation =
+        (byte == b',') | (byte == b'/') | (byte == b':') | (byte == b';') | (byte == b'=');
+    // In ASCII, `'`, `(` and `)` follow each other, and `[` and `{` differ in one bit.
+    let is_bracket_or_quote =
+        (byte.wrapping_sub(b'\'') < 3) | (byte | 0x20 == b'{') | (byte == b'`');
+    is_in_range & !is_punctuation & !is_bracket_or_quote
+}
+
+/// The words of a line, each after its column, counted from 1. White space and the characters of
+/// `separators` part them.
 pub(crate) fn placed_words<'a>(
     text: &'a str,
-    gaps: &'a str,
+    separators: &'a str,
 ) -> impl Iterator<Item = (usize, &'a str)> {
     let mut next_column = 1;
-    text.split(|ch: char| ch.is_whitespace() || gaps.contains(ch))
+    text.split(|ch: char| ch.is_whitespace() || separators.contains(ch))
         .filter_map(move |word| {
             let column = next_column;
             next_column += word.chars().count() + 1;
@@ -53,14 +71,22 @@ pub(crate) fn words(text: &str) -> impl Iterator<Item = &str> {
         .map(unquoted)
 }
 
-pub(super) fn unquoted(word: &str) -> &str {
-    word.strip_prefix('\'')
-        .and_then(|rest| rest.strip_suffix('\''))
-        .filter(|mark| !mark.is_empty())
-        .unwrap_or(word)
+pub(super) fn has_several_words(text: &str) -> bool {
+    words(text).nth(1).is_some()
 }
 
-/// What a reader sees as the single characters of a text.
+/// A word without the single quotes around it. Double quotes count as separators.
+pub(super) fn unquoted(word: &str) -> &str {
+    let inner = word
+        .strip_prefix('\'')
+        .and_then(|rest| rest.strip_suffix('\''));
+    match inner {
+        Some(mark) if !mark.is_empty() => mark,
+        _ => word,
+    }
+}
+
+/// What a reader sees as the single characters of a text: its grapheme clusters.
 pub(crate) fn letters(text: &str) -> Box<dyn Iterator<Item = &str> + '_> {
     if text.is_ascii() {
         Box::new((0..text.len()).map(|at| &text[at..=at]))
@@ -69,7 +95,7 @@ pub(crate) fn letters(text: &str) -> Box<dyn Iterator<Item = &str> + '_> {
     }
 }
 
-/// The cells of a row, if it is the only one to go by: its words, or the letters of its only word.
+/// The cells of a row as far as it alone tells: its words, or the letters of its only word.
 pub(crate) fn cells(text: &str) -> Box<dyn Iterator<Item = &str> + '_> {
     match (words(text).next(), words(text).nth(1)) {
         (Some(word), None) => letters(word),
@@ -86,7 +112,7 @@ pub(crate) fn width(text: &str) -> usize {
     }
 }
 
-/// A word of digits. Numbers too large for any board saturate.
+/// The value of a word of digits. One that is too large for a `usize` gives the largest.
 pub(crate) fn number(word: &str) -> Option<usize> {
     let is_digits = !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_digit());
     is_digits.then(|| word.parse().unwrap_or(usize::MAX))
@@ -95,15 +121,13 @@ pub(crate) fn number(word: &str) -> Option<usize> {
 /// The number that is all there is on a line.
 pub(crate) fn lone_number(text: &str) -> Option<usize> {
     let mut words = words(text);
-    number(words.next()?).filter(|_| words.next().is_none())
+    let value = number(words.next()?)?;
+    words.next().is_none().then_some(value)
 }
 
 /// The two numbers of `3 4` or `3x4`.
 pub(crate) fn pair(text: &str) -> Option<Size> {
-    if !text
-        .trim_start_matches(is_separator)
-        .starts_with(|ch: char| ch.is_ascii_digit())
-    {
+    if !starts_with_digit(text.trim_start_matches(is_separator)) {
         return None;
     }
     let mut words = text
@@ -113,85 +137,110 @@ pub(crate) fn pair(text: &str) -> Option<Size> {
     words.next().is_none().then_some(size)
 }
 
-/// Whether a row is numbers, but for one character that may be a blank.
+fn starts_with_digit(text: &str) -> bool {
+    text.starts_with(|ch: char| ch.is_ascii_digit())
+}
+
+/// Whether a row is whole numbers, but for at most one character, which may be a blank.
 pub(super) fn is_numeric(text: &str) -> bool {
-    let is_number = |cell: &&str| number(without_fraction(cell).trim_start_matches('-')).is_some();
+    let is_number = |cell: &str| number(without_fraction(cell).trim_start_matches('-')).is_some();
     let mut others = cells(text).filter(|cell| !is_number(cell));
     others.next().is_none_or(|blank| blank.len() == 1)
         && others.next().is_none()
-        && cells(text).any(|cell| is_number(&cell))
+        && cells(text).any(is_number)
 }
 
-/// A whole number that is printed as a float, such as `1.`, `1.0` or `1.200e+01`, as its digits. Any other word stays as
-/// it is.
+/// The digits of a whole number that is printed as a float, such as `1.`, `1.0` or `1.200e+01`. Any
+/// other word stays as it is.
 pub(crate) fn without_fraction(word: &str) -> Cow<'_, str> {
-    let is_float = word.contains(['.', '+'])
-        && word
-            .trim_start_matches('-')
-            .starts_with(|ch: char| ch.is_ascii_digit());
-    match is_float.then(|| word.parse::<f64>()) {
-        Some(Ok(value)) if value.fract() == 0.0 => Cow::Owned(value.to_string()),
-        _ => Cow::Borrowed(word),
+    let may_be_float = word.contains(['.', '+']) && starts_with_digit(word.trim_start_matches('-'));
+    if may_be_float
+        && let Ok(value) = word.parse::<f64>()
+        && value.fract() == 0.0
+    {
+        return Cow::Owned(value.to_string());
     }
+    Cow::Borrowed(word)
 }
 
-/// Whether a text has a word of some language: a run of letters, not all capitals, of which several are no marks.
+/// Whether a text has a word of some language, as `Room 12` has and `AAB.` has not.
+pub(super) fn has_language(text: &str) -> bool {
+    has_word(text, |_| false)
+}
+
+/// Like [`has_language`], but the letters for which `is_mark` holds do not count towards a word.
 pub(crate) fn has_word(text: &str, is_mark: impl Fn(char) -> bool) -> bool {
-    text.split(|ch: char| !ch.is_alphabetic()).any(|run| {
-        let mut different = Vec::new();
-        for letter in run.chars().filter(|&letter| !is_mark(letter)) {
-            if different.len() < LETTERS_OF_A_WORD && !different.contains(&letter) {
-                different.push(letter);
+    text.split(|ch: char| !ch.is_alphabetic())
+        .any(|run| has_different_letters(run, &is_mark) && has_two_small_letters(run))
+}
+
+fn has_different_letters(run: &str, is_mark: impl Fn(char) -> bool) -> bool {
+    let mut different = Vec::new();
+    for letter in run.chars() {
+        if !is_mark(letter) && !different.contains(&letter) {
+            different.push(letter);
+            if different.len() == LETTERS_OF_A_WORD {
+                return true;
             }
         }
-        different.len() == LETTERS_OF_A_WORD
-            && run
-                .chars()
-                .filter(|letter| !letter.is_uppercase())
-                .nth(1)
-                .is_some()
-    })
+    }
+    false
 }
 
-/// A row without its trailing comment, and with a space for the opening of `[0, 1, 0],` or `"S..T",`. Columns stay as
-/// they are.
+/// Whether at least two letters are no capitals. Rows of sliding blocks are mostly capitals.
+fn has_two_small_letters(run: &str) -> bool {
+    let mut small_letters = run.chars().filter(|letter| !letter.is_uppercase());
+    small_letters.nth(1).is_some()
+}
+
+/// A row without its trailing comment, and without the brackets or quotes of `[0, 1, 0],` or
+/// `"S..T",`. A space takes the place of the opening one, so the cells keep their columns.
 pub(crate) fn tidy(text: &str) -> Cow<'_, str> {
     if is_plain(text) {
         return Cow::Borrowed(text);
     }
     let text = without_comment(text);
-    let wrapped = text
-        .trim_start()
-        .trim_end_matches(|ch: char| ch.is_whitespace() || ch == ',' || ch == ';');
-    for (open, close) in [('[', ']'), ('{', '}'), ('(', ')'), ('\'', '\''), ('"', '"')] {
-        let Some(inner) = wrapped
-            .strip_prefix(open)
-            .and_then(|rest| rest.strip_suffix(close))
-        else {
-            continue;
-        };
-        // `[]` may be the halves of a sliding block, and `'a', 'b'` has its quotes around cells.
-        if !inner.contains(open) && (open == close || inner.contains(is_separator)) {
-            let indent = text.chars().count() - text.trim_start().chars().count();
-            return Cow::Owned(" ".repeat(indent + 1) + inner);
-        }
-    }
-    Cow::Borrowed(text)
+    let Some(cells) = inside_brackets(text) else {
+        return Cow::Borrowed(text);
+    };
+    let indent = text.chars().take_while(|ch| ch.is_whitespace()).count();
+    Cow::Owned(" ".repeat(indent + 1) + cells)
 }
 
-/// A line without the comment after its cells. That must be language, or else it could be more cells.
+/// What stands between the brackets or quotes that enclose a whole row, if it has such.
+fn inside_brackets(text: &str) -> Option<&str> {
+    let row = text
+        .trim_start()
+        .trim_end_matches(|ch: char| ch.is_whitespace() || ch == ',' || ch == ';');
+    let open = row.chars().next()?;
+    let close = match open {
+        '[' => ']',
+        '{' => '}',
+        '(' => ')',
+        '\'' | '"' => open,
+        _ => return None,
+    };
+    let inner = row.strip_prefix(open)?.strip_suffix(close)?;
+    // In `'a', 'b'` the quotes are around cells, and `[]` may be the two halves of a sliding block.
+    let encloses_row = !inner.contains(open) && (open == close || inner.contains(is_separator));
+    encloses_row.then_some(inner)
+}
+
+/// A line without the comment after its cells. A comment must have language in it, since it could
+/// otherwise be more cells.
 pub(crate) fn without_comment(text: &str) -> &str {
     for sign in [";", "//", " #", "\t#"] {
         let Some((row, comment)) = text.split_once(sign) else {
             continue;
         };
         let is_comment = match sign {
+            // A semicolon may also part cells, or two rows of equal length.
             ";" => !comment.contains(';') && row.trim().len() != comment.trim().len(),
             "//" => true,
-            // Elsewhere a `#` is a wall.
+            // Except after numbers or code, a `#` is a wall.
             _ => !comment.contains('#') && (is_numeric(row) || row.contains([']', '}', '\'', '"'])),
         };
-        if is_comment && has_word(comment, |_| false) {
+        if is_comment && has_language(comment) {
             return row.trim_end();
         }
     }
