@@ -6,8 +6,12 @@ use std::str::FromStr;
 use crate::InputError;
 
 /// How a piece moves. It parses from `king`, `knight`, `wazir`, or `A,B` for a leaper.
+///
+/// An A,B-leaper jumps A cells along one axis and B along the other, in any direction. So every
+/// move can be undone by another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Piece {
+    /// The lengths of a leap along the two axes.
     short: u16,
     long: u16,
     /// A king is a 1,1-leaper that also moves as a wazir.
@@ -40,7 +44,8 @@ impl Piece {
         ("wazir", Self::WAZIR),
     ];
 
-    /// The piece that jumps `a` cells along one axis and `b` along the other. They may not both be 0.
+    /// The piece that jumps `a` cells along one axis and `b` along the other. They may not both
+    /// be 0.
     pub fn leaper(a: u16, b: u16) -> Result<Self, InputError> {
         if (a, b) == (0, 0) {
             return Err(InputError::new("a 0,0-leaper does not move"));
@@ -59,41 +64,49 @@ impl Piece {
         long == usize::from(self.long) && (self.is_king || short == usize::from(self.short))
     }
 
+    /// Its moves as rows down and columns to the right, in reading order. There are at most 8.
     pub(super) fn moves(self) -> Vec<(isize, isize)> {
-        let (short, long) = (self.short as isize, self.long as isize);
-        let mut moves = vec![(short, long), (long, short)];
-        moves.extend(
-            self.is_king
-                .then_some([(0, 1), (1, 0)])
-                .into_iter()
-                .flatten(),
-        );
-        let mut moves: Vec<_> = moves
-            .into_iter()
-            .flat_map(|(a, b)| [(a, b), (a, -b), (-a, b), (-a, -b)])
-            .collect();
+        let short = self.short as isize;
+        let long = self.long as isize;
+        let mut leaps = vec![(short, long), (long, short)];
+        if self.is_king {
+            leaps.extend([(0, 1), (1, 0)]);
+        }
+        let mut moves = Vec::new();
+        for (down, right) in leaps {
+            moves.extend([
+                (down, right),
+                (down, -right),
+                (-down, right),
+                (-down, -right),
+            ]);
+        }
         moves.sort_unstable();
         moves.dedup();
         moves
     }
 
-    /// No more than the moves needed to span that much on an open board, and changed by at most 1 by a move.
+    /// A lower bound on the moves that span that many rows and columns, whatever is forbidden.
+    ///
+    /// One move changes it by at most 1, so it is a consistent heuristic for A*.
     #[inline]
-    pub(super) fn at_least(self, rows: u32, cols: u32) -> u32 {
-        let (long, stride) = (
-            u32::from(self.long),
-            u32::from(self.short) + u32::from(self.long),
-        );
-        let moves = rows
-            .max(cols)
-            .div_ceil(long)
-            .max((rows + cols).div_ceil(stride));
+    pub(super) fn fewest_moves(self, rows: u32, cols: u32) -> u32 {
+        // A move gains at most `long` on one axis, and at most `reach` on both together.
+        let long = u32::from(self.long);
+        let reach = u32::from(self.short) + long;
+        let for_longer_axis = rows.max(cols).div_ceil(long);
+        let for_both_axes = (rows + cols).div_ceil(reach);
+        let moves = for_longer_axis.max(for_both_axes);
         match (rows.min(cols), rows.max(cols)) {
-            // With these two, the formula is the knight's true distance on an endless board.
+            // With these two exceptions, the bound is the knight's distance on an endless board.
             (0, 1) if self == Self::KNIGHT => 3,
             (2, 2) if self == Self::KNIGHT => 4,
-            // With an odd stride, every move changes the cell's colour.
-            _ => moves + (stride & (moves + rows + cols) & 1),
+            _ => {
+                // If `reach` is odd, every move changes the cell's colour on a chessboard. The
+                // number of moves then has the parity of `rows + cols`.
+                let has_wrong_parity = reach & (moves + rows + cols) & 1;
+                moves + has_wrong_parity
+            }
         }
     }
 }
@@ -102,19 +115,20 @@ impl FromStr for Piece {
     type Err = InputError;
 
     fn from_str(text: &str) -> Result<Self, InputError> {
-        if let Some(&(_, piece)) = Self::NAMES
-            .iter()
-            .find(|(name, _)| name.eq_ignore_ascii_case(text.trim()))
-        {
-            return Ok(piece);
+        for (name, piece) in Self::NAMES {
+            if name.eq_ignore_ascii_case(text.trim()) {
+                return Ok(piece);
+            }
         }
-        let leaps = text
-            .split_once(',')
-            .and_then(|(a, b)| Some((a.trim().parse().ok()?, b.trim().parse().ok()?)));
-        let (a, b) = leaps.ok_or_else(|| {
-            InputError::new("expected king, knight, wazir, or a leaper A,B with leaps up to 65535")
-        })?;
-        Self::leaper(a, b)
+        if let Some((a, b)) = text.split_once(',')
+            && let Ok(a) = a.trim().parse()
+            && let Ok(b) = b.trim().parse()
+        {
+            return Self::leaper(a, b);
+        }
+        Err(InputError::new(
+            "expected king, knight, wazir, or a leaper A,B with leaps up to 65535",
+        ))
     }
 }
 

@@ -6,30 +6,41 @@ use std::str::FromStr;
 use crate::text::words::placed_words;
 use crate::{Cell, InputError};
 
-/// The cells from the start to the target. As text they count from 1: `1,1 2,2 2,3`; brackets around them are allowed.
+/// A cell's row and column in half the space of a [`Cell`]. A route may have 2^28 of them.
+pub(super) type PackedCell = [u32; 2];
+
+/// Packs a cell of a map.
+#[inline(always)]
+pub(super) fn pack(cell: Cell) -> PackedCell {
+    [cell.row as u32, cell.col as u32]
+}
+
+#[inline(always)]
+pub(super) fn unpack([row, col]: PackedCell) -> Cell {
+    Cell::new(row as usize, col as usize)
+}
+
+/// The cells from the start to the target. As text they count from 1: `1,1 2,2 2,3`. Brackets
+/// around them are allowed.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Plan {
-    pub(super) cells: Vec<[u32; 2]>,
+    pub(super) cells: Vec<PackedCell>,
 }
 
 impl Plan {
     /// The cells, the start first.
     pub fn cells(&self) -> impl ExactSizeIterator<Item = Cell> {
-        self.cells
-            .iter()
-            .map(|&[row, col]| Cell::new(row as usize, col as usize))
+        self.cells.iter().map(|&cell| unpack(cell))
     }
 }
 
 impl FromIterator<Cell> for Plan {
     fn from_iter<I: IntoIterator<Item = Cell>>(cells: I) -> Self {
-        // No map is that large, so such a cell stays off it.
-        let narrow = |place: usize| place.min(u32::MAX as usize - 1) as u32;
+        // No map is this large, so a cell that is clamped to it is still off the map.
+        const LARGEST: usize = u32::MAX as usize - 1;
+        let clamp = |cell: Cell| Cell::new(cell.row.min(LARGEST), cell.col.min(LARGEST));
         Self {
-            cells: cells
-                .into_iter()
-                .map(|cell| [narrow(cell.row), narrow(cell.col)])
-                .collect(),
+            cells: cells.into_iter().map(clamp).map(pack).collect(),
         }
     }
 }
@@ -41,17 +52,11 @@ impl FromStr for Plan {
         let mut numbers = Vec::new();
         for (line, text) in (1..).zip(text.lines()) {
             for (column, word) in placed_words(text, ",;()[]") {
-                let number = word
-                    .parse::<u32>()
-                    .ok()
-                    .and_then(|number| number.checked_sub(1));
-                numbers.push(number.ok_or_else(|| {
-                    InputError::at(
-                        line,
-                        column,
-                        format!("{word:?} is no row or column: they count from 1"),
-                    )
-                })?);
+                let Ok(number @ 1..) = word.parse::<u32>() else {
+                    let message = format!("{word:?} is no row or column: they count from 1");
+                    return Err(InputError::at(line, column, message));
+                };
+                numbers.push(number - 1);
             }
         }
         match numbers.as_chunks::<2>() {
@@ -65,8 +70,11 @@ impl FromStr for Plan {
 
 impl fmt::Display for Plan {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.cells().enumerate().try_for_each(|(number, cell)| {
-            write!(f, "{}{cell}", if number == 0 { "" } else { " " })
-        })
+        let mut separator = "";
+        for cell in self.cells() {
+            write!(f, "{separator}{cell}")?;
+            separator = " ";
+        }
+        Ok(())
     }
 }

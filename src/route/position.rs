@@ -1,4 +1,4 @@
-//! A route to step through.
+//! A route that is played move by move.
 
 use super::{Plan, Route};
 use crate::{Cell, Limits, Outcome, PlanError};
@@ -9,7 +9,8 @@ use crate::{Cell, Limits, Outcome, PlanError};
 /// use gridwit::Cell;
 /// use gridwit::route::{Map, Piece, Position};
 ///
-/// let mut position = Position::new(&"S..\n..T".parse::<Map>()?.route(Piece::KNIGHT, None, None)?);
+/// let map: Map = "S..\n..T".parse()?;
+/// let mut position = Position::new(&map.route(Piece::KNIGHT, None, None)?);
 /// assert_eq!(position.legal_moves(), [Cell::new(1, 2)]);
 /// position.play(Cell::new(1, 2))?;
 /// assert!(position.is_won());
@@ -17,8 +18,9 @@ use crate::{Cell, Limits, Outcome, PlanError};
 /// ```
 #[derive(Clone, Debug)]
 pub struct Position {
-    /// It starts where the piece is now.
+    /// The rest of the puzzle. Its start is where the piece is now.
     rest: Route,
+    /// The cells that the piece has left, the first one first.
     left_behind: Vec<Cell>,
 }
 
@@ -33,34 +35,31 @@ impl Position {
 
     /// The cells that the piece can move to, in reading order.
     pub fn legal_moves(&self) -> Vec<Cell> {
-        let Route {
-            map, piece, start, ..
-        } = &self.rest;
-        let cells = piece
-            .moves()
-            .into_iter()
-            .filter_map(|leap| start.shifted(leap, map.size()));
-        cells.filter(|&to| self.rest.allows(*start, to)).collect()
+        let from = self.rest.start;
+        let moves = self.rest.piece.moves().into_iter();
+        moves
+            .filter_map(|leap| from.shifted(leap, self.rest.map.size()))
+            .filter(|&to| self.rest.allows(from, to))
+            .collect()
     }
 
     /// Moves the piece to that cell. An illegal move changes nothing.
     pub fn play(&mut self, to: Cell) -> Result<(), PlanError> {
-        if !self.rest.allows(self.rest.start, to) {
-            return Err(self
-                .rest
-                .illegal(self.left_behind.len() + 1, self.rest.start, to));
+        let from = self.rest.start;
+        if !self.rest.allows(from, to) {
+            let move_number = self.left_behind.len() + 1;
+            return Err(self.rest.illegal_move(move_number, from, to));
         }
-        self.left_behind
-            .push(std::mem::replace(&mut self.rest.start, to));
+        self.left_behind.push(from);
+        self.rest.start = to;
         Ok(())
     }
 
     /// Takes back the last move and gives it; `None` at the start.
     pub fn undo(&mut self) -> Option<Cell> {
-        Some(std::mem::replace(
-            &mut self.rest.start,
-            self.left_behind.pop()?,
-        ))
+        let last_move = self.rest.start;
+        self.rest.start = self.left_behind.pop()?;
+        Some(last_move)
     }
 
     /// Whether the piece stands on the target.

@@ -4,6 +4,7 @@ use super::{Plan, Route};
 use crate::{Cell, PlanError};
 
 impl Route {
+    /// Whether the piece may move between these cells. Only the one that it lands on must be free.
     #[inline]
     pub(super) fn allows(&self, from: Cell, to: Cell) -> bool {
         self.is_leap(from, to) && self.map.is_free(to)
@@ -15,14 +16,16 @@ impl Route {
             .spans(from.row.abs_diff(to.row), from.col.abs_diff(to.col))
     }
 
-    /// Why a move is not allowed.
+    /// The error for a move that is not allowed, which is the plan's `number`th.
     #[cold]
-    pub(super) fn illegal(&self, number: usize, from: Cell, to: Cell) -> PlanError {
+    pub(super) fn illegal_move(&self, number: usize, from: Cell, to: Cell) -> PlanError {
         let (rows, cols) = self.map.size();
-        let fault = match (self.is_leap(from, to), to.row < rows && to.col < cols) {
-            (false, _) => "the piece does not move so",
-            (true, true) => "that cell is forbidden",
-            (true, false) => "that is off the map",
+        let fault = if !self.is_leap(from, to) {
+            "the piece does not move so"
+        } else if to.row < rows && to.col < cols {
+            "that cell is forbidden"
+        } else {
+            "that is off the map"
         };
         PlanError::Illegal {
             number,
@@ -30,13 +33,15 @@ impl Route {
         }
     }
 
-    /// Follows `plan` by the rules, and gives its number of moves if it ends on the target. It may leave out the start.
+    /// Follows `plan` by the rules, and gives its number of moves if it ends on the target. The
+    /// plan may leave out the start.
     pub fn replay(&self, plan: &Plan) -> Result<u64, PlanError> {
-        let (mut at, mut moves) = (self.start, 0);
+        let mut at = self.start;
+        let mut moves = 0;
         for to in self.moves_of(plan) {
             moves += 1;
             if !self.allows(at, to) {
-                return Err(self.illegal(moves, at, to));
+                return Err(self.illegal_move(moves, at, to));
             }
             at = to;
         }
@@ -53,7 +58,7 @@ impl Route {
         &self,
         plan: &'a Plan,
     ) -> impl ExactSizeIterator<Item = Cell> + use<'a> {
-        plan.cells()
-            .skip(usize::from(plan.cells().next() == Some(self.start)))
+        let has_start = plan.cells().next() == Some(self.start);
+        plan.cells().skip(usize::from(has_start))
     }
 }

@@ -1,0 +1,117 @@
+//! Distances modulo 3, from which a route is read backwards.
+//!
+//! **The problem.** A search must remember enough to give the route. A parent or a whole distance
+//! for each of 2^28 cells would take far more memory than the map, which has one bit a cell.
+//!
+//! **The method** is to keep only each distance's remainder modulo 3, as two-bit breadth-first
+//! search does. Every move can be undone, so the neighbours of a cell at distance `d` are at
+//! `d - 1`, `d` or `d + 1`, and those three have different remainders. Here each remainder has a
+//! bit of its own, so that a search labels all the cells of a bitboard with one OR.
+//!
+//! **The invariant.** A label is the remainder of the cell's true distance, and each labelled cell
+//! but the start has a labelled neighbour that is one move nearer. Not every cell needs a label.
+//!
+//! **An example,** for a wazir:
+//!
+//! ```text
+//! map         distances     labels
+//! S . # T     0 1 # 7       0 1 # 1
+//! . . # .     1 2 # 6       1 2 # 0
+//! . . . .     2 3 4 5       2 0 1 2
+//! ```
+//!
+//! The target is at distance 7, so the cell before it has the label 6 mod 3 = 0, which is the one
+//! below it. From there the labels 2, 1, 0, 2, 1, 0 lead down, left along the bottom row, and up to
+//! the start.
+
+use crate::Cell;
+use crate::route::plan::pack;
+use crate::route::{Map, Plan, Route};
+
+const REMAINDERS: usize = 3;
+
+/// For each remainder, a bitboard for each chunk of the map: the cells that have that label.
+pub(super) struct DistanceLabels([Vec<u64>; REMAINDERS]);
+
+impl DistanceLabels {
+    /// The memory of the labels for a map of that many chunks.
+    pub fn bytes(chunk_count: usize) -> usize {
+        REMAINDERS * chunk_count * size_of::<u64>()
+    }
+
+    /// No labels. Zeroed memory costs no time until it is touched, which suits a search that goes
+    /// straight to its target.
+    pub fn new(chunk_count: usize) -> Self {
+        Self(std::array::from_fn(|_| vec![0; chunk_count]))
+    }
+
+    /// Whether one of these cells of a chunk has a label.
+    #[inline(always)]
+    pub fn has_any(&self, chunk: usize, cells: u64) -> bool {
+        self.0.iter().any(|labelled| labelled[chunk] & cells != 0)
+    }
+
+    /// Labels these cells of a chunk as lying at that distance.
+    #[inline(always)]
+    pub fn add(&mut self, distance: usize, chunk: usize, cells: u64) {
+        self.0[distance % REMAINDERS][chunk] |= cells;
+    }
+
+    /// A writer for a hot loop.
+    #[inline(always)]
+    pub fn writer(&mut self) -> LabelWriter<'_> {
+        LabelWriter(self.0.each_mut().map(Vec::as_mut_slice))
+    }
+
+    /// A route from the start to the target, which is labelled and is `distance` moves away.
+    pub fn trace_back(&self, route: &Route, distance: usize) -> Plan {
+        let map = &route.map;
+        let moves = route.piece.moves();
+        let mut cells = vec![[0; 2]; distance + 1];
+        let mut at = route.target;
+        let mut direction = moves[0];
+        // The labels of the cells that are one, two and three moves nearer than `at`.
+        let mut nearer =
+            [1, 2, 3].map(|back| &self.0[(distance + REMAINDERS - back) % REMAINDERS][..]);
+        for slot in cells[1..].iter_mut().rev() {
+            *slot = pack(at);
+            // Going straight on is the likeliest to work, and makes for a tidy route.
+            if !leads_into(map, nearer[0], at, direction) {
+                direction = *moves
+                    .iter()
+                    .find(|&&leap| leads_into(map, nearer[0], at, leap))
+                    .expect("each cell was reached from a nearer one");
+            }
+            at = moved(at, direction);
+            nearer = [nearer[1], nearer[2], nearer[0]];
+        }
+        cells[0] = pack(at);
+        Plan { cells }
+    }
+}
+
+/// Adds labels through slices that it holds itself, which saves a load for each chunk.
+pub(super) struct LabelWriter<'a>([&'a mut [u64]; REMAINDERS]);
+
+impl LabelWriter<'_> {
+    /// See [`DistanceLabels::add`].
+    #[inline(always)]
+    pub fn add(&mut self, distance: usize, chunk: usize, cells: u64) {
+        self.0[distance % REMAINDERS][chunk] |= cells;
+    }
+}
+
+/// Whether a move from a cell lands on the map and in `set`.
+#[inline(always)]
+fn leads_into(map: &Map, set: &[u64], from: Cell, leap: (isize, isize)) -> bool {
+    map.is_in_set(set, moved(from, leap))
+}
+
+/// Where a move lands. Past the top or the left edge it wraps round to a cell far off the map.
+#[inline(always)]
+fn moved(from: Cell, (down, right): (isize, isize)) -> Cell {
+    Cell::new(
+        from.row.wrapping_add_signed(down),
+        from.col.wrapping_add_signed(right),
+    )
+}
