@@ -6,7 +6,7 @@ use std::str::FromStr;
 use crate::text::words::placed_words;
 use crate::{Cell, InputError};
 
-/// A cell's row and column in half the space of a [`Cell`]. A route may have 2^28 of them.
+/// A cell's row and column in half the space of a [`Cell`]. A route may have millions.
 pub(super) type PackedCell = [u32; 2];
 
 /// Packs a cell of a map.

@@ -134,7 +134,7 @@ impl Alphabet {
         self.given.role_of(SPACE).is_some()
     }
 
-    /// Whether a `blank` line could be a row of cells that are all spaces, in the same grid as `row`.
+    /// Whether a `blank` line could be a row of cells that are all spaces, in one grid with `row`.
     pub(super) fn is_row_of_spaces(&self, blank: &str, row: &str) -> bool {
         let is_as_wide = blank.chars().count() >= row.trim_end_matches(' ').chars().count()
             || blank.contains([',', ';', '\t']);

@@ -71,7 +71,7 @@ impl Key {
             .map(|(_, key)| key)
     }
 
-    /// Whether its value is cells. Other programs' files count cells from 0 or put the column first,
+    /// Whether its value is cells. Other programs count cells from 0 or put the column first,
     /// so such a setting must be written with `=`, which shows that it is meant for gridwit.
     pub fn takes_cells(self) -> bool {
         matches!(self, Self::From | Self::To | Self::Gates)

@@ -48,7 +48,8 @@ impl Map {
     /// The distances of all cells from `from`, or from the cell marked `S`. The table takes four
     /// bytes a cell.
     ///
-    /// The outer error says that the start is no free cell; the inner one, that a limit was reached.
+    /// The outer error says that the start is no free cell; the inner one, that a limit was
+    /// reached.
     pub fn distances(
         &self,
         piece: Piece,

@@ -27,8 +27,8 @@ pub(super) fn take_frontier([unreached, unexpanded]: &mut ChunkState) -> u64 {
 /// The next frontier, while it is gathered.
 pub(super) struct NextFrontier<'a> {
     pub chunks: &'a mut [ChunkState],
-    /// The first `count` of these are the chunks that hold some of it, each once. There must be room
-    /// for one more than will be listed.
+    /// The first `count` of these are the chunks that hold some of it, each once. There must be
+    /// room for one more than will be listed.
     pub listed: &'a mut [u32],
     pub count: usize,
 }

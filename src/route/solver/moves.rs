@@ -27,7 +27,7 @@ pub(super) trait MoveGenerator {
         !0
     }
 
-    /// The cells of the same chunk that are one move away from `cells`, if none of those is an exit.
+    /// The cells of the same chunk that are one move away from `cells`, which has no exit.
     fn expand_inside(&self, _cells: u64) -> u64 {
         0
     }

@@ -117,7 +117,7 @@ fn spaces_only_part_cells(block: &Block, spaces: Spaces) -> bool {
     match spaces {
         Spaces::Nowhere => true,
         Spaces::Outline | Spaces::Inside => is_rectangle(),
-        // A maze of corridors is a rectangle of words too, so a size line must agree.
+        // A maze of corridors may be a rectangle of words too, so a size line must agree.
         Spaces::Floor => block.size.is_some_and(|size| size.cols == first.width) && is_rectangle(),
         Spaces::Given { .. } => false,
     }

@@ -22,7 +22,7 @@
 //! From the top down:
 //!
 //! - [`collection`] gives out the puzzles one by one, and [`titles`] says whose each title is.
-//! - [`file`] is the cursor through which a job reads, and [`setting_lines`] says whose each
+//! - [`mod@file`] is the cursor through which a job reads, and [`setting_lines`] says whose each
 //!   setting is.
 //! - [`preamble`] reads the lines between two blocks. [`rows`] reads a block of plain lines, and
 //!   [`literal`] one that is written as a list in a program.

@@ -156,7 +156,7 @@ fn continuation(
 /// Whether a line that touches `last_row` from below is prose. More is asked of it than of a line
 /// above a block: it must have language, and differ from the row in its width or its punctuation.
 ///
-/// For the route `S... / ...T / The end`. Not for `S... / ...T / Room`.
+/// For the route `S... / ...T / The last`. Not for `S... / ...T / Room`.
 fn is_prose_below(
     line: &Line,
     last_row: &Line,

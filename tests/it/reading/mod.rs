@@ -1,34 +1,44 @@
-//! Seeded random files through `--echo`: each is read as the puzzles that it was made from, or is refused.
+//! Seeded random files through `--echo`: each is read as the puzzles that it was made from, or is
+//! refused.
 //!
 //! `GRIDWIT_TEST_FILES=20000` tries that many files of each kind.
 
 mod puzzles;
+mod rules;
 mod styles;
 
 use fastrand::Rng;
-use puzzles::{Grid, Kind, Puzzle};
+use puzzles::{Grid, Puzzle, PuzzleKind};
 use serde_json::Value;
 use styles::Style;
 
-const KINDS: [Kind; 8] = [
-    Kind::Cave,
-    Kind::Route,
-    Kind::Dominoes,
-    Kind::Cycles,
-    Kind::Paths,
-    Kind::Blocks,
-    Kind::Tiles,
-    Kind::RushHour,
+const KINDS: [PuzzleKind; 8] = [
+    PuzzleKind::Cave,
+    PuzzleKind::Route,
+    PuzzleKind::Dominoes,
+    PuzzleKind::Cycles,
+    PuzzleKind::Paths,
+    PuzzleKind::Blocks,
+    PuzzleKind::Tiles,
+    PuzzleKind::RushHour,
 ];
 
 /// Each file is a run of the command, which takes a few milliseconds.
 const USUAL_FILES: u64 = 200;
 
-/// What a slip of the finger may give: the marks of every job, and their neighbours on the keyboard.
+/// What a typo may give: the marks of every job, and their neighbours on the keyboard.
 const TYPOS: &str = "0123456789.#STXOoxAaBlZ*_-@$!";
 
 fn seeds() -> std::ops::Range<u64> {
-    0..std::env::var("GRIDWIT_TEST_FILES").map_or(USUAL_FILES, |count| count.parse().unwrap())
+    match std::env::var("GRIDWIT_TEST_FILES") {
+        Ok(count) => 0..count.parse().unwrap(),
+        Err(_) => 0..USUAL_FILES,
+    }
+}
+
+/// The random numbers for one file. Each kind and seed has its own.
+fn rng_for(kind: PuzzleKind, seed: u64) -> Rng {
+    Rng::with_seed(seed * KINDS.len() as u64 + kind as u64)
 }
 
 /// The puzzles that the command understood, and its complaint if it refused any.
@@ -37,7 +47,7 @@ struct Reading {
     refusal: Option<String>,
 }
 
-fn read(kind: Kind, style: &Style, text: &str) -> Reading {
+fn read(kind: PuzzleKind, style: &Style, text: &str) -> Reading {
     let mut arguments = [kind.arguments(), &["--echo", "--json"]].concat();
     if let Some(marks) = style.marks.given {
         arguments.extend(["--marks", marks]);
@@ -49,27 +59,32 @@ fn read(kind: Kind, style: &Style, text: &str) -> Reading {
         run.code,
         run.err
     );
-    let mut puzzles = Vec::new();
-    for line in run.out.lines() {
-        let echo: Value = serde_json::from_str(line).unwrap();
-        // In Rush Hour the goal follows from the board, and so do the walls of any goal.
-        let mut goal = grid(&echo["goal"]).filter(|_| kind != Kind::RushHour);
-        for wall in goal
-            .iter_mut()
-            .flatten()
-            .flatten()
-            .filter(|cell| *cell == "#")
-        {
-            *wall = ".".into();
-        }
-        if let Some(board) = grid(&echo["rows"]) {
-            puzzles.push([board].into_iter().chain(goal).collect());
-        }
-    }
     Reading {
-        puzzles,
+        puzzles: run
+            .out
+            .lines()
+            .filter_map(|line| echoed_puzzle(kind, line))
+            .collect(),
         refusal: (run.code == 2).then_some(run.err + &run.out),
     }
+}
+
+/// The puzzle in one line of `--echo --json`, unless that line is an error.
+fn echoed_puzzle(kind: PuzzleKind, json: &str) -> Option<Puzzle> {
+    let echo: Value = serde_json::from_str(json).unwrap();
+    let mut puzzle = vec![grid(&echo["rows"])?];
+    // In Rush Hour the goal follows from the board, and so do the walls of any goal.
+    if kind != PuzzleKind::RushHour
+        && let Some(mut goal) = grid(&echo["goal"])
+    {
+        for cell in goal.iter_mut().flatten() {
+            if cell == "#" {
+                *cell = ".".into();
+            }
+        }
+        puzzle.push(goal);
+    }
+    Some(puzzle)
 }
 
 fn grid(rows: &Value) -> Option<Grid> {
@@ -84,8 +99,9 @@ fn count(grid: &Grid, mark: &str) -> usize {
     grid.iter().flatten().filter(|cell| *cell == mark).count()
 }
 
-/// Whether a file must be read. A single row and two columns may be in doubt, and so may an unusual mark that is rare.
-fn is_ordinary(kind: Kind, style: &Style, puzzles: &[Puzzle]) -> bool {
+/// Whether a file must be read rather than refused. A single row and two columns may be in doubt,
+/// and so may an unusual mark that is rare.
+fn is_ordinary(kind: PuzzleKind, style: &Style, puzzles: &[Puzzle]) -> bool {
     let are_marks_plain = |board: &Grid| {
         let is_rare = |mark: &&str| style.mark(mark) != *mark && count(board, mark) == 1;
         let is_in_doubt = [".", "#"].iter().any(is_rare) || count(board, ".") == 0;
@@ -110,7 +126,7 @@ fn a_puzzle_in_any_style_is_read_as_itself_or_refused() {
     let mut faults = Vec::new();
     for kind in KINDS {
         for seed in seeds() {
-            let rng = &mut Rng::with_seed(seed * 8 + kind as u64);
+            let rng = &mut rng_for(kind, seed);
             let style = Style::random(kind, rng);
             let puzzle_count = [1, 1, 2, 3][rng.usize(..4)];
             let meant: Vec<Puzzle> = (0..puzzle_count)
@@ -136,7 +152,7 @@ fn a_puzzle_in_any_style_is_read_as_itself_or_refused() {
     report(&faults);
 }
 
-/// Mistypes, adds or deletes a character of a cell. Gives the grid, the row and the column of that cell.
+/// Mistypes, adds or deletes a cell. Gives the grid, the row and the column of that cell.
 fn make_typo(puzzle: &mut Puzzle, rng: &mut Rng) -> [usize; 3] {
     let grid = rng.usize(..puzzle.len());
     let row = rng.usize(..puzzle[grid].len());
@@ -151,6 +167,7 @@ fn make_typo(puzzle: &mut Puzzle, rng: &mut Rng) -> [usize; 3] {
     [grid, row, col]
 }
 
+/// Whether two puzzles are the same but for one cell.
 fn differs_only_at(read: &Puzzle, meant: &Puzzle, [grid, row, col]: [usize; 3]) -> bool {
     let mut mended = read.clone();
     let cell = mended
@@ -168,11 +185,12 @@ fn a_typo_is_refused_or_changes_only_its_cell() {
     let mut faults = Vec::new();
     for kind in KINDS {
         for seed in seeds() {
-            let rng = &mut Rng::with_seed(seed * 8 + kind as u64);
+            let rng = &mut rng_for(kind, seed);
             let style = Style::random(kind, rng);
             let meant = puzzles::random(kind, rng);
             let mut marked = style.marked(&meant);
-            // Nothing says how long a single row should be, and `1 1` above `1` is a whole board with its size.
+            // Nothing says how long a single row should be. A typo in a 2 x 2 board may give `1 1`
+            // above `1`, which is a whole board with its size.
             let is_too_small = meant[0].len() == 1 || (meant[0].len(), meant[0][0].len()) == (2, 2);
             if is_too_small
                 || read(kind, &style, &style.file(std::slice::from_ref(&marked)))
@@ -211,7 +229,8 @@ fn a_printed_puzzle_reads_back_whatever_its_names() {
     let mut faults = Vec::new();
     for seed in 0..seeds().end * 20 {
         let rng = &mut Rng::with_seed(seed);
-        let (rows, cols) = (rng.usize(1..=3), rng.usize(1..=4));
+        let rows = rng.usize(1..=3);
+        let cols = rng.usize(1..=4);
         let mut names = AWKWARD_NAMES.to_vec();
         if rng.bool() {
             names.retain(|name| name.chars().count() == 1);

@@ -5,8 +5,9 @@ use fastrand::Rng;
 /// Rows of cells, each as its mark.
 pub type Grid = Vec<Vec<String>>;
 
+/// A job, or for `slide` one of its three kinds of puzzle.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Kind {
+pub enum PuzzleKind {
     Cave,
     Route,
     Dominoes,
@@ -17,7 +18,8 @@ pub enum Kind {
     RushHour,
 }
 
-impl Kind {
+impl PuzzleKind {
+    /// The command's arguments for this kind.
     pub fn arguments(self) -> &'static [&'static str] {
         match self {
             Self::Cave => &["cave"],
@@ -38,19 +40,23 @@ impl Kind {
 /// A board, and for sliding blocks and tiles a goal after it.
 pub type Puzzle = Vec<Grid>;
 
-pub fn random(kind: Kind, rng: &mut Rng) -> Puzzle {
+pub fn random(kind: PuzzleKind, rng: &mut Rng) -> Puzzle {
     let size = match (rng.usize(1..=5), rng.usize(2..=6)) {
         // A line of two numbers alone is a size line or a judge's closing `0 0`.
         (1, 2) => (1, 3),
         size => size,
     };
     match kind {
-        Kind::Cave => vec![board(size, &["0", "0", "1", "4"], &["2", "3"], rng)],
-        Kind::Route | Kind::Paths => vec![board(size, &[".", ".", "#"], &["S", "T"], rng)],
-        Kind::Dominoes | Kind::Cycles => vec![board(size, &[".", ".", "#"], &["."], rng)],
-        Kind::Blocks => blocks((size.0.max(2), size.1), rng),
-        Kind::Tiles => tiles((rng.usize(2..=4), rng.usize(2..=4)), rng),
-        Kind::RushHour => vec![rush_hour(rng)],
+        PuzzleKind::Cave => vec![board(size, &["0", "0", "1", "4"], &["2", "3"], rng)],
+        PuzzleKind::Route | PuzzleKind::Paths => {
+            vec![board(size, &[".", ".", "#"], &["S", "T"], rng)]
+        }
+        PuzzleKind::Dominoes | PuzzleKind::Cycles => {
+            vec![board(size, &[".", ".", "#"], &["."], rng)]
+        }
+        PuzzleKind::Blocks => blocks((size.0.max(2), size.1), rng),
+        PuzzleKind::Tiles => tiles((rng.usize(2..=4), rng.usize(2..=4)), rng),
+        PuzzleKind::RushHour => vec![rush_hour(rng)],
     }
 }
 
@@ -62,6 +68,7 @@ fn board((rows, cols): (usize, usize), others: &[&str], once: &[&str], rng: &mut
     cells.chunks(cols).map(<[String]>::to_vec).collect()
 }
 
+/// Numbered tiles, shuffled, and their goal in order.
 fn tiles((rows, cols): (usize, usize), rng: &mut Rng) -> Puzzle {
     let mut cells: Vec<String> = (1..rows * cols).map(|tile| tile.to_string()).collect();
     cells.push(".".into());
@@ -89,6 +96,7 @@ fn try_to_place(grid: &mut Grid, name: &str, (height, width): (usize, usize), rn
     }
 }
 
+/// Rectangular pieces, with a goal for the one called `A`.
 fn blocks(size: (usize, usize), rng: &mut Rng) -> Puzzle {
     let mut start = empty(size);
     let mut goal = empty(size);
@@ -101,6 +109,7 @@ fn blocks(size: (usize, usize), rng: &mut Rng) -> Puzzle {
     vec![start, goal]
 }
 
+/// Cars around the red one, `A`, and perhaps a wall.
 fn rush_hour(rng: &mut Rng) -> Grid {
     let mut board = empty((6, 6));
     let left = rng.usize(..3);

@@ -2,8 +2,9 @@
 
 use fastrand::Rng;
 
-use super::puzzles::{Grid, Kind, Puzzle};
+use super::puzzles::{Grid, Puzzle, PuzzleKind};
 
+/// How a grid is wrapped as a program's list.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Brackets {
     None,
@@ -31,10 +32,12 @@ pub struct Marks {
 
 const USUAL: Marks = conventional(&[]);
 
+/// Marks that the reader must understand without being told.
 const fn conventional(swaps: &'static [(&'static str, &'static str)]) -> Marks {
     Marks { swaps, given: None }
 }
 
+/// Marks that `--marks` explains.
 const fn given(swaps: &'static [(&'static str, &'static str)], flag: &'static str) -> Marks {
     Marks {
         swaps,
@@ -71,8 +74,10 @@ const RUSH_MARKS: &[Marks] = &[
     conventional(&[(".", "_")]),
 ];
 
+/// One way to write a file.
 #[derive(Clone, Debug)]
 pub struct Style {
+    /// Between two cells.
     pub separator: &'static str,
     pub marks: Marks,
     pub brackets: Brackets,
@@ -98,12 +103,12 @@ fn perhaps<T: Copy>(plain: T, others: &[T], rng: &mut Rng) -> T {
 }
 
 impl Style {
-    pub fn random(kind: Kind, rng: &mut Rng) -> Self {
+    pub fn random(kind: PuzzleKind, rng: &mut Rng) -> Self {
         use Brackets::*;
         let other_marks = match kind {
-            Kind::Cave => CAVE_MARKS,
-            Kind::Blocks | Kind::Tiles => SLIDE_MARKS,
-            Kind::RushHour => RUSH_MARKS,
+            PuzzleKind::Cave => CAVE_MARKS,
+            PuzzleKind::Blocks | PuzzleKind::Tiles => SLIDE_MARKS,
+            PuzzleKind::RushHour => RUSH_MARKS,
             _ => BOARD_MARKS,
         };
         let headings = [
@@ -115,7 +120,7 @@ impl Style {
             "Author: me\n",
         ];
         let grid_headings = [["Start\n", "Goal\n"], ["Initial state:\n", "Goal state:\n"]];
-        let has_goal = matches!(kind, Kind::Blocks | Kind::Tiles);
+        let has_goal = matches!(kind, PuzzleKind::Blocks | PuzzleKind::Tiles);
         Self {
             separator: pick(&["", "", " ", " ", "  ", ",", ", ", ";", "\t"], rng),
             marks: perhaps(USUAL, other_marks, rng),

@@ -19,12 +19,20 @@ pub struct LoneNumber {
     pub line: usize,
 }
 
+/// Whether a line of digits is a row whatever follows, because no one writes a number with a
+/// leading zero or means so large a one. `could_be_row` says whether it has only marks.
+///
+/// For the caves `023` and `200003`. Not for the `3` in the cave `3 / 200 / 010 / 003`.
+pub(super) fn is_written_as_cells(text: &str, could_be_row: impl FnOnce() -> bool) -> bool {
+    let has_leading_zero = text.trim_start_matches([' ', '"']).starts_with('0');
+    has_leading_zero || (width(text) > MOST_DIGITS && could_be_row())
+}
+
 /// A line of digits that may be a number or a row.
 pub(super) struct Digits {
     value: usize,
     /// The number of cells that it would have as a row.
     width: usize,
-    has_leading_zero: bool,
     /// Whether every digit could be a mark.
     could_be_row: bool,
     /// Whether it could be a puzzle by itself. A cave needs an explorer and a treasure for that.
@@ -42,7 +50,6 @@ impl Digits {
         Self {
             value,
             width,
-            has_leading_zero: text.trim_start_matches([' ', '"']).starts_with('0'),
             could_be_row,
             could_be_puzzle,
         }
@@ -51,9 +58,6 @@ impl Digits {
     /// Whether these digits, which are the next of `lines`, are a number. The first rule that
     /// applies decides.
     pub fn is_number(&self, lines: &mut Lines<'_>) -> Result<bool, InputError> {
-        if self.is_written_as_cells() {
-            return Ok(false);
-        }
         let Some((skip, below)) = lines.content_below(1)? else {
             return Ok(self.is_number_at_end_of_file());
         };
@@ -72,13 +76,6 @@ impl Digits {
             || is_size_with_separator(&below)
             || self.is_side_of_row_below(&below)
             || self.is_too_short_for_a_row(&below))
-    }
-
-    /// A row, because no one writes a number with a leading zero or means so large a one.
-    ///
-    /// For the caves `023` and `200003`. Not for the `3` in the cave `3 / 200 / 010 / 003`.
-    fn is_written_as_cells(&self) -> bool {
-        self.has_leading_zero || (self.could_be_row && self.width > MOST_DIGITS)
     }
 
     /// With nothing below it, it is a number only if it is short and cannot be a row. The file is

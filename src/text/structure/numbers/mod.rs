@@ -63,6 +63,9 @@ impl NumberLine {
         let Some(value) = words::lone_number(text) else {
             return Ok(None);
         };
+        if lone_number::is_written_as_cells(text, could_be_cells) {
+            return Ok(None);
+        }
         let number = LoneNumber {
             value,
             line: line.number,

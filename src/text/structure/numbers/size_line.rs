@@ -138,7 +138,7 @@ impl<'a> PairAndRows<'a> {
 
     /// Whether the rows below have exactly the size that the line says. If not, it is a row.
     ///
-    /// For the cave `2 2 / 2 0 / 0 3`. Not for the cave `1 2 / 0 0 / 0 3`, which has a row too many.
+    /// For the cave `2 2 / 2 0 / 0 3`. Not for the cave `1 2 / 0 0 / 0 3`, with a row too many.
     fn measures_rows_below(&self) -> bool {
         self.rows_below.len() == self.size.rows
             && self.cells.len() == self.size.cols
