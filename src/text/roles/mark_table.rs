@@ -10,7 +10,8 @@ use crate::text::{Grid, InputError};
 /// ones would send more cells down the slow path with each rare mark.
 const RUN_LENGTH: usize = 512;
 
-/// An ASCII character is its own code. Other marks are numbered from here, as they turn up.
+/// An ASCII character other than NUL is its own code. Other marks are numbered from here, as they
+/// turn up. So no mark has the code 0.
 const FIRST_LONG_CODE: usize = 128;
 
 /// One of the different marks of a grid, and where it stands.
@@ -95,7 +96,7 @@ impl MarkTable {
     }
 }
 
-/// The code of each cell. The marks that are not one ASCII character are added to `long_marks`.
+/// The code of each cell. The marks that are not their own code are added to `long_marks`.
 fn encode(grid: &Grid, long_marks: &mut Vec<String>) -> Result<Vec<u8>, InputError> {
     let (rows, cols) = grid.size();
     let mut codes = Vec::with_capacity(rows * cols);
@@ -113,7 +114,7 @@ fn encode(grid: &Grid, long_marks: &mut Vec<String>) -> Result<Vec<u8>, InputErr
 
 /// The code of a mark, or `None` if it is new and the codes have run out.
 fn code_of(mark: &str, long_marks: &mut Vec<String>) -> Option<u8> {
-    if let [ascii] = mark.as_bytes() {
+    if let [ascii @ 1..=127] = mark.as_bytes() {
         return Some(*ascii);
     }
     let index = match long_marks.iter().position(|known| known == mark) {
@@ -140,8 +141,8 @@ fn has_only(run: &[u8], [first, second]: [u8; 2]) -> bool {
     })
 }
 
-/// The codes of the first two marks that stand more than once. The code 0, which no text from a
-/// file has, fills in for a missing one.
+/// The codes of the first two marks that stand more than once. The code 0, which no mark has,
+/// fills in for a missing one.
 fn common_codes(usages: &[MarkUsage]) -> [u8; 2] {
     let mut repeated = usages
         .iter()

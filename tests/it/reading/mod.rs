@@ -257,3 +257,14 @@ fn a_printed_puzzle_reads_back_whatever_its_names() {
     }
     report(&faults);
 }
+
+#[test]
+#[cfg(feature = "serde")]
+fn a_nul_in_an_array_is_a_stray_character() {
+    let long_row = ".".repeat(600) + "\0";
+    for row in ["\0\0", &long_row] {
+        let read = serde_json::from_value::<gridwit::route::Map>(serde_json::json!([row]));
+        let message = read.unwrap_err().to_string();
+        assert!(message.contains("a stray character '\\0'"), "{message}");
+    }
+}
