@@ -1,7 +1,7 @@
 //! A cave that is played step by step, with undo.
 
 use crate::cave::rules::{Game, illegal_step};
-use crate::cave::solver::stroll;
+use crate::cave::solver::free_walk;
 use crate::cave::{Cave, Plan, Tile};
 use crate::runtime::budget::Budget;
 use crate::{Cell, Direction, Limits, Outcome, PlanError, Stats, Verdict};
@@ -104,7 +104,7 @@ impl Position {
         // The solver's search for a way without pushes goes wherever this field says.
         let mut cave = self.game.to_cave()?;
         cave.treasure = cell;
-        let Ok(Some(walk)) = stroll::find(&cave, &Budget::new(&Limits::default())) else {
+        let Ok(Some(walk)) = free_walk::shortest(&cave, &Budget::new(&Limits::default())) else {
             return None;
         };
         Some(walk.steps().map(|(direction, _)| direction).collect())

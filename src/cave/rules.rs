@@ -119,7 +119,7 @@ impl Game {
     /// The canonical form of the game: all games that differ only by a walk have the same one. The
     /// explorer is on the treasure if it can walk there, and otherwise on the first cell in reading
     /// order that it can walk to.
-    pub fn settled(mut self) -> Self {
+    pub fn canonical(mut self) -> Self {
         let region = self.walkable_cells();
         if region.contains(&self.treasure) {
             self.explorer = self.treasure;
@@ -149,7 +149,7 @@ impl Game {
         let mut after = self.clone();
         after.move_rock(step.to, landing);
         after.explorer = step.to;
-        Some(after.settled())
+        Some(after.canonical())
     }
 
     /// The cells that the explorer can reach without a push, by breadth-first search.

@@ -204,8 +204,8 @@ fn search_for_play(
     most_pushes: u64,
     budget: &Budget,
 ) -> Result<bool, Limit> {
-    let start_game = Game::new(start).settled();
-    let goal_game = Game::new(goal).settled();
+    let start_game = Game::new(start).canonical();
+    let goal_game = Game::new(goal).canonical();
     if start_game == goal_game {
         return Ok(true);
     }

@@ -16,7 +16,7 @@ use std::collections::BinaryHeap;
 use rustc_hash::FxHashSet;
 
 use crate::cave::Cave;
-use crate::cave::solver::planes::{self, Bit, Ground, Small};
+use crate::cave::solver::planes::{self, Bit, SmallPlane, TerrainPlanes};
 use crate::{Direction, Limit};
 
 /// The search gives up after this many positions, and the cave is then skipped. So a plain search
@@ -54,7 +54,7 @@ impl Shortcut {
     pub fn answer(self, cave: &Cave) -> Result<Option<u64>, Limit> {
         let search = FlawedSearch {
             shortcut: self,
-            ground: Ground::new(cave),
+            ground: TerrainPlanes::new(cave),
             all_cells: planes::tiles(cave, |_| true),
         };
         search.run(search.start(cave))
@@ -64,19 +64,19 @@ impl Shortcut {
 /// The search of a solver that takes a shortcut.
 struct FlawedSearch {
     shortcut: Shortcut,
-    ground: Ground<u16, 16>,
+    ground: TerrainPlanes<u16, 16>,
     /// The cells of the map, walls included.
-    all_cells: Small,
+    all_cells: SmallPlane,
 }
 
 /// A position as such a solver sees it.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct FlawedPosition {
-    rocks: Small,
+    rocks: SmallPlane,
     /// The cells that the explorer can walk to.
-    region: Small,
+    region: SmallPlane,
     /// For each direction, the rocks that the shortcut does not push that way.
-    forbidden: [Small; 4],
+    forbidden: [SmallPlane; 4],
 }
 
 /// A position in the queue. The fields are compared in their order, and the least is tried first.
@@ -127,7 +127,7 @@ impl FlawedSearch {
 
     fn start(&self, cave: &Cave) -> FlawedPosition {
         let mut rocks = planes::rocks(cave);
-        let mut forbidden = [Small::empty(); 4];
+        let mut forbidden = [SmallPlane::empty(); 4];
         match self.shortcut {
             Shortcut::DropLoneRocks => {
                 rocks = rocks - with_eight_free_neighbours(rocks, self.ground.open - rocks);
@@ -139,7 +139,12 @@ impl FlawedSearch {
         self.position(rocks, planes::bit(cave.explorer), forbidden)
     }
 
-    fn position(&self, rocks: Small, explorer: Bit, mut forbidden: [Small; 4]) -> FlawedPosition {
+    fn position(
+        &self,
+        rocks: SmallPlane,
+        explorer: Bit,
+        mut forbidden: [SmallPlane; 4],
+    ) -> FlawedPosition {
         let [rocks, region] = self.ground.position(rocks, explorer);
         if self.shortcut == Shortcut::LeaveLoneRocks {
             // A rock that has once had a neighbour may be pushed from then on.
@@ -163,7 +168,7 @@ impl FlawedSearch {
         if before.forbidden[direction].has(rock) {
             return None;
         }
-        let pushed = Small::only(rock);
+        let pushed = SmallPlane::only(rock);
         let landing = self.landing(before.rocks, pushed, direction)?;
         let mut forbidden = before.forbidden;
         if self.shortcut == Shortcut::OneWay {
@@ -176,10 +181,15 @@ impl FlawedSearch {
 
     /// The cell that gains a rock by a push, as a set. It is empty if the rock falls off the map,
     /// and `None` if the push is blocked.
-    fn landing(&self, rocks: Small, pushed: Small, direction: usize) -> Option<Small> {
+    fn landing(
+        &self,
+        rocks: SmallPlane,
+        pushed: SmallPlane,
+        direction: usize,
+    ) -> Option<SmallPlane> {
         let ahead = pushed.shifted(direction) & self.all_cells;
         let allowed = match self.shortcut {
-            Shortcut::OffTheMap if !ahead.any() => return Some(Small::empty()),
+            Shortcut::OffTheMap if !ahead.any() => return Some(SmallPlane::empty()),
             Shortcut::OntoTreasure => ahead & self.ground.open,
             Shortcut::TwoRocks => {
                 let behind_second_rock = (ahead & rocks).shifted(direction);
@@ -193,7 +203,7 @@ impl FlawedSearch {
 
     /// For the greedy solver, the Manhattan distance from the region to the treasure. For the
     /// others it is 0, so that they go by pushes alone.
-    fn greedy_distance(&self, region: Small) -> usize {
+    fn greedy_distance(&self, region: SmallPlane) -> usize {
         if self.shortcut != Shortcut::Greedy {
             return 0;
         }
@@ -203,19 +213,19 @@ impl FlawedSearch {
     }
 }
 
-fn with_four_free_sides(rocks: Small, free: Small) -> Small {
-    let is_lone = |&rock: &Bit| (Small::only(rock).grown() & free).bits().count() == 4;
+fn with_four_free_sides(rocks: SmallPlane, free: SmallPlane) -> SmallPlane {
+    let is_lone = |&rock: &Bit| (SmallPlane::only(rock).grown() & free).bits().count() == 4;
     rocks.bits().filter(is_lone).collect()
 }
 
-fn with_eight_free_neighbours(rocks: Small, free: Small) -> Small {
+fn with_eight_free_neighbours(rocks: SmallPlane, free: SmallPlane) -> SmallPlane {
     let is_lone = |&rock: &Bit| (square_around(rock) & free).bits().count() == 8;
     rocks.bits().filter(is_lone).collect()
 }
 
 /// The square of three by three cells with this middle.
-fn square_around(middle: Bit) -> Small {
-    let middle = Small::only(middle);
+fn square_around(middle: Bit) -> SmallPlane {
+    let middle = SmallPlane::only(middle);
     let row = middle
         | middle.shifted(Direction::Left as usize)
         | middle.shifted(Direction::Right as usize);

@@ -1,7 +1,7 @@
 //! A cave with its answer, which is the puzzle that every climb for a cave works on.
 
-use crate::cave::solver::why::answer;
-use crate::cave::solver::{Approach, Attempt};
+use crate::cave::solver::why::fewest_pushes;
+use crate::cave::solver::{SolverOptions, SolverRun};
 use crate::cave::{Cave, Plan};
 use crate::runtime::budget::Budget;
 use crate::runtime::hill_climbing::{Candidate, Grade};
@@ -34,26 +34,30 @@ pub(super) struct SolvedCave {
 impl SolvedCave {
     /// Solves a cave on one thread. It fails with [`Limit::Effort`] after `most_steps`.
     pub fn within_steps(cave: Cave, most_steps: u64, budget: &Budget) -> Result<Self, Limit> {
-        let approach = Approach {
+        let options = SolverOptions {
             most_steps,
-            ..Approach::new(1)
+            ..SolverOptions::new(1)
         };
-        Self::solve(cave, approach, budget)
+        Self::solve(cave, options, budget)
     }
 
     /// Solves a cave with all the threads that the limits allow, however many steps that takes.
     pub fn with_all_threads(cave: Cave, budget: &Budget) -> Result<Self, Limit> {
-        Self::solve(cave, Approach::new(budget.limits.thread_count()), budget)
+        Self::solve(
+            cave,
+            SolverOptions::new(budget.limits.thread_count()),
+            budget,
+        )
     }
 
-    fn solve(cave: Cave, approach: Approach<'_>, budget: &Budget) -> Result<Self, Limit> {
-        let Attempt {
+    fn solve(cave: Cave, options: SolverOptions<'_>, budget: &Budget) -> Result<Self, Limit> {
+        let SolverRun {
             verdict,
             effort,
             is_plainly_impossible,
             ..
-        } = Attempt::new(&cave, budget, approach);
-        let pushes = answer(&verdict)?;
+        } = SolverRun::new(&cave, budget, options);
+        let pushes = fewest_pushes(&verdict)?;
         let plan = match verdict {
             Verdict::Solved { plan, .. } => Some(plan),
             _ => None,

@@ -24,7 +24,7 @@ use super::plan_trace::PlanTrace;
 use super::random::{EndsRule, RandomCaves, draw_cell, mutate_near};
 use super::solved::SolvedCave;
 use super::{Made, Recipe, Wish, edits};
-use crate::cave::solver::planes::{self, Ground, Small};
+use crate::cave::solver::planes::{self, SmallPlane, TerrainPlanes};
 use crate::cave::{Cave, Plan, Tile};
 use crate::runtime::budget::Budget;
 use crate::runtime::hill_climbing::{Candidate, ChildRequest, Grade, Rejection};
@@ -238,7 +238,7 @@ fn mutate_draft(drafts: &RandomCaves, parent: &Cave, plan: &Plan, rng: &mut Rng)
 /// One of the cells of floor that take the most pushes to reach, as far as a short breadth-first
 /// search sees; `None` if it finds that pushing opens no new floor.
 fn farthest_floor(cave: &Cave, rng: &mut Rng) -> Option<Cell> {
-    let mut ground = Ground::<u16, 16>::new(cave);
+    let mut ground = TerrainPlanes::<u16, 16>::new(cave);
     // The treasure is about to move, so rocks may land on its cell.
     ground.landable = ground.open;
     let rocks = planes::rocks(cave);
@@ -246,9 +246,9 @@ fn farthest_floor(cave: &Cave, rng: &mut Rng) -> Option<Cell> {
     let mut seen = FxHashSet::from_iter([start]);
     let mut layer = vec![start];
     let mut unreached = ground.open - rocks - start_region;
-    let mut farthest = Small::empty();
+    let mut farthest = SmallPlane::empty();
     while !layer.is_empty() && seen.len() < POSITIONS_SEARCHED_FOR_TREASURE {
-        let mut newly_reached = Small::empty();
+        let mut newly_reached = SmallPlane::empty();
         for position in std::mem::take(&mut layer) {
             for next @ [_, region] in ground.after_each_push(position) {
                 if seen.insert(next) {

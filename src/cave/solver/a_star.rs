@@ -12,7 +12,7 @@ use gridwit_proof::Argument;
 use rustc_hash::FxHashMap;
 
 use super::first_entry::{NEVER, UNLIMITED};
-use super::planes::{self, Bit, Ground, PlaneBarrier, Push, SMALL_SIDE, Small};
+use super::planes::{self, Bit, PlaneBarrier, Push, SMALL_SIDE, SmallPlane, TerrainPlanes};
 use super::problem::{Problem, ResumableSearch};
 use super::replay::{self, Replay};
 use crate::Limit;
@@ -43,7 +43,7 @@ pub(in crate::cave) fn search<'a>(
     }
     Some(Box::new(AStar {
         problem: problem.clone(),
-        ground: Ground::new(&problem.cave),
+        ground: TerrainPlanes::new(&problem.cave),
         nodes: Vec::new(),
         node_numbers: FxHashMap::default(),
         open_list: BinaryHeap::new(),
@@ -56,8 +56,8 @@ pub(in crate::cave) fn search<'a>(
 /// A position that the search has met.
 #[derive(Clone, Copy)]
 struct AStarNode {
-    rocks: Small,
-    region: Small,
+    rocks: SmallPlane,
+    region: SmallPlane,
     /// The fewest pushes with which it has been reached so far: g in the literature.
     cost: u32,
     /// The first-entry bound from here to the treasure: h in the literature.
@@ -77,11 +77,11 @@ struct OpenNode {
 
 struct AStar<'a> {
     problem: Arc<Problem<'a>>,
-    ground: Ground<u16, SMALL_SIDE>,
+    ground: TerrainPlanes<u16, SMALL_SIDE>,
     /// The start comes first.
     nodes: Vec<AStarNode>,
     /// The index in `nodes`, by rocks and region.
-    node_numbers: FxHashMap<[Small; 2], u32>,
+    node_numbers: FxHashMap<[SmallPlane; 2], u32>,
     open_list: BinaryHeap<OpenNode>,
     expansions: usize,
     /// The memory of `nodes` and `open_list`.
@@ -99,7 +99,7 @@ impl AStar<'_> {
     /// Records that a position can be reached with `cost` pushes, and opens it if that is news.
     fn reach(
         &mut self,
-        rocks: Small,
+        rocks: SmallPlane,
         explorer: Bit,
         cost: u32,
         reached_by: Option<(u32, Push)>,

@@ -14,7 +14,7 @@ pub enum Method {
     AStar,
     Rooms,
     /// The search for a plan without pushes.
-    Stroll,
+    FreeWalk,
 }
 
 impl Method {
@@ -24,7 +24,7 @@ impl Method {
         Self::Barriers,
         Self::AStar,
         Self::Rooms,
-        Self::Stroll,
+        Self::FreeWalk,
     ];
 
     /// The name of its counter in `--stats`.
@@ -35,7 +35,7 @@ impl Method {
             Self::Barriers => "barrier steps",
             Self::AStar => "A* steps",
             Self::Rooms => "room steps",
-            Self::Stroll => "stroll steps",
+            Self::FreeWalk => "free walk steps",
         }
     }
 }

@@ -7,7 +7,7 @@
 //! | Module | What it does |
 //! | --- | --- |
 //! | [`first_entry`] | A lower bound on the pushes to each cell, which all searches use. |
-//! | [`stroll`] | Looks for a plan without pushes on a large map. |
+//! | [`free_walk`] | Looks for a plan without pushes on a large map. |
 //! | [`lessons`] | Reasons backwards from the treasure, in the manner of IC3. |
 //! | [`barriers`] | Searches forwards, depth first, and generalises each failure. |
 //! | [`a_star`] | Searches forwards, best first, on small maps. |
@@ -33,6 +33,7 @@
 pub(super) mod a_star;
 pub(super) mod barriers;
 pub(super) mod first_entry;
+pub(super) mod free_walk;
 pub(super) mod lessons;
 pub(super) mod method;
 mod plan_count;
@@ -42,7 +43,6 @@ pub(super) mod problem;
 mod replay;
 pub(super) mod rooms;
 mod scheduler;
-pub(super) mod stroll;
 mod terrain;
 pub(super) mod why;
 
@@ -67,11 +67,11 @@ const FAVOURITE_STEP_RATIO: u64 = 4;
 
 /// Setting up the searches takes several passes over the map. On a map of more cells than this, it
 /// pays to look for a plan without pushes first.
-const MOST_CELLS_WITHOUT_STROLL: usize = 1 << 14;
+const MOST_CELLS_WITHOUT_FREE_WALK: usize = 1 << 14;
 
 /// The options for one run of the solver.
 #[derive(Clone, Copy)]
-pub(super) struct Approach<'a> {
+pub(super) struct SolverOptions<'a> {
     /// The methods that are switched on.
     pub methods: &'a [Method],
     pub threads: usize,
@@ -83,7 +83,7 @@ pub(super) struct Approach<'a> {
     pub to_beat: Option<u32>,
 }
 
-impl Approach<'_> {
+impl SolverOptions<'_> {
     /// All methods, with no limit on steps and no proof.
     pub fn new(threads: usize) -> Self {
         Self {
@@ -97,7 +97,7 @@ impl Approach<'_> {
 }
 
 /// What one run of the solver found, and how much work that took.
-pub(super) struct Attempt<'a> {
+pub(super) struct SolverRun<'a> {
     pub verdict: Verdict<Plan>,
     pub effort: Effort,
     /// Whether the first-entry bound alone shows that there is no plan.
@@ -105,10 +105,10 @@ pub(super) struct Attempt<'a> {
     proof: Option<KeptProof<'a>>,
 }
 
-impl<'a> Attempt<'a> {
+impl<'a> SolverRun<'a> {
     /// Runs the solver. A limit that is reached shows in the verdict.
-    pub fn new(cave: &'a Cave, budget: &'a Budget, approach: Approach<'a>) -> Self {
-        Self::run(cave, budget, approach).unwrap_or_else(|limit| {
+    pub fn new(cave: &'a Cave, budget: &'a Budget, options: SolverOptions<'a>) -> Self {
+        Self::run(cave, budget, options).unwrap_or_else(|limit| {
             Self::without_search(Verdict::Unknown {
                 lower_bound: 0,
                 best: None,
@@ -127,21 +127,21 @@ impl<'a> Attempt<'a> {
     }
 
     /// Fails only if a limit is reached before the searches are set up, when nothing is known yet.
-    fn run(cave: &'a Cave, budget: &'a Budget, approach: Approach<'a>) -> Result<Self, Limit> {
-        if cave.tiles.len() > MOST_CELLS_WITHOUT_STROLL
-            && approach.methods.contains(&Method::Stroll)
-            && let Some(plan) = stroll::find(cave, budget)?
+    fn run(cave: &'a Cave, budget: &'a Budget, options: SolverOptions<'a>) -> Result<Self, Limit> {
+        if cave.tiles.len() > MOST_CELLS_WITHOUT_FREE_WALK
+            && options.methods.contains(&Method::FreeWalk)
+            && let Some(plan) = free_walk::shortest(cave, budget)?
         {
             return Ok(Self::solved_without_pushes(cave, plan));
         }
 
-        let mut problem = Problem::new(cave, budget, approach.methods, approach.keeps_proof)?;
-        problem.to_beat = approach.to_beat;
+        let mut problem = Problem::new(cave, budget, options.methods, options.keeps_proof)?;
+        problem.to_beat = options.to_beat;
         let whole_map = Scheduler::new(Arc::new(problem));
         let is_plainly_impossible = whole_map.problem.is_decided();
 
         let mut room_effort = Effort::default();
-        let ending = run_searches(&whole_map, approach, &mut room_effort);
+        let ending = run_searches(&whole_map, options, &mut room_effort);
         // If the searches end undecided and within the limits, they have used up `most_steps`.
         let limit = ending.err().unwrap_or(Limit::Effort);
         let (verdict, proof) = whole_map.problem.conclude(limit);
@@ -164,9 +164,9 @@ impl<'a> Attempt<'a> {
             "the solver's plan must obey the rules"
         );
         let moves = plan.steps().count() as u64;
-        let mut attempt = Self::without_search(Verdict::Solved { cost: 0, plan });
-        attempt.effort.add(Method::Stroll, moves);
-        attempt
+        let mut run = Self::without_search(Verdict::Solved { cost: 0, plan });
+        run.effort.add(Method::FreeWalk, moves);
+        run
     }
 
     fn into_outcome(self, budget: &Budget) -> Outcome<Plan> {
@@ -181,16 +181,16 @@ impl<'a> Attempt<'a> {
 /// whole map for all the steps that are left.
 fn run_searches(
     whole_map: &Scheduler<'_>,
-    approach: Approach<'_>,
+    options: SolverOptions<'_>,
     room_effort: &mut Effort,
 ) -> Result<(), Limit> {
     // Finding the rooms takes about a step for each spot, so the whole map gets as many first.
     let head_start = STEPS_BEFORE_THREADS + whole_map.problem.spot_count() as u64;
-    whole_map.run(approach.threads, head_start.min(approach.most_steps))?;
+    whole_map.run(options.threads, head_start.min(options.most_steps))?;
 
-    if approach.methods.contains(&Method::Rooms) {
+    if options.methods.contains(&Method::Rooms) {
         for granularity in [Granularity::USUAL, Granularity::FINE] {
-            match alternate_with_rooms(whole_map, granularity, approach, room_effort) {
+            match alternate_with_rooms(whole_map, granularity, options, room_effort) {
                 // A room search that runs out of memory leaves its memory to the whole map.
                 Ok(()) | Err(Limit::Memory { .. }) => {}
                 Err(limit) => return Err(limit),
@@ -199,8 +199,8 @@ fn run_searches(
     }
 
     let steps_taken = whole_map.effort().steps() + room_effort.steps();
-    let steps_left = approach.most_steps.saturating_sub(steps_taken);
-    whole_map.run(approach.threads, steps_left)?;
+    let steps_left = options.most_steps.saturating_sub(steps_taken);
+    whole_map.run(options.threads, steps_left)?;
     Ok(())
 }
 
@@ -209,7 +209,7 @@ fn run_searches(
 fn alternate_with_rooms(
     whole_map: &Scheduler<'_>,
     granularity: Granularity,
-    approach: Approach<'_>,
+    options: SolverOptions<'_>,
     room_effort: &mut Effort,
 ) -> Result<(), Limit> {
     if whole_map.problem.is_decided() {
@@ -220,11 +220,11 @@ fn alternate_with_rooms(
     };
     let mut round_steps = FIRST_ROUND_STEPS;
     while !whole_map.problem.is_decided()
-        && whole_map.effort().steps() + room_effort.steps() < approach.most_steps
+        && whole_map.effort().steps() + room_effort.steps() < options.most_steps
     {
         let steps_before = rooms.steps();
         // The work is counted even if it ends at a limit.
-        let progress = rooms.advance(approach.threads, round_steps);
+        let progress = rooms.advance(options.threads, round_steps);
         room_effort.add(Method::Rooms, rooms.steps() - steps_before);
         room_effort.different_rooms = rooms.different_rooms();
 
@@ -233,7 +233,7 @@ fn alternate_with_rooms(
             RoomProgress::Stalled => round_steps * FAVOURITE_STEP_RATIO,
             RoomProgress::Exhausted => break,
         };
-        whole_map.run(approach.threads, whole_map_steps)?;
+        whole_map.run(options.threads, whole_map_steps)?;
         round_steps *= 2;
     }
     Ok(())
@@ -254,11 +254,11 @@ impl Cave {
     #[doc(hidden)]
     pub fn solve_by(&self, methods: &[Method], limits: &Limits) -> Outcome<Plan> {
         let budget = Budget::new(limits);
-        let approach = Approach {
+        let options = SolverOptions {
             methods,
-            ..Approach::new(limits.thread_count())
+            ..SolverOptions::new(limits.thread_count())
         };
-        Attempt::new(self, &budget, approach).into_outcome(&budget)
+        SolverRun::new(self, &budget, options).into_outcome(&budget)
     }
 
     /// Like [`Self::solve`], and then has an independent checker confirm that no cheaper plan
@@ -276,34 +276,34 @@ impl Cave {
         keep: impl FnOnce(&Proof),
     ) -> (Outcome<Plan>, Verification) {
         let budget = Budget::new(limits);
-        let (attempt, proof) = self.attempt_with_proof(&budget);
+        let (run, proof) = self.run_with_proof(&budget);
         keep(&proof);
-        let verification = match attempt.verdict {
+        let verification = match run.verdict {
             Verdict::Unknown { limit, .. } => Verification::Unfinished(limit),
             _ => self.verify_within(&proof, &budget),
         };
-        (attempt.into_outcome(&budget), verification)
+        (run.into_outcome(&budget), verification)
     }
 
     /// Like [`Self::solve`], with the proof of the minimum, of the impossibility, or of the lower
     /// bound at a limit.
     pub fn prove(&self, limits: &Limits) -> (Outcome<Plan>, Proof) {
         let budget = Budget::new(limits);
-        let (attempt, proof) = self.attempt_with_proof(&budget);
-        (attempt.into_outcome(&budget), proof)
+        let (run, proof) = self.run_with_proof(&budget);
+        (run.into_outcome(&budget), proof)
     }
 
-    fn attempt_with_proof<'a>(&'a self, budget: &'a Budget) -> (Attempt<'a>, Proof) {
-        let approach = Approach {
+    fn run_with_proof<'a>(&'a self, budget: &'a Budget) -> (SolverRun<'a>, Proof) {
+        let options = SolverOptions {
             keeps_proof: true,
-            ..Approach::new(budget.limits.thread_count())
+            ..SolverOptions::new(budget.limits.thread_count())
         };
-        let mut attempt = Attempt::new(self, budget, approach);
-        let proof = match attempt.proof.take() {
-            Some(kept) => Proof::new(self, &attempt.verdict, kept.argument, kept.memory.bytes()),
+        let mut run = SolverRun::new(self, budget, options);
+        let proof = match run.proof.take() {
+            Some(kept) => Proof::new(self, &run.verdict, kept.argument, kept.memory.bytes()),
             // No search ran, so the lower bound is 0, which needs no argument.
-            None => Proof::new(self, &attempt.verdict, Argument::default(), 0),
+            None => Proof::new(self, &run.verdict, Argument::default(), 0),
         };
-        (attempt, proof)
+        (run, proof)
     }
 }

@@ -10,8 +10,8 @@ use std::hash::Hash;
 use num_bigint::BigUint;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::planes::{self, Ground, SMALL_SIDE, Small};
-use super::why::answer;
+use super::planes::{self, SMALL_SIDE, SmallPlane, TerrainPlanes};
+use super::why::fewest_pushes;
 use crate::cave::rules::Game;
 use crate::cave::{Cave, Plan, Tile};
 use crate::count::Count;
@@ -22,7 +22,7 @@ use crate::{Limit, Limits, Verdict};
 const MOST_BOUNDED_POSITIONS: usize = 1 << 20;
 
 /// A position of a small map: its rocks, and the explorer's region.
-type SmallPosition = [Small; 2];
+type SmallPosition = [SmallPlane; 2];
 
 /// The breadth-first search, for any representation of positions.
 struct LayeredSearch<Position, Successors> {
@@ -110,7 +110,7 @@ impl Cave {
         verdict: &Verdict<Plan>,
         limits: &Limits,
     ) -> Result<Count, Limit> {
-        let Some(pushes) = answer(verdict)? else {
+        let Some(pushes) = fewest_pushes(verdict)? else {
             return Ok(Count(BigUint::ZERO));
         };
         let budget = Budget::new(limits);
@@ -126,7 +126,7 @@ impl Cave {
 
     fn search_on_planes<'a>(
         &self,
-        ground: &'a Ground<u16, SMALL_SIDE>,
+        ground: &'a TerrainPlanes<u16, SMALL_SIDE>,
         most_positions: usize,
     ) -> LayeredSearch<SmallPosition, impl Fn(&SmallPosition) -> Vec<SmallPosition> + use<'a>> {
         LayeredSearch {
@@ -144,7 +144,7 @@ impl Cave {
         most_positions: usize,
         budget: &Budget,
     ) -> Result<BigUint, Limit> {
-        let ground = Ground::new(self);
+        let ground = TerrainPlanes::new(self);
         // The bound is never too high, so no plan is lost. It is 0 only where the treasure can be
         // walked to, so the last layer holds nothing but the ends of plans.
         let is_kept = |[rocks, region]: &SmallPosition, pushes_left: u64| {
@@ -169,7 +169,7 @@ impl Cave {
             None => Ok(true),
         };
         let search = LayeredSearch {
-            start: Game::new(self).settled(),
+            start: Game::new(self).canonical(),
             successors: Game::after_each_push,
             heap_bytes_per_position: self.tiles.len() * size_of::<Tile>(),
             most_positions: usize::MAX,
@@ -184,7 +184,7 @@ impl Cave {
         most_positions: usize,
         budget: &Budget,
     ) -> Result<u64, Limit> {
-        let ground = Ground::new(self);
+        let ground = TerrainPlanes::new(self);
         let search = self.search_on_planes(&ground, most_positions);
         let counts = search.count(pushes, budget, |_, _| Ok(true))?;
         Ok(counts.positions as u64)

@@ -6,7 +6,7 @@
 use super::first_entry::NEVER;
 use super::method::Method;
 use super::problem::Problem;
-use super::{Approach, Attempt, lessons};
+use super::{SolverOptions, SolverRun, lessons};
 use crate::cave::{Cave, Plan, Tile};
 use crate::runtime::budget::Budget;
 use crate::{Cell, Limit, Limits, Outcome, Verdict};
@@ -43,7 +43,7 @@ impl Cave {
 
     /// The core for `verdict`, which must be this cave's. An unknown answer has none.
     pub(crate) fn core(&self, verdict: &Verdict<Plan>, limits: &Limits) -> Option<Core> {
-        let pushes = answer(verdict).ok()?;
+        let pushes = fewest_pushes(verdict).ok()?;
         let mut stripped = self.clone();
         let unfinished = stripped.strip(pushes, &Budget::new(limits)).err();
         let rocks = stripped
@@ -124,13 +124,13 @@ impl Cave {
         budget: &Budget,
     ) -> Result<bool, Limit> {
         let to_beat = pushes.map_or(NEVER, |pushes| pushes as u32);
-        let approach = Approach {
+        let options = SolverOptions {
             to_beat: Some(to_beat),
-            ..Approach::new(budget.limits.thread_count())
+            ..SolverOptions::new(budget.limits.thread_count())
         };
         let is_below = |cost: u64| cost < u64::from(to_beat);
         // The solver stops as soon as this question is settled, so the minimum may stay unknown.
-        match Attempt::new(self, budget, approach).verdict {
+        match SolverRun::new(self, budget, options).verdict {
             Verdict::Solved { cost, .. } => Ok(is_below(cost)),
             Verdict::Impossible => Ok(false),
             Verdict::Unknown {
@@ -144,7 +144,7 @@ impl Cave {
 }
 
 /// The fewest pushes, or `None` for impossible. An unknown answer gives its limit as the error.
-pub(in crate::cave) fn answer(verdict: &Verdict<Plan>) -> Result<Option<u64>, Limit> {
+pub(in crate::cave) fn fewest_pushes(verdict: &Verdict<Plan>) -> Result<Option<u64>, Limit> {
     match *verdict {
         Verdict::Solved { cost, .. } => Ok(Some(cost)),
         Verdict::Impossible => Ok(None),

@@ -5,7 +5,7 @@ use rayon::prelude::*;
 
 use super::*;
 use crate::cave::solver::first_entry::{NEVER, UNLIMITED};
-use crate::cave::solver::planes::{self, Ground};
+use crate::cave::solver::planes::{self, TerrainPlanes};
 
 /// The checker's version of the bound, for each cell.
 fn plain_bound(cave: &Cave) -> Vec<Option<u64>> {
@@ -164,7 +164,7 @@ fn the_three_versions_are_equal() {
         }
         assert_eq!(needs, plain_bound(&cave), "{cave}");
         let on_planes = planes::bound(
-            &Ground::<u32, 32>::new(&cave),
+            &TerrainPlanes::<u32, 32>::new(&cave),
             &planes::rocks(&cave),
             planes::bit(cave.explorer),
             UNLIMITED,

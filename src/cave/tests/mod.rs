@@ -17,11 +17,11 @@ use gridwit_proof::{Argument, Claim, Document};
 use crate::cave::rules::Game;
 use crate::cave::solver::a_star;
 use crate::cave::solver::barriers;
+use crate::cave::solver::free_walk;
 use crate::cave::solver::lessons::{
     BoundStrategy, LessonOptions, LessonSearch, QueueOrder, RefinementRule,
 };
 use crate::cave::solver::problem::{Problem, ResumableSearch};
-use crate::cave::solver::stroll;
 use crate::cave::{Cave, Method, Recipe, Tile, Verification, Wish};
 use crate::runtime::budget::Budget;
 use crate::{Cell, Direction, Limit, Limits, Verdict};
@@ -365,13 +365,13 @@ fn frugal_searches_agree_with_the_plain_one() {
 }
 
 #[test]
-fn a_stroll_is_a_shortest_walk_and_is_found_if_no_push_is_needed() {
+fn a_free_walk_is_shortest_and_is_found_if_no_push_is_needed() {
     let limits = Limits::default();
-    let mut strolls = 0;
+    let mut walks = 0;
     for seed in 0..2000 {
         let cave = random_cave(&mut Rng::with_seed(seed), 3 + seed as usize % 9, 8);
         let length = |plan: &super::Plan| plan.steps().count();
-        let found = stroll::find(&cave, &Budget::new(&limits)).unwrap();
+        let found = free_walk::shortest(&cave, &Budget::new(&limits)).unwrap();
         let searched = cave.solve_by(&[Method::Lessons], &limits).verdict;
         let expected = if let Verdict::Solved { cost: 0, plan } = &searched {
             Some(length(plan))
@@ -381,10 +381,10 @@ fn a_stroll_is_a_shortest_walk_and_is_found_if_no_push_is_needed() {
         assert_eq!(found.as_ref().map(length), expected, "{cave}");
         if let Some(plan) = found {
             assert_eq!(cave.replay(&plan), Ok(0));
-            strolls += 1;
+            walks += 1;
         }
     }
-    assert!(strolls > 200, "{strolls}");
+    assert!(walks > 200, "{walks}");
 }
 
 #[test]

@@ -36,7 +36,9 @@ use std::collections::HashMap;
 
 use super::store::{BarrierId, BarrierStore};
 use crate::cave::solver::first_entry::{NEVER, UNLIMITED, one_less};
-use crate::cave::solver::planes::{Bit, Ground, Plane, Push, bound, flood, landing, next, pushed};
+use crate::cave::solver::planes::{
+    Bit, Plane, Push, TerrainPlanes, bound, flood, landing, next, pushed,
+};
 use crate::cave::solver::terrain::opposite;
 use crate::grid::BitRow;
 use crate::runtime::budget::bytes_of;
@@ -83,7 +85,7 @@ struct OpenPosition<Row, const SIDE: usize> {
 }
 
 pub(super) struct DepthFirstProver<Row, const SIDE: usize> {
-    ground: Ground<Row, SIDE>,
+    ground: TerrainPlanes<Row, SIDE>,
     /// The barriers, which are kept from one question to the next.
     pub store: BarrierStore<Row, SIDE>,
     /// The measure of work: roughly, how many floods and bounds have been worked out.
@@ -97,7 +99,7 @@ pub(super) struct DepthFirstProver<Row, const SIDE: usize> {
 }
 
 impl<Row: BitRow, const SIDE: usize> DepthFirstProver<Row, SIDE> {
-    pub fn new(ground: Ground<Row, SIDE>) -> Self {
+    pub fn new(ground: TerrainPlanes<Row, SIDE>) -> Self {
         Self {
             ground,
             store: BarrierStore::new(),

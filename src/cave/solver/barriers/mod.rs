@@ -40,7 +40,7 @@ use std::sync::Arc;
 use gridwit_proof::Argument;
 
 use super::first_entry::UNLIMITED;
-use super::planes::{self, Ground, Plane, PlaneBarrier, Push};
+use super::planes::{self, Plane, PlaneBarrier, Push, TerrainPlanes};
 use super::problem::{Problem, ResumableSearch};
 use super::replay::{self, Replay};
 use super::terrain::Spot;
@@ -89,7 +89,7 @@ impl<'a, Row: BitRow, const SIDE: usize> BarrierSearch<'a, Row, SIDE> {
     fn new(problem: &Arc<Problem<'a>>) -> Self {
         Self {
             problem: problem.clone(),
-            prover: DepthFirstProver::new(Ground::new(&problem.cave)),
+            prover: DepthFirstProver::new(TerrainPlanes::new(&problem.cave)),
             rocks_put_back: Plane::empty(),
             allowance: UNLIMITED,
             is_question_open: false,

@@ -9,7 +9,7 @@
 //!
 //! A plane does not know the size of its map, and a shift can move bits beyond the map's edge. So a
 //! shifted plane means something only once it is intersected with cells of the map. The open cells
-//! of [`Ground`] serve for that, which makes all beyond the edge act as wall.
+//! of [`TerrainPlanes`] serve for that, which makes all beyond the edge act as wall.
 //!
 //! # Example
 //!
@@ -26,13 +26,13 @@
 //! Directions are indices here, as in `terrain`: 0 up, 1 right, 2 down, 3 left.
 
 mod export;
-mod ground;
+mod kernels;
 
 use std::ops::{BitAnd, BitOr, Sub};
 
 pub(super) use export::{PlaneBarrier, export};
-pub(super) use ground::flood;
-pub(in crate::cave) use ground::{Ground, bound};
+pub(super) use kernels::flood;
+pub(in crate::cave) use kernels::{TerrainPlanes, bound};
 
 use super::terrain::{self, Terrain};
 use crate::cave::{Cave, Tile};
@@ -52,7 +52,7 @@ pub(in crate::cave) type Push = (Bit, usize);
 pub(in crate::cave) const SMALL_SIDE: usize = 16;
 
 /// A plane for a small map.
-pub(in crate::cave) type Small = Plane<u16, SMALL_SIDE>;
+pub(in crate::cave) type SmallPlane = Plane<u16, SMALL_SIDE>;
 
 pub(super) fn is_small(cave: &Cave) -> bool {
     let (rows, cols) = cave.size();

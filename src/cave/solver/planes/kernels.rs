@@ -13,7 +13,7 @@ use crate::cave::{Cave, Tile};
 use crate::grid::BitRow;
 
 /// The parts of a map that never change.
-pub(in crate::cave) struct Ground<Row, const SIDE: usize> {
+pub(in crate::cave) struct TerrainPlanes<Row, const SIDE: usize> {
     /// The cells that are not walls.
     pub open: Plane<Row, SIDE>,
     /// The cells that a rock may be pushed to: the open ones, but for the treasure.
@@ -21,7 +21,7 @@ pub(in crate::cave) struct Ground<Row, const SIDE: usize> {
     pub treasure: Bit,
 }
 
-impl<Row: BitRow, const SIDE: usize> Ground<Row, SIDE> {
+impl<Row: BitRow, const SIDE: usize> TerrainPlanes<Row, SIDE> {
     /// The map must have at most `SIDE` rows and columns.
     pub fn new(cave: &Cave) -> Self {
         let open = tiles(cave, |tile| tile != Tile::Wall);
@@ -85,7 +85,7 @@ pub(in crate::cave) struct FirstEntryBound<Row, const SIDE: usize> {
 /// make the same kind of move advance at once.
 #[multiversion(targets("x86_64+avx512f+avx512vl+avx512bw+avx512vbmi2", "x86_64+avx2"))]
 pub(in crate::cave) fn bound<Row: BitRow, const SIDE: usize>(
-    ground: &Ground<Row, SIDE>,
+    ground: &TerrainPlanes<Row, SIDE>,
     rocks: &Plane<Row, SIDE>,
     explorer: Bit,
     cap: u32,

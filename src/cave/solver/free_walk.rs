@@ -16,7 +16,7 @@ const UNREACHED: u8 = 0;
 ///
 /// The search runs from the treasure to the explorer, because the treasure is more often shut in,
 /// and the search then fails quickly.
-pub(in crate::cave) fn find(cave: &Cave, budget: &Budget) -> Result<Option<Plan>, Limit> {
+pub(in crate::cave) fn shortest(cave: &Cave, budget: &Budget) -> Result<Option<Plan>, Limit> {
     let size = cave.size();
     let goal = cave.explorer;
     let mut memory = budget.reserve(cave.tiles.len())?;
