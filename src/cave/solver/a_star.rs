@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 
 use super::first_entry::{NEVER, UNLIMITED};
 use super::planes::{self, Bit, PlaneBarrier, Push, SMALL_SIDE, SmallPlane, TerrainPlanes};
-use super::problem::{Problem, ResumableSearch};
+use super::problem::{Pace, Problem, ResumableSearch};
 use super::replay::{self, Replay};
 use crate::Limit;
 use crate::runtime::budget::{Reservation, bytes_of};
@@ -234,13 +234,13 @@ impl ResumableSearch for AStar<'_> {
         Ok(steps - steps_left)
     }
 
-    fn slowdown(&self) -> Option<u64> {
+    fn pace(&self) -> Pace {
         if self.nodes.len() >= MOST_POSITIONS {
-            None
+            Pace::GiveUp
         } else if self.is_promising() {
-            Some(1)
+            Pace::SlowerBy(1)
         } else {
-            Some(UNPROMISING_SLOWDOWN)
+            Pace::SlowerBy(UNPROMISING_SLOWDOWN)
         }
     }
 }

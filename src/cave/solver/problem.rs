@@ -23,11 +23,17 @@ pub(in crate::cave) trait ResumableSearch: Send {
     /// of steps that it really took.
     fn advance(&mut self, steps: u64) -> Result<u64, Limit>;
 
-    /// The factor by which the search asks to be slowed down, because it sees that it is unlikely
-    /// to win. `None` means that it gives up.
-    fn slowdown(&self) -> Option<u64> {
-        Some(1)
+    /// How much of the processor the search asks for from now on.
+    fn pace(&self) -> Pace {
+        Pace::SlowerBy(1)
     }
+}
+
+/// A search that sees that it is unlikely to win can leave its time to the others.
+pub(in crate::cave) enum Pace {
+    /// It asks for its usual share divided by this factor.
+    SlowerBy(u64),
+    GiveUp,
 }
 
 /// A cave, with all that its searches share.

@@ -19,20 +19,22 @@
 //!   search* ([`barriers`], forwards and depth first) and *A\** ([`a_star`]).
 //! - A *permanent* search is never restarted. A *restart series* is a place in the portfolio that
 //!   holds one lesson search at a time. When that has used up its steps it is thrown away, and a
-//!   new variant takes its place. This pays because the time of a lesson search is heavy-tailed:
-//!   an unlucky one takes far longer than a typical one.
+//!   new variant takes its place. This pays because the time of a lesson search is heavy-tailed: an
+//!   unlucky one takes far longer than a typical one. The *kinds* of series differ in how long
+//!   their searches run, and in which end of the map they attend to first.
 //!
 //! # The method
 //!
 //! This is *stride scheduling*. Each search has a *virtual time*. After a time slice, that grows by
 //! the steps taken times the search's *stride*. The waiting search with the least virtual time runs
 //! next. So a search with stride 4 gets one step for every four of a search with stride 1, and a
-//! search whose virtual time starts above 0 joins late.
+//! search whose virtual time starts above 0 joins late. A search that sees that it is doing badly
+//! may also ask for its stride to be multiplied by a factor.
 //!
 //! # Invariants
 //!
-//! - A search is either in the run queue or in the hands of exactly one thread. The queue is not
-//!   locked while a search works.
+//! - Until it is dropped, a search is either in the run queue or in the hands of exactly one
+//!   thread. The queue is not locked while a search works.
 //! - No choice depends on a clock. So on one thread, every run does the same work in the same
 //!   order, until a limit stops it.
 //! - The schedule decides how soon the answer comes, and never what it is.
@@ -57,7 +59,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use super::lessons::LessonSearch;
 use super::method::{Effort, Method};
 use super::portfolio::{self, Portfolio, SeriesKind, Share, Strides};
-use super::problem::{Problem, ResumableSearch};
+use super::problem::{Pace, Problem, ResumableSearch};
 use super::{a_star, barriers};
 use crate::Limit;
 use crate::runtime::budget::ThreadNeeds;
@@ -89,7 +91,8 @@ pub(super) struct Scheduler<'a> {
 struct RunQueue<'a> {
     /// The searches that no thread is running at the moment, in no particular order.
     waiting: Vec<ScheduledSearch<'a>>,
-    /// The steps of each method and the number of restarts so far, over all calls of `run`.
+    /// The steps of each method, and how many searches the restart series have asked for, over all
+    /// calls of `run`.
     effort: Effort,
     /// Whether [`Scheduler::add_late_searches`] has done its work.
     has_late_searches: bool,
@@ -144,6 +147,8 @@ impl<'a> Scheduler<'a> {
     /// Queues the first searches: the permanent lesson searches, and A* if the map is small enough
     /// for it. None of them does any work yet.
     pub fn new(problem: Arc<Problem<'a>>) -> Self {
+        // The needs are a lower bound on the pushes to each cell. They show how much open ground
+        // the explorer starts with.
         let scheduler = Self {
             portfolio: Portfolio::for_map(&problem.needs),
             problem,
@@ -170,6 +175,9 @@ impl<'a> Scheduler<'a> {
     /// It fails if the caller's budget says to stop (time is up, or the work was cancelled), or if
     /// no search is left. The error is then the memory limit if that ended any search, and
     /// otherwise [`Limit::Effort`], which means that the work ran out before an answer came.
+    ///
+    /// A failure is final. The searches that were running then are dropped, so the scheduler must
+    /// not be run again. The bounds in the problem stay true.
     pub fn run(&self, threads: usize, steps: u64) -> Result<u64, Limit> {
         let steps_before = self.effort().steps();
         let stop_at = steps_before.saturating_add(steps);
@@ -321,9 +329,9 @@ impl<'a> Scheduler<'a> {
         has_plan: bool,
     ) {
         queue.effort.add(scheduled.method, steps);
-        // A search that sees that it is doing badly may ask for a longer stride, or give up.
-        let Some(slowdown) = scheduled.search.slowdown() else {
-            return;
+        let slowdown = match scheduled.search.pace() {
+            Pace::SlowerBy(factor) => factor,
+            Pace::GiveUp => return,
         };
         let stride = scheduled.strides.current(queue.effort.steps(), has_plan);
         scheduled.virtual_time += steps * slowdown * stride;

@@ -24,9 +24,9 @@
 //!   *stands* until it is refuted. The [`LessonStore`] holds them all, and a queue of guesses.
 //! - The *root* is the lesson to be proven: "within the allowance, the explorer is never on the
 //!   goal".
-//! - A *witness* is a position that a known play reaches: where the rocks are, and which cells the
-//!   explorer can walk to. At first the start is the only one. A witness that shows what a lesson
-//!   denies *refutes* it. [`Witnesses`] holds them all.
+//! - A *witness* is a position that a known play reaches: where the rocks are, which cells the
+//!   explorer can walk to, and how many pushes the play took. At first the start is the only one. A
+//!   witness that shows what a lesson denies *refutes* it. [`Witnesses`] holds them all.
 //! - An [`Obligation`] of a lesson is a move that could be the one that first makes it false. Its
 //!   *precondition* is what must hold just before: the explorer is on the move's `from` cell,
 //!   certain cells are free, and the allowance leaves room for the move.
@@ -34,8 +34,13 @@
 //!   ones, its zone (if any) holds the explorer, and its allowance is no smaller. That lesson is
 //!   then the obligation's *support*, and the obligation's own lesson *leans on* it.
 //! - The [`Excerpt`] is the map as the prover sees it: a graph whose *nodes* are cells. It may lack
-//!   rocks, and a whole stretch of cells may be one node, a *hall*, which is always free. The node
-//!   [`WALL`] stands for all walls. The caller tries the prover's plans on the real map.
+//!   rocks, and a whole stretch of cells may be one node, a *hall*, which is always free: a rock
+//!   that is pushed into it vanishes. Fewer rocks never hurt the explorer, so what is impossible on
+//!   the excerpt is impossible on the real map. A plan, though, has to be tried there by the
+//!   caller. The node [`WALL`] stands for all walls.
+//! - A node's `next` is the node beside it in each direction, which is what a push needs. A hall
+//!   has no directions, so its `next` is all walls. A node's `neighbours` are the nodes that one
+//!   can walk to: the same as `next` for a cell, and all cells around it for a hall.
 //! - A node's *need* is a lower bound, known beforehand, on the pushes that it takes to enter it
 //!   (see `first_entry`). A move that would beat a need cannot happen, so it is no obligation.
 //!
@@ -74,9 +79,10 @@
 //! The root is "never on d1". Its one obligation is the walk from c1. No witness gets to c1, so the
 //! prover guesses "never on c1". One obligation of that is the walk from b1, whose precondition is
 //! that b1 and c1 are free. The only witness has a rock on b1, so the guess is bold: "b1 is never
-//! free". But its obligation, the push from a1, is met by the start. The push is made, and gives a
-//! second witness: the rock is on c1, and the explorer can walk to b1, b2 and c2. The prover comes
-//! back to the walk from b1, and now has to keep both cells. It ends with this closed set:
+//! free". But one of its obligations, the push from a1, is met by the start. The push is made, and
+//! gives a second witness: the rock is on c1, and the explorer can walk to a1, b1, b2 and c2. The
+//! prover comes back to the walk from b1, and now has to keep both cells. It ends with this closed
+//! set:
 //!
 //! ```text
 //!   lesson                                    obligations, and their supports
@@ -108,7 +114,7 @@ const LESSONS_BEFORE_COMPACTION: usize = 4096;
 /// When rocks are put back, the guesses are kept only if the store has fewer lessons than this. A
 /// few guesses are cheaper to test than to make again. Many are a sign that they were too special,
 /// and that the new rocks allow more general ones.
-const MOST_GUESSES_KEPT: usize = 500;
+const MOST_LESSONS_TO_KEEP_GUESSES: usize = 500;
 
 /// The least work between two traces (see [`Prover::trace`]), unless the queue runs empty. With
 /// much less the traces would take most of the time, and with much more the needless guesses would.
@@ -116,7 +122,7 @@ const LEAST_WORK_BETWEEN_TRACES: u64 = 200;
 
 /// Each unit of work takes longer as the store grows. It counts for one more of the scheduler's
 /// steps whenever the square root of the number of lessons grows by this much.
-const ROOT_OF_LESSONS_PER_EXTRA_STEP: u64 = 64;
+const SQRT_OF_LESSONS_PER_EXTRA_STEP: u64 = 64;
 
 /// What the prover has made of the root so far.
 pub(super) enum ProverResult {
@@ -197,12 +203,13 @@ impl<'a> Prover<'a> {
     /// Puts back rocks of the real map that the excerpt had left out. `rocks` are their places on
     /// the map, and may include rocks that are back already. The goal must then be set again.
     ///
-    /// More rocks never help the explorer, so proven lessons stay true and keep their supports. A
-    /// witness stays if its play is still legal.
+    /// No rock is ever put into a hall, so the nodes stay the same. More rocks never help the
+    /// explorer, so proven lessons stay true and keep their supports. A witness stays if its play
+    /// is still legal.
     pub fn put_back(&mut self, rocks: &[Spot]) {
         self.excerpt.put_back(rocks);
         self.witnesses.replay(&self.excerpt);
-        let keeps_guesses = self.store.lessons.len() < MOST_GUESSES_KEPT;
+        let keeps_guesses = self.store.lessons.len() < MOST_LESSONS_TO_KEEP_GUESSES;
         self.store
             .retain(&self.excerpt, |lesson| match lesson.status {
                 LessonStatus::Proven => true,
@@ -219,8 +226,8 @@ impl<'a> Prover<'a> {
 
     /// Converts the prover's work into *steps*, the unit in which the scheduler compares searches.
     pub fn steps_for(&self, work: u64) -> u64 {
-        let root_of_lessons = self.store.lessons.len().isqrt() as u64;
-        work + work * root_of_lessons / ROOT_OF_LESSONS_PER_EXTRA_STEP
+        let sqrt_of_lessons = self.store.lessons.len().isqrt() as u64;
+        work + work * sqrt_of_lessons / SQRT_OF_LESSONS_PER_EXTRA_STEP
     }
 
     /// The memory to reserve for the prover, apart from its excerpt.
@@ -292,7 +299,8 @@ impl<'a> Prover<'a> {
         let first_untested = lesson.witnesses_tested as usize;
         if lesson.status == LessonStatus::Guessed && first_untested < self.witnesses.len() {
             // If the zone is all free, an explorer that can walk to one of its nodes can walk to
-            // all of them. So any one node stands for the zone.
+            // all of them. So any one node stands for the zone. Without a zone, `explorer` is
+            // `ANYWHERE`.
             let free = self.store.nodes(id);
             let explorer = self.store.explorer_node(id);
             let within = lesson.within;
@@ -517,7 +525,8 @@ impl<'a> Prover<'a> {
         nodes.sort_unstable_by_key(|&node| worth_keeping(excerpt, node, explorer, seed));
 
         // If some witness has all these cells free, the lesson must say where the explorer is.
-        let needs_zone = self.witnesses.any(&nodes, ANYWHERE, within, 0);
+        let first_witness = 0;
+        let needs_zone = self.witnesses.any(&nodes, ANYWHERE, within, first_witness);
         let zone_length = if needs_zone {
             nodes.retain(|&node| node != explorer);
             self.witnesses.generalise(&mut nodes, explorer, within);
@@ -576,7 +585,8 @@ fn worth_keeping(excerpt: &Excerpt, node: NodeId, explorer: NodeId, seed: u32) -
 ///
 /// The zone is the last node, which is the explorer's, and all that are connected to it through
 /// others of `nodes`. When all of them are free, the explorer can walk anywhere in the zone, so
-/// this larger zone says no more than the one node would.
+/// this larger zone says no more than the one node would. A zone that starts in a hall does not
+/// grow, since a hall has no `next`. That is sound, as any connected zone is.
 #[inline(always)]
 fn move_zone_to_front(excerpt: &Excerpt, nodes: &mut [NodeId]) -> usize {
     nodes.swap(0, nodes.len() - 1);

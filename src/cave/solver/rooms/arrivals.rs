@@ -5,8 +5,9 @@
 //! An explorer walks on a grid for nothing, pushes rocks one cell at a time, and is to reach a
 //! treasure with the fewest pushes. On a map of many rooms, a search of the whole map tries every
 //! combination of the rooms' states. This module instead adds up what each room costs. The result
-//! is a lower bound for the whole map, and a route with exactly that many pushes, which may or may
-//! not be playable. The caller tries the route, and mends the floor plan if it fails.
+//! is a lower bound for the whole map, and a route through the rooms that explains it. The route
+//! may not be playable, since it leaves out some of what the real map demands. The caller tries it,
+//! and if it fails, joins the rooms where it failed into larger ones.
 //!
 //! # Terms
 //!
@@ -35,8 +36,8 @@
 //! crossing, or a position of a junction. When a hall is first reached, its rooms are entered:
 //!
 //! - For a crossing, the far hall is due at this arrival plus the crossing's cost.
-//! - A junction is entered with its rocks as at the start. It is also entered by a leap, with each
-//!   set of rocks with which the explorer has left it before.
+//! - A junction is entered with its rocks as at the start, unless the explorer starts inside it. It
+//!   is also entered by a leap, with each set of rocks with which the explorer has left it before.
 //!
 //! Each push in a junction costs 1. A leap costs nothing, but cannot come before the arrival of the
 //! hall that it leads to.
@@ -104,7 +105,8 @@ const BYTES_PER_EVENT: usize = 200;
 const BYTES_PER_JUNCTION_CELL: usize = 100;
 
 /// A leap adds up the relaxations of two routes, so their number can double again and again. It is
-/// capped here, so that the sum of two never overflows. Relaxations only break ties.
+/// capped here, which leaves room for the rocks that vanish afterwards. Relaxations only break
+/// ties.
 const MOST_RELAXATIONS: u32 = u32::MAX / 2;
 
 /// The result of [`find`].
@@ -135,9 +137,9 @@ pub(super) struct JunctionLeg {
     pub room: AreaId,
     /// The pushes inside the room, in order. The way round that a leap stands for is not included.
     pub pushes: Vec<Push>,
-    /// The halls to which it leaps.
+    /// The halls to which it leaps, from last to first.
     pub leaps: Vec<AreaId>,
-    /// The gates on which its rocks vanish.
+    /// The gates on which its rocks vanish, from last to first.
     pub gates: Vec<Spot>,
 }
 
@@ -372,12 +374,13 @@ impl<CostOf: FnMut(Crossing) -> Result<u32, Limit>> ArrivalSearch<'_, CostOf> {
             self.enqueue(cost, Event::InJunction(position));
         }
 
-        // The exits so far have happened already, so this hall's arrival is the later of the two
-        // numbers of pushes. The leap relies on both routes, and so has the relaxations of both.
+        // A leap can come neither before its exit nor before this hall's arrival. The exits so far
+        // have happened already, so the arrival is the later one. The leap relies on the route to
+        // the exit and on that to the hall, and so has the relaxations of both.
         for (exit, exit_cost) in exits {
             let cost_before_leap = Cost {
                 pushes: cost.pushes,
-                relaxations: cost.relaxations + exit_cost.relaxations,
+                relaxations: cost.relaxations.saturating_add(exit_cost.relaxations),
             };
             self.enqueue_leap(exit, from, cost_before_leap);
         }
@@ -427,6 +430,8 @@ impl<CostOf: FnMut(Crossing) -> Result<u32, Limit>> ArrivalSearch<'_, CostOf> {
 
         // If this is a new exit, leap to the halls that have been reached, unless the explorer can
         // walk to them anyway. For a hall that is reached later, `enter_junction` makes the leap.
+        // Here the exit is the later of the two, so its cost is the leap's. The relaxations of the
+        // route to the hall are not added, which can only change how a tie is broken.
         let can_leave = !expansion.halls.is_empty();
         if can_leave && entered.rocks_of_exits.insert(rocks.clone()) {
             entered.exits.push((event, cost));
