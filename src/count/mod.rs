@@ -12,49 +12,40 @@
 //!
 //! A [`Family`] counts, lists and samples any [`Pattern`], and a [`Strip`] counts on a full board of any length.
 
-mod board;
-mod dominoes;
-mod edges;
 mod family;
-mod modular;
+mod notation;
 mod pattern;
-mod reader;
+mod puzzle;
 mod rules;
-mod shorthand;
 mod solution;
-mod strip;
-mod sweep;
+mod solver;
 #[cfg(test)]
 mod tests;
-#[cfg(feature = "playground")]
-mod trace;
-mod unwind;
-mod why;
 
 use std::fmt;
 
 use num_bigint::BigUint;
 
-pub use board::Board;
-#[cfg(feature = "python")]
-pub(crate) use edges::Listing;
 pub use family::Family;
-pub use modular::Modulus;
-#[cfg(feature = "cli")]
-pub(crate) use modular::whole_number;
-pub use pattern::Pattern;
 #[cfg(any(feature = "playground", feature = "python"))]
-pub(crate) use reader::Ends;
+pub(crate) use notation::Ends;
 #[cfg(feature = "serde")]
-pub(crate) use reader::Ground;
-pub use reader::Notation;
+pub(crate) use notation::Ground;
+pub use notation::Notation;
+pub use pattern::Pattern;
+pub use puzzle::Board;
 #[cfg(feature = "cli")]
 pub(crate) use solution::Links;
 pub use solution::Solution;
-pub use strip::{Recurrence, Strip};
-pub use sweep::Checkpoint;
+#[cfg(feature = "python")]
+pub(crate) use solver::edges::Listing;
+pub use solver::modular::Modulus;
+#[cfg(feature = "cli")]
+pub(crate) use solver::modular::whole_number;
+pub use solver::strip::{Recurrence, Strip};
+pub use solver::sweep::Checkpoint;
 #[cfg(feature = "playground")]
-pub(crate) use trace::SweptCell;
+pub(crate) use solver::trace::SweptCell;
 
 use crate::{Limit, Stats};
 

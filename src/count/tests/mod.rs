@@ -6,9 +6,10 @@ mod strips;
 
 use fastrand::Rng;
 
-use super::dominoes::determinant::{self, Field, Ring};
-use super::dominoes::{Meter, profile};
-use super::{Board, Count, Modulus, Pattern, sweep};
+use super::solver::dominoes::determinant::{self, Field, Ring};
+use super::solver::dominoes::{Meter, profile};
+use super::solver::sweep;
+use super::{Board, Count, Modulus, Pattern};
 use crate::runtime::budget::Budget;
 use crate::{Cell, Limit, Limits};
 

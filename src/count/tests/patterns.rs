@@ -7,7 +7,8 @@ use std::time::Duration;
 use fastrand::Rng;
 
 use super::{MODULI, number, random_board};
-use crate::count::{Board, Count, Modulus, Pattern, Solution, sweep};
+use crate::count::solver::sweep;
+use crate::count::{Board, Count, Modulus, Pattern, Solution};
 use crate::{Cell, Limit, Limits};
 
 /// Walks on from `at` in every way, and sums what `ended` gives for each walk. Cells on the walk are holes meanwhile.

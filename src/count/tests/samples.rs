@@ -7,9 +7,10 @@ use fastrand::Rng;
 use super::patterns::patterns;
 use super::random_board;
 use crate::Limits;
-use crate::count::dominoes::shuffle;
 use crate::count::solution::Links;
-use crate::count::{Board, Family, Pattern, Solution, sweep};
+use crate::count::solver::dominoes::shuffle;
+use crate::count::solver::sweep;
+use crate::count::{Board, Family, Pattern, Solution};
 use crate::runtime::budget::Budget;
 
 const DRAWS_PER_SOLUTION: usize = 20;

@@ -24,9 +24,9 @@ use std::io::{Read, Seek};
 
 pub use checkpoint::Checkpoint;
 use checkpoint::Halt;
-pub(super) use course::Course;
+pub(in crate::count) use course::Course;
 use passes::Passes;
-pub(super) use sample::samples;
+pub(in crate::count) use sample::samples;
 use states::States;
 pub(super) use transfer::Transfer;
 
@@ -105,7 +105,11 @@ pub(super) fn widest(pattern: Pattern, modulus: Option<Modulus>, limits: &Limits
 #[cfg(test)]
 impl Course {
     /// With the method given, whichever is faster.
-    pub(super) fn by(family: &Family<'_>, is_dense: bool, budget: &Budget) -> Option<Self> {
+    pub(in crate::count) fn by(
+        family: &Family<'_>,
+        is_dense: bool,
+        budget: &Budget,
+    ) -> Option<Self> {
         let mut course = Self::new(family, budget).unwrap()?;
         course
             .follow(
@@ -120,7 +124,7 @@ impl Course {
 
 /// Counts by the method given, and always with a pass for the bound.
 #[cfg(test)]
-pub(super) fn count_by(
+pub(in crate::count) fn count_by(
     family: &Family<'_>,
     modulus: Option<Modulus>,
     is_dense: bool,

@@ -119,7 +119,7 @@ impl<'a> Transfer<'a> {
             .rev()
             .for_each(|cell| apply(cell, &mut endings, 0));
         std::iter::repeat_with(move || {
-            let count = crate::count::modular::dot(counters.iter().zip(&endings), modulus);
+            let count = crate::count::solver::modular::dot(counters.iter().zip(&endings), modulus);
             self.repeated
                 .iter()
                 .for_each(|cell| apply(cell, &mut counters, 1));

@@ -1,10 +1,10 @@
 //! Domino tilings.
 
-pub(super) mod determinant;
+pub(in crate::count) mod determinant;
 mod diamond;
-pub(super) mod matching;
-pub(super) mod profile;
-pub(super) mod shuffle;
+pub(in crate::count) mod matching;
+pub(in crate::count) mod profile;
+pub(in crate::count) mod shuffle;
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
@@ -92,7 +92,7 @@ fn count(
 }
 
 /// Counts the rows swept, over all parts and residues.
-pub(super) struct Meter<'a> {
+pub(in crate::count) struct Meter<'a> {
     pub budget: &'a Budget<'a>,
     pub done: AtomicUsize,
     pub total: usize,

@@ -19,7 +19,7 @@ use super::transpose::Blocks;
 use super::turn::Role;
 use super::visit::Visit;
 use crate::count::Pattern;
-use crate::count::edges::Forced;
+use crate::count::solver::edges::Forced;
 use crate::runtime::budget::{Budget, HashTable, Reservation, StepCounter};
 use crate::runtime::thread_pool::ThreadPool;
 use crate::{Cell, Direction, Limit};

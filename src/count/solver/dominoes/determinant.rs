@@ -12,7 +12,7 @@ use num_integer::Integer;
 use super::Meter;
 use crate::Limit;
 use crate::count::Board;
-use crate::count::modular::{Montgomery, multiply};
+use crate::count::solver::modular::{Montgomery, multiply};
 
 /// A way to eliminate modulo some number.
 pub(in crate::count) trait Arithmetic {

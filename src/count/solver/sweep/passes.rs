@@ -11,8 +11,8 @@ use super::halves::Half;
 use super::sparse::Sparse;
 use super::stage::Sweep;
 use crate::Limit;
-use crate::count::edges::Forced;
-use crate::count::modular::{self, Reconstruction};
+use crate::count::solver::edges::Forced;
+use crate::count::solver::modular::{self, Reconstruction};
 use crate::runtime::budget::{Budget, Reservation};
 use crate::runtime::thread_pool::ThreadPool;
 

@@ -7,7 +7,8 @@ use super::counter::Counter;
 use super::course::{Course, Orientation};
 use super::dense;
 use super::stage::Sweep;
-use crate::count::{Pattern, modular};
+use crate::count::Pattern;
+use crate::count::solver::modular;
 use crate::runtime::budget::Budget;
 use crate::{InputError, Limit};
 

@@ -1,7 +1,7 @@
 //! Linear recurrences modulo a number. Coefficients `c` say that `a[n] = c[0] a[n - 1] + c[1] a[n - 2] + ...`.
 
 use crate::Limit;
-use crate::count::modular::{dot, inverse, multiply};
+use crate::count::solver::modular::{dot, inverse, multiply};
 use crate::runtime::budget::{Budget, StepCounter};
 
 fn negated(value: u64, modulus: u64) -> u64 {

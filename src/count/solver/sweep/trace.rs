@@ -4,7 +4,7 @@ use super::brackets::{Word, symbol};
 use super::visit::visits;
 use crate::Cell;
 use crate::count::Family;
-use crate::count::trace::{SweptCell, Trace};
+use crate::count::solver::trace::{SweptCell, Trace};
 
 impl Family<'_> {
     /// A word has a symbol for each cut edge: `.` if no link takes it, and else a bracket or a `|`.

@@ -11,7 +11,7 @@ use super::matching;
 use crate::Limit;
 use crate::count::Board;
 use crate::count::solution::Links;
-use crate::count::unwind::Unwind;
+use crate::count::solver::unwind::Unwind;
 use crate::runtime::budget::{Budget, StepCounter};
 
 /// On the scale of a sweep's price: what a diamond of order n takes, over n cubed.

@@ -13,7 +13,7 @@ use super::visit::Visit;
 use crate::Limit;
 use crate::count::Pattern;
 use crate::count::solution::Links;
-use crate::count::unwind::Unwind;
+use crate::count::solver::unwind::Unwind;
 use crate::runtime::budget::{Budget, StepCounter};
 
 /// A walk's step back tries many words, and takes about as long as this many simple steps.
