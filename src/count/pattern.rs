@@ -1,6 +1,11 @@
-//! What is counted.
+//! What is counted: tilings, cycles, covers or paths.
+//!
+//! Each of them *links* neighbouring free cells so that every cell gets a certain number of links,
+//! its *degree*. An end of a path is *given* if the pattern names its cell, and otherwise it is
+//! *free*.
 
 use super::Board;
+use crate::grid::Size;
 use crate::{Cell, InputError};
 
 /// A way to link neighbouring free cells so that none is left out.
@@ -10,20 +15,22 @@ pub enum Pattern {
     /// Tilings by dominoes. A board with no free cell has one.
     #[default]
     Tilings,
-    /// Cycles through every free cell, without direction or starting point.
+    /// Hamiltonian cycles: cycles through every free cell, without direction or starting point.
     Cycles,
-    /// Sets of disjoint cycles that cover the free cells. A board with no free cell has one.
+    /// Sets of disjoint cycles that cover the free cells, also known as 2-factors. A board with no
+    /// free cell has one.
     Covers,
-    /// Paths through every free cell, without direction. A lone cell is a path.
+    /// Hamiltonian paths: paths through every free cell, without direction. A lone cell is a path.
     Paths {
-        /// One end, or `None` for any.
+        /// One end, or `None` if it may be anywhere.
         from: Option<Cell>,
-        /// The other end, or `None` for any.
+        /// The other end, or `None` if it may be anywhere.
         to: Option<Cell>,
     },
 }
 
 impl Pattern {
+    /// What one solution is called in messages.
     pub(crate) fn noun(self) -> &'static str {
         match self {
             Self::Tilings => "tiling",
@@ -42,11 +49,11 @@ impl Pattern {
         matches!(self, Self::Cycles | Self::Paths { .. })
     }
 
+    /// A path's `from` and `to`. The other patterns have neither.
     pub(super) fn ends(self) -> [Option<Cell>; 2] {
-        if let Self::Paths { from, to } = self {
-            [from, to]
-        } else {
-            [None; 2]
+        match self {
+            Self::Paths { from, to } => [from, to],
+            _ => [None; 2],
         }
     }
 
@@ -54,7 +61,8 @@ impl Pattern {
         self.ends().into_iter().flatten()
     }
 
-    pub(super) fn free_ends(self) -> usize {
+    /// How many ends of a path may be anywhere. It is 0 for the other patterns.
+    pub(super) fn free_end_count(self) -> usize {
         if self.is_paths() {
             2 - self.given_ends().count()
         } else {
@@ -62,6 +70,8 @@ impl Pattern {
         }
     }
 
+    /// The same pattern on a board that has been trimmed or turned. `moved` says where each cell
+    /// has gone.
     pub(super) fn with_ends_moved(self, moved: impl Fn(Cell) -> Cell) -> Self {
         match self {
             Self::Paths { from, to } => Self::Paths {
@@ -72,7 +82,7 @@ impl Pattern {
         }
     }
 
-    /// The links that a cell has, unless it is a free end.
+    /// How many links a cell has, unless a free end of the path falls on it.
     pub(super) fn degree(self, cell: Cell) -> u8 {
         if self == Self::Tilings || self.ends().contains(&Some(cell)) {
             1
@@ -81,28 +91,34 @@ impl Pattern {
         }
     }
 
-    /// Every link joins a black cell to a white one, so only the ends of a path can make up for a surplus of one colour.
+    /// Whether the numbers of black and white cells allow a solution.
+    ///
+    /// Every link joins a black cell to a white one, so both colours have the same number of links.
+    /// Only the ends of a path, which have one link fewer, can make up for a surplus of one colour.
     pub(super) fn suits_colours(self, board: &Board) -> bool {
-        let left_over =
-            2 * board.surplus() - self.given_ends().map(Board::colour_sign).sum::<i64>();
-        left_over.abs() <= self.free_ends() as i64
+        let given_signs: i64 = self.given_ends().map(Board::colour_sign).sum();
+        let imbalance = 2 * board.colour_surplus() - given_signs;
+        imbalance.abs() <= self.free_end_count() as i64
     }
 
+    /// Fails unless each given end is a free cell of a board of this size.
     pub(super) fn check_ends(
         self,
-        (rows, cols): (usize, usize),
+        (rows, cols): Size,
         is_free: impl Fn(Cell) -> bool,
     ) -> Result<(), InputError> {
-        self.given_ends().try_for_each(|end| {
-            match (end.row < rows && end.col < cols, is_free(end)) {
-                (false, _) => Err(InputError::new(format!(
+        for end in self.given_ends() {
+            if end.row >= rows || end.col >= cols {
+                return Err(InputError::new(format!(
                     "the end at {end} is outside the board of {rows} x {cols}"
-                ))),
-                (_, false) => Err(InputError::new(format!(
-                    "the end at {end} is on a forbidden cell"
-                ))),
-                _ => Ok(()),
+                )));
             }
-        })
+            if !is_free(end) {
+                return Err(InputError::new(format!(
+                    "the end at {end} is on a forbidden cell"
+                )));
+            }
+        }
+        Ok(())
     }
 }

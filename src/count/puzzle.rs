@@ -1,4 +1,5 @@
-//! A board of free and forbidden cells, and its text forms.
+//! The board: a rectangle of free cells and forbidden ones. In the code a forbidden cell is a
+//! *hole*.
 
 use std::fmt;
 
@@ -7,16 +8,18 @@ use crate::runtime::budget::Budget;
 use crate::text::Sheet;
 use crate::{Cell, Direction, InputError, Limit};
 
-/// A rectangle of cells, each free or forbidden. It parses from, and displays as, rows of `.` and `#`.
+/// A rectangle of cells, each free or forbidden. It parses from, and displays as, rows of `.` and
+/// `#`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Board {
     pub(super) cols: usize,
-    /// In reading order. A full board is zeroed memory, which costs nothing until it is written to.
+    /// For each cell in reading order, whether it is forbidden. This way round, a full board is
+    /// zeroed memory, which costs nothing until it is written to.
     pub(super) holes: Vec<bool>,
 }
 
 impl Board {
-    /// The most cells a board may have.
+    /// The most cells that a board may have.
     pub const MAX_CELLS: usize = 1 << 24;
 
     /// A board with no forbidden cell.
@@ -40,43 +43,43 @@ impl Board {
         }
     }
 
-    /// Rows and columns.
+    /// The numbers of rows and columns.
     pub fn size(&self) -> (usize, usize) {
-        (self.holes.len() / self.cols, self.cols)
+        (self.rows(), self.cols)
+    }
+
+    pub(super) fn rows(&self) -> usize {
+        self.holes.len() / self.cols
     }
 
     /// Whether `cell` is on the board and free.
     pub fn is_free(&self, cell: Cell) -> bool {
-        cell.col < self.cols
-            && self
-                .holes
-                .get(cell.row.saturating_mul(self.cols).saturating_add(cell.col))
-                == Some(&false)
+        let index = cell.row.saturating_mul(self.cols).saturating_add(cell.col);
+        cell.col < self.cols && self.holes.get(index) == Some(&false)
+    }
+
+    /// [`Self::is_free`] for hot loops. The cell must be on the board or near it; a coordinate of
+    /// -1 may be given as `usize::MAX`.
+    #[inline]
+    pub(super) fn is_free_at(&self, row: usize, col: usize) -> bool {
+        let index = row.wrapping_mul(self.cols).wrapping_add(col);
+        col < self.cols && self.holes.get(index) == Some(&false)
     }
 
     pub(crate) fn is_full(&self) -> bool {
         !self.holes.contains(&true)
     }
 
-    #[inline]
-    pub(super) fn has(&self, row: usize, col: usize) -> bool {
-        col < self.cols
-            && self
-                .holes
-                .get(row.wrapping_mul(self.cols).wrapping_add(col))
-                == Some(&false)
-    }
-
+    /// Its rows as `.` and `#`.
     pub(crate) fn text_rows(&self) -> impl Iterator<Item = String> {
-        self.holes.chunks(self.cols).map(|row| {
-            row.iter()
-                .map(|&is_hole| if is_hole { '#' } else { '.' })
-                .collect()
-        })
+        let mark = |&is_hole: &bool| if is_hole { '#' } else { '.' };
+        self.holes
+            .chunks(self.cols)
+            .map(move |row| row.iter().map(mark).collect())
     }
 
     /// The free cells in reading order.
-    pub(super) fn cells(&self) -> impl Iterator<Item = Cell> {
+    pub(super) fn free_cells(&self) -> impl Iterator<Item = Cell> {
         let rows = self.holes.chunks(self.cols).enumerate();
         rows.flat_map(|(row, holes)| {
             (0..holes.len())
@@ -85,8 +88,9 @@ impl Board {
         })
     }
 
-    pub(super) fn neighbours(&self, cell: Cell) -> impl Iterator<Item = Cell> {
-        let step = move |direction: Direction| {
+    /// The free cells that share a side with `cell`, clockwise from the one above.
+    pub(super) fn free_neighbours(&self, cell: Cell) -> impl Iterator<Item = Cell> {
+        let neighbour = move |direction: Direction| {
             let (down, right) = direction.delta();
             Cell::new(
                 cell.row.wrapping_add_signed(down),
@@ -95,19 +99,34 @@ impl Board {
         };
         Direction::ALL
             .into_iter()
-            .map(step)
-            .filter(|next| self.has(next.row, next.col))
+            .map(neighbour)
+            .filter(|next| self.is_free_at(next.row, next.col))
     }
 
-    /// 1 for a black cell of a chessboard, and -1 for a white one.
+    /// The sum of `term` over the free cells.
+    pub(super) fn sum_over_free_cells(
+        &self,
+        budget: &Budget,
+        term: impl Fn(Cell) -> usize,
+    ) -> Result<usize, Limit> {
+        // A fold runs the nested loops of `free_cells` faster than `for` does.
+        let mut cells = self.free_cells().enumerate();
+        cells.try_fold(0, |sum, (cells_done, cell)| {
+            budget.check_at(cells_done)?;
+            Ok(sum + term(cell))
+        })
+    }
+
+    /// 1 for a black cell of a chessboard, and -1 for a white one. The top left cell is black.
     pub(super) fn colour_sign(cell: Cell) -> i64 {
         if cell.row % 2 == cell.col % 2 { 1 } else { -1 }
     }
 
-    /// The free black cells less the white ones.
-    pub(super) fn surplus(&self) -> i64 {
+    /// The number of free black cells less the number of free white ones.
+    pub(super) fn colour_surplus(&self) -> i64 {
         if self.cols % 2 == 1 {
-            // The colours then alternate all through the reading order, which makes a narrow board one quick pass.
+            // The colours then alternate all through the reading order, so even a narrow board
+            // takes just one quick loop.
             return alternating_sum(&self.holes);
         }
         let rows = self.holes.chunks(self.cols).enumerate();
@@ -115,78 +134,74 @@ impl Board {
             .sum()
     }
 
-    /// Without its margins, and its top left. It must have a free cell.
+    /// The smallest rectangle that holds all free cells, and where its top left cell is on this
+    /// board. There must be a free cell.
     pub(super) fn trimmed(&self, budget: &Budget) -> Result<(Self, Cell), Limit> {
-        let mut low = Cell::new(usize::MAX, usize::MAX);
-        let mut high = Cell::new(0, 0);
-        for (step, cell) in self.cells().enumerate() {
-            budget.check_at(step)?;
-            low = Cell::new(low.row.min(cell.row), low.col.min(cell.col));
-            high = Cell::new(high.row.max(cell.row), high.col.max(cell.col));
+        let mut bounds = BoundingBox::EMPTY;
+        for (cells_done, cell) in self.free_cells().enumerate() {
+            budget.check_at(cells_done)?;
+            bounds.include(cell);
         }
-        let cols = high.col - low.col + 1;
-        let mut holes = Vec::with_capacity((high.row - low.row + 1) * cols);
-        for row in low.row..=high.row {
+        let (rows, cols) = bounds.size();
+        let corner = bounds.top_left;
+        let mut holes = Vec::with_capacity(rows * cols);
+        for row in corner.row..corner.row + rows {
             budget.check_at(row)?;
-            holes.extend_from_slice(&self.holes[row * self.cols + low.col..][..cols]);
+            holes.extend_from_slice(&self.holes[row * self.cols + corner.col..][..cols]);
         }
-        Ok((Self { cols, holes }, low))
+        Ok((Self { cols, holes }, corner))
     }
 
-    /// The sum of `term` over the free cells.
-    pub(super) fn sum_over_cells(
-        &self,
-        budget: &Budget,
-        term: impl Fn(Cell) -> usize,
-    ) -> Result<usize, Limit> {
-        self.cells().enumerate().try_fold(0, |sum, (step, cell)| {
-            budget.check_at(step).map(|()| sum + term(cell))
-        })
-    }
-
-    /// What [`Self::take_part`] and the copies around it hold at most.
+    /// The most memory that [`Self::take_component`] needs: its list of cells, and a few copies of
+    /// the board.
     pub(super) fn bytes_to_take_apart(&self) -> usize {
         self.holes.len() * (size_of::<[u32; 2]>() + 4)
     }
 
-    /// Takes out the connected free cells around `first`, as a board of their own without margins, and its top left.
-    pub(super) fn take_part(
+    /// Turns the free cells that are connected to `first` into holes. Gives those cells as a
+    /// trimmed board of their own, and where its top left cell is on this board.
+    pub(super) fn take_component(
         &mut self,
         first: Cell,
         budget: &Budget,
     ) -> Result<(Self, Cell), Limit> {
-        let (mut members, mut head) = (vec![[first.row as u32, first.col as u32]], 0);
-        let (mut low, mut high) = (first, first);
+        // This is a breadth-first search, and `members` is also its queue.
+        let mut members = vec![[first.row as u32, first.col as u32]];
+        let mut expanded = 0;
+        let mut bounds = BoundingBox::EMPTY;
         self.holes[first.index(self.cols)] = true;
-        while let Some(&[row, col]) = members.get(head) {
-            head += 1;
-            budget.check_at(head)?;
-            let (row, col) = (row as usize, col as usize);
-            low = Cell::new(low.row.min(row), low.col.min(col));
-            high = Cell::new(high.row.max(row), high.col.max(col));
+        while let Some(&[row, col]) = members.get(expanded) {
+            expanded += 1;
+            budget.check_at(expanded)?;
+            let row = row as usize;
+            let col = col as usize;
+            bounds.include(Cell::new(row, col));
             for (row, col) in [
                 (row.wrapping_sub(1), col),
                 (row, col.wrapping_sub(1)),
                 (row, col + 1),
                 (row + 1, col),
             ] {
-                if self.has(row, col) {
+                if self.is_free_at(row, col) {
                     self.holes[row * self.cols + col] = true;
                     if members.len() == members.capacity() {
-                        // Doubling must stop at the size of the board, which is all that is claimed.
+                        // Doubling must stop at the size of the board, which is all that is
+                        // reserved.
                         members.reserve_exact(members.len().min(self.holes.len() - members.len()));
                     }
                     members.push([row as u32, col as u32]);
                 }
             }
         }
-        let cols = high.col - low.col + 1;
-        let mut holes = vec![true; (high.row - low.row + 1) * cols];
-        for (step, [row, col]) in members.into_iter().enumerate() {
-            budget.check_at(step)?;
-            holes[(row as usize - low.row) * cols + col as usize - low.col] = false;
+
+        let (rows, cols) = bounds.size();
+        let corner = bounds.top_left;
+        let mut holes = vec![true; rows * cols];
+        for (cells_done, [row, col]) in members.into_iter().enumerate() {
+            budget.check_at(cells_done)?;
+            holes[(row as usize - corner.row) * cols + col as usize - corner.col] = false;
         }
-        Ok((Self { cols, holes }, low))
+        Ok((Self { cols, holes }, corner))
     }
 
     pub(super) fn upside_down(&self) -> Self {
@@ -198,29 +213,60 @@ impl Board {
 
     pub(super) fn transposed(&self) -> Self {
         let (rows, cols) = self.size();
-        // Only the holes are written, in reading order. Reading down the columns would miss the cache at every cell.
+        // The cells are read in order, and only the holes are written. Reading down the columns
+        // would miss the cache at every cell.
         let mut holes = vec![false; self.holes.len()];
-        for (row, line) in self.holes.chunks(cols).enumerate() {
-            (0..cols)
-                .filter(|&col| line[col])
-                .for_each(|col| holes[col * rows + row] = true);
+        for (row, holes_in_row) in self.holes.chunks(cols).enumerate() {
+            for (col, &is_hole) in holes_in_row.iter().enumerate() {
+                if is_hole {
+                    holes[col * rows + row] = true;
+                }
+            }
         }
         Self { cols: rows, holes }
     }
 }
 
-/// The free cells at even places, less those at odd places.
-fn alternating_sum(holes: &[bool]) -> i64 {
-    let (pairs, last) = holes.as_chunks();
-    let in_pairs: i64 = pairs
-        .iter()
-        .map(|&[even, odd]| i64::from(odd) - i64::from(even))
-        .sum();
-    in_pairs + i64::from(last == [false])
-}
-
 impl fmt::Display for Board {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.text_rows().try_for_each(|row| writeln!(f, "{row}"))
+    }
+}
+
+/// The number of free cells at even indices, less the number at odd indices.
+fn alternating_sum(holes: &[bool]) -> i64 {
+    let (pairs, unpaired) = holes.as_chunks();
+    let in_pairs: i64 = pairs
+        .iter()
+        .map(|&[even_is_hole, odd_is_hole]| i64::from(odd_is_hole) - i64::from(even_is_hole))
+        .sum();
+    in_pairs + i64::from(unpaired == [false])
+}
+
+/// The smallest rectangle around some cells.
+struct BoundingBox {
+    top_left: Cell,
+    bottom_right: Cell,
+}
+
+impl BoundingBox {
+    const EMPTY: Self = Self {
+        top_left: Cell::new(usize::MAX, usize::MAX),
+        bottom_right: Cell::new(0, 0),
+    };
+
+    #[inline]
+    fn include(&mut self, cell: Cell) {
+        self.top_left.row = self.top_left.row.min(cell.row);
+        self.top_left.col = self.top_left.col.min(cell.col);
+        self.bottom_right.row = self.bottom_right.row.max(cell.row);
+        self.bottom_right.col = self.bottom_right.col.max(cell.col);
+    }
+
+    /// Its rows and columns. It must include a cell.
+    fn size(&self) -> (usize, usize) {
+        let rows = self.bottom_right.row - self.top_left.row + 1;
+        let cols = self.bottom_right.col - self.top_left.col + 1;
+        (rows, cols)
     }
 }

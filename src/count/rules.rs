@@ -1,31 +1,57 @@
-//! What a tiling, a cycle, a cover and a path are. Every solution passes through here before it is returned.
+//! What a tiling, a cycle, a cover and a path are. Every solution is checked here before it is
+//! returned.
 
-use super::{Family, Pattern, Solution};
+use super::links::Links;
+use super::{Board, Family, Pattern, Solution};
 use crate::Cell;
 
-fn are_neighbours([a, b]: [Cell; 2]) -> bool {
-    a.side_distance(b) == 1
+/// The fewest cells of a cycle. Two cells would use one link twice.
+const SHORTEST_CYCLE: usize = 4;
+
+/// Turns a solver's links into a solution. It panics if they break the rules, which would be a
+/// fault of the solver.
+pub(super) fn checked_solution(family: &Family<'_>, links: Links) -> Solution {
+    let solution = links.into_solution(family.board, family.pattern);
+    assert!(
+        is_solution(family, &solution),
+        "a solution must obey the rules"
+    );
+    solution
 }
 
-pub(super) fn is_solution(&Family { board, pattern }: &Family<'_>, solution: &Solution) -> bool {
-    let has_its_shape = match (pattern, solution) {
+pub(super) fn is_solution(family: &Family<'_>, solution: &Solution) -> bool {
+    let are_neighbours = |[first, second]: [Cell; 2]| first.side_distance(second) == 1;
+    has_shape_of(family.pattern, solution)
+        && solution.links(family.pattern).all(are_neighbours)
+        && has_each_free_cell_once(family.board, solution)
+}
+
+/// Whether a solution is of the pattern's kind, with cycles that are long enough and ends where
+/// they are given.
+fn has_shape_of(pattern: Pattern, solution: &Solution) -> bool {
+    match (pattern, solution) {
         (Pattern::Tilings, Solution::Dominoes(_)) => true,
-        (Pattern::Cycles, Solution::Cells(cycle)) => cycle.len() >= 4,
-        (Pattern::Covers, Solution::Cycles(cycles)) => cycles.iter().all(|cycle| cycle.len() >= 4),
+        (Pattern::Cycles, Solution::Cells(cycle)) => cycle.len() >= SHORTEST_CYCLE,
+        (Pattern::Covers, Solution::Cycles(cycles)) => {
+            cycles.iter().all(|cycle| cycle.len() >= SHORTEST_CYCLE)
+        }
         (Pattern::Paths { from, to }, Solution::Cells(path)) => {
-            let is_at = |end: Option<Cell>, cell: Option<&Cell>| {
-                cell.is_some_and(|&cell| end.is_none_or(|end| end == cell))
+            let (Some(&first), Some(&last)) = (path.first(), path.last()) else {
+                return false;
             };
-            is_at(from, path.first()) && is_at(to, path.last())
+            from.is_none_or(|from| from == first) && to.is_none_or(|to| to == last)
         }
         _ => false,
-    };
+    }
+}
+
+fn has_each_free_cell_once(board: &Board, solution: &Solution) -> bool {
     let mut is_taken = board.holes.clone();
-    let take = |&cell: &Cell| {
-        board.is_free(cell) && !std::mem::replace(&mut is_taken[cell.index(board.cols)], true)
-    };
-    has_its_shape
-        && solution.links(pattern).all(are_neighbours)
-        && solution.strands().flatten().all(take)
-        && !is_taken.contains(&false)
+    for &cell in solution.strands().flatten() {
+        if !board.is_free(cell) || is_taken[cell.index(board.cols)] {
+            return false;
+        }
+        is_taken[cell.index(board.cols)] = true;
+    }
+    !is_taken.contains(&false)
 }

@@ -272,25 +272,31 @@ fn a_position_is_drawn_as_it_stands() {
     assert!(matches!(late, Err(DrawError::Limit(Limit::Time))));
 }
 
-/// What a count that has no time saves after it has gone on from `saved`.
+/// Resumes a count of cycles from `saved` with no time to work, and gives the checkpoint that it
+/// then writes.
 fn saved_again(board: &Board, saved: &[u8]) -> Result<Vec<u8>, gridwit::InputError> {
-    let (mut bytes, no_time) = (Vec::new(), Limits::default().time(Duration::ZERO));
-    board.family(Pattern::Cycles).unwrap().resume(
-        None,
-        Some(Cursor::new(saved)),
-        &no_time,
-        |checkpoint| {
-            if checkpoint.is_last() {
-                checkpoint.write(&mut bytes).unwrap();
-            }
-        },
-    )?;
+    let mut bytes = Vec::new();
+    let no_time = Limits::default().time(Duration::ZERO);
+    let save = |checkpoint: &Checkpoint<'_>| {
+        if checkpoint.is_last() {
+            checkpoint.write(&mut bytes).unwrap();
+        }
+    };
+    let cycles = board.family(Pattern::Cycles).unwrap();
+    cycles.resume(None, Some(Cursor::new(saved)), &no_time, save)?;
     Ok(bytes)
 }
 
 #[test]
-fn released_checkpoints_are_used_and_unusable_ones_refused() {
+fn version_1_checkpoints_are_saved_again_as_version_2_and_unusable_ones_refused() {
+    // Where things are in version 1. Version 2 has the pattern between the version and the header.
+    const MAGIC: std::ops::Range<usize> = 0..16;
+    const HEADER: std::ops::Range<usize> = 24..88;
     const STAGE: std::ops::Range<usize> = 56..64;
+    const PATTERN_BYTES: usize = 24;
+    const COUNTER_BYTES: usize = 24;
+    const CHECKSUM_BYTES: usize = 4;
+
     let dense = (
         Board::full(8, 400).unwrap(),
         &include_bytes!("../stored/checkpoint-1-dense.bin")[..],
@@ -300,19 +306,26 @@ fn released_checkpoints_are_used_and_unusable_ones_refused() {
         &include_bytes!("../stored/checkpoint-1-sparse.bin")[..],
     );
     for (board, saved) in [dense, sparse] {
-        let again = saved_again(&board, saved).unwrap();
-        assert!(saved[STAGE] != [0; 8] && again.len() == saved.len() && again[..88] == saved[..88]);
-        // With the checksum put right: a stage past the end, and a last word that is no word of brackets.
-        for (at, byte) in [(STAGE.end - 2, 1), (saved.len() - 28, 0xFF)] {
-            let mut forged = saved[..saved.len() - 4].to_vec();
-            forged[at] = byte;
-            forged.extend(crc32fast::hash(&forged).to_le_bytes());
-            assert!(
-                saved_again(&board, &forged)
-                    .unwrap_err()
-                    .message()
-                    .contains("damaged")
-            );
+        assert_ne!(saved[STAGE], [0; 8]);
+        let version_and_pattern = [2, 0, u64::MAX, u64::MAX].map(u64::to_le_bytes).concat();
+        let expected_start = [&saved[MAGIC], &version_and_pattern, &saved[HEADER]].concat();
+        let mut again = saved.to_vec();
+        // The second time, it reads what it has written itself.
+        for _ in 0..2 {
+            again = saved_again(&board, &again).unwrap();
+            assert_eq!(again.len(), saved.len() + PATTERN_BYTES);
+            assert_eq!(again[..expected_start.len()], expected_start);
+        }
+
+        // Two kinds of damage that the checksum does not show: a stage past the end, and a last
+        // word whose brackets do not match.
+        let checksum_start = saved.len() - CHECKSUM_BYTES;
+        for (offset, byte) in [(STAGE.end - 2, 1), (checksum_start - COUNTER_BYTES, 0xFF)] {
+            let mut damaged = saved[..checksum_start].to_vec();
+            damaged[offset] = byte;
+            damaged.extend(crc32fast::hash(&damaged).to_le_bytes());
+            let error = saved_again(&board, &damaged).unwrap_err();
+            assert!(error.message().contains("damaged"));
         }
     }
 }
@@ -337,8 +350,10 @@ impl Seek for SlowFile {
 
 #[test]
 fn a_count_reports_a_fraction_while_it_reads_its_checkpoint() {
-    let (board, mut saved) = (Board::full(30_000, 4).unwrap(), Vec::new());
-    let (is_cancelled, (reports, heard)) = (Arc::<AtomicBool>::default(), mpsc::channel());
+    let board = Board::full(30_000, 4).unwrap();
+    let mut saved = Vec::new();
+    let is_cancelled = Arc::<AtomicBool>::default();
+    let (reports, heard) = mpsc::channel();
     let limits = Limits::default().cancel_on(is_cancelled.clone());
     let save_and_stop = |checkpoint: &Checkpoint<'_>| {
         if !is_cancelled.swap(true, Ordering::SeqCst) {

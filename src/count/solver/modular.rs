@@ -1,212 +1,199 @@
-//! Residues, and the exact number that enough of them determine.
-
-use std::fmt;
-use std::str::FromStr;
+//! Arithmetic modulo a number, and exact numbers from their residues by the *Chinese remainder
+//! theorem*.
+//!
+//! Counting with big integers would be slow, so every method counts modulo numbers that fit a
+//! machine word. The residues modulo several primes determine a number modulo the primes' product.
+//! If that product is larger than a proven bound on the count, they determine the count itself.
+//!
+//! **Invariant.** A [`ChineseRemainder`] holds the least number that has all residues given so far.
+//! A new residue is met by adding a multiple of the product of the earlier moduli, which leaves the
+//! earlier residues as they are.
+//!
+//! # Example
+//!
+//! A count is known to be below 35. It is 3 modulo 5, and 2 modulo 7. The first residue gives 3.
+//! Adding 5 k must raise that by 6 modulo 7. The inverse of 5 modulo 7 is 3, so k is 6 * 3 = 4
+//! modulo 7, and the count is 3 + 5 * 4 = 23.
 
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 
+use crate::Limit;
 use crate::runtime::budget::{Budget, StepCounter};
-use crate::{InputError, Limit};
 
-/// A modulus from 1 to 2^63, prime or not.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Modulus(u64);
+/// Each of the [`primes`] is above 2 to this power.
+pub(super) const BITS_PER_PRIME: u64 = 62;
 
-impl Modulus {
-    const RANGE: &str = "a modulus is a whole number from 1 to 2^63";
+/// Finding one prime takes about as long as this many of a [`StepCounter`]'s steps.
+const WORK_PER_PRIME: usize = 4096;
 
-    /// Fails outside that range.
-    pub fn new(value: u64) -> Result<Self, InputError> {
-        (1..=1 << 63)
-            .contains(&value)
-            .then_some(Self(value))
-            .ok_or_else(|| InputError::new(Self::RANGE))
-    }
-
-    /// Its value.
-    pub fn get(self) -> u64 {
-        self.0
-    }
+pub(super) fn multiply(left: u64, right: u64, modulus: u64) -> u64 {
+    (u128::from(left) * u128::from(right) % u128::from(modulus)) as u64
 }
 
-/// Decimal digits, or a power with an offset, as contests write them: `1e9+7`, `10^9+7`, `2^61-1`.
-impl FromStr for Modulus {
-    type Err = InputError;
-
-    fn from_str(text: &str) -> Result<Self, InputError> {
-        whole_number(text)
-            .ok_or_else(|| InputError::new(Self::RANGE))
-            .and_then(Self::new)
-    }
+/// The sum of the products of pairs of residues. It takes only one division in all.
+pub(super) fn dot_product<'a>(
+    pairs: impl Iterator<Item = (&'a u64, &'a u64)>,
+    modulus: u64,
+) -> u64 {
+    // The sum is kept below this multiple of the modulus, so that adding a product cannot overflow.
+    let ceiling = u128::from(modulus) << 64;
+    let sum = pairs.fold(0u128, |sum, (&left, &right)| {
+        let sum = sum + u128::from(left) * u128::from(right);
+        sum.min(sum.wrapping_sub(ceiling))
+    });
+    (sum % u128::from(modulus)) as u64
 }
 
-/// In any form that a modulus may have.
-pub(crate) fn whole_number(text: &str) -> Option<u64> {
-    let (main, offset) = text.split_at(text.find(['+', '-']).unwrap_or(text.len()));
-    let number = |digits: &str| digits.trim().parse::<u64>().ok();
-    let power = |base: u64, exponent: &str| base.checked_pow(exponent.trim().parse().ok()?);
-    let main = match (main.split_once('^'), main.split_once(['e', 'E'])) {
-        (Some((base, exponent)), _) => power(number(base)?, exponent)?,
-        (_, Some((factor, exponent))) => number(factor)?.checked_mul(power(10, exponent)?)?,
-        _ => number(main)?,
-    };
-    main.checked_add_signed(if offset.is_empty() {
-        0
-    } else {
-        offset.replace(' ', "").parse().ok()?
-    })
-}
-
-impl fmt::Display for Modulus {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
-    }
-}
-
-pub(super) fn multiply(a: u64, b: u64, modulus: u64) -> u64 {
-    (u128::from(a) * u128::from(b) % u128::from(modulus)) as u64
-}
-
-/// The sum of the products of residues, with one division in all.
-pub(super) fn dot<'a>(pairs: impl Iterator<Item = (&'a u64, &'a u64)>, modulus: u64) -> u64 {
-    let add = |sum: u128, (&a, &b): (&u64, &u64)| {
-        let sum = sum + u128::from(a) * u128::from(b);
-        sum.min(sum.wrapping_sub(u128::from(modulus) << 64))
-    };
-    (pairs.fold(0, add) % u128::from(modulus)) as u64
-}
-
-/// `value` must share no factor with the modulus.
+/// The residue whose product with `value` is 1. `value` must share no factor with the modulus.
 pub(super) fn inverse(value: u64, modulus: u64) -> u64 {
-    i128::from(value)
-        .extended_gcd(&modulus.into())
-        .x
-        .rem_euclid(modulus.into()) as u64
+    let euclid = i128::from(value).extended_gcd(&modulus.into());
+    euclid.x.rem_euclid(modulus.into()) as u64
 }
 
-/// Arithmetic modulo an odd number below 2^63, on values kept times 2^64 so that no product needs a division.
+/// The residue of a big number.
+pub(super) fn reduce(number: &BigUint, modulus: u64) -> u64 {
+    (number % modulus).iter_u64_digits().next().unwrap_or(0)
+}
+
+/// Montgomery's arithmetic modulo an odd number below 2^63. Each value is kept multiplied by 2^64,
+/// and in that form a product needs no division.
 #[derive(Clone, Copy)]
 pub(super) struct Montgomery {
     pub modulus: u64,
-    /// The modulus's inverse modulo 2^64.
-    inverse: u64,
+    /// The inverse of the modulus, modulo 2^64.
+    modulus_inverse: u64,
+    /// The number 1 in this form.
     pub one: u64,
 }
 
 impl Montgomery {
     pub fn new(modulus: u64) -> Self {
-        // Each of Newton's steps doubles the number of right bits, from three.
-        let inverse = (0..5).fold(modulus, |x, _| {
-            x.wrapping_mul(2u64.wrapping_sub(modulus.wrapping_mul(x)))
-        });
+        // An odd number is its own inverse in the lowest 3 bits. Each of Newton's steps doubles the
+        // number of right bits, so five steps give all 64.
+        let mut modulus_inverse = modulus;
+        for _ in 0..5 {
+            let correction = 2u64.wrapping_sub(modulus.wrapping_mul(modulus_inverse));
+            modulus_inverse = modulus_inverse.wrapping_mul(correction);
+        }
         Self {
             modulus,
-            inverse,
+            modulus_inverse,
             one: modulus.wrapping_neg() % modulus,
         }
     }
 
-    /// `value / 2^64`, for a value below the modulus times 2^64.
+    /// `value / 2^64` modulo the modulus, for a value below the modulus times 2^64.
     #[inline(always)]
     pub fn reduce(self, value: u128) -> u64 {
-        let cancelling =
-            u128::from((value as u64).wrapping_mul(self.inverse)) * u128::from(self.modulus);
-        let difference = ((value >> 64) as u64).wrapping_sub((cancelling >> 64) as u64);
+        // This multiple of the modulus has the same lower 64 bits as the value, so their difference
+        // can be divided exactly.
+        let factor = (value as u64).wrapping_mul(self.modulus_inverse);
+        let multiple = u128::from(factor) * u128::from(self.modulus);
+        let difference = ((value >> 64) as u64).wrapping_sub((multiple >> 64) as u64);
         difference.min(difference.wrapping_add(self.modulus))
     }
 
     #[inline(always)]
-    pub fn multiply(self, a: u64, b: u64) -> u64 {
-        self.reduce(u128::from(a) * u128::from(b))
+    pub fn multiply(self, left: u64, right: u64) -> u64 {
+        self.reduce(u128::from(left) * u128::from(right))
     }
 
     pub fn power(self, base: u64, exponent: u64) -> u64 {
-        (0..u64::BITS - exponent.leading_zeros())
-            .rev()
-            .fold(self.one, |result, bit| {
-                let square = self.multiply(result, result);
-                if exponent >> bit & 1 == 1 {
-                    self.multiply(square, base)
-                } else {
-                    square
-                }
-            })
+        let mut result = self.one;
+        for bit in (0..u64::BITS - exponent.leading_zeros()).rev() {
+            result = self.multiply(result, result);
+            if exponent >> bit & 1 == 1 {
+                result = self.multiply(result, base);
+            }
+        }
+        result
     }
 }
 
-/// The Miller-Rabin test, which these bases make exact for every 64-bit number.
+/// The Miller-Rabin test, with bases that make it exact for every 64-bit number.
 pub(super) fn is_odd_prime(number: u64) -> bool {
     const BASES: [u64; 12] = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37];
     if number < 3 || BASES.iter().any(|&base| number.is_multiple_of(base)) {
         return BASES[1..].contains(&number);
     }
-    let (field, twos) = (Montgomery::new(number), (number - 1).trailing_zeros());
-    BASES.iter().all(|&base| {
-        let first = field.power(multiply(base, field.one, number), (number - 1) >> twos);
-        let mut squares =
-            std::iter::successors(Some(first), |&x| Some(field.multiply(x, x))).take(twos as usize);
-        first == field.one || squares.any(|x| x == number - field.one)
-    })
+    let field = Montgomery::new(number);
+    let minus_one = number - field.one;
+    let factors_of_two = (number - 1).trailing_zeros();
+    let odd_part = (number - 1) >> factors_of_two;
+    let passes = |&base: &u64| {
+        let mut power = field.power(multiply(base, field.one, number), odd_part);
+        if power == field.one {
+            return true;
+        }
+        for _ in 0..factors_of_two {
+            if power == minus_one {
+                return true;
+            }
+            power = field.multiply(power, power);
+        }
+        false
+    };
+    BASES.iter().all(passes)
 }
 
-/// The largest primes below 2^63, as many as determine a number of at most 2^`bits`.
+/// How many of the [`primes`] determine a number of at most 2^`bits`. It is at least one.
+pub(super) fn primes_needed(bits: u64) -> usize {
+    bits.div_ceil(BITS_PER_PRIME).max(1) as usize
+}
+
+/// The primes below 2^63 from the largest down, as many as determine a number of at most 2^`bits`.
+/// Checkpoints rely on this order.
 pub(super) fn primes(bits: u64) -> impl Iterator<Item = u64> {
-    (1..1 << 62)
-        .rev()
-        .map(|half| 2 * half + 1)
+    let odd_numbers = (1..1 << 62).rev().map(|half| 2 * half + 1);
+    odd_numbers
         .filter(|&number| is_odd_prime(number))
         .take(primes_needed(bits))
 }
 
 /// All of [`primes`] at once. A long board needs so many that finding them takes seconds.
 pub(super) fn list_primes(bits: u64, budget: &Budget) -> Result<Vec<u64>, Limit> {
-    /// Finding one takes about as long as this many simple steps.
-    const STEPS_PER_PRIME: usize = 4096;
-    let mut steps = StepCounter::default();
-    primes(bits)
-        .map(|prime| steps.add(STEPS_PER_PRIME, budget).map(|()| prime))
-        .collect()
+    let mut list = Vec::new();
+    let mut work = StepCounter::default();
+    for prime in primes(bits) {
+        work.add(WORK_PER_PRIME, budget)?;
+        list.push(prime);
+    }
+    Ok(list)
 }
 
-/// Each of those primes is above 2 to this power.
-pub(super) const BITS_PER_PRIME: u64 = 62;
-
-pub(super) fn primes_needed(bits: u64) -> usize {
-    bits.div_ceil(BITS_PER_PRIME).max(1) as usize
-}
-
-/// The least number with the residues given so far, by the Chinese remainder theorem.
-pub(super) struct Reconstruction {
+/// A number that is being put together from its residues.
+pub(super) struct ChineseRemainder {
+    /// The least number, from 0 up, with the residues given so far.
     pub value: BigUint,
+    /// The product of their moduli.
     product: BigUint,
 }
 
-impl Reconstruction {
+impl ChineseRemainder {
     pub fn new() -> Self {
         Self {
-            value: 0u8.into(),
+            value: BigUint::ZERO,
             product: 1u8.into(),
         }
     }
 
-    /// The number nearest to 0 with those residues.
-    pub fn signed(&self) -> BigInt {
-        let below = BigInt::from(self.value.clone()) - BigInt::from(self.product.clone());
-        if below.magnitude() < &self.value {
-            below
+    /// Takes in one more residue. `modulus` must share no factor with the earlier ones.
+    pub fn add(&mut self, residue: u64, modulus: u64) {
+        let inverse_of_product = inverse(reduce(&self.product, modulus), modulus);
+        let shortfall = (residue + (modulus - reduce(&self.value, modulus))) % modulus;
+        self.value += &self.product * multiply(shortfall, inverse_of_product, modulus);
+        self.product *= modulus;
+    }
+
+    /// The number with these residues that is nearest to 0. It may be negative.
+    pub fn nearest_to_zero(&self) -> BigInt {
+        let negative = BigInt::from(self.value.clone()) - BigInt::from(self.product.clone());
+        if negative.magnitude() < &self.value {
+            negative
         } else {
             self.value.clone().into()
         }
-    }
-
-    /// `modulus` must share no factor with the earlier ones.
-    pub fn add(&mut self, residue: u64, modulus: u64) {
-        let reduced = |number: &BigUint| (number % modulus).iter_u64_digits().next().unwrap_or(0);
-        let inverse = inverse(reduced(&self.product), modulus);
-        let missing = (residue + (modulus - reduced(&self.value))) % modulus;
-        self.value += &self.product * multiply(missing, inverse, modulus);
-        self.product *= modulus;
     }
 }
 
@@ -230,24 +217,6 @@ mod tests {
         assert_eq!(
             primes(63).collect::<Vec<_>>(),
             [(1 << 63) - 25, (1 << 63) - 165]
-        );
-    }
-
-    #[test]
-    fn moduli_are_read_as_contests_write_them() {
-        for (text, value) in [
-            ("1e9+7", 1_000_000_007),
-            ("10^9 + 7", 1_000_000_007),
-            ("2^61-1", (1 << 61) - 1),
-            ("2^63", 1 << 63),
-            ("1", 1),
-        ] {
-            assert_eq!(text.parse::<Modulus>().map(Modulus::get), Ok(value));
-        }
-        assert!(
-            ["0", "-5", "2^63+1", "2^64", "1.5", "", "1e99"]
-                .iter()
-                .all(|text| text.parse::<Modulus>().is_err())
         );
     }
 }

@@ -1,71 +1,80 @@
-//! The sweeps, cell by cell and with every state, for people to follow. Only small boards can be traced.
+//! A sweep recorded cell by cell with every state, for people to follow in the playground. Only
+//! small boards can be traced.
 
 use std::collections::BTreeMap;
 
+use num_bigint::BigUint;
 use serde::Serialize;
 
-use super::{Board, Count, Family, Pattern};
-use crate::Cell;
+use super::sweep::cell_step::steps_of_row;
+use super::sweep::word::{Word, plug_at};
+use crate::count::{Board, Count, Family, Pattern};
+use crate::{Cell, Direction};
 
-/// The front, just after it has passed a free cell.
+/// Two neighbouring cells.
+type CellPair = [Cell; 2];
+
+/// The frontier just after it has passed a free cell. The page reads the fields by these names.
 #[derive(Serialize)]
 pub(crate) struct SweptCell {
     cell: Cell,
-    /// What each symbol of a word speaks of: a cell ahead, or an edge that the front cuts.
-    front: Vec<[Cell; 2]>,
-    states: Vec<State>,
+    /// What each symbol of a word stands for: an edge that the frontier cuts, or for tilings a cell
+    /// ahead, given twice.
+    front: Vec<CellPair>,
+    states: Vec<TracedState>,
 }
 
 #[derive(Serialize)]
-struct State {
+struct TracedState {
     word: String,
-    /// The ways to fill the cells so far that lead to this word.
+    /// The number of partial solutions that have this word.
     count: Count,
-    /// One of those ways: a state of the cell before, and the links that this cell adds to it.
+    /// One of those partial solutions comes from the state with this index at the cell before.
     parent: usize,
-    links: Vec<[Cell; 2]>,
+    /// The links that this cell adds to that one.
+    links: Vec<CellPair>,
 }
 
-/// A sweep under way, whose states are keyed by `W`.
-pub(super) struct Trace<W> {
+/// A sweep under way, whose words have the type `W`.
+struct TraceRecorder<W> {
+    /// The words of the last cell's states, in the same order.
     words: Vec<W>,
-    pub cells: Vec<SweptCell>,
+    cells: Vec<SweptCell>,
 }
 
-impl<W: Copy + Ord + Default> Trace<W> {
-    pub fn new() -> Self {
+impl<W: Copy + Ord + Default> TraceRecorder<W> {
+    fn new() -> Self {
         Self {
             words: vec![W::default()],
             cells: Vec::new(),
         }
     }
 
-    /// `next` gives what a word can become, each with the links that this takes.
-    pub fn pass(
+    /// Sweeps one cell. `successors` gives what a word can become, each with the links that this
+    /// adds, and `symbol` shows one position of a word.
+    fn sweep_cell(
         &mut self,
         cell: Cell,
-        front: Vec<[Cell; 2]>,
-        next: impl Fn(W) -> Vec<(W, Vec<[Cell; 2]>)>,
+        front: Vec<CellPair>,
+        successors: impl Fn(W) -> Vec<(W, Vec<CellPair>)>,
         symbol: impl Fn(W, usize) -> char,
     ) {
         let mut states = BTreeMap::new();
         for (parent, &before) in self.words.iter().enumerate() {
-            let ways = self
-                .cells
-                .last()
-                .map_or(1u8.into(), |last| last.states[parent].count.0.clone());
-            for (word, links) in next(before) {
-                let symbols = (0..front.len()).map(|at| symbol(word, at)).collect();
-                states
-                    .entry(word)
-                    .or_insert(State {
-                        word: symbols,
-                        count: Count(0u8.into()),
-                        parent,
-                        links,
-                    })
-                    .count
-                    .0 += &ways;
+            let count_before = match self.cells.last() {
+                Some(previous) => previous.states[parent].count.0.clone(),
+                None => BigUint::from(1u8),
+            };
+            for (word, links) in successors(before) {
+                let state = states.entry(word).or_insert_with(|| TracedState {
+                    word: (0..front.len())
+                        .map(|position| symbol(word, position))
+                        .collect(),
+                    count: Count(BigUint::ZERO),
+                    parent,
+                    links,
+                });
+                state.count.0 += &count_before;
             }
         }
         self.words = states.keys().copied().collect();
@@ -80,68 +89,112 @@ impl<W: Copy + Ord + Default> Trace<W> {
 impl Family<'_> {
     pub(crate) fn trace(&self) -> Vec<SweptCell> {
         if self.pattern == Pattern::Tilings {
-            self.board.trace_profiles()
+            trace_profiles(self.board)
         } else {
-            self.trace_words()
+            trace_words(self)
         }
     }
 }
 
-impl Board {
-    /// The broken-profile sweep. A word has a symbol for each column: 1 if its next cell is covered already.
-    fn trace_profiles(&self) -> Vec<SweptCell> {
-        let mut trace = Trace::<u64>::new();
-        for cell @ Cell { row, col } in self.cells() {
-            let next = |profile: u64| {
-                let (here, mut next) = (1 << col, Vec::new());
-                if profile & here != 0 {
-                    return vec![(profile ^ here, Vec::new())];
-                }
-                if self.has(row, col + 1) && profile & here << 1 == 0 {
-                    next.push((profile | here << 1, vec![[cell, Cell::new(row, col + 1)]]));
-                }
-                if self.has(row + 1, col) {
-                    next.push((profile | here, vec![[cell, Cell::new(row + 1, col)]]));
-                }
-                next
-            };
-            let front = (0..self.cols)
-                .map(|at| [Cell::new(row + usize::from(at <= col), at); 2])
-                .collect();
-            trace.pass(cell, front, next, |profile, at| {
-                if profile >> at & 1 == 1 { '1' } else { '0' }
-            });
-        }
-        trace.cells
+/// The broken-profile sweep. A profile has a symbol for each column: 1 if its next cell is covered
+/// already.
+fn trace_profiles(board: &Board) -> Vec<SweptCell> {
+    let mut recorder = TraceRecorder::<u64>::new();
+    for cell @ Cell { row, col } in board.free_cells() {
+        let this_bit = 1 << col;
+        let right_bit = this_bit << 1;
+        let successors = |profile: u64| {
+            if profile & this_bit != 0 {
+                return vec![(profile ^ this_bit, Vec::new())];
+            }
+            let mut successors = Vec::new();
+            if board.is_free_at(row, col + 1) && profile & right_bit == 0 {
+                successors.push((profile | right_bit, vec![[cell, Cell::new(row, col + 1)]]));
+            }
+            if board.is_free_at(row + 1, col) {
+                successors.push((profile | this_bit, vec![[cell, Cell::new(row + 1, col)]]));
+            }
+            successors
+        };
+        let next_cell_in = |column: usize| Cell::new(row + usize::from(column <= col), column);
+        let front = (0..board.cols)
+            .map(|column| [next_cell_in(column); 2])
+            .collect();
+        let symbol =
+            |profile: u64, column: usize| if profile >> column & 1 == 1 { '1' } else { '0' };
+        recorder.sweep_cell(cell, front, successors, symbol);
     }
+    recorder.cells
+}
+
+/// The sparse sweep. A word has a symbol for each cut edge: `.` if it has no link, and else a
+/// bracket or `|`.
+fn trace_words(family: &Family<'_>) -> Vec<SweptCell> {
+    let Family { board, pattern } = *family;
+    let mut recorder = TraceRecorder::<Word>::new();
+    let mut front: Vec<CellPair> = Vec::new();
+    let last_cell = board.free_cells().last();
+    for mut step in (0..board.rows()).flat_map(|row| steps_of_row(board, pattern, row)) {
+        let cell = step.cell;
+        // This board is not trimmed, so its last row may have no free cell.
+        step.is_last = Some(cell) == last_cell;
+
+        let edge =
+            |direction: Direction| Some([cell, cell.shifted(direction.delta(), board.size())?]);
+        let exits = step.exit_directions[..step.exit_count].iter().copied();
+        front.retain(|&[_, ahead]| ahead != cell);
+        front.splice(step.position..step.position, exits.filter_map(edge));
+
+        let successors = |word: Word| {
+            let mut successors = Vec::new();
+            step.for_each_successor(pattern, word, |successor| {
+                let links = step.exits_taken(successor).filter_map(edge).collect();
+                successors.push((successor, links));
+            });
+            // A lone cell is a path without a link, which no transition finds.
+            if family.linkless_solution().is_some() {
+                successors.push((0, Vec::new()));
+            }
+            successors
+        };
+        let symbol = |word: Word, position: usize| {
+            ['.', '(', ')', '|'][usize::from(plug_at(word, position))]
+        };
+        recorder.sweep_cell(cell, front.clone(), successors, symbol);
+    }
+    recorder.cells
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::Limits;
+    use crate::count::links::Links;
     use crate::count::rules;
-    use crate::count::solution::Links;
 
-    /// The count, and the links of the one way that the trace keeps.
-    fn ending(cells: &[SweptCell]) -> (Count, Vec<[Cell; 2]>) {
+    /// The count, and the links of the one solution that the trace keeps.
+    fn count_and_example(cells: &[SweptCell]) -> (Count, Vec<CellPair>) {
         let Some(last) = cells.last().unwrap().states.first() else {
-            return (Count(0u8.into()), Vec::new());
+            return (Count(BigUint::ZERO), Vec::new());
         };
-        let mut at = 0;
-        let links = cells.iter().rev().flat_map(|cell| {
-            let state = &cell.states[at];
-            at = state.parent;
-            state.links.clone()
-        });
-        (last.count.clone(), links.collect())
+        let mut links = Vec::new();
+        let mut index = 0;
+        for cell in cells.iter().rev() {
+            let state = &cell.states[index];
+            links.extend(&state.links);
+            index = state.parent;
+        }
+        (last.count.clone(), links)
     }
 
     #[test]
     fn a_trace_ends_in_the_count_and_keeps_a_true_example() {
-        let (mut rng, limits, mut nonzero) = (fastrand::Rng::with_seed(1), Limits::default(), 0);
+        let mut rng = fastrand::Rng::with_seed(1);
+        let limits = Limits::default();
+        let mut boards_with_cycles = 0;
         for _ in 0..1500 {
-            let (rows, cols) = (rng.usize(1..7), rng.usize(1..7));
+            let rows = rng.usize(1..7);
+            let cols = rng.usize(1..7);
             let mut board = Board {
                 cols,
                 holes: (0..rows * cols).map(|_| rng.u8(..10) == 0).collect(),
@@ -153,20 +206,20 @@ mod tests {
             };
             for pattern in [Pattern::Tilings, Pattern::Cycles, Pattern::Covers, paths] {
                 let family = board.family(pattern).unwrap();
-                let (count, links) = ending(&family.trace());
+                let (count, pairs) = count_and_example(&family.trace());
                 assert_eq!(
                     Ok(count),
                     family.count(None, &limits).count,
                     "{pattern:?}\n{board}"
                 );
-                if !links.is_empty() {
-                    let solution =
-                        Links::of_pairs(board.size(), links.into_iter()).solution(&board, pattern);
+                if !pairs.is_empty() {
+                    let links = Links::of_pairs(board.size(), pairs.into_iter());
+                    let solution = links.into_solution(&board, pattern);
                     assert!(rules::is_solution(&family, &solution), "{board}");
-                    nonzero += usize::from(pattern == Pattern::Cycles);
+                    boards_with_cycles += usize::from(pattern == Pattern::Cycles);
                 }
             }
         }
-        assert!(nonzero > 100, "{nonzero}");
+        assert!(boards_with_cycles > 100, "{boards_with_cycles}");
     }
 }

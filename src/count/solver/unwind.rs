@@ -1,70 +1,107 @@
-//! Going through the states of a computation backwards, without holding them all.
+//! Visiting the states of a computation in reverse order, without holding them all. The same idea
+//! is known as *recursive checkpointing* in reverse-mode automatic differentiation.
 //!
-//! It keeps a few snapshots, evenly spaced, and takes the stretches between them last first, each in the same way.
+//! The computation can only be run forwards. So we run it once and keep a few evenly spaced
+//! *snapshots*. They cut the steps into *stretches*, which are taken last first, each in the same
+//! way. With s stretches on each level and n steps, there are log n / log s levels. Each level
+//! holds fewer than s snapshots, and runs every step at most once.
+//!
+//! **Invariant.** When a stretch is begun, all later steps have been visited and their snapshots
+//! freed, and the state before its first step is at hand.
+//!
+//! # Example
+//!
+//! With 9 steps and 3 stretches, where state i is the one before step i:
+//!
+//! ```text
+//! run      states held      visit
+//! 0 -> 6   0 3 6
+//! 6 -> 8   0 3 6 7 8        8 7 6
+//! 3 -> 5   0 3 4 5          5 4 3
+//! 0 -> 2   0 1 2            2 1 0
+//! ```
 
 use std::ops::Range;
 
 use crate::Limit;
 use crate::runtime::budget::Budget;
 
-/// What the snapshots of one level may take. More would save little time: the levels go with its logarithm.
-const BYTES_PER_LEVEL: u64 = 128 << 20;
+/// What the snapshots of one level may take. More would save little time, because the number of
+/// levels falls only with its logarithm.
+const MOST_BYTES_PER_LEVEL: u64 = 128 << 20;
+/// One level also takes at most this fraction of the memory limit, since several are held at once.
+const LEVELS_IN_MEMORY_LIMIT: u64 = 8;
+/// With this many stretches, two levels are already enough for a million steps.
 const MOST_STRETCHES: u64 = 1024;
 
-pub(super) struct Unwind<'a, A, V> {
-    /// The state after those steps.
+/// Runs a computation backwards, given a way to advance it and something to do at each step.
+pub(super) struct Unwinder<'a, A, V> {
+    /// Gets a state and the steps that come next, and gives the state after them.
     advance: A,
-    /// Gets the state before each step, and says whether to go on.
+    /// Gets each step and the state before it, last step first. It says whether to go on.
     visit: V,
-    stretches: usize,
+    stretches_per_level: usize,
     budget: &'a Budget<'a>,
 }
 
-impl<'a, A, V> Unwind<'a, A, V> {
-    /// `bytes` is about what a state takes.
-    pub fn new(advance: A, visit: V, bytes: usize, budget: &'a Budget) -> Self {
-        let room = BYTES_PER_LEVEL.min(budget.limits.memory_bytes() / 8);
+impl<'a, A, V> Unwinder<'a, A, V> {
+    /// `state_bytes` is about what one state takes.
+    pub fn new(advance: A, visit: V, state_bytes: usize, budget: &'a Budget) -> Self {
+        let level_bytes =
+            MOST_BYTES_PER_LEVEL.min(budget.limits.memory_bytes() / LEVELS_IN_MEMORY_LIMIT);
+        let stretches = (level_bytes / state_bytes.max(1) as u64).clamp(2, MOST_STRETCHES);
         Self {
             advance,
             visit,
-            stretches: (room / bytes.max(1) as u64).clamp(2, MOST_STRETCHES) as usize,
+            stretches_per_level: stretches as usize,
             budget,
         }
     }
 
-    pub fn run<S>(mut self, first: &S, steps: usize) -> Result<(), Limit>
+    /// Visits the steps from `step_count - 1` down to 0. `first` is the state before step 0, and
+    /// there must be at least one step.
+    pub fn run<S>(mut self, first: &S, step_count: usize) -> Result<(), Limit>
     where
         A: Fn(&S, Range<usize>) -> Result<S, Limit>,
         V: FnMut(&S, usize) -> Result<bool, Limit>,
     {
-        self.stretch(first, 0..steps, steps).map(drop)
+        self.visit_stretch(first, 0..step_count, step_count)?;
+        Ok(())
     }
 
-    fn stretch<S>(&mut self, first: &S, steps: Range<usize>, all: usize) -> Result<bool, Limit>
+    /// Visits `steps` in reverse, given the state before them. Says whether to go on.
+    fn visit_stretch<S>(
+        &mut self,
+        first: &S,
+        steps: Range<usize>,
+        step_count: usize,
+    ) -> Result<bool, Limit>
     where
         A: Fn(&S, Range<usize>) -> Result<S, Limit>,
         V: FnMut(&S, usize) -> Result<bool, Limit>,
     {
         if steps.len() == 1 {
+            let fraction = 1.0 - steps.end as f64 / step_count as f64;
             self.budget
-                .report(|progress| progress.fraction = Some(1.0 - steps.end as f64 / all as f64));
+                .report(|report| report.fraction = Some(fraction));
             self.budget.check()?;
             return (self.visit)(first, steps.start);
         }
-        let (stride, mut snapshots) = (steps.len().div_ceil(self.stretches), Vec::new());
-        for end in steps.clone().step_by(stride).skip(1) {
-            snapshots.push((self.advance)(
-                snapshots.last().unwrap_or(first),
-                end - stride..end,
-            )?);
+
+        let stride = steps.len().div_ceil(self.stretches_per_level);
+        let starts = steps.clone().step_by(stride);
+        // The first stretch starts from `first`, and needs no snapshot.
+        let mut snapshots = Vec::new();
+        for start in starts.clone().skip(1) {
+            let previous = snapshots.last().unwrap_or(first);
+            let snapshot = (self.advance)(previous, start - stride..start)?;
+            snapshots.push(snapshot);
         }
-        for start in steps.clone().step_by(stride).rev() {
+        for start in starts.rev() {
             let snapshot = snapshots.pop();
-            if !self.stretch(
-                snapshot.as_ref().unwrap_or(first),
-                start..steps.end.min(start + stride),
-                all,
-            )? {
+            let state = snapshot.as_ref().unwrap_or(first);
+            let stretch = start..steps.end.min(start + stride);
+            if !self.visit_stretch(state, stretch, step_count)? {
                 return Ok(false);
             }
         }

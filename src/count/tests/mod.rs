@@ -1,4 +1,5 @@
-//! Every method against brute force, on all small boards and on seeded random ones, and against published values.
+//! Every method against brute force, on all small boards and on seeded random ones, and against
+//! published values.
 
 mod patterns;
 mod samples;
@@ -6,13 +7,15 @@ mod strips;
 
 use fastrand::Rng;
 
-use super::solver::dominoes::determinant::{self, Field, Ring};
-use super::solver::dominoes::{Meter, profile};
+use super::solver::dominoes::determinant::{self, AnyModulus, PrimeModulus};
+use super::solver::dominoes::profile;
+use super::solver::dominoes::progress::RowProgress;
 use super::solver::sweep;
 use super::{Board, Count, Modulus, Pattern};
 use crate::runtime::budget::Budget;
 use crate::{Cell, Limit, Limits};
 
+/// Moduli that reach every arithmetic: 1, primes and composites, and the limits of 32 and 64 bits.
 const MODULI: [u64; 9] = [
     1,
     2,
@@ -26,11 +29,11 @@ const MODULI: [u64; 9] = [
 ];
 
 fn brute_tilings(board: &mut Board) -> u64 {
-    let Some(cell) = board.cells().next() else {
+    let Some(cell) = board.free_cells().next() else {
         return 1;
     };
     let mut ways = 0;
-    for partner in board.neighbours(cell).collect::<Vec<_>>() {
+    for partner in board.free_neighbours(cell).collect::<Vec<_>>() {
         let both = [cell, partner].map(|cell| cell.index(board.cols));
         both.iter().for_each(|&index| board.holes[index] = true);
         ways += brute_tilings(board);
@@ -46,7 +49,7 @@ fn brute_cycles(board: &Board) -> u64 {
         }
         board.holes[at.index(board.cols)] = true;
         let ways = board
-            .neighbours(at)
+            .free_neighbours(at)
             .collect::<Vec<_>>()
             .into_iter()
             .map(|next| paths(board, next, home, left - 1))
@@ -54,7 +57,7 @@ fn brute_cycles(board: &Board) -> u64 {
         board.holes[at.index(board.cols)] = false;
         ways
     }
-    let cells: Vec<Cell> = board.cells().collect();
+    let cells: Vec<Cell> = board.free_cells().collect();
     if cells.len() < 4 {
         0
     } else {
@@ -62,12 +65,13 @@ fn brute_cycles(board: &Board) -> u64 {
     }
 }
 
-/// Holes come in pairs of both colours, or nearly every count would be 0.
-fn random_board(rng: &mut Rng, rows: usize, cols: usize, pairs: usize) -> Board {
+/// A board with random holes. They come in pairs of a black and a white one, because otherwise
+/// nearly every count would be 0.
+fn random_board(rng: &mut Rng, rows: usize, cols: usize, hole_pairs: usize) -> Board {
     let mut board = Board::full(rows, cols).unwrap();
-    for colour in (0..2 * pairs + rows * cols % 2).map(|hole| hole % 2) {
+    for colour in (0..2 * hole_pairs + rows * cols % 2).map(|hole| hole % 2) {
         let cells: Vec<Cell> = board
-            .cells()
+            .free_cells()
             .filter(|cell| (cell.row + cell.col) % 2 == colour)
             .collect();
         rng.choice(cells)
@@ -77,6 +81,7 @@ fn random_board(rng: &mut Rng, rows: usize, cols: usize, pairs: usize) -> Board 
     board
 }
 
+/// Every board of a few small sizes, and then some random ones that are a little larger.
 fn small_boards() -> impl Iterator<Item = Board> {
     let all = |(rows, cols): (usize, usize)| {
         (0..1u32 << (rows * cols)).map(move |bits| Board {
@@ -86,8 +91,10 @@ fn small_boards() -> impl Iterator<Item = Board> {
     };
     let random = (0..1500).map(|seed| {
         let rng = &mut Rng::with_seed(seed);
-        let (rows, cols, pairs) = (rng.usize(2..=6), rng.usize(2..=5), rng.usize(..3));
-        random_board(rng, rows, cols, pairs)
+        let rows = rng.usize(2..=6);
+        let cols = rng.usize(2..=5);
+        let hole_pairs = rng.usize(..3);
+        random_board(rng, rows, cols, hole_pairs)
     });
     [(1, 1), (1, 6), (5, 1), (2, 6), (3, 4), (4, 4)]
         .into_iter()
@@ -116,6 +123,7 @@ fn cycles_by(board: &Board, modulus: Option<Modulus>, is_dense: bool, limits: &L
     )
 }
 
+/// A small number as a [`Count`].
 fn number(count: u64) -> Count {
     Count(count.into())
 }
@@ -124,13 +132,10 @@ fn number(count: u64) -> Count {
 fn small_boards_agree_with_brute_force() {
     let limits = Limits::default().threads(1);
     let budget = Budget::new(&limits);
-    let meter = Meter {
-        budget: &budget,
-        done: 0.into(),
-        total: 1,
-    };
+    let progress = RowProgress::new(1, &budget);
     for (board, modulus) in small_boards().zip(MODULI.into_iter().cycle()) {
-        let (tilings, cycles) = (brute_tilings(&mut board.clone()), brute_cycles(&board));
+        let tilings = brute_tilings(&mut board.clone());
+        let cycles = brute_cycles(&board);
         assert_eq!(
             board.count_dominoes(None, &limits).count,
             Ok(number(tilings)),
@@ -144,17 +149,17 @@ fn small_boards_agree_with_brute_force() {
             "{board}"
         );
         assert_eq!(
-            profile::count(&board, modulus, &meter),
+            profile::count(&board, modulus, &progress),
             Ok(tilings % modulus),
             "{board}"
         );
         assert_eq!(
-            determinant::count(&board, Ring(modulus), &meter),
+            determinant::count(&board, AnyModulus(modulus), &progress),
             Ok(tilings % modulus),
             "{board}"
         );
         assert_eq!(
-            determinant::count(&board, Field::new(7), &meter),
+            determinant::count(&board, PrimeModulus::new(7), &progress),
             Ok(tilings % 7),
             "{board}"
         );
@@ -197,28 +202,26 @@ fn small_boards_agree_with_brute_force() {
 fn the_determinant_agrees_with_the_profile_sweep_around_holes() {
     let limits = Limits::default();
     let budget = Budget::new(&limits);
-    let meter = Meter {
-        budget: &budget,
-        done: 0.into(),
-        total: 1,
-    };
+    let progress = RowProgress::new(1, &budget);
     let mut tilable = 0;
     for seed in 0..200 {
         let rng = &mut Rng::with_seed(seed);
-        let (rows, cols, pairs) = (rng.usize(8..40), rng.usize(4..=11), rng.usize(..10));
-        let board = random_board(rng, rows, cols, pairs);
+        let rows = rng.usize(8..40);
+        let cols = rng.usize(4..=11);
+        let hole_pairs = rng.usize(..10);
+        let board = random_board(rng, rows, cols, hole_pairs);
         let exact = board.count_dominoes(None, &limits).count.unwrap();
         tilable += usize::from(exact != number(0));
         // A wide margin makes it take the board apart first.
         let padded = Board {
             cols: 30,
             holes: (0..1200)
-                .map(|index| !board.has(index / 30, index % 30))
+                .map(|index| !board.is_free_at(index / 30, index % 30))
                 .collect(),
         };
         let turns = [board.clone(), board.transposed(), mirrored(&board), padded];
         for (modulus, turned) in MODULI.into_iter().zip(turns.iter().cycle()) {
-            let expected = number(profile::count(&board, modulus, &meter).unwrap());
+            let expected = number(profile::count(&board, modulus, &progress).unwrap());
             assert_eq!(Count(&exact.0 % modulus), expected, "{board}");
             assert_eq!(
                 turned
@@ -237,15 +240,13 @@ fn the_dense_sweep_agrees_with_the_sparse_one() {
     let mut with_cycles = 0;
     for seed in 0..150 {
         let rng = &mut Rng::with_seed(seed);
-        let (rows, cols, pairs) = if seed < 3 {
+        let (rows, cols, hole_pairs) = if seed < 3 {
             (16, 16, 3)
         } else {
             (rng.usize(6..30), rng.usize(4..=10), rng.usize(..4))
         };
-        let (board, limits) = (
-            random_board(rng, rows, cols, pairs),
-            Limits::default().threads(1 + seed as usize % 3),
-        );
+        let board = random_board(rng, rows, cols, hole_pairs);
+        let limits = Limits::default().threads(1 + seed as usize % 3);
         let modulus = Modulus::new(MODULI[(seed as usize + 5) % MODULI.len()]).ok();
         let exact = cycles_by(&mirrored(&board), None, true, &limits);
         with_cycles += usize::from(exact != number(0));
@@ -319,7 +320,8 @@ fn square_boards_give_the_published_values() {
     );
 }
 
-/// A board three wide has 2^(n - 1) cycles at length 2n: far beyond the range of a floating-point number.
+/// A board three wide has 2^(n - 1) cycles at length 2n: far beyond the range of a floating-point
+/// number.
 #[test]
 fn the_bound_survives_long_boards() {
     for is_dense in [false, true] {
@@ -334,7 +336,7 @@ fn the_bound_survives_long_boards() {
 }
 
 #[test]
-fn width_is_a_barrier_only_where_the_front_is_free() {
+fn width_is_a_barrier_only_where_the_frontier_is_free() {
     let limits = Limits::default().memory(64 << 20);
     let is_on_stairs = |index: usize| (index / 100 / 2).abs_diff(index % 100 / 2) <= 1;
     let stairs = Board {

@@ -11,7 +11,8 @@ use crate::count::solver::sweep;
 use crate::count::{Board, Count, Modulus, Pattern, Solution};
 use crate::{Cell, Limit, Limits};
 
-/// Walks on from `at` in every way, and sums what `ended` gives for each walk. Cells on the walk are holes meanwhile.
+/// Walks on from `at` in every way, and sums what `ended` gives for each walk. Cells on the walk
+/// are holes meanwhile.
 fn walks(
     board: &mut Board,
     at: Cell,
@@ -19,7 +20,7 @@ fn walks(
     ended: &dyn Fn(&mut Board, Cell, usize) -> u64,
 ) -> u64 {
     board.holes[at.index(board.cols)] = true;
-    let onward: Vec<Cell> = board.neighbours(at).collect();
+    let onward: Vec<Cell> = board.free_neighbours(at).collect();
     let ways = ended(board, at, length)
         + onward
             .into_iter()
@@ -30,14 +31,12 @@ fn walks(
 }
 
 fn brute_covers(board: &mut Board) -> u64 {
-    let Some(home) = board.cells().next() else {
+    let Some(home) = board.free_cells().next() else {
         return 1;
     };
     // Each cycle through the first cell leaves it to the right, and comes back from below.
-    let (right, below) = (
-        Cell::new(home.row, home.col + 1),
-        Cell::new(home.row + 1, home.col),
-    );
+    let right = Cell::new(home.row, home.col + 1);
+    let below = Cell::new(home.row + 1, home.col);
     board.holes[home.index(board.cols)] = true;
     let ended = |board: &mut Board, at, _| if at == below { brute_covers(board) } else { 0 };
     let ways = if board.is_free(right) {
@@ -50,14 +49,17 @@ fn brute_covers(board: &mut Board) -> u64 {
 }
 
 fn brute(board: &Board, pattern: Pattern) -> u64 {
-    let (cells, mut board): (Vec<Cell>, _) = (board.cells().collect(), board.clone());
+    let cells: Vec<Cell> = board.free_cells().collect();
+    let mut board = board.clone();
     match pattern {
         Pattern::Tilings => super::brute_tilings(&mut board),
         Pattern::Cycles => super::brute_cycles(&board),
         Pattern::Covers => brute_covers(&mut board),
         Pattern::Paths { from, to } => {
             let from_start = |&start: &Cell| {
-                let suits = |a, b| from.is_none_or(|from| from == a) && to.is_none_or(|to| to == b);
+                let suits = |first, last| {
+                    from.is_none_or(|from| from == first) && to.is_none_or(|to| to == last)
+                };
                 let ended = |_: &mut Board, end, length| {
                     u64::from(
                         length == cells.len()
@@ -74,7 +76,7 @@ fn brute(board: &Board, pattern: Pattern) -> u64 {
 
 /// Each pattern, and paths with each choice of given ends.
 pub(super) fn patterns(board: &Board, rng: &mut Rng) -> [Pattern; 7] {
-    let [from, to] = [(); 2].map(|()| rng.choice(board.cells().collect::<Vec<_>>()));
+    let [from, to] = [(); 2].map(|()| rng.choice(board.free_cells().collect::<Vec<_>>()));
     let [free, first, second, both] = [(None, None), (from, None), (None, to), (from, to)]
         .map(|(from, to)| Pattern::Paths { from, to });
     [
@@ -90,20 +92,21 @@ pub(super) fn patterns(board: &Board, rng: &mut Rng) -> [Pattern; 7] {
 
 #[test]
 fn every_method_agrees_with_brute_force() {
-    let (limits, mut solved) = (Limits::default().threads(1), [0; 7]);
+    let limits = Limits::default().threads(1);
+    let mut solved = [0; 7];
     for seed in 0..1200 {
         let rng = &mut Rng::with_seed(seed);
-        let (rows, cols, pairs) = (rng.usize(1..=5), rng.usize(1..=5), rng.usize(..3));
-        let mut board = random_board(rng, rows, cols, pairs);
+        let rows = rng.usize(1..=5);
+        let cols = rng.usize(1..=5);
+        let hole_pairs = rng.usize(..3);
+        let mut board = random_board(rng, rows, cols, hole_pairs);
         if rng.bool() {
             board.holes[rng.usize(..rows * cols)] ^= true;
         }
         for (pattern, solved) in patterns(&board, rng).into_iter().zip(&mut solved) {
-            let (family, count, case) = (
-                board.family(pattern).unwrap(),
-                brute(&board, pattern),
-                format!("{pattern:?}\n{board}"),
-            );
+            let family = board.family(pattern).unwrap();
+            let count = brute(&board, pattern);
+            let case = format!("{pattern:?}\n{board}");
             let modulus = MODULI[seed as usize % MODULI.len()];
             assert_eq!(
                 family.count(None, &limits).count,
@@ -156,8 +159,11 @@ fn the_sweeps_and_the_search_agree_on_wider_boards() {
     let mut solved = 0;
     for seed in 0..60 {
         let rng = &mut Rng::with_seed(seed);
-        let (rows, cols, pairs) = (rng.usize(8..14), rng.usize(6..=9), rng.usize(..4));
-        let (board, limits) = (random_board(rng, rows, cols, pairs), Limits::default());
+        let rows = rng.usize(8..14);
+        let cols = rng.usize(6..=9);
+        let hole_pairs = rng.usize(..4);
+        let board = random_board(rng, rows, cols, hole_pairs);
+        let limits = Limits::default();
         for pattern in patterns(&board, rng) {
             let family = board.family(pattern).unwrap();
             let count = sweep::count_by(&family, None, true, &limits);
@@ -242,7 +248,8 @@ fn square_boards_give_the_published_values() {
 #[test]
 fn every_pattern_goes_on_from_each_checkpoint() {
     for (rows, cols) in [(30, 3), (20, 9)] {
-        let (rng, limits) = (&mut Rng::with_seed(3), Limits::default());
+        let rng = &mut Rng::with_seed(3);
+        let limits = Limits::default();
         let board = Board::full(rows, cols).unwrap();
         let upside_down = Pattern::Paths {
             from: Some(Cell::new(0, 0)),
@@ -253,7 +260,8 @@ fn every_pattern_goes_on_from_each_checkpoint() {
             .skip(2)
             .chain([upside_down])
         {
-            let (family, mut saved) = (board.family(pattern).unwrap(), Vec::new());
+            let family = board.family(pattern).unwrap();
+            let mut saved = Vec::new();
             let save = |checkpoint: &crate::count::Checkpoint<'_>| {
                 saved.push(Vec::new());
                 checkpoint.write(saved.last_mut().unwrap()).unwrap();
@@ -284,7 +292,8 @@ fn every_pattern_goes_on_from_each_checkpoint() {
 
 #[test]
 fn boards_too_wide_to_count_are_decided() {
-    let (limits, mut found) = (Limits::default(), 0);
+    let limits = Limits::default();
+    let mut found = 0;
     for seed in 0..20 {
         let board = random_board(&mut Rng::with_seed(seed), 70, 70, 20);
         found += usize::from(
@@ -297,13 +306,11 @@ fn boards_too_wide_to_count_are_decided() {
         );
     }
     assert!(found > 10, "{found}");
-    let (board, paths) = (
-        Board::full(101, 99).unwrap(),
-        Pattern::Paths {
-            from: Some(Cell::new(50, 50)),
-            to: None,
-        },
-    );
+    let board = Board::full(101, 99).unwrap();
+    let paths = Pattern::Paths {
+        from: Some(Cell::new(50, 50)),
+        to: None,
+    };
     assert_eq!(
         board
             .family(paths)

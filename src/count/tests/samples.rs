@@ -7,22 +7,23 @@ use fastrand::Rng;
 use super::patterns::patterns;
 use super::random_board;
 use crate::Limits;
-use crate::count::solution::Links;
+use crate::count::links::Links;
 use crate::count::solver::dominoes::shuffle;
 use crate::count::solver::sweep;
-use crate::count::{Board, Family, Pattern, Solution};
+use crate::count::{Board, Family, Pattern, Solution, rules};
 use crate::runtime::budget::Budget;
 
 const DRAWS_PER_SOLUTION: usize = 20;
 
-/// Sums the statistic over many boards. It has the mean `freedom`, and twice that variance.
+/// The statistic, summed over many boards. If the samples are uniform, its mean is the degrees of
+/// `freedom`, and its variance is twice that.
 #[derive(Default)]
-struct Fit {
+struct ChiSquared {
     statistic: f64,
     freedom: f64,
 }
 
-impl Fit {
+impl ChiSquared {
     fn add(&mut self, family: &Family<'_>, seed: u64, draw: impl FnOnce(Vec<Rng>) -> Vec<Links>) {
         let listed = family.list(&Limits::default()).take(301);
         let mut seen: HashMap<Solution, f64> =
@@ -30,13 +31,16 @@ impl Fit {
         if !(2..=300).contains(&seen.len()) {
             return;
         }
-        let (mut seeds, expected) = (Rng::with_seed(seed), DRAWS_PER_SOLUTION as f64);
+        let mut seeds = Rng::with_seed(seed);
+        let expected = DRAWS_PER_SOLUTION as f64;
         for links in draw(
             (0..DRAWS_PER_SOLUTION * seen.len())
                 .map(|_| seeds.fork())
                 .collect(),
         ) {
-            *seen.get_mut(&family.checked(links)).unwrap() += 1.0;
+            *seen
+                .get_mut(&rules::checked_solution(family, links))
+                .unwrap() += 1.0;
         }
         self.statistic += seen
             .values()
@@ -59,37 +63,44 @@ fn both_sweeps_draw_every_pattern_uniformly() {
     // So little memory makes them take several levels of snapshots.
     let limits = Limits::default().memory(4 << 20);
     for is_dense in [false, true] {
-        let (mut fits, budget): ([Fit; 7], _) = (Default::default(), Budget::new(&limits));
+        let mut fits: [ChiSquared; 7] = Default::default();
+        let budget = Budget::new(&limits);
         for seed in 0..120 {
             let rng = &mut Rng::with_seed(seed);
-            let (rows, cols, pairs) = (rng.usize(4..=7), rng.usize(4..=6), rng.usize(..3));
-            let board = random_board(rng, rows, cols, pairs);
+            let rows = rng.usize(4..=7);
+            let cols = rng.usize(4..=6);
+            let hole_pairs = rng.usize(..3);
+            let board = random_board(rng, rows, cols, hole_pairs);
             for (pattern, fit) in patterns(&board, rng).into_iter().zip(&mut fits) {
                 let family = board.family(pattern).unwrap();
-                let course = || sweep::Course::by(&family, is_dense, &budget).unwrap();
+                let layout = || sweep::layout_by(&family, is_dense, &budget).unwrap();
                 fit.add(&family, seed, |rngs| {
-                    sweep::samples(&course(), rngs, &budget).unwrap()
+                    sweep::samples(&layout(), rngs, &budget).unwrap()
                 });
             }
         }
-        fits.iter().for_each(Fit::assert_uniform);
+        fits.iter().for_each(ChiSquared::assert_uniform);
     }
 }
 
 #[test]
 fn shuffling_is_uniform_around_holes() {
-    let (limits, mut fit) = (Limits::default(), Fit::default());
+    let limits = Limits::default();
+    let mut fit = ChiSquared::default();
     for seed in 0..150 {
         let rng = &mut Rng::with_seed(seed);
-        let (rows, cols, pairs) = (rng.usize(2..=8), rng.usize(2..=8), rng.usize(..7));
-        let board = random_board(rng, rows, cols, pairs);
+        let rows = rng.usize(2..=8);
+        let cols = rng.usize(2..=8);
+        let hole_pairs = rng.usize(..7);
+        let board = random_board(rng, rows, cols, hole_pairs);
         let draw = |rngs| shuffle::samples(&board, rngs, &Budget::new(&limits)).unwrap();
         fit.add(&board.family(Pattern::Tilings).unwrap(), seed, draw);
     }
     fit.assert_uniform();
 }
 
-/// Far beyond where weights are exact. A strip three wide has one fair choice for every two rows.
+/// This board has far more cycles than a weight holds exactly. A strip three wide has one fair
+/// choice for every two rows.
 #[test]
 fn rounded_weights_stay_fair() {
     let board = Board::full(4000, 3).unwrap();
@@ -98,8 +109,9 @@ fn rounded_weights_stay_fair() {
         .unwrap()
         .samples(1, 1, &Limits::default())
         .unwrap()[0];
-    let is_left_rung =
-        |[a, b]: &[crate::Cell; 2]| a.row == b.row && a.col + b.col == 1 && a.row % 2 == 1;
+    let is_left_rung = |[from, to]: &[crate::Cell; 2]| {
+        from.row == to.row && from.col + to.col == 1 && from.row % 2 == 1
+    };
     let left = cycle.links(Pattern::Cycles).filter(is_left_rung).count();
     assert!(left.abs_diff(1000) < 90, "{left}");
 }

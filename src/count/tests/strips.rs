@@ -13,23 +13,19 @@ fn a_strip_agrees_with_the_board_of_its_size() {
     let limits = Limits::default().threads(1);
     for seed in 0..70 {
         let rng = &mut Rng::with_seed(seed);
-        let (width, length) = (
-            rng.usize(1..=4),
-            if seed < 20 {
-                rng.usize(1..5)
-            } else {
-                rng.usize(5..150)
-            },
-        );
+        let width = rng.usize(1..=4);
+        let length = if seed < 20 {
+            rng.usize(1..5)
+        } else {
+            rng.usize(5..150)
+        };
         let (rows, cols) = if rng.bool() {
             (width, length)
         } else {
             (length, width)
         };
-        let (board, modulus) = (
-            Board::full(rows, cols).unwrap(),
-            Modulus::new(MODULI[seed as usize % MODULI.len()]).unwrap(),
-        );
+        let board = Board::full(rows, cols).unwrap();
+        let modulus = Modulus::new(MODULI[seed as usize % MODULI.len()]).unwrap();
         for pattern in patterns(&board, rng) {
             let count = Strip::new(rows, cols, pattern)
                 .unwrap()
@@ -50,13 +46,11 @@ fn a_strip_agrees_with_the_board_of_its_size() {
 
 #[test]
 fn a_recurrence_gives_the_exact_counts_far_beyond_its_first_terms() {
-    let (limits, free) = (
-        Limits::default(),
-        Pattern::Paths {
-            from: None,
-            to: None,
-        },
-    );
+    let limits = Limits::default();
+    let free = Pattern::Paths {
+        from: None,
+        to: None,
+    };
     for (pattern, widest) in [
         (Pattern::Tilings, 9),
         (Pattern::Cycles, 7),
@@ -104,7 +98,7 @@ fn a_recurrence_gives_the_exact_counts_far_beyond_its_first_terms() {
     }
 }
 
-/// The last is problem 237 of Project Euler.
+/// The last case is problem 237 of Project Euler.
 #[test]
 #[cfg(target_pointer_width = "64")]
 fn endless_strips_give_the_known_values() {

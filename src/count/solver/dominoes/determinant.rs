@@ -1,45 +1,86 @@
-//! Kasteleyn's determinant, eliminated along its band as the board is swept.
+//! Counting tilings by *Kasteleyn's determinant*, with Gaussian elimination along the matrix's
+//! band.
 //!
-//! Number the free cells in reading order. A lying domino weighs 1; a standing one weighs -1 if an odd number of *free*
-//! cells lie to the left of its upper cell. In the Pfaffian of these weights, a tiling's sign is the parity of its
-//! crossings, and only standing dominoes cross. With k(r) of them between rows r and r + 1, the weights cancel all of that
-//! parity but the sum of k(r - 1) k(r). And k(r) has the parity of the free cells down to row r, whatever the tiling. So
-//! every tiling has the same, known sign, around any holes. Pairing the i-th black cell with the i-th white one turns
-//! the Pfaffian into a determinant, black by white.
+//! Colour the board like a chessboard, and make a matrix with a row for each black cell, a column
+//! for each white one, and 1 or -1 where the two are neighbours. Each tiling is one term of its
+//! determinant. With the right signs in the matrix all those terms are equal, so the determinant is
+//! the count or its negative. We work modulo a number, where the sign cannot be seen, so it has to
+//! be known.
+//!
+//! # The signs
+//!
+//! Number the free cells in reading order. A lying domino weighs 1. A standing one weighs -1 if an
+//! odd number of *free* cells lie to the left of its upper cell, and otherwise 1. Take the skew
+//! matrix over all cells that has these weights above its diagonal. In its Pfaffian, a tiling's
+//! sign is the parity of the pairs of dominoes whose numbers interleave, and only standing dominoes
+//! do that. With k(r) of them between rows r and r + 1, the weights cancel all of that parity but
+//! the sum of k(r - 1) k(r). And k(r) has the parity of the number of free cells down to row r,
+//! whatever the tiling. So every tiling has the same, known sign, even around holes.
+//!
+//! Reordering the cells so that the i-th black one is followed by the i-th white one turns the
+//! Pfaffian into the determinant of its black rows and white columns, times the sign of that
+//! reordering.
+//!
+//! # The elimination
+//!
+//! Neighbours are at most one board row apart, so the matrix is banded. A black cell's row is added
+//! when the sweep reaches it, and a white cell's column is eliminated as soon as all its neighbours
+//! have been added. So the time for a cell goes with the square of the board's width, and the
+//! memory does not grow with its length.
+//!
+//! **Invariant.** The rows that are held are those that have been added and have not been a pivot.
+//! They are 0 in every column that has been eliminated.
+//!
+//! # Example
+//!
+//! ```text
+//! a b             b    c
+//! c d        a    1    1
+//!            d    1   -1
+//! ```
+//!
+//! Only the domino `bd` weighs -1. The entries of `d` are negated, since it comes after its
+//! neighbours. The determinant is -2. Both k(r) are even, and the order `a b d c` is one swap from
+//! reading order, so the sign is negative, and the count is 2.
 
 use num_integer::Integer;
 
-use super::Meter;
+use super::progress::RowProgress;
 use crate::Limit;
 use crate::count::Board;
 use crate::count::solver::modular::{Montgomery, multiply};
 
-/// A way to eliminate modulo some number.
+/// On a board with more columns than this, a single cell is enough work to look at the limits.
+const WIDEST_UNCHECKED: usize = 200;
+
+/// A way to do Gaussian elimination modulo some number.
 pub(in crate::count) trait Arithmetic {
+    /// Whether [`Self::eliminate`] changes the pivot row too.
     const CHANGES_PIVOT: bool;
 
     fn modulus(&self) -> u64;
 
-    /// How it writes 1.
+    /// The number 1, as this arithmetic represents it.
     fn one(&self) -> u64;
 
-    /// Changes the two rows so that the second starts with 0. Neither starts with 0 yet.
+    /// Combines two rows so that `row` starts with 0. Neither starts with 0 yet.
     fn eliminate(&mut self, pivot: &mut [u64], row: &mut [u64]);
 
-    /// Takes in an entry of the finished diagonal.
-    fn accumulate(&self, product: u64, entry: u64) -> u64;
+    fn multiply(&self, left: u64, right: u64) -> u64;
 
-    /// The determinant, given the product of the diagonal.
-    fn finish(&self, product: u64) -> u64;
+    /// The determinant as a plain residue, given the product of the pivots.
+    fn determinant(&self, pivot_product: u64) -> u64;
 }
 
-/// Modulo an odd prime. Rows are scaled rather than divided, and one division at the end undoes it.
-pub(in crate::count) struct Field {
+/// Elimination modulo an odd prime. To avoid a division for each pivot, rows are multiplied by the
+/// pivot instead, and one division at the end makes up for that.
+pub(in crate::count) struct PrimeModulus {
     field: Montgomery,
+    /// The product of all factors by which rows have been multiplied.
     scale: u64,
 }
 
-impl Field {
+impl PrimeModulus {
     pub fn new(prime: u64) -> Self {
         let field = Montgomery::new(prime);
         Self {
@@ -49,7 +90,7 @@ impl Field {
     }
 }
 
-impl Arithmetic for Field {
+impl Arithmetic for PrimeModulus {
     const CHANGES_PIVOT: bool = false;
 
     fn modulus(&self) -> u64 {
@@ -60,36 +101,39 @@ impl Arithmetic for Field {
         self.field.one
     }
 
+    /// The row becomes `pivot[0] * row - row[0] * pivot`.
     #[inline]
     fn eliminate(&mut self, pivot: &mut [u64], row: &mut [u64]) {
-        let (field, keep, cancel) = (self.field, pivot[0], self.field.modulus - row[0]);
-        self.scale = field.multiply(self.scale, keep);
-        for (entry, &above) in row[1..].iter_mut().zip(&pivot[1..]) {
+        let field = self.field;
+        let row_factor = pivot[0];
+        let pivot_factor = field.modulus - row[0];
+        self.scale = field.multiply(self.scale, row_factor);
+        for (entry, &pivot_entry) in row[1..].iter_mut().zip(&pivot[1..]) {
             *entry = field.reduce(
-                u128::from(*entry) * u128::from(keep) + u128::from(above) * u128::from(cancel),
+                u128::from(*entry) * u128::from(row_factor)
+                    + u128::from(pivot_entry) * u128::from(pivot_factor),
             );
         }
         row[0] = 0;
     }
 
-    fn accumulate(&self, product: u64, entry: u64) -> u64 {
-        self.field.multiply(product, entry)
+    fn multiply(&self, left: u64, right: u64) -> u64 {
+        self.field.multiply(left, right)
     }
 
-    fn finish(&self, product: u64) -> u64 {
+    fn determinant(&self, pivot_product: u64) -> u64 {
         let field = self.field;
-        field.reduce(
-            field
-                .multiply(product, field.power(self.scale, field.modulus - 2))
-                .into(),
-        )
+        // The inverse is a power, by Fermat's little theorem.
+        let inverse_scale = field.power(self.scale, field.modulus - 2);
+        field.reduce(field.multiply(pivot_product, inverse_scale).into())
     }
 }
 
-/// Modulo anything. Two rows are mixed as in Euclid's algorithm, which needs no division and keeps the determinant.
-pub(in crate::count) struct Ring(pub u64);
+/// Elimination modulo any number. Two rows are combined as in the extended Euclidean algorithm,
+/// which needs no inverse and keeps the determinant.
+pub(in crate::count) struct AnyModulus(pub u64);
 
-impl Arithmetic for Ring {
+impl Arithmetic for AnyModulus {
     const CHANGES_PIVOT: bool = true;
 
     fn modulus(&self) -> u64 {
@@ -100,197 +144,260 @@ impl Arithmetic for Ring {
         1 % self.0
     }
 
+    /// The pivot row then starts with the greatest common divisor of the two first entries.
     fn eliminate(&mut self, pivot: &mut [u64], row: &mut [u64]) {
-        let (a, b) = (pivot[0] as i64, row[0] as i64);
-        let euclid = a.extended_gcd(&b);
-        let factors = [euclid.x, euclid.y, -(b / euclid.gcd), a / euclid.gcd];
-        let [x, y, u, v] = factors.map(|factor| {
+        let pivot_first = pivot[0] as i64;
+        let row_first = row[0] as i64;
+        let euclid = pivot_first.extended_gcd(&row_first);
+        let residue_of = |factor: i64| {
             u128::from(if factor < 0 {
                 self.0 - factor.unsigned_abs()
             } else {
                 factor as u64
             })
-        });
-        for (above, entry) in pivot.iter_mut().zip(row) {
-            let (p, q, modulus) = (u128::from(*above), u128::from(*entry), u128::from(self.0));
-            (*above, *entry) = (
-                ((x * p + y * q) % modulus) as u64,
-                ((u * p + v * q) % modulus) as u64,
-            );
+        };
+        // The factors of the old pivot and the old row, for each new row. Their determinant is 1.
+        let for_pivot = [euclid.x, euclid.y].map(residue_of);
+        let for_row = [-(row_first / euclid.gcd), pivot_first / euclid.gcd].map(residue_of);
+
+        let modulus = u128::from(self.0);
+        for (pivot_entry, entry) in pivot.iter_mut().zip(row) {
+            let old_pivot = u128::from(*pivot_entry);
+            let old_entry = u128::from(*entry);
+            *pivot_entry = ((for_pivot[0] * old_pivot + for_pivot[1] * old_entry) % modulus) as u64;
+            *entry = ((for_row[0] * old_pivot + for_row[1] * old_entry) % modulus) as u64;
         }
     }
 
-    fn accumulate(&self, product: u64, entry: u64) -> u64 {
-        multiply(product, entry, self.0)
+    fn multiply(&self, left: u64, right: u64) -> u64 {
+        multiply(left, right, self.0)
     }
 
-    fn finish(&self, product: u64) -> u64 {
-        product
+    fn determinant(&self, pivot_product: u64) -> u64 {
+        pivot_product
     }
 }
 
-/// A black cell's row, from the front's first column on. It is 0 from column `end`.
-struct Row {
-    entries: Vec<u64>,
-    end: usize,
-}
-
-/// The rows that have been met and have not been a pivot yet, oldest first.
-struct Front<A> {
-    arithmetic: A,
-    rows: Vec<Row>,
-    spare: Vec<Vec<u64>>,
-    /// The column of `entries[0]`, and the next column to eliminate.
-    first: usize,
-    column: usize,
-    product: u64,
-    is_negative: bool,
-}
-
-/// A row spans the white cells of up to three board rows; the rest is room to move along.
-fn row_length(board: &Board) -> usize {
+/// How many entries of a matrix row are stored. Those that are not 0 span the white cells of up to
+/// three board rows, and the rest is room for [`Band::slide`] to be called only now and then.
+fn stored_row_length(board: &Board) -> usize {
     3 * board.cols + 8
 }
 
-/// The most that the front holds: a black cell for each domino that can cross it, and one board row more.
-pub(super) fn bytes(board: &Board) -> usize {
-    2 * (board.cols + 1) * row_length(board) * size_of::<u64>()
+/// The most memory that [`count`] holds: a row for each domino that can cross the frontier, and
+/// those of one more board row.
+pub(super) fn bytes_needed(board: &Board) -> usize {
+    2 * (board.cols + 1) * stored_row_length(board) * size_of::<u64>()
 }
 
+/// The number of tilings, modulo the arithmetic's modulus.
 pub(in crate::count) fn count(
     board: &Board,
     arithmetic: impl Arithmetic,
-    meter: &Meter,
+    progress: &RowProgress,
 ) -> Result<u64, Limit> {
-    let _memory = meter.budget.reserve(bytes(board))?;
-    let ((rows, cols), one, modulus) = (board.size(), arithmetic.one(), arithmetic.modulus());
-    let signed = |is_negative: bool| {
-        if is_negative {
-            (modulus - one) % modulus
-        } else {
-            one
-        }
-    };
-    let mut front = Front {
-        arithmetic,
-        rows: Vec::new(),
-        spare: Vec::new(),
-        first: 0,
-        column: 0,
-        product: one,
-        is_negative: false,
-    };
-    // For the rows above, here and below: each white cell's number, and whether an odd number of free cells lie left.
-    let mut window = [(); 3].map(|()| vec![(0, false); cols]);
-    let (mut seen, mut was_odd) = ([0usize; 2], false);
-    let mut number_row = |row: usize, marks: &mut [(usize, bool)], is_negative: &mut bool| {
-        for (left, col) in (0..cols).filter(|&col| board.has(row, col)).enumerate() {
-            let colour = (row + col) % 2;
-            marks[col] = (seen[colour], left % 2 == 1);
-            // The cells of the other colour that the pairing puts after this one, though they came before.
-            *is_negative ^= seen[1 - colour].saturating_sub(seen[colour] + colour) % 2 == 1;
-            seen[colour] += 1;
-        }
-        let is_odd = (seen[0] + seen[1]) % 2 == 1;
-        *is_negative ^= std::mem::replace(&mut was_odd, is_odd) && is_odd;
-    };
-    number_row(0, &mut window[2], &mut front.is_negative);
+    let _memory = progress.budget.reserve(bytes_needed(board))?;
+    let (rows, cols) = board.size();
+    let modulus = arithmetic.modulus();
+    let one = arithmetic.one();
+    let minus_one = (modulus - one) % modulus;
+    let signed = |is_negative: bool| if is_negative { minus_one } else { one };
+
+    let mut band = Band::new(arithmetic);
+    let mut numbering = CellNumbering::default();
+    // The labels of the board rows above the sweep, at it, and below it.
+    let mut window = [(); 3].map(|()| vec![CellLabel::default(); cols]);
+    numbering.label_row(board, 0, &mut window[2]);
+
+    // One row beyond the last is swept, to eliminate the white cells of the last.
     for row in 0..=rows {
-        meter.row(row, cols)?;
+        progress.note_row(row, cols)?;
         window.rotate_left(1);
-        number_row(row + 1, &mut window[2], &mut front.is_negative);
-        front.move_along(cols);
+        numbering.label_row(board, row + 1, &mut window[2]);
+        band.slide(cols);
         let [above, here, below] = &window;
+        // These are the black squares, whether free or not.
         for col in (row % 2..cols).step_by(2) {
-            let (up, left) = (row.wrapping_sub(1), col.wrapping_sub(1));
-            if board.has(row, col) {
-                // The matrix is skew: an earlier cell's entry changes sign.
+            let up = row.wrapping_sub(1);
+            let left = col.wrapping_sub(1);
+            if board.is_free_at(row, col) {
+                // The matrix is skew, so the entry for an earlier cell is the negative of the
+                // weight.
                 let entries = [
                     board
-                        .has(up, col)
-                        .then(|| (above[col].0, signed(!above[col].1))),
-                    board.has(row, left).then(|| (here[left].0, signed(true))),
-                    board.has(row, col + 1).then(|| (here[col + 1].0, one)),
+                        .is_free_at(up, col)
+                        .then(|| (above[col].number, signed(!above[col].has_odd_left))),
                     board
-                        .has(row + 1, col)
-                        .then(|| (below[col].0, signed(here[col].1))),
+                        .is_free_at(row, left)
+                        .then(|| (here[left].number, minus_one)),
+                    board
+                        .is_free_at(row, col + 1)
+                        .then(|| (here[col + 1].number, one)),
+                    board
+                        .is_free_at(row + 1, col)
+                        .then(|| (below[col].number, signed(here[col].has_odd_left))),
                 ];
-                front.add_row(entries, row_length(board));
+                band.add_row(entries, stored_row_length(board));
             }
-            // The white cell above has now met all its neighbours.
-            if board.has(up, col) && !front.eliminate_column() {
+            // All neighbours of the white cell above have now been added.
+            if board.is_free_at(up, col) && !band.eliminate_column() {
                 return Ok(0);
             }
-            if cols > 200 {
-                meter.budget.check()?;
+            if cols > WIDEST_UNCHECKED {
+                progress.budget.check()?;
             }
         }
-        // More black cells are unmatched than there are white ones within reach.
-        if front.rows.len() > cols + 1 {
+        // More black cells are unmatched than there are white ones within their reach.
+        if band.rows.len() > cols + 1 {
             return Ok(0);
         }
     }
-    let determinant = if front.rows.is_empty() {
-        front.arithmetic.finish(front.product)
-    } else {
-        0
-    };
-    Ok(if front.is_negative {
+
+    if !band.rows.is_empty() {
+        return Ok(0);
+    }
+    let determinant = band.arithmetic.determinant(band.pivot_product);
+    Ok(if band.is_negative != numbering.is_negative {
         (modulus - determinant) % modulus
     } else {
         determinant
     })
 }
 
-impl<A: Arithmetic> Front<A> {
-    fn move_along(&mut self, cols: usize) {
-        let done = self.column - self.first;
-        if done > cols {
-            for row in &mut self.rows {
-                row.entries.copy_within(done.., 0);
-                let length = row.entries.len();
-                row.entries[length - done..].fill(0);
-            }
-            self.first = self.column;
+/// What the matrix needs to know about a free cell.
+#[derive(Clone, Copy, Default)]
+struct CellLabel {
+    /// Its number among the cells of its colour. For a white cell, that is its column in the
+    /// matrix.
+    number: usize,
+    /// Whether an odd number of free cells lie to its left.
+    has_odd_left: bool,
+}
+
+/// Labels the free cells row by row, and works out the sign that all tilings share.
+#[derive(Default)]
+struct CellNumbering {
+    /// How many black cells, and how many white ones, have been labelled.
+    seen: [usize; 2],
+    /// Whether k(r) is odd for the last row that was labelled.
+    was_odd: bool,
+    is_negative: bool,
+}
+
+impl CellNumbering {
+    #[inline(always)]
+    fn label_row(&mut self, board: &Board, row: usize, labels: &mut [CellLabel]) {
+        let free_cols = (0..board.cols).filter(|&col| board.is_free_at(row, col));
+        for (cells_to_left, col) in free_cols.enumerate() {
+            let colour = (row + col) % 2;
+            labels[col] = CellLabel {
+                number: self.seen[colour],
+                has_odd_left: cells_to_left % 2 == 1,
+            };
+            // The cells of the other colour that came before this one, but are reordered after it.
+            let inversions = self.seen[1 - colour].saturating_sub(self.seen[colour] + colour);
+            self.is_negative ^= inversions % 2 == 1;
+            self.seen[colour] += 1;
+        }
+        // This is the term k(r - 1) k(r).
+        let is_odd = (self.seen[0] + self.seen[1]) % 2 == 1;
+        self.is_negative ^= self.was_odd && is_odd;
+        self.was_odd = is_odd;
+    }
+}
+
+/// A black cell's row of the matrix.
+struct MatrixRow {
+    /// The entries from the column [`Band::first_stored_column`] on.
+    entries: Vec<u64>,
+    /// The row is 0 from this column on.
+    end_column: usize,
+}
+
+/// The part of the matrix that the elimination is working on.
+struct Band<A> {
+    arithmetic: A,
+    /// The rows that have been added and have not been a pivot, oldest first.
+    rows: Vec<MatrixRow>,
+    /// The buffers of earlier pivots, filled with zeros for reuse.
+    spare_buffers: Vec<Vec<u64>>,
+    first_stored_column: usize,
+    /// The next column to eliminate.
+    next_column: usize,
+    pivot_product: u64,
+    /// The sign of the order in which the rows have become pivots.
+    is_negative: bool,
+}
+
+impl<A: Arithmetic> Band<A> {
+    fn new(arithmetic: A) -> Self {
+        Self {
+            pivot_product: arithmetic.one(),
+            arithmetic,
+            rows: Vec::new(),
+            spare_buffers: Vec::new(),
+            first_stored_column: 0,
+            next_column: 0,
+            is_negative: false,
         }
     }
 
-    fn add_row(&mut self, entries: [Option<(usize, u64)>; 4], length: usize) {
-        let mut row = Row {
-            entries: self.spare.pop().unwrap_or_else(|| vec![0; length]),
-            end: 0,
+    /// Drops the eliminated columns from the stored rows, once there are more than `board_cols`.
+    fn slide(&mut self, board_cols: usize) {
+        let eliminated = self.next_column - self.first_stored_column;
+        if eliminated > board_cols {
+            for row in &mut self.rows {
+                row.entries.copy_within(eliminated.., 0);
+                let length = row.entries.len();
+                row.entries[length - eliminated..].fill(0);
+            }
+            self.first_stored_column = self.next_column;
+        }
+    }
+
+    /// Adds a row, given the column and the value of each entry, with the columns in rising order.
+    fn add_row(&mut self, entries: [Option<(usize, u64)>; 4], stored_length: usize) {
+        let buffer = self.spare_buffers.pop();
+        let mut row = MatrixRow {
+            entries: buffer.unwrap_or_else(|| vec![0; stored_length]),
+            end_column: 0,
         };
-        for (column, entry) in entries.into_iter().flatten() {
-            row.entries[column - self.first] = entry;
-            row.end = column + 1;
+        for (column, value) in entries.into_iter().flatten() {
+            row.entries[column - self.first_stored_column] = value;
+            row.end_column = column + 1;
         }
         self.rows.push(row);
     }
 
-    /// Says whether the column has a pivot. The oldest row is taken, for it is the shortest.
+    /// Eliminates the next column. Returns `false` if it is all 0, and so the determinant is too.
     fn eliminate_column(&mut self) -> bool {
-        let at = self.column - self.first;
-        let Some(place) = self.rows.iter().position(|row| row.entries[at] != 0) else {
+        let offset = self.next_column - self.first_stored_column;
+        // The oldest row that will do is the pivot, because it is the shortest.
+        let Some(pivot_index) = self.rows.iter().position(|row| row.entries[offset] != 0) else {
             return false;
         };
-        let mut pivot = self.rows.remove(place);
-        self.is_negative ^= place % 2 == 1;
-        for row in self.rows[place..]
-            .iter_mut()
-            .filter(|row| row.entries[at] != 0)
-        {
-            row.end = row.end.max(pivot.end);
-            let span = at..row.end - self.first;
+        let mut pivot = self.rows.remove(pivot_index);
+        self.is_negative ^= pivot_index % 2 == 1;
+
+        for row in &mut self.rows[pivot_index..] {
+            if row.entries[offset] == 0 {
+                continue;
+            }
+            row.end_column = row.end_column.max(pivot.end_column);
+            let span = offset..row.end_column - self.first_stored_column;
             self.arithmetic
                 .eliminate(&mut pivot.entries[span.clone()], &mut row.entries[span]);
             if A::CHANGES_PIVOT {
-                pivot.end = row.end;
+                pivot.end_column = row.end_column;
             }
         }
-        self.product = self.arithmetic.accumulate(self.product, pivot.entries[at]);
-        pivot.entries[at..pivot.end - self.first].fill(0);
-        self.spare.push(pivot.entries);
-        self.column += 1;
+
+        self.pivot_product = self
+            .arithmetic
+            .multiply(self.pivot_product, pivot.entries[offset]);
+        pivot.entries[offset..pivot.end_column - self.first_stored_column].fill(0);
+        self.spare_buffers.push(pivot.entries);
+        self.next_column += 1;
         true
     }
 }

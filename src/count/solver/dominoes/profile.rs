@@ -1,33 +1,47 @@
-//! The broken-profile sweep: one count for each set of cells, along the front, that earlier dominoes cover.
+//! Counting tilings by the *broken-profile* sweep.
+//!
+//! The cells are swept in reading order. A *profile* has one bit for each column, which says
+//! whether the next cell to be swept in that column is already covered by an earlier domino. The
+//! sweep keeps, for each profile, the number of ways to cover all cells so far that leave it.
 
-use super::Meter;
+use super::progress::RowProgress;
 use crate::Limit;
 use crate::count::Board;
 
-/// Takes 2^columns counters, and half as many additions a cell.
-pub(in crate::count) fn count(board: &Board, modulus: u64, meter: &Meter) -> Result<u64, Limit> {
+/// The count modulo `modulus`. It takes 2^columns counters, and half as many additions for each
+/// cell.
+pub(in crate::count) fn count(
+    board: &Board,
+    modulus: u64,
+    progress: &RowProgress,
+) -> Result<u64, Limit> {
     let (rows, cols) = board.size();
-    // Bit c of a profile: the next cell to be swept in column c is covered already.
-    let mut ways = vec![0; 1 << cols];
-    ways[0] = 1 % modulus;
+    let mut counters = vec![0; 1 << cols];
+    counters[0] = 1 % modulus;
     for row in 0..rows {
-        meter.row(row, cols)?;
-        for col in (0..cols).filter(|&col| board.has(row, col)) {
-            let (here, can_stand, can_lie) =
-                (1 << col, board.has(row + 1, col), board.has(row, col + 1));
-            // Downwards, so that the profile which a lying domino leads to has had its turn.
-            for open in (0..ways.len()).rev().filter(|profile| profile & here == 0) {
-                let uncovered = ways[open];
-                ways[open] = std::mem::replace(
-                    &mut ways[open | here],
-                    if can_stand { uncovered } else { 0 },
-                );
-                if can_lie && open & here << 1 == 0 {
-                    let sum = ways[open | here << 1] + uncovered;
-                    ways[open | here << 1] = sum.min(sum.wrapping_sub(modulus));
+        progress.note_row(row, cols)?;
+        for col in (0..cols).filter(|&col| board.is_free_at(row, col)) {
+            let this_bit = 1 << col;
+            let right_bit = this_bit << 1;
+            let can_stand = board.is_free_at(row + 1, col);
+            let can_lie = board.is_free_at(row, col + 1);
+            // The counters are updated in place, in pairs that differ in this cell's bit. Going
+            // from the top down, the profile that a lying domino leads to has already had its turn.
+            for profile in (0..counters.len())
+                .rev()
+                .filter(|profile| profile & this_bit == 0)
+            {
+                let uncovered = counters[profile];
+                // A covered cell is passed, and leaves the cell below it uncovered.
+                counters[profile] = counters[profile | this_bit];
+                // An uncovered cell gets a standing domino, or a lying one.
+                counters[profile | this_bit] = if can_stand { uncovered } else { 0 };
+                if can_lie && profile & right_bit == 0 {
+                    let sum = counters[profile | right_bit] + uncovered;
+                    counters[profile | right_bit] = sum.min(sum.wrapping_sub(modulus));
                 }
             }
         }
     }
-    Ok(ways[0])
+    Ok(counters[0])
 }

@@ -1,30 +1,62 @@
-//! Uniform tilings of wide boards, by domino shuffling.
+//! Drawing tilings of wide boards uniformly at random, by *domino shuffling* (Propp, "Generalized
+//! domino-shuffling").
 //!
-//! A weighted Aztec diamond reduces to the next smaller one, square by square, and a random tiling of that one grows
-//! into a random tiling of this (Propp, "Generalized domino-shuffling"). Only positive numbers are added, so no digits
-//! cancel. An edge that does not exist weighs an infinitesimal, and each weight is kept as its leading term.
+//! The board is embedded in an Aztec diamond; [`super::diamond`] defines its squares and edges.
+//! Each edge has a weight, and a tiling weighs the product of its edges. A diamond of order n can
+//! be *reduced* to a weighted diamond of order n - 1, in such a way that a random tiling of the
+//! smaller one *grows* into a random tiling of the larger. So we reduce all the way down, and grow
+//! a tiling all the way back up.
+//!
+//! An edge that exists weighs 1. One that does not should weigh 0, but reducing divides by weights.
+//! So it weighs an infinitesimal, and each weight is kept as its leading term. Only positive
+//! numbers are ever added, so no digits cancel.
+//!
+//! **Invariant.** After growing to an order, each tiling of that diamond has a chance in proportion
+//! to its weight.
+//!
+//! # Example
+//!
+//! Take the diamond of order 2 with all weights 1. Its edges form a 4 x 4 matrix, and the middle
+//! four are the diamond of order 1. That is one square with two tilings, its two diagonals. Say
+//! that we draw the falling one, `x`. To grow it, look at each square of the larger diamond. A
+//! single edge moves to the opposite corner, two edges vanish, and an empty square gets one of its
+//! diagonals at random.
+//!
+//! ```text
+//! . . | . .        x . | ? ?
+//! . x | . .        . . | ? ?
+//! ----+----   ->   ----+----
+//! . . | x .        ? ? | . .
+//! . . | . .        ? ? | . x
+//! ```
+//!
+//! That is three fair choices in all, for the 8 tilings of this diamond.
+
+use std::cmp::Ordering;
+use std::ops::Range;
 
 use fastrand::Rng;
 
-use super::diamond::Diamond;
+use super::diamond::AztecDiamond;
 use super::matching;
-use crate::Limit;
 use crate::count::Board;
-use crate::count::solution::Links;
-use crate::count::solver::unwind::Unwind;
-use crate::runtime::budget::{Budget, StepCounter};
+use crate::count::links::Links;
+use crate::count::solver::unwind::Unwinder;
+use crate::runtime::budget::{Budget, Reservation, StepCounter};
+use crate::{Cell, Limit};
 
-/// On the scale of a sweep's price: what a diamond of order n takes, over n cubed.
-const PRICE: f64 = 2.0;
+/// A diamond of order n costs this many times n cubed, on the scale of a sweep's estimated cost.
+const COST_PER_CUBED_ORDER: f64 = 2.0;
 
-/// An infinitesimal to this power, times a number with this logarithm.
+/// The leading term of a weight: the infinitesimal to some power, times a positive number.
 #[derive(Clone, Copy)]
-struct Term {
+struct LeadingTerm {
     power: i64,
+    /// The natural logarithm of that number, which itself would soon leave the range of a double.
     log: f64,
 }
 
-impl Term {
+impl LeadingTerm {
     fn times(self, other: Self) -> Self {
         Self {
             power: self.power + other.power,
@@ -39,106 +71,147 @@ impl Term {
         }
     }
 
+    /// A higher power of the infinitesimal vanishes beside a lower one.
     fn plus(self, other: Self) -> Self {
         match self.power.cmp(&other.power) {
-            std::cmp::Ordering::Less => self,
-            std::cmp::Ordering::Greater => other,
-            _ => Self {
-                log: self.log.max(other.log) + (-(self.log - other.log).abs()).exp().ln_1p(),
-                ..self
-            },
+            Ordering::Less => self,
+            Ordering::Greater => other,
+            Ordering::Equal => {
+                let smaller_over_larger = (-(self.log - other.log).abs()).exp();
+                Self {
+                    power: self.power,
+                    log: self.log.max(other.log) + smaller_over_larger.ln_1p(),
+                }
+            }
         }
     }
 }
 
-/// The weights of a diamond's edges: a matrix with two rows and two columns for each square.
-struct Weights {
+/// The weights of a diamond's edges, as a square matrix with 2 x 2 entries for each square.
+struct EdgeWeights {
+    /// Twice the diamond's order.
     side: usize,
-    terms: Vec<Term>,
+    terms: Vec<LeadingTerm>,
 }
 
-impl Weights {
-    /// The weights of a square's two tilings: by its top left and bottom right edges, and by the others.
-    fn pairs(&self, row: usize, col: usize) -> [Term; 2] {
-        let at = |down: usize, right: usize| self.terms[(row + down) * self.side + col + right];
-        [at(0, 0).times(at(1, 1)), at(0, 1).times(at(1, 0))]
-    }
-
-    /// Each edge gets the weight of the opposite one over that of its square, and the outermost edges go.
-    fn reduced(&self, budget: &Budget) -> Result<Self, Limit> {
-        let (side, mut terms, mut wholes) = (
-            self.side - 2,
-            Vec::with_capacity((self.side - 2).pow(2)),
-            Vec::new(),
-        );
-        let mut steps = StepCounter::default();
-        for row in 1..=side {
-            steps.add(side, budget)?;
-            if row == 1 || row % 2 == 0 {
-                let pairs = (0..self.side)
-                    .step_by(2)
-                    .map(|col| self.pairs(row & !1, col));
-                wholes = pairs
-                    .map(|[falling, rising]| falling.plus(rising))
-                    .collect();
-            }
-            terms
-                .extend((1..=side).map(|col| {
-                    self.terms[(row ^ 1) * self.side + (col ^ 1)].over(wholes[col / 2])
-                }));
+impl EdgeWeights {
+    fn of(
+        diamond: &AztecDiamond<'_>,
+        work: &mut StepCounter,
+        budget: &Budget,
+    ) -> Result<Self, Limit> {
+        let side = 2 * diamond.order();
+        let mut terms = Vec::with_capacity(side * side);
+        for row in 0..side {
+            work.add(side, budget)?;
+            terms.extend((0..side).map(|col| LeadingTerm {
+                power: i64::from(!diamond.has_edge(row, col)),
+                log: 0.0,
+            }));
         }
         Ok(Self { side, terms })
     }
 
-    /// Grows a tiling of the reduced diamond, which lies in the middle of a matrix of `whole` columns.
-    fn grow(&self, chances: &[f64], is_used: &mut [bool], whole: usize, rng: &mut Rng) {
-        let margin = (whole - self.side) / 2;
-        let strips = is_used[margin * whole..]
-            .chunks_mut(2 * whole)
-            .zip(chances.chunks(self.side / 2));
-        for (strip, chances) in strips {
-            let (upper, lower) = strip.split_at_mut(whole);
-            for ((upper, lower), &chance) in upper[margin..]
+    /// The weights of the falling and the rising diagonal of the square with this upper left edge.
+    fn diagonals(&self, row: usize, col: usize) -> [LeadingTerm; 2] {
+        let edge = |down: usize, right: usize| self.terms[(row + down) * self.side + col + right];
+        [edge(0, 0).times(edge(1, 1)), edge(0, 1).times(edge(1, 0))]
+    }
+
+    /// The weights of the next smaller diamond. Each edge gets the weight of the opposite edge of
+    /// its square, over the sum of that square's diagonals. The outermost edges are dropped.
+    fn reduced(&self, budget: &Budget) -> Result<Self, Limit> {
+        let side = self.side - 2;
+        let mut terms = Vec::with_capacity(side * side);
+        // The sums for the row of squares that `row` is in.
+        let mut square_sums = Vec::new();
+        let mut work = StepCounter::default();
+        for row in 1..=side {
+            work.add(side, budget)?;
+            if row == 1 || row % 2 == 0 {
+                let sum_of_square = |col: usize| {
+                    let [falling, rising] = self.diagonals(row & !1, col);
+                    falling.plus(rising)
+                };
+                square_sums = (0..self.side).step_by(2).map(sum_of_square).collect();
+            }
+            terms.extend((1..=side).map(|col| {
+                let opposite = self.terms[(row ^ 1) * self.side + (col ^ 1)];
+                opposite.over(square_sums[col / 2])
+            }));
+        }
+        Ok(Self { side, terms })
+    }
+
+    /// For each square, the chance that it gets its falling diagonal if it is empty.
+    fn falling_chances(&self, budget: &Budget) -> Result<Vec<f64>, Limit> {
+        let mut chances = Vec::with_capacity((self.side / 2).pow(2));
+        for row in (0..self.side).step_by(2) {
+            for col in (0..self.side).step_by(2) {
+                budget.check_at(chances.len())?;
+                let [falling, rising] = self.diagonals(row, col);
+                let ratio = rising.over(falling);
+                chances.push(if ratio.power == 0 {
+                    1.0 / (1.0 + ratio.log.exp())
+                } else {
+                    f64::from(ratio.power > 0)
+                });
+            }
+        }
+        Ok(chances)
+    }
+}
+
+/// One sample, as far as it has grown.
+struct GrowingTiling {
+    /// For each edge of the largest diamond, whether the tiling has it. A smaller diamond lies in
+    /// the middle of this matrix.
+    is_used: Vec<bool>,
+    rng: Rng,
+}
+
+impl GrowingTiling {
+    /// Grows the tiling by one order, to the diamond whose matrix has `side` rows. That of the
+    /// largest diamond has `full_side`.
+    fn grow(&mut self, falling_chances: &[f64], side: usize, full_side: usize) {
+        let margin = (full_side - side) / 2;
+        let rows_of_squares = self.is_used[margin * full_side..].chunks_mut(2 * full_side);
+        for (edges, chances) in rows_of_squares.zip(falling_chances.chunks(side / 2)) {
+            let (upper_row, lower_row) = edges.split_at_mut(full_side);
+            let squares = upper_row[margin..]
                 .chunks_mut(2)
-                .zip(lower[margin..].chunks_mut(2))
-                .zip(chances)
-            {
-                let [a, b, c, d] = [upper[0], upper[1], lower[0], lower[1]];
+                .zip(lower_row[margin..].chunks_mut(2));
+            for ((upper, lower), &falling_chance) in squares.zip(chances) {
+                let old = [upper[0], upper[1], lower[0], lower[1]];
                 [upper[0], upper[1], lower[0], lower[1]] =
-                    match [a, b, c, d].into_iter().filter(|&edge| edge).count() {
-                        0 if rng.f64() < chance => [true, false, false, true],
+                    match old.into_iter().filter(|&is_used| is_used).count() {
+                        0 if self.rng.f64() < falling_chance => [true, false, false, true],
                         0 => [false, true, true, false],
-                        1 => [d, c, b, a],
+                        1 => [old[3], old[2], old[1], old[0]],
                         _ => [false; 4],
                     };
             }
         }
     }
 
-    /// For each square, the chance of the first of its pairs.
-    fn chances(&self, budget: &Budget) -> Result<Vec<f64>, Limit> {
-        let squares = (0..self.side)
-            .step_by(2)
-            .flat_map(|row| (0..self.side).step_by(2).map(move |col| (row, col)));
-        let chance = |[falling, rising]: [Term; 2]| match rising.over(falling) {
-            Term { power: 0, log } => 1.0 / (1.0 + log.exp()),
-            Term { power, .. } => f64::from(power > 0),
-        };
-        let mut chances = Vec::with_capacity((self.side / 2).pow(2));
-        for (row, col) in squares {
-            budget.check_at(chances.len())?;
-            chances.push(chance(self.pairs(row, col)));
-        }
-        Ok(chances)
+    /// The dominoes that the fully grown tiling has on the board.
+    fn dominoes(&self, diamond: &AztecDiamond<'_>) -> impl Iterator<Item = [Cell; 2]> {
+        let side = 2 * diamond.order();
+        (0..side * side)
+            .filter(|&edge| self.is_used[edge])
+            .filter_map(move |edge| diamond.domino(edge / side, edge % side))
     }
 }
 
-/// As if the board had no holes.
-pub(in crate::count) fn price(board: &Board) -> f64 {
-    PRICE * ((board.size().0 + board.cols) as f64 / 2.0).powi(3)
+/// An estimate of the work, on the scale of a sweep's. It ignores the lines that holes add to the
+/// diamond.
+pub(in crate::count) fn cost(board: &Board) -> f64 {
+    let order = (board.rows() + board.cols) as f64 / 2.0;
+    COST_PER_CUBED_ORDER * order.powi(3)
 }
 
-/// One sample for each generator, or none if there is no tiling. The board has a free cell.
+/// One sample for each random generator, or none at all if there is no tiling. The board must have
+/// a free cell.
 pub(in crate::count) fn samples(
     board: &Board,
     rngs: Vec<Rng>,
@@ -147,53 +220,49 @@ pub(in crate::count) fn samples(
     if matching::tiling(board, budget)?.is_err() {
         return Ok(Vec::new());
     }
-    let diamond = Diamond::around(board, budget)?;
-    let whole = 2 * diamond.order();
-    let bytes = (whole * whole).saturating_mul(size_of::<Term>());
-    let _memory = budget.reserve(
-        bytes
-            .saturating_mul(2)
-            .saturating_add(rngs.len().saturating_mul(whole * whole)),
-    )?;
-    let mut steps = StepCounter::default();
-    let mut terms = Vec::with_capacity(whole * whole);
-    for row in 0..whole {
-        steps.add(whole, budget)?;
-        terms.extend((0..whole).map(|col| Term {
-            power: i64::from(!diamond.has_edge(row, col)),
-            log: 0.0,
-        }));
-    }
-    let first = (Weights { side: whole, terms }, budget.reserve_nothing());
-    let mut tilings: Vec<_> = rngs
+    let diamond = AztecDiamond::around(board, budget)?;
+    let full_side = 2 * diamond.order();
+    let edge_count = full_side * full_side;
+    let weight_bytes = edge_count.saturating_mul(size_of::<LeadingTerm>());
+    let tiling_bytes = rngs.len().saturating_mul(edge_count);
+    let _memory = budget.reserve(weight_bytes.saturating_mul(2).saturating_add(tiling_bytes))?;
+
+    let mut work = StepCounter::default();
+    let full_weights = EdgeWeights::of(&diamond, &mut work, budget)?;
+    let mut tilings: Vec<GrowingTiling> = rngs
         .into_iter()
-        .map(|rng| (vec![false; whole * whole], rng))
+        .map(|rng| GrowingTiling {
+            is_used: vec![false; edge_count],
+            rng,
+        })
         .collect();
-    let advance = |(weights, _): &(Weights, _), steps: std::ops::Range<usize>| {
+
+    // Growing needs the weights in the reverse of the order in which reducing finds them. Each
+    // snapshot of them carries the reservation for its memory.
+    let reduce = |(weights, _): &(EdgeWeights, Reservation<'_>), steps: Range<usize>| {
         let memory = budget.reserve(size_of_val(&weights.terms[..]))?;
-        let mut later = weights.reduced(budget)?;
+        let mut reduced = weights.reduced(budget)?;
         for _ in steps.skip(1) {
             budget.check()?;
-            later = later.reduced(budget)?;
+            reduced = reduced.reduced(budget)?;
         }
-        Ok((later, memory))
+        Ok((reduced, memory))
     };
-    let grow = |(weights, _): &(Weights, _), _| {
-        let chances = weights.chances(budget)?;
-        for (is_used, rng) in &mut tilings {
+    let grow = |(weights, _): &(EdgeWeights, Reservation<'_>), _step: usize| {
+        let chances = weights.falling_chances(budget)?;
+        for tiling in &mut tilings {
             budget.check()?;
-            weights.grow(&chances, is_used, whole, rng);
+            tiling.grow(&chances, weights.side, full_side);
         }
         Ok(true)
     };
-    Unwind::new(advance, grow, bytes, budget).run(&first, diamond.order())?;
-    let links = |(is_used, _): (Vec<bool>, Rng)| {
-        steps.add(whole * whole, budget)?;
-        let used = (0..whole * whole).filter(|&at| is_used[at]);
-        Ok(Links::of_pairs(
-            board.size(),
-            used.filter_map(|at| diamond.domino(at / whole, at % whole)),
-        ))
-    };
-    tilings.into_iter().map(links).collect()
+    let first = (full_weights, budget.reserve_nothing());
+    Unwinder::new(reduce, grow, weight_bytes, budget).run(&first, diamond.order())?;
+
+    let mut samples = Vec::new();
+    for tiling in tilings {
+        work.add(edge_count, budget)?;
+        samples.push(Links::of_pairs(board.size(), tiling.dominoes(&diamond)));
+    }
+    Ok(samples)
 }

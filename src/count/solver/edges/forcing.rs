@@ -1,197 +1,265 @@
-//! Links that are decided one by one, with all that each decision forces.
+//! Constraint propagation on edges: deciding links one by one, with all that each decision forces.
+//!
+//! Every edge between two free cells is *taken* (it has a link), *excluded*, or *undecided*. A
+//! *strand* is a chain of taken edges, or a cell that has none. Three rules decide edges:
+//!
+//! 1. A cell that has all its links excludes its other edges.
+//! 2. A cell with just as many undecided edges as it still needs links takes them all.
+//! 3. If the solution must be in one piece, the edge between the two ends of a strand is excluded,
+//!    unless it would be the very last link.
+//!
+//! A cell that needs more links than it has undecided edges is a *conflict*. A path is treated as a
+//! cycle with one more link, outside the board, between its two ends.
+//!
+//! **Invariant.** After a call that reports no conflict, no rule applies any more, and each
+//! solution that agrees with the decisions made also agrees with all that they have forced. Every
+//! change is on a *trail*, so it can be undone.
+//!
+//! # Example
+//!
+//! For cycles on a board of 4 rows and 3 columns, rule 2 takes both edges of each corner, which
+//! gives the left picture. Now decide to take `ab`. Rule 1 excludes `ad`. The upper strand ends in
+//! `b` and `c`, so rule 3 excludes `bc`. Rule 2 then takes `be`, `cf` and `de`, which completes the
+//! cycle.
+//!
+//! ```text
+//! ┌───┐      ┌───┐
+//! a b c      └─┐ │
+//! d e f      ┌─┘ │
+//! └───┘      └───┘
+//! ```
 
-use crate::count::solution::{Links, bit, directions};
+use crate::count::links::{Links, RIGHT_AND_DOWN, directions_in};
 use crate::count::{Board, Pattern};
 use crate::runtime::budget::{Budget, StepCounter};
 use crate::{Cell, Direction, Limit};
 
-/// The masks, the other end, two decisions, and places in the queue.
-pub(super) const BYTES_PER_CELL: usize = 64;
+/// What a propagator holds for each cell: its masks, its far end, two entries of the trail, and its
+/// entries in the queue.
+pub(in crate::count) const BYTES_PER_CELL: usize = 64;
 
-/// The place of a cell that cannot get its links.
-pub(super) type Conflict = usize;
+/// The index of a cell that cannot get its links.
+pub(in crate::count) type Conflict = usize;
 
-struct Decision {
-    at: u32,
-    way: Direction,
-    /// If the link was taken: the far ends of the two strands that it joined.
-    joined: Option<[u32; 2]>,
+/// An edge that was decided, with what is needed to undo that.
+struct DecidedEdge {
+    index: u32,
+    direction: Direction,
+    /// If the edge was taken: the far ends of the two strands that it joined.
+    joined_ends: Option<[u32; 2]>,
 }
 
-pub(super) struct Edges {
+/// The state of all edges of a board. Cells are named by their indices in reading order.
+pub(in crate::count) struct EdgePropagator {
     pub taken: Links,
-    /// Those not decided yet.
-    pub open: Links,
+    pub undecided: Links,
     /// How many more links each cell needs.
-    pub need: Vec<u8>,
-    /// For the end of a strand, its other end. A path counts as a cycle with one more link, between its ends.
+    pub links_needed: Vec<u8>,
+    /// For a cell at the end of a strand, the other end. It has no meaning for other cells.
     far_end: Vec<u32>,
+    /// Whether a solution must be in one piece.
     is_connected: bool,
+    /// How many more links the whole solution needs.
     links_left: usize,
-    trail: Vec<Decision>,
-    /// Cells that a decision has touched.
+    trail: Vec<DecidedEdge>,
+    /// The cells to which a rule may newly apply.
     queue: Vec<usize>,
-    /// One decision may force nothing, or the whole board.
-    steps: StepCounter,
+    /// One decision may force nothing or the whole board, so the work is counted across calls.
+    work: StepCounter,
 }
 
-impl Edges {
-    /// For a pattern without a free end, on a board whose colours suit it.
+impl EdgePropagator {
+    /// Applies the rules to a board with no decision made. The pattern must have no free end, and
+    /// the colours must suit it.
     pub fn new(
         board: &Board,
         pattern: Pattern,
         budget: &Budget,
     ) -> Result<Result<Self, Conflict>, Limit> {
-        let (size, cols) = (board.size(), board.cols);
-        let (mut open, mut need) = (Links::new(size), vec![0; board.holes.len()]);
+        let cols = board.cols;
+        let mut undecided = Links::new(board.size());
+        let mut links_needed = vec![0; board.holes.len()];
         let mut queue = Vec::new();
-        for cell @ Cell { row, col } in board.cells() {
+        for cell @ Cell { row, col } in board.free_cells() {
             budget.check_at(queue.len())?;
             queue.push(cell.index(cols));
-            need[cell.index(cols)] = pattern.degree(cell);
-            let onward = [
-                (board.has(row, col + 1), Direction::Right),
-                (board.has(row + 1, col), Direction::Down),
-            ];
-            onward
-                .into_iter()
-                .filter(|&(is_free, _)| is_free)
-                .for_each(|(_, way)| open.join(cell, way));
+            links_needed[cell.index(cols)] = pattern.degree(cell);
+            if board.is_free_at(row, col + 1) {
+                undecided.add(cell, Direction::Right);
+            }
+            if board.is_free_at(row + 1, col) {
+                undecided.add(cell, Direction::Down);
+            }
         }
-        let mut edges = Self {
-            taken: Links::new(size),
-            open,
-            links_left: need.iter().map(|&links| usize::from(links)).sum::<usize>() / 2,
-            far_end: (0..need.len() as u32).collect(),
-            need,
+        let degree_sum: usize = links_needed.iter().map(|&links| usize::from(links)).sum();
+        let mut propagator = Self {
+            taken: Links::new(board.size()),
+            undecided,
+            far_end: (0..links_needed.len() as u32).collect(),
+            links_needed,
             is_connected: pattern.is_connected(),
+            links_left: degree_sum / 2,
             trail: Vec::new(),
             queue,
-            steps: StepCounter::default(),
+            work: StepCounter::default(),
         };
-        if let [Some(from), Some(to)] = pattern.ends().map(|end| end.map(|end| end.index(cols))) {
+        if let [Some(from), Some(to)] = pattern.ends() {
             if from == to {
-                return Ok(Err(from));
+                return Ok(Err(from.index(cols)));
             }
-            edges.pair_ends(from, to);
+            propagator.pair_ends(from.index(cols), to.index(cols));
         }
-        Ok(edges.settle(budget)?.map(|()| edges))
+        Ok(propagator.propagate(budget)?.map(|()| propagator))
     }
 
-    /// Makes two cells the ends of one strand. A link between them would close it, which only the last link may.
-    fn pair_ends(&mut self, a: usize, b: usize) {
-        (self.far_end[a], self.far_end[b]) = (b as u32, a as u32);
-        let closing = directions(self.open.ways[a]).find(|&way| self.open.beside(a, way) == b);
-        if let Some(way) = closing.filter(|_| self.is_connected && self.links_left > 1) {
-            self.close(a, way, None);
+    /// Takes or excludes an undecided edge, and applies the rules. After a conflict, the next call
+    /// must be [`Self::undo`].
+    pub fn decide(
+        &mut self,
+        index: usize,
+        direction: Direction,
+        is_taken: bool,
+        budget: &Budget,
+    ) -> Result<Result<(), Conflict>, Limit> {
+        if !is_taken {
+            self.exclude(index, direction);
+        } else if let Err(conflict) = self.take(index, direction) {
+            return Ok(Err(conflict));
+        }
+        self.propagate(budget)
+    }
+
+    /// How many edges are decided. [`Self::undo`] can return to this point.
+    pub fn trail_length(&self) -> usize {
+        self.trail.len()
+    }
+
+    /// Makes all edges undecided again, but for the first `trail_length` that were decided.
+    pub fn undo(&mut self, trail_length: usize) {
+        self.queue.clear();
+        for edge in self.trail.drain(trail_length..).rev() {
+            let index = edge.index as usize;
+            let neighbour = self.undecided.neighbour(index, edge.direction);
+            self.undecided.toggle(index, edge.direction);
+            if let Some([own_far_end, neighbours_far_end]) = edge.joined_ends {
+                self.taken.toggle(index, edge.direction);
+                self.links_needed[index] += 1;
+                self.links_needed[neighbour] += 1;
+                self.links_left += 1;
+                self.far_end[own_far_end as usize] = index as u32;
+                self.far_end[neighbours_far_end as usize] = neighbour as u32;
+            }
         }
     }
 
-    fn close(&mut self, at: usize, way: Direction, joined: Option<[u32; 2]>) {
-        self.open.toggle(at, way);
-        self.trail.push(Decision {
-            at: at as u32,
-            way,
-            joined,
-        });
-        self.queue.extend([at, self.open.beside(at, way)]);
-    }
-
-    fn take(&mut self, at: usize, way: Direction) -> Result<(), Conflict> {
-        let next = self.open.beside(at, way);
-        if let Some(full) = [at, next].into_iter().find(|&cell| self.need[cell] == 0) {
-            return Err(full);
+    /// Failed-literal probing: tries each undecided edge both ways, and where one way ends in a
+    /// conflict, decides it the other way. It repeats that until nothing changes.
+    pub fn probe(&mut self, budget: &Budget) -> Result<Result<(), Conflict>, Limit> {
+        loop {
+            let decided_before = self.trail_length();
+            for index in 0..self.links_needed.len() {
+                budget.check_at(index)?;
+                for direction in directions_in(self.undecided.ways[index] & RIGHT_AND_DOWN) {
+                    for is_taken in [true, false] {
+                        if self.undecided.has(index, direction)
+                            && self.leads_to_conflict(index, direction, is_taken, budget)?
+                            && self.decide(index, direction, !is_taken, budget)?.is_err()
+                        {
+                            return Ok(Err(index));
+                        }
+                    }
+                }
+            }
+            budget.check()?;
+            if self.trail_length() == decided_before {
+                return Ok(Ok(()));
+            }
         }
-        let ends = [self.far_end[at], self.far_end[next]];
-        self.close(at, way, Some(ends));
-        self.taken.toggle(at, way);
-        (self.need[at], self.need[next], self.links_left) =
-            (self.need[at] - 1, self.need[next] - 1, self.links_left - 1);
-        self.pair_ends(ends[0] as usize, ends[1] as usize);
-        Ok(())
     }
 
-    /// A cell that has its links takes no more, and one with just enough edges left takes them all.
-    fn settle(&mut self, budget: &Budget) -> Result<Result<(), Conflict>, Limit> {
-        while let Some(at) = self.queue.pop() {
-            self.steps.add(1, budget)?;
-            if let conflict @ Err(_) = self.settle_cell(at) {
-                return Ok(conflict);
+    /// Tries a decision, and undoes it.
+    fn leads_to_conflict(
+        &mut self,
+        index: usize,
+        direction: Direction,
+        is_taken: bool,
+        budget: &Budget,
+    ) -> Result<bool, Limit> {
+        let trail_length = self.trail_length();
+        let outcome = self.decide(index, direction, is_taken, budget)?;
+        self.undo(trail_length);
+        Ok(outcome.is_err())
+    }
+
+    fn propagate(&mut self, budget: &Budget) -> Result<Result<(), Conflict>, Limit> {
+        while let Some(index) = self.queue.pop() {
+            self.work.add(1, budget)?;
+            if let Err(conflict) = self.apply_rules_at(index) {
+                return Ok(Err(conflict));
             }
         }
         Ok(Ok(()))
     }
 
-    fn settle_cell(&mut self, at: usize) -> Result<(), Conflict> {
-        let need = u32::from(self.need[at]);
-        let ways = self.open.ways[at];
-        match directions(ways).next() {
-            _ if ways.count_ones() < need => return Err(at),
-            Some(way) if need == 0 => self.close(at, way, None),
-            Some(way) if need == ways.count_ones() => self.take(at, way)?,
+    /// Applies rule 1 or 2 to one edge of a cell. That queues the cell again, for its other edges.
+    fn apply_rules_at(&mut self, index: usize) -> Result<(), Conflict> {
+        let needed = u32::from(self.links_needed[index]);
+        let undecided = self.undecided.ways[index];
+        if undecided.count_ones() < needed {
+            return Err(index);
+        }
+        match directions_in(undecided).next() {
+            Some(direction) if needed == 0 => self.exclude(index, direction),
+            Some(direction) if needed == undecided.count_ones() => self.take(index, direction)?,
             _ => {}
         }
         Ok(())
     }
 
-    /// Decides an open edge. After a conflict, only [`Self::undo`] may follow.
-    pub fn decide(
-        &mut self,
-        at: usize,
-        way: Direction,
-        is_taken: bool,
-        budget: &Budget,
-    ) -> Result<Result<(), Conflict>, Limit> {
-        if !is_taken {
-            self.close(at, way, None);
-        } else if let conflict @ Err(_) = self.take(at, way) {
-            return Ok(conflict);
-        }
-        self.settle(budget)
-    }
-
-    /// How far the decisions have come.
-    pub fn mark(&self) -> usize {
-        self.trail.len()
-    }
-
-    pub fn undo(&mut self, mark: usize) {
-        self.queue.clear();
-        for Decision { at, way, joined } in self.trail.drain(mark..).rev() {
-            let (at, next) = (at as usize, self.open.beside(at as usize, way));
-            self.open.toggle(at, way);
-            if let Some([a, b]) = joined {
-                self.taken.toggle(at, way);
-                (self.need[at], self.need[next], self.links_left) =
-                    (self.need[at] + 1, self.need[next] + 1, self.links_left + 1);
-                (self.far_end[a as usize], self.far_end[b as usize]) = (at as u32, next as u32);
+    fn take(&mut self, index: usize, direction: Direction) -> Result<(), Conflict> {
+        let neighbour = self.undecided.neighbour(index, direction);
+        for cell in [index, neighbour] {
+            if self.links_needed[cell] == 0 {
+                return Err(cell);
             }
         }
+        let far_ends = [self.far_end[index], self.far_end[neighbour]];
+        self.record(index, direction, Some(far_ends));
+        self.taken.toggle(index, direction);
+        self.links_needed[index] -= 1;
+        self.links_needed[neighbour] -= 1;
+        self.links_left -= 1;
+        self.pair_ends(far_ends[0] as usize, far_ends[1] as usize);
+        Ok(())
     }
 
-    /// Tries each open edge both ways, and where one way ends in a conflict takes the other, until nothing changes.
-    pub fn probe(&mut self, budget: &Budget) -> Result<Result<(), Conflict>, Limit> {
-        loop {
-            let before = self.mark();
-            for at in 0..self.need.len() {
-                budget.check_at(at)?;
-                let onward = self.open.ways[at] & (bit(Direction::Right) | bit(Direction::Down));
-                for (way, is_taken) in
-                    directions(onward).flat_map(|way| [(way, true), (way, false)])
-                {
-                    let mark = self.mark();
-                    let fails =
-                        self.open.has(at, way) && self.decide(at, way, is_taken, budget)?.is_err();
-                    self.undo(mark);
-                    if fails && self.decide(at, way, !is_taken, budget)?.is_err() {
-                        return Ok(Err(at));
-                    }
-                }
-            }
-            budget.check()?;
-            if self.mark() == before {
-                return Ok(Ok(()));
-            }
+    fn exclude(&mut self, index: usize, direction: Direction) {
+        self.record(index, direction, None);
+    }
+
+    /// Notes that an edge is decided, and queues its two cells.
+    fn record(&mut self, index: usize, direction: Direction, joined_ends: Option<[u32; 2]>) {
+        self.undecided.toggle(index, direction);
+        self.trail.push(DecidedEdge {
+            index: index as u32,
+            direction,
+            joined_ends,
+        });
+        self.queue
+            .extend([index, self.undecided.neighbour(index, direction)]);
+    }
+
+    /// Makes two cells the ends of one strand, and applies rule 3 to it.
+    fn pair_ends(&mut self, first: usize, second: usize) {
+        self.far_end[first] = second as u32;
+        self.far_end[second] = first as u32;
+        let closing_edge = directions_in(self.undecided.ways[first])
+            .find(|&direction| self.undecided.neighbour(first, direction) == second);
+        if let Some(direction) = closing_edge
+            && self.is_connected
+            && self.links_left > 1
+        {
+            self.exclude(first, direction);
         }
     }
 }
@@ -208,7 +276,7 @@ mod tests {
         let board = Board::full(2, 100_000).unwrap();
         let no_time = Limits::default().time(Duration::ZERO);
         assert_eq!(
-            Edges::new(&board, Pattern::Cycles, &Budget::new(&no_time)).err(),
+            EdgePropagator::new(&board, Pattern::Cycles, &Budget::new(&no_time)).err(),
             Some(Limit::Time)
         );
     }

@@ -4,56 +4,52 @@ use std::fmt;
 
 use crate::count::Count;
 
-/// The shortest linear recurrence for the counts a(n) on full boards of one width and any length n. It is proven.
+/// The shortest linear recurrence for the counts a(n) on full boards of one width and any length n.
+/// It is proven to hold for every n, and is not merely fitted to the first few.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Recurrence {
-    /// The side that stays.
+    /// The side of the board that stays the same.
     pub width: usize,
-    /// The length of the first of `first_terms`.
+    /// The length n that the first of `first_terms` is for.
     pub first_length: usize,
-    /// The counts that it starts from. It gives all after them.
+    /// The counts for the first lengths. The recurrence gives all that come after them.
     pub first_terms: Vec<Count>,
-    /// Those of a(n - 1), a(n - 2) and so on, in decimal with their signs.
+    /// The coefficients of a(n - 1), a(n - 2) and so on, in decimal with their signs.
     pub coefficients: Vec<String>,
 }
 
 impl fmt::Display for Recurrence {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "a(n) =")?;
-        let terms = (1..)
-            .zip(&self.coefficients)
-            .filter(|(_, coefficient)| *coefficient != "0");
-        for (place, (back, coefficient)) in terms.enumerate() {
-            let (sign, digits) = match (coefficient.strip_prefix('-'), place) {
-                (Some(digits), 0) => ("-", digits),
-                (Some(digits), _) => ("- ", digits),
-                (None, _) => (if place == 0 { "" } else { "+ " }, &coefficient[..]),
+        let mut is_first = true;
+        for (distance, coefficient) in (1..).zip(&self.coefficients) {
+            if coefficient == "0" {
+                continue;
+            }
+            let magnitude = coefficient.strip_prefix('-');
+            let sign = match (magnitude.is_some(), is_first) {
+                (true, true) => "-",
+                (true, false) => "- ",
+                (false, true) => "",
+                (false, false) => "+ ",
             };
-            write!(
-                f,
-                " {sign}{}a(n-{back})",
-                if digits == "1" {
-                    String::new()
-                } else {
-                    format!("{digits}*")
-                }
-            )?;
+            match magnitude.unwrap_or(coefficient) {
+                "1" => write!(f, " {sign}a(n-{distance})")?,
+                digits => write!(f, " {sign}{digits}*a(n-{distance})")?,
+            }
+            is_first = false;
         }
-        let zero = if self.coefficients.is_empty() {
-            " 0"
-        } else {
-            ""
-        };
-        write!(
-            f,
-            "{zero} on {} x n, for n >= {}",
-            self.width,
-            self.first_length + self.first_terms.len()
-        )?;
-        (self.first_length..)
-            .zip(&self.first_terms)
-            .try_for_each(|(length, count)| write!(f, "\na({length}) = {count}"))
+        if self.coefficients.is_empty() {
+            write!(f, " 0")?;
+        }
+
+        let holds_from = self.first_length + self.first_terms.len();
+        write!(f, " on {} x n, for n >= {holds_from}", self.width)?;
+        for (length, count) in (self.first_length..).zip(&self.first_terms) {
+            write!(f, "\na({length}) = {count}")?;
+        }
+        Ok(())
     }
 }

@@ -1,38 +1,51 @@
-//! The kinds of number that a sweep adds up: residues, floating-point upper bounds, or weights for sampling.
+//! The kinds of number that a sweep adds up.
+//!
+//! | Type | What it is for |
+//! | --- | --- |
+//! | `u32`, `u64` | the count modulo a number. A sweep only adds, so any modulus will do. |
+//! | `f64` | an upper bound on the count. All counters are halved together to stay in range. |
+//! | [`Weight`] | sampling, which needs the ratios of counters of very different sizes. |
 
 use fastrand::Rng;
 
-/// Only sums occur in a sweep, so any modulus will do.
+/// The size of a cache line, and of the widest vector registers.
+const LINE_BYTES: usize = 64;
+
+/// A number that a sweep can add up. Its default is 0.
 pub(super) trait Counter: Copy + Default + PartialEq + Send + Sync + 'static {
-    /// A cache line of them, which vector instructions add at once.
+    /// A cache line of counters, which vector instructions add at once.
     type Line: Copy + Default + Send + Sync + AsRef<[Self]> + AsMut<[Self]>;
 
-    const LANES: usize = 64 / size_of::<Self>();
+    /// The number of counters in a line.
+    const LANES: usize = LINE_BYTES / size_of::<Self>();
 
+    /// The sum. Only residues use the modulus.
     fn add(self, other: Self, modulus: Self) -> Self;
 
-    /// From the form in which checkpoints hold it; `None` if no sweep has such a counter.
+    /// The counter that a checkpoint holds as `stored`. `None` if no sweep has such a counter.
     fn from_stored(stored: u64, modulus: Self) -> Option<Self>;
 
     fn to_stored(self) -> u64;
 
-    /// For bounds: how many times the largest of `values` can be halved. Residues are never scaled.
-    fn excess(_values: impl Iterator<Item = Self>) -> i32 {
+    /// How many halvings bring the largest of `values` below 2. Only bounds are ever halved.
+    fn halvings_needed(_values: impl Iterator<Item = Self>) -> i32 {
         0
     }
 
-    /// Halves it that often, rounding up.
+    /// The counter halved that many times, and never rounded down.
     fn halved(self, _times: i32) -> Self {
         self
     }
 }
 
-macro_rules! residue {
+macro_rules! impl_counter_for_residue {
     ($type:ty) => {
         impl Counter for $type {
-            type Line = Line<$type, { 64 / size_of::<$type>() }>;
+            type Line = CacheLine<$type, { LINE_BYTES / size_of::<$type>() }>;
 
-            /// The modulus is at most half the type's range, so the sum fits, and the wrong one of the two is larger.
+            /// The modulus is at most half of the type's range, so the sum fits. If the sum is
+            /// below the modulus, subtracting wraps round to a larger number. So the smaller of the
+            /// two is always right, and no branch is needed.
             #[inline(always)]
             fn add(self, other: Self, modulus: Self) -> Self {
                 let sum = self.wrapping_add(other);
@@ -40,9 +53,8 @@ macro_rules! residue {
             }
 
             fn from_stored(stored: u64, modulus: Self) -> Option<Self> {
-                Self::try_from(stored)
-                    .ok()
-                    .filter(|&residue| residue < modulus)
+                let residue = Self::try_from(stored).ok()?;
+                (residue < modulus).then_some(residue)
             }
 
             fn to_stored(self) -> u64 {
@@ -52,41 +64,43 @@ macro_rules! residue {
     };
 }
 
-residue!(u32);
-residue!(u64);
+impl_counter_for_residue!(u32);
+impl_counter_for_residue!(u64);
 
-/// The layout of a double.
+/// A double has this many bits of fraction, and above them its exponent plus [`EXPONENT_BIAS`].
 const FRACTION_BITS: u32 = f64::MANTISSA_DIGITS - 1;
 const EXPONENT_BIAS: i32 = f64::MAX_EXP - 1;
 
-/// Bounds stay between these: the first is still a normal double, and halving keeps them far below the second.
+/// A bound that is not 0 is never halved below this, so that it keeps all its digits.
 const SMALLEST_BOUND: f64 = 1e-300;
+/// Halving keeps bounds far below this, so a larger one in a checkpoint is damaged.
 const LARGEST_BOUND: f64 = 1e150;
 
 impl Counter for f64 {
-    type Line = Line<f64, 8>;
+    type Line = CacheLine<f64, 8>;
 
     #[inline(always)]
-    fn add(self, other: Self, _: Self) -> Self {
+    fn add(self, other: Self, _modulus: Self) -> Self {
         self + other
     }
 
-    fn from_stored(stored: u64, _: Self) -> Option<Self> {
-        Some(Self::from_bits(stored))
-            .filter(|bound| bound.is_sign_positive() && *bound < LARGEST_BOUND)
+    fn from_stored(stored: u64, _modulus: Self) -> Option<Self> {
+        let bound = Self::from_bits(stored);
+        (bound.is_sign_positive() && bound < LARGEST_BOUND).then_some(bound)
     }
 
     fn to_stored(self) -> u64 {
         self.to_bits()
     }
 
-    fn excess(values: impl Iterator<Item = Self>) -> i32 {
-        // Positive doubles are in the order of their bits, and whole numbers compare faster.
-        let largest = values.fold(0, |largest, value| value.to_bits().max(largest));
-        ((largest >> FRACTION_BITS) as i32 - EXPONENT_BIAS).max(0)
+    fn halvings_needed(values: impl Iterator<Item = Self>) -> i32 {
+        // Positive doubles are in the same order as their bits, and integers compare faster.
+        let largest_bits = values.fold(0, |largest, value| value.to_bits().max(largest));
+        let exponent = (largest_bits >> FRACTION_BITS) as i32 - EXPONENT_BIAS;
+        exponent.max(0)
     }
 
-    /// Exact, but for a value that would become so small as to lose digits: that is rounded up.
+    /// This is exact, except that a very small value is rounded up to [`SMALLEST_BOUND`].
     #[inline(always)]
     fn halved(self, times: i32) -> Self {
         let factor = Self::from_bits(((EXPONENT_BIAS - times) as u64) << FRACTION_BITS);
@@ -98,57 +112,65 @@ impl Counter for f64 {
     }
 }
 
-/// A count that is exact below 2^39, and has that many leading bits beyond. Above them is an exponent, with room for
-/// any board. A double would lose a rare word beside a common one, and the rare one may be all that survives.
+/// A counter for sampling: a floating-point number with a very wide exponent.
+///
+/// The lower 39 bits are a mantissa, and the bits above are the power of 2 by which it is
+/// multiplied. So a weight is exact below 2^39, and the exponent has room for any board. Scaled
+/// doubles would not do: they lose a rare word beside a common one, and the rare one may be the
+/// only one that leads to a solution. A larger weight has the larger bits.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(super) struct Weight(u64);
 
 impl Weight {
     pub const ONE: Self = Self(1);
-    const DIGITS: u32 = 39;
+    const MANTISSA_BITS: u32 = 39;
 
-    /// Its digits, in the units of a weight that is no smaller.
     #[inline(always)]
-    fn digits_beside(self, larger: Self) -> u64 {
-        (self.0 & ((1 << Self::DIGITS) - 1))
-            >> ((larger.0 >> Self::DIGITS) - (self.0 >> Self::DIGITS)).min(63)
+    fn exponent(self) -> u64 {
+        self.0 >> Self::MANTISSA_BITS
     }
 
-    /// The place of one of them, in proportion to its weight; `None` if all are 0.
+    /// Its mantissa, shifted to the exponent of a weight that is no smaller.
+    #[inline(always)]
+    fn mantissa_aligned_to(self, larger: Self) -> u64 {
+        let mantissa = self.0 & ((1 << Self::MANTISSA_BITS) - 1);
+        mantissa >> (larger.exponent() - self.exponent()).min(63)
+    }
+
+    /// A random index into `weights`, each with a chance in proportion to its weight. `None` if all
+    /// are 0.
     pub fn choose(weights: &[Self], rng: &mut Rng) -> Option<usize> {
-        let largest = Self(
-            weights
-                .iter()
-                .map(|weight| weight.0)
-                .max()
-                .filter(|&largest| largest > 0)?,
-        );
-        let mut left = rng.u64(
-            ..weights
-                .iter()
-                .map(|weight| weight.digits_beside(largest))
-                .sum::<u64>(),
-        );
-        weights.iter().position(|weight| {
-            left.checked_sub(weight.digits_beside(largest))
-                .map(|rest| left = rest)
-                .is_none()
-        })
+        let largest = Self(weights.iter().map(|weight| weight.0).max()?);
+        if largest == Self::default() {
+            return None;
+        }
+        let shares = weights
+            .iter()
+            .map(|weight| weight.mantissa_aligned_to(largest));
+        let mut draw = rng.u64(..shares.clone().sum::<u64>());
+        for (index, share) in shares.enumerate() {
+            if draw < share {
+                return Some(index);
+            }
+            draw -= share;
+        }
+        unreachable!("the draw is below the sum of the shares")
     }
 }
 
 impl Counter for Weight {
-    type Line = Line<Self, 8>;
+    type Line = CacheLine<Self, 8>;
 
     #[inline(always)]
-    fn add(self, other: Self, _: Self) -> Self {
-        let (larger, smaller) = (Self(self.0.max(other.0)), Self(self.0.min(other.0)));
-        let digits = larger.digits_beside(larger) + smaller.digits_beside(larger);
-        let carry = digits >> Self::DIGITS;
-        Self((((larger.0 >> Self::DIGITS) + carry) << Self::DIGITS) | digits >> carry)
+    fn add(self, other: Self, _modulus: Self) -> Self {
+        let larger = Self(self.0.max(other.0));
+        let smaller = Self(self.0.min(other.0));
+        let mantissa = larger.mantissa_aligned_to(larger) + smaller.mantissa_aligned_to(larger);
+        let carry = mantissa >> Self::MANTISSA_BITS;
+        Self(((larger.exponent() + carry) << Self::MANTISSA_BITS) | mantissa >> carry)
     }
 
-    fn from_stored(stored: u64, _: Self) -> Option<Self> {
+    fn from_stored(stored: u64, _modulus: Self) -> Option<Self> {
         Some(Self(stored))
     }
 
@@ -157,25 +179,26 @@ impl Counter for Weight {
     }
 }
 
+/// `N` counters that fill one cache line, and are aligned to it.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
-pub(super) struct Line<C, const N: usize>([C; N]);
+pub(super) struct CacheLine<C, const N: usize>([C; N]);
 
-impl<C: Copy + Default, const N: usize> Default for Line<C, N> {
+impl<C: Copy + Default, const N: usize> Default for CacheLine<C, N> {
     #[inline(always)]
     fn default() -> Self {
         Self([C::default(); N])
     }
 }
 
-impl<C, const N: usize> AsRef<[C]> for Line<C, N> {
+impl<C, const N: usize> AsRef<[C]> for CacheLine<C, N> {
     #[inline(always)]
     fn as_ref(&self) -> &[C] {
         &self.0
     }
 }
 
-impl<C, const N: usize> AsMut<[C]> for Line<C, N> {
+impl<C, const N: usize> AsMut<[C]> for CacheLine<C, N> {
     #[inline(always)]
     fn as_mut(&mut self) -> &mut [C] {
         &mut self.0

@@ -1,137 +1,211 @@
-//! The sweep over ranked words, for boards whose front is mostly free.
+//! The dense sweep: counting by the transfer-matrix method, with the counters in a matrix.
 //!
-//! The sweep snakes. In one *stage* it stays on one side of the board: out along a row, and back in along the next.
-//! Then the matrix of counters is transposed, and the other side has its turn.
+//! # The problem
+//!
+//! We count the ways to join neighbouring free cells of a board by *links* so that they form a
+//! *pattern*: a Hamiltonian cycle, a Hamiltonian path, a cover by cycles, or a domino tiling. A
+//! *sweep* goes through the cells one by one. The *frontier* is the line between the cells that are
+//! done and those to come. Each edge that it cuts has a *plug*: `.` if no link crosses there, `(`
+//! and `)` for the two ends of one chain of links, and `|` for a link without such a partner, as
+//! when its chain starts at an end of the path. The row of all plugs is a *word*, held as an
+//! integer with two bits a plug ([`super::word`]). A word's *counter* is the number of partial
+//! solutions that have that word. A cell turns each word into a few others ([`super::transition`]).
+//!
+//! The sparse sweep keeps the counters in a hash table. Where the frontier is mostly free, a large
+//! share of all words occur, and it is far faster to *rank* them (number them from 0) and use
+//! arrays.
+//!
+//! # The method
+//!
+//! Whole words are too many to rank by a table, so the board is cut down the middle into two
+//! *sides*, and each word into two *half-words*. Each half-word is read from its own border of the
+//! board inwards, so the right one is mirrored. The sweep works in *stages*, each on one side only:
+//! it goes out along one row, from the middle to the border, and back in along the next. The side
+//! at work is *active*, and the other is *resting*. Here each cell shows its stage:
+//!
+//! ```text
+//! 0 0 | 1 1       stage 0 goes in along row 0
+//! 2 2 | 1 1       stage 1 goes out along row 0, and in along row 1
+//! 2 2 | 3 3       and so on: even stages are on the left, and odd ones on the right
+//! 4 4 | 3 3
+//! ```
+//!
+//! The frontier cuts one edge below each column, and one sideways edge where the sweep stands. The
+//! sideways plug belongs to the active word, and between stages it is that word's last plug.
+//!
+//! The counters form a matrix, with a *row* for each active word and a *column* for each resting
+//! word. A cell changes only the active word, so it renames, copies or adds whole rows, which
+//! vector instructions do quickly. (The exception is a cell that changes a bracket's partner on the
+//! resting side. That also moves counters between columns.) Between two stages the matrix is
+//! transposed, because the sides swap roles.
+//!
+//! Most of the matrix is not stored:
+//!
+//! - Two half-words fit together only if they have the same *height*, which is the number of their
+//!   unmatched `(`.
+//! - No cell of the active side changes where the resting word has links. So the columns are
+//!   divided, by where they have links, into *groups* that never mix. Each group is a matrix of its
+//!   own, with its own rows, and is swept by one thread.
+//! - A *class* is the resting words of one group that have the same height and hold the same number
+//!   of a path's ends. A stored row has the columns of just one class, padded to whole *lines* of
+//!   64 bytes. Rows that no partial solution reaches are not stored at all.
+//!
+//! **Invariant.** Between stages, [`DenseSweep::groups`] holds the counter of every word of the
+//! frontier, with the sides in the roles of the stage that has just ended. A word that is not
+//! stored has the counter 0. A stage builds a new matrix, so one that fails leaves the old one as
+//! it was.
+//!
+//! # Example
+//!
+//! Count the cycles of the 4 x 4 board above. After stage 1 there are five partial solutions. Below
+//! each is its word, from left to right: the two left plugs, the sideways plug, the two right
+//! plugs.
+//!
+//! ```text
+//! ┌─────┐     ┌─┐ ┌─┐     ┌─────┐     ┌─┐ ┌─┐     ┌─────┐
+//!    ───┘         │ │         ┌─┘        ─┘ │        ─┐ │
+//! (. ) ..     () . ()     (. . ).     () ( .)     (. ( ))
+//! ```
+//!
+//! Stage 2 begins by transposing, so that the left side is active. Its first cell, in row 1 and
+//! column 1, reads the last two plugs of each active word, and replaces them by those of its left
+//! and lower edges. (A blank in the matrix is a pair of unequal heights.)
+//!
+//! ```text
+//! active   resting word, mirrored
+//! word     ..  ()  .(  (.  ((       what the cell does
+//!  (.)      1   0                   `.)` and `).` both go on, leftwards or down: the two rows
+//!  ().      0   1                     are added, and the sum becomes both `().` and `(.)`
+//!  (..              1   0           `..` starts a new chain: the row is renamed `(()`
+//!  ()(              0   1           `)(` joins two chains: the row is renamed `(..`
+//!  (.(                      1       `.(` goes on: the row becomes both `((.` and `(.(`
+//! ```
+//!
+//! After stage 4, the counter of the *empty* word, which has only `.`, is the answer: 6.
+//!
+//! # Where the parts are
+//!
+//! This file runs the stages, accounts for their memory, and converts counters to and from whole
+//! words. [`super::halves`] ranks the half-words and tabulates what each cell does to them,
+//! [`super::transpose`] transposes, and [`super::group`] sweeps the cells of a stage over one
+//! group.
 
 use std::cmp::Reverse;
 use std::sync::Mutex;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::brackets::{self, Word, placed, symbol};
+use super::cell_step::CellStep;
 use super::counter::{Counter, Weight};
-use super::course::Course;
-use super::group::{self, Group, Move, Row};
-use super::halves::{self, Half, mirrored};
-use super::sample::{Retrace, Walk};
-use super::stage::{Stage, Sweep};
-use super::transpose::Blocks;
-use super::turn::Role;
-use super::visit::Visit;
-use crate::count::Pattern;
-use crate::count::solver::edges::Forced;
-use crate::runtime::budget::{Budget, HashTable, Reservation, StepCounter};
+use super::group::{self, CounterGroup, CounterRow, DenseStep};
+use super::halves::{ColumnAddress, HalfTables, MAX_HALF_PLUGS, Sides};
+use super::layout::SweepLayout;
+use super::stage::{StageOutcome, Sweep};
+use super::transition::AllowedDegrees;
+use super::transpose::Transposition;
+use super::walk::{self, BackwardWalk, Retrace};
+use super::word::{Word, height, mirror_image, placed, prefix};
+use crate::count::solver::edges::ForcedLinks;
+use crate::runtime::budget::{Budget, HashTable, Reservation, StepCounter, ThreadNeeds};
 use crate::runtime::thread_pool::ThreadPool;
 use crate::{Cell, Direction, Limit};
 
-/// In a word as checkpoints hold it, each half has this many symbols' room: the active half first, then the resting one.
-const HALF_SYMBOLS: usize = 16;
-const HALF_BITS: usize = 2 * HALF_SYMBOLS;
+/// A checkpoint stores a word of this sweep as two fields of this many bits: the active word in the
+/// lower one, and the resting word above it.
+const STORED_HALF_BITS: usize = 2 * MAX_HALF_PLUGS;
 
-/// All but this many symbols of a half split the groups. More groups mean more threads and a group that fits the cache,
-/// but shorter rows.
-const UNMARKED_SYMBOLS: usize = 7;
-/// The same for patterns with two symbols: as many words.
-const UNMARKED_BITS: usize = 10;
+/// Floating-point counters, which give an upper bound for an exact count, are scaled down once in
+/// this many stages. A cell at most triples the sum of all counters, and a stage has at most 30
+/// cells, so in between they grow by at most 3^240, which a double holds.
+const STAGES_PER_SCALING: usize = 8;
 
-/// The counters of the stage before and of this one, with their padding and unused rows, as measured.
-pub(super) const COPIES: f64 = 2.7;
-
-/// A cell at most triples the sum of all counters, and a stage has at most 30, so a bound cannot overflow in this many.
-const STAGES_PER_HALVING: usize = 8;
-
-/// Up to this many bytes, each group simply keeps its memory from two stages before. The sizes of the groups change from
-/// stage to stage, so that comes to about a third copy of the counters, which large boards cannot afford.
+/// While the spare matrix is at most this large, each group simply reuses its own buffer from two
+/// stages before. The sizes of the groups change from stage to stage, so that wastes about one more
+/// copy of the counters, which large boards cannot afford.
 const MOST_SPARE_BYTES: usize = 8 << 20;
 
-/// What a thread's lists take for each active word while it sweeps a group.
+/// What the working lists of [`group::sweep`] take for each active word.
 const SCRATCH_BYTES_PER_WORD: usize = 24;
 
-/// Whether a board is so narrow that its active words fit 32 bits, and has two sides.
-pub(super) fn takes(pattern: Pattern, cols: usize) -> bool {
-    cols >= 2 && cols.div_ceil(2) + 1 + usize::from(pattern.is_paths()) <= HALF_SYMBOLS
-}
+/// On boards with fewer columns, a stage is over before threads pay for themselves.
+const NARROWEST_FOR_THREADS: usize = 14;
 
-/// The tables for both sides of a board.
-pub(super) fn halves(course: &Course, budget: &Budget) -> Result<[Half; 2], Limit> {
-    let (cols, unmarked) = (
-        course.board.cols,
-        if course.pattern.is_connected() {
-            UNMARKED_SYMBOLS
-        } else {
-            UNMARKED_BITS
-        },
-    );
-    let half = |width: usize| {
-        Half::new(
-            course.pattern,
-            width,
-            width.saturating_sub(unmarked),
-            budget,
-        )
-    };
-    let right = half(cols - cols / 2)?;
-    Ok([
-        if cols.is_multiple_of(2) {
-            right.clone()
-        } else {
-            half(cols / 2)?
-        },
-        right,
-    ])
-}
+/// A path with a free end has as many words as the other patterns have with this many more columns.
+const COLUMNS_WORTH_A_FREE_END: usize = 2;
 
-/// What each thread holds while it sweeps a group, besides the counters.
-pub(super) fn scratch_bytes([_, wider]: &[Half; 2]) -> usize {
-    wider.words.len() * SCRATCH_BYTES_PER_WORD
-}
-
-fn bytes_of_all<C: Counter>(groups: &[Group<C>]) -> usize {
-    groups.iter().map(Group::bytes).sum()
-}
-
-/// Hands the memory of the groups out again, the largest piece to the largest group, and frees the pieces that fit badly.
-/// `sizes` are the lines that each group is going to have, with its number, in falling order.
-fn redistribute<C: Counter>(groups: &mut [Group<C>], sizes: &[(usize, usize)]) {
-    let mut pieces: Vec<_> = groups
-        .iter_mut()
-        .map(|group| std::mem::take(&mut group.lines))
-        .collect();
-    pieces.sort_unstable_by_key(|piece| Reverse(piece.capacity()));
-    for (&(lines, number), piece) in sizes.iter().zip(pieces) {
-        if (group::with_room(lines)..=2 * lines).contains(&piece.capacity()) {
-            groups[number].lines = piece;
-        }
+/// The threads for a dense sweep whose counters take `counter_bytes`.
+pub(super) fn thread_pool<'a>(
+    layout: &SweepLayout,
+    halves: &[HalfTables; 2],
+    counter_bytes: usize,
+    budget: &'a Budget,
+) -> ThreadPool<'a> {
+    let mut effective_width = layout.board.cols;
+    if layout.pattern.free_end_count() > 0 {
+        effective_width += COLUMNS_WORTH_A_FREE_END;
     }
+    let wanted = if effective_width >= NARROWEST_FOR_THREADS {
+        budget.limits.thread_count()
+    } else {
+        1
+    };
+    let needs = ThreadNeeds {
+        shared: counter_bytes,
+        buffers: scratch_bytes(halves),
+    };
+    ThreadPool::within(budget, wanted, needs)
 }
 
-pub(super) fn table_bytes(pattern: Pattern, cols: usize) -> f64 {
-    2.0 * halves::bytes(pattern, cols.div_ceil(2))
+/// What each thread holds while it sweeps a group, besides the counters. The right side is never
+/// the narrower one.
+fn scratch_bytes([_, right]: &[HalfTables; 2]) -> usize {
+    right.active_words.len() * SCRATCH_BYTES_PER_WORD
 }
 
-pub(super) struct Dense<'a, C: Counter> {
-    course: &'a Course,
-    halves: &'a [Half; 2],
-    forced: Option<&'a Forced>,
+fn matrix_bytes<C: Counter>(groups: &[CounterGroup<C>]) -> usize {
+    groups.iter().map(CounterGroup::bytes).sum()
+}
+
+/// One pass of the dense sweep over a board. The counters `C` are residues for a count, doubles for
+/// an upper bound on it, or [`Weight`]s for sampling.
+pub(super) struct DenseSweep<'a, C: Counter> {
+    /// The board, turned the way in which it is swept, and the pattern.
+    layout: &'a SweepLayout,
+    /// The tables of the left side and of the right side.
+    halves: &'a [HalfTables; 2],
+    /// The edges that are known to have a link in every solution, or in none.
+    forced: Option<&'a ForcedLinks>,
+    /// Sums of residues are reduced by this. The other kinds of counter ignore it.
     modulus: C,
-    /// The counters at the end of the last stage, and the memory of the one before.
-    groups: Vec<Group<C>>,
-    spare: Vec<Group<C>>,
+    /// The matrix at the end of the last stage, by group number.
+    groups: Vec<CounterGroup<C>>,
+    /// The matrix of the stage before that. It is kept only so that its memory can be reused.
+    spare: Vec<CounterGroup<C>>,
     pool: &'a ThreadPool<'a>,
+    /// The running account of time and memory. Work fails with a [`Limit`] when either runs out.
     budget: &'a Budget<'a>,
+    /// This sweep's share of the memory limit.
     memory: Reservation<'a>,
 }
 
-impl<'a, C: Counter> Dense<'a, C> {
+/// How large a group is going to be when the next stage begins.
+#[derive(Clone, Copy)]
+struct GroupSize {
+    group_number: usize,
+    lines: usize,
+}
+
+impl<'a, C: Counter> DenseSweep<'a, C> {
+    /// A sweep without counters. [`Sweep::start`] or [`Sweep::load`] must come next.
     pub fn new(
-        course: &'a Course,
-        halves: &'a [Half; 2],
+        layout: &'a SweepLayout,
+        halves: &'a [HalfTables; 2],
         modulus: C,
         pool: &'a ThreadPool<'a>,
         budget: &'a Budget,
     ) -> Self {
         Self {
-            course,
+            layout,
             halves,
             forced: None,
             modulus,
@@ -143,261 +217,316 @@ impl<'a, C: Counter> Dense<'a, C> {
         }
     }
 
-    /// Drops the words that go against these links, which are on no solution of the whole board.
-    pub fn keeping_to(self, forced: Option<&'a Forced>) -> Self {
+    /// Makes the sweep drop the words that contradict `forced`. They lead to no solution of the
+    /// whole board, so this saves work and leaves the result as it is.
+    pub fn with_forced_links(self, forced: Option<&'a ForcedLinks>) -> Self {
         Self { forced, ..self }
     }
 
-    /// The active half and the resting one in a stage.
-    fn roles(&self, stage: usize) -> [&'a Half; 2] {
-        [&self.halves[stage % 2], &self.halves[1 - stage % 2]]
+    /// The roles of the two sides during a stage.
+    fn sides_in(&self, stage: usize) -> Sides<'a> {
+        Sides {
+            active: &self.halves[stage % 2],
+            resting: &self.halves[1 - stage % 2],
+        }
     }
 
-    fn moves(&self, stage: usize) -> Vec<Move> {
-        let (board, width, is_left) = (
-            &self.course.board,
-            self.halves[stage % 2].width,
-            stage.is_multiple_of(2),
-        );
-        let (rows, cols) = board.size();
-        // Columns count from this side's edge.
-        let cell = |row: usize, col: usize| {
-            Cell::new(
-                row,
-                if is_left {
-                    col
-                } else {
-                    (cols - 1).wrapping_sub(col)
-                },
-            )
-        };
-        let has = |row: usize, col: usize| board.is_free(cell(row, col));
+    /// The roles that the stored matrix has just before a stage: those of the stage before, which
+    /// are also those of the stage after.
+    fn sides_before(&self, stage: usize) -> Sides<'a> {
+        self.sides_in(stage + 1)
+    }
+
+    /// The free cells of a stage, in the order in which they are swept.
+    fn steps(&self, stage: usize) -> Vec<DenseStep> {
+        let board = &self.layout.board;
+        let width = self.sides_in(stage).active.width;
+        let is_left = stage.is_multiple_of(2);
         let inwards = if is_left {
             Direction::Right
         } else {
             Direction::Left
         };
-        let one = |row: usize, at: usize, ways: [Direction; 2], is_last: bool| {
-            let cell = cell(row, at);
-            let (role, length) = (Role::of(self.course.pattern, cell), cols + 1);
-            // For each exit, whether it may be without a link, and with one.
-            let [outer, inner] = ways.map(|way| match self.forced {
-                Some(forced) => forced.choices(cell, way),
-                None => [
-                    true,
-                    cell.shifted(way.delta(), (rows, cols))
-                        .is_some_and(|next| board.is_free(next)),
-                ],
-            });
-            let may_leave = std::array::from_fn(|exits| outer[exits % 2] && inner[exits / 2]);
-            Move {
-                visit: Visit {
-                    cell,
-                    role,
-                    is_last,
-                    at,
-                    entries: 2,
-                    exits: 2,
-                    ways,
-                    length,
-                },
-                may_leave,
-            }
+        // A cell's `offset` is its column, counted from the active side's border.
+        let cell_at = |row: usize, offset: usize| {
+            let col = if is_left {
+                offset
+            } else {
+                board.cols - 1 - offset
+            };
+            Cell::new(row, col)
         };
-        let mut moves = Vec::new();
+        let is_free = |row: usize, offset: usize| board.is_free(cell_at(row, offset));
+        let is_last_row = |row: usize| row + 1 == board.rows();
+
+        let mut steps = Vec::new();
+        // Outwards, along the row that the stage before began on the other side.
         if let Some(row) = stage.checked_sub(1) {
-            for col in (0..width).rev().filter(|&col| has(row, col)) {
-                let is_last = row + 1 == rows && !(0..col).any(|outer| has(row, outer));
-                moves.push(one(
-                    row,
-                    col,
-                    [inwards.opposite(), Direction::Down],
-                    is_last,
-                ));
+            for offset in (0..width).rev().filter(|&offset| is_free(row, offset)) {
+                let is_last = is_last_row(row) && !(0..offset).any(|later| is_free(row, later));
+                let exits = [inwards.opposite(), Direction::Down];
+                steps.push(self.step(cell_at(row, offset), offset, exits, is_last));
             }
         }
-        for col in (0..width).filter(|&col| has(stage, col)) {
-            let is_last = stage + 1 == rows && !(col + 1..cols).any(|inner| has(stage, inner));
-            moves.push(one(stage, col, [Direction::Down, inwards], is_last));
+        // Inwards, along the next row. The stage after this one will finish it.
+        let row = stage;
+        for offset in (0..width).filter(|&offset| is_free(row, offset)) {
+            let is_last =
+                is_last_row(row) && !(offset + 1..board.cols).any(|later| is_free(row, later));
+            let exits = [Direction::Down, inwards];
+            steps.push(self.step(cell_at(row, offset), offset, exits, is_last));
         }
-        moves
+        steps
     }
 
-    /// How often the counters are halved before a stage.
-    fn halvings(&self, stage: usize) -> Result<i32, Limit> {
+    /// Describes the step past one cell. It reads the plugs at `offset` and `offset + 1` of the
+    /// active word, and replaces them by those of its two `exits`, the edges to cells that come
+    /// later. The first exit is the *outer* one, nearer to the border, and the second is the
+    /// *inner* one. `is_last` says that no cell of the board comes later, so that a cycle or path
+    /// may finish.
+    fn step(&self, cell: Cell, offset: usize, exits: [Direction; 2], is_last: bool) -> DenseStep {
+        let board = &self.layout.board;
+        let may_have_link = |exit: Direction| match self.forced {
+            Some(forced) => forced.may_have_link(cell, exit),
+            None => cell
+                .shifted(exit.delta(), board.size())
+                .is_some_and(|neighbour| board.is_free(neighbour)),
+        };
+        let may_lack_link = |exit: Direction| {
+            !self
+                .forced
+                .is_some_and(|forced| forced.has_link(cell, exit))
+        };
+        let [outer, inner] = exits;
+        DenseStep {
+            // Every edge has a plug here, even one beside a hole, so all words have one length.
+            cell_step: CellStep {
+                cell,
+                degrees: AllowedDegrees::of(self.layout.pattern, cell),
+                is_last,
+                position: offset,
+                entry_count: 2,
+                exit_count: 2,
+                exit_directions: exits,
+                length_after: board.cols + 1,
+            },
+            may_use_no_exit: may_lack_link(outer) && may_lack_link(inner),
+            may_use_outer_exit: may_have_link(outer) && may_lack_link(inner),
+            may_use_inner_exit: may_lack_link(outer) && may_have_link(inner),
+            may_use_both_exits: may_have_link(outer) && may_have_link(inner),
+        }
+    }
+
+    /// How many times all counters are to be halved before a stage, so that the largest is below 2.
+    /// It is always 0 unless they are doubles.
+    fn halvings_before(&self, stage: usize) -> Result<i32, Limit> {
+        if !stage.is_multiple_of(STAGES_PER_SCALING) {
+            return Ok(0);
+        }
         let mut halvings = 0;
-        let mut steps = StepCounter::default();
-        for group in self
-            .groups
-            .iter()
-            .filter(|_| stage.is_multiple_of(STAGES_PER_HALVING))
-        {
-            steps.add(group.lines.len(), self.budget)?;
-            let lines = group.rows.iter().flat_map(|row| group.lines(row));
-            halvings = halvings.max(C::excess(lines.flat_map(|line| line.as_ref()).copied()));
+        let mut work = StepCounter::default();
+        for group in &self.groups {
+            work.add(group.lines.len(), self.budget)?;
+            let lines = group.rows.iter().flat_map(|row| group.lines_of(row));
+            let counters = lines.flat_map(|line| line.as_ref()).copied();
+            halvings = halvings.max(C::halvings_needed(counters));
         }
         Ok(halvings)
     }
 
-    /// The counters after a stage. It uses up the spare memory, also if it fails.
-    fn swept(
+    /// Builds the matrix as it is after a stage: each group is filled from the transpose of the
+    /// present matrix, and then swept. This uses up the spare matrix, even if it fails.
+    fn next_matrix(
         &mut self,
         stage: usize,
-        moves: &[Move],
+        steps: &[DenseStep],
         halvings: i32,
-    ) -> Result<Vec<Group<C>>, Limit> {
-        let roles = self.roles(stage);
-        let blocks = Blocks::new(&self.groups, roles, self.pool);
+    ) -> Result<Vec<CounterGroup<C>>, Limit> {
+        let sides = self.sides_in(stage);
+        let transposition = Transposition::new(&self.groups, sides, self.pool);
         let mut next = std::mem::take(&mut self.spare);
-        next.resize_with(roles[1].groups, Group::default);
-        let mut sizes: Vec<_> = (0..next.len())
-            .map(|number| (blocks.lines(number), number))
+        next.resize_with(sides.resting.group_count, CounterGroup::default);
+
+        // The largest groups go first, so that no thread is left with a long task at the end.
+        let mut sizes: Vec<GroupSize> = (0..next.len())
+            .map(|group_number| GroupSize {
+                group_number,
+                lines: transposition.lines_needed(group_number),
+            })
             .collect();
-        sizes.sort_by_key(|&(lines, _)| Reverse(lines));
-        if bytes_of_all(&next) > MOST_SPARE_BYTES {
-            redistribute(&mut next, &sizes);
+        sizes.sort_by_key(|size| Reverse(size.lines));
+        if matrix_bytes(&next) > MOST_SPARE_BYTES {
+            redistribute_buffers(&mut next, &sizes);
         }
-        let reserved: usize = sizes
+
+        // Reserve the expected memory before any of it is allocated.
+        let next_bytes: usize = sizes
             .iter()
-            .map(|&(lines, number)| next[number].bytes_for(lines))
+            .map(|size| next[size.group_number].bytes_with_room_for(size.lines))
             .sum();
         let scratch = self.pool.threads() * scratch_bytes(self.halves);
         self.memory
-            .resize(bytes_of_all(&self.groups) + blocks.bytes() + reserved + scratch)?;
+            .resize(matrix_bytes(&self.groups) + transposition.bytes() + next_bytes + scratch)?;
 
+        // Each task gets the only reference to its group.
+        let mut unassigned: Vec<_> = next.iter_mut().map(Some).collect();
+        let mut tasks = Vec::with_capacity(sizes.len());
+        for size in sizes {
+            let group = unassigned[size.group_number].take();
+            tasks.push((size, group.expect("each group has one size")));
+        }
         let memory = Mutex::new(&mut self.memory);
-        let mut waiting: Vec<_> = next.iter_mut().map(Some).collect();
-        let tasks = sizes
-            .iter()
-            .filter_map(|&(lines, number)| Some((lines, number, waiting[number].take()?)));
-        let results = self.pool.queue(tasks.collect(), |(lines, number, group)| {
+        let results = self.pool.queue(tasks, |(size, group)| {
             self.budget.check()?;
-            let claimed = group.bytes_for(lines);
-            blocks.gather(number, group, halvings);
+            let reserved = group.bytes_with_room_for(size.lines);
+            transposition.fill(size.group_number, group, halvings);
             if !group.rows.is_empty() {
-                group::sweep(group, moves, roles, self.modulus, self.budget)?;
+                group::sweep(group, steps, sides, self.modulus, self.budget)?;
             }
-            match group.bytes().saturating_sub(claimed) {
+            // A group may have grown by more than was expected.
+            match group.bytes().saturating_sub(reserved) {
                 0 => Ok(()),
                 excess => memory.lock().expect("no thread has panicked").grow(excess),
             }
         });
-        results.into_iter().collect::<Result<(), _>>()?;
+        results.into_iter().collect::<Result<(), Limit>>()?;
         Ok(next)
+    }
+
+    /// The counter of the empty word. Its active half has rank 0, and its resting half is column 0
+    /// of group 0.
+    fn counter_of_empty_word(&self) -> C {
+        let group = &self.groups[0];
+        match group.rows.iter().find(|row| row.rank == 0) {
+            Some(row) => group.counter(row, 0),
+            None => C::default(),
+        }
     }
 }
 
-impl<C: Counter> Sweep<C> for Dense<'_, C> {
-    fn stages(&self) -> usize {
-        let rows = self.course.board.size().0;
-        rows + usize::from(!self.moves(rows).is_empty())
+/// Hands the groups' buffers out again, the largest buffer to the group that will be largest, and
+/// frees those that are too small or over twice as large as needed. `sizes` is in falling order.
+fn redistribute_buffers<C: Counter>(groups: &mut [CounterGroup<C>], sizes: &[GroupSize]) {
+    let mut buffers: Vec<_> = groups
+        .iter_mut()
+        .map(|group| std::mem::take(&mut group.lines))
+        .collect();
+    buffers.sort_unstable_by_key(|buffer| Reverse(buffer.capacity()));
+    for (size, buffer) in sizes.iter().zip(buffers) {
+        let suitable = group::with_room_to_grow(size.lines)..=2 * size.lines;
+        if suitable.contains(&buffer.capacity()) {
+            groups[size.group_number].lines = buffer;
+        }
+    }
+}
+
+/// The rank of the active half and the column of the resting half of a word from a checkpoint.
+/// `None` if either is no half-word, or if the two do not fit together.
+fn locate_stored_word(word: Word, sides: Sides<'_>) -> Option<(u32, ColumnAddress)> {
+    let Sides { active, resting } = sides;
+    let resting_word = word >> STORED_HALF_BITS;
+    let rank = *active.ranks.get(&(word as u32))?;
+    let address = *resting.addresses.get(&u32::try_from(resting_word).ok()?)?;
+
+    let heights_agree = height(word, active.width + 1) == height(resting_word, resting.width);
+    // An active word also records how many ends of a path the resting word holds.
+    let ends_agree = active.resting_ends(rank) == resting.class(address.class).ends;
+    (heights_agree && ends_agree).then_some((rank, address))
+}
+
+impl<C: Counter> Sweep<C> for DenseSweep<'_, C> {
+    /// One stage begins each row. One more finishes the last row, if that has a free cell left.
+    fn stage_count(&self) -> usize {
+        let rows = self.layout.board.rows();
+        rows + usize::from(!self.steps(rows).is_empty())
     }
 
-    fn advance(&mut self, stage: usize) -> Result<Stage<C>, Limit> {
-        let moves = self.moves(stage);
-        let halvings = self.halvings(stage)?;
-        let has_spare = !self.spare.is_empty();
-        let next = match self.swept(stage, &moves, halvings) {
-            // Reused memory is larger than it has to be, so the stage may fit without it.
-            Err(Limit::Memory { .. }) if has_spare => self.swept(stage, &moves, halvings)?,
-            swept => swept?,
+    fn advance(&mut self, stage: usize) -> Result<StageOutcome<C>, Limit> {
+        let steps = self.steps(stage);
+        let halvings = self.halvings_before(stage)?;
+        let had_spare = !self.spare.is_empty();
+        let next = match self.next_matrix(stage, &steps, halvings) {
+            // Reused buffers are larger than they have to be. The failed attempt has freed them, so
+            // a second one may fit.
+            Err(Limit::Memory { .. }) if had_spare => self.next_matrix(stage, &steps, halvings)?,
+            result => result?,
         };
         self.spare = std::mem::replace(&mut self.groups, next);
-        // The empty word is the first active one, and the first of the first class and group.
-        let (first, is_over) = (
-            &self.groups[0],
-            moves.last().is_some_and(|last| last.visit.is_last),
-        );
-        let total = || {
-            first
-                .rows
-                .iter()
-                .find(|row| row.rank == 0)
-                .map(|row| first.get(row, 0))
-                .unwrap_or_default()
-        };
-        Ok(Stage {
+
+        let is_finished = steps.last().is_some_and(|step| step.cell_step.is_last);
+        Ok(StageOutcome {
             halvings,
-            total: is_over.then(total),
+            total: is_finished.then(|| self.counter_of_empty_word()),
         })
     }
 
-    /// The halves have the roles of the stage before.
+    /// The words have the form that [`STORED_HALF_BITS`] describes. Within a group, the counters of
+    /// one row must come one after another, as [`Self::counters`] lists them.
     fn load(
         &mut self,
         stage: usize,
         counters: &mut dyn Iterator<Item = (Word, C)>,
     ) -> Result<bool, Limit> {
-        let [active, resting] = self.roles(stage + 1);
-        self.groups = (0..resting.groups).map(|_| Group::default()).collect();
-        self.groups
-            .iter_mut()
-            .for_each(|group| group.reset(resting));
-        let mut begun = FxHashSet::default();
-        let mut bytes = bytes_of_all(&self.groups);
+        let sides = self.sides_before(stage);
+        let resting = sides.resting;
+        self.groups = (0..resting.group_count)
+            .map(|_| CounterGroup::default())
+            .collect();
+        for group in &mut self.groups {
+            group.reset(resting);
+        }
+
+        let mut rows_begun = FxHashSet::default();
+        let mut bytes = matrix_bytes(&self.groups);
         for (word, value) in counters {
-            let (rank, place) = (
-                active.ranks.get(&(word as u32)),
-                resting.places.get(&((word >> HALF_BITS) as u32)),
-            );
-            let fits = word >> (2 * HALF_BITS) == 0
-                && brackets::height(word, active.width + 1)
-                    == brackets::height(word >> HALF_BITS, resting.width);
-            let (Some(&rank), Some(&(class, column)), true) = (rank, place, fits) else {
+            let Some((rank, address)) = locate_stored_word(word, sides) else {
                 return Ok(false);
             };
-            if active.tail(rank) >> 2 != usize::from(resting.classes[class as usize].ends) {
-                return Ok(false);
-            }
-            let number = resting.classes[class as usize].group;
-            let group = &mut self.groups[number as usize];
-            if group.rows.last().is_none_or(|row| row.rank != rank) {
-                // A group has one row for a word, and its counters are stored together.
-                if !begun.insert((number, rank)) {
+            let group_number = resting.class(address.class).group;
+            let group = &mut self.groups[group_number as usize];
+            let begins_a_row = group.rows.last().is_none_or(|row| row.rank != rank);
+            if begins_a_row {
+                if !rows_begun.insert((group_number, rank)) {
                     return Ok(false);
                 }
                 bytes -= group.bytes();
-                let row = group.blank_row(rank, class, resting);
+                let row = group.allocate_zeroed_row(rank, address.class, resting);
                 group.rows.push(row);
                 bytes += group.bytes();
-                self.memory.resize(bytes + begun.bytes())?;
+                self.memory.resize(bytes + rows_begun.bytes())?;
             }
             let row = group.rows[group.rows.len() - 1];
-            *group.at(&row, column as usize) = value;
+            *group.counter_mut(&row, address.column as usize) = value;
         }
         Ok(true)
     }
 
+    /// Lists the counters that are not 0, row by row.
     fn counters(&self, stage: usize) -> Box<dyn Iterator<Item = (Word, C)> + '_> {
-        let [active, resting] = self.roles(stage + 1);
+        let Sides { active, resting } = self.sides_before(stage);
         let rows = self
             .groups
             .iter()
             .flat_map(|group| group.rows.iter().map(move |row| (group, row)));
-        let all = rows.flat_map(move |(group, row)| {
-            let words = resting.classes[row.class as usize].words.iter().enumerate();
-            words.map(move |(column, &word)| {
-                (
-                    Word::from(word) << HALF_BITS | Word::from(active.words[row.rank as usize]),
-                    group.get(row, column),
-                )
+        let counters = rows.flat_map(move |(group, row)| {
+            let active_word = Word::from(active.active_words[row.rank as usize]);
+            let columns = resting.class(row.class).words.iter().enumerate();
+            columns.map(move |(column, &resting_word)| {
+                let word = Word::from(resting_word) << STORED_HALF_BITS | active_word;
+                (word, group.counter(row, column))
             })
         });
-        Box::new(all.filter(|&(_, value)| value != C::default()))
+        Box::new(counters.filter(|&(_, value)| value != C::default()))
     }
 }
 
-/// The first `length` symbols, as the other side sees them.
-fn mirror_image(word: Word, length: usize) -> Word {
-    (0..length)
-        .map(|at| placed(mirrored(symbol(word, at)), length - 1 - at))
-        .sum()
-}
-
-/// A walk's word is the whole front, read from the active side's edge.
-impl Retrace for Dense<'_, Weight> {
+/// Sampling. A random solution is drawn by a *walk* that goes through the cells backwards, and at
+/// each cell chooses the word before it in proportion to that word's counter, or *weight*
+/// ([`super::walk`]). A walk holds the word of the whole frontier, not cut in two, and read from
+/// the active side's border.
+impl Retrace for DenseSweep<'_, Weight> {
     fn snapshot(&self) -> Result<Self, Limit> {
-        let memory = self.budget.reserve(bytes_of_all(&self.groups))?;
+        let memory = self.budget.reserve(matrix_bytes(&self.groups))?;
         Ok(Self {
             groups: self.groups.clone(),
             spare: Vec::new(),
@@ -406,70 +535,138 @@ impl Retrace for Dense<'_, Weight> {
         })
     }
 
-    fn retrace(&self, stage: usize, walks: &mut [Walk]) -> Result<(), Limit> {
-        let (roles @ [active, resting], moves) = (self.roles(stage), self.moves(stage));
-        let place = |word: Word| {
-            resting
-                .places
-                .get(&(mirror_image(word >> (2 * active.width + 2), resting.width) as u32))
-        };
-        // No step changes a walk's group, so only the groups that hold one are swept again.
-        let blocks = Blocks::new(&self.groups, roles, self.pool);
-        let _block_memory = self.budget.reserve(blocks.bytes())?;
-        let mut tasks: Vec<_> = (0..resting.groups)
-            .map(|number| (number, Vec::new()))
+    fn retrace(&self, stage: usize, walks: &mut [BackwardWalk]) -> Result<(), Limit> {
+        let sides = self.sides_in(stage);
+        let steps = self.steps(stage);
+        let transposition = Transposition::new(&self.groups, sides, self.pool);
+        let _memory = self.budget.reserve(transposition.bytes())?;
+
+        // A walk stays in one group throughout a stage, so only the groups that hold a walk have to
+        // be swept again.
+        let mut tasks: Vec<_> = (0..sides.resting.group_count)
+            .map(|group_number| (group_number, Vec::new()))
             .collect();
         for walk in walks {
-            let &(class, _) = place(walk.word).expect("a walk is on a word");
-            tasks[resting.classes[class as usize].group as usize]
-                .1
-                .push(walk);
+            let address = column_of_whole_word(walk.word, sides).expect("a walk is on a word");
+            let (_, group_walks) = &mut tasks[sides.resting.class(address.class).group as usize];
+            group_walks.push(walk);
         }
-        tasks.retain(|(_, walks)| !walks.is_empty());
-        let results = self.pool.queue(tasks, |(number, mut walks)| {
-            let mut group = Group::default();
-            let mut layers = Vec::new();
-            let mut memory = self
-                .budget
-                .reserve(group.bytes_for(blocks.lines(number)) + scratch_bytes(self.halves))?;
-            self.budget.check()?;
-            blocks.gather(number, &mut group, 0);
-            for one in &moves {
-                memory.grow(group.bytes())?;
-                layers.push(group.clone());
-                group::sweep(&mut group, &[*one], roles, self.modulus, self.budget)?;
-            }
-            let mut steps = StepCounter::default();
-            for (one, layer) in moves.iter().zip(layers).rev() {
-                let rows: FxHashMap<u32, &Row> =
-                    layer.rows.iter().map(|row| (row.rank, row)).collect();
-                let counter = |word: Word| {
-                    let &(class, column) = place(word)?;
-                    let ends = placed(resting.classes[class as usize].ends, active.width + 1);
-                    let rank = active
-                        .ranks
-                        .get(&((word & (placed(1, active.width + 1) - 1) | ends) as u32))?;
-                    rows.get(rank)
-                        .filter(|row| row.class == class)
-                        .map(|row| layer.get(row, column as usize))
-                };
-                let (walks, weight) = (walks.iter_mut().map(|walk| &mut **walk), |word| {
-                    counter(word).unwrap_or_default()
-                });
-                Walk::step_back_all(
-                    walks,
-                    &one.visit,
-                    self.course.pattern,
-                    weight,
-                    &mut steps,
-                    self.budget,
-                )?;
-            }
-            walks
-                .into_iter()
-                .for_each(|walk| walk.word = mirror_image(walk.word, self.course.board.cols + 1));
-            Ok(())
+        tasks.retain(|(_, group_walks)| !group_walks.is_empty());
+
+        let results = self.pool.queue(tasks, |(group_number, group_walks)| {
+            self.retrace_group(&transposition, group_number, &steps, sides, group_walks)
         });
         results.into_iter().collect()
+    }
+}
+
+impl DenseSweep<'_, Weight> {
+    /// Takes the walks of one group from the end of a stage back to its start.
+    fn retrace_group(
+        &self,
+        transposition: &Transposition<'_, Weight>,
+        group_number: usize,
+        steps: &[DenseStep],
+        sides: Sides<'_>,
+        mut walks: Vec<&mut BackwardWalk>,
+    ) -> Result<(), Limit> {
+        let mut group = CounterGroup::default();
+        let group_bytes = group.bytes_with_room_for(transposition.lines_needed(group_number));
+        let mut memory = self
+            .budget
+            .reserve(group_bytes + scratch_bytes(self.halves))?;
+        self.budget.check()?;
+        transposition.fill(group_number, &mut group, 0);
+
+        // Sweep forwards one cell at a time, and keep the counters from before each cell.
+        let mut history = Vec::new();
+        for step in steps {
+            memory.grow(group.bytes())?;
+            history.push(group.clone());
+            group::sweep(&mut group, &[*step], sides, self.modulus, self.budget)?;
+        }
+
+        let mut work = StepCounter::default();
+        for (step, before) in steps.iter().zip(history).rev() {
+            let rows_by_rank = before.rows.iter().map(|row| (row.rank, row)).collect();
+            walk::step_back(
+                walks.iter_mut().map(|walk| &mut **walk),
+                &step.cell_step,
+                self.layout.pattern,
+                |word| {
+                    weight_of_whole_word(word, &before, &rows_by_rank, sides).unwrap_or_default()
+                },
+                &mut work,
+                self.budget,
+            )?;
+        }
+
+        // The stage before reads its words from the other border.
+        for walk in walks {
+            walk.word = mirror_image(walk.word, self.layout.board.cols + 1);
+        }
+        Ok(())
+    }
+}
+
+/// The column of a walk's word. Its resting half is what follows the active side's plugs and the
+/// sideways plug.
+fn column_of_whole_word(word: Word, sides: Sides<'_>) -> Option<ColumnAddress> {
+    let far_plugs = word >> (2 * (sides.active.width + 1));
+    let resting_word = mirror_image(far_plugs, sides.resting.width) as u32;
+    sides.resting.addresses.get(&resting_word).copied()
+}
+
+/// The counter that `group` has for a walk's word, if it stores one.
+fn weight_of_whole_word(
+    word: Word,
+    group: &CounterGroup<Weight>,
+    rows_by_rank: &FxHashMap<u32, &CounterRow>,
+    sides: Sides<'_>,
+) -> Option<Weight> {
+    let address = column_of_whole_word(word, sides)?;
+    // After its plugs, an active word records how many ends of a path the resting word holds.
+    let plug_count = sides.active.width + 1;
+    let resting_ends = sides.resting.class(address.class).ends;
+    let active_word = prefix(word, plug_count) | placed(resting_ends, plug_count);
+    let rank = sides.active.ranks.get(&(active_word as u32))?;
+    let row = rows_by_rank.get(rank)?;
+    (row.class == address.class).then(|| group.counter(row, address.column as usize))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Limits;
+    use crate::count::solver::sweep::layout_by;
+    use crate::count::solver::sweep::word::plug_at;
+    use crate::count::{Board, Pattern};
+
+    #[test]
+    fn the_example_in_the_documentation_is_true() {
+        let limits = Limits::default();
+        let budget = Budget::new(&limits);
+        let board = Board::full(4, 4).unwrap();
+        let layout = layout_by(&board.family(Pattern::Cycles).unwrap(), true, &budget).unwrap();
+        let halves = HalfTables::for_both_sides(Pattern::Cycles, 4, &budget).unwrap();
+        let pool = ThreadPool::new(1);
+        let mut sweep = DenseSweep::new(&layout, &halves, 1000u32, &pool, &budget);
+        sweep.start(1).unwrap();
+        sweep.advance(0).unwrap();
+        sweep.advance(1).unwrap();
+
+        let mut words = Vec::new();
+        for (stored, counter) in sweep.counters(2) {
+            assert_eq!(counter, 1);
+            let whole = stored >> STORED_HALF_BITS | mirror_image(stored, 3) << 4;
+            let symbol = |position| ['.', '(', ')'][usize::from(plug_at(whole, position))];
+            words.push((0..5).map(symbol).collect::<String>());
+        }
+        words.sort();
+        assert_eq!(words, ["()(.)", "().()", "(.())", "(.)..", "(..)."]);
+
+        sweep.advance(2).unwrap();
+        sweep.advance(3).unwrap();
+        assert_eq!(sweep.advance(4).unwrap().total, Some(6));
     }
 }

@@ -1,128 +1,170 @@
-//! Sweeping a front of words across the board, for every pattern.
+//! Counting by sweeping a frontier across the board: the *transfer-matrix method*, which contests
+//! call *plug* or *broken-profile* dynamic programming.
+//!
+//! A sweep goes through the free cells one by one. The *frontier* is the line between the cells
+//! that are done and those to come. All that the rest of the board needs to know about a partial
+//! solution is which links cross the frontier and how those are connected behind it. That is
+//! written as a *word* ([`word`]), and the sweep keeps a *counter* for each word.
+//!
+//! **Invariant.** A word's counter is the number of ways to give every cell behind the frontier its
+//! links such that the frontier reads as that word. After the last cell no link crosses the
+//! frontier, and the counter of the empty word is the answer.
+//!
+//! # Example
+//!
+//! These are the words and counters below each row, for the cycles of a board of 4 rows and 3
+//! columns. A `.` is an edge without a link, and two matching brackets are the ends of one strand.
+//!
+//! ```text
+//! below row 0    (.) 1             ┌─┐   ┌─┐
+//! below row 1    .() 1   (). 1     └┐│   │┌┘
+//! below row 2    (.) 2             ┌┘│   │└┐
+//! below row 3    ... 2             └─┘   └─┘
+//! ```
+//!
+//! # The files
+//!
+//! - [`word`], [`transition`] and [`cell_step`] say what a word is, and what a cell does to it.
+//! - [`layout`] chooses how to sweep a board, with the help of [`estimate`].
+//! - [`sparse`] keeps the counters in a hash table. [`dense`] keeps them in a matrix, with the help
+//!   of [`halves`], [`group`] and [`transpose`]. [`stage`] is the interface of both, and
+//!   [`counter`] has the kinds of number that they add.
+//! - [`passes`] makes a count out of sweeps, and [`checkpoint`] saves and restores one.
+//! - [`sample`] and [`walk`] draw random solutions, [`beam`] looks for a single one, and
+//!   [`transfer`] sweeps a full board of any length.
 
 pub(super) mod beam;
-mod brackets;
+pub(super) mod cell_step;
 mod checkpoint;
 mod counter;
-mod course;
 mod dense;
+mod estimate;
 mod group;
 mod halves;
+mod layout;
 mod passes;
 mod sample;
 mod sparse;
 mod stage;
-mod states;
-#[cfg(feature = "playground")]
-mod trace;
 mod transfer;
+mod transition;
 mod transpose;
-mod turn;
-mod visit;
+mod walk;
+pub(super) mod word;
 
-use std::io::{Read, Seek};
+use std::io::{self, Read, Seek};
 
 pub use checkpoint::Checkpoint;
-use checkpoint::Halt;
-pub(in crate::count) use course::Course;
+use checkpoint::CountError;
+use estimate::WordEstimates;
+pub(in crate::count) use layout::SweepLayout;
 use passes::Passes;
 pub(in crate::count) use sample::samples;
-use states::States;
-pub(super) use transfer::Transfer;
+pub(super) use transfer::TransferMatrix;
 
-use super::{Count, Family, Modulus, Pattern, Tally, modular};
+use super::modular;
+use crate::count::{Count, Family, Modulus, Pattern, Tally};
 use crate::runtime::budget::Budget;
 use crate::{InputError, Limit, Limits};
 
-pub(super) fn count(
+/// Counts from the start, and saves no checkpoint.
+pub(super) fn count(family: &Family<'_>, modulus: Option<u64>, limits: &Limits) -> Tally {
+    resume(family, modulus, None::<io::Empty>, limits, &mut |_| {})
+        .expect("only a checkpoint can be unusable")
+}
+
+/// Counts, starting from the `saved` checkpoint if there is one. See [`Family::resume`].
+pub(super) fn resume(
     family: &Family<'_>,
     modulus: Option<u64>,
     saved: Option<impl Read + Seek>,
     limits: &Limits,
     observe: &mut dyn FnMut(&Checkpoint<'_>),
 ) -> Result<Tally, InputError> {
-    let (budget, mut counters) = (Budget::for_count(limits), Vec::new());
-    let count = || -> Result<Count, Halt> {
-        let mut course = Course::new(family, &budget)?.filter(|_| family.linkless().is_none());
-        let saved = saved
-            .map(|input| checkpoint::open(input, course.as_mut(), modulus, &budget))
-            .transpose()?;
-        let Some(course) = course else {
-            return Ok(Count(
-                u8::from(family.linkless().is_some() && modulus != Some(1)).into(),
-            ));
-        };
-        let mut passes = Passes::new(&course, modulus, saved, &budget, observe)?;
-        let count = passes.count();
-        counters.push((
-            if course.is_dense {
-                "dense residues"
-            } else {
-                "sparse residues"
-            },
-            passes.residues_done(),
-        ));
-        count.map(Count)
-    };
-    let count = match count() {
+    let budget = Budget::for_count(limits);
+    let mut stats = Vec::new();
+    let count = match run_passes(family, modulus, saved, &budget, observe, &mut stats) {
         Ok(count) => Ok(count),
-        Err(Halt::Limit(limit)) => Err(limit),
-        Err(Halt::Unusable(error)) => return Err(error),
+        Err(CountError::Limit(limit)) => Err(limit),
+        Err(CountError::UnusableCheckpoint(error)) => return Err(error),
     };
     Ok(Tally {
         count,
-        stats: budget.stats(counters),
+        stats: budget.stats(stats),
     })
+}
+
+/// The work of [`resume`]. It adds to `stats` even if a limit ends the count.
+fn run_passes(
+    family: &Family<'_>,
+    modulus: Option<u64>,
+    saved: Option<impl Read + Seek>,
+    budget: &Budget,
+    observe: &mut dyn FnMut(&Checkpoint<'_>),
+    stats: &mut Vec<(&'static str, u64)>,
+) -> Result<Count, CountError> {
+    let is_linkless = || family.linkless_solution().is_some();
+    let mut layout = SweepLayout::new(family, budget)?.filter(|_| !is_linkless());
+    let saved = match saved {
+        Some(input) => Some(checkpoint::open(input, layout.as_mut(), modulus, budget)?),
+        None => None,
+    };
+    let Some(layout) = layout else {
+        let count = u8::from(is_linkless() && modulus != Some(1));
+        return Ok(Count(count.into()));
+    };
+
+    let mut passes = Passes::new(&layout, modulus, saved, budget, observe)?;
+    let count = passes.count();
+    let name = if layout.is_dense {
+        "dense residues"
+    } else {
+        "sparse residues"
+    };
+    stats.push((name, passes.residues_done()));
+    count.map(Count)
 }
 
 /// Primes whose residues determine the count.
 pub(super) fn moduli(family: &Family<'_>, budget: &Budget) -> Result<Vec<u64>, Limit> {
-    let Some(course) = Course::new(family, budget)? else {
+    let Some(layout) = SweepLayout::new(family, budget)? else {
         return Ok(modular::primes(0).collect());
     };
-    match Passes::new(&course, None, None, budget, &mut |_| {})?.bits() {
+    match Passes::new(&layout, None, None, budget, &mut |_| {})?.bound_in_bits() {
         Ok(bits) => modular::list_primes(bits, budget),
-        Err(Halt::Limit(limit)) => Err(limit),
-        Err(Halt::Unusable(_)) => unreachable!("there is no checkpoint"),
+        Err(CountError::Limit(limit)) => Err(limit),
+        Err(CountError::UnusableCheckpoint(_)) => unreachable!("there is no checkpoint"),
     }
 }
 
-/// The longest shorter side with which a full board can be swept within the memory limit, wherever the ends are.
+/// The greatest width at which a full board can be swept within the memory limit, wherever the ends
+/// of a path are. A board's width is its shorter side.
 pub(super) fn widest(pattern: Pattern, modulus: Option<Modulus>, limits: &Limits) -> Option<usize> {
-    let (bytes_each, states) = (
-        passes::counter_size(modulus.map(Modulus::get)),
-        States::new(pattern, 32),
-    );
-    let bytes = |cols: usize| {
-        let counters = states.count(cols + 1, pattern.given_ends().count());
-        dense::table_bytes(pattern, cols) + dense::COPIES * counters * bytes_each as f64
+    let counter_size = passes::counter_size(modulus.map(Modulus::get));
+    let estimates = WordEstimates::new(pattern, 2 * halves::MAX_HALF_PLUGS);
+    let fits = |cols: usize| {
+        let words = estimates.words(cols + 1, pattern.given_ends().count());
+        let counter_bytes = layout::DENSE_COPIES * words * counter_size as f64;
+        let bytes = halves::table_bytes(pattern, cols) + counter_bytes;
+        halves::can_split(pattern, cols) && limits.allows_memory(bytes as u64)
     };
-    (2..)
-        .take_while(|&cols| dense::takes(pattern, cols) && limits.allows_memory(bytes(cols) as u64))
-        .last()
+    (2..).take_while(|&cols| fits(cols)).last()
 }
 
+/// The layout with the given method, whether or not that is the faster one.
 #[cfg(test)]
-impl Course {
-    /// With the method given, whichever is faster.
-    pub(in crate::count) fn by(
-        family: &Family<'_>,
-        is_dense: bool,
-        budget: &Budget,
-    ) -> Option<Self> {
-        let mut course = Self::new(family, budget).unwrap()?;
-        course
-            .follow(
-                course.orientation,
-                is_dense && course.board.cols > 1,
-                budget,
-            )
-            .unwrap();
-        Some(course)
-    }
+pub(in crate::count) fn layout_by(
+    family: &Family<'_>,
+    is_dense: bool,
+    budget: &Budget,
+) -> Option<SweepLayout> {
+    let mut layout = SweepLayout::new(family, budget).unwrap()?;
+    let is_dense = is_dense && layout.board.cols > 1;
+    layout.impose(layout.orientation, is_dense, budget).unwrap();
+    Some(layout)
 }
 
-/// Counts by the method given, and always with a pass for the bound.
+/// Counts by the given method. An exact count always begins with a pass for the bound.
 #[cfg(test)]
 pub(in crate::count) fn count_by(
     family: &Family<'_>,
@@ -130,14 +172,14 @@ pub(in crate::count) fn count_by(
     is_dense: bool,
     limits: &Limits,
 ) -> Count {
-    let (budget, observe) = (Budget::new(limits), &mut |_: &Checkpoint<'_>| {});
-    let Some(course) =
-        Course::by(family, is_dense, &budget).filter(|_| family.linkless().is_none())
-    else {
+    let budget = Budget::new(limits);
+    let layout = layout_by(family, is_dense, &budget);
+    let Some(layout) = layout.filter(|_| family.linkless_solution().is_none()) else {
         return family.count(modulus, limits).count.unwrap();
     };
-    let mut passes =
-        Passes::new(&course, modulus.map(Modulus::get), None, &budget, observe).unwrap();
-    passes.milestone.bits = None;
+    let observe = &mut |_: &Checkpoint<'_>| {};
+    let modulus = modulus.map(Modulus::get);
+    let mut passes = Passes::new(&layout, modulus, None, &budget, observe).unwrap();
+    passes.progress.bound_in_bits = None;
     Count(passes.count().unwrap())
 }

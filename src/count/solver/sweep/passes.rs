@@ -1,51 +1,73 @@
-//! A count as passes over the board. A modular count is one pass. An exact count is a pass in floating point that bounds
-//! it, and then a pass for each of as many primes as that bound asks for.
+//! A count as a series of *passes*, each of which is one sweep over the whole board.
+//!
+//! A count modulo a number takes one pass. An exact count may have thousands of digits, and
+//! counters of that size would be slow and large. So it is found modulo several primes, one pass
+//! for each, and put together by the Chinese remainder theorem. To know how many primes are enough,
+//! it needs a proven upper bound. On small boards [`SweepLayout::plain_bound_in_bits`] will do. On
+//! the others, a first pass in floating point finds a tight one.
+//!
+//! **Invariant.** Between stages, [`CountProgress`] and the sweep's counters are all that is needed
+//! to go on. They are what a [`Checkpoint`] holds.
+//!
+//! # Example
+//!
+//! The plain bound for the cycles of a 16 x 16 board is 2^225. Each prime is good for 62 bits, so
+//! that would take four passes. The floating-point pass gives about 6.6e34, which is below 2^116.
+//! With one more bit for rounding, two primes are enough, and that makes three passes in all.
 
 use num_bigint::BigUint;
 
-use super::checkpoint::{self, Checkpoint, Halt, Milestone, Saved};
+use super::checkpoint::{Checkpoint, CountError, CountProgress, SavedCount, SavedCounters};
 use super::counter::Counter;
-use super::course::Course;
-use super::dense::{self, Dense};
-use super::halves::Half;
-use super::sparse::Sparse;
+use super::dense::{self, DenseSweep};
+use super::halves::HalfTables;
+use super::layout::SweepLayout;
+use super::sparse::SparseSweep;
 use super::stage::Sweep;
 use crate::Limit;
-use crate::count::solver::edges::Forced;
-use crate::count::solver::modular::{self, Reconstruction};
+use crate::count::solver::edges::ForcedLinks;
+use crate::count::solver::modular::{self, ChineseRemainder};
 use crate::runtime::budget::{Budget, Reservation};
 use crate::runtime::thread_pool::ThreadPool;
 
-/// The pass for the bound pays only if it saves more than one, which it cannot where the plain bound asks for this few primes.
-const MOST_PRIMES_UNBOUNDED: usize = 3;
+/// The pass for the bound pays only if it saves more than one other pass. It does not where the
+/// plain bound asks for this few primes.
+const MOST_PRIMES_FOR_PLAIN_BOUND: usize = 3;
 
-/// Up to this modulus, sums of two residues fit 32 bits.
-const LARGEST_NARROW_MODULUS: u64 = 1 << 31;
+/// Up to this modulus, the sum of two residues fits 32 bits.
+const LARGEST_32_BIT_MODULUS: u64 = 1 << 31;
 
-/// A full board's count has about this share of the plain bound's bits. It serves only to show progress.
-const SHARE_OF_BITS: f64 = 0.55;
+/// A full board's count has about this share of the plain bound's bits. It is used only to show
+/// progress during the pass for the bound.
+const USUAL_SHARE_OF_PLAIN_BOUND: f64 = 0.55;
 
+/// The bytes of one counter. An exact count has no modulus.
 pub(super) fn counter_size(modulus: Option<u64>) -> usize {
-    if modulus.is_some_and(|modulus| modulus <= LARGEST_NARROW_MODULUS) {
+    if modulus.is_some_and(|modulus| modulus <= LARGEST_32_BIT_MODULUS) {
         size_of::<u32>()
     } else {
         size_of::<u64>()
     }
 }
 
+/// A count under way, with what its passes share.
 pub(super) struct Passes<'a> {
-    course: &'a Course,
+    layout: &'a SweepLayout,
+    /// `None` for an exact count.
     modulus: Option<u64>,
-    pub milestone: Milestone,
-    /// The counters of the pass under way, if it comes from a checkpoint.
-    saved: Option<checkpoint::Counters<'a>>,
-    halves: Option<[Half; 2]>,
-    forced: Option<Forced>,
+    pub progress: CountProgress,
+    /// The counters of the pass that a checkpoint interrupted, until that pass is resumed.
+    saved_counters: Option<SavedCounters<'a>>,
+    /// The tables of the dense sweep. `None` means that the sweep is sparse.
+    halves: Option<[HalfTables; 2]>,
+    forced: Option<ForcedLinks>,
     pool: ThreadPool<'a>,
     budget: &'a Budget<'a>,
+    /// Is offered a checkpoint before each stage, and when a limit ends the count.
     observe: &'a mut dyn FnMut(&Checkpoint<'_>),
-    /// In this run, for the progress.
+    /// The passes finished in this run, not counting those of a checkpoint. Only reports use it.
     passes_done: usize,
+    /// The passes that this run is expected to take. Only reports use it.
     passes_expected: usize,
     _memory: Reservation<'a>,
 }
@@ -53,47 +75,42 @@ pub(super) struct Passes<'a> {
 impl<'a> Passes<'a> {
     /// Fails at once if the work would not fit the memory limit.
     pub fn new(
-        course: &'a Course,
+        layout: &'a SweepLayout,
         modulus: Option<u64>,
-        saved: Option<Saved<'a>>,
+        saved: Option<SavedCount<'a>>,
         budget: &'a Budget<'a>,
         observe: &'a mut dyn FnMut(&Checkpoint<'_>),
     ) -> Result<Self, Limit> {
-        let (counter_bytes, memory) = course.admit(counter_size(modulus), budget)?;
-        let (milestone, saved) = match saved {
-            Some(Saved {
-                milestone,
-                counters,
-            }) => (milestone, Some(counters)),
-            None => {
-                let bits = Some(course.most_bits(budget)?)
-                    .filter(|&bits| modular::primes_needed(bits) <= MOST_PRIMES_UNBOUNDED);
-                (
-                    Milestone {
-                        bits,
-                        ..Milestone::default()
-                    },
-                    None,
-                )
+        let (counter_bytes, memory) = layout.check_memory(counter_size(modulus), budget)?;
+        let mut progress = CountProgress::default();
+        let mut saved_counters = None;
+        if let Some(saved) = saved {
+            progress = saved.progress;
+            saved_counters = Some(saved.counters);
+        } else {
+            let plain_bound = layout.plain_bound_in_bits(budget)?;
+            if modular::primes_needed(plain_bound) <= MOST_PRIMES_FOR_PLAIN_BOUND {
+                progress.bound_in_bits = Some(plain_bound);
             }
-        };
-        // A full board has them only in its corners.
-        let has_forced_links = course.is_dense && !course.board.is_full();
-        let forced = has_forced_links
-            .then(|| Forced::new(&course.board, course.pattern, budget))
-            .flatten();
-        let halves = course
-            .is_dense
-            .then(|| dense::halves(course, budget))
-            .transpose()?;
-        let pool = halves.as_ref().map_or(ThreadPool::new(1), |halves| {
-            course.pool(halves, counter_bytes, budget)
-        });
+        }
+
+        let mut forced = None;
+        let mut halves = None;
+        let mut pool = ThreadPool::new(1);
+        if layout.is_dense {
+            // A full board has forced links only in its corners, which saves nothing.
+            if !layout.board.is_full() {
+                forced = ForcedLinks::new(&layout.board, layout.pattern, budget);
+            }
+            let tables = HalfTables::for_both_sides(layout.pattern, layout.board.cols, budget)?;
+            pool = dense::thread_pool(layout, &tables, counter_bytes, budget);
+            halves = Some(tables);
+        }
         Ok(Self {
-            course,
+            layout,
             modulus,
-            milestone,
-            saved,
+            progress,
+            saved_counters,
             halves,
             forced,
             pool,
@@ -106,106 +123,116 @@ impl<'a> Passes<'a> {
     }
 
     pub fn residues_done(&self) -> u64 {
-        self.milestone.residues.len() as u64
+        self.progress.residues.len() as u64
     }
 
-    /// The count is at most 2 to this power.
-    pub fn bits(&mut self) -> Result<u64, Halt> {
-        if let Some(bits) = self.milestone.bits {
+    /// The count is at most 2 to this power. Runs the floating-point pass if that is not known yet.
+    pub fn bound_in_bits(&mut self) -> Result<u64, CountError> {
+        if let Some(bits) = self.progress.bound_in_bits {
             return Ok(bits);
         }
-        self.passes_expected = 1 + modular::primes_needed(
-            (self.course.most_bits(self.budget)? as f64 * SHARE_OF_BITS) as u64,
-        );
-        let bound: f64 = self.pass(1.0, 0.0)?;
-        // Each sum was rounded by at most 2^-53, and no chain of sums is 2^40 long: one bit more covers it all.
-        let halvings = std::mem::take(&mut self.milestone.halvings);
-        let bits = if bound == 0.0 {
+        let plain_bound = self.layout.plain_bound_in_bits(self.budget)?;
+        let expected_bits = (plain_bound as f64 * USUAL_SHARE_OF_PLAIN_BOUND) as u64;
+        self.passes_expected = 1 + modular::primes_needed(expected_bits);
+
+        // Doubles ignore the modulus.
+        let scaled_count: f64 = self.run_pass(1.0, 0.0)?;
+        let halvings = std::mem::take(&mut self.progress.halvings);
+        let bits = if scaled_count == 0.0 {
             0
         } else {
-            (bound.log2().ceil() as i64 + halvings + 1).max(0) as u64
+            // Each sum was rounded by at most 2^-53 of itself, and no chain of sums is 2^40 long.
+            // So one more bit covers all rounding.
+            (scaled_count.log2().ceil() as i64 + halvings + 1).max(0) as u64
         };
-        Ok(*self.milestone.bits.insert(bits))
+        self.progress.bound_in_bits = Some(bits);
+        Ok(bits)
     }
 
-    pub fn count(&mut self) -> Result<BigUint, Halt> {
-        // The primes are found as they are needed: for a long board, all of them would take seconds.
-        let bits = if self.modulus.is_some() {
-            0
-        } else {
-            self.bits()?
+    /// Runs the passes that are left, and gives the count.
+    pub fn count(&mut self) -> Result<BigUint, CountError> {
+        // A bound of 0 bits asks for one pass, which a given modulus then takes.
+        let bits = match self.modulus {
+            Some(_) => 0,
+            None => self.bound_in_bits()?,
         };
-        let moduli = self
-            .modulus
-            .into_iter()
-            .chain(modular::primes(bits))
-            .take(modular::primes_needed(bits));
-        self.passes_expected =
-            self.passes_done + modular::primes_needed(bits) - self.milestone.residues.len();
-        let mut number = Reconstruction::new();
-        for (pass, modulus) in moduli.enumerate() {
-            if let Some(&saved) = self.milestone.residues.get(pass) {
-                number.add(saved, modulus);
-                continue;
+        let pass_count = modular::primes_needed(bits);
+        self.passes_expected = self.passes_done + pass_count - self.progress.residues.len();
+
+        // The primes are found as they are needed. For a long board, all of them would take
+        // seconds.
+        let moduli = self.modulus.into_iter().chain(modular::primes(bits));
+        let mut count = ChineseRemainder::new();
+        for (pass, modulus) in moduli.take(pass_count).enumerate() {
+            if pass == self.progress.residues.len() {
+                let residue = self.count_modulo(modulus)?;
+                self.progress.residues.push(residue);
             }
-            let residue = if modulus <= LARGEST_NARROW_MODULUS {
-                self.pass(1 % modulus as u32, modulus as u32)?.into()
-            } else {
-                self.pass(1, modulus)?
-            };
-            self.milestone.residues.push(residue);
-            number.add(residue, modulus);
+            count.add(self.progress.residues[pass], modulus);
         }
-        Ok(number.value)
+        Ok(count.value)
     }
 
-    fn pass<C: Counter>(&mut self, one: C, modulus: C) -> Result<C, Halt> {
-        let Self {
-            course,
-            budget,
-            milestone,
-            ..
-        } = self;
+    fn count_modulo(&mut self, modulus: u64) -> Result<u64, CountError> {
+        if modulus <= LARGEST_32_BIT_MODULUS {
+            let modulus = modulus as u32;
+            self.run_pass(1 % modulus, modulus).map(u64::from)
+        } else {
+            self.run_pass(1, modulus)
+        }
+    }
+
+    /// Sweeps the board with counters of one kind, from the start or from the checkpoint.
+    fn run_pass<C: Counter>(&mut self, one: C, modulus: C) -> Result<C, CountError> {
+        let layout = self.layout;
+        let budget = self.budget;
+        let progress = &mut self.progress;
         let mut sweep: Box<dyn Sweep<C>> = match &self.halves {
             Some(halves) => Box::new(
-                Dense::new(course, halves, modulus, &self.pool, budget)
-                    .keeping_to(self.forced.as_ref()),
+                DenseSweep::new(layout, halves, modulus, &self.pool, budget)
+                    .with_forced_links(self.forced.as_ref()),
             ),
-            None => Box::new(Sparse::new(course, modulus, budget)),
+            None => Box::new(SparseSweep::new(layout, modulus, budget)),
         };
-        match self.saved.take().filter(|_| milestone.stage > 0) {
-            Some(counters) => counters.load(&mut *sweep, milestone.stage, modulus, budget)?,
-            None => drop(sweep.load(0, &mut [(0, one)].into_iter())?),
+        match self.saved_counters.take() {
+            Some(counters) if progress.stage > 0 => {
+                counters.load_into(&mut *sweep, progress.stage, modulus, budget)?;
+            }
+            _ => sweep.start(one)?,
         }
+
         loop {
-            let done = self.passes_done as f64
-                + milestone.stage as f64 / (course.board.size().0 + 1) as f64;
-            budget.report(|progress| progress.fraction = Some(done / self.passes_expected as f64));
-            let mut observe = |sweep: &dyn Sweep<C>, is_last| {
-                let counters = &|| {
-                    Box::new(
-                        sweep
-                            .counters(milestone.stage)
-                            .map(|(word, value)| (word, value.to_stored())),
-                    ) as Box<_>
+            let share_of_pass = progress.stage as f64 / (layout.board.rows() + 1) as f64;
+            let fraction = (self.passes_done as f64 + share_of_pass) / self.passes_expected as f64;
+            budget.report(|report| report.fraction = Some(fraction));
+
+            let mut offer_checkpoint = |sweep: &dyn Sweep<C>, is_last: bool| {
+                let stored_counters = || {
+                    let counters = sweep.counters(progress.stage);
+                    Box::new(counters.map(|(word, value)| (word, value.to_stored()))) as Box<_>
                 };
                 (self.observe)(&Checkpoint {
-                    course,
+                    layout,
                     modulus: self.modulus,
-                    milestone,
-                    counters,
+                    progress,
+                    counters: &stored_counters,
                     is_last,
                 });
             };
-            observe(&*sweep, false);
-            let stage = budget
-                .check()
-                .and_then(|()| sweep.advance(milestone.stage))
-                .inspect_err(|_| observe(&*sweep, true))?;
-            milestone.stage += 1;
-            milestone.halvings += i64::from(stage.halvings);
-            if let Some(total) = stage.total {
-                (milestone.stage, self.passes_done) = (0, self.passes_done + 1);
+            offer_checkpoint(&*sweep, false);
+            let outcome = match budget.check().and_then(|()| sweep.advance(progress.stage)) {
+                Ok(outcome) => outcome,
+                Err(limit) => {
+                    offer_checkpoint(&*sweep, true);
+                    return Err(limit.into());
+                }
+            };
+
+            progress.stage += 1;
+            progress.halvings += i64::from(outcome.halvings);
+            if let Some(total) = outcome.total {
+                progress.stage = 0;
+                self.passes_done += 1;
                 return Ok(total);
             }
         }

@@ -1,133 +1,99 @@
-//! Uniform samples from a sweep. A counter says how many ways lead to its word. So a walk that starts at the end, and
-//! steps back to each earlier word in proportion to its counter, takes every way equally often.
+//! Drawing solutions uniformly at random from a sweep, by the *recursive method*: count first, and
+//! then trace back at random.
+//!
+//! A counter says how many partial solutions lead to its word. A walk starts after the last cell,
+//! on the empty word. At each cell it steps back to one of the words that lead to its own, chosen
+//! in proportion to their counters, and notes the links that this takes.
+//!
+//! **Invariant.** A walk has drawn a given set of links, and stands on the word that goes with
+//! them, with the chance of that word's counter over the whole count. The counter before the first
+//! cell is 1, so every solution has the same chance.
+//!
+//! # Example
+//!
+//! Suppose that the count is 3, and that two words lead to the last one, with the counters 2 and 1.
+//!
+//! ```text
+//! a: 1 ─┬─ c: 2 ─┬─ end: 3       through c and a: 2/3 * 1/2 = 1/3
+//! b: 1 ─┘        │               through c and b: 2/3 * 1/2 = 1/3
+//!          d: 1 ─┘               through d:       1/3
+//! ```
+//!
+//! The walks need the counters in the reverse of the order in which a sweep finds them. Keeping all
+//! of them would take too much memory, so [`Unwinder`] finds them again from a few snapshots. All
+//! walks go back together, and so share that work.
+
+use std::ops::Range;
 
 use fastrand::Rng;
 
-use super::brackets::Word;
 use super::counter::Weight;
-use super::course::Course;
-use super::dense::{self, Dense};
-use super::sparse::Sparse;
-use super::stage::Sweep;
-use super::visit::Visit;
+use super::dense::{self, DenseSweep};
+use super::halves::HalfTables;
+use super::layout::SweepLayout;
+use super::sparse::SparseSweep;
+use super::walk::{BackwardWalk, Retrace};
 use crate::Limit;
-use crate::count::Pattern;
-use crate::count::solution::Links;
-use crate::count::solver::unwind::Unwind;
+use crate::count::links::Links;
+use crate::count::solver::unwind::Unwinder;
 use crate::runtime::budget::{Budget, StepCounter};
 
-/// A walk's step back tries many words, and takes about as long as this many simple steps.
-const STEPS_PER_STEP_BACK: usize = 32;
-
-/// One sample, as far back as it is drawn.
-pub(super) struct Walk {
-    pub word: Word,
-    links: Links,
-    rng: Rng,
-    /// No way leads to its word. Only the last word can be such, on a board without a solution.
-    is_lost: bool,
-}
-
-/// A sweep that walks can follow back.
-pub(super) trait Retrace: Sweep<Weight> + Sized {
-    fn snapshot(&self) -> Result<Self, Limit>;
-
-    /// Takes the walks from the end of the stage that comes next to its start.
-    fn retrace(&self, stage: usize, walks: &mut [Walk]) -> Result<(), Limit>;
-}
-
-impl Walk {
-    /// `weight` gives the counters before the visit.
-    pub fn step_back_all<'a>(
-        walks: impl Iterator<Item = &'a mut Self>,
-        visit: &Visit,
-        pattern: Pattern,
-        weight: impl Fn(Word) -> Weight,
-        steps: &mut StepCounter,
-        budget: &Budget,
-    ) -> Result<(), Limit> {
-        for walk in walks {
-            steps.add(STEPS_PER_STEP_BACK, budget)?;
-            visit.link(walk.word, &mut walk.links);
-            let origins = visit.origins(pattern, walk.word);
-            match Weight::choose(
-                &origins.iter().map(|&word| weight(word)).collect::<Vec<_>>(),
-                &mut walk.rng,
-            ) {
-                Some(choice) => walk.word = origins[choice],
-                None => walk.is_lost = true,
-            }
-        }
-        Ok(())
-    }
-}
-
-/// One sample for each generator, or none if there is no solution.
+/// One sample for each random generator, or none at all if there is no solution.
 pub(in crate::count) fn samples(
-    course: &Course,
+    layout: &SweepLayout,
     rngs: Vec<Rng>,
     budget: &Budget,
 ) -> Result<Vec<Links>, Limit> {
-    let (bytes, _tables) = course.admit(size_of::<Weight>(), budget)?;
-    let _memory = budget.reserve(
-        rngs.len()
-            .saturating_mul(course.board.holes.len() + size_of::<Walk>()),
-    )?;
-    let walk = |rng| Walk {
-        word: 0,
-        links: Links::new(course.board.size()),
-        rng,
-        is_lost: false,
-    };
-    let mut walks: Vec<Walk> = rngs.into_iter().map(walk).collect();
-    if course.is_dense {
-        let halves = dense::halves(course, budget)?;
-        let pool = course.pool(&halves, bytes, budget);
-        walk_back(
-            Dense::new(course, &halves, Weight::ONE, &pool, budget),
-            bytes,
-            &mut walks,
-            budget,
-        )?;
-    } else {
-        walk_back(
-            Sparse::new(course, Weight::ONE, budget),
-            bytes,
-            &mut walks,
-            budget,
-        )?;
-    }
-    let mut steps = StepCounter::default();
-    let links = |walk: Walk| {
-        steps
-            .add(walk.links.ways.len(), budget)
-            .map(|()| course.original_links(&walk.links))
-    };
-    walks
+    let board = &layout.board;
+    let (counter_bytes, _table_memory) = layout.check_memory(size_of::<Weight>(), budget)?;
+    let bytes_per_walk = board.holes.len() + size_of::<BackwardWalk>();
+    let _walk_memory = budget.reserve(rngs.len().saturating_mul(bytes_per_walk))?;
+    let mut walks: Vec<BackwardWalk> = rngs
         .into_iter()
-        .filter(|walk| !walk.is_lost)
-        .map(links)
-        .collect()
+        .map(|rng| BackwardWalk::new(board.size(), rng))
+        .collect();
+
+    // Weights ignore the modulus.
+    let modulus = Weight::ONE;
+    if layout.is_dense {
+        let halves = HalfTables::for_both_sides(layout.pattern, board.cols, budget)?;
+        let pool = dense::thread_pool(layout, &halves, counter_bytes, budget);
+        let sweep = DenseSweep::new(layout, &halves, modulus, &pool, budget);
+        walk_back(sweep, counter_bytes, &mut walks, budget)?;
+    } else {
+        let sweep = SparseSweep::new(layout, modulus, budget);
+        walk_back(sweep, counter_bytes, &mut walks, budget)?;
+    }
+
+    let mut samples = Vec::new();
+    let mut work = StepCounter::default();
+    for walk in walks.into_iter().filter(|walk| !walk.is_stuck) {
+        work.add(board.holes.len(), budget)?;
+        samples.push(layout.original_links(&walk.links));
+    }
+    Ok(samples)
 }
 
+/// Takes the walks back through all stages of a new sweep, or until they turn out to be stuck.
 fn walk_back<S: Retrace>(
     mut sweep: S,
-    bytes: usize,
-    walks: &mut [Walk],
+    counter_bytes: usize,
+    walks: &mut [BackwardWalk],
     budget: &Budget,
 ) -> Result<(), Limit> {
-    sweep.load(0, &mut [(0, Weight::ONE)].into_iter())?;
-    let advance = |sweep: &S, stages: std::ops::Range<usize>| {
-        let mut later = sweep.snapshot()?;
-        stages
-            .into_iter()
-            .try_for_each(|stage| budget.check().and_then(|()| later.advance(stage)).map(drop))?;
+    sweep.start(Weight::ONE)?;
+    let advance = |earlier: &S, stages: Range<usize>| {
+        let mut later = earlier.snapshot()?;
+        for stage in stages {
+            budget.check()?;
+            later.advance(stage)?;
+        }
+        // A snapshot leaves the sweep's spare memory behind.
         later.snapshot()
     };
-    let retrace = |sweep: &S, stage| {
-        sweep
-            .retrace(stage, walks)
-            .map(|()| !walks.iter().any(|walk| walk.is_lost))
+    let retrace = |before: &S, stage: usize| {
+        before.retrace(stage, walks)?;
+        Ok(!walks.iter().any(|walk| walk.is_stuck))
     };
-    Unwind::new(advance, retrace, bytes, budget).run(&sweep, sweep.stages())
+    Unwinder::new(advance, retrace, counter_bytes, budget).run(&sweep, sweep.stage_count())
 }

@@ -1,59 +1,67 @@
-//! The sweep with a hash table, for narrow boards and for those whose front is mostly forbidden.
+//! The sparse sweep: the counters are in a hash table, keyed by word.
 //!
-//! A word has a symbol only for each cut edge between two free cells, so the board may be of any width.
+//! It goes through the cells in reading order, and a stage is one row. A word has a plug only for
+//! each cut edge between two free cells, so the board may be of any width as long as the frontier
+//! has few such edges. It suits boards whose frontier is mostly holes, and those too small to repay
+//! the dense sweep's tables.
 
 use rustc_hash::FxHashMap;
 
-use super::brackets::{Word, is_balanced, symbol};
+use super::cell_step::{CellStep, edges_above};
 use super::counter::{Counter, Weight};
-use super::course::Course;
-use super::sample::{Retrace, Walk};
-use super::stage::{Stage, Sweep};
-use super::turn::symbols;
-use super::visit::{Visit, edges_above};
+use super::layout::SweepLayout;
+use super::stage::{StageOutcome, Sweep};
+use super::transition::alphabet;
+use super::walk::{self, BackwardWalk, Retrace};
+use super::word::{Word, is_balanced, plug_at};
 use crate::Limit;
 use crate::runtime::budget::{Budget, HashTable, Reservation, StepCounter};
 
-/// What a state takes in the two tables, at their emptiest.
-pub(super) const BYTES_PER_STATE: usize = 2 * 75;
-
-/// A word becomes at most this many: two where the path passes the cell, and two where it ends there.
+/// A word becomes at most this many: two if the cell gets two links, and two if it gets one.
 const MOST_SUCCESSORS: usize = 4;
 
-type Table<C> = FxHashMap<Word, C>;
+/// Floating-point counters are scaled down once in this many cells. A cell at most triples the sum
+/// of all counters, so they cannot overflow in between.
+const CELLS_PER_SCALING: usize = 64;
 
-pub(super) struct Sparse<'a, C> {
-    course: &'a Course,
+type CounterTable<C> = FxHashMap<Word, C>;
+
+/// One pass of the sparse sweep over a board.
+pub(super) struct SparseSweep<'a, C> {
+    layout: &'a SweepLayout,
     modulus: C,
-    counters: Table<C>,
+    /// The counters at the end of the last row.
+    counters: CounterTable<C>,
     budget: &'a Budget<'a>,
     memory: Reservation<'a>,
 }
 
-impl<'a, C: Counter> Sparse<'a, C> {
-    pub fn new(course: &'a Course, modulus: C, budget: &'a Budget) -> Self {
+impl<'a, C: Counter> SparseSweep<'a, C> {
+    /// A sweep without counters. [`Sweep::start`] or [`Sweep::load`] must come next.
+    pub fn new(layout: &'a SweepLayout, modulus: C, budget: &'a Budget) -> Self {
         Self {
-            course,
+            layout,
             modulus,
-            counters: Table::default(),
+            counters: CounterTable::default(),
             budget,
             memory: budget.reserve_nothing(),
         }
     }
 
-    /// `memory` includes that of `next`.
-    fn pass(
+    /// Adds each counter from before a cell to the words that its word becomes. `memory` includes
+    /// that of `after`.
+    fn sweep_cell(
         &self,
-        visit: &Visit,
-        now: impl Iterator<Item = (Word, C)>,
-        next: &mut Table<C>,
+        step: &CellStep,
+        before: impl Iterator<Item = (Word, C)>,
+        after: &mut CounterTable<C>,
         memory: &mut Reservation<'_>,
     ) -> Result<(), Limit> {
-        for (step, (word, value)) in now.enumerate() {
-            self.budget.check_at(step)?;
-            memory.make_room_in(next, MOST_SUCCESSORS)?;
-            visit.step(self.course.pattern, word, |word| {
-                let sum = next.entry(word).or_default();
+        for (words_done, (word, value)) in before.enumerate() {
+            self.budget.check_at(words_done)?;
+            memory.make_room_in(after, MOST_SUCCESSORS)?;
+            step.for_each_successor(self.layout.pattern, word, |successor| {
+                let sum = after.entry(successor).or_default();
                 *sum = sum.add(value, self.modulus);
             });
         }
@@ -61,37 +69,37 @@ impl<'a, C: Counter> Sparse<'a, C> {
     }
 }
 
-/// A stage is a row.
-impl<C: Counter> Sweep<C> for Sparse<'_, C> {
-    fn stages(&self) -> usize {
-        self.course.board.size().0
+impl<C: Counter> Sweep<C> for SparseSweep<'_, C> {
+    fn stage_count(&self) -> usize {
+        self.layout.board.rows()
     }
 
-    fn advance(&mut self, row: usize) -> Result<Stage<C>, Limit> {
-        // The row before stays as it is, for a checkpoint.
+    fn advance(&mut self, row: usize) -> Result<StageOutcome<C>, Limit> {
+        // Work on a copy, so that a checkpoint can still be saved if a limit is reached.
         let mut memory = self.budget.reserve(self.counters.bytes())?;
-        let mut now = self.counters.clone();
-        let mut next = Table::default();
+        let mut current = self.counters.clone();
+        let mut next = CounterTable::default();
         let mut halvings = 0;
-        let mut steps = StepCounter::default();
-        for (number, visit) in self.course.visits(row).enumerate() {
-            // A cell at most triples the sum of all counters, so this is often enough.
-            if number.is_multiple_of(64) {
-                let excess = C::excess(now.values().copied());
-                now.values_mut()
-                    .for_each(|value| *value = value.halved(excess));
-                halvings += excess;
+        let mut work = StepCounter::default();
+        for (cells_done, step) in self.layout.steps_of_row(row).enumerate() {
+            if cells_done.is_multiple_of(CELLS_PER_SCALING) {
+                let needed = C::halvings_needed(current.values().copied());
+                current
+                    .values_mut()
+                    .for_each(|value| *value = value.halved(needed));
+                halvings += needed;
             }
-            steps.add(1 + now.capacity(), self.budget)?;
-            self.pass(&visit, now.drain(), &mut next, &mut memory)?;
-            std::mem::swap(&mut now, &mut next);
+            work.add(1 + current.capacity(), self.budget)?;
+            self.sweep_cell(&step, current.drain(), &mut next, &mut memory)?;
+            std::mem::swap(&mut current, &mut next);
         }
-        memory.resize(now.bytes())?;
-        self.counters = now;
+        memory.resize(current.bytes())?;
+        self.counters = current;
         self.memory = memory;
-        let total =
-            (row + 1 == self.stages()).then(|| self.counters.get(&0).copied().unwrap_or_default());
-        Ok(Stage { halvings, total })
+
+        let is_finished = row + 1 == self.stage_count();
+        let total = is_finished.then(|| self.counters.get(&0).copied().unwrap_or_default());
+        Ok(StageOutcome { halvings, total })
     }
 
     fn load(
@@ -99,14 +107,12 @@ impl<C: Counter> Sweep<C> for Sparse<'_, C> {
         row: usize,
         counters: &mut dyn Iterator<Item = (Word, C)>,
     ) -> Result<bool, Limit> {
-        let (length, symbols) = (
-            edges_above(&self.course.board, row),
-            symbols(self.course.pattern),
-        );
+        let length = edges_above(&self.layout.board, row);
+        let alphabet = alphabet(self.layout.pattern);
         for (word, value) in counters {
-            if !is_balanced(word, length)
-                || (0..length).any(|at| !symbols.contains(&symbol(word, at)))
-            {
+            let is_word = is_balanced(word, length)
+                && (0..length).all(|position| alphabet.contains(&plug_at(word, position)));
+            if !is_word {
                 return Ok(false);
             }
             self.memory.make_room_in(&mut self.counters, 1)?;
@@ -115,12 +121,12 @@ impl<C: Counter> Sweep<C> for Sparse<'_, C> {
         Ok(true)
     }
 
-    fn counters(&self, _: usize) -> Box<dyn Iterator<Item = (Word, C)> + '_> {
+    fn counters(&self, _row: usize) -> Box<dyn Iterator<Item = (Word, C)> + '_> {
         Box::new(self.counters.iter().map(|(&word, &value)| (word, value)))
     }
 }
 
-impl Retrace for Sparse<'_, Weight> {
+impl Retrace for SparseSweep<'_, Weight> {
     fn snapshot(&self) -> Result<Self, Limit> {
         let memory = self.budget.reserve(self.counters.bytes())?;
         Ok(Self {
@@ -130,34 +136,31 @@ impl Retrace for Sparse<'_, Weight> {
         })
     }
 
-    fn retrace(&self, row: usize, walks: &mut [Walk]) -> Result<(), Limit> {
-        // For each cell, its visit and the counters before it. A row may have millions.
-        let cells = self.course.visits(row).count();
-        let mut memory = self
-            .budget
-            .reserve(cells * size_of::<(Visit, Table<Weight>)>() + self.counters.bytes())?;
-        let mut layers = Vec::with_capacity(cells);
-        let mut now = self.counters.clone();
-        let mut steps = StepCounter::default();
-        for visit in self.course.visits(row) {
-            steps.add(1 + now.capacity(), self.budget)?;
-            let mut next = Table::default();
-            self.pass(
-                &visit,
-                now.iter().map(|(&word, &value)| (word, value)),
-                &mut next,
-                &mut memory,
-            )?;
-            layers.push((visit, std::mem::replace(&mut now, next)));
+    fn retrace(&self, row: usize, walks: &mut [BackwardWalk]) -> Result<(), Limit> {
+        // Sweep the row forwards, and keep each step with the counters before it. A row may have
+        // millions of cells, so even that list is reserved.
+        let cells = self.layout.steps_of_row(row).count();
+        let history_bytes = cells * size_of::<(CellStep, CounterTable<Weight>)>();
+        let mut memory = self.budget.reserve(history_bytes + self.counters.bytes())?;
+        let mut history = Vec::with_capacity(cells);
+        let mut current = self.counters.clone();
+        let mut work = StepCounter::default();
+        for step in self.layout.steps_of_row(row) {
+            work.add(1 + current.capacity(), self.budget)?;
+            let before = current.iter().map(|(&word, &value)| (word, value));
+            let mut next = CounterTable::default();
+            self.sweep_cell(&step, before, &mut next, &mut memory)?;
+            history.push((step, current));
+            current = next;
         }
-        while let Some((visit, layer)) = layers.pop() {
-            let weight = |word| layer.get(&word).copied().unwrap_or_default();
-            Walk::step_back_all(
+
+        while let Some((step, before)) = history.pop() {
+            walk::step_back(
                 walks.iter_mut(),
-                &visit,
-                self.course.pattern,
-                weight,
-                &mut steps,
+                &step,
+                self.layout.pattern,
+                |word| before.get(&word).copied().unwrap_or_default(),
+                &mut work,
                 self.budget,
             )?;
         }
@@ -173,25 +176,25 @@ mod tests {
     use crate::Limits;
     use crate::count::{Board, Pattern};
 
-    /// Each cell of a single row has only a few words, so no one cell is enough work to look at the clock.
+    /// Each cell of a single row has only a few words, so no one cell is enough work to look at the
+    /// clock.
     #[test]
     fn the_time_limit_is_noticed_within_a_long_row() {
         let board = Board::full(1, 100_000).unwrap();
-        let family = board
-            .family(Pattern::Paths {
-                from: None,
-                to: None,
-            })
-            .unwrap();
-        let course = Course::new(&family, &Budget::new(&Limits::default()))
+        let paths = Pattern::Paths {
+            from: None,
+            to: None,
+        };
+        let family = board.family(paths).unwrap();
+        let layout = SweepLayout::new(&family, &Budget::new(&Limits::default()))
             .unwrap()
             .unwrap();
-        assert_eq!(course.board.size(), board.size());
+        assert_eq!(layout.board.size(), board.size());
 
         let no_time = Limits::default().time(Duration::ZERO);
         let budget = Budget::new(&no_time);
-        let mut sweep = Sparse::new(&course, Weight::ONE, &budget);
-        sweep.load(0, &mut [(0, Weight::ONE)].into_iter()).unwrap();
+        let mut sweep = SparseSweep::new(&layout, Weight::ONE, &budget);
+        sweep.start(Weight::ONE).unwrap();
         assert_eq!(sweep.advance(0).err(), Some(Limit::Time));
         assert_eq!(sweep.retrace(0, &mut []), Err(Limit::Time));
     }

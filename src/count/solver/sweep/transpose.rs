@@ -1,174 +1,215 @@
-//! Between two stages of the dense sweep, the columns of the counters become rows.
+//! Transposing the dense sweep's matrix between two stages, so that the columns of the counters
+//! become rows. [`super::dense`] explains the method, and [`super::halves`] classes and tails.
+//!
+//! The matrix is stored in pieces, so it is transposed in pieces. A *block* is the old rows of one
+//! group that have the same tail, and whose words without that tail are in the same class. Those
+//! words are going to rest, so the block's rows become the columns of that class. Each of its
+//! columns becomes a row, whose active word is the old resting word with the tail handed over to
+//! it.
+//!
+//! **Invariant.** Every word of the whole frontier keeps its counter, apart from the scaling of
+//! floating-point counters. Each new row comes from exactly one block, so the new groups can be
+//! filled independently of each other.
+//!
+//! # Example
+//!
+//! The words `..` and `()` are one class. In this block the tail is `.`, which reads the same from
+//! both sides:
+//!
+//! ```text
+//! old rows    ..   ()             new rows    ..   ()
+//!   .. .       a    b      ->       .. .       a    c
+//!   () .       c    d               () .       b    d
+//! ```
+//!
+//! If the old row `.. .` does not exist, `a` and `b` read as 0. If then `c` is 0 too, the new row
+//! `.. .` is not made.
 
 use multiversion::multiversion;
 
 use super::counter::Counter;
-use super::group::{Group, NO_ROW};
-use super::halves::{Half, TAILS, mirrored};
+use super::group::{CounterGroup, NO_ROW};
+use super::halves::{HalfTables, Sides, TAIL_COUNT, tail_for_other_side};
 use crate::runtime::budget::bytes_of;
 use crate::runtime::thread_pool::ThreadPool;
 
+/// The most counters in a line, which is reached with those of 32 bits.
 const MOST_LANES: usize = 16;
 
-/// What is transposed as a whole: the rows of one group whose active words, less their tails, are of one class, and have
-/// the same tail.
-struct Block {
-    group: usize,
-    /// Of its rows now, and afterwards.
-    classes: [u32; 2],
-    /// As the other side sees it.
-    tail: usize,
-    /// Where its part of the group's `starts` begins.
-    first: usize,
+/// A piece of the matrix that is transposed as a whole.
+struct MatrixBlock {
+    old_group: usize,
+    /// The class of its old rows, on the side that becomes active.
+    old_class: u32,
+    /// The class of its new rows, on the side that is going to rest.
+    new_class: u32,
+    /// The tail of its new rows.
+    new_tail: usize,
+    /// Where its part of the old group's [`Transposition::row_starts`] begins.
+    offset: usize,
 }
 
-/// The rows of the last stage, sorted for this one.
-pub(super) struct Blocks<'a, C: Counter> {
-    sources: &'a [Group<C>],
-    /// The active half and the resting one in this stage.
-    roles: [&'a Half; 2],
-    /// By the group that they go to.
-    blocks: Vec<Vec<Block>>,
-    /// By the group that they come from. For each column of each block, the first line of the row that it was, if any.
-    starts: Vec<Vec<u32>>,
+/// The old matrix, sorted into blocks, from which each new group can be filled.
+pub(super) struct Transposition<'a, C: Counter> {
+    old_groups: &'a [CounterGroup<C>],
+    /// The roles in the new stage.
+    sides: Sides<'a>,
+    /// The blocks, by the new group that they go to.
+    blocks: Vec<Vec<MatrixBlock>>,
+    /// By old group. For each new column of each block, the first line of the old row that it comes
+    /// from, or [`NO_ROW`].
+    row_starts: Vec<Vec<u32>>,
 }
 
-impl<'a, C: Counter> Blocks<'a, C> {
-    pub fn new(sources: &'a [Group<C>], roles: [&'a Half; 2], pool: &ThreadPool) -> Self {
-        let was_active = roles[1];
-        let of_group = |(group, source): (usize, &Group<C>)| {
-            let (mut blocks, mut starts) = (Vec::new(), Vec::with_capacity(2 * source.rows.len()));
-            let mut firsts = vec![usize::MAX; TAILS * was_active.classes.len()];
-            for row in &source.rows {
-                let ((class, column), tail) = (
-                    was_active.as_resting[row.rank as usize],
-                    was_active.tail(row.rank),
-                );
-                let first = &mut firsts[TAILS * class as usize + tail];
-                if *first == usize::MAX {
-                    let resting = &was_active.classes[class as usize];
-                    let tail = usize::from(mirrored(tail as u8 & 3) | resting.ends << 2);
-                    *first = starts.len();
-                    blocks.push(Block {
-                        group,
-                        classes: [row.class, class],
-                        tail,
-                        first: *first,
-                    });
-                    starts.resize(*first + resting.words.len(), NO_ROW);
-                }
-                starts[*first + column as usize] = row.start;
-            }
-            (blocks, starts)
-        };
-        let (all, starts): (Vec<_>, _) = pool
-            .map(sources.iter().enumerate().collect(), of_group)
-            .into_iter()
-            .unzip();
-        let mut blocks: Vec<Vec<Block>> = (0..was_active.groups).map(|_| Vec::new()).collect();
-        for block in all.into_iter().flatten() {
-            blocks[was_active.classes[block.classes[1] as usize].group as usize].push(block);
+impl<'a, C: Counter> Transposition<'a, C> {
+    /// Sorts the rows into blocks. No counter is read yet.
+    pub fn new(old_groups: &'a [CounterGroup<C>], sides: Sides<'a>, pool: &ThreadPool) -> Self {
+        let tasks = old_groups.iter().enumerate().collect();
+        let sorted = pool.map(tasks, |(number, group)| {
+            sort_into_blocks(number, group, sides.resting)
+        });
+        let (blocks_by_old_group, row_starts): (Vec<_>, Vec<_>) = sorted.into_iter().unzip();
+
+        let mut blocks: Vec<Vec<MatrixBlock>> =
+            (0..sides.resting.group_count).map(|_| Vec::new()).collect();
+        for block in blocks_by_old_group.into_iter().flatten() {
+            let new_group = sides.resting.class(block.new_class).group;
+            blocks[new_group as usize].push(block);
         }
         Self {
-            sources,
-            roles,
+            old_groups,
+            sides,
             blocks,
-            starts,
+            row_starts,
         }
     }
 
     pub fn bytes(&self) -> usize {
-        self.blocks
-            .iter()
-            .map(bytes_of)
-            .chain(self.starts.iter().map(bytes_of))
-            .sum()
+        let blocks: usize = self.blocks.iter().map(bytes_of).sum();
+        let row_starts: usize = self.row_starts.iter().map(bytes_of).sum();
+        blocks + row_starts
     }
 
-    /// What a group will take, if no column is all zero.
-    pub fn lines(&self, group: usize) -> usize {
-        let length = |block: &Block, side: usize| {
-            self.roles[side].classes[block.classes[side] as usize]
-                .words
-                .len()
-        };
-        self.blocks[group]
-            .iter()
-            .map(|block| length(block, 0) * length(block, 1).div_ceil(C::LANES))
-            .sum()
+    /// How many lines a new group takes if none of its rows is left out.
+    pub fn lines_needed(&self, new_group: usize) -> usize {
+        let mut lines = 0;
+        for block in &self.blocks[new_group] {
+            let rows = self.sides.active.class(block.old_class).words.len();
+            let columns = self.sides.resting.class(block.new_class).words.len();
+            lines += rows * columns.div_ceil(C::LANES);
+        }
+        lines
     }
 
-    /// Makes `target` the counters of that group before the stage.
-    pub fn gather(&self, group: usize, target: &mut Group<C>, halvings: i32) {
-        target.reset(self.roles[1]);
-        target.reserve(self.lines(group));
-        transpose(self, &self.blocks[group], target, halvings);
+    /// Makes `target` the new group of that number, with each counter halved `halvings` times.
+    pub fn fill(&self, new_group: usize, target: &mut CounterGroup<C>, halvings: i32) {
+        target.reset(self.sides.resting);
+        target.make_room_for(self.lines_needed(new_group));
+        transpose_blocks(self, &self.blocks[new_group], target, halvings);
     }
 }
 
-/// Goes by squares of a line's length, and leaves out the columns that are all zero.
+/// The blocks of one old group, and its list for [`Transposition::row_starts`]. `side` is the one
+/// that was active, and is going to rest.
+fn sort_into_blocks<C: Counter>(
+    old_group: usize,
+    group: &CounterGroup<C>,
+    side: &HalfTables,
+) -> (Vec<MatrixBlock>, Vec<u32>) {
+    const NO_BLOCK: usize = usize::MAX;
+    let mut blocks = Vec::new();
+    let mut row_starts = Vec::with_capacity(2 * group.rows.len());
+    // By new class and old tail, the offset of the block.
+    let mut offsets = vec![NO_BLOCK; TAIL_COUNT * side.classes.len()];
+    for row in &group.rows {
+        let address = side.resting_addresses[row.rank as usize];
+        let tail = side.tail(row.rank);
+        let offset = &mut offsets[TAIL_COUNT * address.class as usize + tail];
+        if *offset == NO_BLOCK {
+            let class = side.class(address.class);
+            *offset = row_starts.len();
+            blocks.push(MatrixBlock {
+                old_group,
+                old_class: row.class,
+                new_class: address.class,
+                new_tail: tail_for_other_side(tail, class.ends),
+                offset: *offset,
+            });
+            row_starts.resize(*offset + class.words.len(), NO_ROW);
+        }
+        row_starts[*offset + address.column as usize] = row.first_line;
+    }
+    (blocks, row_starts)
+}
+
+/// Adds the transposes of `blocks` to `target`, without the rows that would be all 0.
+///
+/// It works in square tiles whose side is one line, so that it reads and writes only whole lines.
 #[multiversion(targets("x86_64+avx512f+avx512vl+avx512bw+avx512vbmi2", "x86_64+avx2"))]
-fn transpose<C: Counter>(
-    all: &Blocks<'_, C>,
-    blocks: &[Block],
-    target: &mut Group<C>,
+fn transpose_blocks<C: Counter>(
+    transposition: &Transposition<'_, C>,
+    blocks: &[MatrixBlock],
+    target: &mut CounterGroup<C>,
     halvings: i32,
 ) {
-    let ([active, resting], zeros) = (all.roles, C::Line::default());
-    let mut squares = Squares([[C::default(); MOST_LANES * MOST_LANES]; 2]);
-    for &Block {
-        group,
-        classes: [was, class],
-        tail,
-        first,
+    let Sides { active, resting } = transposition.sides;
+    let zeros = C::Line::default();
+    let mut tile = TileBuffers([[C::default(); MOST_LANES * MOST_LANES]; 2]);
+    for &MatrixBlock {
+        old_group,
+        old_class,
+        new_class,
+        new_tail,
+        offset,
     } in blocks
     {
-        let starts = &all.starts[group][first..][..resting.classes[class as usize].words.len()];
-        for (line, ranks) in active.classes[was as usize].as_active[tail]
-            .chunks(C::LANES)
-            .enumerate()
-        {
-            // No group has a line as late as `NO_ROW`.
-            let source = |start: u32| {
-                all.sources[group]
+        let row_starts = &transposition.row_starts[old_group][offset..];
+        let row_starts = &row_starts[..resting.class(new_class).words.len()];
+        let new_ranks = &active.class(old_class).active_ranks[new_tail];
+
+        // One line of every old row makes one new row for each lane.
+        for (old_line, ranks) in new_ranks.chunks(C::LANES).enumerate() {
+            // No group has as many lines as `NO_ROW`, so a missing row reads as zeros.
+            let read_line = |row_start: u32| {
+                transposition.old_groups[old_group]
                     .lines
-                    .get(line.saturating_add(start as usize))
+                    .get(old_line.saturating_add(row_start as usize))
                     .unwrap_or(&zeros)
                     .as_ref()
             };
-            let mut seen = zeros;
-            for &start in starts {
-                for (seen, &value) in seen.as_mut().iter_mut().zip(source(start)) {
+
+            // Find the lanes in which some counter is not 0, and allocate their rows.
+            let mut nonzero = zeros;
+            for &row_start in row_starts {
+                for (seen, &value) in nonzero.as_mut().iter_mut().zip(read_line(row_start)) {
                     *seen = if value == C::default() { *seen } else { value };
                 }
             }
-            let (begun, mut lanes) = (target.rows.len(), [0; MOST_LANES]);
-            for (lane, &rank) in ranks
-                .iter()
-                .enumerate()
-                .filter(|&(lane, _)| seen.as_ref()[lane] != C::default())
-            {
-                lanes[target.rows.len() - begun] = lane;
-                let row = target.allot(rank, class, starts.len().div_ceil(C::LANES) as u32);
-                target.rows.push(row);
+            let first_new_row = target.rows.len();
+            let mut lanes_of_new_rows = [0; MOST_LANES];
+            for (lane, &rank) in ranks.iter().enumerate() {
+                if nonzero.as_ref()[lane] != C::default() {
+                    lanes_of_new_rows[target.rows.len() - first_new_row] = lane;
+                    let line_count = row_starts.len().div_ceil(C::LANES) as u32;
+                    let row = target.allocate_row(rank, new_class, line_count);
+                    target.rows.push(row);
+                }
             }
-            if target.rows.len() == begun {
+            if target.rows.len() == first_new_row {
                 continue;
             }
-            for (number, starts) in starts.chunks(C::LANES).enumerate() {
-                for (lane, values) in squares.0[0]
-                    .chunks_exact_mut(C::LANES)
-                    .take(C::LANES)
-                    .enumerate()
-                {
-                    values.copy_from_slice(source(starts.get(lane).copied().unwrap_or(NO_ROW)));
+
+            // Each tile gives one line of each of those rows.
+            for (new_line, row_starts) in row_starts.chunks(C::LANES).enumerate() {
+                let tile_rows = tile.0[0].chunks_exact_mut(C::LANES).take(C::LANES);
+                for (number, tile_row) in tile_rows.enumerate() {
+                    let row_start = row_starts.get(number).copied().unwrap_or(NO_ROW);
+                    tile_row.copy_from_slice(read_line(row_start));
                 }
-                let square = squares.transposed();
-                for (row, lane) in target.rows[begun..].iter().zip(lanes) {
-                    let (line, values) = (
-                        &mut target.lines[row.start as usize + number],
-                        &square[lane * C::LANES..][..C::LANES],
-                    );
+                let transposed = tile.transposed();
+                for (row, lane) in target.rows[first_new_row..].iter().zip(lanes_of_new_rows) {
+                    let line = &mut target.lines[row.first_line as usize + new_line];
+                    let values = &transposed[lane * C::LANES..][..C::LANES];
                     line.as_mut()
                         .iter_mut()
                         .zip(values)
@@ -179,19 +220,26 @@ fn transpose<C: Counter>(
     }
 }
 
-/// A square of counters, and room to shuffle it.
+/// A square tile of counters, row by row in the first buffer, and a second buffer to shuffle it
+/// into.
 #[repr(align(64))]
-struct Squares<C>([[C; MOST_LANES * MOST_LANES]; 2]);
+struct TileBuffers<C>([[C; MOST_LANES * MOST_LANES]; 2]);
 
-impl<C: Counter> Squares<C> {
-    /// A riffle shuffle rotates the bits of each place by one, and compiles to vector instructions.
+impl<C: Counter> TileBuffers<C> {
+    /// Transposes the tile by perfect shuffles, which compile to vector instructions.
+    ///
+    /// A counter's index is the bits of its row followed by those of its column. Interleaving the
+    /// two halves of the buffer rotates every index by one bit. After as many shuffles as a column
+    /// has bits, row and column have changed places.
     #[inline(always)]
     fn transposed(&mut self) -> &[C] {
-        let ([from, to], half) = (&mut self.0, C::LANES * C::LANES / 2);
-        let (mut from, mut to) = (from, to);
+        let half = C::LANES * C::LANES / 2;
+        let [first, second] = &mut self.0;
+        let mut from = first;
+        let mut to = second;
         for _ in 0..C::LANES.ilog2() {
-            for place in 0..half {
-                (to[2 * place], to[2 * place + 1]) = (from[place], from[half + place]);
+            for index in 0..half {
+                (to[2 * index], to[2 * index + 1]) = (from[index], from[half + index]);
             }
             std::mem::swap(&mut from, &mut to);
         }
