@@ -102,33 +102,54 @@ fn boards(text: &[u8], variant: usize, limits: &Limits) {
     });
 }
 
-/// A released checkpoint with some bytes changed, each three giving a place and a value, and its checksum put right.
+/// Resumes from a stored checkpoint with some bytes changed, and its checksum put right. Each three
+/// bytes of `changes` give an offset and a new value.
 fn checkpoint(changes: &[u8], variant: usize, limits: &Limits) {
-    let (saved, rows, cols) = [
-        (
-            &include_bytes!("../../tests/stored/checkpoint-1-dense.bin")[..],
-            8,
-            400,
+    const CHECKSUM_BYTES: usize = 4;
+    let full = |rows, cols| count::Board::full(rows, cols).unwrap();
+    let (saved, board, pattern): (&[u8], _, _) = match variant % 4 {
+        0 => (
+            include_bytes!("../../tests/stored/checkpoint-1-dense.bin"),
+            full(8, 400),
+            count::Pattern::Cycles,
         ),
-        (
-            &include_bytes!("../../tests/stored/checkpoint-1-sparse.bin")[..],
-            3,
-            9000,
+        1 => (
+            include_bytes!("../../tests/stored/checkpoint-1-sparse.bin"),
+            full(3, 9000),
+            count::Pattern::Cycles,
         ),
-    ][variant % 2];
-    let mut bytes = saved[..saved.len() - 4].to_vec();
+        2 => (
+            include_bytes!("../../tests/stored/checkpoint-2-dense.bin"),
+            full(3, 500),
+            count::Pattern::Paths {
+                from: Some(gridwit::Cell::new(0, 0)),
+                to: None,
+            },
+        ),
+        _ => {
+            // This is the board `stairs` of tests/it/count.rs.
+            let is_free = |row: usize, col: usize| (row / 2).abs_diff(col / 2) <= 2;
+            let rows: [[bool; 40]; 40] =
+                std::array::from_fn(|row| std::array::from_fn(|col| is_free(row, col)));
+            (
+                include_bytes!("../../tests/stored/checkpoint-2-sparse.bin"),
+                count::Board::from_rows(&rows).unwrap(),
+                count::Pattern::Covers,
+            )
+        }
+    };
+
+    let mut bytes = saved[..saved.len() - CHECKSUM_BYTES].to_vec();
+    let length = bytes.len() as isize;
     for &[low, high, value] in changes.as_chunks().0 {
-        // Small places, from either end, are the header and the counters.
-        let place = i16::from_le_bytes([low, high]) as isize;
-        bytes[place.rem_euclid(saved.len() as isize - 4) as usize] = value;
+        // A negative offset counts from the end. So small ones reach the header and the counters.
+        let offset = i16::from_le_bytes([low, high]) as isize;
+        bytes[offset.rem_euclid(length) as usize] = value;
     }
     bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
-    count::Board::full(rows, cols)
-        .unwrap()
-        .family(count::Pattern::Cycles)
-        .unwrap()
-        .resume(None, Some(Cursor::new(bytes)), limits, |_| {})
-        .ok();
+    let family = board.family(pattern).unwrap();
+    let saved = Some(Cursor::new(bytes));
+    family.resume(None, saved, limits, |_| {}).ok();
 }
 
 /// The bytes as a proof file, or else as changes to a stored one: each three choose a number in it, and its new value.

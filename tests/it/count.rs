@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::io::{BufRead, BufReader};
+use std::path::Path;
 
 use crate::common::gridwit;
 use serde_json::json;
@@ -161,20 +162,10 @@ fn a_count_goes_on_from_its_checkpoint() {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("saved");
     let run = |size: &str, more: &[&str]| {
-        gridwit(
-            &[
-                &[
-                    "cycles",
-                    "--size",
-                    size,
-                    "--checkpoint",
-                    file.to_str().unwrap(),
-                ],
-                more,
-            ]
-            .concat(),
-            "",
-        )
+        let mut arguments = vec!["cycles", "--size", size];
+        arguments.extend(["--checkpoint", file.to_str().unwrap()]);
+        arguments.extend(more);
+        gridwit(&arguments, "")
     };
     for size in ["4x3000", "12x60"] {
         let mut stops = 0;
@@ -205,30 +196,61 @@ fn a_count_goes_on_from_its_checkpoint() {
     }
 }
 
-/// Files that version 1 of the format wrote in mid-count. They must open in every later release.
+/// A band of free cells down the diagonal of a 40 x 40 board. Its frontier is mostly holes, so it
+/// gets the sparse sweep.
+fn stairs() -> String {
+    let mut text = String::new();
+    for row in 0..40usize {
+        for col in 0..40 {
+            let is_free = (row / 2).abs_diff(col / 2) <= 2;
+            text.push(if is_free { '.' } else { '#' });
+        }
+        text.push('\n');
+    }
+    text
+}
+
+/// Each sample was saved in the middle of a count, and must open in every later release.
+///
+/// Release 0.2 wrote those of version 2 with these commands, where `stairs.txt` holds [`stairs`].
+/// The time limits were chosen so that one residue was done and the next pass was under way.
+///
+/// ```text
+/// gridwit paths --size 3x500 --from 1,1 --checkpoint checkpoint-2-dense.bin --time-limit 9ms
+/// gridwit cycles --covers stairs.txt --checkpoint checkpoint-2-sparse.bin --time-limit 4ms
+/// ```
 #[test]
-fn released_checkpoints_still_open() {
-    for (name, size) in [("dense", "8x400"), ("sparse", "3x9000")] {
-        let folder = tempfile::tempdir().unwrap();
-        let file = folder.path().join(name);
-        fs::copy(
-            format!(
-                "{}/tests/stored/checkpoint-1-{name}.bin",
-                env!("CARGO_MANIFEST_DIR")
-            ),
-            &file,
-        )
-        .unwrap();
-        let resumed = gridwit(
-            &[
-                "cycles",
-                "--size",
-                size,
-                "--checkpoint",
-                file.to_str().unwrap(),
-            ],
+fn every_stored_checkpoint_resumes_to_the_right_count() {
+    let stairs = stairs();
+    let samples = [
+        ("checkpoint-1-dense.bin", "cycles --size 8x400", ""),
+        ("checkpoint-1-sparse.bin", "cycles --size 3x9000", ""),
+        (
+            "checkpoint-2-dense.bin",
+            "paths --size 3x500 --from 1,1",
             "",
-        );
-        resumed.assert(0, &gridwit(&["cycles", "--size", size], "").out);
+        ),
+        ("checkpoint-2-sparse.bin", "cycles --covers", &stairs),
+    ];
+    let stored = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored");
+    for (name, command, input) in samples {
+        let mut arguments: Vec<&str> = command.split(' ').collect();
+        let from_the_start = gridwit(&arguments, input);
+
+        // A finished count removes its checkpoint, so it is given a copy.
+        let folder = tempfile::tempdir().unwrap();
+        let copy = folder.path().join(name);
+        fs::copy(stored.join(name), &copy).unwrap();
+        arguments.extend(["--checkpoint", copy.to_str().unwrap(), "--stats"]);
+        let resumed = gridwit(&arguments, input);
+        resumed.assert(0, &from_the_start.out);
+        assert!(!copy.exists(), "{name}");
+
+        let method = if name.contains("dense") {
+            "dense residues"
+        } else {
+            "sparse residues"
+        };
+        assert!(resumed.err.contains(method), "{name}: {}", resumed.err);
     }
 }
