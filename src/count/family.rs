@@ -12,7 +12,9 @@ use crate::InputError;
 ///
 /// let board = Board::full(4, 4)?;
 /// let limits = Limits::default();
-/// let paths = board.family(Pattern::Paths { from: Some(Cell::new(0, 0)), to: Some(Cell::new(3, 0)) })?;
+/// let from = Some(Cell::new(0, 0));
+/// let to = Some(Cell::new(3, 0));
+/// let paths = board.family(Pattern::Paths { from, to })?;
 /// assert_eq!(paths.count(None, &limits).count?.to_u64(), Some(8));
 /// assert_eq!(paths.list(&limits).count(), 8);
 /// assert_eq!(paths.samples(3, 1, &limits)?.len(), 3);

@@ -6,8 +6,10 @@
 //! use gridwit::count::{Board, Modulus};
 //!
 //! let board = Board::full(8, 8)?;
-//! assert_eq!(board.count_dominoes(None, &Limits::default()).count?.to_string(), "12988816");
-//! assert_eq!(board.count_cycles(Some(Modulus::new(1000)?), &Limits::default()).count?.to_u64(), Some(576));
+//! let limits = Limits::default();
+//! assert_eq!(board.count_dominoes(None, &limits).count?.to_string(), "12988816");
+//! let cycles = board.count_cycles(Some(Modulus::new(1000)?), &limits);
+//! assert_eq!(cycles.count?.to_u64(), Some(576));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!

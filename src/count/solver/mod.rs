@@ -3,7 +3,7 @@
 //! | Module | Technique | What it answers |
 //! | --- | --- | --- |
 //! | [`sweep`] | the transfer-matrix method | counts and samples of every pattern |
-//! | [`dominoes`] | Kasteleyn's determinant, matching, shuffling | the same for tilings, at any width |
+//! | [`dominoes`] | Kasteleyn's determinant, shuffling | the same for tilings, at any width |
 //! | [`strip`] | linear recurrences | counts on full boards of any length |
 //! | [`edges`] | constraint propagation, 2-factors | whether a solution exists, at any width |
 //!

@@ -29,7 +29,7 @@ use crate::runtime::budget::Budget;
 /// What the snapshots of one level may take. More would save little time, because the number of
 /// levels falls only with its logarithm.
 const MOST_BYTES_PER_LEVEL: u64 = 128 << 20;
-/// One level also takes at most this fraction of the memory limit, since several are held at once.
+/// One level also takes at most the memory limit divided by this, since several are held at once.
 const LEVELS_IN_MEMORY_LIMIT: u64 = 8;
 /// With this many stretches, two levels are already enough for a million steps.
 const MOST_STRETCHES: u64 = 1024;

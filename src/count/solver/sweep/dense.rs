@@ -2,26 +2,28 @@
 //!
 //! # The problem
 //!
-//! We count the ways to join neighbouring free cells of a board by *links* so that they form a
-//! *pattern*: a Hamiltonian cycle, a Hamiltonian path, a cover by cycles, or a domino tiling. A
-//! *sweep* goes through the cells one by one. The *frontier* is the line between the cells that are
-//! done and those to come. Each edge that it cuts has a *plug*: `.` if no link crosses there, `(`
-//! and `)` for the two ends of one chain of links, and `|` for a link without such a partner, as
-//! when its chain starts at an end of the path. The row of all plugs is a *word*, held as an
-//! integer with two bits a plug ([`super::word`]). A word's *counter* is the number of partial
-//! solutions that have that word. A cell turns each word into a few others ([`super::transition`]).
+//! Each cell of a board is *free* or a *hole*. We count the ways to join neighbouring free cells by
+//! *links* so that all of them together form a *pattern*: a Hamiltonian cycle, a Hamiltonian path,
+//! a cover by cycles, or a domino tiling. A *sweep* goes through the cells one by one. The
+//! *frontier* is the line between the cells that are done and those to come. Each edge that it cuts
+//! has a *plug*: `.` if no link crosses there, `(` and `)` for the two ends of one chain of links,
+//! and `|` for a link without such a partner, as when its chain starts at an end of the path. The
+//! list of all plugs is a *word*, held as an integer with two bits for each plug and the first plug
+//! lowest ([`super::word`]). A word's *counter* is the number of partial solutions that have that
+//! word. A cell turns each word into a few others ([`super::transition`]).
 //!
-//! The sparse sweep keeps the counters in a hash table. Where the frontier is mostly free, a large
-//! share of all words occur, and it is far faster to *rank* them (number them from 0) and use
-//! arrays.
+//! The sparse sweep ([`super::sparse`]) keeps the counters in a hash table. Where the frontier is
+//! mostly free, a large share of all words occur, and it is far faster to *rank* them (number them
+//! from 0) and use arrays.
 //!
 //! # The method
 //!
 //! Whole words are too many to rank by a table, so the board is cut down the middle into two
 //! *sides*, and each word into two *half-words*. Each half-word is read from its own border of the
-//! board inwards, so the right one is mirrored. The sweep works in *stages*, each on one side only:
-//! it goes out along one row, from the middle to the border, and back in along the next. The side
-//! at work is *active*, and the other is *resting*. Here each cell shows its stage:
+//! board inwards, so the right one is *mirrored*: it is reversed, and its `(` and `)` are swapped.
+//! The sweep works in *stages*, each on one side only: it goes out along one row, from the middle
+//! to the border, and back in along the next. The side at work is *active*, and the other is
+//! *resting*. Here each cell shows its stage:
 //!
 //! ```text
 //! 0 0 | 1 1       stage 0 goes in along row 0
@@ -31,7 +33,10 @@
 //! ```
 //!
 //! The frontier cuts one edge below each column, and one sideways edge where the sweep stands. The
-//! sideways plug belongs to the active word, and between stages it is that word's last plug.
+//! sideways plug belongs to the active word, and moves through it as the sweep does. When a stage
+//! begins or ends, it is that word's last plug, on the edge across the middle. For paths, an active
+//! word has two more bits after its plugs, which say how many of the path's two ends the resting
+//! word *holds*, that is, how many `|` it has.
 //!
 //! The counters form a matrix, with a *row* for each active word and a *column* for each resting
 //! word. A cell changes only the active word, so it renames, copies or adds whole rows, which
@@ -42,10 +47,10 @@
 //! Most of the matrix is not stored:
 //!
 //! - Two half-words fit together only if they have the same *height*, which is the number of their
-//!   unmatched `(`.
+//!   unmatched `(`. Those are the chains that cross to the other side.
 //! - No cell of the active side changes where the resting word has links. So the columns are
-//!   divided, by where they have links, into *groups* that never mix. Each group is a matrix of its
-//!   own, with its own rows, and is swept by one thread.
+//!   divided, by where they have links, into numbered *groups* that never mix. Each group is a
+//!   matrix of its own, with its own rows, and is swept by one thread.
 //! - A *class* is the resting words of one group that have the same height and hold the same number
 //!   of a path's ends. A stored row has the columns of just one class, padded to whole *lines* of
 //!   64 bytes. Rows that no partial solution reaches are not stored at all.
@@ -82,6 +87,19 @@
 //! ```
 //!
 //! After stage 4, the counter of the *empty* word, which has only `.`, is the answer: 6.
+//!
+//! # What a sweep is used for
+//!
+//! One sweep over the whole board is a *pass*, and its counters are of one of three kinds
+//! ([`super::counter`]):
+//!
+//! - *Residues* give the count modulo a number. An exact count takes a pass for each of several
+//!   primes ([`super::passes`]).
+//! - Doubles give an upper bound, which says how many primes are needed. To stay in range, they are
+//!   all halved now and then, and the caller is told how many times.
+//! - *Weights*, floating-point numbers with a very wide exponent, serve to draw random solutions.
+//!
+//! Between stages, the counters can be written to a file, a *checkpoint*, and loaded from it again.
 //!
 //! # Where the parts are
 //!
@@ -133,7 +151,8 @@ const NARROWEST_FOR_THREADS: usize = 14;
 /// A path with a free end has as many words as the other patterns have with this many more columns.
 const COLUMNS_WORTH_A_FREE_END: usize = 2;
 
-/// The threads for a dense sweep whose counters take `counter_bytes`.
+/// The threads for a dense sweep whose counters take `counter_bytes`. There are fewer than wanted
+/// if the memory limit leaves no room for them.
 pub(super) fn thread_pool<'a>(
     layout: &SweepLayout,
     halves: &[HalfTables; 2],
@@ -166,18 +185,18 @@ fn matrix_bytes<C: Counter>(groups: &[CounterGroup<C>]) -> usize {
     groups.iter().map(CounterGroup::bytes).sum()
 }
 
-/// One pass of the dense sweep over a board. The counters `C` are residues for a count, doubles for
-/// an upper bound on it, or [`Weight`]s for sampling.
+/// One pass of the dense sweep over a board, with counters of the kind `C`.
 pub(super) struct DenseSweep<'a, C: Counter> {
     /// The board, turned the way in which it is swept, and the pattern.
     layout: &'a SweepLayout,
-    /// The tables of the left side and of the right side.
+    /// For the left side and the right side: the ranks, classes and groups of its half-words, and
+    /// what each cell does to them.
     halves: &'a [HalfTables; 2],
     /// The edges that are known to have a link in every solution, or in none.
     forced: Option<&'a ForcedLinks>,
     /// Sums of residues are reduced by this. The other kinds of counter ignore it.
     modulus: C,
-    /// The matrix at the end of the last stage, by group number.
+    /// The matrix at the end of the latest stage, by group number.
     groups: Vec<CounterGroup<C>>,
     /// The matrix of the stage before that. It is kept only so that its memory can be reused.
     spare: Vec<CounterGroup<C>>,
@@ -237,7 +256,7 @@ impl<'a, C: Counter> DenseSweep<'a, C> {
         self.sides_in(stage + 1)
     }
 
-    /// The free cells of a stage, in the order in which they are swept.
+    /// The steps of a stage, in order. A *step* moves the frontier past one free cell.
     fn steps(&self, stage: usize) -> Vec<DenseStep> {
         let board = &self.layout.board;
         let width = self.sides_in(stage).active.width;
@@ -302,6 +321,8 @@ impl<'a, C: Counter> DenseSweep<'a, C> {
             // Every edge has a plug here, even one beside a hole, so all words have one length.
             cell_step: CellStep {
                 cell,
+                // Whether the cell may get two links, or one as half of a domino or an end of a
+                // path.
                 degrees: AllowedDegrees::of(self.layout.pattern, cell),
                 is_last,
                 position: offset,
@@ -324,6 +345,7 @@ impl<'a, C: Counter> DenseSweep<'a, C> {
             return Ok(0);
         }
         let mut halvings = 0;
+        // This adds up the work done, and looks at the time limit whenever there has been enough.
         let mut work = StepCounter::default();
         for group in &self.groups {
             work.add(group.lines.len(), self.budget)?;
@@ -343,6 +365,7 @@ impl<'a, C: Counter> DenseSweep<'a, C> {
         halvings: i32,
     ) -> Result<Vec<CounterGroup<C>>, Limit> {
         let sides = self.sides_in(stage);
+        // This only sorts the rows by where they go. The counters are moved by `fill`, below.
         let transposition = Transposition::new(&self.groups, sides, self.pool);
         let mut next = std::mem::take(&mut self.spare);
         next.resize_with(sides.resting.group_count, CounterGroup::default);
@@ -441,6 +464,7 @@ impl<C: Counter> Sweep<C> for DenseSweep<'_, C> {
         rows + usize::from(!self.steps(rows).is_empty())
     }
 
+    /// Sweeps one stage. The last stage also gives the result.
     fn advance(&mut self, stage: usize) -> Result<StageOutcome<C>, Limit> {
         let steps = self.steps(stage);
         let halvings = self.halvings_before(stage)?;
@@ -460,6 +484,7 @@ impl<C: Counter> Sweep<C> for DenseSweep<'_, C> {
         })
     }
 
+    /// Sets the counters as they stand before `stage`, and returns `false` if they cannot be right.
     /// The words have the form that [`STORED_HALF_BITS`] describes. Within a group, the counters of
     /// one row must come one after another, as [`Self::counters`] lists them.
     fn load(
@@ -525,6 +550,7 @@ impl<C: Counter> Sweep<C> for DenseSweep<'_, C> {
 /// ([`super::walk`]). A walk holds the word of the whole frontier, not cut in two, and read from
 /// the active side's border.
 impl Retrace for DenseSweep<'_, Weight> {
+    /// A copy of the sweep as it stands, without the spare matrix.
     fn snapshot(&self) -> Result<Self, Limit> {
         let memory = self.budget.reserve(matrix_bytes(&self.groups))?;
         Ok(Self {
@@ -535,6 +561,8 @@ impl Retrace for DenseSweep<'_, Weight> {
         })
     }
 
+    /// Takes the walks from the end of `stage` back to its start, where this sweep stands. The
+    /// counters within the stage were not kept, so they are worked out again.
     fn retrace(&self, stage: usize, walks: &mut [BackwardWalk]) -> Result<(), Limit> {
         let sides = self.sides_in(stage);
         let steps = self.steps(stage);
@@ -576,6 +604,7 @@ impl DenseSweep<'_, Weight> {
             .budget
             .reserve(group_bytes + scratch_bytes(self.halves))?;
         self.budget.check()?;
+        // Weights are never halved.
         transposition.fill(group_number, &mut group, 0);
 
         // Sweep forwards one cell at a time, and keep the counters from before each cell.

@@ -29,10 +29,10 @@ pub(super) struct BackwardWalk {
 
 impl BackwardWalk {
     /// A walk that stands after the last cell, on the empty word.
-    pub fn new(layout_size: (usize, usize), rng: Rng) -> Self {
+    pub fn new(board_size: (usize, usize), rng: Rng) -> Self {
         Self {
             word: 0,
-            links: Links::new(layout_size),
+            links: Links::new(board_size),
             rng,
             is_stuck: false,
         }
