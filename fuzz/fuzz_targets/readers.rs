@@ -114,7 +114,7 @@ fn checkpoint(changes: &[u8], variant: usize, limits: &Limits) {
             count::Pattern::Cycles,
         ),
         1 => (
-            include_bytes!("../../tests/stored/checkpoint-1-sparse.bin"),
+            include_bytes!("../../tests/stored/checkpoint-1-dense-narrow.bin"),
             full(3, 9000),
             count::Pattern::Cycles,
         ),

@@ -212,10 +212,11 @@ fn stairs() -> String {
 
 /// Each sample was saved in the middle of a count, and must open in every later release.
 ///
-/// Release 0.2 wrote those of version 2 with these commands, where `stairs.txt` holds [`stairs`].
+/// Release 0.2 wrote the last three with these commands, where `stairs.txt` holds [`stairs`].
 /// The time limits were chosen so that one residue was done and the next pass was under way.
 ///
 /// ```text
+/// gridwit cycles stairs.txt --checkpoint checkpoint-1-sparse.bin --time-limit 6ms
 /// gridwit paths --size 3x500 --from 1,1 --checkpoint checkpoint-2-dense.bin --time-limit 9ms
 /// gridwit cycles --covers stairs.txt --checkpoint checkpoint-2-sparse.bin --time-limit 4ms
 /// ```
@@ -224,7 +225,8 @@ fn every_stored_checkpoint_resumes_to_the_right_count() {
     let stairs = stairs();
     let samples = [
         ("checkpoint-1-dense.bin", "cycles --size 8x400", ""),
-        ("checkpoint-1-sparse.bin", "cycles --size 3x9000", ""),
+        ("checkpoint-1-dense-narrow.bin", "cycles --size 3x9000", ""),
+        ("checkpoint-1-sparse.bin", "cycles", &stairs),
         (
             "checkpoint-2-dense.bin",
             "paths --size 3x500 --from 1,1",

@@ -301,11 +301,11 @@ fn version_1_checkpoints_are_saved_again_as_version_2_and_unusable_ones_refused(
         Board::full(8, 400).unwrap(),
         &include_bytes!("../stored/checkpoint-1-dense.bin")[..],
     );
-    let sparse = (
+    let narrow = (
         Board::full(3, 9000).unwrap(),
-        &include_bytes!("../stored/checkpoint-1-sparse.bin")[..],
+        &include_bytes!("../stored/checkpoint-1-dense-narrow.bin")[..],
     );
-    for (board, saved) in [dense, sparse] {
+    for (board, saved) in [dense, narrow] {
         assert_ne!(saved[STAGE], [0; 8]);
         let version_and_pattern = [2, 0, u64::MAX, u64::MAX].map(u64::to_le_bytes).concat();
         let expected_start = [&saved[MAGIC], &version_and_pattern, &saved[HEADER]].concat();
