@@ -1,25 +1,20 @@
-//! All the solutions of one pattern on one board, and what can be asked about them.
+//! A board together with a pattern. What can be asked about the two is in [`super::solver`].
 
-use std::io::{Read, Seek};
+use super::links::Links;
+use super::{Board, Pattern};
+use crate::InputError;
 
-use fastrand::Rng;
-
-use super::dominoes::{self, matching, shuffle};
-use super::edges::{self, Listing};
-use super::solution::Links;
-use super::sweep::{self, Course};
-use super::{Board, Checkpoint, Count, Modulus, Pattern, Solution, Strip, Tally, rules};
-use crate::runtime::budget::{Budget, StepCounter};
-use crate::{Cell, InputError, Limit, Limits};
-
-/// The tilings, cycles, covers or paths of a board.
+/// All solutions of one pattern on one board: its tilings, cycles, covers or paths.
 ///
 /// ```
 /// use gridwit::count::{Board, Pattern};
 /// use gridwit::{Cell, Limits};
 ///
-/// let (board, limits) = (Board::full(4, 4)?, Limits::default());
-/// let paths = board.family(Pattern::Paths { from: Some(Cell::new(0, 0)), to: Some(Cell::new(3, 0)) })?;
+/// let board = Board::full(4, 4)?;
+/// let limits = Limits::default();
+/// let from = Some(Cell::new(0, 0));
+/// let to = Some(Cell::new(3, 0));
+/// let paths = board.family(Pattern::Paths { from, to })?;
 /// assert_eq!(paths.count(None, &limits).count?.to_u64(), Some(8));
 /// assert_eq!(paths.list(&limits).count(), 8);
 /// assert_eq!(paths.samples(3, 1, &limits)?.len(), 3);
@@ -32,171 +27,27 @@ pub struct Family<'a> {
 }
 
 impl Board {
-    /// Fails if an end of a path is no free cell.
+    /// The solutions of a pattern on this board. Fails if a given end of a path is not a free cell.
     pub fn family(&self, pattern: Pattern) -> Result<Family<'_>, InputError> {
-        pattern
-            .check_ends(self.size(), |end| self.is_free(end))
-            .map(|()| Family {
-                board: self,
-                pattern,
-            })
+        pattern.check_ends(self.size(), |end| self.is_free(end))?;
+        Ok(Family {
+            board: self,
+            pattern,
+        })
     }
 }
 
 impl Family<'_> {
-    /// Counts them, exactly or modulo `modulus`.
-    ///
-    /// Tilings take polynomial time. For the others, time and memory grow with each column of the shorter side: twofold
-    /// for covers, and threefold for cycles and paths. A board too wide for the memory limit is refused at once.
-    pub fn count(&self, modulus: Option<Modulus>, limits: &Limits) -> Tally {
-        match modulus.and_then(|modulus| Some((Strip::where_faster(self, modulus)?, modulus))) {
-            Some((strip, modulus)) => strip.count(modulus, limits),
-            None if self.pattern == Pattern::Tilings => {
-                dominoes::tally(self.board, modulus, limits)
-            }
-            None => self
-                .resume(modulus, None::<std::io::Empty>, limits, |_| {})
-                .expect("there is no checkpoint"),
-        }
-    }
-
-    /// Counts by sweeping, and goes on from the `saved` checkpoint if there is one. It offers `observe` a new one before
-    /// each row of the work and when a limit ends it. The error says why `saved` cannot be used.
-    ///
-    /// ```
-    /// use std::io::Cursor;
-    /// use std::time::Duration;
-    /// use gridwit::{Limits, count::{Board, Pattern}};
-    ///
-    /// let board = Board::full(6, 6)?;
-    /// let cycles = board.family(Pattern::Cycles)?;
-    /// let mut bytes = Vec::new();
-    /// let no_time = Limits::default().time(Duration::ZERO);
-    /// cycles.resume(None, None::<Cursor<&[u8]>>, &no_time, |checkpoint| {
-    ///     if checkpoint.is_last() {
-    ///         checkpoint.write(&mut bytes).unwrap();
-    ///     }
-    /// })?;
-    /// let tally = cycles.resume(None, Some(Cursor::new(bytes)), &Limits::default(), |_| {})?;
-    /// assert_eq!(tally.count?.to_u64(), Some(1072));
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
-    /// ```
-    pub fn resume(
-        &self,
-        modulus: Option<Modulus>,
-        saved: Option<impl Read + Seek>,
-        limits: &Limits,
-        mut observe: impl FnMut(&Checkpoint<'_>),
-    ) -> Result<Tally, InputError> {
-        sweep::count(self, modulus.map(Modulus::get), saved, limits, &mut observe)
-    }
-
-    /// One of them, without counting, or `None` if there is none. On a board too wide to count, the search for a cycle
-    /// or a path may end in [`Limit::Effort`].
-    pub fn example(&self, limits: &Limits) -> Result<Option<Solution>, Limit> {
-        Ok(self
-            .example_links(&Budget::new(limits))?
-            .map(|links| self.checked(links)))
-    }
-
-    pub(super) fn example_links(&self, budget: &Budget) -> Result<Option<Links>, Limit> {
-        if let links @ Some(_) = self.linkless() {
-            return Ok(links);
-        } else if !self.pattern.suits_colours(self.board) || self.board.cells().next().is_none() {
-            return Ok(None);
-        } else if self.pattern == Pattern::Tilings {
-            let tiling = matching::tiling(self.board, budget)?.ok();
-            return Ok(
-                tiling.map(|dominoes| Links::of_pairs(self.board.size(), dominoes.into_iter()))
-            );
-        }
-        match edges::example(self, budget) {
-            Err(Limit::Effort) if self.reason(budget)?.is_some() => Ok(None),
-            Err(Limit::Effort) => Course::new(self, budget)?
-                .map_or(Ok(None), |course| sweep::beam::example(&course, budget)),
-            decided => decided,
-        }
-    }
-
-    /// That many, each drawn uniformly and independently; none if there is none. A seed gives the same ones whatever the
-    /// limits, and with a larger `count` it only adds to them.
-    pub fn samples(
-        &self,
-        count: usize,
-        seed: u64,
-        limits: &Limits,
-    ) -> Result<Vec<Solution>, Limit> {
-        let (budget, mut seeds) = (Budget::for_count(limits), Rng::with_seed(seed));
-        // A sample is held as links on the whole board, and then as its cells.
-        let cells = self.board.holes.iter().filter(|&&is_hole| !is_hole).count();
-        let each = self.board.holes.len()
-            + cells * size_of::<Cell>()
-            + size_of::<(Links, Solution, Rng)>();
-        let _memory = budget.reserve(count.saturating_mul(each))?;
-        let rngs: Vec<Rng> = (0..count).map(|_| seeds.fork()).collect();
-        let samples = match (self.linkless(), Course::new(self, &budget)?) {
-            (Some(links), _) => vec![links; count],
-            (_, None) => Vec::new(),
-            (_, Some(course))
-                if self.pattern == Pattern::Tilings
-                    && shuffle::price(self.board) < course.price =>
-            {
-                shuffle::samples(self.board, rngs, &budget)?
-            }
-            (_, Some(course)) => sweep::samples(&course, rngs, &budget)?,
+    /// The only solution, if the board is so small that it has no link: the tiling or the cover of
+    /// no cells, or the path of one cell. The solvers work with links, so each has to treat this
+    /// case apart.
+    pub(super) fn linkless_solution(&self) -> Option<Links> {
+        let free_cells = self.board.free_cells().take(2).count();
+        let is_linkless = match self.pattern {
+            Pattern::Tilings | Pattern::Covers => free_cells == 0,
+            Pattern::Paths { .. } => free_cells == 1,
+            Pattern::Cycles => false,
         };
-        let mut steps = StepCounter::default();
-        let checked = |links| {
-            steps
-                .add(self.board.holes.len(), &budget)
-                .map(|()| self.checked(links))
-        };
-        samples.into_iter().map(checked).collect()
-    }
-
-    /// All of them, each once, found only as they are asked for. A limit is the last item.
-    pub fn list(&self, limits: &Limits) -> impl Iterator<Item = Result<Solution, Limit>> + use<> {
-        let (mut listing, limits, began) =
-            (Listing::new(self), limits.clone(), web_time::Instant::now());
-        std::iter::from_fn(move || {
-            listing
-                .next(&Budget::new(&limits.after(began.elapsed())))
-                .transpose()
-        })
-    }
-
-    /// Primes whose residues determine the count, so that those can be found on separate machines.
-    pub(crate) fn moduli(&self, limits: &Limits) -> Result<Vec<u64>, Limit> {
-        match self.pattern {
-            Pattern::Tilings => dominoes::moduli(self.board, &Budget::for_count(limits)),
-            _ => sweep::moduli(self, &Budget::for_count(limits)),
-        }
-    }
-
-    /// The longest shorter side with which a full board could be swept within the memory limit.
-    pub(crate) fn widest(&self, modulus: Option<Modulus>, limits: &Limits) -> Option<usize> {
-        sweep::widest(self.pattern, modulus, limits)
-    }
-
-    /// The one solution of a board so small that it has no link.
-    pub(super) fn linkless(&self) -> Option<Links> {
-        let cells = self.board.cells().take(2).count();
-        (self.pattern != Pattern::Cycles && cells == usize::from(self.pattern.is_paths()))
-            .then(|| Links::new(self.board.size()))
-    }
-
-    pub(super) fn checked(&self, links: Links) -> Solution {
-        let solution = links.solution(self.board, self.pattern);
-        assert!(
-            rules::is_solution(self, &solution),
-            "a solution must obey the rules"
-        );
-        solution
-    }
-}
-
-impl Tally {
-    pub(crate) fn is_zero(&self) -> bool {
-        self.count == Ok(Count(0u8.into()))
+        is_linkless.then(|| Links::new(self.board.size()))
     }
 }

@@ -1,91 +1,52 @@
-//! Domino tilings, Hamiltonian cycles and paths, and covers by cycles, of a board with forbidden cells.
+//! Counts the domino tilings, Hamiltonian cycles, Hamiltonian paths and cycle covers of a board
+//! with forbidden cells.
 //!
 //! ```
 //! use gridwit::Limits;
 //! use gridwit::count::{Board, Modulus};
 //!
 //! let board = Board::full(8, 8)?;
-//! assert_eq!(board.count_dominoes(None, &Limits::default()).count?.to_string(), "12988816");
-//! assert_eq!(board.count_cycles(Some(Modulus::new(1000)?), &Limits::default()).count?.to_u64(), Some(576));
+//! let limits = Limits::default();
+//! assert_eq!(board.count_dominoes(None, &limits).count?.to_string(), "12988816");
+//! let cycles = board.count_cycles(Some(Modulus::new(1000)?), &limits);
+//! assert_eq!(cycles.count?.to_u64(), Some(576));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! A [`Family`] counts, lists and samples any [`Pattern`], and a [`Strip`] counts on a full board of any length.
+//! A [`Pattern`] says what is counted. A [`Board`] and a pattern make a [`Family`], whose solutions
+//! can be counted, listed and drawn at random. A [`Strip`] counts on a full board of any length.
 
-mod board;
-mod dominoes;
-mod edges;
 mod family;
-mod modular;
+mod links;
+mod modulus;
+mod notation;
 mod pattern;
-mod reader;
+mod puzzle;
 mod rules;
-mod shorthand;
 mod solution;
-mod strip;
-mod sweep;
+mod solver;
+mod tally;
 #[cfg(test)]
 mod tests;
-#[cfg(feature = "playground")]
-mod trace;
-mod unwind;
-mod why;
 
-use std::fmt;
-
-use num_bigint::BigUint;
-
-pub use board::Board;
-#[cfg(feature = "python")]
-pub(crate) use edges::Listing;
 pub use family::Family;
-pub use modular::Modulus;
 #[cfg(feature = "cli")]
-pub(crate) use modular::whole_number;
-pub use pattern::Pattern;
+pub(crate) use links::Links;
+pub use modulus::Modulus;
+#[cfg(feature = "cli")]
+pub(crate) use modulus::whole_number;
 #[cfg(any(feature = "playground", feature = "python"))]
-pub(crate) use reader::Ends;
+pub(crate) use notation::Ends;
 #[cfg(feature = "serde")]
-pub(crate) use reader::Ground;
-pub use reader::Notation;
-#[cfg(feature = "cli")]
-pub(crate) use solution::Links;
+pub(crate) use notation::Ground;
+pub use notation::Notation;
+pub use pattern::Pattern;
+pub use puzzle::Board;
 pub use solution::Solution;
-pub use strip::{Recurrence, Strip};
-pub use sweep::Checkpoint;
+#[cfg(feature = "python")]
+pub(crate) use solver::listing::Listing;
+pub use solver::strip::{Recurrence, Strip};
+pub use solver::sweep::Checkpoint;
 #[cfg(feature = "playground")]
-pub(crate) use trace::SweptCell;
-
-use crate::{Limit, Stats};
-
-/// A whole number of any size. It displays in decimal.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Count(pub(crate) BigUint);
-
-impl Count {
-    /// The number, if it fits.
-    pub fn to_u64(&self) -> Option<u64> {
-        u64::try_from(&self.0).ok()
-    }
-
-    /// The number in base 256, lowest digit first, which every big-integer library can take.
-    pub fn to_bytes_le(&self) -> Vec<u8> {
-        self.0.to_bytes_le()
-    }
-}
-
-impl fmt::Display for Count {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
-    }
-}
-
-/// The result of counting.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Tally {
-    /// The count, or the limit that ended the work.
-    pub count: Result<Count, Limit>,
-    /// What it took.
-    pub stats: Stats,
-}
+pub(crate) use solver::trace::SweptCell;
+pub use tally::{Count, Tally};
