@@ -64,6 +64,39 @@ impl Board {
         };
         cycles.count(modulus, limits)
     }
+
+    /// Like [`Self::count_cycles`], but with checkpoints, as in [`Family::resume`].
+    ///
+    /// ```
+    /// use std::io::Cursor;
+    /// use std::time::Duration;
+    /// use gridwit::{Limits, count::Board};
+    ///
+    /// let board = Board::full(6, 6)?;
+    /// let mut bytes = Vec::new();
+    /// let no_time = Limits::default().time(Duration::ZERO);
+    /// board.resume_cycles(None, None::<Cursor<&[u8]>>, &no_time, |checkpoint| {
+    ///     if checkpoint.is_last() {
+    ///         checkpoint.write(&mut bytes).unwrap();
+    ///     }
+    /// })?;
+    /// let tally = board.resume_cycles(None, Some(Cursor::new(bytes)), &Limits::default(), |_| {})?;
+    /// assert_eq!(tally.count?.to_u64(), Some(1072));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn resume_cycles(
+        &self,
+        modulus: Option<Modulus>,
+        saved: Option<impl Read + Seek>,
+        limits: &Limits,
+        observe: impl FnMut(&Checkpoint<'_>),
+    ) -> Result<Tally, InputError> {
+        let cycles = Family {
+            board: self,
+            pattern: Pattern::Cycles,
+        };
+        cycles.resume(modulus, saved, limits, observe)
+    }
 }
 
 impl Family<'_> {
@@ -89,25 +122,6 @@ impl Family<'_> {
     ///
     /// `observe` is offered a new checkpoint before each row of the work, and when a limit ends it.
     /// The error says why `saved` cannot be used.
-    ///
-    /// ```
-    /// use std::io::Cursor;
-    /// use std::time::Duration;
-    /// use gridwit::{Limits, count::{Board, Pattern}};
-    ///
-    /// let board = Board::full(6, 6)?;
-    /// let cycles = board.family(Pattern::Cycles)?;
-    /// let mut bytes = Vec::new();
-    /// let no_time = Limits::default().time(Duration::ZERO);
-    /// cycles.resume(None, None::<Cursor<&[u8]>>, &no_time, |checkpoint| {
-    ///     if checkpoint.is_last() {
-    ///         checkpoint.write(&mut bytes).unwrap();
-    ///     }
-    /// })?;
-    /// let tally = cycles.resume(None, Some(Cursor::new(bytes)), &Limits::default(), |_| {})?;
-    /// assert_eq!(tally.count?.to_u64(), Some(1072));
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
-    /// ```
     pub fn resume(
         &self,
         modulus: Option<Modulus>,

@@ -12,8 +12,8 @@
 //! lowest ([`super::word`]). A word's *counter* is the number of partial solutions that have that
 //! word. A cell turns each word into a few others ([`super::transition`]).
 //!
-//! The sparse sweep ([`super::sparse`]) keeps the counters in a hash table. Where the frontier is
-//! mostly free, a large share of all words occur, and it is far faster to *rank* them (number them
+//! The sparse sweep ([`super::sparse`]) keeps the counters in a hash table. Where few cells are
+//! forbidden, a large share of all words occur, and it is far faster to *rank* them (number them
 //! from 0) and use arrays.
 //!
 //! # The method
@@ -42,7 +42,8 @@
 //! word. A cell changes only the active word, so it renames, copies or adds whole rows, which
 //! vector instructions do quickly. (The exception is a cell that changes a bracket's partner on the
 //! resting side. That also moves counters between columns.) Between two stages the matrix is
-//! transposed, because the sides swap roles.
+//! transposed, because the sides swap roles, and the sideways plug moves over to the newly active
+//! word.
 //!
 //! Most of the matrix is not stored:
 //!
@@ -52,8 +53,10 @@
 //!   divided, by where they have links, into numbered *groups* that never mix. Each group is a
 //!   matrix of its own, with its own rows, and is swept by one thread.
 //! - A *class* is the resting words of one group that have the same height and hold the same number
-//!   of a path's ends. A stored row has the columns of just one class, padded to whole *lines* of
-//!   64 bytes. Rows that no partial solution reaches are not stored at all.
+//!   of a path's ends. An active word has a height, and it also records how many of a path's ends
+//!   the resting word holds, so it fits just one class. A stored row has only the columns of that
+//!   class, padded to whole *lines* of 64 bytes. Rows that no partial solution reaches are not
+//!   stored at all.
 //!
 //! **Invariant.** Between stages, [`DenseSweep::groups`] holds the counter of every word of the
 //! frontier, with the sides in the roles of the stage that has just ended. A word that is not
@@ -72,19 +75,25 @@
 //! (. ) ..     () . ()     (. . ).     () ( .)     (. ( ))
 //! ```
 //!
-//! Stage 2 begins by transposing, so that the left side is active. Its first cell, in row 1 and
-//! column 1, reads the last two plugs of each active word, and replaces them by those of its left
-//! and lower edges. (A blank in the matrix is a pair of unequal heights.)
+//! In stage 1 the right side was active, so the first of these words was stored as the active word
+//! `..(` and the resting word `(.`. Stage 2 begins by transposing, which also hands the sideways
+//! plug over: the active word is now `(.)`, and the resting word `..`.
+//!
+//! The stage's first cell, in row 1 and column 1, reads the last two plugs of each active word, and
+//! replaces them by those of its left and lower edges. On so narrow a board, each stored row has
+//! only one column:
 //!
 //! ```text
-//! active   resting word, mirrored
-//! word     ..  ()  .(  (.  ((       what the cell does
-//!  (.)      1   0                   `.)` and `).` both go on, leftwards or down: the two rows
-//!  ().      0   1                     are added, and the sum becomes both `().` and `(.)`
-//!  (..              1   0           `..` starts a new chain: the row is renamed `(()`
-//!  ()(              0   1           `)(` joins two chains: the row is renamed `(..`
-//!  (.(                      1       `.(` goes on: the row becomes both `((.` and `(.(`
+//! group   resting   active   what the cell does to the row
+//!   1       ..       (.)     `.)` goes on, leftwards or down: the row becomes `().` and `(.)`
+//!   2       ()       ().     `).` goes on: the row becomes `().` and `(.)`
+//!   2       ((       (.(     `.(` goes on: the row becomes `((.` and `(.(`
+//!   3       .(       (..     `..` starts a new chain: the row is renamed `(()`
+//!   4       (.       ()(     `)(` joins two chains: the row is renamed `(..`
 //! ```
+//!
+//! The first two rows turn into the same active words. If they were in one group, they would
+//! therefore be added.
 //!
 //! After stage 4, the counter of the *empty* word, which has only `.`, is the answer: 6.
 //!
@@ -131,18 +140,24 @@ use crate::{Cell, Direction, Limit};
 /// A checkpoint stores a word of this sweep as two fields of this many bits: the active word in the
 /// lower one, and the resting word above it.
 const STORED_HALF_BITS: usize = 2 * MAX_HALF_PLUGS;
+const _: () = assert!(
+    STORED_HALF_BITS == u32::BITS as usize,
+    "halves are cut out as `u32`"
+);
 
 /// Floating-point counters, which give an upper bound for an exact count, are scaled down once in
 /// this many stages. A cell at most triples the sum of all counters, and a stage has at most 30
-/// cells, so in between they grow by at most 3^240, which a double holds.
+/// cells (two rows of a side that is at most 15 wide). So in between they grow by at most 3^240,
+/// which a double holds.
 const STAGES_PER_SCALING: usize = 8;
 
 /// While the spare matrix is at most this large, each group simply reuses its own buffer from two
 /// stages before. The sizes of the groups change from stage to stage, so that wastes about one more
-/// copy of the counters, which large boards cannot afford.
+/// copy of the counters, which large boards cannot afford. Above this size,
+/// [`redistribute_buffers`] hands them out by need.
 const MOST_SPARE_BYTES: usize = 8 << 20;
 
-/// What the working lists of [`group::sweep`] take for each active word.
+/// An estimate of what the working lists of [`group::sweep`] take for each active word.
 const SCRATCH_BYTES_PER_WORD: usize = 24;
 
 /// On boards with fewer columns, a stage is over before threads pay for themselves.
@@ -275,6 +290,8 @@ impl<'a, C: Counter> DenseSweep<'a, C> {
             };
             Cell::new(row, col)
         };
+        // Cells beyond the last row are not free. The layout has trimmed the board, so that row has
+        // a free cell.
         let is_free = |row: usize, offset: usize| board.is_free(cell_at(row, offset));
         let is_last_row = |row: usize| row + 1 == board.rows();
 
@@ -484,9 +501,10 @@ impl<C: Counter> Sweep<C> for DenseSweep<'_, C> {
         })
     }
 
-    /// Sets the counters as they stand before `stage`, and returns `false` if they cannot be right.
-    /// The words have the form that [`STORED_HALF_BITS`] describes. Within a group, the counters of
-    /// one row must come one after another, as [`Self::counters`] lists them.
+    /// Sets the counters as they stand before `stage`, from a checkpoint. It returns `false` if
+    /// they cannot be right, which means that the file is damaged. The words have the form that
+    /// [`STORED_HALF_BITS`] describes. Within a group, the counters of one row must come one after
+    /// another, as [`Self::counters`] lists them.
     fn load(
         &mut self,
         stage: usize,
