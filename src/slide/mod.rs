@@ -9,24 +9,17 @@
 //! # Ok::<(), gridwit::InputError>(())
 //! ```
 
-mod kinds;
 mod make;
 mod metric;
-mod named;
 pub(crate) mod notation;
-mod packed;
-mod plain;
 mod plan;
 mod position;
 mod puzzle;
 mod rules;
-mod search;
 mod side;
+mod solver;
 #[cfg(test)]
 mod tests;
-mod tiles;
-mod tokens;
-mod why;
 
 pub use make::{Made, Recipe, Wish};
 pub use metric::Metric;
@@ -34,5 +27,5 @@ pub use notation::{Goal, Notation, ReadOptions};
 pub use plan::{Move, Plan};
 pub use position::Position;
 pub use puzzle::Puzzle;
-pub use search::{Exploration, Survey};
 pub use side::Side;
+pub use solver::{Exploration, Survey};

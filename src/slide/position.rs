@@ -1,7 +1,7 @@
 //! A sliding-block puzzle to step through.
 
 use super::rules::{Game, illegal};
-use super::search::Errand;
+use super::solver::Errand;
 use super::{Move, Plan, Puzzle};
 use crate::{Limits, Outcome, PlanError};
 

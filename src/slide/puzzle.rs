@@ -1,6 +1,6 @@
 //! The validated puzzle.
 
-use super::tokens::{MOST_CELLS, Names, Token};
+use super::notation::tokens::{MOST_CELLS, Names, Token};
 use super::{Metric, Side};
 use crate::text::Role;
 use crate::{Cell, Direction, InputError};

@@ -1,7 +1,7 @@
 //! Rush Hour as a table with a row for each car, such as `X,H,1,3,2` below `car,orientation,col,row,length`.
 
+use super::tokens::{MOST_CELLS, Names, Token};
 use crate::grid::check_size;
-use crate::slide::tokens::{MOST_CELLS, Names, Token};
 use crate::text::words::{placed_words, without_comment};
 use crate::text::{Job, Line, Lines, Remark};
 use crate::{InputError, Setting};

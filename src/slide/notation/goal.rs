@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::tiles;
-use crate::slide::tokens::{Names, Token};
+use super::tokens::{Names, Token};
 use crate::{Cell, Direction, InputError};
 
 /// The goal of a lone start grid. It parses from, and displays as, `blank-last` and so on.

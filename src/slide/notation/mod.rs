@@ -2,11 +2,13 @@
 
 mod car_list;
 mod goal;
+mod named;
 mod options;
 mod reader;
 mod roles;
 mod rush;
 mod tiles;
+pub(super) mod tokens;
 
 use std::fmt;
 use std::io::Read;

@@ -3,10 +3,10 @@
 use std::io::Read;
 
 use super::rush::{self, Rules};
+use super::tokens::{MOST_CELLS, Names};
 use super::{Goal, Notation, PLAIN_MARKS, ReadOptions, car_list, roles, tiles};
 use crate::grid::Size;
 use crate::slide::Puzzle;
-use crate::slide::tokens::{MOST_CELLS, Names};
 use crate::text::words::has_word;
 use crate::text::{
     Alphabet, Block, File, Grid, Heading, Job, Key, PuzzleData, Role, Row, SPACE, Settings,

@@ -1,8 +1,8 @@
 //! Gives the marks of a sliding-block puzzle their roles. Afterwards `.` is empty, `#` is a wall, and the rest are names.
 
 use super::tiles;
+use super::tokens::{Names, Token};
 use crate::slide::Puzzle;
-use crate::slide::tokens::{Names, Token};
 use crate::text::{OTHER_EMPTY_CELLS, Role, SPACE};
 use crate::{InputError, Marks, Note};
 

@@ -1,9 +1,9 @@
 //! Rush Hour: cars keep to their axis, and the red one must reach the exit.
 
+use super::tokens::{MOST_CELLS, Names, Token};
 use super::{Notation, ReadOptions, roles};
 use crate::slide::Side;
 use crate::slide::puzzle::{Demand, Piece, Puzzle};
-use crate::slide::tokens::{MOST_CELLS, Names, Token};
 use crate::text::words::{letters, placed_words, tidy};
 use crate::text::{Job, Line, Lines, Role};
 use crate::{Cell, Direction, InputError, Marks, Note, Setting};

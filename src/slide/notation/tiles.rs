@@ -4,8 +4,8 @@
 //! is a square, and any other is refused.
 
 use super::reader::Written;
+use super::tokens::{MOST_CELLS, Names, Token};
 use crate::grid::Size;
-use crate::slide::tokens::{MOST_CELLS, Names, Token};
 use crate::text::words::{cells, letters, number, tidy, without_fraction, words};
 use crate::text::{Alphabet, Line, Lines, is_blank};
 use crate::{InputError, Note, Setting};

@@ -1,7 +1,13 @@
 //! The solver's public face, and the choice of method.
 
+pub(super) mod kinds;
+mod packed;
+mod plain;
+mod tiles;
+mod why;
+
 use super::rules::Game;
-use super::{Move, Plan, Puzzle, packed, plain, tiles};
+use super::{Move, Plan, Puzzle};
 use crate::runtime::budget::Budget;
 use crate::{Cell, Limit, Limits, Outcome, Verdict};
 

@@ -4,10 +4,10 @@ use crate::text::words::number;
 use crate::text::{Grid, SPACE};
 use crate::{Cell, Direction, InputError};
 
-pub(super) const MOST_CELLS: usize = 4096;
+pub(in crate::slide) const MOST_CELLS: usize = 4096;
 
 #[derive(Clone, Debug)]
-pub(super) struct Token {
+pub(in crate::slide) struct Token {
     pub name: String,
     pub line: usize,
     pub column: usize,
@@ -43,7 +43,7 @@ impl Token {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Names {
+pub(in crate::slide) struct Names {
     pub cols: usize,
     pub tokens: Vec<Token>,
 }

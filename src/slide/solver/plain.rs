@@ -6,9 +6,9 @@ use std::ops::Range;
 use rustc_hash::FxHashSet;
 
 use super::Survey;
-use super::rules::Game;
-use super::search::Task;
+use super::Task;
 use crate::runtime::budget::Reservation;
+use crate::slide::rules::Game;
 use crate::{Cell, Limit};
 
 /// What a position takes besides its anchors: in the table, while that doubles, and in the list, with the allocator's share.

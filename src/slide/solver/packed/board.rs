@@ -9,7 +9,7 @@ use std::ops::Range;
 
 use super::bits::Bits;
 use super::moves::Shift;
-use crate::slide::kinds::{Kind, mirror};
+use crate::slide::solver::kinds::{Kind, mirror};
 use crate::slide::{Metric, Puzzle};
 use crate::{Cell, Direction};
 

@@ -4,7 +4,7 @@ use std::collections::{HashMap, VecDeque};
 
 use fastrand::Rng;
 
-use super::search::{Errand, Method};
+use super::solver::{Errand, Method};
 use super::{Metric, Notation, Position, Puzzle, ReadOptions};
 use crate::{Cell, Limits, Verdict};
 
@@ -247,8 +247,9 @@ fn all_methods_agree_with_the_oracle() {
             puzzle
         );
         tally[usize::from(cost.is_some())] += 1;
-        tally[2] +=
-            usize::from(super::kinds::mirror(&puzzle, &super::kinds::kinds(&puzzle)).is_some());
+        tally[2] += usize::from(
+            super::solver::kinds::mirror(&puzzle, &super::solver::kinds::kinds(&puzzle)).is_some(),
+        );
         for method in PACKED.into_iter().chain([Method::Plain]) {
             assert_eq!(
                 cost_by(method, &puzzle, &limits),

@@ -8,7 +8,7 @@ use super::layers::{Hands, Layers, Watch};
 use super::moves::Entry;
 use super::relaxed::{NEVER, Relaxed};
 use crate::Limit;
-use crate::slide::search::{Method, Task};
+use crate::slide::solver::{Method, Task};
 
 /// The other methods are considered again each time the positions have grown this many times.
 const REVIEW_EVERY: u64 = 2;

@@ -16,8 +16,8 @@ use board::Board;
 use solver::Solver;
 
 use super::Survey;
+use super::Task;
 use super::kinds::{Kind, kinds};
-use super::search::Task;
 use crate::Limit;
 
 /// The most free cells of a packed board.

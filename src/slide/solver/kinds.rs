@@ -1,11 +1,11 @@
 //! Which pieces are interchangeable, and whether mirror images are.
 
-use super::Puzzle;
+use crate::slide::Puzzle;
 use crate::{Cell, Direction};
 
 /// Pieces that the search need not tell apart: they have one shape and one range, and the goal names none of them.
 /// A piece that the goal names is a kind of its own.
-pub(super) struct Kind {
+pub(in crate::slide) struct Kind {
     pub pieces: Vec<usize>,
     /// Where such a piece could go if it were alone on the board: its anchors, ascending, and the cells it covers there.
     pub anchors: Vec<Cell>,
@@ -15,7 +15,7 @@ pub(super) struct Kind {
     is_named: bool,
 }
 
-pub(super) fn kinds(puzzle: &Puzzle) -> Vec<Kind> {
+pub(in crate::slide) fn kinds(puzzle: &Puzzle) -> Vec<Kind> {
     let mut kinds: Vec<Kind> = Vec::new();
     for (number, piece) in puzzle.pieces.iter().enumerate() {
         let is_named = puzzle.is_named(number);
@@ -72,7 +72,7 @@ pub(super) fn kinds(puzzle: &Puzzle) -> Vec<Kind> {
     kinds
 }
 
-pub(super) struct Mirror {
+pub(in crate::slide) struct Mirror {
     /// For each kind, the kind and the places that it becomes.
     pub images: Vec<(usize, Vec<usize>)>,
     /// One of the two directions that it exchanges.
@@ -93,7 +93,7 @@ impl Mirror {
 ///
 /// A position and its image are equally far from the goal only if the image of every kind, with all its places and all
 /// that the goal wants of it, is a kind too. Quzzle, whose goal is in a corner, is the trap.
-pub(super) fn mirror(puzzle: &Puzzle, kinds: &[Kind]) -> Option<Mirror> {
+pub(in crate::slide) fn mirror(puzzle: &Puzzle, kinds: &[Kind]) -> Option<Mirror> {
     let (rows, cols) = puzzle.size();
     let across = |index: usize| index / cols * cols + (cols - 1 - index % cols);
     let down = |index: usize| (rows - 1 - index / cols) * cols + index % cols;

@@ -1,7 +1,7 @@
 //! Well-known layouts.
 
-use super::Puzzle;
 use crate::InputError;
+use crate::slide::Puzzle;
 
 /// Names, starts and goals, with rows parted by spaces.
 const LAYOUTS: [(&str, &str, &str); 7] = [

@@ -1,6 +1,6 @@
 //! Why numbered tiles cannot be put in order.
 
-use super::Puzzle;
+use crate::slide::Puzzle;
 use crate::{Cell, Reason, ReasonKind};
 
 impl Puzzle {

@@ -11,11 +11,11 @@ use std::time::Duration;
 use descent::{Ending, Order, Round};
 use patterns::Patterns;
 
-use super::Puzzle;
-use super::rules::Game;
-use super::search::{Method, Task};
+use super::{Method, Task};
 use crate::runtime::budget::{Budget, Reservation, ThreadNeeds};
 use crate::runtime::thread_pool::ThreadPool;
+use crate::slide::Puzzle;
+use crate::slide::rules::Game;
 use crate::{Cell, Limit};
 
 /// A descent is as deep as a plan is long, and beyond 12 x 12 that could outgrow a thread's stack.
