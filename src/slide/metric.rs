@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use crate::{Direction, InputError};
 
-/// What counts as 1.
+/// What counts as one move in a plan's cost.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Metric {
@@ -19,15 +19,20 @@ pub enum Metric {
 }
 
 impl Metric {
+    /// In the order of the variants.
     const NAMES: [(&str, Self); 3] = [
         ("moves", Self::Moves),
         ("slides", Self::Slides),
         ("steps", Self::Steps),
     ];
 
-    /// Whether two steps in a row by one piece count as one.
+    /// Whether two steps in a row by one piece are part of the same move.
     pub(super) fn joins(self, first: Direction, second: Direction) -> bool {
-        self == Self::Moves || (self == Self::Slides && first == second)
+        match self {
+            Self::Moves => true,
+            Self::Slides => first == second,
+            Self::Steps => false,
+        }
     }
 }
 

@@ -1,5 +1,9 @@
 //! The fewest moves for Klotski, Rush Hour and any sliding-block puzzle.
 //!
+//! A [`Puzzle`] has walls, pieces of any shape, and a goal that says where some of them must end.
+//! Pieces slide through empty cells, one at a time, and never turn. The [`Metric`] says what counts
+//! as one move. A [`Position`] is for playing a puzzle move by move.
+//!
 //! ```
 //! use gridwit::slide::{Metric, Puzzle};
 //!
@@ -28,4 +32,6 @@ pub use plan::{Move, Plan};
 pub use position::Position;
 pub use puzzle::Puzzle;
 pub use side::Side;
+#[doc(hidden)]
+pub use solver::Method;
 pub use solver::{Exploration, Survey};

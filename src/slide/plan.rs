@@ -26,6 +26,7 @@ impl Move {
         }
     }
 
+    /// The path as text, such as `dl`.
     pub(crate) fn letters(&self) -> String {
         self.path
             .iter()
@@ -42,7 +43,8 @@ impl fmt::Display for Move {
 
 /// Moves in order. As text, each is a name, a colon and steps: `I:r G:dl`.
 ///
-/// Parsing also takes a name, a capital direction and a distance: `BD2`. For `B+2`, see [`Puzzle::read_plan`].
+/// Parsing also takes a name, a capital direction and a distance: `BD2`. For `B+2`, see
+/// [`Puzzle::read_plan`].
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Plan {
     moves: Vec<Move>,
@@ -54,15 +56,23 @@ impl Plan {
         &self.moves
     }
 
-    /// What it costs. Steps that the metric takes as one count as one, however the plan groups them.
+    /// What it costs. Steps that the metric takes as one count as one, however the plan groups
+    /// them.
     pub fn cost(&self, metric: Metric) -> u64 {
-        let mut steps: Vec<_> = self
-            .moves
-            .iter()
-            .flat_map(|one| one.path.iter().map(|&direction| (&one.piece, direction)))
-            .collect();
-        steps.dedup_by(|second, first| first.0 == second.0 && metric.joins(first.1, second.1));
-        steps.len() as u64
+        let mut cost = 0;
+        let mut previous: Option<(&str, Direction)> = None;
+        for Move { piece, path } in &self.moves {
+            for &step in path {
+                let is_same_move = previous.is_some_and(|(previous_piece, previous_step)| {
+                    previous_piece == piece && metric.joins(previous_step, step)
+                });
+                if !is_same_move {
+                    cost += 1;
+                }
+                previous = Some((piece, step));
+            }
+        }
+        cost
     }
 }
 
@@ -74,61 +84,63 @@ impl FromIterator<Move> for Plan {
     }
 }
 
-/// `G:dl`.
-fn with_steps(word: &str) -> Option<Move> {
-    let (piece, path) = word
-        .rsplit_once(':')
-        .filter(|(piece, path)| !piece.is_empty() && !path.is_empty())?;
-    Some(Move {
-        piece: piece.into(),
-        path: path
-            .chars()
-            .map(Direction::from_letter)
-            .collect::<Option<_>>()?,
-    })
+/// Reads a move that lists its steps, such as `G:dl`.
+fn read_move_with_steps(word: &str) -> Option<Move> {
+    let (piece, letters) = word.rsplit_once(':')?;
+    if piece.is_empty() || letters.is_empty() {
+        return None;
+    }
+    let path: Option<Vec<Direction>> = letters.chars().map(Direction::from_letter).collect();
+    Some(Move::new(piece, path?))
 }
 
-/// `BD2`, or `B+2` if `forwards` knows which way that is for the piece.
-fn with_distance(word: &str, forwards: impl Fn(&str) -> Option<Direction>) -> Option<Move> {
-    let front = word.trim_end_matches(|ch: char| ch.is_ascii_digit());
-    let distance = word[front.len()..]
-        .parse()
-        .ok()
-        .filter(|distance| (1..=Puzzle::MAX_CELLS).contains(distance))?;
-    let (piece, sign) = front.split_at_checked(front.len().checked_sub(1).filter(|&at| at > 0)?)?;
+/// Reads a straight move with a distance, such as `BD2`. It also reads `B+2` and `B-2` if
+/// `forwards` says which direction is `+` for that piece.
+fn read_move_with_distance(
+    word: &str,
+    forwards: impl Fn(&str) -> Option<Direction>,
+) -> Option<Move> {
+    let before_digits = word.trim_end_matches(|letter: char| letter.is_ascii_digit());
+    let distance: usize = word[before_digits.len()..].parse().ok()?;
+    let mut letters = before_digits.chars();
+    let sign = letters.next_back()?;
+    let piece = letters.as_str();
+    if piece.is_empty() || !(1..=Puzzle::MAX_CELLS).contains(&distance) {
+        return None;
+    }
     let direction = match sign {
-        "+" => forwards(piece)?,
-        "-" => forwards(piece)?.opposite(),
-        _ => sign
-            .chars()
-            .next()
-            .filter(char::is_ascii_uppercase)
-            .and_then(Direction::from_letter)?,
+        '+' => forwards(piece)?,
+        '-' => forwards(piece)?.opposite(),
+        'A'..='Z' => Direction::from_letter(sign)?,
+        _ => return None,
     };
     Some(Move::new(piece, std::iter::repeat_n(direction, distance)))
 }
 
-fn read(text: &str, forwards: impl Fn(&str) -> Option<Direction>) -> Result<Plan, InputError> {
-    let words = (1..)
-        .zip(text.lines())
-        .flat_map(|(line, text)| placed_words(text, ",").map(move |word| (line, word)));
-    let read_move = |(line, (column, word)): (usize, (usize, &str))| {
-        with_steps(word)
-            .or_else(|| with_distance(word, &forwards))
-            .ok_or_else(|| {
+/// Reads moves that are parted by spaces, commas or line breaks.
+fn read_plan(text: &str, forwards: impl Fn(&str) -> Option<Direction>) -> Result<Plan, InputError> {
+    let mut moves = Vec::new();
+    for (line_number, line) in (1..).zip(text.lines()) {
+        for (column, word) in placed_words(line, ",") {
+            let next_move =
+                read_move_with_steps(word).or_else(|| read_move_with_distance(word, &forwards));
+            let Some(next_move) = next_move else {
                 let message = format!(
                     "{word:?} is no move: expected G:dl or GD2, or G+2 for a car of the puzzle"
                 );
-                InputError::at(line, column, message)
-            })
-    };
-    words.map(read_move).collect()
+                return Err(InputError::at(line_number, column, message));
+            };
+            moves.push(next_move);
+        }
+    }
+    Ok(Plan { moves })
 }
 
 impl Puzzle {
-    /// Parses a plan that may also move cars as `B+2` (right or down) and `B-2`, which only the puzzle can explain.
+    /// Parses a plan that may also move cars as `B+2` (right or down) and `B-2`. Only the puzzle
+    /// can tell which directions those are.
     pub fn read_plan(&self, text: &str) -> Result<Plan, InputError> {
-        read(text, |name| self.pieces[self.piece_called(name)?].axis())
+        read_plan(text, |name| self.pieces[self.piece_called(name)?].axis())
     }
 }
 
@@ -136,19 +148,13 @@ impl FromStr for Plan {
     type Err = InputError;
 
     fn from_str(text: &str) -> Result<Self, InputError> {
-        read(text, |_| None)
+        read_plan(text, |_| None)
     }
 }
 
 impl fmt::Display for Plan {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(
-            &self
-                .moves
-                .iter()
-                .map(Move::to_string)
-                .collect::<Vec<_>>()
-                .join(" "),
-        )
+        let words: Vec<String> = self.moves.iter().map(Move::to_string).collect();
+        f.write_str(&words.join(" "))
     }
 }

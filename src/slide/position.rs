@@ -1,7 +1,6 @@
 //! A sliding-block puzzle to step through.
 
-use super::rules::{Game, illegal};
-use super::solver::Errand;
+use super::rules::{Game, illegal_move};
 use super::{Move, Plan, Puzzle};
 use crate::{Limits, Outcome, PlanError};
 
@@ -20,7 +19,7 @@ use crate::{Limits, Outcome, PlanError};
 /// ```
 #[derive(Clone, Debug)]
 pub struct Position {
-    /// It starts where the pieces are now.
+    /// The puzzle that starts where the pieces are now.
     rest: Puzzle,
     moves: Vec<Move>,
 }
@@ -34,7 +33,8 @@ impl Position {
         }
     }
 
-    /// What counts as one move in the puzzle's metric: each piece to each place that it can reach, by a shortest path.
+    /// What counts as one move in the puzzle's metric: each piece to each place that it can reach,
+    /// by a shortest path.
     pub fn legal_moves(&self) -> Vec<Move> {
         (0..self.rest.pieces.len())
             .flat_map(|piece| self.moves_of(piece))
@@ -42,46 +42,43 @@ impl Position {
     }
 
     fn moves_of(&self, piece: usize) -> Vec<Move> {
-        let reach = Game::new(&self.rest).reach(piece);
-        (0..reach.anchors().len())
-            .map(|number| Move::new(&self.rest.pieces[piece].name, reach.path(number)))
+        let name = &self.rest.pieces[piece].name;
+        let destinations = Game::new(&self.rest).destinations(piece);
+        (0..destinations.anchors().len())
+            .map(|index| Move::new(name, destinations.path(index)))
             .collect()
     }
 
     /// Takes a piece along a path of any length. An illegal move changes nothing.
-    pub fn play(&mut self, one: Move) -> Result<(), PlanError> {
-        self.shift(&one)
-            .map_err(|fault| illegal(self.moves.len() + 1, &one, fault))?;
-        self.moves.push(one);
+    pub fn play(&mut self, next_move: Move) -> Result<(), PlanError> {
+        let number = self.moves.len() + 1;
+        self.move_piece(&next_move)
+            .map_err(|reason| illegal_move(number, &next_move, reason))?;
+        self.moves.push(next_move);
         Ok(())
     }
 
-    fn shift(&mut self, one: &Move) -> Result<(), &'static str> {
+    /// Makes a move without adding it to the history.
+    fn move_piece(&mut self, next_move: &Move) -> Result<(), &'static str> {
         let mut game = Game::new(&self.rest);
-        game.play(one)?;
+        game.play(next_move)?;
         let anchors = game.anchors;
-        self.rest
-            .pieces
-            .iter_mut()
-            .zip(anchors)
-            .for_each(|(piece, anchor)| piece.anchor = anchor);
+        self.rest.set_start(&anchors);
         Ok(())
     }
 
     /// Takes back the last move and gives it; `None` at the start.
     pub fn undo(&mut self) -> Option<Move> {
         let last = self.moves.pop()?;
-        let way_back = Move::new(
-            &last.piece,
-            last.path.iter().rev().map(|step| step.opposite()),
-        );
-        self.shift(&way_back).expect("every move can be undone");
+        let path_back = last.path.iter().rev().map(|step| step.opposite());
+        self.move_piece(&Move::new(&last.piece, path_back))
+            .expect("every move can be undone");
         Some(last)
     }
 
     /// Whether the goal is met.
     pub fn is_won(&self) -> bool {
-        Game::new(&self.rest).unmet().is_none()
+        Game::new(&self.rest).is_won()
     }
 
     /// What the moves so far cost in the puzzle's metric.
@@ -94,28 +91,25 @@ impl Position {
         self.moves.iter().cloned().collect()
     }
 
-    /// The least further cost, with the plan from here. Where the metric takes moving the last piece on as part of its
-    /// move, that is free: the plan may then have a move more than it costs. See [`Puzzle::solve`].
+    /// The least further cost, with the plan from here. See [`Puzzle::solve`].
+    ///
+    /// The metric may count moving the last piece on as part of its last move. That is then free,
+    /// so the plan may have one move more than it costs.
     pub fn solve(&self, limits: &Limits) -> Outcome<Plan> {
-        let mut free_moves = Vec::new();
-        if let Some((name, &step)) = self
-            .moves
-            .iter()
-            .rev()
-            .find_map(|one| Some((&one.piece, one.path.last()?)))
-        {
-            free_moves = self.moves_of(self.rest.piece_called(name).expect("it has moved"));
-            free_moves.retain(|one| self.rest.metric.joins(step, one.path[0]));
-        }
-        self.rest
-            .search(
-                limits,
-                Errand {
-                    free_moves: &free_moves,
-                    ..Errand::default()
-                },
-            )
-            .0
+        self.rest.solve_with_free_moves(&self.free_moves(), limits)
+    }
+
+    /// The moves that the metric would count as part of the last one.
+    fn free_moves(&self) -> Vec<Move> {
+        // A move with an empty path is legal, and counts for nothing.
+        let Some(last_move) = self.moves.iter().rfind(|played| !played.path.is_empty()) else {
+            return Vec::new();
+        };
+        let last_step = last_move.path[last_move.path.len() - 1];
+        let piece = self.rest.piece_called(&last_move.piece);
+        let mut moves = self.moves_of(piece.expect("it has moved"));
+        moves.retain(|next_move| self.rest.metric.joins(last_step, next_move.path[0]));
+        moves
     }
 
     /// What is left to do: the puzzle that starts where the pieces are.

@@ -1,186 +1,198 @@
-//! The rules of sliding, stated once and plainly.
+//! The rules of sliding, stated once and plainly. Every plan is replayed by them before it is
+//! returned, and the faster searches are tested against them.
 
 use rustc_hash::FxHashSet;
 
+use super::puzzle::Demand;
 use super::{Move, Plan, Puzzle};
 use crate::{Cell, Direction, PlanError};
 
-/// A puzzle in play.
+/// A puzzle with its pieces at some anchors. Unlike a [`super::Position`], it borrows the puzzle
+/// and keeps no history.
 #[derive(Clone)]
 pub(super) struct Game<'a> {
     puzzle: &'a Puzzle,
+    /// For each piece, its first cell in reading order.
     pub anchors: Vec<Cell>,
-    /// The piece on each cell.
+    /// For each cell, the piece that covers it.
     owners: Vec<Option<u16>>,
 }
 
-/// Where one move can take a piece, nearest first.
-pub(super) struct Reach(Vec<Stop>);
+/// The anchors to which one move can take a piece, nearest first, with a shortest path to each.
+pub(super) struct Destinations(Vec<Destination>);
 
-struct Stop {
+struct Destination {
     anchor: Cell,
-    /// The stop before, unless that is where the piece stands, and the step from there.
-    before: Option<usize>,
-    step: Direction,
+    /// The index of the destination one step before, or `None` if that is where the piece stands.
+    previous: Option<usize>,
+    /// The step from there.
+    last_step: Direction,
 }
 
-impl Reach {
+impl Destinations {
     pub fn anchors(&self) -> impl ExactSizeIterator<Item = Cell> {
-        self.0.iter().map(|stop| stop.anchor)
+        self.0.iter().map(|destination| destination.anchor)
     }
 
-    /// A shortest path to the anchor of that number.
-    pub fn path(&self, number: usize) -> Vec<Direction> {
-        let way_back = std::iter::successors(Some(number), |&at| self.0[at].before);
-        let mut path: Vec<Direction> = way_back.map(|at| self.0[at].step).collect();
+    /// A shortest path to the destination with this index.
+    pub fn path(&self, index: usize) -> Vec<Direction> {
+        let mut path = Vec::new();
+        let mut next = Some(index);
+        while let Some(index) = next {
+            path.push(self.0[index].last_step);
+            next = self.0[index].previous;
+        }
         path.reverse();
         path
     }
 }
 
 impl<'a> Game<'a> {
+    /// The puzzle at its start.
     pub fn new(puzzle: &'a Puzzle) -> Self {
-        Self::at(
-            puzzle,
-            puzzle.pieces.iter().map(|piece| piece.anchor).collect(),
-        )
+        let anchors = puzzle.pieces.iter().map(|piece| piece.anchor).collect();
+        Self::at(puzzle, anchors)
     }
 
+    /// The puzzle with its pieces at these anchors.
     pub fn at(puzzle: &'a Puzzle, anchors: Vec<Cell>) -> Self {
         let mut game = Self {
             puzzle,
             anchors,
             owners: vec![None; puzzle.walls.len()],
         };
-        (0..puzzle.pieces.len()).for_each(|piece| game.mark(piece, Some(piece as u16)));
+        for piece in 0..puzzle.pieces.len() {
+            game.set_owner_under(piece, Some(piece as u16));
+        }
         game
     }
 
-    fn mark(&mut self, piece: usize, owner: Option<u16>) {
-        for index in self
-            .puzzle
-            .cover(&self.puzzle.pieces[piece].shape, self.anchors[piece])
-            .into_iter()
-            .flatten()
-        {
-            self.owners[index] = owner;
+    /// Sets the owner of each cell that a piece covers.
+    fn set_owner_under(&mut self, piece: usize, owner: Option<u16>) {
+        let shape = &self.puzzle.pieces[piece].shape;
+        let cover = self.puzzle.cover(shape, self.anchors[piece]);
+        for cell in cover.unwrap_or_default() {
+            self.owners[cell] = owner;
         }
     }
 
-    /// Where a piece would be after a step from `anchor`, with the others staying put.
-    pub fn try_step(
+    /// The anchor that a piece would have after a step from `anchor`, while the other pieces stay
+    /// where they are. The error says why the step is illegal.
+    fn try_step(
         &self,
         piece: usize,
         anchor: Cell,
         direction: Direction,
     ) -> Result<Cell, &'static str> {
-        let (puzzle, moving) = (self.puzzle, &self.puzzle.pieces[piece]);
-        if moving.freedom >> direction as u8 & 1 == 0 {
+        const OFF_THE_BOARD: &str = "it would leave the board";
+        let puzzle = self.puzzle;
+        if !puzzle.pieces[piece].may_move(direction) {
             return Err("a car cannot move sideways");
         }
-        let shifted = |cell: Cell, offset| {
-            cell.shifted(offset, puzzle.size())
-                .ok_or("it would leave the board")
-        };
-        let to = shifted(anchor, direction.delta())?;
-        for &offset in &moving.shape {
-            let index = shifted(to, offset)?.index(puzzle.cols);
-            if puzzle.walls[index] {
+        let to = anchor
+            .shifted(direction.delta(), puzzle.size())
+            .ok_or(OFF_THE_BOARD)?;
+        for &offset in &puzzle.pieces[piece].shape {
+            let cell = to.shifted(offset, puzzle.size()).ok_or(OFF_THE_BOARD)?;
+            let cell = cell.index(puzzle.cols);
+            if puzzle.walls[cell] {
                 return Err("a wall is in the way");
-            } else if puzzle.is_barred(piece, index) {
+            } else if puzzle.is_barred(piece, cell) {
                 return Err("only the goal's pieces may cross a gate");
-            } else if self.owners[index].is_some_and(|owner| usize::from(owner) != piece) {
+            } else if self.owners[cell].is_some_and(|owner| usize::from(owner) != piece) {
                 return Err("another piece is in the way");
             }
         }
         Ok(to)
     }
 
-    /// Puts a piece where [`Self::try_step`] has led it.
+    /// Puts a piece at an anchor that it is known to be able to reach.
     pub fn place(&mut self, piece: usize, anchor: Cell) {
-        self.mark(piece, None);
+        self.set_owner_under(piece, None);
         self.anchors[piece] = anchor;
-        self.mark(piece, Some(piece as u16));
+        self.set_owner_under(piece, Some(piece as u16));
     }
 
-    /// Where one move in the puzzle's metric can take a piece.
-    pub fn reach(&self, piece: usize) -> Reach {
-        let (home, metric) = (self.anchors[piece], self.puzzle.metric);
-        let (mut stops, mut known, mut before) = (Vec::<Stop>::new(), FxHashSet::default(), None);
+    /// Where one move in the puzzle's metric can take a piece. It is a breadth-first search, with
+    /// the list of destinations as its queue.
+    pub fn destinations(&self, piece: usize) -> Destinations {
+        let origin = self.anchors[piece];
+        let mut found: Vec<Destination> = Vec::new();
+        let mut seen = FxHashSet::default();
+        // The index of the destination to go on from. The first round starts from the origin.
+        let mut current: Option<usize> = None;
         loop {
-            let (from, heading) = before.map_or((home, None), |at: usize| {
-                (stops[at].anchor, Some(stops[at].step))
-            });
-            let may_go =
-                |&step: &Direction| heading.is_none_or(|heading| metric.joins(heading, step));
-            for step in Direction::ALL.into_iter().filter(may_go) {
-                if let Ok(anchor) = self.try_step(piece, from, step)
-                    && anchor != home
-                    && known.insert(anchor)
+            let from = current.map_or(origin, |index| found[index].anchor);
+            let last_step = current.map(|index| found[index].last_step);
+            for step in Direction::ALL {
+                let is_same_move =
+                    last_step.is_none_or(|last| self.puzzle.metric.joins(last, step));
+                if is_same_move
+                    && let Ok(anchor) = self.try_step(piece, from, step)
+                    && anchor != origin
+                    && seen.insert(anchor)
                 {
-                    stops.push(Stop {
+                    found.push(Destination {
                         anchor,
-                        before,
-                        step,
+                        previous: current,
+                        last_step: step,
                     });
                 }
             }
-            before = Some(before.map_or(0, |at| at + 1));
-            if before == Some(stops.len()) {
-                return Reach(stops);
+            let next = current.map_or(0, |index| index + 1);
+            if next == found.len() {
+                return Destinations(found);
             }
+            current = Some(next);
         }
     }
 
-    /// Takes a piece along a path. An illegal move changes nothing.
-    pub fn play(&mut self, one: &Move) -> Result<(), &'static str> {
+    /// Takes a piece along a path. An illegal move changes nothing, and the error says why it is
+    /// illegal.
+    pub fn play(&mut self, next_move: &Move) -> Result<(), &'static str> {
         let piece = self
             .puzzle
-            .piece_called(&one.piece)
+            .piece_called(&next_move.piece)
             .ok_or("no piece has that name")?;
-        let anchor = one
-            .path
-            .iter()
-            .try_fold(self.anchors[piece], |anchor, &direction| {
-                self.try_step(piece, anchor, direction)
-            })?;
+        let mut anchor = self.anchors[piece];
+        for &direction in &next_move.path {
+            anchor = self.try_step(piece, anchor, direction)?;
+        }
         self.place(piece, anchor);
         Ok(())
     }
 
-    /// The anchor of a place in the goal that is not filled.
-    pub fn unmet(&self) -> Option<Cell> {
-        let pieces = || self.puzzle.pieces.iter().zip(&self.anchors).enumerate();
-        let is_met = |demand: &&super::puzzle::Demand| {
-            pieces().any(|(number, (piece, &anchor))| {
-                anchor == demand.anchor
-                    && piece.shape == demand.shape
-                    && demand.piece.is_none_or(|named| named == number)
-            })
-        };
-        self.puzzle
-            .goal
-            .iter()
-            .find(|demand| !is_met(demand))
-            .map(|demand| demand.anchor)
+    fn is_met(&self, demand: &Demand) -> bool {
+        let mut pieces = self.puzzle.pieces.iter().zip(&self.anchors).enumerate();
+        pieces.any(|(index, (piece, &anchor))| {
+            anchor == demand.anchor
+                && piece.shape == demand.shape
+                && demand.piece.is_none_or(|named| named == index)
+        })
+    }
+
+    /// The first place of the goal that is not filled.
+    fn unmet_demand(&self) -> Option<&'a Demand> {
+        self.puzzle.goal.iter().find(|demand| !self.is_met(demand))
+    }
+
+    pub fn is_won(&self) -> bool {
+        self.unmet_demand().is_none()
     }
 
     /// The same puzzle, starting from here.
     pub fn to_puzzle(&self) -> Puzzle {
         let mut puzzle = self.puzzle.clone();
-        puzzle
-            .pieces
-            .iter_mut()
-            .zip(&self.anchors)
-            .for_each(|(piece, &anchor)| piece.anchor = anchor);
+        puzzle.set_start(&self.anchors);
         puzzle
     }
 }
 
-pub(super) fn illegal(number: usize, one: &Move, fault: &str) -> PlanError {
+/// The error for the move with this number, counting from 1.
+pub(super) fn illegal_move(number: usize, illegal: &Move, reason: &str) -> PlanError {
     PlanError::Illegal {
         number,
-        reason: format!("{one}: {fault}"),
+        reason: format!("{illegal}: {reason}"),
     }
 }
 
@@ -188,13 +200,13 @@ impl Puzzle {
     /// Plays `plan` by the rules, and gives its cost in the puzzle's metric if it ends in the goal.
     pub fn replay(&self, plan: &Plan) -> Result<u64, PlanError> {
         let mut game = Game::new(self);
-        for (number, one) in (1..).zip(plan.moves()) {
-            game.play(one)
-                .map_err(|fault| illegal(number, one, fault))?;
+        for (number, next_move) in (1..).zip(plan.moves()) {
+            game.play(next_move)
+                .map_err(|reason| illegal_move(number, next_move, reason))?;
         }
-        match game.unmet() {
-            Some(cell) => Err(PlanError::Unfinished {
-                reason: format!("the goal's piece at {cell} is not in place"),
+        match game.unmet_demand() {
+            Some(demand) => Err(PlanError::Unfinished {
+                reason: format!("the goal's piece at {} is not in place", demand.anchor),
             }),
             None => Ok(plan.cost(self.metric)),
         }

@@ -17,6 +17,7 @@ pub enum Side {
 }
 
 impl Side {
+    /// In the order of the variants, which is also that of [`Direction::ALL`].
     const NAMES: [(&str, Self); 4] = [
         ("top", Self::Top),
         ("right", Self::Right),
@@ -24,17 +25,16 @@ impl Side {
         ("left", Self::Left),
     ];
 
-    /// The way out.
+    /// The direction that leads out through this side.
     pub(crate) fn direction(self) -> Direction {
         Direction::ALL[self as usize]
     }
 
-    /// Of a car that can leave by it: right or down.
+    /// The axis of a car that can leave by this side: right or down.
     pub(super) fn axis(self) -> Direction {
-        if matches!(self, Self::Left | Self::Right) {
-            Direction::Right
-        } else {
-            Direction::Down
+        match self {
+            Self::Left | Self::Right => Direction::Right,
+            Self::Top | Self::Bottom => Direction::Down,
         }
     }
 }

@@ -3,8 +3,9 @@
 use std::fmt;
 use std::str::FromStr;
 
+use super::grids::{SQUARE, shape_of};
 use super::tiles;
-use super::tokens::{Names, Token};
+use super::tokens::{EMPTY, Token, TokenGrid};
 use crate::{Cell, Direction, InputError};
 
 /// The goal of a lone start grid. It parses from, and displays as, `blank-last` and so on.
@@ -22,6 +23,7 @@ pub enum Goal {
 }
 
 impl Goal {
+    /// In the order of the variants.
     const NAMES: [(&str, Self); 4] = [
         ("blank-last", Self::BlankLast),
         ("blank-first", Self::BlankFirst),
@@ -29,90 +31,89 @@ impl Goal {
         ("bottom-middle", Self::BottomMiddle),
     ];
 
-    /// Whether any goal suits this start.
-    pub(super) fn is_possible(start: &Names) -> bool {
-        Self::NAMES.iter().any(|(_, goal)| goal.grid(start).is_ok())
+    /// Whether any of the usual goals suits this start.
+    pub(super) fn any_suits(start: &TokenGrid) -> bool {
+        Self::NAMES
+            .iter()
+            .any(|(_, goal)| goal.grid_for(start).is_ok())
     }
 
-    /// The goal grid for a start whose empty cells are `.`.
-    pub(super) fn grid(self, start: &Names) -> Result<Names, InputError> {
-        let (first, (rows, cols)) = (&start.tokens[0], start.size());
-        let mut goal = Names {
-            cols,
-            tokens: vec![
-                Token {
-                    name: ".".into(),
-                    ..first.clone()
-                };
-                rows * cols
-            ],
+    /// The goal grid for a start whose marks have their roles.
+    pub(super) fn grid_for(self, start: &TokenGrid) -> Result<TokenGrid, InputError> {
+        let cells = start.tokens.len();
+        // The cell of tile 1, of tile 2, and so on.
+        let homes: Vec<usize> = match self {
+            Self::BlankLast => (0..cells).collect(),
+            Self::BlankFirst => (1..cells).collect(),
+            Self::Spiral => spiral(start.rows(), start.cols),
+            Self::BottomMiddle => return square_at_bottom_middle(start),
         };
-        let places: Vec<usize> = match self {
-            Self::BlankLast => (0..rows * cols).collect(),
-            Self::BlankFirst => (1..rows * cols).collect(),
-            Self::Spiral => spiral(rows, cols),
-            Self::BottomMiddle => {
-                let (square, corner) = (only_square(start)?, (rows - 2) * cols + cols / 2 - 1);
-                [0, 1, cols, cols + 1]
-                    .into_iter()
-                    .for_each(|offset| goal.tokens[corner + offset] = square.clone());
-                return Ok(goal);
-            }
-        };
-        if !tiles::is_complete(&start.tokens, |name| name == ".") {
-            let last = rows * cols - 1;
-            return Err(first.error(format!(
+        if !tiles::is_full_set(&start.tokens, |name| name == EMPTY) {
+            let last = cells - 1;
+            return Err(start.error(format!(
                 "the goal {self} needs one empty cell and each tile from 1 to {last} once"
             )));
         }
-        for (token, number) in start
-            .tokens
-            .iter()
-            .filter_map(|token| Some((token, token.number()?)))
-        {
-            goal.tokens[places[number - 1]] = token.clone();
+        let mut goal = empty_grid_like(start);
+        for token in &start.tokens {
+            if let Some(number) = token.number() {
+                goal.tokens[homes[number - 1]] = token.clone();
+            }
         }
         Ok(goal)
     }
 }
 
-fn only_square(start: &Names) -> Result<&Token, InputError> {
-    let is_square = |cells: &[Cell]| {
-        let Cell { row, col } = cells[0];
-        cells
-            == [(0, 0), (0, 1), (1, 0), (1, 1)]
-                .map(|(down, right)| Cell::new(row + down, col + right))
+/// A grid of empty cells. They have no place in the text, so errors point at the start's first
+/// cell.
+fn empty_grid_like(start: &TokenGrid) -> TokenGrid {
+    let empty = Token {
+        name: EMPTY.into(),
+        ..start.tokens[0].clone()
     };
-    let squares: Vec<&Token> = start
-        .groups()
-        .into_iter()
-        .filter(|(_, cells)| is_square(cells))
-        .map(|(token, _)| token)
-        .collect();
-    match squares[..] {
-        [square] if start.cols.is_multiple_of(2) => Ok(square),
-        _ => Err(start.tokens[0].error(
-            "the goal bottom-middle needs exactly one 2 x 2 piece and an even number of columns",
-        )),
+    TokenGrid {
+        cols: start.cols,
+        tokens: vec![empty; start.tokens.len()],
     }
 }
 
-fn spiral(rows: usize, cols: usize) -> Vec<usize> {
-    let (mut places, mut is_taken) = (Vec::new(), vec![false; rows * cols]);
-    let (mut at, mut heading) = (Some(Cell::new(0, 0)), Direction::Right);
-    while let Some(cell) = at {
-        places.push(cell.index(cols));
-        is_taken[cell.index(cols)] = true;
-        let ahead = |heading: Direction| {
-            cell.shifted(heading.delta(), (rows, cols))
-                .filter(|next| !is_taken[next.index(cols)])
-        };
-        if ahead(heading).is_none() {
-            heading = Direction::ALL[(heading as usize + 1) % 4];
-        }
-        at = ahead(heading);
+fn square_at_bottom_middle(start: &TokenGrid) -> Result<TokenGrid, InputError> {
+    let (rows, cols) = start.size();
+    let mut squares = start.regions();
+    squares.retain(|region| shape_of(&region.cells) == SQUARE);
+    if squares.len() != 1 || !cols.is_multiple_of(2) {
+        return Err(start.error(
+            "the goal bottom-middle needs exactly one 2 x 2 piece and an even number of columns",
+        ));
     }
-    places
+    let mut goal = empty_grid_like(start);
+    let top_left = Cell::new(rows - 2, cols / 2 - 1).index(cols);
+    for offset in [0, 1, cols, cols + 1] {
+        goal.tokens[top_left + offset] = squares[0].token.clone();
+    }
+    Ok(goal)
+}
+
+/// The indices of all cells, clockwise and inwards from the top left.
+fn spiral(rows: usize, cols: usize) -> Vec<usize> {
+    let mut order = Vec::new();
+    let mut is_visited = vec![false; rows * cols];
+    let mut direction = Direction::Right;
+    let mut next = Some(Cell::new(0, 0));
+    while let Some(cell) = next {
+        order.push(cell.index(cols));
+        is_visited[cell.index(cols)] = true;
+        let unvisited_neighbour = |direction: Direction| {
+            cell.shifted(direction.delta(), (rows, cols))
+                .filter(|neighbour| !is_visited[neighbour.index(cols)])
+        };
+        if unvisited_neighbour(direction).is_none() {
+            // The directions are listed clockwise, so this turns right.
+            direction = Direction::ALL[(direction as usize + 1) % 4];
+        }
+        next = unvisited_neighbour(direction);
+    }
+    order
 }
 
 impl FromStr for Goal {

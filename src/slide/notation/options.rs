@@ -1,11 +1,12 @@
 //! What the caller says about a file.
 
 use super::goal::Goal;
-use super::reader::Written;
+use super::written::Written;
 use crate::Marks;
 use crate::slide::Side;
 
-/// How a file writes its puzzles. Rush Hour's board on one line and its list of cars are understood in both.
+/// How a file writes its puzzles. Rush Hour's board on one line and its list of cars are understood
+/// in both.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Notation {
@@ -34,11 +35,14 @@ pub struct ReadOptions {
     pub notation: Notation,
     /// Says that each grid is a lone start, with this goal.
     pub goal: Option<Goal>,
-    /// Rush Hour's red car. By default it is the one that the file names, or the `A`, `X` or `R` in the exit's lane.
+    /// Rush Hour's red car. By default it is the one that the file names, or the `A`, `X` or `R` in
+    /// the exit's row or column.
     pub car: Option<String>,
-    /// The side of Rush Hour's exit. By default it is the one that the file gives, or else the right.
+    /// The side of Rush Hour's exit. By default it is the one that the file gives, or else the
+    /// right.
     pub exit: Option<Side>,
-    /// The rows and columns for a flat list of cells, or for a list of cars rather than 6 x 6.
+    /// The rows and columns for a flat list of cells, or for a list of cars, which is otherwise 6 x
+    /// 6.
     pub size: Option<(usize, usize)>,
     /// For grids whose walls, empty cells or single pieces have other marks than the usual ones.
     pub marks: Marks,

@@ -1,39 +1,45 @@
-//! Gives the marks of a sliding-block puzzle their roles. Afterwards `.` is empty, `#` is a wall, and the rest are names.
+//! Gives the marks of a sliding-block puzzle their roles. Afterwards `.` is an empty cell, `#` is a
+//! wall, and everything else is the name of a piece.
 
+use super::grids::SQUARE;
 use super::tiles;
-use super::tokens::{Names, Token};
+use super::tokens::{EMPTY, Token, TokenGrid, WALL};
 use crate::slide::Puzzle;
 use crate::text::{OTHER_EMPTY_CELLS, Role, SPACE};
 use crate::{InputError, Marks, Note};
 
-/// `red_car` is a name, even if it is a usual mark of the empty cell.
+/// With these marks no other is taken for an empty cell or a wall, so names stay as they are.
+pub(crate) const PLAIN_MARKS: &str = "empty=.,wall=#";
+
+/// Applies the roles that `marks` give. If the start then has no empty cell, another of its marks
+/// is taken for it, and a note says so. `red_car` is never taken, even if it is a usual mark of the
+/// empty cell.
 pub(super) fn assign(
-    start: &mut Names,
-    mut goal: Option<&mut Names>,
+    start: &mut TokenGrid,
+    mut goal: Option<&mut TokenGrid>,
     red_car: Option<&str>,
     marks: &Marks,
     notes: &mut Vec<Note>,
 ) -> Result<(), InputError> {
-    apply(start, marks, false);
+    apply_marks(start, marks, Singles::BecomePieces);
     if let Some(goal) = &mut goal {
-        apply(goal, marks, true);
+        apply_marks(goal, marks, Singles::BecomeWildcards);
     }
-    if !marks.names(Role::Empty) && !start.has(".") {
-        let mark = other_empty_mark(start, red_car)?;
-        notes.push(Note::new(format!(
-            "{} is taken as the empty cell",
-            if mark == SPACE { "a space" } else { &mark }
-        )));
-        start.rename(&mark, ".");
+    if !marks.names(Role::Empty) && !start.has(EMPTY) {
+        let mark = find_empty_mark(start, red_car)?;
+        let shown = if mark == SPACE { "a space" } else { &mark };
+        notes.push(Note::new(format!("{shown} is taken as the empty cell")));
+        start.rename(&mark, EMPTY);
         if let Some(goal) = &mut goal {
-            goal.rename(&mark, ".");
+            goal.rename(&mark, EMPTY);
         }
     }
-    let mut tokens = start
-        .tokens
-        .iter()
-        .chain(goal.iter().flat_map(|goal| &goal.tokens));
-    match tokens.find(|token| token.name == SPACE) {
+    refuse_spaces(start)?;
+    goal.map_or(Ok(()), |goal| refuse_spaces(goal))
+}
+
+fn refuse_spaces(grid: &TokenGrid) -> Result<(), InputError> {
+    match grid.tokens.iter().find(|token| token.name == SPACE) {
         Some(space) => Err(space
             .error("a space where a cell should be")
             .settled_by_marks(Role::Empty.given_to(SPACE))),
@@ -41,113 +47,116 @@ pub(super) fn assign(
     }
 }
 
-/// Applies the roles that are given. The cells of a `single` mark such as `7` become `7a`, `7b` and so on, and in a goal
-/// they become wildcards.
-fn apply(names: &mut Names, marks: &Marks, is_goal: bool) {
-    let suffixes = ('a'..='z')
-        .map(String::from)
-        .chain((27..).map(|number: usize| format!("-{number}")));
-    let mut suffixes = suffixes.into_iter();
-    for at in 0..names.tokens.len() {
-        let name = &names.tokens[at].name;
-        names.tokens[at].name = match marks.role_of(name) {
-            Some(Role::Empty) => ".".into(),
-            Some(Role::Wall) => "#".into(),
-            Some(_) => {
-                let stem = if is_goal { "?" } else { name };
-                suffixes
-                    .by_ref()
-                    .map(|suffix| format!("{stem}{suffix}"))
-                    .find(|name| !names.has(name))
-                    .unwrap_or_default()
-            }
+/// What becomes of the cells whose mark has the role `single`, such as `7`. Each gets its own name.
+#[derive(Clone, Copy)]
+enum Singles {
+    /// In a start: `7a`, `7b` and so on.
+    BecomePieces,
+    /// In a goal: `?a`, `?b` and so on.
+    BecomeWildcards,
+}
+
+fn apply_marks(grid: &mut TokenGrid, marks: &Marks, singles: Singles) {
+    // After `z`, the 26th suffix, they go on as `-27`, `-28` and so on.
+    let letters = ('a'..='z').map(String::from);
+    let mut suffixes = letters.chain((27..).map(|number: usize| format!("-{number}")));
+    for index in 0..grid.tokens.len() {
+        let mark = &grid.tokens[index].name;
+        grid.tokens[index].name = match marks.role_of(mark) {
             None => continue,
-        };
-    }
-}
-
-/// The mark of the empty cell on a board without `.`: the one usual mark that it has, or the odd one among its tiles.
-fn other_empty_mark(start: &Names, red_car: Option<&str>) -> Result<String, InputError> {
-    let is_usual = |name: &str| OTHER_EMPTY_CELLS.contains(&name) && red_car != Some(name);
-    let mut marked = start.tokens.iter().filter(|token| is_usual(&token.name));
-    if let Some(first) = marked.next() {
-        return match marked.find(|other| other.name != first.name) {
-            None => Ok(first.name.clone()),
-            Some(other) => {
-                let error = other.error(format!(
-                    "both {:?} and {:?} could be the empty cell",
-                    first.name, other.name
-                ));
-                Err(error.settled_by_marks(Role::Empty.given_to(&first.name)))
+            Some(Role::Empty) => EMPTY.into(),
+            Some(Role::Wall) => WALL.into(),
+            Some(_) => {
+                let stem = match singles {
+                    Singles::BecomePieces => mark,
+                    Singles::BecomeWildcards => "?",
+                };
+                let mut names = suffixes.by_ref().map(|suffix| format!("{stem}{suffix}"));
+                let unused = names.find(|name| !grid.has(name));
+                unused.expect("the suffixes never run out")
             }
         };
     }
-    let odd = start.tokens.iter().find(|token| token.number().is_none());
-    if let Some(odd) = odd.filter(|odd| {
-        start.tokens.len() > 3 && tiles::is_complete(&start.tokens, |name| name == odd.name)
-    }) {
-        return Ok(odd.name.clone());
-    }
-    let groups = start.groups();
-    let is_scattered = |token: &&Token| {
-        groups
-            .iter()
-            .filter(|(other, _)| other.name == token.name)
-            .nth(1)
-            .is_some()
-    };
-    let highest = start
-        .tokens
-        .iter()
-        .filter(|_| odd.is_none())
-        .max_by_key(|token| token.number());
-    let likeliest = start
-        .tokens
-        .iter()
-        .find(is_scattered)
-        .or(highest)
-        .map_or(".", |token| &token.name);
-    let error = start.tokens[0].error("the board has no empty cell, so nothing could move");
-    Err(error.settled_by_marks(Role::Empty.given_to(likeliest)))
 }
 
-/// Klotski's files often give all single pieces one mark. Where those touch, they look like one larger piece. So a
-/// board of Klotski's size, with its square and dominoes, no single piece and one other, is refused unless marks are given.
+/// The mark of the empty cell on a board without `.`. It is the one usual mark for it that the
+/// board has, or else the one mark that is not a number in a full set of numbered tiles.
+fn find_empty_mark(start: &TokenGrid, red_car: Option<&str>) -> Result<String, InputError> {
+    let is_usual = |name: &str| OTHER_EMPTY_CELLS.contains(&name) && red_car != Some(name);
+    let mut usual = start.tokens.iter().filter(|token| is_usual(&token.name));
+    if let Some(first) = usual.next() {
+        let Some(other) = usual.find(|other| other.name != first.name) else {
+            return Ok(first.name.clone());
+        };
+        let error = other.error(format!(
+            "both {:?} and {:?} could be the empty cell",
+            first.name, other.name
+        ));
+        return Err(error.settled_by_marks(Role::Empty.given_to(&first.name)));
+    }
+
+    if let Some(odd_one) = start.tokens.iter().find(|token| token.number().is_none())
+        && start.tokens.len() >= tiles::FEWEST_CELLS
+        && tiles::is_full_set(&start.tokens, |name| name == odd_one.name)
+    {
+        return Ok(odd_one.name.clone());
+    }
+    let error = start.error("the board has no empty cell, so nothing could move");
+    Err(error.settled_by_marks(Role::Empty.given_to(likeliest_empty_mark(start))))
+}
+
+/// The mark that an error suggests for the empty cell: one that is scattered over the board, or
+/// else the highest number of a board that is all numbers.
+fn likeliest_empty_mark(start: &TokenGrid) -> &str {
+    let regions = start.regions();
+    let is_scattered = |token: &&Token| {
+        let namesakes = regions
+            .iter()
+            .filter(|region| region.token.name == token.name);
+        namesakes.count() > 1
+    };
+    if let Some(token) = start.tokens.iter().find(is_scattered) {
+        return &token.name;
+    }
+    if start.tokens.iter().all(|token| token.number().is_some())
+        && let Some(highest) = start.tokens.iter().max_by_key(|token| token.number())
+    {
+        return &highest.name;
+    }
+    EMPTY
+}
+
+/// Klotski's files often give all single pieces one mark. Where those touch, they look like one
+/// larger piece. So, unless marks are given, this refuses a board of Klotski's size that has the
+/// square, pieces of two cells, and just one more piece, of three or more cells.
 pub(super) fn refuse_merged_singles(
     puzzle: &Puzzle,
-    start: &Names,
+    start: &TokenGrid,
     marks: &Marks,
 ) -> Result<(), InputError> {
-    /// The cells of Klotski's board, and how many of them are empty.
-    const CELLS: usize = 20;
-    const EMPTY_CELLS: usize = 2;
-    let open_cells = start
-        .tokens
-        .iter()
-        .filter(|token| token.name != "#")
-        .count();
-    let covered: usize = puzzle.pieces.iter().map(|piece| piece.shape.len()).sum();
-    let others: Vec<_> = puzzle
-        .pieces
-        .iter()
-        .filter(|piece| piece.shape.len() != 2)
-        .collect();
-    let square = others
-        .iter()
-        .position(|piece| piece.shape == [(0, 0), (0, 1), (1, 0), (1, 1)]);
-    let is_klotski = open_cells == CELLS && covered + EMPTY_CELLS == CELLS && others.len() == 2;
-    match square
-        .filter(|_| is_klotski && marks.is_empty())
-        .map(|square| others[1 - square])
-    {
-        Some(other) if other.shape.len() > 2 => {
-            let message = format!(
-                "{:?} may be one piece or Klotski's single ones (if it is one, give the mark of the empty cell)",
-                other.name
-            );
-            let error = start.tokens[other.anchor.index(start.cols)].error(message);
-            Err(error.settled_by_marks(Role::Single.given_to(&other.name)))
-        }
-        _ => Ok(()),
+    const KLOTSKI_CELLS: usize = 20;
+    const KLOTSKI_EMPTY_CELLS: usize = 2;
+    let floor_cells = puzzle.walls.iter().filter(|&&is_wall| !is_wall).count();
+    let covered_cells: usize = puzzle.pieces.iter().map(|piece| piece.shape.len()).sum();
+    let is_klotski_sized =
+        floor_cells == KLOTSKI_CELLS && covered_cells + KLOTSKI_EMPTY_CELLS == KLOTSKI_CELLS;
+    if !is_klotski_sized || !marks.is_empty() {
+        return Ok(());
     }
+
+    let pieces = puzzle.pieces.iter();
+    let not_dominoes: Vec<_> = pieces.filter(|piece| piece.shape.len() != 2).collect();
+    let suspect = match not_dominoes[..] {
+        [square, other] if square.shape == SQUARE => other,
+        [other, square] if square.shape == SQUARE => other,
+        _ => return Ok(()),
+    };
+    if suspect.shape.len() == 1 {
+        return Ok(());
+    }
+    let error = start.token_at(suspect.anchor).error(format!(
+        "{:?} may be one piece or Klotski's single ones (if it is one, give the mark of the empty cell)",
+        suspect.name
+    ));
+    Err(error.settled_by_marks(Role::Single.given_to(&suspect.name)))
 }

@@ -1,75 +1,102 @@
 //! Numbered tiles, as in the 15-puzzle, and flat lists of cells.
 //!
-//! Tiles in one row cannot pass each other, so nobody means a strip of them unless a size says so. A line of 9, 16 or 25
-//! is a square, and any other is refused.
+//! Files often write a board of tiles on one line, as in `1 2 3 4 5 6 7 0 8`. Tiles in one row
+//! cannot pass each other, so nobody means a strip of them unless a size says so. A line of 9, 16
+//! or 25 is read as a square, and any other is refused. In a list of puzzles, each line may begin
+//! with a *serial number*, as in `7. 1 4 2 ...`.
 
-use super::reader::Written;
-use super::tokens::{MOST_CELLS, Names, Token};
+use super::tokens::{EMPTY, MOST_CELLS, Token, TokenGrid};
+use super::written::Written;
 use crate::grid::Size;
 use crate::text::words::{cells, letters, number, tidy, without_fraction, words};
 use crate::text::{Alphabet, Line, Lines, is_blank};
 use crate::{InputError, Note, Setting};
 
-/// Fewer cells in a row are a strip, since they fill no other rectangle.
-const FEWEST_TILES: usize = 4;
+/// Fewer cells than this are a strip, since they fill no other rectangle.
+pub(super) const FEWEST_CELLS: usize = 4;
 
-/// Fewer cells in a row may as well be a strip as a square.
+/// Fewer cells in a row than this may as well be a strip as a square.
 const SMALLEST_SQUARE: usize = 9;
 
-/// The numbers on the tiles in rising order, if there is one blank and every other cell has a number of its own.
-fn numbers(cells: &[Token], is_blank: impl Fn(&str) -> bool) -> Option<Vec<usize>> {
-    let has_dot = cells.iter().any(|cell| cell.name == ".");
-    let tiles = cells.iter().filter(|cell| {
-        if has_dot {
-            cell.name != "."
+/// The numbers on the tiles in rising order, if there is one blank and every other cell has a
+/// number of its own. The blank is `.` if there is one, and otherwise what `is_blank` accepts.
+fn tile_numbers(cells: &[Token], is_blank: impl Fn(&str) -> bool) -> Option<Vec<usize>> {
+    let has_dot = cells.iter().any(|cell| cell.name == EMPTY);
+    let mut numbers = Vec::new();
+    for cell in cells {
+        let is_tile = if has_dot {
+            cell.name != EMPTY
         } else {
             !is_blank(&cell.name)
+        };
+        if is_tile {
+            numbers.push(cell.number()?);
         }
-    });
-    let mut numbers: Vec<usize> = tiles.map(Token::number).collect::<Option<_>>()?;
+    }
     numbers.sort_unstable();
-    let are_different = numbers.windows(2).all(|two| two[0] != two[1]);
+    let are_different = numbers.windows(2).all(|pair| pair[0] != pair[1]);
     (are_different && numbers.len() + 1 == cells.len()).then_some(numbers)
 }
 
-/// Whether the tiles are those from 1 up, with one blank.
-pub(super) fn is_complete(cells: &[Token], is_blank: impl Fn(&str) -> bool) -> bool {
-    numbers(cells, is_blank).is_some_and(|numbers| numbers.into_iter().eq(1..cells.len()))
+/// Whether the cells are a *full set*: each tile from 1 up once, and one blank.
+pub(super) fn is_full_set(cells: &[Token], is_blank: impl Fn(&str) -> bool) -> bool {
+    tile_numbers(cells, is_blank).is_some_and(|numbers| numbers.into_iter().eq(1..cells.len()))
 }
 
-/// The blank of a whole set is whatever is no number, or is 0.
-fn is_any_blank(name: &str) -> bool {
-    number(name).is_none_or(|number| number == 0)
+/// Whether the cells are a full set whose blank is 0, or anything that is no number.
+fn is_full_set_with_any_blank(cells: &[Token]) -> bool {
+    is_full_set(cells, |name| number(name).is_none_or(|number| number == 0))
 }
 
+/// Whether the cells are a full set, or at least different numbers and a usual mark of the blank.
+fn are_tiles(cells: &[Token], alphabet: &Alphabet) -> bool {
+    is_full_set_with_any_blank(cells)
+        || tile_numbers(cells, |name| is_blank(name, alphabet)).is_some()
+}
+
+/// The side of the square that a line of this many cells is read as.
 fn square_side(cells: usize) -> Option<usize> {
-    Some(cells.isqrt()).filter(|side| side * side == cells && cells >= SMALLEST_SQUARE)
+    let side = cells.isqrt();
+    (side * side == cells && cells >= SMALLEST_SQUARE).then_some(side)
 }
 
-/// The number before a square of tiles on one line, as in `7. 1 4 2 ...` or `7 142...`, and those tiles.
-fn indexed(row: &[Token]) -> Option<(usize, Vec<Token>)> {
-    let (first, rest) = row.split_first()?;
-    let index = number(first.name.trim_end_matches(['.', ':', ')']))?;
-    let tiles = match rest {
-        [word] => letters(&word.name)
-            .map(|letter| Token {
-                name: letter.into(),
-                ..word.clone()
-            })
-            .collect(),
-        _ => rest.to_vec(),
-    };
-    (square_side(tiles.len()).is_some() && is_complete(&tiles, is_any_blank))
-        .then_some((index, tiles))
+/// A row that can be read as a serial number and a full set of tiles that fills a square.
+struct NumberedRow {
+    serial_number: usize,
+    tiles: Vec<Token>,
 }
 
-pub(super) fn has_index(names: &Names) -> bool {
-    names.size().0 == 1
-        && indexed(&names.tokens).is_some()
-        && !is_complete(&names.tokens, is_any_blank)
+impl NumberedRow {
+    /// Reads `7. 1 4 2 ...`, or `7 142...` with the tiles in one word.
+    fn read(row: &[Token]) -> Option<Self> {
+        let (first, rest) = row.split_first()?;
+        let serial_number = number(first.name.trim_end_matches(['.', ':', ')']))?;
+        let tiles = match rest {
+            [word] => letters(&word.name)
+                .map(|letter| Token {
+                    name: letter.into(),
+                    ..word.clone()
+                })
+                .collect(),
+            _ => rest.to_vec(),
+        };
+        let is_square = square_side(tiles.len()).is_some() && is_full_set_with_any_blank(&tiles);
+        is_square.then_some(Self {
+            serial_number,
+            tiles,
+        })
+    }
 }
 
-fn tokens(line: &Line) -> Vec<Token> {
+/// Whether a grid is a line of tiles after a serial number that cannot be one more tile.
+pub(super) fn has_serial_number(grid: &TokenGrid) -> bool {
+    grid.rows() == 1
+        && NumberedRow::read(&grid.tokens).is_some()
+        && !is_full_set_with_any_blank(&grid.tokens)
+}
+
+/// The cells of a line. They are only looked at, so their columns do not matter.
+fn cells_of(line: &Line) -> Vec<Token> {
     let token = |cell| Token {
         name: without_fraction(cell).into_owned(),
         line: line.number,
@@ -87,111 +114,151 @@ fn sorted_names(row: &[Token]) -> Vec<&str> {
     names
 }
 
-/// Whether the next line is a whole grid: it has all the cells of `size`, or a set of tiles and no other row below it.
-pub(super) fn is_at_line(
+/// Whether a line, with these cells, could hold all the tiles of a board.
+fn is_line_of_tiles(line: &Line, cells: &[Token], alphabet: &Alphabet) -> bool {
+    let has_several_words = words(&line.text).nth(1).is_some();
+    (cells.len() >= FEWEST_CELLS && are_tiles(cells, alphabet))
+        || (has_several_words && NumberedRow::read(cells).is_some())
+}
+
+/// Whether the next line is a whole grid by itself, rather than the first row of one.
+///
+/// With a `size`, it is if it has all the cells, or is tiles and not as wide as a row. Without one,
+/// it is if both it and the line below are boards of tiles.
+pub(super) fn is_at_one_line_grid(
     lines: &mut Lines<'_>,
     size: Option<Size>,
     alphabet: &Alphabet,
 ) -> Result<bool, InputError> {
-    let is_set = |row: &[Token], text: &str| {
-        let is_tiles = is_complete(row, is_any_blank)
-            || numbers(row, |name| is_blank(name, alphabet)).is_some();
-        (row.len() >= FEWEST_TILES && is_tiles)
-            || (words(text).nth(1).is_some() && indexed(row).is_some())
-    };
     let Some(line) = lines.peek(0)? else {
         return Ok(false);
     };
-    let row = tokens(line);
-    let width = row.len();
+    let row = cells_of(line);
     let text = line.text.clone();
-    let is_tiles = is_set(&row, &text);
+    let is_tiles = is_line_of_tiles(line, &row, alphabet);
     if let Some((rows, cols)) = size {
-        return Ok(rows > 1
-            && cols > 1
-            && (rows.checked_mul(cols) == Some(width) || (is_tiles && width != cols)));
+        let has_all_cells = rows.checked_mul(cols) == Some(row.len());
+        return Ok(rows > 1 && cols > 1 && (has_all_cells || (is_tiles && row.len() != cols)));
     }
-    let Some(below) = lines.peek(1)?.filter(|_| is_tiles) else {
+
+    let Some(below) = lines.peek(1)? else {
         return Ok(false);
     };
-    let row_below = tokens(below);
-    if !is_set(&row_below, &below.text) {
+    if !is_tiles {
         return Ok(false);
     }
-    // Equal lines are the two rows of standing pieces, and short ones with other tiles are two rows of a board.
+    let row_below = cells_of(below);
+    if !is_line_of_tiles(below, &row_below, alphabet) {
+        return Ok(false);
+    }
+    // Two short lines may still be the rows of one board: equal ones are upright pieces of two
+    // cells, and ones with different numbers are different tiles.
     let is_rearranged = below.text != text && sorted_names(&row_below) == sorted_names(&row);
-    Ok(width >= SMALLEST_SQUARE || words(&text).count() == 2 || is_rearranged)
+    let is_serial_number_and_word = words(&text).count() == 2;
+    Ok(row.len() >= SMALLEST_SQUARE || is_serial_number_and_word || is_rearranged)
 }
 
-/// A grid in its shape: folded to its size line or to `size`, or to a square if it is a line of tiles.
+/// Gives a grid its rows and columns. A flat list is folded to `size` or to its own size line, or
+/// to a square if it is a line of tiles.
 ///
-/// `last_index` is the number before the line above, if that had one.
-pub(super) fn shaped(
-    Written {
-        mut names,
-        size_line,
-        is_exact,
-    }: Written,
+/// `last_serial_number` is that of the last line of the file which had one, and is updated.
+pub(super) fn into_shape(
+    written: Written,
     size: Option<Size>,
     alphabet: &Alphabet,
-    last_index: &mut Option<usize>,
+    last_serial_number: &mut Option<usize>,
     notes: &mut Vec<Note>,
-) -> Result<Names, InputError> {
+) -> Result<TokenGrid, InputError> {
+    let Written {
+        mut grid,
+        size_line,
+        has_exact_shape,
+    } = written;
     let size = size.or(size_line.map(|line| (line.rows, line.cols)));
     let area = size.map(|(rows, cols)| rows.saturating_mul(cols));
-    let is_row = names.size().0 == 1;
-    if let Some((index, tiles)) =
-        indexed(&names.tokens).filter(|_| is_row && !is_exact && area != Some(names.cols))
+    if !has_exact_shape {
+        drop_serial_number(&mut grid, area, last_serial_number);
+    }
+    let Some((rows, cols)) = size else {
+        return if has_exact_shape {
+            Ok(grid)
+        } else {
+            fold_without_size(grid, alphabet, notes)
+        };
+    };
+
+    if grid.is_flat() && area == Some(grid.tokens.len()) {
+        grid.cols = cols;
+    }
+    if let Some(size_line) = size_line {
+        size_line.check(grid.size())?;
+    }
+    if grid.size() != (rows, cols) {
+        return Err(grid.error(format!(
+            "the size is given as {rows} x {cols}, but this grid is {} x {}",
+            grid.rows(),
+            grid.cols
+        )));
+    }
+    Ok(grid)
+}
+
+/// Takes the serial number off a line of tiles, if it has one. `area` is the number of cells that
+/// the board is said to have.
+fn drop_serial_number(
+    grid: &mut TokenGrid,
+    area: Option<usize>,
+    last_serial_number: &mut Option<usize>,
+) {
+    if grid.rows() != 1 || area == Some(grid.cols) {
+        return;
+    }
+    let Some(row) = NumberedRow::read(&grid.tokens) else {
+        return;
+    };
+    // In `9 1 2 3 4 5 6 7 8 0`, the 9 could also be one more tile. Such a number is taken as a
+    // serial number only if it follows the last one, or if the stated size says so.
+    let could_be_tile = is_full_set_with_any_blank(&grid.tokens);
+    if !could_be_tile
+        || *last_serial_number == Some(row.serial_number - 1)
+        || area == Some(row.tiles.len())
     {
-        // An index that completes the set may be one more tile, unless the lines are numbered.
-        if !is_complete(&names.tokens, is_any_blank)
-            || *last_index == Some(index - 1)
-            || area == Some(tiles.len())
-        {
-            *last_index = Some(index);
-            names = Names {
-                cols: tiles.len(),
-                tokens: tiles,
-            };
-        }
+        *last_serial_number = Some(row.serial_number);
+        grid.cols = row.tiles.len();
+        grid.tokens = row.tiles;
     }
-    let count = names.tokens.len();
-    let is_flat = is_row || names.cols == 1;
-    if let Some((rows, cols)) = size {
-        if is_flat && area == Some(count) {
-            names.cols = cols;
-        }
-        size_line.map_or(Ok(()), |line| line.check(names.size()))?;
-        if names.size() != (rows, cols) {
-            return Err(names.tokens[0].error(format!(
-                "the size is given as {rows} x {cols}, but this grid is {} x {}",
-                names.size().0,
-                names.cols
-            )));
-        }
-        return Ok(names);
+}
+
+/// Folds a row of tiles to a square, and refuses any other flat list of single pieces. Every other
+/// grid stays as it is.
+fn fold_without_size(
+    mut grid: TokenGrid,
+    alphabet: &Alphabet,
+    notes: &mut Vec<Note>,
+) -> Result<TokenGrid, InputError> {
+    let count = grid.tokens.len();
+    if !grid.is_flat() || count < FEWEST_CELLS {
+        return Ok(grid);
     }
-    let is_tiles = is_complete(&names.tokens, is_any_blank)
-        || numbers(&names.tokens, |name| is_blank(name, alphabet)).is_some();
-    let is_lettered_square = square_side(count).is_some() && names.groups().len() + 1 >= count;
-    match square_side(count) {
-        _ if is_exact || !is_flat || count < FEWEST_TILES || !(is_tiles || is_lettered_square) => {
-            Ok(names)
-        }
-        Some(side) if is_row && is_tiles => {
-            notes.push(Note::new(format!(
-                "a line of {count} cells is read as a {side} x {side} square"
-            )));
-            Ok(Names {
-                cols: side,
-                ..names
-            })
-        }
-        _ => {
-            let error = names.tokens[0].error(format!(
-                "these {count} tiles are a flat list, which does not say the board's shape"
-            ));
-            Err(error.settled_by(Setting::Size))
-        }
+    let side = square_side(count);
+    let is_tiles = are_tiles(&grid.tokens, alphabet);
+    if is_tiles
+        && grid.rows() == 1
+        && let Some(side) = side
+    {
+        notes.push(Note::new(format!(
+            "a line of {count} cells is read as a {side} x {side} square"
+        )));
+        grid.cols = side;
+        return Ok(grid);
     }
+    // Tiles may also have letters: then nearly every cell is a piece of its own.
+    let is_lettered_square = side.is_some() && grid.regions().len() + 1 >= count;
+    if is_tiles || is_lettered_square {
+        let error = grid.error(format!(
+            "these {count} tiles are a flat list, which does not say the board's shape"
+        ));
+        return Err(error.settled_by(Setting::Size));
+    }
+    Ok(grid)
 }

@@ -1,139 +1,122 @@
-//! Which pieces are interchangeable, and whether mirror images are.
+//! Sorts the pieces into *kinds*: sets of pieces that a search need not tell apart.
+//!
+//! Swapping two of Klotski's four small squares changes nothing that matters, so a search that
+//! told them apart would visit each position 24 times over. Treating such pieces as one is a
+//! symmetry reduction.
+//!
+//! # Invariant
+//!
+//! Swapping two pieces of one kind changes neither the legal moves nor whether the goal is met. So
+//! two pieces are of one kind only if they have the same shape, may move in the same directions,
+//! have the same *range*, and are not named by the goal. A piece's range is the set of anchors that
+//! it could reach if it were alone on the board. (An anchor is a piece's first cell in reading
+//! order.)
+//!
+//! # Example
+//!
+//! ```text
+//! start: A b c . # d .      goal: . A . . # . .
+//! ```
+//!
+//! There are three kinds. `A` is a kind of its own, since the goal names it. `b` and `c` share one,
+//! whose range is the four cells left of the wall. `d` has their shape, but another range.
 
 use crate::slide::Puzzle;
 use crate::{Cell, Direction};
 
-/// Pieces that the search need not tell apart: they have one shape and one range, and the goal names none of them.
-/// A piece that the goal names is a kind of its own.
-pub(in crate::slide) struct Kind {
+/// A set of interchangeable pieces. A piece that the goal names is a kind of its own.
+pub(in crate::slide) struct PieceKind {
+    /// The pieces' indices in the puzzle.
     pub pieces: Vec<usize>,
-    /// Where such a piece could go if it were alone on the board: its anchors, ascending, and the cells it covers there.
+    /// The range of these pieces, in reading order.
     pub anchors: Vec<Cell>,
+    /// For each anchor, the indices of the cells that a piece covers there, in rising order.
     pub covers: Vec<Vec<usize>>,
-    /// Which of those the goal wants filled by this kind.
-    pub wanted: Vec<bool>,
-    is_named: bool,
+    /// For each anchor, whether the goal asks for a piece of this kind there.
+    pub is_goal_anchor: Vec<bool>,
+    /// Whether this is a single piece that the goal names.
+    pub is_named: bool,
 }
 
-pub(in crate::slide) fn kinds(puzzle: &Puzzle) -> Vec<Kind> {
-    let mut kinds: Vec<Kind> = Vec::new();
-    for (number, piece) in puzzle.pieces.iter().enumerate() {
-        let is_named = puzzle.is_named(number);
-        let is_alike = |kind: &&mut Kind| {
-            let first = &puzzle.pieces[kind.pieces[0]];
-            !is_named
-                && !kind.is_named
-                && (&first.shape, first.freedom) == (&piece.shape, piece.freedom)
-                && kind.anchors.binary_search(&piece.anchor).is_ok()
+/// The kinds of a puzzle, in the order of their first pieces.
+pub(in crate::slide) fn piece_kinds(puzzle: &Puzzle) -> Vec<PieceKind> {
+    let mut kinds: Vec<PieceKind> = Vec::new();
+    for piece in 0..puzzle.pieces.len() {
+        let existing = if puzzle.is_named(piece) {
+            None
+        } else {
+            kinds.iter_mut().find(|kind| kind.admits(puzzle, piece))
         };
-        if let Some(kind) = kinds.iter_mut().find(is_alike) {
-            kind.pieces.push(number);
-            continue;
+        match existing {
+            Some(kind) => kind.pieces.push(piece),
+            None => kinds.push(PieceKind::of(puzzle, piece)),
         }
-        let (mut range, mut stack, mut is_seen) = (
-            Vec::new(),
-            vec![piece.anchor],
-            vec![false; puzzle.walls.len()],
-        );
-        while let Some(anchor) = stack.pop() {
-            if !std::mem::replace(&mut is_seen[anchor.index(puzzle.cols)], true)
-                && let Some(cover) = puzzle.cover(&piece.shape, anchor)
-                && !cover.iter().any(|&index| puzzle.is_barred(number, index))
-            {
-                range.push((anchor, cover));
-                let directions = Direction::ALL
-                    .into_iter()
-                    .filter(|&direction| piece.freedom >> direction as u8 & 1 == 1);
-                stack.extend(
-                    directions
-                        .filter_map(|direction| anchor.shifted(direction.delta(), puzzle.size())),
-                );
-            }
-        }
-        range.sort_unstable();
-        let (anchors, covers): (Vec<Cell>, _) = range.into_iter().unzip();
-        let demands = || {
-            puzzle.goal.iter().filter(|demand| {
-                demand.shape == piece.shape && demand.piece == is_named.then_some(number)
-            })
-        };
-        let wanted = anchors
-            .iter()
-            .map(|&anchor| demands().any(|demand| demand.anchor == anchor))
-            .collect();
-        kinds.push(Kind {
-            pieces: vec![number],
-            anchors,
-            covers,
-            wanted,
-            is_named,
-        });
     }
     kinds
 }
 
-pub(in crate::slide) struct Mirror {
-    /// For each kind, the kind and the places that it becomes.
-    pub images: Vec<(usize, Vec<usize>)>,
-    /// One of the two directions that it exchanges.
-    across: Direction,
-}
-
-impl Mirror {
-    pub fn turned(&self, direction: Direction) -> Direction {
-        if [self.across, self.across.opposite()].contains(&direction) {
-            direction.opposite()
-        } else {
-            direction
+impl PieceKind {
+    /// A kind that has only this piece so far.
+    fn of(puzzle: &Puzzle, piece: usize) -> Self {
+        let is_named = puzzle.is_named(piece);
+        let shape = &puzzle.pieces[piece].shape;
+        let is_in_goal = |&anchor: &Cell| {
+            puzzle.goal.iter().any(|demand| {
+                demand.anchor == anchor
+                    && demand.shape == *shape
+                    && demand.piece == is_named.then_some(piece)
+            })
+        };
+        let (anchors, covers): (Vec<Cell>, _) = range_of(puzzle, piece).into_iter().unzip();
+        Self {
+            pieces: vec![piece],
+            is_goal_anchor: anchors.iter().map(is_in_goal).collect(),
+            anchors,
+            covers,
+            is_named,
         }
+    }
+
+    /// Whether a piece that the goal does not name is of this kind. Steps can be undone, so two
+    /// ranges that share one anchor are the same.
+    fn admits(&self, puzzle: &Puzzle, piece: usize) -> bool {
+        let member = &puzzle.pieces[self.pieces[0]];
+        let piece = &puzzle.pieces[piece];
+        !self.is_named
+            && member.shape == piece.shape
+            && member.freedom == piece.freedom
+            && self.anchors.binary_search(&piece.anchor).is_ok()
     }
 }
 
-/// `None` if no mirror leaves the puzzle as it is.
-///
-/// A position and its image are equally far from the goal only if the image of every kind, with all its places and all
-/// that the goal wants of it, is a kind too. Quzzle, whose goal is in a corner, is the trap.
-pub(in crate::slide) fn mirror(puzzle: &Puzzle, kinds: &[Kind]) -> Option<Mirror> {
-    let (rows, cols) = puzzle.size();
-    let across = |index: usize| index / cols * cols + (cols - 1 - index % cols);
-    let down = |index: usize| (rows - 1 - index / cols) * cols + index % cols;
-    [
-        (&across as &dyn Fn(usize) -> usize, Direction::Right),
-        (&down, Direction::Down),
-    ]
-    .into_iter()
-    .find_map(|(reflect, across)| {
-        let image = |kind: &Kind, other: &Kind| -> Option<Vec<usize>> {
-            let freedom = |kind: &Kind| puzzle.pieces[kind.pieces[0]].freedom;
-            let outline = |kind: &Kind| {
-                (
-                    kind.pieces.len(),
-                    kind.anchors.len(),
-                    kind.is_named,
-                    freedom(kind),
-                )
-            };
-            let place = |(cover, wanted): (&Vec<usize>, &bool)| {
-                let mut cells: Vec<usize> = cover.iter().map(|&index| reflect(index)).collect();
-                cells.sort_unstable();
-                other
-                    .covers
-                    .binary_search(&cells)
-                    .ok()
-                    .filter(|&place| other.wanted[place] == *wanted)
-            };
-            (outline(kind) == outline(other))
-                .then(|| kind.covers.iter().zip(&kind.wanted).map(place).collect())?
+/// Each anchor that a piece could reach alone, with the cells that it covers there, in reading
+/// order.
+fn range_of(puzzle: &Puzzle, piece_index: usize) -> Vec<(Cell, Vec<usize>)> {
+    let piece = &puzzle.pieces[piece_index];
+    let mut range = Vec::new();
+    let mut is_seen = vec![false; puzzle.walls.len()];
+    let mut stack = vec![piece.anchor];
+    while let Some(anchor) = stack.pop() {
+        if is_seen[anchor.index(puzzle.cols)] {
+            continue;
+        }
+        is_seen[anchor.index(puzzle.cols)] = true;
+        let Some(cover) = puzzle.cover(&piece.shape, anchor) else {
+            continue;
         };
-        let twin = |kind: &Kind| {
-            kinds
-                .iter()
-                .enumerate()
-                .find_map(|(number, other)| Some((number, image(kind, other)?)))
-        };
-        let images: Vec<_> = kinds.iter().map(twin).collect::<Option<_>>()?;
-        (0..kinds.len())
-            .all(|number| images[images[number].0].0 == number)
-            .then_some(Mirror { images, across })
-    })
+        if cover
+            .iter()
+            .any(|&cell| puzzle.is_barred(piece_index, cell))
+        {
+            continue;
+        }
+        range.push((anchor, cover));
+        for direction in Direction::ALL {
+            if piece.may_move(direction) {
+                stack.extend(anchor.shifted(direction.delta(), puzzle.size()));
+            }
+        }
+    }
+    range.sort_unstable();
+    range
 }

@@ -1,182 +1,217 @@
-//! Breadth-first search for any board: a position is a list of anchors, and its moves come straight from the rules. It is
-//! what the packed searches are tested against, and takes the puzzles that are too large for them.
+//! Breadth-first search for any board.
+//!
+//! A position is a list of the pieces' anchors, and its moves come straight from the rules. The
+//! faster searches are tested against this one, and it takes the puzzles that are too large for
+//! them.
 
 use std::ops::Range;
 
 use rustc_hash::FxHashSet;
 
-use super::Survey;
-use super::Task;
+use super::attempt::{Attempt, Relocation};
+use super::survey::Survey;
 use crate::runtime::budget::Reservation;
+use crate::slide::Puzzle;
 use crate::slide::rules::Game;
 use crate::{Cell, Limit};
 
-/// What a position takes besides its anchors: in the table, while that doubles, and in the list, with the allocator's share.
-const OVERHEAD: usize = 150;
+/// The bytes that a position takes besides its anchors: its slot in the hash table while that
+/// doubles, its slot in the list, and the allocator's share.
+const OVERHEAD_PER_POSITION: usize = 150;
 
-struct Found {
-    anchors: Box<[u16]>,
-    /// Its number in the list. A root is its own parent.
-    parent: usize,
+/// A position's anchors are stored once in the list, and at twice the size in its key.
+const COPIES_OF_ANCHORS: usize = 3;
+
+/// Decides the puzzle.
+pub(super) fn solve(attempt: &mut Attempt<'_>) -> Result<(), Limit> {
+    PlainSearch::new(attempt).search_from_roots(Extent::UntilGoal)
 }
 
-struct Walk<'a, 't> {
-    task: &'t mut Task<'a>,
+/// Decides the puzzle and counts its positions. Then it searches outwards from all goal positions
+/// at once, so that the last layer holds the farthest positions.
+pub(super) fn survey(attempt: &mut Attempt<'_>) -> Result<Survey, Limit> {
+    let mut search = PlainSearch::new(attempt);
+    search.search_from_roots(Extent::Everything)?;
+    let reachable = search.visited.len();
+
+    // The second search appends its positions to the list of the first.
+    search.keys.clear();
+    for goal in std::mem::take(&mut search.goals) {
+        search.visit(&search.game(goal), None)?;
+    }
+    let mut layer = reachable..search.visited.len();
+    let mut distance = 0;
+    let mut farthest = None;
+    while !layer.is_empty() {
+        farthest = Some((distance, search.game(layer.start).to_puzzle()));
+        layer = search.next_layer(layer, Extent::Everything)?;
+        distance += 1;
+    }
+    Ok(Survey {
+        positions: reachable as u64,
+        farthest,
+    })
+}
+
+/// How far a search goes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Extent {
+    UntilGoal,
+    Everything,
+}
+
+struct VisitedPosition {
+    /// For each piece, the index of the cell of its anchor.
+    anchors: Box<[u16]>,
+    /// The index of the position that this one was reached from. A root has its own index here.
+    predecessor: usize,
+}
+
+struct PlainSearch<'a, 'b> {
+    attempt: &'b mut Attempt<'a>,
     /// For each piece, the first piece that it is interchangeable with.
-    twins: Vec<u16>,
-    /// Each piece's first twin and its anchor, sorted.
-    seen: FxHashSet<Box<[(u16, u16)]>>,
-    found: Vec<Found>,
+    representatives: Vec<u16>,
+    /// The key of each visited position: every piece's representative and anchor, sorted. Swapping
+    /// interchangeable pieces leaves a key as it is.
+    keys: FxHashSet<Box<[(u16, u16)]>>,
+    /// The positions in the order in which they were found, so a layer is a range of indices.
+    visited: Vec<VisitedPosition>,
+    /// The indices of the goal positions among them.
     goals: Vec<usize>,
     memory: Reservation<'a>,
 }
 
-impl<'a, 't> Walk<'a, 't> {
-    fn new(task: &'t mut Task<'a>) -> Self {
-        let (puzzle, memory) = (task.puzzle, task.budget.reserve_nothing());
-        let looks: Vec<_> = (0..)
-            .zip(&puzzle.pieces)
-            .map(|(at, piece)| (&piece.shape, puzzle.is_named(at).then_some(at)))
-            .collect();
-        let twins = looks
-            .iter()
-            .filter_map(|look| Some(looks.iter().position(|other| other == look)? as u16))
-            .collect();
+/// For each piece, the first piece that it is interchangeable with. Pieces are interchangeable if
+/// they have the same shape and the goal names neither.
+fn representatives(puzzle: &Puzzle) -> Vec<u16> {
+    let pieces = &puzzle.pieces;
+    let is_named: Vec<bool> = (0..pieces.len())
+        .map(|piece| puzzle.is_named(piece))
+        .collect();
+    let mut representatives = Vec::new();
+    for piece in 0..pieces.len() {
+        let earlier = (0..piece).find(|&other| {
+            !is_named[piece] && !is_named[other] && pieces[other].shape == pieces[piece].shape
+        });
+        representatives.push(earlier.unwrap_or(piece) as u16);
+    }
+    representatives
+}
+
+impl<'a, 'b> PlainSearch<'a, 'b> {
+    fn new(attempt: &'b mut Attempt<'a>) -> Self {
         Self {
-            task,
-            twins,
-            seen: FxHashSet::default(),
-            found: Vec::new(),
+            representatives: representatives(attempt.puzzle),
+            keys: FxHashSet::default(),
+            visited: Vec::new(),
             goals: Vec::new(),
-            memory,
+            memory: attempt.budget.reserve_nothing(),
+            attempt,
         }
     }
 
-    fn game(&self, number: usize) -> Game<'a> {
-        let puzzle = self.task.puzzle;
-        Game::at(
-            puzzle,
-            self.found[number]
-                .anchors
-                .iter()
-                .map(|&index| Cell::at(index.into(), puzzle.cols))
-                .collect(),
-        )
+    /// The visited position with this index.
+    fn game(&self, index: usize) -> Game<'a> {
+        let puzzle = self.attempt.puzzle;
+        let cells = self.visited[index].anchors.iter();
+        let anchors = cells.map(|&cell| Cell::at(cell.into(), puzzle.cols));
+        Game::at(puzzle, anchors.collect())
     }
 
-    /// Says whether the position is new.
-    fn admit(&mut self, game: &Game<'_>, parent: Option<usize>) -> Result<bool, Limit> {
+    /// Adds a position unless it has been visited, and says whether it was added.
+    fn visit(&mut self, game: &Game<'_>, predecessor: Option<usize>) -> Result<bool, Limit> {
+        let cols = self.attempt.puzzle.cols;
         let anchors: Box<[u16]> = game
             .anchors
             .iter()
-            .map(|anchor| anchor.index(self.task.puzzle.cols) as u16)
+            .map(|anchor| anchor.index(cols) as u16)
             .collect();
-        let mut key: Box<[_]> = self
-            .twins
-            .iter()
-            .copied()
-            .zip(anchors.iter().copied())
-            .collect();
+        let representatives = self.representatives.iter().copied();
+        let mut key: Box<[_]> = representatives.zip(anchors.iter().copied()).collect();
         key.sort_unstable();
-        if !self.seen.insert(key) {
+        if !self.keys.insert(key) {
             return Ok(false);
         }
-        self.memory.grow(OVERHEAD + 3 * size_of_val(&*anchors))?;
-        self.goals
-            .extend(game.unmet().is_none().then_some(self.found.len()));
-        self.found.push(Found {
+
+        let bytes = OVERHEAD_PER_POSITION + COPIES_OF_ANCHORS * size_of_val(&*anchors);
+        self.memory.grow(bytes)?;
+        let index = self.visited.len();
+        if game.is_won() {
+            self.goals.push(index);
+        }
+        self.visited.push(VisitedPosition {
             anchors,
-            parent: parent.unwrap_or(self.found.len()),
+            predecessor: predecessor.unwrap_or(index),
         });
-        self.task.positions += 1;
+        self.attempt.positions += 1;
         Ok(true)
     }
 
-    /// The next layer. It is left unfinished at a goal, unless it has to be `whole`.
-    fn after(&mut self, layer: Range<usize>, is_whole: bool) -> Result<Range<usize>, Limit> {
-        for parent in layer.clone() {
-            if !is_whole && !self.goals.is_empty() {
+    /// Visits the successors of a layer, and returns the new positions. A search that goes only
+    /// until the goal leaves the layer unfinished once it has found one.
+    fn next_layer(&mut self, layer: Range<usize>, extent: Extent) -> Result<Range<usize>, Limit> {
+        for index in layer.clone() {
+            if extent == Extent::UntilGoal && !self.goals.is_empty() {
                 break;
             }
-            let mut game = self.game(parent);
+            let mut game = self.game(index);
             for piece in 0..game.anchors.len() {
-                let home = game.anchors[piece];
-                for anchor in game.reach(piece).anchors() {
-                    self.task.budget.check()?;
-                    game.place(piece, anchor);
-                    self.admit(&game, Some(parent))?;
-                    game.place(piece, home);
+                let origin = game.anchors[piece];
+                for destination in game.destinations(piece).anchors() {
+                    self.attempt.budget.check()?;
+                    game.place(piece, destination);
+                    self.visit(&game, Some(index))?;
+                    game.place(piece, origin);
                 }
             }
         }
-        Ok(layer.end..self.found.len())
+        Ok(layer.end..self.visited.len())
     }
 
-    /// From the start until the goal, or to the end.
-    fn spread(&mut self, to_the_end: bool) -> Result<(), Limit> {
-        let mut openings = Vec::new();
-        for (opening, (_, game)) in self.task.openings().enumerate() {
-            openings.extend(self.admit(&game, None)?.then_some(opening));
-        }
-        let mut layer = 0..self.found.len();
-        for depth in 1.. {
-            if !self.task.is_decided {
-                match self.goals.first() {
-                    Some(&goal) => self.offer(goal, &openings),
-                    None => self.task.raise_bound(depth),
-                }
-                self.task.is_decided = !self.goals.is_empty() || layer.is_empty();
+    fn search_from_roots(&mut self, extent: Extent) -> Result<(), Limit> {
+        // For each position of the first layer, which root it is. Two roots may be one position.
+        let mut roots = Vec::new();
+        for root in 0..self.attempt.root_count() {
+            if self.visit(&self.attempt.root(root), None)? {
+                roots.push(root);
             }
-            if layer.is_empty() || (self.task.is_decided && !to_the_end) {
+        }
+
+        let mut layer = 0..self.visited.len();
+        for depth in 0.. {
+            if !self.attempt.is_decided {
+                match self.goals.first() {
+                    Some(&goal) => self.record_plan_to(goal, &roots),
+                    None => self.attempt.raise_bound(depth + 1),
+                }
+                self.attempt.is_decided = !self.goals.is_empty() || layer.is_empty();
+            }
+            if layer.is_empty() || (self.attempt.is_decided && extent == Extent::UntilGoal) {
                 break;
             }
-            layer = self.after(layer, to_the_end)?;
+            layer = self.next_layer(layer, extent)?;
         }
         Ok(())
     }
 
-    fn offer(&mut self, mut at: usize, openings: &[usize]) {
-        let mut turns = Vec::new();
-        while self.found[at].parent != at {
-            let (before, after) = (
-                self.game(self.found[at].parent).anchors,
-                self.game(at).anchors,
-            );
-            turns.extend(
-                (0..after.len())
-                    .find(|&piece| before[piece] != after[piece])
-                    .map(|piece| (piece, after[piece])),
-            );
-            at = self.found[at].parent;
+    /// Follows the predecessors from a goal position back to a root, and records that plan.
+    fn record_plan_to(&mut self, goal: usize, roots: &[usize]) {
+        let mut relocations = Vec::new();
+        let mut index = goal;
+        while self.visited[index].predecessor != index {
+            let predecessor = self.visited[index].predecessor;
+            let before = self.game(predecessor).anchors;
+            let after = self.game(index).anchors;
+            let piece = (0..after.len())
+                .find(|&piece| before[piece] != after[piece])
+                .expect("a piece has moved");
+            relocations.push(Relocation {
+                piece,
+                to: after[piece],
+            });
+            index = predecessor;
         }
-        self.task.offer(openings[at], turns.into_iter().rev());
+        relocations.reverse();
+        self.attempt.record_plan(roots[index], &relocations);
     }
-}
-
-pub(super) fn solve(task: &mut Task<'_>) -> Result<(), Limit> {
-    Walk::new(task).spread(false)
-}
-
-/// Counts the positions, and then searches outwards from all goal positions at once.
-pub(super) fn survey(task: &mut Task<'_>) -> Result<Survey, Limit> {
-    let mut walk = Walk::new(task);
-    walk.spread(true)?;
-    let (positions, mut farthest) = (walk.found.len() as u64, None);
-    let first_pass = (walk.found.len(), std::mem::take(&mut walk.goals));
-    walk.seen.clear();
-    for &goal in &first_pass.1 {
-        walk.admit(&walk.game(goal), None)?;
-    }
-    let mut layer = first_pass.0..walk.found.len();
-    for distance in 0.. {
-        if layer.is_empty() {
-            break;
-        }
-        farthest = Some((distance, walk.game(layer.start).to_puzzle()));
-        layer = walk.after(layer, true)?;
-    }
-    Ok(Survey {
-        positions,
-        farthest,
-    })
 }

@@ -1,438 +1,485 @@
-//! Breadth-first search, a layer at a time, on any number of threads.
+//! Breadth-first search, one layer at a time, on any number of threads.
 //!
-//! Moves can be undone, so a position's neighbours lie in the layer before, its own, or the next, and only those are
-//! kept. Each is cut into shards by the keys' hash. First all moves are listed, and posted to their shards; then each
-//! shard is sifted by itself, with a table that fits the cache. Neither step waits for memory, or for another thread.
+//! # Problem
+//!
+//! A plain breadth-first search looks every successor up in one huge hash table of all positions so
+//! far. That takes too much memory, and each look-up misses the processor's cache. This search
+//! keeps only two layers (*frontier search*), and removes duplicates later, in small batches that
+//! fit the cache (*delayed duplicate detection*).
+//!
+//! # Terms
+//!
+//! - The *roots* are the positions that the search starts from. *Layer* d holds the positions whose
+//!   distance from the nearest root is d moves. To *expand* a position is to generate its
+//!   *successors*, the positions one move away (`moves.rs`).
+//! - A *key* is a position packed into `KEY_WORDS` 64-bit words (`key.rs`). `CELL_WORDS` is the
+//!   number of words in a set of cells. A [`StoredPosition`] is a key with the move that led to it.
+//! - If the puzzle is symmetric, the board has a *mirror*: a position and its mirror image are
+//!   stored under one key. The key's *flip flag* says which of the two the search really reached.
+//! - A *shard* is the part of a layer whose keys share the highest bits of their hash. All copies
+//!   of a position fall into the same shard, so each shard is cleared of duplicates by itself.
+//! - A *worker* is a thread with its buffers (`workers.rs`). It has an *outbox* for each shard,
+//!   which is a list of the successors that it has generated for that shard.
+//! - The *trail* keeps a four-byte hash, or *fingerprint*, of each position of every layer. A path
+//!   is recovered from it after the layers themselves are gone (`trail.rs`).
+//! - An *exit position* is a goal position in which a piece can step away from where the goal wants
+//!   it. A *backward* search has these as its roots (`exits.rs`).
+//!
+//! # Invariant
+//!
+//! Between calls, `current` is layer `depth` and `previous` is the layer before it. Both have the
+//! same number of shards, a power of two. Every move can be undone, so a successor of layer d lies
+//! in layer d - 1, d or d + 1. It is therefore new exactly if neither stored layer holds it.
+//!
+//! [`LayeredSearch::advance`] finds the next layer in two phases. In neither does a worker write to
+//! a list that another is using, so they hardly ever wait for each other.
+//!
+//! 1. **Expand.** Each worker takes shards of `current`, and puts each successor into its own
+//!    outbox for the successor's shard.
+//! 2. **Deduplicate.** Each worker takes shards again. For each, it reads that shard's outbox of
+//!    every worker, and keeps what is new (`duplicates.rs`).
+//!
+//! # Example
+//!
+//! Two pieces move by single steps on a strip of four cells, and `depth` is 2. Say that there are
+//! two shards, and that the hash divides the positions like this:
+//!
+//! ```text
+//!                           shard 0         shard 1
+//! previous (layer 1)        A.B.
+//! current (layer 2)         .AB.            A..B
+//! outboxes after phase 1    A.B.  A.B.      .A.B  .A.B
+//! layer 3 after phase 2                     .A.B
+//! ```
+//!
+//! Both positions of layer 2 have the successors `A.B.` and `.A.B`. In shard 0, `A.B.` is in the
+//! previous layer, and is dropped. In shard 1, the first `.A.B` is new and the second is its
+//! duplicate. (The move pruning in `moves.rs` would not even generate some of these duplicates.)
 
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
-use super::bits::Bits;
-use super::board::{Board, unmarked};
-use super::moves::{Batch, Entry};
-use super::sieve::{MOST_SHARD_BITS, Sieve, shard_of};
-use super::trail::Trail;
+use super::board::PackedBoard;
+use super::key::{Key, MOST_SHARD_BITS, shard_of, without_flip_flag};
+use super::moves::{StoredPosition, SuccessorBatch};
+use super::trail::{Fingerprints, Trail};
+use super::workers::{
+    ExpansionOutput, POSITIONS_PER_SHARD, Shards, Workers, bytes_per_position, push_to_outbox,
+    run_in_parallel,
+};
 use crate::Limit;
-use crate::runtime::budget::{Budget, Reservation, ThreadNeeds, bytes_of};
-use crate::runtime::thread_pool::ThreadPool;
+use crate::runtime::budget::{Budget, Reservation, bytes_of};
 use crate::slide::Metric;
 
-/// With about this many positions of a layer in a shard, its table fits the second cache.
-const SHARD_SIZE: usize = 2000;
+/// Positions are expanded this many at a time, so that their successors are still in the
+/// first-level cache when they go to the outboxes.
+const POSITIONS_PER_BATCH: usize = 64;
 
-/// With fewer shards than this, a layer is over before threads pay.
-const FEWEST_FOR_THREADS: usize = 4;
+/// A worker looks at the limits (time, cancellation) once in this many batches while it expands,
+/// and once in this many shards while it deduplicates. Either is some thousands of positions:
+/// often enough to stop promptly, and seldom enough that reading the clock costs nothing.
+const BATCHES_PER_CHECK: usize = 64;
+const SHARDS_PER_CHECK: usize = 4;
 
-/// The moves of this many positions stay in the first cache until they are posted.
-const BATCH: usize = 64;
-
-/// An outbox grows by a quarter, and by this many entries besides.
-const LEAST_OUTBOX_GROWTH: usize = 64;
-
-/// About what a thread's sieve takes, in entries.
-const ENTRIES_PER_SIEVE: usize = 32 * SHARD_SIZE;
-
-/// What an entry counts for. Thousands of lists that grow and are replaced leave holes in the heap: about a third more,
-/// as measured.
-const fn entry_bytes<const W: usize>() -> usize {
-    size_of::<Entry<W>>() * 4 / 3
-}
-
-type Shards<const W: usize> = Vec<Vec<Entry<W>>>;
-
-/// What one thread works with.
-struct Hand<'a, const W: usize> {
-    outboxes: Shards<W>,
-    outbox_memory: Reservation<'a>,
-    exits: Vec<Entry<W>>,
-    exit_memory: Reservation<'a>,
-    symmetric: u64,
-}
-
-impl<'a, const W: usize> Hand<'a, W> {
-    fn new(budget: &'a Budget) -> Self {
-        Self {
-            outboxes: Vec::new(),
-            outbox_memory: budget.reserve_nothing(),
-            exits: Vec::new(),
-            exit_memory: budget.reserve_nothing(),
-            symmetric: 0,
-        }
-    }
-}
-
-/// The threads and their buffers, which searches share.
-pub(super) struct Hands<'a, const W: usize> {
-    pub budget: &'a Budget<'a>,
-    pool: ThreadPool<'a>,
-    /// The threads that the pool was asked for. It has fewer if memory was short.
-    threads_wanted: usize,
-    hands: Vec<Hand<'a, W>>,
-    sieves: Vec<Sieve<'a, W>>,
-    /// The positions that all searches have found.
-    pub found: u64,
-}
-
-impl<'a, const W: usize> Hands<'a, W> {
-    pub fn new(budget: &'a Budget<'a>) -> Self {
-        Self {
-            budget,
-            pool: ThreadPool::new(1),
-            threads_wanted: 1,
-            hands: Vec::new(),
-            sieves: Vec::new(),
-            found: 0,
-        }
-    }
-
-    /// Readies as many as pay for that many shards, and says how many those are.
-    fn hire(&mut self, shards: usize) -> Result<usize, Limit> {
-        let wanted = if shards < FEWEST_FOR_THREADS {
-            1
-        } else {
-            self.budget.limits.thread_count().min(shards / 2)
-        };
-        if wanted > self.threads_wanted {
-            self.threads_wanted = wanted;
-            // The old threads give their memory back first.
-            self.pool = ThreadPool::new(1);
-            let buffers = (ENTRIES_PER_SIEVE + shards * LEAST_OUTBOX_GROWTH) * entry_bytes::<W>();
-            self.pool = ThreadPool::within(self.budget, wanted, ThreadNeeds { shared: 0, buffers });
-        }
-        self.hands
-            .resize_with(self.pool.threads(), || Hand::new(self.budget));
-        self.sieves
-            .resize_with(self.pool.threads(), || Sieve::new(self.budget));
-        let count = wanted.min(self.pool.threads());
-        for hand in &mut self.hands[..count] {
-            if hand.outboxes.len() != shards {
-                hand.outboxes = vec![Vec::new(); shards];
-                hand.outbox_memory.resize(bytes_of(&hand.outboxes))?;
-            }
-            hand.outboxes.iter_mut().for_each(Vec::clear);
-        }
-        Ok(count)
-    }
-}
-
-/// What a step of the search looks out for.
+/// What one call of [`LayeredSearch::advance`] does besides finding the next layer.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Watch<'w, const W: usize> {
-    /// Ends the step at the first goal, with the layer unfinished.
-    pub stops_at_goal: bool,
-    /// Notes the goal positions of the old layer from which a move may lead out of the goal.
-    pub gathers_exits: bool,
-    /// A layer, of as many shards, to find a position of the new one in.
-    pub meets: Option<&'w [Vec<Entry<W>>]>,
-    /// Which new positions stay.
-    pub keeps: Option<&'w (dyn Fn(Bits<W>) -> bool + Sync)>,
+pub(super) struct AdvanceOptions<'o, const KEY_WORDS: usize> {
+    /// Stop at the first successor that is a goal position.
+    pub stop_at_goal: bool,
+    /// For a bidirectional search: stop at the first position that is also in this layer, which is
+    /// the current one of the search from the other end. It must have as many shards as this search
+    /// will; see [`LayeredSearch::match_shards_with`].
+    pub stop_at_layer: Option<&'o Shards<KEY_WORDS>>,
+    /// Add the exit positions among those that are expanded to [`LayeredSearch::exit_positions`].
+    pub collect_exit_positions: bool,
+    /// Keep only the new positions for which this returns true. A rejected position is forgotten,
+    /// so the caller must reject it again if it comes up in a later layer. For the sake of move
+    /// pruning, it must also accept every position on a cheapest path to one that it accepts.
+    pub filter: Option<&'o (dyn Fn(Key<KEY_WORDS>) -> bool + Sync)>,
 }
 
-pub(super) struct Layers<'a, 'b, const C: usize, const W: usize> {
-    pub board: &'b Board<C, W>,
-    before: Shards<W>,
-    pub now: Shards<W>,
+/// One breadth-first search. `'a` is the lifetime of the budget, which counts time and memory
+/// against the limits, and `'b` is that of the board.
+pub(super) struct LayeredSearch<'a, 'b, const CELL_WORDS: usize, const KEY_WORDS: usize> {
+    pub board: &'b PackedBoard<CELL_WORDS, KEY_WORDS>,
+    previous: Shards<KEY_WORDS>,
+    pub current: Shards<KEY_WORDS>,
+    /// The distance of the current layer from the roots.
     pub depth: u64,
-    pub found: u64,
-    /// Of all positions that were moved from, those that are their own image.
-    symmetric: u64,
-    met_both_ways: bool,
-    /// A step changes the colour of one piece's anchor on a chessboard. So by steps from one root, and with no mirror to
-    /// change colours too, no move stays within a layer.
-    alternates: bool,
-    pub exits: Vec<Entry<W>>,
+    /// The number of keys in all layers so far.
+    pub keys_found: u64,
+    /// How many of the positions expanded so far are their own mirror image.
+    symmetric_positions: u64,
+    /// Whether the search has reached both some position and its mirror image.
+    saw_both_images: bool,
+    /// Whether no move joins two positions of one layer. Then successors need not be compared with
+    /// the current layer.
+    is_bipartite: bool,
+    /// The exit positions that have been collected on request.
+    pub exit_positions: Vec<StoredPosition<KEY_WORDS>>,
+    /// Only a search that has to give a path needs a trail.
     pub trail: Option<Trail<'a>>,
+    /// The share of the memory limit that the two layers and the exit positions take.
     memory: Mutex<Reservation<'a>>,
 }
 
-/// Lists the moves of a shard and posts them. Gives a goal, if it is to stop at one.
-fn post<const C: usize, const W: usize>(
-    board: &Board<C, W>,
-    parents: &[Entry<W>],
-    watch: Watch<'_, W>,
-    hand: &mut Hand<'_, W>,
+impl<'a, 'b, const CELL_WORDS: usize, const KEY_WORDS: usize>
+    LayeredSearch<'a, 'b, CELL_WORDS, KEY_WORDS>
+{
+    /// A search whose current layer holds the `roots`, which may repeat. The trail must be empty.
+    pub fn new(
+        board: &'b PackedBoard<CELL_WORDS, KEY_WORDS>,
+        roots: Vec<StoredPosition<KEY_WORDS>>,
+        trail: Option<Trail<'a>>,
+        workers: &mut Workers<'a, KEY_WORDS>,
+    ) -> Result<Self, Limit> {
+        // While the roots are sorted into shards, they are held twice.
+        let _root_memory = workers.budget.reserve(2 * bytes_of(&roots))?;
+        // Colour the cells like a chessboard, and count the pieces whose first cell is black. Each
+        // step changes that count by one. So, from a single root, its parity is that of the depth,
+        // and no step stays within a layer. A mirror could swap the colours and spoil this.
+        let is_bipartite =
+            board.metric == Metric::Steps && board.mirror.is_none() && roots.len() == 1;
+        let shard_count = shard_count_for(roots.len());
+        let mut search = Self {
+            board,
+            previous: vec![Vec::new(); shard_count],
+            current: vec![Vec::new(); shard_count],
+            depth: 0,
+            keys_found: 0,
+            symmetric_positions: 0,
+            saw_both_images: false,
+            is_bipartite,
+            exit_positions: Vec::new(),
+            trail,
+            memory: Mutex::new(workers.budget.reserve_nothing()),
+        };
+
+        // The roots become layer 0 as if the first worker had generated them from an empty layer.
+        let worker_count = workers.prepare(shard_count)?;
+        workers.outputs[0].outboxes = vec![roots];
+        split_shards(&mut workers.outputs[0].outboxes, shard_count);
+        let result = search.deduplicate(AdvanceOptions::default(), workers, worker_count);
+        // These outboxes are not counted in the worker's memory, so they must not be reused.
+        workers.outputs[0].outboxes.clear();
+        result?;
+        Ok(search)
+    }
+
+    /// The number of keys in the current layer.
+    pub fn layer_size(&self) -> usize {
+        self.current.iter().map(Vec::len).sum()
+    }
+
+    /// Whether the current layer is empty, so that there is nothing more to find.
+    pub fn is_exhausted(&self) -> bool {
+        self.layer_size() == 0
+    }
+
+    /// The keys of the current layer.
+    pub fn keys(&self) -> impl Iterator<Item = Key<KEY_WORDS>> {
+        self.current.iter().flatten().map(|position| position.key)
+    }
+
+    /// The number of positions that an exhausted search has reached, if a position and its mirror
+    /// image count as two.
+    ///
+    /// If the search has reached both images of one position, or a position that is its own image,
+    /// then moves join the two sides, and it can reach both images of every position. Each key then
+    /// stands for two positions, but for the symmetric ones. Otherwise each key stands for one.
+    pub fn positions_reached(&self) -> u64 {
+        let reaches_both_images =
+            self.board.mirror.is_some() && (self.symmetric_positions > 0 || self.saw_both_images);
+        if reaches_both_images {
+            2 * self.keys_found - self.symmetric_positions
+        } else {
+            self.keys_found
+        }
+    }
+
+    /// The keys from a position at the current depth back to a root. The search must have a trail.
+    pub fn path_back(
+        &self,
+        key: Key<KEY_WORDS>,
+        is_root: impl Fn(Key<KEY_WORDS>) -> bool,
+    ) -> Vec<Key<KEY_WORDS>> {
+        let trail = self.trail.as_ref().expect("the search has a trail");
+        trail.path_back(self.board, key, self.depth, is_root)
+    }
+
+    /// Gives two searches the same number of shards, and enough that the next advance of either
+    /// will not change it. A position is then in the shard of the same index in both.
+    pub fn match_shards_with(&mut self, other: &mut Self) {
+        let shard_count = self.shards_needed().max(other.shards_needed());
+        self.split_into(shard_count);
+        other.split_into(shard_count);
+    }
+
+    /// The number of shards for the next advance. It never shrinks.
+    fn shards_needed(&self) -> usize {
+        shard_count_for(self.layer_size()).max(self.current.len())
+    }
+
+    /// Cuts both layers into that many shards, if they have fewer.
+    fn split_into(&mut self, shard_count: usize) {
+        if shard_count > self.current.len() {
+            split_shards(&mut self.previous, shard_count);
+            split_shards(&mut self.current, shard_count);
+        }
+    }
+
+    /// Finds the next layer, and makes it the current one.
+    ///
+    /// If the options make it stop at a position, it returns that position's key, without the flip
+    /// flag. `depth` is then that position's depth, but the layers are left unfinished: the search
+    /// can still give [`Self::path_back`], and cannot advance again. Nor can it after an error,
+    /// which says that a limit was reached.
+    pub fn advance(
+        &mut self,
+        options: AdvanceOptions<'_, KEY_WORDS>,
+        workers: &mut Workers<'a, KEY_WORDS>,
+    ) -> Result<Option<Key<KEY_WORDS>>, Limit> {
+        self.split_into(self.shards_needed());
+        let worker_count = workers.prepare(self.current.len())?;
+        let goal = self.expand(options, workers, worker_count)?;
+        self.depth += 1;
+        for output in &mut workers.outputs[..worker_count] {
+            self.symmetric_positions += std::mem::take(&mut output.symmetric_positions);
+            let memory = self.memory.get_mut().expect("no thread has panicked");
+            memory.grow(size_of_val(&output.exit_positions[..]))?;
+            self.exit_positions.append(&mut output.exit_positions);
+        }
+        if goal.is_some() {
+            return Ok(goal);
+        }
+        self.deduplicate(options, workers, worker_count)
+    }
+
+    /// [`Self::advance`] for a backward search, whose roots are the exit positions. Moves can be
+    /// undone, so it makes the same moves as any search. It drops the goal positions that it finds,
+    /// so that layer d holds the positions that are d moves from the goal.
+    pub fn advance_backward(
+        &mut self,
+        stop_at_layer: Option<&Shards<KEY_WORDS>>,
+        workers: &mut Workers<'a, KEY_WORDS>,
+    ) -> Result<Option<Key<KEY_WORDS>>, Limit> {
+        let board = self.board;
+        let is_not_goal = |key| !board.is_goal(key);
+        let mut options = AdvanceOptions {
+            stop_at_layer,
+            ..AdvanceOptions::default()
+        };
+        // Positions two or more moves from the goal have no goal position as a successor.
+        if self.depth < 2 {
+            options.filter = Some(&is_not_goal);
+        }
+        self.advance(options, workers)
+    }
+
+    /// Phase 1: fills the workers' outboxes with the successors of the current layer. Returns a
+    /// goal position if it is to stop at one and finds one.
+    fn expand(
+        &self,
+        options: AdvanceOptions<'_, KEY_WORDS>,
+        workers: &mut Workers<'a, KEY_WORDS>,
+        worker_count: usize,
+    ) -> Result<Option<Key<KEY_WORDS>>, Limit> {
+        let budget = workers.budget;
+        let next_shard = AtomicUsize::new(0);
+        let should_stop = AtomicBool::new(false);
+        let outputs = &mut workers.outputs[..worker_count];
+        run_in_parallel(&workers.pool, outputs, |output| {
+            while let Some(shard) = self.current.get(next_shard.fetch_add(1, Relaxed))
+                && !should_stop.load(Relaxed)
+            {
+                let result = expand_shard(self.board, shard, options, output, budget);
+                let is_goal_or_limit = !matches!(result, Ok(None));
+                if is_goal_or_limit {
+                    should_stop.store(true, Relaxed);
+                    return result;
+                }
+            }
+            Ok(None)
+        })
+    }
+
+    /// Phase 2: makes the next layer out of what is new in the outboxes. Returns a position that is
+    /// also in `options.stop_at_layer`, if it finds one.
+    ///
+    /// A shard of the previous layer is not needed once its duplicates are found, so the new shard
+    /// overwrites it. At the end, `previous` and `current` swap roles.
+    fn deduplicate(
+        &mut self,
+        options: AdvanceOptions<'_, KEY_WORDS>,
+        workers: &mut Workers<'a, KEY_WORDS>,
+        worker_count: usize,
+    ) -> Result<Option<Key<KEY_WORDS>>, Limit> {
+        let budget = workers.budget;
+        let outputs = &workers.outputs[..worker_count];
+        let tables = &mut workers.tables[..worker_count];
+        let saw_both_images = AtomicBool::new(false);
+        let mut fingerprints = match self.trail {
+            Some(_) => vec![Fingerprints::default(); self.current.len()],
+            None => Vec::new(),
+        };
+        let queue = Mutex::new(shard_queue(&mut self.previous, &mut fingerprints));
+        let take_shard = || queue.lock().expect("no thread has panicked").next();
+
+        let meeting = run_in_parallel(&workers.pool, tables, |table| {
+            while let Some(shard) = take_shard() {
+                let index = shard.index;
+                if (index + 1) % SHARDS_PER_CHECK == 0 {
+                    budget.check()?;
+                }
+                let current = if self.is_bipartite {
+                    &[]
+                } else {
+                    &self.current[index][..]
+                };
+                let outboxes = outputs.iter().map(|output| &output.outboxes[index][..]);
+                let new = table.find_new([shard.positions, current], outboxes)?;
+                saw_both_images.fetch_or(new.saw_both_images, Relaxed);
+
+                // The table holds the older layers too. But the two searches have shared no
+                // position so far, so a shared one must be new.
+                if let Some(other_layer) = options.stop_at_layer
+                    && let Some(meeting) = table.first_seen(&other_layer[index])
+                {
+                    return Ok(Some(meeting));
+                }
+                let mut positions = new.positions;
+                if let Some(filter) = options.filter {
+                    positions.retain(|position| filter(position.key));
+                    positions.shrink_to_fit();
+                }
+                shard.overwrite(positions, self.trail.as_ref(), &self.memory)?;
+            }
+            Ok(None)
+        })?;
+        drop(queue);
+
+        std::mem::swap(&mut self.previous, &mut self.current);
+        // A path back from a meeting needs only the layers before it.
+        if let Some(trail) = &mut self.trail
+            && meeting.is_none()
+        {
+            trail.push_layer(fingerprints)?;
+        }
+        self.saw_both_images |= saw_both_images.into_inner();
+        let layer_size = self.layer_size() as u64;
+        self.keys_found += layer_size;
+        workers.positions_found += layer_size;
+        Ok(meeting)
+    }
+}
+
+/// Expands the positions of one shard into a worker's outboxes. Returns a goal position if it is to
+/// stop at one and finds one.
+fn expand_shard<const CELL_WORDS: usize, const KEY_WORDS: usize>(
+    board: &PackedBoard<CELL_WORDS, KEY_WORDS>,
+    shard: &[StoredPosition<KEY_WORDS>],
+    options: AdvanceOptions<'_, KEY_WORDS>,
+    output: &mut ExpansionOutput<'_, KEY_WORDS>,
     budget: &Budget,
-) -> Result<Option<Bits<W>>, Limit> {
-    let Hand {
-        outboxes,
-        outbox_memory,
-        exits,
-        exit_memory,
-        symmetric,
-    } = hand;
-    let (mut batch, shards) = (Batch::default(), outboxes.len());
-    for (number, parents) in parents.chunks(BATCH).enumerate() {
-        if number % 64 == 0 {
+) -> Result<Option<Key<KEY_WORDS>>, Limit> {
+    let mut batch = SuccessorBatch::default();
+    let shard_count = output.outboxes.len();
+    for (batch_index, positions) in shard.chunks(POSITIONS_PER_BATCH).enumerate() {
+        if batch_index % BATCHES_PER_CHECK == 0 {
             budget.check()?;
         }
-        *symmetric += batch.list(board, parents);
-        if watch.gathers_exits {
-            let goals = parents
-                .iter()
-                .zip(&batch.occupied)
-                .filter(|(parent, _)| board.is_goal(parent.key));
-            exits.extend(
-                goals
-                    .filter(|&(_, &occupied)| board.is_exit(occupied))
-                    .map(|(parent, _)| Entry::fresh(parent.key)),
-            );
-            if bytes_of(exits) > exit_memory.bytes() {
-                exit_memory.resize(bytes_of(exits))?;
+        output.symmetric_positions += batch.generate(board, positions);
+        if options.collect_exit_positions {
+            // `batch.occupied` holds, for each position, the cells that its pieces cover.
+            for (position, &occupied) in positions.iter().zip(&batch.occupied) {
+                if board.is_goal(position.key) && board.is_exit_position(occupied) {
+                    let root = StoredPosition::root(position.key);
+                    output.exit_positions.push(root);
+                }
+            }
+            let bytes = bytes_of(&output.exit_positions);
+            if bytes > output.exit_memory.bytes() {
+                output.exit_memory.resize(bytes)?;
             }
         }
-        for &entry in &batch.listed {
-            if watch.stops_at_goal && board.is_goal(entry.key) {
-                return Ok(Some(unmarked(entry.key)));
+        for &successor in &batch.successors {
+            if options.stop_at_goal && board.is_goal(successor.key) {
+                return Ok(Some(without_flip_flag(successor.key)));
             }
-            let outbox = &mut outboxes[shard_of(entry.key, shards)];
-            if outbox.len() == outbox.capacity() {
-                // Doubling would waste more than all else takes.
-                let more = outbox.len() / 4 + LEAST_OUTBOX_GROWTH;
-                outbox_memory.grow(more * entry_bytes::<W>())?;
-                outbox.reserve_exact(more);
-            }
-            outbox.push(entry);
+            let outbox = &mut output.outboxes[shard_of(successor.key, shard_count)];
+            push_to_outbox(outbox, successor, &mut output.outbox_memory)?;
         }
     }
     Ok(None)
 }
 
-fn split<const W: usize>(shards: &mut Shards<W>, count: usize) {
-    let mut parts = vec![Vec::new(); count];
-    // The hash's highest bits choose the shard, so the parts of one shard are neighbours.
-    let parts_each = count / shards.len();
-    for (number, shard) in shards.drain(..).enumerate() {
-        shard
-            .into_iter()
-            .for_each(|entry| parts[shard_of(entry.key, count)].push(entry));
-        parts[number * parts_each..][..parts_each]
-            .iter_mut()
-            .for_each(Vec::shrink_to_fit);
-    }
-    *shards = parts;
+/// What a worker may write to while it deduplicates one shard.
+struct WritableShard<'s, const KEY_WORDS: usize> {
+    index: usize,
+    /// At first the shard of the previous layer, and afterwards that of the new layer.
+    positions: &'s mut Vec<StoredPosition<KEY_WORDS>>,
+    /// Where the new shard's fingerprints go, if the search has a trail.
+    fingerprints: Option<&'s mut Fingerprints>,
 }
 
-/// Runs `work` on each tool, and gives the first result that says something.
-fn share<T: Send, R: Send>(
-    pool: &ThreadPool,
-    tools: &mut [T],
-    work: impl Fn(&mut T) -> Result<Option<R>, Limit> + Send + Sync,
-) -> Result<Option<R>, Limit> {
-    match tools {
-        [tool] => work(tool),
-        _ => pool
-            .map(tools.iter_mut().collect(), work)
-            .into_iter()
-            .find_map(Result::transpose)
-            .transpose(),
-    }
-}
+impl<const KEY_WORDS: usize> WritableShard<'_, KEY_WORDS> {
+    /// Replaces the previous layer's positions with the new ones, and counts the change in memory.
+    fn overwrite(
+        self,
+        new_positions: Vec<StoredPosition<KEY_WORDS>>,
+        trail: Option<&Trail<'_>>,
+        memory: &Mutex<Reservation<'_>>,
+    ) -> Result<(), Limit> {
+        let added = new_positions.len() * bytes_per_position::<KEY_WORDS>();
+        let freed = self.positions.len() * bytes_per_position::<KEY_WORDS>();
+        let mut memory = memory.lock().expect("no thread has panicked");
+        let bytes = memory.bytes() + added - freed;
+        memory.resize(bytes)?;
+        drop(memory);
 
-impl<'a, 'b, const C: usize, const W: usize> Layers<'a, 'b, C, W> {
-    /// A search from all of `roots` at once, which may repeat.
-    pub fn new(
-        board: &'b Board<C, W>,
-        roots: Vec<Entry<W>>,
-        has_trail: bool,
-        hands: &mut Hands<'a, W>,
-    ) -> Result<Self, Limit> {
-        let _roots = hands.budget.reserve(2 * bytes_of(&roots))?;
-        let mut layers = Self {
-            board,
-            before: vec![Vec::new()],
-            now: vec![Vec::new()],
-            depth: 0,
-            found: 0,
-            symmetric: 0,
-            met_both_ways: false,
-            alternates: board.metric == Metric::Steps && board.mirror.is_none() && roots.len() == 1,
-            exits: Vec::new(),
-            trail: has_trail.then(|| Trail::new(hands.budget)),
-            memory: Mutex::new(hands.budget.reserve_nothing()),
-        };
-        layers.split(shards_for(roots.len()));
-        let count = hands.hire(layers.now.len())?;
-        hands.hands[0].outboxes = vec![roots];
-        split(&mut hands.hands[0].outboxes, layers.now.len());
-        let sifted = layers.sift(count, Watch::default(), hands);
-        hands.hands[0].outboxes.clear();
-        sifted.map(|_| layers)
-    }
-
-    pub fn len(&self) -> usize {
-        self.now.iter().map(Vec::len).sum()
-    }
-
-    pub fn keys(&self) -> impl Iterator<Item = Bits<W>> {
-        self.now.iter().flatten().map(|entry| entry.key)
-    }
-
-    /// The keys from a position of the newest layer back to a root. It needs the trail.
-    pub fn way_back(&self, key: Bits<W>, is_root: impl Fn(Bits<W>) -> bool) -> Vec<Bits<W>> {
-        self.trail
-            .as_ref()
-            .expect("it was asked for")
-            .way_back(self.board, key, self.depth, is_root)
-    }
-
-    /// Cuts its layers into at least that many shards.
-    pub fn split(&mut self, shards: usize) {
-        if shards > self.now.len() {
-            split(&mut self.before, shards);
-            split(&mut self.now, shards);
+        if let (Some(fingerprints), Some(trail)) = (self.fingerprints, trail) {
+            *fingerprints = trail.fingerprints(&new_positions);
         }
-    }
-
-    /// How many shards the next step will want.
-    pub fn shards_wanted(&self) -> usize {
-        shards_for(self.len()).max(self.now.len())
-    }
-
-    /// The number of positions, mirror images counted apart, once the search has run dry. Either they hold the image
-    /// of every one of them, or of none.
-    pub fn distinct(&self) -> u64 {
-        let holds_images =
-            self.board.mirror.is_some() && (self.symmetric > 0 || self.met_both_ways);
-        if holds_images {
-            2 * self.found - self.symmetric
-        } else {
-            self.found
-        }
-    }
-
-    /// Finds the next layer, and gives the position of it that was watched for, if it has one.
-    pub fn advance(
-        &mut self,
-        watch: Watch<'_, W>,
-        hands: &mut Hands<'a, W>,
-    ) -> Result<Option<Bits<W>>, Limit> {
-        self.split(self.shards_wanted());
-        let count = hands.hire(self.now.len())?;
-        let budget = hands.budget;
-        let (turn, is_over) = (AtomicUsize::new(0), AtomicBool::new(false));
-        let goal = share(&hands.pool, &mut hands.hands[..count], |hand| {
-            while let Some(parents) = self
-                .now
-                .get(turn.fetch_add(1, Relaxed))
-                .filter(|_| !is_over.load(Relaxed))
-            {
-                if let ending @ (Ok(Some(_)) | Err(_)) =
-                    post(self.board, parents, watch, hand, budget)
-                {
-                    is_over.store(true, Relaxed);
-                    return ending;
-                }
-            }
-            Ok(None)
-        })?;
-        self.depth += 1;
-        for hand in &mut hands.hands[..count] {
-            self.symmetric += std::mem::take(&mut hand.symmetric);
-            self.memory
-                .get_mut()
-                .expect("no thread has panicked")
-                .grow(size_of_val(&hand.exits[..]))?;
-            self.exits.append(&mut hand.exits);
-        }
-        if goal.is_some() {
-            Ok(goal)
-        } else {
-            self.sift(count, watch, hands)
-        }
-    }
-
-    /// [`Self::advance`] for a search from the exits, whose layers are the positions at each distance from the goal.
-    pub fn advance_outwards(
-        &mut self,
-        meets: Option<&[Vec<Entry<W>>]>,
-        hands: &mut Hands<'a, W>,
-    ) -> Result<Option<Bits<W>>, Limit> {
-        let board = self.board;
-        let is_outside = |key| !board.is_goal(key);
-        // Only the first two layers can touch the goal.
-        let keeps = (self.depth < 2).then_some(&is_outside as &(dyn Fn(_) -> bool + Sync));
-        self.advance(
-            Watch {
-                meets,
-                keeps,
-                ..Watch::default()
-            },
-            hands,
-        )
-    }
-
-    /// Makes the next layer of what is new in the outboxes. Each of its shards takes the place of the oldest one.
-    fn sift(
-        &mut self,
-        count: usize,
-        watch: Watch<'_, W>,
-        hands: &mut Hands<'a, W>,
-    ) -> Result<Option<Bits<W>>, Limit> {
-        let Self {
-            before,
-            now,
-            memory,
-            trail,
-            alternates,
-            ..
-        } = self;
-        let memory = &*memory;
-        let mut prints = trail
-            .as_ref()
-            .map_or(Vec::new(), |_| vec![Box::default(); now.len()]);
-        let slots = prints
-            .iter_mut()
-            .map(Some)
-            .chain(std::iter::repeat_with(|| None));
-        let work = Mutex::new(before.iter_mut().zip(&*now).zip(slots).enumerate());
-        let (posters, budget, met_both_ways) =
-            (&hands.hands[..count], hands.budget, AtomicBool::new(false));
-        let next = || work.lock().expect("no thread has panicked").next();
-        let meeting = share(&hands.pool, &mut hands.sieves[..count], |sieve| {
-            while let Some((shard, ((oldest, known), prints))) = next() {
-                if shard % 4 == 3 {
-                    budget.check()?;
-                }
-                let posted = posters.iter().map(|hand| &hand.outboxes[shard][..]);
-                let (mut new, both_ways) =
-                    sieve.sift([oldest, if *alternates { &[] } else { known }], posted)?;
-                met_both_ways.fetch_or(both_ways, Relaxed);
-                if let Some(other) = watch
-                    .meets
-                    .and_then(|layer| sieve.first_held(&layer[shard]))
-                {
-                    return Ok(Some(other));
-                }
-                if let Some(keeps) = watch.keeps {
-                    new.retain(|entry| keeps(entry.key));
-                    new.shrink_to_fit();
-                }
-                let mut memory = memory.lock().expect("no thread has panicked");
-                let bytes = memory.bytes() + new.len() * entry_bytes::<W>()
-                    - oldest.len() * entry_bytes::<W>();
-                memory.resize(bytes)?;
-                drop(memory);
-                prints
-                    .into_iter()
-                    .for_each(|prints| *prints = Trail::prints(&new));
-                *oldest = new;
-            }
-            Ok(None)
-        })?;
-        std::mem::swap(before, now);
-        if let Some(trail) = trail.as_mut().filter(|_| meeting.is_none()) {
-            trail.add(prints)?;
-        }
-        self.met_both_ways |= met_both_ways.into_inner();
-        self.found += self.len() as u64;
-        hands.found += self.len() as u64;
-        Ok(meeting)
+        *self.positions = new_positions;
+        Ok(())
     }
 }
 
-fn shards_for(positions: usize) -> usize {
+/// The shards in order, for the workers to take. `fingerprints` has an item for each, or is empty.
+fn shard_queue<'s, const KEY_WORDS: usize>(
+    shards: &'s mut Shards<KEY_WORDS>,
+    fingerprints: &'s mut [Fingerprints],
+) -> impl Iterator<Item = WritableShard<'s, KEY_WORDS>> {
+    let mut fingerprints = fingerprints.iter_mut();
+    let numbered = shards.iter_mut().enumerate();
+    numbered.map(move |(index, positions)| WritableShard {
+        index,
+        positions,
+        fingerprints: fingerprints.next(),
+    })
+}
+
+/// The number of shards for a layer of that many positions.
+fn shard_count_for(positions: usize) -> usize {
     positions
-        .div_ceil(SHARD_SIZE)
+        .div_ceil(POSITIONS_PER_SHARD)
         .next_power_of_two()
         .min(1 << MOST_SHARD_BITS)
+}
+
+/// Redistributes the positions over `shard_count` shards, a multiple of their present number.
+fn split_shards<const KEY_WORDS: usize>(shards: &mut Shards<KEY_WORDS>, shard_count: usize) {
+    let mut new_shards = vec![Vec::new(); shard_count];
+    let parts_per_shard = shard_count / shards.len();
+    for (index, old_shard) in shards.drain(..).enumerate() {
+        for position in old_shard {
+            new_shards[shard_of(position.key, shard_count)].push(position);
+        }
+        // The highest bits of the hash choose the shard, so an old shard's positions all go to
+        // these consecutive new ones. Those are now complete, and can give back their spare room.
+        for part in &mut new_shards[index * parts_per_shard..][..parts_per_shard] {
+            part.shrink_to_fit();
+        }
+    }
+    *shards = new_shards;
 }

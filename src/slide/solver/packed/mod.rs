@@ -1,84 +1,120 @@
 //! The searches for pieces of any shape, on positions that are packed into a few words.
+//!
+//! Each file uses only those above it:
+//!
+//! | File | What it does |
+//! | --- | --- |
+//! | [`bits`] | a fixed number of words as one set of bits |
+//! | [`key`] | the *key*, which is a packed position, and its hash |
+//! | [`key_layout`] | gives each kind of piece its bits of the key |
+//! | [`board`] | a puzzle as look-up tables |
+//! | [`moves`] | generates successors, with move pruning |
+//! | [`duplicates`] | tells new positions from known ones |
+//! | [`trail`] | keeps enough of old layers to recover a plan |
+//! | [`workers`] | the threads and their buffers |
+//! | [`layers`] | breadth-first frontier search |
+//! | [`exits`] | lists the goal positions that a backward search starts from |
+//! | [`abstraction`] | lower bounds from the puzzle with fewer pieces |
+//! | [`solver`] | finds a cheapest plan with all of these |
+//! | [`survey`], [`greedy`] | count all positions; find any plan |
+//!
+//! Most types have two size parameters, so that their loops have constant lengths. `CELL_WORDS` is
+//! the number of 64-bit words in a set of cells, and `KEY_WORDS` the number in a key.
 
+mod abstraction;
 mod bits;
 mod board;
+mod duplicates;
 mod exits;
+mod greedy;
+mod key;
+mod key_layout;
 mod layers;
 mod moves;
-mod relaxed;
-mod scout;
-mod sieve;
 mod solver;
 mod survey;
 mod trail;
+mod workers;
 
-use board::Board;
-use solver::Solver;
+use board::PackedBoard;
+use solver::PackedSolver;
 
-use super::Survey;
-use super::Task;
-use super::kinds::{Kind, kinds};
+use super::attempt::Attempt;
+use super::kinds::{PieceKind, piece_kinds};
+use super::survey::Survey;
 use crate::Limit;
 
-/// The most free cells of a packed board.
-const MOST_CELLS: usize = 256;
+/// The most cells, not counting walls, that the widest set of cells holds.
+const MOST_FLOOR_CELLS: usize = 256;
 
-/// A solver, whatever the size of its board and its keys.
-pub(super) trait Packed {
+/// A [`PackedSolver`] with its size parameters hidden.
+pub(super) trait AnyPackedSolver {
+    /// Finds a cheapest plan, or proves that there is none.
     fn solve(&mut self) -> Result<(), Limit>;
 
+    /// Counts the positions and finds a farthest one, and decides the puzzle on the way.
     fn survey(&mut self) -> Result<Survey, Limit>;
 
-    fn scout(&mut self) -> Result<(), Limit>;
+    /// Looks for a plan of any cost.
+    fn find_any_plan(&mut self) -> Result<(), Limit>;
 }
 
-impl<const C: usize, const W: usize> Packed for Solver<'_, '_, C, W> {
+impl<const CELL_WORDS: usize, const KEY_WORDS: usize> AnyPackedSolver
+    for PackedSolver<'_, '_, CELL_WORDS, KEY_WORDS>
+{
     fn solve(&mut self) -> Result<(), Limit> {
-        self.solve()
+        self.find_cheapest_plan()
     }
 
     fn survey(&mut self) -> Result<Survey, Limit> {
-        self.survey()
+        survey::survey(self)
     }
 
-    fn scout(&mut self) -> Result<(), Limit> {
-        self.scout()
+    fn find_any_plan(&mut self) -> Result<(), Limit> {
+        greedy::find_any_plan(self)
     }
 }
 
-type Work<T> = fn(&mut dyn Packed) -> T;
+/// What to do with the solver, once its sizes are chosen.
+type Action<T> = fn(&mut dyn AnyPackedSolver) -> T;
 
-fn run_as<const C: usize, const W: usize, T>(
-    task: &mut Task<'_>,
-    kinds: &[Kind],
-    work: Work<T>,
-) -> Option<T> {
-    let board = Board::<C, W>::new(task.puzzle, kinds)?;
-    let mut solver = Solver::new(&board, task);
-    let result = work(&mut solver);
-    solver.task.positions += solver.hands.found;
-    Some(result)
-}
-
-/// Does the work with the smallest words that the puzzle fits, if any.
-pub(super) fn run<T>(task: &mut Task<'_>, work: Work<T>) -> Option<T> {
-    let free_cells = task
-        .puzzle
-        .walls
-        .iter()
-        .filter(|&&is_wall| !is_wall)
-        .count();
-    let kinds = (free_cells <= MOST_CELLS).then(|| kinds(task.puzzle))?;
-    // Each size adds to what the static site has to download.
+/// Runs `action` on a solver of the smallest sizes that the puzzle fits. Returns `None` if the
+/// puzzle is too large for all of them.
+pub(super) fn run<T>(attempt: &mut Attempt<'_>, action: Action<T>) -> Option<T> {
+    let walls = &attempt.puzzle.walls;
+    if walls.iter().filter(|&&is_wall| !is_wall).count() > MOST_FLOOR_CELLS {
+        return None;
+    }
+    let kinds = piece_kinds(attempt.puzzle);
+    // Each pair of sizes is compiled separately, and adds to what a browser has to download.
     #[cfg(target_family = "wasm")]
-    let sizes = [run_as::<1, 1, T>, run_as::<1, 2, T>, run_as::<4, 4, T>];
-    #[cfg(not(target_family = "wasm"))]
-    let sizes = [
-        run_as::<1, 1, T>,
-        run_as::<1, 2, T>,
-        run_as::<1, 4, T>,
-        run_as::<2, 2, T>,
-        run_as::<4, 4, T>,
+    let by_size = [
+        run_sized::<1, 1, T>,
+        run_sized::<1, 2, T>,
+        run_sized::<4, 4, T>,
     ];
-    sizes.into_iter().find_map(|run| run(task, &kinds, work))
+    #[cfg(not(target_family = "wasm"))]
+    let by_size = [
+        run_sized::<1, 1, T>,
+        run_sized::<1, 2, T>,
+        run_sized::<1, 4, T>,
+        run_sized::<2, 2, T>,
+        run_sized::<4, 4, T>,
+    ];
+    by_size
+        .into_iter()
+        .find_map(|run| run(attempt, &kinds, action))
+}
+
+/// Returns `None` if the puzzle does not fit these sizes.
+fn run_sized<const CELL_WORDS: usize, const KEY_WORDS: usize, T>(
+    attempt: &mut Attempt<'_>,
+    kinds: &[PieceKind],
+    action: Action<T>,
+) -> Option<T> {
+    let board = PackedBoard::<CELL_WORDS, KEY_WORDS>::new(attempt.puzzle, kinds)?;
+    let mut solver = PackedSolver::new(&board, attempt);
+    let result = action(&mut solver);
+    solver.attempt.positions += solver.workers.positions_found;
+    Some(result)
 }

@@ -1,412 +1,456 @@
-//! The one move generator of the packed searches.
+//! The successor generator of all packed searches, with move pruning.
 //!
-//! It lists every move, unless a position comes with the move that led to it. Only a search by layers says so, for only
-//! there may two kinds of move be left out. Both arguments need the layer before to hold every position at its distance
-//! that has a cheapest way on to the one in question.
+//! A position's *successors* are the positions one move away. Most of those that a breadth-first
+//! search generates are duplicates, and move pruning spares it many of them by looking at the move
+//! that led to a position. (`board.rs` defines *place* and *key*.) Two rules prune a move:
 //!
-//! - **A repeat** moves the last piece again, to where one move from the parent leads as well. That is not new.
-//! - **A swap** moves another piece, with a lower *rank* than the last move, through none of the cells that the last one
-//!   touched. A move's rank is the lesser number of the place that it leaves and of that place's image, so a mirror does
-//!   not change it.
+//! - **The same piece again.** The move takes the last piece to where a single move from the
+//!   previous position leads as well, or back. That position is not new. When a move is any path,
+//!   this prunes every move of that piece; when it is a slide, those along the same line; and when
+//!   it is a step, the step back.
+//! - **Commuting moves.** The move is by another piece, touches none of the cells that the last
+//!   move touched, and has a lower *rank* than the last move. The two could be made in either
+//!   order, and only the order of rising rank is tried. A move's rank is the number of the place
+//!   that it leaves, or of that place's mirror image if that is less.
 //!
-//! No position X of the next layer is lost to swaps. Of all moves into X from this layer, take one of the highest rank: b,
-//! from P. Had P come by a move a that makes b a swap, the two could be made in the other order. Then a would lead
-//! into X from this layer as well, and it has the higher rank.
+//! # Invariant
+//!
+//! Every position of the next layer is still generated at least once. Take such a position X, and
+//! of all moves into X from the current layer take one of the highest rank: b, from the position
+//! P. Suppose that P came by a move a after which the second rule prunes b. Then b could be made
+//! first and a second, so a also leads into X from the current layer. But a has a higher rank than
+//! b, against the choice of b.
+//!
+//! Both rules need the layers to hold, at its true distance, every position that lies on a
+//! cheapest path to X. Only the search in `layers.rs` promises that. All other callers give no last
+//! move, and get every successor.
+//!
+//! # Example
+//!
+//! Count steps on this strip, where `A` has places 0 to 3 and `B` has places 4 to 7.
+//!
+//! ```text
+//! A . . B  --A, rank 0-->  . A . B  --B, rank 7-->  . A B .     generated
+//! A . . B  --B, rank 7-->  A . B .  --A, rank 0-->  . A B .     pruned: the moves commute
+//! A . . B  --A, rank 0-->  . A . B  --A, back---->  A . . B     pruned: the same piece again
+//! ```
 
 use multiversion::multiversion;
 
 use super::bits::Bits;
-use super::board::{Board, FLIPPED, unmarked};
+use super::board::{CellSet, LastMove, PackedBoard, PackedMove, opposite};
+use super::key::{FLIP_FLAG, Key, KeyPair, without_flip_flag};
 use crate::slide::Metric;
 
-/// The move that led to a position: its place, and if it was straight, its direction and length.
-#[derive(Clone, Copy)]
-pub(super) struct Arrival(u32);
-
-impl Arrival {
-    pub const UNKNOWN: Self = Self(u16::MAX as u32);
-
-    #[inline(always)]
-    fn new(place: u16, direction: usize, length: u32) -> Self {
-        Self(u32::from(place) | (direction as u32) << 16 | length << 18)
-    }
-
-    #[inline(always)]
-    fn parts(self) -> (u16, usize, u32) {
-        (self.0 as u16, (self.0 >> 16 & 3) as usize, self.0 >> 18)
-    }
-}
-
+/// A position as a search stores it. It is packed so that it takes no padding.
 #[derive(Clone, Copy)]
 #[repr(C, packed(4))]
-pub(super) struct Entry<const W: usize> {
-    pub key: Bits<W>,
-    pub arrival: Arrival,
+pub(super) struct StoredPosition<const KEY_WORDS: usize> {
+    pub key: Key<KEY_WORDS>,
+    /// The move that led here, in the orientation of `key`.
+    pub last_move: LastMove,
 }
 
-impl<const W: usize> Entry<W> {
-    /// From it, every move is listed.
-    pub fn fresh(key: Bits<W>) -> Self {
+impl<const KEY_WORDS: usize> StoredPosition<KEY_WORDS> {
+    /// A position with no last move, so that none of its moves is pruned.
+    pub fn root(key: Key<KEY_WORDS>) -> Self {
         Self {
             key,
-            arrival: Arrival::UNKNOWN,
+            last_move: LastMove::UNKNOWN,
         }
     }
 }
 
-/// Sets of steps have a bit for each direction of each piece, so a word holds those of this many pieces.
-const SQUAD: usize = 16;
-
-/// The places of that many pieces. Those beyond a position's own have no steps, so what they hold does not matter.
-type Squad = [u16; SQUAD];
-
-fn squads<const C: usize, const W: usize>(board: &Board<C, W>) -> usize {
-    board.piece_count.div_ceil(SQUAD).max(1)
-}
-
-/// A straight move, or one along any path, with all that listing it needs.
+/// A move, as the place that a piece leaves and the place where it arrives.
 #[derive(Clone, Copy)]
-pub(super) struct Shift<const C: usize, const W: usize> {
-    /// What it changes in the key, and in that of the image.
-    changes: [Bits<W>; 2],
-    arrivals: [Arrival; 2],
-    /// The cells that it may touch.
-    swept: Bits<C>,
-    to: u16,
-    rank: u16,
+pub(super) struct PlaceChange {
+    pub from: u16,
+    pub to: u16,
 }
 
-/// A position whose moves are being listed.
-#[derive(Clone, Copy)]
-struct Parent<const C: usize, const W: usize> {
-    keys: [Bits<W>; 2],
-    mark: Bits<W>,
-    /// Of the last move.
-    swept: Bits<C>,
-    rank: u16,
-}
+/// A *step set* is a word with bit `4 * piece + direction` for each step, so it covers this many
+/// pieces. A position with more pieces is handled in several chunks.
+const PIECES_PER_CHUNK: usize = 16;
 
-impl<const C: usize, const W: usize> Parent<C, W> {
-    #[inline(always)]
-    fn list(&self, shift: &Shift<C, W>, is_mirrored: bool, out: &mut Vec<Entry<W>>) {
-        let (own, image) = (
-            self.keys[0] ^ shift.changes[0],
-            self.keys[1] ^ shift.changes[1],
-        );
-        let is_flipped = is_mirrored && image.is_below(own);
-        let key = std::hint::select_unpredictable(is_flipped, image | Bits::bit(FLIPPED), own)
-            ^ self.mark;
-        let (count, is_swap) = (
-            out.len(),
-            (shift.rank < self.rank) & !shift.swept.meets(self.swept),
-        );
-        // Taking a swap off again is cheaper than a branch around it.
-        out.push(Entry {
-            key,
-            arrival: shift.arrivals[usize::from(is_flipped)],
-        });
-        out.truncate(count + usize::from(!is_swap));
-    }
-}
+/// The places of one chunk of pieces. Slots beyond the position's last piece get no steps, so what
+/// they hold does not matter.
+type PlaceChunk = [u16; PIECES_PER_CHUNK];
 
-impl<const C: usize, const W: usize> Board<C, W> {
-    #[inline(always)]
-    fn rank(&self, place: u16) -> u16 {
-        place.min(self.places[usize::from(place)].image)
-    }
-
-    /// A piece's own cells are free for it, so here an impossible step must be told by its place.
-    #[inline(always)]
-    fn can_step(&self, place: u16, direction: usize, others: Bits<C>) -> bool {
-        let at = usize::from(place);
-        !self.needs[at][direction % 4].meets(others)
-            & (self.places[at].next[direction % 4] != place)
-    }
-
-    /// The cells that a move touched, and its rank. If it was not straight, nothing is taken for a swap with it.
-    #[inline(always)]
-    fn retraced(&self, arrival: Arrival) -> (Bits<C>, u16) {
-        let (mut place, direction, length @ 1..) = arrival.parts() else {
-            return (Bits::ALL, 0);
-        };
-        let mut swept = self.places[usize::from(place)].cover;
-        for _ in 0..length {
-            place = self.places[usize::from(place)].next[direction ^ 2];
-            swept = swept | self.places[usize::from(place)].cover;
-        }
-        (swept, self.rank(place))
-    }
-
-    /// The move between two places. A `length` of 0 says that it is not straight.
-    #[inline(always)]
-    pub fn shift(
-        &self,
-        [from, to]: [u16; 2],
-        direction: usize,
-        length: u32,
-        swept: Bits<C>,
-    ) -> Shift<C, W> {
-        let (here, there) = (
-            &self.places[usize::from(from)],
-            &self.places[usize::from(to)],
-        );
-        let turned = self
-            .mirror
-            .map_or(direction, |turned| turned[direction % 4].into());
-        Shift {
-            changes: [
-                here.codes[0] ^ there.codes[0],
-                here.codes[1] ^ there.codes[1],
-            ],
-            arrivals: [
-                Arrival::new(to, direction, length),
-                Arrival::new(there.image, turned, length),
-            ],
-            swept: swept | here.cover | there.cover,
-            to,
-            rank: self.rank(from),
-        }
-    }
-
-    /// Lists the moves that go on after a first step.
-    #[inline(always)]
-    fn go_on(
-        &self,
-        parent: &Parent<C, W>,
-        from: u16,
-        direction: usize,
-        others: Bits<C>,
-        out: &mut Vec<Entry<W>>,
-    ) {
-        let here = &self.places[usize::from(from)];
-        let mut shift = self.steps[usize::from(from)][direction];
-        if self.metric == Metric::Slides {
-            for length in 2.. {
-                if !self.can_step(shift.to, direction, others) {
-                    return;
-                }
-                let to = self.places[usize::from(shift.to)].next[direction];
-                shift = self.shift([from, to], direction, length, shift.swept);
-                parent.list(&shift, self.mirror.is_some(), out);
-            }
-        }
-        // A flood from each first step. Where two meet, a position is listed twice, which does no harm.
-        let around = |place: u16| {
-            let (next, needs) = (
-                self.places[usize::from(place)].next,
-                &self.needs[usize::from(place)],
-            );
-            (0..4).fold(Bits::<C>::NONE, |all, way| {
-                all | Bits::bit_if(
-                    !needs[way].meets(others),
-                    usize::from(next[way] - here.first),
-                )
-            })
-        };
-        let (mut reached, mut waiting) = (
-            around(from) | Bits::bit(usize::from(from - here.first)),
-            Bits::NONE,
-        );
-        loop {
-            let fresh = around(shift.to) & !reached;
-            (waiting, reached) = (waiting | fresh, reached | fresh);
-            let Some(at) = waiting.first() else { return };
-            waiting = waiting ^ Bits::bit(at);
-            shift = self.shift([from, here.first + at as u16], 0, 0, shift.swept);
-            parent.list(&shift, self.mirror.is_some(), out);
-        }
-    }
-
-    /// Every move from one position.
-    fn all_moves(&self, key: Bits<W>) -> Batch<C, W> {
-        let mut batch = Batch::default();
-        batch.list(self, &[Entry::fresh(key)]);
-        batch
-    }
-
-    /// The keys, unmarked, of all positions one move away.
-    pub fn neighbours(&self, key: Bits<W>) -> impl Iterator<Item = Bits<W>> + use<C, W> {
-        self.all_moves(key)
-            .listed
-            .into_iter()
-            .map(|entry| unmarked(entry.key))
-    }
-
-    /// Every move, as the place that it leaves and the one that it comes to. The board must have no mirror.
-    pub fn turns(&self, key: Bits<W>) -> impl Iterator<Item = (u16, u16)> {
-        let places = self.places_of(key);
-        self.all_moves(key)
-            .listed
-            .into_iter()
-            .map(move |Entry { key: next, arrival }| {
-                let (to, code) = (arrival.parts().0, |place: u16| {
-                    self.places[usize::from(place)].codes[0]
-                });
-                let is_origin = |&&from: &&u16| {
-                    key ^ code(from) ^ code(to) == next
-                        && self.places[usize::from(from)].first
-                            == self.places[usize::from(to)].first
-                };
-                (
-                    *places.iter().find(is_origin).expect("a piece has moved"),
-                    to,
-                )
-            })
-    }
-
-    /// Whether a piece that the goal asks for can move, so that a goal position may lead out of the goal.
-    pub fn is_exit(&self, occupied: Bits<C>) -> bool {
-        self.wanted()
-            .any(|place| self.needs[place].iter().any(|need| !need.meets(occupied)))
-    }
-}
-
-/// The moves of some positions. They are listed in stages, and only the last has branches that are anyone's guess.
+/// The successors of a batch of positions, with the buffers that generating them needs.
+///
+/// The work goes in three passes over the batch: unpack the keys, find the steps that are open,
+/// and make the moves. Only the last pass has branches that the processor cannot predict.
 #[derive(Default)]
-pub(super) struct Batch<const C: usize, const W: usize> {
-    /// For each position in turn: its pieces, the cells that they cover, and their open steps less the repeats.
-    places: Vec<Squad>,
-    pub occupied: Vec<Bits<C>>,
-    steps: Vec<u64>,
-    pub listed: Vec<Entry<W>>,
+pub(super) struct SuccessorBatch<const CELL_WORDS: usize, const KEY_WORDS: usize> {
+    /// For each position in turn, the chunks with the places of its pieces.
+    places: Vec<PlaceChunk>,
+    /// For each position, the cells that its pieces cover.
+    pub occupied: Vec<CellSet<CELL_WORDS>>,
+    /// For each chunk, the step set of the steps with which a move may begin.
+    open_steps: Vec<u64>,
+    /// The successors of all the positions, under their canonical keys.
+    pub successors: Vec<StoredPosition<KEY_WORDS>>,
 }
 
-impl<const C: usize, const W: usize> Batch<C, W> {
-    /// Gives the number of parents that are their own image.
-    pub fn list(&mut self, board: &Board<C, W>, parents: &[Entry<W>]) -> u64 {
-        self.places
-            .resize(parents.len() * squads(board), [0; SQUAD]);
-        self.steps.resize(self.places.len(), 0);
-        self.occupied.resize(parents.len(), Bits::NONE);
-        self.listed.clear();
-        unpack(board, parents, &mut self.places, &mut self.occupied);
-        find_steps(board, parents, self);
+impl<const CELL_WORDS: usize, const KEY_WORDS: usize> SuccessorBatch<CELL_WORDS, KEY_WORDS> {
+    /// Replaces the batch with the successors of `positions`. Returns how many of `positions` are
+    /// their own mirror image, which means something only if the board has a mirror.
+    pub fn generate(
+        &mut self,
+        board: &PackedBoard<CELL_WORDS, KEY_WORDS>,
+        positions: &[StoredPosition<KEY_WORDS>],
+    ) -> u64 {
+        let chunk_count = positions.len() * chunks_per_position(board);
+        self.places.resize(chunk_count, [0; PIECES_PER_CHUNK]);
+        self.open_steps.resize(chunk_count, 0);
+        self.occupied.resize(positions.len(), CellSet::NONE);
+        self.successors.clear();
+        unpack_keys(board, positions, &mut self.places, &mut self.occupied);
+        find_open_steps(board, positions, self);
         match board.mirror {
-            Some(_) => follow_steps::<C, W, true>(board, parents, self),
-            None => follow_steps::<C, W, false>(board, parents, self),
+            Some(_) => make_moves::<CELL_WORDS, KEY_WORDS, true>(board, positions, self),
+            None => make_moves::<CELL_WORDS, KEY_WORDS, false>(board, positions, self),
         }
     }
 }
 
-/// For each direction, those in which a piece that has just stepped that way would only repeat its move.
-fn repeats(metric: Metric) -> [u64; 4] {
-    [0, 1, 2, 3].map(|heading| match metric {
+fn chunks_per_position<const CELL_WORDS: usize, const KEY_WORDS: usize>(
+    board: &PackedBoard<CELL_WORDS, KEY_WORDS>,
+) -> usize {
+    board.piece_count.div_ceil(PIECES_PER_CHUNK).max(1)
+}
+
+/// For each direction in which a piece has just moved, the directions in which moving it again is
+/// pruned, as a set of four bits.
+fn pruned_directions(metric: Metric) -> [u64; 4] {
+    const UP_AND_DOWN: u64 = 0b0101;
+    [0, 1, 2, 3].map(|last_direction| match metric {
         Metric::Moves => 0b1111,
-        Metric::Slides => 0b0101 << (heading & 1),
-        Metric::Steps => 1 << (heading ^ 2),
+        Metric::Slides => UP_AND_DOWN << (last_direction & 1),
+        Metric::Steps => 1 << opposite(last_direction),
     })
 }
 
+/// For each direction of a move's first step and each direction of a second step, 1 if the move
+/// cannot go on that way and 0 if it can. A move goes on in just the directions in which a separate
+/// second move would be pruned, except straight back.
+#[inline(always)]
+fn barred_second_steps(metric: Metric) -> [[u64; 4]; 4] {
+    let pruned = pruned_directions(metric);
+    std::array::from_fn(|first| {
+        std::array::from_fn(|second| {
+            let is_separate_move = (!pruned[first] >> second) & 1;
+            is_separate_move | u64::from(second == opposite(first))
+        })
+    })
+}
+
+/// The first pass: fills in the places and the occupied cells of each position.
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2"))]
-fn unpack<const C: usize, const W: usize>(
-    board: &Board<C, W>,
-    parents: &[Entry<W>],
-    places: &mut [Squad],
-    occupied: &mut [Bits<C>],
+fn unpack_keys<const CELL_WORDS: usize, const KEY_WORDS: usize>(
+    board: &PackedBoard<CELL_WORDS, KEY_WORDS>,
+    positions: &[StoredPosition<KEY_WORDS>],
+    places: &mut [PlaceChunk],
+    occupied: &mut [CellSet<CELL_WORDS>],
 ) {
-    for ((parent, places), occupied) in parents
-        .iter()
-        .zip(places.chunks_exact_mut(squads(board)))
-        .zip(occupied)
-    {
-        *occupied = board.unpack(parent.key, places.as_flattened_mut());
+    let places_by_position = places.chunks_exact_mut(chunks_per_position(board));
+    for ((position, places), occupied) in positions.iter().zip(places_by_position).zip(occupied) {
+        *occupied = board.unpack(position.key, places.as_flattened_mut());
     }
 }
 
+/// The second pass: finds the steps whose cells are empty, less those that would move the same
+/// piece again. The loops have no early exits, so that they compile to vector instructions.
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2"))]
-fn find_steps<const C: usize, const W: usize>(
-    board: &Board<C, W>,
-    parents: &[Entry<W>],
-    batch: &mut Batch<C, W>,
+fn find_open_steps<const CELL_WORDS: usize, const KEY_WORDS: usize>(
+    board: &PackedBoard<CELL_WORDS, KEY_WORDS>,
+    positions: &[StoredPosition<KEY_WORDS>],
+    batch: &mut SuccessorBatch<CELL_WORDS, KEY_WORDS>,
 ) {
-    let (mut squads, repeats) = (
-        batch.places.iter().zip(&mut batch.steps),
-        repeats(board.metric),
-    );
-    for (parent, &occupied) in parents.iter().zip(&batch.occupied) {
-        let (last, heading, _) = { parent.arrival }.parts();
-        for (first, (places, steps)) in (0..board.piece_count).step_by(SQUAD).zip(&mut squads) {
-            let (mut by_direction, mut bits) = ([0u64; 4], [1u64, 2, 4, 8]);
-            for &place in &places[..SQUAD.min(board.piece_count - first)] {
-                let needs = &board.needs[usize::from(place)];
+    let mut chunks = batch.places.iter().zip(&mut batch.open_steps);
+    let pruned_after = pruned_directions(board.metric);
+    for (position, &occupied) in positions.iter().zip(&batch.occupied) {
+        let last_move = position.last_move;
+        let first_pieces = (0..board.piece_count).step_by(PIECES_PER_CHUNK);
+        for (first_piece, (places, open_steps)) in first_pieces.zip(&mut chunks) {
+            // Each direction is one SIMD lane. `step_bits` has the current piece's four bits.
+            let mut open = [0u64; 4];
+            let mut step_bits = [1u64, 2, 4, 8];
+            for &place in &places[..PIECES_PER_CHUNK.min(board.piece_count - first_piece)] {
+                let needs_empty = &board.needs_empty[usize::from(place)];
                 for direction in 0..4 {
-                    by_direction[direction] |= if needs[direction].meets(occupied) {
-                        0
-                    } else {
-                        bits[direction]
-                    };
-                    bits[direction] <<= 4;
+                    let is_blocked = needs_empty[direction].intersects(occupied);
+                    open[direction] |= if is_blocked { 0 } else { step_bits[direction] };
+                    step_bits[direction] <<= 4;
                 }
             }
-            let last_piece = (0..SQUAD).fold(0u16, |all, piece| {
-                all | if places[piece] == last { 1 << piece } else { 0 }
+            let pieces_at_last_place = (0..PIECES_PER_CHUNK).fold(0u16, |pieces, piece| {
+                let has_just_moved = places[piece] == last_move.place();
+                pieces | if has_just_moved { 1 << piece } else { 0 }
             });
-            let repeated = repeats[heading].unbounded_shl(4 * last_piece.trailing_zeros());
-            *steps =
-                (by_direction[0] | by_direction[1] | by_direction[2] | by_direction[3]) & !repeated;
+            // If the last piece is not in this chunk, the shift is by 64 and nothing is pruned.
+            let last_piece = pieces_at_last_place.trailing_zeros();
+            let pruned = pruned_after[last_move.direction()].unbounded_shl(4 * last_piece);
+            *open_steps = (open[0] | open[1] | open[2] | open[3]) & !pruned;
         }
     }
 }
 
+/// The third pass: makes each open step, and every longer move that begins with it. Returns how
+/// many of the positions are their own mirror image.
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2"))]
-fn follow_steps<const C: usize, const W: usize, const IS_MIRRORED: bool>(
-    board: &Board<C, W>,
-    parents: &[Entry<W>],
-    batch: &mut Batch<C, W>,
+fn make_moves<const CELL_WORDS: usize, const KEY_WORDS: usize, const HAS_MIRROR: bool>(
+    board: &PackedBoard<CELL_WORDS, KEY_WORDS>,
+    positions: &[StoredPosition<KEY_WORDS>],
+    batch: &mut SuccessorBatch<CELL_WORDS, KEY_WORDS>,
 ) -> u64 {
-    let (mut out, mut symmetric, squads) = (std::mem::take(&mut batch.listed), 0, squads(board));
-    // A move goes on in the directions in which a second one would be a repeat, but not back.
-    let closed = repeats(board.metric).map(|repeats| [0, 1, 2, 3].map(|way| !repeats >> way & 1));
-    let closed: [[u64; 4]; 4] = std::array::from_fn(|heading| {
-        std::array::from_fn(|way| closed[heading][way] | u64::from(way == heading ^ 2))
-    });
-    let each = batch
-        .places
-        .chunks_exact(squads)
-        .zip(batch.steps.chunks_exact(squads))
+    let mut successors = std::mem::take(&mut batch.successors);
+    let mut symmetric_positions = 0;
+    let chunk_count = chunks_per_position(board);
+    let barred = barred_second_steps(board.metric);
+    let places_by_position = batch.places.chunks_exact(chunk_count);
+    let steps_by_position = batch.open_steps.chunks_exact(chunk_count);
+    let unpacked = places_by_position
+        .zip(steps_by_position)
         .zip(&batch.occupied);
-    for (&Entry { key, arrival }, ((places, steps), &occupied)) in parents.iter().zip(each) {
-        let all = &places.as_flattened()[..board.piece_count];
-        let keys = if IS_MIRRORED {
-            board.keys(all.iter().copied())
+    for (&position, ((chunks, step_sets), &occupied)) in positions.iter().zip(unpacked) {
+        let all_places = &chunks.as_flattened()[..board.piece_count];
+        let keys = if HAS_MIRROR {
+            board.keys(all_places.iter().copied())
         } else {
-            [unmarked(key); 2]
+            KeyPair::both(without_flip_flag(position.key))
         };
-        let (swept, rank) = board.retraced(arrival);
-        let parent = Parent {
-            keys,
-            mark: key & Bits::bit(FLIPPED),
-            swept,
-            rank,
-        };
-        symmetric += u64::from(keys[0] == keys[1]);
-        for (places, mut steps) in places.iter().zip(steps.iter().copied()) {
+        let expansion = Expansion::new(board, position, keys);
+        symmetric_positions += u64::from(keys.own == keys.image);
+
+        for (places, mut steps) in chunks.iter().zip(step_sets.iter().copied()) {
             while steps != 0 {
-                let (from, direction) = (
-                    places[steps.trailing_zeros() as usize / 4],
-                    steps.trailing_zeros() as usize % 4,
-                );
+                let step_bit = steps.trailing_zeros() as usize;
+                let from = places[step_bit / 4];
+                let direction = step_bit % 4;
                 let step = &board.steps[usize::from(from)][direction];
-                parent.list(step, IS_MIRRORED, &mut out);
+                expansion.make_move(step, HAS_MIRROR, &mut successors);
                 steps &= steps - 1;
+
                 if board.metric != Metric::Steps {
-                    // The cells of the first step are all free for the piece.
-                    let (others, needs) =
-                        (occupied & !step.swept, &board.needs[usize::from(step.to)]);
-                    let is_open = |way: usize| {
-                        (needs[way] & others)
-                            .0
-                            .iter()
-                            .fold(closed[direction][way], |all, word| all | word)
-                            == 0
+                    // The cells of the first step are the piece's own or empty, so what is left
+                    // are the cells of the other pieces.
+                    let others = occupied & !step.swept;
+                    let needs_empty = &board.needs_empty[usize::from(step.to)];
+                    let is_open = |second: usize| {
+                        let in_the_way = (needs_empty[second] & others).or_of_words();
+                        (barred[direction][second] | in_the_way) == 0
                     };
+                    // Most moves end after one step, and this finds that out with one branch.
                     if is_open(0) | is_open(1) | is_open(2) | is_open(3) {
-                        board.go_on(&parent, from, direction, others, &mut out);
+                        if board.metric == Metric::Slides {
+                            expansion.slide_on(board, from, direction, others, &mut successors);
+                        } else {
+                            expansion.flood_on(board, from, direction, others, &mut successors);
+                        }
                     }
                 }
             }
         }
     }
-    batch.listed = out;
-    symmetric
+    batch.successors = successors;
+    symmetric_positions
+}
+
+/// A position whose successors are being generated.
+#[derive(Clone, Copy)]
+struct Expansion<const CELL_WORDS: usize, const KEY_WORDS: usize> {
+    keys: KeyPair<KEY_WORDS>,
+    /// The position's flip flag, with no other bit. Its successors inherit it.
+    flip_flag: Key<KEY_WORDS>,
+    /// The cells that the last move touched.
+    last_swept: CellSet<CELL_WORDS>,
+    /// The rank of the last move.
+    last_rank: u16,
+}
+
+impl<const CELL_WORDS: usize, const KEY_WORDS: usize> Expansion<CELL_WORDS, KEY_WORDS> {
+    #[inline(always)]
+    fn new(
+        board: &PackedBoard<CELL_WORDS, KEY_WORDS>,
+        position: StoredPosition<KEY_WORDS>,
+        keys: KeyPair<KEY_WORDS>,
+    ) -> Self {
+        let (last_swept, last_rank) = retrace(board, position.last_move);
+        Self {
+            keys,
+            flip_flag: position.key & Key::bit(FLIP_FLAG),
+            last_swept,
+            last_rank,
+        }
+    }
+
+    /// Appends the successor by this move, unless the rule of commuting moves prunes it.
+    #[inline(always)]
+    fn make_move(
+        &self,
+        next_move: &PackedMove<CELL_WORDS, KEY_WORDS>,
+        has_mirror: bool,
+        successors: &mut Vec<StoredPosition<KEY_WORDS>>,
+    ) {
+        let keys = self.keys ^ next_move.changes;
+        let is_flipped = keys.is_flipped(has_mirror);
+        let key = keys.select(is_flipped) ^ self.flip_flag;
+        let count = successors.len();
+        let is_pruned =
+            (next_move.rank < self.last_rank) & !next_move.swept.intersects(self.last_swept);
+        // Taking a pruned move off again is cheaper than a branch around it.
+        successors.push(StoredPosition {
+            key,
+            last_move: next_move.last_moves[usize::from(is_flipped)],
+        });
+        successors.truncate(count + usize::from(!is_pruned));
+    }
+
+    /// Makes the slides of two or more steps from a place in one direction. `others` are the cells
+    /// of the other pieces.
+    #[inline(always)]
+    fn slide_on(
+        &self,
+        board: &PackedBoard<CELL_WORDS, KEY_WORDS>,
+        from: u16,
+        direction: usize,
+        others: CellSet<CELL_WORDS>,
+        successors: &mut Vec<StoredPosition<KEY_WORDS>>,
+    ) {
+        let mut slide = board.steps[usize::from(from)][direction];
+        for length in 2.. {
+            if !can_step(board, slide.to, direction, others) {
+                return;
+            }
+            let to = board.place(slide.to).next[direction];
+            slide = board.move_between(from, to, direction, length, slide.swept);
+            self.make_move(&slide, board.mirror.is_some(), successors);
+        }
+    }
+
+    /// Makes the moves of two or more steps, along any path, that begin with one step from a place.
+    /// It is a flood fill over the places of the piece's kind.
+    ///
+    /// Each first step has its own flood. Where two meet, a successor is generated twice, which
+    /// does no harm. A move's swept cells include those of all moves before it in the flood. That
+    /// is more than its path touches, so it is only pruned less often.
+    #[inline(always)]
+    fn flood_on(
+        &self,
+        board: &PackedBoard<CELL_WORDS, KEY_WORDS>,
+        from: u16,
+        direction: usize,
+        others: CellSet<CELL_WORDS>,
+        successors: &mut Vec<StoredPosition<KEY_WORDS>>,
+    ) {
+        // These sets hold places, counted from the first of the kind. A kind has no more places
+        // than the board has cells, so they are as wide as a set of cells.
+        let first_of_kind = board.place(from).first_of_kind;
+        let one_step_from = |place: u16| {
+            let next = board.place(place).next;
+            let needs_empty = &board.needs_empty[usize::from(place)];
+            (0..4).fold(Bits::<CELL_WORDS>::NONE, |places, direction| {
+                let is_open = !needs_empty[direction].intersects(others);
+                places | Bits::bit_if(is_open, usize::from(next[direction] - first_of_kind))
+            })
+        };
+        let mut latest = board.steps[usize::from(from)][direction];
+        let mut reached = one_step_from(from) | Bits::bit(usize::from(from - first_of_kind));
+        let mut waiting = Bits::NONE;
+        loop {
+            let newly_reached = one_step_from(latest.to) & !reached;
+            waiting = waiting | newly_reached;
+            reached = reached | newly_reached;
+            let Some(index) = waiting.first() else {
+                return;
+            };
+            waiting = waiting ^ Bits::bit(index);
+            let to = first_of_kind + index as u16;
+            // The length 0 says that the move may not be straight.
+            latest = board.move_between(from, to, 0, 0, latest.swept);
+            self.make_move(&latest, board.mirror.is_some(), successors);
+        }
+    }
+}
+
+/// Whether a piece can step on from a place, when the other pieces cover `others`.
+#[inline(always)]
+fn can_step<const CELL_WORDS: usize, const KEY_WORDS: usize>(
+    board: &PackedBoard<CELL_WORDS, KEY_WORDS>,
+    place: u16,
+    direction: usize,
+    others: CellSet<CELL_WORDS>,
+) -> bool {
+    // The remainders change nothing, but spare bounds checks.
+    let is_blocked = board.needs_empty[usize::from(place)][direction % 4].intersects(others);
+    // A step that does not exist needs all cells empty. They are, if there is no other piece.
+    let exists = board.place(place).next[direction % 4] != place;
+    !is_blocked & exists
+}
+
+/// The cells that the last move touched, and its rank. If its path is not known, the answer is one
+/// after which no move counts as commuting.
+#[inline(always)]
+fn retrace<const CELL_WORDS: usize, const KEY_WORDS: usize>(
+    board: &PackedBoard<CELL_WORDS, KEY_WORDS>,
+    last_move: LastMove,
+) -> (CellSet<CELL_WORDS>, u16) {
+    if last_move.length() == 0 {
+        return (CellSet::ALL, 0);
+    }
+    let backwards = opposite(last_move.direction());
+    let mut place = last_move.place();
+    let mut swept = board.place(place).cover;
+    for _ in 0..last_move.length() {
+        place = board.place(place).next[backwards];
+        swept = swept | board.place(place).cover;
+    }
+    (swept, board.rank(place))
+}
+
+/// All successors of one position, with no move pruned.
+fn all_successors<const CELL_WORDS: usize, const KEY_WORDS: usize>(
+    board: &PackedBoard<CELL_WORDS, KEY_WORDS>,
+    key: Key<KEY_WORDS>,
+) -> std::vec::IntoIter<StoredPosition<KEY_WORDS>> {
+    let mut batch = SuccessorBatch::default();
+    batch.generate(board, &[StoredPosition::root(key)]);
+    batch.successors.into_iter()
+}
+
+/// The canonical keys, without flip flags, of all positions one move away.
+pub(super) fn neighbours<const CELL_WORDS: usize, const KEY_WORDS: usize>(
+    board: &PackedBoard<CELL_WORDS, KEY_WORDS>,
+    key: Key<KEY_WORDS>,
+) -> impl Iterator<Item = Key<KEY_WORDS>> + use<CELL_WORDS, KEY_WORDS> {
+    all_successors(board, key).map(|successor| without_flip_flag(successor.key))
+}
+
+/// All moves from one position. The board must have no mirror.
+pub(super) fn place_changes<const CELL_WORDS: usize, const KEY_WORDS: usize>(
+    board: &PackedBoard<CELL_WORDS, KEY_WORDS>,
+    key: Key<KEY_WORDS>,
+) -> impl Iterator<Item = PlaceChange> {
+    let places = board.places_of(key);
+    all_successors(board, key).map(
+        move |StoredPosition {
+                  key: next_key,
+                  last_move,
+              }| {
+            // A successor says only where the piece arrived. The change in the key tells the rest.
+            let to = last_move.place();
+            let destination = board.place(to);
+            let is_origin = |&from: &u16| {
+                let origin = board.place(from);
+                key ^ origin.codes.own ^ destination.codes.own == next_key
+                    && origin.first_of_kind == destination.first_of_kind
+            };
+            let from = places.iter().copied().find(is_origin);
+            PlaceChange {
+                from: from.expect("a piece has moved"),
+                to,
+            }
+        },
+    )
 }

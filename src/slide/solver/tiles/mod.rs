@@ -1,250 +1,243 @@
-//! Numbered tiles on a rectangle with one gap: IDA* with pattern databases. With one gap, all metrics count steps.
+//! Numbered tiles on a rectangle with one blank, as in the 15-puzzle: IDA* with pattern databases.
+//!
+//! These puzzles have too many positions to store. IDA* (iterative-deepening A*) stores none: it
+//! searches depth first under a bound on the plan's length, and raises the bound until there is a
+//! plan. With one blank a tile can only move by one cell, so all metrics count steps.
+//!
+//! | File | What it does |
+//! | --- | --- |
+//! | [`tile_board`] | the board, and the terms *blank* and *home* |
+//! | [`move_pruning`] | an automaton that bars redundant sequences of steps |
+//! | [`group_table`] | builds the table of distances for one group of tiles |
+//! | [`pattern_database`] | parts the tiles into groups, whose tables add up to a lower bound |
+//! | [`iteration`] | one depth-first search under one bound |
+//! | [`cache`] | keeps a database for the next puzzle |
+//!
+//! This file runs the iterations, and decides when to build a larger database. Larger groups give
+//! better bounds, but take far longer to build, and it is not known in advance how hard a puzzle
+//! is. So the first database has one tile in each group, and each larger one is built once the
+//! search has spent about a fifth of the time that building it will take.
 
-mod descent;
-mod detours;
-mod patterns;
+mod cache;
+mod group_table;
+mod iteration;
+mod move_pruning;
+mod pattern_database;
+mod tile_board;
 
-use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 use std::time::Duration;
 
-use descent::{Ending, Order, Round};
-use patterns::Patterns;
+pub(super) use cache::reserve_idle_cache;
+use cache::{DatabaseInUse, MOST_CACHED_BYTES};
+use iteration::{Iteration, IterationResult};
+use pattern_database::{MOST_CELLS_FOR_GROUPS, PatternDatabase};
+use tile_board::{MOST_CELLS, TileBoard, TileOrder};
 
-use super::{Method, Task};
-use crate::runtime::budget::{Budget, Reservation, ThreadNeeds};
+use super::attempt::{Attempt, Relocation};
+use super::method::GroupSize;
+use crate::runtime::budget::{Budget, ThreadNeeds};
 use crate::runtime::thread_pool::ThreadPool;
 use crate::slide::Puzzle;
-use crate::slide::rules::Game;
 use crate::{Cell, Limit};
 
-/// A descent is as deep as a plan is long, and beyond 12 x 12 that could outgrow a thread's stack.
-const MOST_CELLS: usize = 144;
-
-/// The sizes of group that are tried in turn.
+/// The sizes of group that are used in turn.
 const GROUP_SIZES: [usize; 6] = [1, 3, 4, 5, 6, 7];
 
-/// About what the building takes.
+/// About how long building a database takes for each placement of a group's tiles. Expanding a
+/// position in the search takes about a fifth of that.
 const TIME_PER_PLACEMENT: Duration = Duration::from_nanos(150);
 
-/// A round with fewer positions before it than this is over before threads pay.
+/// Threads are started only after this many positions. Until then, an iteration is over before they
+/// would pay.
 const LEAST_WORK_FOR_THREADS: u64 = 20_000;
 
-/// Tables of up to this many bytes stay for the next puzzle. That is enough for the 15-puzzle's groups of six.
-const MOST_BYTES_KEPT: usize = 40 << 20;
-
-/// A search that has no use for the kept tables lets them stay only if the memory limit is this many times their size.
-const IDLE_TABLES_MARGIN: u64 = 16;
-
-/// What tables depend on.
-#[derive(Clone, Copy, PartialEq, Eq)]
-struct Frame {
-    cells: usize,
-    cols: usize,
-    /// The gap's home.
-    gap: usize,
-}
-
-impl Frame {
-    fn distance(self, from: usize, to: usize) -> usize {
-        let (from, to) = (Cell::at(from, self.cols), Cell::at(to, self.cols));
-        from.side_distance(to)
+/// Decides a puzzle of numbered tiles, or returns `None` if it is no such puzzle. The caller must
+/// have checked that parity allows a plan, or the search would never end.
+pub(super) fn solve(attempt: &mut Attempt<'_>, group_size: GroupSize) -> Option<Result<(), Limit>> {
+    let (board, homes) = as_tile_puzzle(attempt.puzzle)?;
+    let mut roots = Vec::new();
+    for root in 0..attempt.root_count() {
+        let mut order = vec![board.blank_home as u8; board.cells];
+        for (anchor, &home) in attempt.root(root).anchors.iter().zip(&homes) {
+            order[anchor.index(board.cols)] = home as u8;
+        }
+        roots.push(order);
     }
+    Some(run_iterations(attempt, board, &roots, group_size))
 }
 
-/// Tables, and all the positions that have been visited for their frame.
-#[derive(Clone)]
-struct Stock {
-    patterns: Arc<Patterns>,
-    work: u64,
-}
-
-/// Tables change only how soon a plan is found, never which. So the process can share them, among a file's puzzles too.
-static KEPT: Mutex<Option<Stock>> = Mutex::new(None);
-
-fn kept() -> MutexGuard<'static, Option<Stock>> {
-    KEPT.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-/// For a search that does not use the kept tables: counts them against its limit, or frees them if it needs the room.
-pub(super) fn claim_kept_tables<'a>(budget: &'a Budget) -> Reservation<'a> {
-    let mut kept = kept();
-    let bytes = kept.as_ref().map_or(0, |stock| stock.patterns.steps.len());
-    if budget
-        .limits
-        .allows_memory(bytes as u64 * IDLE_TABLES_MARGIN)
-        && let Ok(memory) = budget.reserve(bytes)
-    {
-        return memory;
-    }
-    *kept = None;
-    budget.reserve_nothing()
-}
-
-/// For each piece, its home; and the frame. `None` unless it is such a puzzle, with every tile named in the goal.
-fn homes(puzzle: &Puzzle) -> Option<(Vec<usize>, Frame)> {
-    let ((rows, cols), cells, tiles) = (puzzle.size(), puzzle.walls.len(), puzzle.pieces.len());
-    // On these boards parity is the only obstacle, so a search that it lets begin will end.
-    if rows.min(cols) < 2 || cells > MOST_CELLS || tiles + 1 != cells || puzzle.goal.len() != tiles
-    {
+/// The board, and the home of each piece. Returns `None` unless the puzzle is a rectangle of at
+/// least 2 x 2 cells, full of single tiles but for one blank, and its goal names every tile. On
+/// such boards parity is the only thing that can rule a plan out.
+fn as_tile_puzzle(puzzle: &Puzzle) -> Option<(TileBoard, Vec<usize>)> {
+    let (rows, cols) = puzzle.size();
+    let cells = rows * cols;
+    let is_suitable = rows.min(cols) >= 2
+        && cells <= MOST_CELLS
+        && puzzle.pieces.len() + 1 == cells
+        && puzzle.goal_places_every_piece()
+        && !puzzle.walls.contains(&true);
+    if !is_suitable {
         return None;
     }
-    let mut homes = vec![0; tiles];
+    let mut homes = vec![0; puzzle.pieces.len()];
     for demand in &puzzle.goal {
-        homes[demand.piece.filter(|_| demand.shape.len() == 1)?] = demand.anchor.index(cols);
-    }
-    let gap = (0..cells).find(|cell| !homes.contains(cell) && !puzzle.walls.contains(&true))?;
-    Some((homes, Frame { cells, cols, gap }))
-}
-
-/// `None` if it is no such puzzle. Parity must allow a plan.
-pub(super) fn solve(task: &mut Task<'_>) -> Option<Result<(), Limit>> {
-    let (homes, frame) = homes(task.puzzle)?;
-    let order = |(_, game): (_, Game<'_>)| {
-        let mut order = vec![frame.gap as u8; frame.cells];
-        game.anchors
-            .iter()
-            .zip(&homes)
-            .for_each(|(anchor, &home)| order[anchor.index(frame.cols)] = home as u8);
-        order
-    };
-    let roots: Vec<Order> = task.openings().map(order).collect();
-    Some(search(task, frame, &roots))
-}
-
-fn first_stock(task: &Task<'_>, frame: Frame) -> Result<Stock, Limit> {
-    let suits = |kept: &Stock| {
-        kept.patterns.frame == frame && task.budget.reserve(kept.patterns.steps.len()).is_ok()
-    };
-    let built = |group_size| {
-        Ok(Stock {
-            patterns: Arc::new(Patterns::new(frame, group_size, task.budget)?),
-            work: 0,
-        })
-    };
-    match task.method {
-        Method::Tiles { group_size } => built(group_size),
-        _ => {
-            // Tables that do not suit would be replaced after the first round, and hold their memory until then.
-            let mut kept = kept();
-            kept.take_if(|stock| !suits(stock));
-            kept.clone().map_or_else(|| built(1), Ok)
+        if demand.shape.len() != 1 {
+            return None;
         }
+        homes[demand.piece?] = demand.anchor.index(cols);
     }
+    let board = TileBoard {
+        cells,
+        cols,
+        blank_home: (0..cells).find(|cell| !homes.contains(cell))?,
+    };
+    Some((board, homes))
 }
 
-/// The next size of group, and the positions still to be visited before it is built: one for each of its placements, which
-/// takes about a fifth of the time that the building will.
-fn next_tables(
-    Stock { patterns, work }: &Stock,
-    own_work: u64,
+fn first_database(
+    board: TileBoard,
+    group_size: GroupSize,
     budget: &Budget,
-) -> Option<(usize, u64)> {
-    let size = GROUP_SIZES
+) -> Result<DatabaseInUse, Limit> {
+    let size = match group_size {
+        GroupSize::Fixed(size) => size,
+        GroupSize::Growing => match cache::get_or_evict(board, budget) {
+            Some(cached) => return Ok(cached),
+            None => GROUP_SIZES[0],
+        },
+    };
+    PatternDatabase::new(board, size, budget).map(DatabaseInUse::new)
+}
+
+/// The next larger database, and when to build it.
+#[derive(Debug, PartialEq, Eq)]
+struct Upgrade {
+    group_size: usize,
+    /// How many more positions the search should expand first.
+    work_left: u64,
+}
+
+/// The next larger database is due once the search has expanded one position for each placement
+/// that building it visits. `own_work` is the number of positions expanded for this puzzle.
+///
+/// Returns `None` if there is no larger one, or if building it would take half of the time left.
+fn next_upgrade(in_use: &DatabaseInUse, own_work: u64, budget: &Budget) -> Option<Upgrade> {
+    let board = in_use.database.board;
+    let group_size = GROUP_SIZES
         .into_iter()
-        .find(|size| (patterns.group_size + 1..patterns.frame.cells).contains(size))?;
-    let (bytes, placements) = (
-        Patterns::most_bytes(patterns.frame, size)?,
-        Patterns::placements(patterns.frame, size),
-    );
-    // Tables that will not stay serve this puzzle alone, so its own work has to pay for them.
-    let work = if bytes as usize <= MOST_BYTES_KEPT {
-        *work
+        .find(|&size| size > in_use.database.group_size && size < board.cells)?;
+    let bytes = PatternDatabase::most_bytes(board, group_size)?;
+    let placements = PatternDatabase::placements(board, group_size);
+
+    let time_left = budget.limits.after(budget.elapsed()).time;
+    let build_time = TIME_PER_PLACEMENT.mul_f64(placements as f64);
+    if build_time >= time_left.unwrap_or(Duration::MAX) / 2 {
+        return None;
+    }
+    // A database that is too large for the cache serves this puzzle alone, so this puzzle's own
+    // work has to pay for it.
+    let work = if bytes as usize <= MOST_CACHED_BYTES {
+        in_use.total_work
     } else {
         own_work
     };
-    let time_left = budget
-        .limits
-        .after(budget.elapsed())
-        .time
-        .unwrap_or(Duration::MAX);
-    (TIME_PER_PLACEMENT.mul_f64(placements as f64) < time_left / 2)
-        .then(|| (size, placements.saturating_sub(work)))
+    Some(Upgrade {
+        group_size,
+        work_left: placements.saturating_sub(work),
+    })
 }
 
-fn search(task: &mut Task<'_>, frame: Frame, roots: &[Order]) -> Result<(), Limit> {
-    let budget = task.budget;
-    let mut stock = first_stock(task, frame)?;
+/// IDA*: runs iterations under rising bounds until one finds a plan. An iteration is abandoned when
+/// a larger database falls due, and then begins again with that database.
+fn run_iterations(
+    attempt: &mut Attempt<'_>,
+    board: TileBoard,
+    roots: &[TileOrder],
+    group_size: GroupSize,
+) -> Result<(), Limit> {
+    let budget = attempt.budget;
+    let uses_cache = group_size == GroupSize::Growing;
+    let mut in_use = first_database(board, group_size, budget)?;
     let mut pool = None;
-    let mut idle_tables = budget.reserve_nothing();
-    let mut memory = budget.reserve(stock.patterns.steps.len())?;
-    let mut can_grow = task.method == Method::Any && frame.cells <= 64;
-    while !task.is_decided {
-        let larger = next_tables(&stock, task.positions, budget).filter(|_| can_grow);
-        if let Some((size, 0)) = larger {
-            match Patterns::new(frame, size, budget) {
-                Ok(patterns) => stock.patterns = Arc::new(patterns),
+    let mut idle_cache_memory = budget.reserve_nothing();
+    let mut database_memory = budget.reserve(in_use.database.bytes())?;
+    let mut can_grow = group_size == GroupSize::Growing && board.cells <= MOST_CELLS_FOR_GROUPS;
+    while !attempt.is_decided {
+        let upgrade = next_upgrade(&in_use, attempt.positions, budget).filter(|_| can_grow);
+        if let Some(upgrade) = &upgrade
+            && upgrade.work_left == 0
+        {
+            match PatternDatabase::new(board, upgrade.group_size, budget) {
+                Ok(database) => in_use.database = Arc::new(database),
                 Err(Limit::Memory { .. }) => can_grow = false,
                 Err(limit) => return Err(limit),
             }
-            memory.resize(stock.patterns.steps.len())?;
-            if stock.patterns.steps.len() <= MOST_BYTES_KEPT {
-                *kept() = Some(stock.clone());
+            database_memory.resize(in_use.database.bytes())?;
+            if in_use.fits_cache() {
+                cache::store(&in_use);
             } else {
-                drop(idle_tables);
-                idle_tables = claim_kept_tables(budget);
+                // The cache still holds a smaller database, which must be counted too.
+                drop(idle_cache_memory);
+                idle_cache_memory = reserve_idle_cache(budget);
             }
             continue;
         }
-        if task.positions > LEAST_WORK_FOR_THREADS && pool.is_none() {
-            let needs = ThreadNeeds {
-                shared: 0,
-                buffers: descent::bytes_per_thread(task.lower_bound),
-            };
-            pool = Some(ThreadPool::within(
-                budget,
-                budget.limits.thread_count(),
-                needs,
-            ));
+
+        if attempt.positions > LEAST_WORK_FOR_THREADS && pool.is_none() {
+            pool = Some(start_threads(budget, attempt.lower_bound));
         }
-        let round = Round::new(
-            &stock.patterns,
-            larger.map_or(u64::MAX, |(_, work_left)| work_left),
-            budget,
-        );
-        let ending = round.run(
-            roots,
-            task.lower_bound as u32,
-            pool.as_ref().filter(|pool| pool.threads() > 1),
-        );
-        let work = round.work.load(Relaxed);
-        (task.positions, stock.work) = (task.positions + work, stock.work + work);
-        if task.method == Method::Any && stock.patterns.steps.len() <= MOST_BYTES_KEPT {
-            *kept() = Some(stock.clone());
+        let threads = pool.as_ref().filter(|pool| pool.threads() > 1);
+        let allowance = upgrade.map_or(u64::MAX, |upgrade| upgrade.work_left);
+        let iteration = Iteration::new(&in_use.database, allowance, budget);
+        let result = iteration.run(roots, attempt.lower_bound as u32, threads);
+        let work = iteration.positions_expanded();
+        attempt.positions += work;
+        in_use.total_work += work;
+        if uses_cache && in_use.fits_cache() {
+            cache::store(&in_use);
         }
-        match ending? {
-            Ending::Tired => {}
-            Ending::AtLeast(steps) => task.raise_bound(steps.into()),
-            Ending::Found(opening, gaps) => offer(task, opening, &gaps, &roots[opening], frame),
+
+        match result? {
+            IterationResult::AllowanceUsed => {}
+            IterationResult::NoPlan { next_bound } => attempt.raise_bound(next_bound.into()),
+            IterationResult::Plan { root, blank_path } => {
+                let blank = board.blank_in(&roots[root]);
+                record_plan(attempt, root, blank, &blank_path);
+                attempt.is_decided = true;
+            }
         }
     }
     Ok(())
 }
 
-/// Turns the cells that the gap goes to into a plan.
-fn offer(task: &mut Task<'_>, opening: usize, gaps: &[u8], root: &[u8], frame: Frame) {
-    let mut anchors = task
-        .openings()
-        .nth(opening)
-        .expect("each root has an opening")
-        .1
-        .anchors;
-    let mut gap = Cell::at(
-        root.iter()
-            .position(|&home| usize::from(home) == frame.gap)
-            .expect("it has a gap"),
-        frame.cols,
-    );
-    let turn = |&to: &u8| {
-        let tile = anchors
-            .iter()
-            .position(|anchor| anchor.index(frame.cols) == usize::from(to))
-            .expect("a tile is there");
-        std::mem::swap(&mut anchors[tile], &mut gap);
-        (tile, anchors[tile])
+/// As many threads as the limits allow for iterations under about this bound.
+fn start_threads<'a>(budget: &'a Budget, bound: u64) -> ThreadPool<'a> {
+    let needs = ThreadNeeds {
+        shared: 0,
+        buffers: iteration::bytes_per_thread(bound),
     };
-    task.offer(opening, gaps.iter().map(turn));
-    task.is_decided = true;
+    ThreadPool::within(budget, budget.limits.thread_count(), needs)
+}
+
+/// Records the plan that takes the blank from its cell in a root through the cells of `blank_path`.
+fn record_plan(attempt: &mut Attempt<'_>, root: usize, blank: usize, blank_path: &[u8]) {
+    let cols = attempt.puzzle.cols;
+    let mut anchors = attempt.root(root).anchors;
+    let mut blank = Cell::at(blank, cols);
+    let mut relocations = Vec::new();
+    for &cell in blank_path {
+        let next_blank = Cell::at(cell.into(), cols);
+        let piece = anchors
+            .iter()
+            .position(|&anchor| anchor == next_blank)
+            .expect("a tile is there");
+        relocations.push(Relocation { piece, to: blank });
+        anchors[piece] = blank;
+        blank = next_blank;
+    }
+    attempt.record_plan(root, &relocations);
 }
 
 #[cfg(test)]
@@ -254,30 +247,29 @@ mod tests {
 
     #[test]
     fn other_puzzles_pay_only_for_tables_that_stay() {
-        let (limits, frame) = (
-            Limits::default(),
-            Frame {
-                cells: 16,
-                cols: 4,
-                gap: 15,
-            },
-        );
+        let limits = Limits::default();
         let budget = Budget::new(&limits);
-        let after = |group_size| {
-            let mut patterns = Patterns::new(frame, 1, &budget).unwrap();
-            patterns.group_size = group_size;
-            next_tables(
-                &Stock {
-                    patterns: Arc::new(patterns),
-                    work: u64::MAX,
-                },
-                0,
-                &budget,
-            )
+        let board = TileBoard {
+            cells: 16,
+            cols: 4,
+            blank_home: 15,
         };
-        assert_eq!(
-            (after(5), after(6)),
-            (Some((6, 0)), Some((7, Patterns::placements(frame, 7))))
-        );
+        let upgrade_after = |group_size| {
+            let mut database = PatternDatabase::new(board, 1, &budget).unwrap();
+            database.group_size = group_size;
+            let mut in_use = DatabaseInUse::new(database);
+            in_use.total_work = u64::MAX;
+            next_upgrade(&in_use, 0, &budget)
+        };
+        let cached = Upgrade {
+            group_size: 6,
+            work_left: 0,
+        };
+        assert_eq!(upgrade_after(5), Some(cached));
+        let too_large_for_cache = Upgrade {
+            group_size: 7,
+            work_left: PatternDatabase::placements(board, 7),
+        };
+        assert_eq!(upgrade_after(6), Some(too_large_for_cache));
     }
 }
