@@ -41,8 +41,8 @@ pub struct ReadOptions {
     /// The side of Rush Hour's exit. By default it is the one that the file gives, or else the
     /// right.
     pub exit: Option<Side>,
-    /// The rows and columns for a flat list of cells, or for a list of cars, which is otherwise 6 x
-    /// 6.
+    /// The rows and columns for a flat list of cells, or for a list of cars, whose board is
+    /// otherwise 6 x 6.
     pub size: Option<(usize, usize)>,
     /// For grids whose walls, empty cells or single pieces have other marks than the usual ones.
     pub marks: Marks,

@@ -2,7 +2,7 @@
 //!
 //! A position's *estimate* is the number of steps that the pieces of the goal's kinds would still
 //! have to take on an empty board. Most moves leave it as it is, so a search by the estimate alone
-//! would get lost among positions that differ in nothing of note.
+//! would get lost among positions that differ in nothing that matters.
 //!
 //! Therefore *novel* positions go first, as in best-first width search. A position is novel if the
 //! piece that has just moved and some other piece fill a pair of places (see `board.rs`) that no

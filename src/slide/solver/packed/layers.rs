@@ -1,4 +1,4 @@
-//! Breadth-first search, one layer at a time, on any number of threads.
+//! Breadth-first search for sliding-block puzzles, one layer at a time, on any number of threads.
 //!
 //! # Problem
 //!
@@ -9,11 +9,15 @@
 //!
 //! # Terms
 //!
+//! - A *position* says where every piece is, and a *goal position* is one that meets the puzzle's
+//!   goal. The *metric* says whether one move is a single step, a straight slide or any path. The
+//!   *board* holds the puzzle's rules as look-up tables (`board.rs`).
 //! - The *roots* are the positions that the search starts from. *Layer* d holds the positions whose
 //!   distance from the nearest root is d moves. To *expand* a position is to generate its
 //!   *successors*, the positions one move away (`moves.rs`).
 //! - A *key* is a position packed into `KEY_WORDS` 64-bit words (`key.rs`). `CELL_WORDS` is the
 //!   number of words in a set of cells. A [`StoredPosition`] is a key with the move that led to it.
+//!   That is for *move pruning*, which skips some moves that could only give duplicates.
 //! - If the puzzle is symmetric, the board has a *mirror*: a position and its mirror image are
 //!   stored under one key. The key's *flip flag* says which of the two the search really reached.
 //! - A *shard* is the part of a layer whose keys share the highest bits of their hash. All copies
@@ -23,7 +27,10 @@
 //! - The *trail* keeps a four-byte hash, or *fingerprint*, of each position of every layer. A path
 //!   is recovered from it after the layers themselves are gone (`trail.rs`).
 //! - An *exit position* is a goal position in which a piece can step away from where the goal wants
-//!   it. A *backward* search has these as its roots (`exits.rs`).
+//!   it. A *backward* search has these as its roots (`exits.rs`). A *bidirectional* search is one
+//!   from the start and a backward one, which advance in turn until they meet (`solver.rs`).
+//! - The *budget* counts time and memory against the user's limits. A [`Reservation`] is a number
+//!   of bytes that count until it is dropped. Either fails with a [`Limit`] if one is reached.
 //!
 //! # Invariant
 //!
@@ -54,7 +61,7 @@
 //!
 //! Both positions of layer 2 have the successors `A.B.` and `.A.B`. In shard 0, `A.B.` is in the
 //! previous layer, and is dropped. In shard 1, the first `.A.B` is new and the second is its
-//! duplicate. (The move pruning in `moves.rs` would not even generate some of these duplicates.)
+//! duplicate. (Move pruning would not even generate some of these duplicates.)
 
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
@@ -75,10 +82,11 @@ use crate::slide::Metric;
 /// first-level cache when they go to the outboxes.
 const POSITIONS_PER_BATCH: usize = 64;
 
-/// A worker looks at the limits (time, cancellation) once in this many batches while it expands,
-/// and once in this many shards while it deduplicates. Either is some thousands of positions:
-/// often enough to stop promptly, and seldom enough that reading the clock costs nothing.
+/// A worker looks at the limits (time, cancellation) once in this many batches while it expands.
+/// That is often enough to stop promptly, and seldom enough that reading the clock costs nothing.
 const BATCHES_PER_CHECK: usize = 64;
+
+/// The same for shards, while a worker deduplicates.
 const SHARDS_PER_CHECK: usize = 4;
 
 /// What one call of [`LayeredSearch::advance`] does besides finding the next layer.
@@ -98,8 +106,7 @@ pub(super) struct AdvanceOptions<'o, const KEY_WORDS: usize> {
     pub filter: Option<&'o (dyn Fn(Key<KEY_WORDS>) -> bool + Sync)>,
 }
 
-/// One breadth-first search. `'a` is the lifetime of the budget, which counts time and memory
-/// against the limits, and `'b` is that of the board.
+/// One breadth-first search. `'a` is the lifetime of the budget, and `'b` that of the board.
 pub(super) struct LayeredSearch<'a, 'b, const CELL_WORDS: usize, const KEY_WORDS: usize> {
     pub board: &'b PackedBoard<CELL_WORDS, KEY_WORDS>,
     previous: Shards<KEY_WORDS>,
@@ -459,7 +466,8 @@ fn shard_queue<'s, const KEY_WORDS: usize>(
     })
 }
 
-/// The number of shards for a layer of that many positions.
+/// The number of shards for a layer of that many positions. `workers.rs` and `key.rs` give the
+/// reasons for the two constants: both are about fitting the cache.
 fn shard_count_for(positions: usize) -> usize {
     positions
         .div_ceil(POSITIONS_PER_SHARD)

@@ -1,6 +1,6 @@
 //! Recovers a path after a frontier search has thrown its old layers away.
 //!
-//! The search in `layers.rs` keeps no parent pointers, and only two layers. For each position of
+//! The search in `layers.rs` keeps only two layers, and no predecessors. For each position of
 //! every layer, the *trail* keeps a *fingerprint*: four bytes of the hash of its key. To walk back
 //! from a position at depth d, generate its neighbours and take one whose fingerprint is in layer
 //! d - 1. That neighbour is nearly always one move nearer to a root.

@@ -2,10 +2,12 @@
 //!
 //! # Problem
 //!
-//! IDA* (iterative-deepening A*) looks for a plan of exactly *bound* steps, knowing that there is
-//! no shorter one. If there is none, it finds the next bound worth trying; `mod.rs` has that loop.
-//! The search cuts off every position whose *estimate*, a lower bound on the steps that it still
-//! needs, exceeds the steps that are left.
+//! In puzzles like the 15-puzzle, a *plan* is a list of steps that puts the tiles in order. One
+//! iteration of IDA* (iterative-deepening A*) looks for a plan of exactly *bound* steps, knowing
+//! that there is no shorter one. If there is none, it finds the next bound worth trying; `mod.rs`
+//! has that loop. The search cuts off every position whose *estimate*, a lower bound on the steps
+//! that it still needs, exceeds the steps that are left. The difference is that position's
+//! *excess*.
 //!
 //! Estimates come from large tables, and each look-up waits for memory. So this search takes a
 //! *batch* of positions of one depth at a time, whose waits overlap. It expands the whole batch,
@@ -26,6 +28,9 @@
 //!   that would complete a redundant sequence, such as a step straight back.
 //! - With several threads, the search goes breadth first until one depth has enough batches. Each
 //!   of those is then a *part*, which one thread searches depth first.
+//! - The *budget* counts time and memory against the user's limits, and fails with a [`Limit`] if
+//!   one is reached. The *allowance* is something else: it only ends this one iteration, so that
+//!   the caller can build a larger database and try again.
 //!
 //! # Invariant
 //!
@@ -275,11 +280,9 @@ pub(super) struct Iteration<'a> {
     /// At `tile * cells + cell`, for each direction: what changes if the blank steps that way onto
     /// that cell, when that tile is there.
     index_changes: Vec<[IndexChange; DIRECTIONS]>,
-    /// The running account of time and memory.
     budget: &'a Budget<'a>,
     positions_expanded: AtomicU64,
-    /// The iteration gives up after expanding about this many positions. The caller sets it to when
-    /// a larger database is worth building.
+    /// The iteration gives up after expanding about this many positions.
     allowance: u64,
     /// The least amount by which the estimate of a position that was cut off exceeded its steps
     /// left.

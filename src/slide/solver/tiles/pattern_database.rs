@@ -238,7 +238,11 @@ fn groups(board: TileBoard, size: usize) -> Vec<Vec<usize>> {
         // Even bands run away from the blank's row, and odd ones back towards it.
         let band = col / BAND_WIDTH;
         let rows_away = row.abs_diff(blank_row) as isize;
-        let along_band = if band % 2 == 0 { rows_away } else { -rows_away };
+        let along_band = if band.is_multiple_of(2) {
+            rows_away
+        } else {
+            -rows_away
+        };
         (band, along_band, col)
     });
     homes.chunks(size).map(<[usize]>::to_vec).collect()
