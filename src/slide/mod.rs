@@ -1,5 +1,9 @@
 //! The fewest moves for Klotski, Rush Hour and any sliding-block puzzle.
 //!
+//! A [`Puzzle`] has walls, pieces of any shape, and a goal that says where some of them must end.
+//! Pieces slide through empty cells, one at a time, and never turn. The [`Metric`] says what counts
+//! as one move. A [`Position`] is for playing a puzzle move by move.
+//!
 //! ```
 //! use gridwit::slide::{Metric, Puzzle};
 //!
@@ -9,24 +13,17 @@
 //! # Ok::<(), gridwit::InputError>(())
 //! ```
 
-mod kinds;
 mod make;
 mod metric;
-mod named;
 pub(crate) mod notation;
-mod packed;
-mod plain;
 mod plan;
 mod position;
 mod puzzle;
 mod rules;
-mod search;
 mod side;
+mod solver;
 #[cfg(test)]
 mod tests;
-mod tiles;
-mod tokens;
-mod why;
 
 pub use make::{Made, Recipe, Wish};
 pub use metric::Metric;
@@ -34,5 +31,7 @@ pub use notation::{Goal, Notation, ReadOptions};
 pub use plan::{Move, Plan};
 pub use position::Position;
 pub use puzzle::Puzzle;
-pub use search::{Exploration, Survey};
 pub use side::Side;
+#[doc(hidden)]
+pub use solver::Method;
+pub use solver::{Exploration, Survey};
