@@ -62,7 +62,7 @@ impl Pattern {
     }
 
     /// How many ends of a path may be anywhere. It is 0 for the other patterns.
-    pub(super) fn free_end_count(self) -> usize {
+    pub(super) fn unfixed_end_count(self) -> usize {
         if self.is_paths() {
             2 - self.given_ends().count()
         } else {
@@ -98,7 +98,7 @@ impl Pattern {
     pub(super) fn suits_colours(self, board: &Board) -> bool {
         let given_signs: i64 = self.given_ends().map(Board::colour_sign).sum();
         let imbalance = 2 * board.colour_surplus() - given_signs;
-        imbalance.abs() <= self.free_end_count() as i64
+        imbalance.abs() <= self.unfixed_end_count() as i64
     }
 
     /// Fails unless each given end is a free cell of a board of this size.

@@ -43,7 +43,7 @@ pub(super) fn find_reason(family: &Family<'_>, budget: &Budget) -> Result<Option
         let need = "a cycle leaves each for another one";
         return too_few_neighbours(board, crowded, need, budget).map(Some);
     }
-    if pattern.free_end_count() == 0 {
+    if pattern.unfixed_end_count() == 0 {
         edges::reason(family, budget)
     } else {
         Ok(None)
@@ -95,7 +95,7 @@ fn dead_ends(family: &Family<'_>, budget: &Budget) -> Result<Option<Reason>, Lim
     let Family { board, pattern } = *family;
     let is_dead_end =
         |cell: Cell| board.free_neighbours(cell).count() < usize::from(pattern.degree(cell));
-    let too_many = pattern.free_end_count() + 1;
+    let too_many = pattern.unfixed_end_count() + 1;
     let cells = first_cells_where(board, too_many, is_dead_end, budget)?;
     if cells.len() < too_many {
         return Ok(None);

@@ -34,7 +34,7 @@ pub(super) type FixedEndPatterns = Box<dyn Iterator<Item = Pattern> + Send + Syn
 /// Pairs of ends that the colours or a dead end rule out are left out.
 pub(super) fn with_fixed_ends(family: &Family<'_>) -> FixedEndPatterns {
     let Family { board, pattern } = *family;
-    if pattern.free_end_count() == 0 {
+    if pattern.unfixed_end_count() == 0 {
         return Box::new(std::iter::once(pattern));
     }
 
@@ -92,7 +92,7 @@ impl ForcedLinks {
     /// The colours must suit the pattern. `None` if nothing is known: for a pattern with a free
     /// end, on a very large board, after a conflict, or at a limit.
     pub fn new(board: &Board, pattern: Pattern, budget: &Budget) -> Option<Self> {
-        if pattern.free_end_count() > 0 || board.holes.len() > MOST_CELLS_FOR_FORCED_LINKS {
+        if pattern.unfixed_end_count() > 0 || board.holes.len() > MOST_CELLS_FOR_FORCED_LINKS {
             return None;
         }
         let _memory = budget.reserve(BYTES_PER_CELL * board.holes.len()).ok()?;

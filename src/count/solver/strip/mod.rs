@@ -189,7 +189,7 @@ impl Strip {
             return None;
         }
         // Finding the recurrence modulo one prime sweeps about as many rows as there are words.
-        let words = 3usize.pow((strip.width + 2 * pattern.free_end_count()) as u32);
+        let words = 3usize.pow((strip.width + 2 * pattern.unfixed_end_count()) as u32);
         let mut break_even_length = words.max(LONGEST_ALWAYS_SWEPT);
         if !modular::is_odd_prime(modulus.get()) {
             break_even_length = break_even_length.saturating_mul(EXACT_RECURRENCE_COST);

@@ -163,8 +163,9 @@ const SCRATCH_BYTES_PER_WORD: usize = 24;
 /// On boards with fewer columns, a stage is over before threads pay for themselves.
 const NARROWEST_FOR_THREADS: usize = 14;
 
-/// A path with a free end has as many words as the other patterns have with this many more columns.
-const COLUMNS_WORTH_A_FREE_END: usize = 2;
+/// A path with an end that the user has not fixed has as many words as the other patterns have with
+/// this many more columns.
+const COLUMNS_WORTH_AN_UNFIXED_END: usize = 2;
 
 /// The threads for a dense sweep whose counters take `counter_bytes`. There are fewer than wanted
 /// if the memory limit leaves no room for them.
@@ -175,8 +176,8 @@ pub(super) fn thread_pool<'a>(
     budget: &'a Budget,
 ) -> ThreadPool<'a> {
     let mut effective_width = layout.board.cols;
-    if layout.pattern.free_end_count() > 0 {
-        effective_width += COLUMNS_WORTH_A_FREE_END;
+    if layout.pattern.unfixed_end_count() > 0 {
+        effective_width += COLUMNS_WORTH_AN_UNFIXED_END;
     }
     let wanted = if effective_width >= NARROWEST_FOR_THREADS {
         budget.limits.thread_count()

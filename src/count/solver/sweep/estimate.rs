@@ -36,13 +36,13 @@ fn estimate(pattern: Pattern, length: usize, given_ends: usize, motzkin_words: &
         // There are two kinds of plug, and this many words have the commonest charge.
         return binomial(length, length / 2);
     }
-    let free_ends = pattern.free_end_count();
-    let most_loose = (given_ends + free_ends).min(length).min(2);
+    let unfixed_ends = pattern.unfixed_end_count();
+    let most_loose = (given_ends + unfixed_ends).min(length).min(2);
     let mut words = 0.0;
     for loose in given_ends..=most_loose {
         // The loose plugs may stand anywhere. With two free ends, each may have been on either
         // colour, which changes the charge.
-        let charges = if free_ends == 2 {
+        let charges = if unfixed_ends == 2 {
             1 + loose - given_ends
         } else {
             1

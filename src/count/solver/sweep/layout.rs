@@ -100,7 +100,7 @@ impl SweepLayout {
             board.trimmed(budget)?
         };
         let is_split = pattern.is_connected() && rest.holes.contains(&false);
-        if is_split || missing_neighbours(family, budget)? > pattern.free_end_count() {
+        if is_split || missing_neighbours(family, budget)? > pattern.unfixed_end_count() {
             return Ok(None);
         }
 
@@ -301,7 +301,7 @@ impl SweepLayout {
             usize::from(has_both)
         })?;
         let bits_per_end = board.holes.len().ilog2() as usize + 1;
-        Ok((unpicked_edges + self.pattern.free_end_count() * bits_per_end) as u64)
+        Ok((unpicked_edges + self.pattern.unfixed_end_count() * bits_per_end) as u64)
     }
 }
 

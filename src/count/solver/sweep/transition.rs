@@ -113,7 +113,7 @@ impl AllowedDegrees {
     #[inline]
     pub fn of(pattern: Pattern, cell: Cell) -> Self {
         let two_links = pattern.degree(cell) == 2;
-        let one_link_below = if two_links && pattern.free_end_count() == 0 {
+        let one_link_below = if two_links && pattern.unfixed_end_count() == 0 {
             0
         } else {
             // A path has two ends. Both sweeps go row by row, so one must be kept for each given

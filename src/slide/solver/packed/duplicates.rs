@@ -129,7 +129,10 @@ impl<'a, const KEY_WORDS: usize> DuplicateTable<'a, KEY_WORDS> {
 
     /// The key, without its flip flag, of the first of `positions` that the last call of
     /// [`Self::find_new`] saw, either as a known position or as a successor.
-    pub fn first_seen(&self, positions: &[StoredPosition<KEY_WORDS>]) -> Option<Key<KEY_WORDS>> {
+    pub fn first_in_table(
+        &self,
+        positions: &[StoredPosition<KEY_WORDS>],
+    ) -> Option<Key<KEY_WORDS>> {
         positions
             .iter()
             .map(|position| without_flip_flag(position.key))

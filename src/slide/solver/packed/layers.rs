@@ -15,6 +15,10 @@
 //! - The *roots* are the positions that the search starts from. *Layer* d holds the positions whose
 //!   distance from the nearest root is d moves. To *expand* a position is to generate its
 //!   *successors*, the positions one move away (`moves.rs`).
+//! - A *step* slides one piece by one cell. The puzzle's metric says whether a *move* is one step,
+//!   a straight run of them, or any path of one piece.
+//! - *Move pruning* skips a move if it touches no cell of the move before and the two come in the
+//!   wrong order, since the other order gives the same position (`moves.rs`).
 //! - A *key* is a position packed into `KEY_WORDS` 64-bit words (`key.rs`). `CELL_WORDS` is the
 //!   number of words in a set of cells. A [`StoredPosition`] is a key with the move that led to it.
 //!   That is for *move pruning*, which skips some moves that could only give duplicates.
@@ -27,8 +31,9 @@
 //! - The *trail* keeps a four-byte hash, or *fingerprint*, of each position of every layer. A path
 //!   is recovered from it after the layers themselves are gone (`trail.rs`).
 //! - An *exit position* is a goal position in which a piece can step away from where the goal wants
-//!   it. A *backward* search has these as its roots (`exits.rs`). A *bidirectional* search is one
-//!   from the start and a backward one, which advance in turn until they meet (`solver.rs`).
+//!   it. Every cheapest plan ends in one, because its last move can be undone. So a *backward*
+//!   search needs only these as its roots (`exits.rs`). A *bidirectional* search is one from the
+//!   start and a backward one, which advance in turn until they meet (`solver.rs`).
 //! - The *budget* counts time and memory against the user's limits. A [`Reservation`] is a number
 //!   of bytes that count until it is dropped. Either fails with a [`Limit`] if one is reached.
 //!
@@ -44,7 +49,8 @@
 //! 1. **Expand.** Each worker takes shards of `current`, and puts each successor into its own
 //!    outbox for the successor's shard.
 //! 2. **Deduplicate.** Each worker takes shards again. For each, it reads that shard's outbox of
-//!    every worker, and keeps what is new (`duplicates.rs`).
+//!    every worker, and keeps what is new. For that it has a small hash *table*, which it fills
+//!    first with the shard's stored positions (`duplicates.rs`).
 //!
 //! # Example
 //!
@@ -101,8 +107,9 @@ pub(super) struct AdvanceOptions<'o, const KEY_WORDS: usize> {
     /// Add the exit positions among those that are expanded to [`LayeredSearch::exit_positions`].
     pub collect_exit_positions: bool,
     /// Keep only the new positions for which this returns true. A rejected position is forgotten,
-    /// so the caller must reject it again if it comes up in a later layer. For the sake of move
-    /// pruning, it must also accept every position on a cheapest path to one that it accepts.
+    /// so the caller must reject it again if it comes up in a later layer. It must also accept
+    /// every position on a cheapest path to one that it accepts. Move pruning may have left just
+    /// one of those paths, so rejecting a position on it would lose the accepted one.
     pub filter: Option<&'o (dyn Fn(Key<KEY_WORDS>) -> bool + Sync)>,
 }
 
@@ -142,9 +149,10 @@ impl<'a, 'b, const CELL_WORDS: usize, const KEY_WORDS: usize>
     ) -> Result<Self, Limit> {
         // While the roots are sorted into shards, they are held twice.
         let _root_memory = workers.budget.reserve(2 * bytes_of(&roots))?;
-        // Colour the cells like a chessboard, and count the pieces whose first cell is black. Each
-        // step changes that count by one. So, from a single root, its parity is that of the depth,
-        // and no step stays within a layer. A mirror could swap the colours and spoil this.
+        // Colour the cells like a chessboard, and count the pieces whose first cell, in reading
+        // order, is black. Each step changes that count by one. So, from a single root, its parity
+        // is that of the depth, and no step stays within a layer. A mirror could swap the colours
+        // and spoil this.
         let is_bipartite =
             board.metric == Metric::Steps && board.mirror.is_none() && roots.len() == 1;
         let shard_count = shard_count_for(roots.len());
@@ -188,8 +196,8 @@ impl<'a, 'b, const CELL_WORDS: usize, const KEY_WORDS: usize>
         self.current.iter().flatten().map(|position| position.key)
     }
 
-    /// The number of positions that an exhausted search has reached, if a position and its mirror
-    /// image count as two.
+    /// The number of positions that an exhausted search from a single root has reached, if a
+    /// position and its mirror image count as two.
     ///
     /// If the search has reached both images of one position, or a position that is its own image,
     /// then moves join the two sides, and it can reach both images of every position. Each key then
@@ -205,6 +213,7 @@ impl<'a, 'b, const CELL_WORDS: usize, const KEY_WORDS: usize>
     }
 
     /// The keys from a position at the current depth back to a root. The search must have a trail.
+    /// `is_root` confirms the end of the path, since fingerprints can match by chance.
     pub fn path_back(
         &self,
         key: Key<KEY_WORDS>,
@@ -276,7 +285,8 @@ impl<'a, 'b, const CELL_WORDS: usize, const KEY_WORDS: usize>
             stop_at_layer,
             ..AdvanceOptions::default()
         };
-        // Positions two or more moves from the goal have no goal position as a successor.
+        // The search holds only those goal positions that are roots, so the others would count as
+        // new. Positions two or more moves from the goal have none as a successor.
         if self.depth < 2 {
             options.filter = Some(&is_not_goal);
         }
@@ -350,7 +360,7 @@ impl<'a, 'b, const CELL_WORDS: usize, const KEY_WORDS: usize>
                 // The table holds the older layers too. But the two searches have shared no
                 // position so far, so a shared one must be new.
                 if let Some(other_layer) = options.stop_at_layer
-                    && let Some(meeting) = table.first_seen(&other_layer[index])
+                    && let Some(meeting) = table.first_in_table(&other_layer[index])
                 {
                     return Ok(Some(meeting));
                 }

@@ -16,14 +16,18 @@
 //! # Terms
 //!
 //! - Cells are numbered in reading order. The *blank* is the empty cell, and a *step* swaps it with
-//!   a tile beside it. A tile is known by its *home*, the cell where the goal wants it.
-//! - The *roots* are the positions that the search starts from; mostly there is just one. To
-//!   *expand* a position is to generate its *successors*, the positions one step away.
+//!   a tile beside it. A tile is known by its *home*, the cell where the goal wants it. The blank
+//!   has a home too. A [`TileOrder`] is a position: for each cell, the home of what is on it.
+//! - The *roots* are the positions that the search starts from; mostly there is just one, and never
+//!   more than five, so they fit one batch. To *expand* a position is to generate its *successors*,
+//!   the positions one step away.
 //! - The *pattern database* (`pattern_database.rs`) parts the tiles into *groups*. The cells of a
-//!   group's tiles are the digits of an *index* into its table. The table gives a *distance*: the
-//!   steps that those tiles need. The sum of the groups' distances is a lower bound.
-//! - A position is looked up in two *views*: as it is, and reflected or rotated. Each view gives a
-//!   sum, and the estimate is the larger one.
+//!   group's tiles are the digits of an *index* into its table, so each tile adds one *term* to
+//!   that index. The blank adds nothing. The table gives a *distance*: the steps that those tiles
+//!   need. The sum of the groups' distances is a lower bound.
+//! - A position is looked up in two *views*: as it is, and reflected or rotated with the tiles
+//!   renamed so that the goal stays the same. Both are equally far from the goal, so each view
+//!   gives a sum that is a lower bound, and the estimate is the larger one.
 //! - The *automaton* (`move_pruning.rs`) reads the directions of the blank's steps. It bars those
 //!   that would complete a redundant sequence, such as a step straight back.
 //! - With several threads, the search goes breadth first until one depth has enough batches. Each
@@ -40,7 +44,8 @@
 //!
 //! Successors keep the order of their predecessors, and those of one position are in the order up,
 //! right, down, left. So the plan that is found is the first in that order, whatever the tables,
-//! the size of a batch or the number of threads.
+//! the size of a batch or the number of threads. The one exception is that an earlier part may be
+//! ended by a limit or the allowance while a later one finds a plan. That plan is just as short.
 //!
 //! # Example
 //!
@@ -147,7 +152,7 @@ impl EarlyEnd {
 /// A position on a board of up to `CELLS` cells, whose tiles are in up to `GROUPS` groups.
 #[derive(Clone, Copy)]
 struct TilePosition<const CELLS: usize, const GROUPS: usize> {
-    /// For each cell, the home of the tile on it. The blank is written as its own home too.
+    /// For each cell, the home of the tile on it. On the blank's cell it is the blank's home.
     tiles: [u8; CELLS],
     /// For each view and group, where in the database its distance is: its index plus the start of
     /// its table.
@@ -288,7 +293,7 @@ pub(super) struct Iteration<'a> {
     /// left.
     least_excess: AtomicU32,
     /// The number of the first part that has found a plan, or `usize::MAX`. Later parts give up and
-    /// earlier ones go on, so the plan does not depend on which thread is quicker.
+    /// earlier ones go on, so a quicker thread does not change which plan is found.
     first_part_with_plan: AtomicUsize,
 }
 
@@ -330,8 +335,9 @@ impl<'a> Iteration<'a> {
         pool: Option<&ThreadPool>,
     ) -> Result<IterationResult, Limit> {
         // Every successor that is kept is copied, so the smallest type that fits is the quickest.
-        // The first holds the 15-puzzle with groups of 5 or more, and the second the 24-puzzle with
-        // groups of 3 or more. Each type is compiled separately, so there are only a few.
+        // The first holds the 15-puzzle with groups of 5 or more tiles, and the second the
+        // 24-puzzle with groups of 3 or more tiles. Each type is compiled separately, so there are
+        // only a few.
         let result = match (self.database.board.cells, self.database.group_count()) {
             (..=16, ..=3) => self.run_sized::<16, 3>(roots, bound, pool),
             (..=32, ..=8) => self.run_sized::<32, 8>(roots, bound, pool),
@@ -649,8 +655,9 @@ fn select_within_bound(
     let mut least_excess_less_one = u32::MAX;
     for (index, lookup) in (0..).zip(lookups) {
         let estimate = estimate(lookup.sums());
-        // For a successor that is kept, this wraps round to a huge number, which the minimum
-        // ignores.
+        // For a successor that is kept, this wraps round to a huge number, far above any true
+        // excess. An iteration that ends without a plan has cut off some position, so the least
+        // excess is then a true one.
         let excess_less_one = estimate.wrapping_sub(steps_left + 1);
         least_excess_less_one = least_excess_less_one.min(excess_less_one);
         // Every index is written, but the count moves past it only if it is kept.
