@@ -82,7 +82,7 @@ impl Pattern {
         }
     }
 
-    /// How many links a cell has, unless a free end of the path falls on it.
+    /// How many links a cell has, unless an unfixed end of the path falls on it.
     pub(super) fn degree(self, cell: Cell) -> u8 {
         if self == Self::Tilings || self.ends().contains(&Some(cell)) {
             1

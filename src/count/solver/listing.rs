@@ -11,7 +11,7 @@ use crate::count::{Board, Family, Pattern, Solution, rules};
 use crate::runtime::budget::Budget;
 use crate::{Direction, Limit};
 
-/// A listing under way. Paths with a free end are listed for one pair of ends after another.
+/// A listing under way. Paths with an unfixed end are listed for one pair of ends after another.
 pub(crate) struct Listing {
     board: Board,
     pattern: Pattern,
@@ -76,7 +76,7 @@ impl Listing {
     }
 }
 
-/// A depth-first search through the solutions of a pattern that has no free end.
+/// A depth-first search through the solutions of a pattern that has no unfixed end.
 struct BacktrackingSearch {
     propagator: EdgePropagator,
     /// A known solution, whose choices are tried first.

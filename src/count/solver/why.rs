@@ -90,7 +90,7 @@ fn unsuitable_colours(family: &Family<'_>, budget: &Budget) -> Result<Reason, Li
     Ok(Reason::new(ReasonKind::Colours, text, cells))
 }
 
-/// Looks for cells with fewer neighbours than they need links. Each free end of a path excuses one.
+/// Looks for cells with fewer neighbours than they need links. Each unfixed end of a path excuses one.
 fn dead_ends(family: &Family<'_>, budget: &Budget) -> Result<Option<Reason>, Limit> {
     let Family { board, pattern } = *family;
     let is_dead_end =
@@ -106,7 +106,7 @@ fn dead_ends(family: &Family<'_>, budget: &Budget) -> Result<Option<Reason>, Lim
         too_few_neighbours(board, cells, "the path needs more there", budget)?
     } else {
         let text = format!(
-            "{} cells are dead ends, which is more than the path has free ends",
+            "{} cells are dead ends, which is more than the path has unfixed ends",
             cells.len()
         );
         Reason::new(ReasonKind::TooFewNeighbours, text, cells)

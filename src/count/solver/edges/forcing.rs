@@ -69,7 +69,7 @@ pub(in crate::count) struct EdgePropagator {
 }
 
 impl EdgePropagator {
-    /// Applies the rules to a board with no decision made. The pattern must have no free end, and
+    /// Applies the rules to a board with no decision made. The pattern must have no unfixed end, and
     /// the colours must suit it.
     pub fn new(
         board: &Board,

@@ -27,10 +27,10 @@ const MOST_PAIRS_OF_ENDS: usize = 16;
 /// that they help.
 const MOST_CELLS_FOR_FORCED_LINKS: usize = 1 << 16;
 
-/// Patterns without a free end, made as they are needed.
+/// Patterns without an unfixed end, made as they are needed.
 pub(super) type FixedEndPatterns = Box<dyn Iterator<Item = Pattern> + Send + Sync>;
 
-/// Splits a pattern into patterns without a free end, so that each solution belongs to exactly one.
+/// Splits a pattern into patterns without an unfixed end, so that each solution belongs to exactly one.
 /// Pairs of ends that the colours or a dead end rule out are left out.
 pub(super) fn with_fixed_ends(family: &Family<'_>) -> FixedEndPatterns {
     let Family { board, pattern } = *family;
@@ -147,7 +147,7 @@ pub(super) fn example(family: &Family<'_>, budget: &Budget) -> Result<Option<Lin
 }
 
 /// A reason that there is no solution, if forced links or the lack of a cover give one. The pattern
-/// must have no free end, and the colours must suit it.
+/// must have no unfixed end, and the colours must suit it.
 pub(super) fn reason(family: &Family<'_>, budget: &Budget) -> Result<Option<Reason>, Limit> {
     let Family { board, pattern } = *family;
     let _memory = budget.reserve(2 * BYTES_PER_CELL * board.holes.len())?;

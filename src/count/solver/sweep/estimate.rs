@@ -40,7 +40,7 @@ fn estimate(pattern: Pattern, length: usize, given_ends: usize, motzkin_words: &
     let most_loose = (given_ends + unfixed_ends).min(length).min(2);
     let mut words = 0.0;
     for loose in given_ends..=most_loose {
-        // The loose plugs may stand anywhere. With two free ends, each may have been on either
+        // The loose plugs may stand anywhere. With two unfixed ends, each may have been on either
         // colour, which changes the charge.
         let charges = if unfixed_ends == 2 {
             1 + loose - given_ends

@@ -13,7 +13,7 @@
 //!
 //! The *charge* of a half-word is its links at even positions less those at odd positions. Every
 //! link joins a black cell of a chessboard to a white one, so at each step the charges of the two
-//! halves determine each other, except where a path has free ends. The resting words are grouped by
+//! halves determine each other, except where a path has unfixed ends. The resting words are grouped by
 //! charge, so a group has rows for only the active words that suit it. That leaves about a third of
 //! all words.
 //!

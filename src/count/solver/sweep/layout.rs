@@ -292,7 +292,7 @@ impl SweepLayout {
     /// Let each cell that has an edge upwards or leftwards pick one of them. The picked edges form
     /// a forest. Once the ends of a path and the links on all other edges are chosen, the leaves of
     /// that forest have no choice, and so on inwards. So there is one bit for each cell with both
-    /// edges, and enough bits to name the cell of each free end.
+    /// edges, and enough bits to name the cell of each unfixed end.
     pub(super) fn plain_bound_in_bits(&self, budget: &Budget) -> Result<u64, Limit> {
         let board = &self.board;
         let unpicked_edges = board.sum_over_free_cells(budget, |Cell { row, col }| {
@@ -305,7 +305,7 @@ impl SweepLayout {
     }
 }
 
-/// How many free neighbours the cells lack for the links that they need. Each free end of a path
+/// How many free neighbours the cells lack for the links that they need. Each unfixed end of a path
 /// makes up for one.
 fn missing_neighbours(family: &Family<'_>, budget: &Budget) -> Result<usize, Limit> {
     let Family { board, pattern } = *family;
