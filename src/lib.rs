@@ -1,6 +1,7 @@
 //! Proven answers to grid puzzles.
 //!
-//! Every job reads alike: parse a puzzle, solve it within [`Limits`], and replay a plan by the rules.
+//! Every job is used in the same way: parse a puzzle, solve it within [`Limits`], and replay a plan
+//! by the rules.
 //!
 //! ```
 //! use gridwit::Limits;
@@ -13,36 +14,58 @@
 //! # Ok::<(), gridwit::InputError>(())
 //! ```
 //!
-//! A number is always the proven minimum. When a limit ends the work first, the [`Verdict`] is `Unknown`, with bounds.
-//! Each search also has a `Position` to step through.
+//! A number is always the proven minimum. When a limit ends the work first, the [`Verdict`] is
+//! `Unknown`, with bounds. Each job that finds plans also has a `Position`, to play move by move.
 //!
-//! The default feature `cli` builds the command. It includes `draw`, for pictures, and `serde`, with which cells, plans
-//! and limits take the form that they have in the command's JSON.
+//! | Module | What it finds |
+//! | --- | --- |
+//! | [`cave`] | the fewest rock pushes that take an explorer to a treasure |
+//! | [`route`] | the fewest moves of a king, a knight or any leaper |
+//! | [`slide`] | the fewest moves for Klotski, Rush Hour and other sliding blocks |
+//! | [`count`] | the number of domino tilings, Hamiltonian cycles or Hamiltonian paths |
+//!
+//! # Features
+//!
+//! - `draw` adds pictures.
+//! - `serde` serialises cells, plans and limits in the form that they have in the command's JSON.
+//! - `cli`, the default, builds the command, and includes both.
 
-// Some of the crate's insides serve one front end only. The build with all of them shows what is truly unused.
 #![cfg_attr(not(all(feature = "cli", feature = "python")), allow(dead_code))]
 
+// The layers, from the bottom up. A layer uses only those before it.
+
+// What all jobs share.
+mod grid;
+mod runtime;
+mod text;
+
+// The jobs. None uses another.
+pub mod cave;
+pub mod count;
+pub mod route;
+pub mod slide;
+
+// Pictures and serde, for every job.
+#[cfg(feature = "draw")]
+pub mod draw;
+#[cfg(feature = "serde")]
+mod serial;
+
+// Questions and answers, and the judging of other programs against them.
 #[cfg(any(feature = "playground", feature = "python"))]
 mod api;
-pub mod cave;
+#[cfg(feature = "cli")]
+mod contest;
+
+// The front ends, which only translate.
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
-pub mod count;
-#[cfg(feature = "draw")]
-pub mod draw;
-mod grid;
 #[cfg(feature = "playground")]
 #[doc(hidden)]
 pub mod playground;
 #[cfg(feature = "python")]
 mod python;
-pub mod route;
-mod runtime;
-#[cfg(feature = "serde")]
-mod serial;
-pub mod slide;
-mod text;
 
 pub use grid::{Cell, Direction};
 pub use runtime::limits::{Limit, Limits, Progress};

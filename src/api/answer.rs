@@ -1,20 +1,21 @@
-//! What a question comes back with. Serialised, it is the command's JSON.
+//! The answer to a question. Serialised, it is the command's JSON.
 
 use std::fmt;
-use std::time::Duration;
 
 use serde::{Serialize, Serializer};
 
 use crate::count::Count;
-use crate::{InputError, Limit, Limits, Outcome, Reason, Setting, Stats, Verdict};
+use crate::{Limit, Outcome, Reason, Stats, Verdict};
 
+/// Everything that was found out about one puzzle. `D` is the job's own [`super::Question::Detail`].
 #[derive(Serialize)]
 pub struct Answer<D> {
     #[serde(flatten)]
-    pub finding: Finding,
+    pub status: AnswerStatus,
+    /// The JSON has only the time, as `seconds`.
     #[serde(
         rename = "seconds",
-        serialize_with = "seconds",
+        serialize_with = "serialize_seconds",
         skip_serializing_if = "Option::is_none"
     )]
     pub stats: Option<Stats>,
@@ -24,42 +25,42 @@ pub struct Answer<D> {
     pub remarks: Vec<Remark>,
 }
 
-fn seconds<S: Serializer>(stats: &Option<Stats>, serializer: S) -> Result<S::Ok, S::Error> {
-    stats
-        .as_ref()
-        .map(|stats| stats.elapsed.as_secs_f64())
-        .serialize(serializer)
+fn serialize_seconds<S: Serializer>(
+    stats: &Option<Stats>,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    let seconds = stats.as_ref().map(|stats| stats.elapsed.as_secs_f64());
+    seconds.serialize(serializer)
 }
 
-/// The answer proper. It displays as the command's line of output.
+/// The main result. It displays as the line that the command prints for the puzzle.
 #[derive(Serialize)]
 #[serde(tag = "status", rename_all = "lowercase")]
-pub enum Finding {
-    Solved {
-        cost: u64,
-        lower_bound: u64,
-    },
+pub enum AnswerStatus {
+    /// The minimum is proven. Build this with [`Self::solved`], since the two numbers are equal.
+    Solved { cost: u64, lower_bound: u64 },
+    /// The solutions were counted.
     #[serde(rename = "solved")]
-    Counted {
-        count: Count,
-    },
-    /// What was asked for is all in the detail, of which this number is the gist.
+    Counted { count: Count },
+    /// The result is in the detail, and this number sums it up: for example, the largest entry
+    /// of a table of distances.
     #[serde(rename = "solved")]
-    Detailed {
+    Summarised {
         #[serde(skip)]
-        gist: u64,
+        number: u64,
     },
-    /// The same, where a number could be taken for a count.
+    /// The result is in the detail, and these words sum it up, because a bare number would be
+    /// taken for a count: for example, "3 random tilings, seed 7".
     #[serde(rename = "solved")]
     Described {
         #[serde(skip)]
         text: String,
     },
+    /// It is proven that no plan exists.
     Impossible,
-    /// All that a proof claims is a lower bound, and that holds.
-    Bounded {
-        lower_bound: u64,
-    },
+    /// A proof file was checked, and it claims only this lower bound.
+    Bounded { lower_bound: u64 },
+    /// A limit ended the work. A search gives the bounds that it had reached.
     Unknown {
         #[serde(flatten)]
         limit: Limit,
@@ -68,29 +69,32 @@ pub enum Finding {
         #[serde(skip_serializing_if = "Option::is_none")]
         upper_bound: Option<u64>,
     },
-    /// A plan that was given is right.
-    Valid {
-        cost: u64,
-    },
+    /// The plan that the user gave is legal, and reaches the goal at this cost.
+    Valid { cost: u64 },
+    /// The plan or the proof that the user gave is wrong.
     Invalid {
         message: String,
+        /// The number of the first illegal move, counted from 1.
         #[serde(rename = "move", skip_serializing_if = "Option::is_none")]
         illegal_move: Option<usize>,
     },
 }
 
-/// Something to say beside the answer.
-pub enum Remark {
-    Plain(String),
-    /// A limit ended this part of the work, though not the answer.
-    CutShort(&'static str, Limit),
-    /// The answer failed a check.
-    Alarm(String),
-    /// A file that was asked for could not be written.
-    Unwritten(String),
-}
+impl AnswerStatus {
+    pub fn solved(cost: u64) -> Self {
+        Self::Solved {
+            cost,
+            lower_bound: cost,
+        }
+    }
 
-impl Finding {
+    pub fn counted(count: u64) -> Self {
+        Self::Counted {
+            count: Count(count.into()),
+        }
+    }
+
+    /// A limit ended work that has no bounds to report.
     pub fn unknown(limit: Limit) -> Self {
         Self::Unknown {
             limit,
@@ -98,168 +102,119 @@ impl Finding {
             upper_bound: None,
         }
     }
+
+    /// A check failed, but not at one particular move.
+    pub fn invalid(message: String) -> Self {
+        Self::Invalid {
+            message,
+            illegal_move: None,
+        }
+    }
+}
+
+impl fmt::Display for AnswerStatus {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Solved { cost, .. } | Self::Valid { cost } => cost.fmt(f),
+            Self::Counted { count } => count.fmt(f),
+            Self::Summarised { number } => number.fmt(f),
+            Self::Described { text } => f.write_str(text),
+            Self::Impossible => f.write_str("X"),
+            Self::Bounded { lower_bound } => write!(f, "at least {lower_bound}"),
+            Self::Unknown { .. } => f.write_str("?"),
+            Self::Invalid { message, .. } => f.write_str(message),
+        }
+    }
+}
+
+/// A sentence for the user that goes beside the answer. Its kind decides the command's exit code.
+pub enum Remark {
+    /// Nothing went wrong.
+    Information(String),
+    /// A limit ended some extra work, and the main result stands. The words say what is missing,
+    /// as in "the plans were not counted".
+    CutShort(&'static str, Limit),
+    /// The independent checker rejected gridwit's own answer, which is a bug.
+    FailedCheck(String),
+    /// A file that was asked for could not be written.
+    UnwrittenFile(String),
+}
+
+impl fmt::Display for Remark {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Information(text) | Self::FailedCheck(text) | Self::UnwrittenFile(text) => {
+                f.write_str(text)
+            }
+            Self::CutShort(missing, limit) => write!(f, "{missing}: {limit}"),
+        }
+    }
 }
 
 impl<D> Answer<D> {
-    pub fn new(finding: Finding, detail: D) -> Self {
+    /// An answer with no statistics and no remarks.
+    pub fn new(status: AnswerStatus, detail: D) -> Self {
         Self {
-            finding,
+            status,
             stats: None,
             detail,
             remarks: Vec::new(),
         }
     }
 
-    pub fn of_search<P>(outcome: Outcome<P>, detail: impl FnOnce(Option<P>) -> D) -> Self {
-        let (finding, plan) = match outcome.verdict {
-            Verdict::Solved { cost, plan } => (
-                Finding::Solved {
-                    cost,
-                    lower_bound: cost,
-                },
-                Some(plan),
-            ),
-            Verdict::Impossible => (Finding::Impossible, None),
+    pub fn with_stats(self, stats: Stats) -> Self {
+        Self {
+            stats: Some(stats),
+            ..self
+        }
+    }
+
+    /// The answer of a search. `make_detail` gets the best plan that was found, if there is one.
+    pub fn of_search<P>(outcome: Outcome<P>, make_detail: impl FnOnce(Option<P>) -> D) -> Self {
+        let (status, plan) = match outcome.verdict {
+            Verdict::Solved { cost, plan } => (AnswerStatus::solved(cost), Some(plan)),
+            Verdict::Impossible => (AnswerStatus::Impossible, None),
             Verdict::Unknown {
                 lower_bound,
                 best,
                 limit,
             } => {
                 let (upper_bound, plan) = best.unzip();
-                (
-                    Finding::Unknown {
-                        limit,
-                        lower_bound: Some(lower_bound),
-                        upper_bound,
-                    },
-                    plan,
-                )
+                let status = AnswerStatus::Unknown {
+                    limit,
+                    lower_bound: Some(lower_bound),
+                    upper_bound,
+                };
+                (status, plan)
             }
         };
-        Self {
-            stats: Some(outcome.stats),
-            ..Self::new(finding, detail(plan))
-        }
+        Self::new(status, make_detail(plan)).with_stats(outcome.stats)
     }
 
-    /// The limit that ended the work, or some of it.
+    pub fn is_impossible(&self) -> bool {
+        matches!(self.status, AnswerStatus::Impossible)
+    }
+
+    /// The limit that ended the work, or any part of it.
     pub fn limit(&self) -> Option<Limit> {
-        match self.finding {
-            Finding::Unknown { limit, .. } => Some(limit),
-            _ => self.remarks.iter().find_map(|remark| {
-                if let Remark::CutShort(_, limit) = remark {
-                    Some(*limit)
-                } else {
-                    None
-                }
-            }),
+        if let AnswerStatus::Unknown { limit, .. } = self.status {
+            return Some(limit);
         }
-    }
-
-    /// Adds a reason for there being no solution, or says why it has none to add.
-    pub fn explain(
-        &mut self,
-        found: Result<Option<Reason>, Limit>,
-        place: fn(&mut D) -> &mut Option<Reason>,
-    ) {
-        match found {
-            Ok(Some(reason)) => *place(&mut self.detail) = Some(reason),
-            Ok(None) => self
-                .remarks
-                .push(Remark::Plain("no short reason was found".into())),
-            Err(limit) => self
-                .remarks
-                .push(Remark::CutShort("no reason was found", limit)),
-        }
-    }
-
-    /// What is left of `limits` after the work so far.
-    pub fn left_of(&self, limits: &Limits) -> Limits {
-        limits.after(
-            self.stats
-                .as_ref()
-                .map_or(Duration::ZERO, |stats| stats.elapsed),
-        )
-    }
-
-    /// Why a file that was asked for is missing.
-    pub fn unwritten(&self) -> Option<&str> {
-        self.remarks.iter().find_map(|remark| {
-            if let Remark::Unwritten(text) = remark {
-                Some(&text[..])
-            } else {
-                None
-            }
+        self.remarks.iter().find_map(|remark| match remark {
+            Remark::CutShort(_, limit) => Some(*limit),
+            _ => None,
         })
     }
 
-    pub fn has_alarm(&self) -> bool {
-        self.remarks
-            .iter()
-            .any(|remark| matches!(remark, Remark::Alarm(_)))
-    }
-}
-
-impl fmt::Display for Finding {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Solved { cost: number, .. }
-            | Self::Valid { cost: number }
-            | Self::Detailed { gist: number } => number.fmt(f),
-            Self::Counted { count } => count.fmt(f),
-            Self::Impossible => f.write_str("X"),
-            Self::Bounded { lower_bound } => write!(f, "at least {lower_bound}"),
-            Self::Unknown { .. } => f.write_str("?"),
-            Self::Invalid { message: text, .. } | Self::Described { text } => f.write_str(text),
-        }
-    }
-}
-
-impl fmt::Display for Remark {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Plain(text) | Self::Alarm(text) | Self::Unwritten(text) => f.write_str(text),
-            Self::CutShort(what, limit) => write!(f, "{what}: {limit}"),
-        }
-    }
-}
-
-/// How a front end tells its users to make a setting; `None` where they have no way to. It is told marks that
-/// may be the right ones, such as `wall=X`.
-#[derive(Clone, Copy)]
-pub struct Wording(pub fn(Setting, &str) -> Option<String>);
-
-impl Wording {
-    pub fn refusal(self, error: &InputError) -> Refusal {
-        let marks = error.example().unwrap_or("wall=X,floor=O");
-        let message = match error.setting().and_then(|setting| self.0(setting, marks)) {
-            Some(advice) => format!("{} ({advice})", error.message()),
-            None => error.message().into(),
+    /// Takes the result of looking for a reason why there is no solution. It gives the reason if
+    /// one was found, and otherwise adds a remark that says why there is none.
+    pub fn reason_or_remark(&mut self, found: Result<Option<Reason>, Limit>) -> Option<Reason> {
+        let remark = match found {
+            Ok(Some(reason)) => return Some(reason),
+            Ok(None) => Remark::Information("no short reason was found".into()),
+            Err(limit) => Remark::CutShort("no reason was found", limit),
         };
-        Refusal {
-            message,
-            line: error.line(),
-            column: error.column(),
-        }
-    }
-}
-
-/// Bad input, in a front end's words.
-#[derive(Serialize)]
-#[serde(tag = "status", rename = "error")]
-pub struct Refusal {
-    pub message: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub line: Option<usize>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub column: Option<usize>,
-}
-
-impl fmt::Display for Refusal {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.line.zip(self.column) {
-            Some((line, column)) => InputError::at(line, column, &self.message).fmt(f),
-            None => f.write_str(&self.message),
-        }
+        self.remarks.push(remark);
+        None
     }
 }

@@ -1,15 +1,19 @@
-//! Output files: whole or not at all, through symbolic links, and only where the permissions allow it.
+//! Writing output files safely.
+//!
+//! A file is written whole or not at all, so a crash never leaves half a proof or checkpoint. That
+//! takes a temporary file and a rename. But a plain rename would replace a symbolic link, destroy a
+//! pipe and ignore a file's permissions, so this module first finds out what the path stands for.
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-/// Linux gives up on a chain of more symbolic links than this, and other systems sooner.
+/// Linux gives up on a longer chain of symbolic links than this, and other systems do so sooner.
 const MOST_LINKS: usize = 40;
 
-/// What the name of an output stands for.
+/// What the path of an output stands for.
 enum Destination {
-    /// An ordinary file that may be written, and that need not exist yet. The path is no symbolic link.
+    /// An ordinary file that may be written, and need not exist yet. The path is no symbolic link.
     File(PathBuf),
     /// A descriptor that this process has open, named as in `/dev/stdout` or `/dev/fd/3`.
     #[cfg(unix)]
@@ -19,14 +23,15 @@ enum Destination {
 }
 
 impl Destination {
-    /// Follows symbolic links, also to a file that does not exist yet.
+    /// Follows symbolic links, even to a file that does not exist yet.
     fn of(path: &Path) -> io::Result<Self> {
-        // The system's own verdict comes first, since it knows of loops and of links that may not be followed.
+        // Ask the system first, since it detects loops and links that may not be followed.
         let existing = match fs::metadata(path) {
             Ok(metadata) => Some(metadata),
             Err(error) if error.kind() == ErrorKind::NotFound => None,
             Err(error) => return Err(error),
         };
+
         let mut target = path.to_owned();
         for _ in 0..MOST_LINKS {
             #[cfg(unix)]
@@ -40,61 +45,66 @@ impl Destination {
             target.pop();
             target.push(link);
         }
-        match existing {
-            None => Ok(Self::File(target)),
-            Some(metadata) if !metadata.is_file() => Ok(Self::Special),
-            // The system would let root write it all the same.
-            Some(metadata) if metadata.permissions().readonly() => Err(io::Error::new(
+
+        let Some(metadata) = existing else {
+            return Ok(Self::File(target));
+        };
+        if !metadata.is_file() {
+            return Ok(Self::Special);
+        }
+        // The system would let root write a read-only file, so that is refused here.
+        if metadata.permissions().readonly() {
+            return Err(io::Error::new(
                 ErrorKind::PermissionDenied,
                 "it is read-only",
-            )),
-            Some(_) => {
-                // Replacing a file takes only the folder's permission, so the file's own is tried here.
-                File::options().write(true).open(&target)?;
-                Ok(Self::File(target))
-            }
+            ));
         }
+        // Replacing a file needs only the folder's permission, so test the file's own as well.
+        File::options().write(true).open(&target)?;
+        Ok(Self::File(target))
     }
 }
 
-/// The number of the descriptor, if the path is an entry of a folder that lists this process's descriptors.
+/// The descriptor that a path such as `/dev/fd/3` names.
 #[cfg(unix)]
 fn descriptor_named(path: &Path) -> Option<std::os::fd::RawFd> {
-    const LISTS: [&str; 3] = ["/dev/fd", "/proc/self/fd", "/proc/thread-self/fd"];
+    const DESCRIPTOR_FOLDERS: [&str; 3] = ["/dev/fd", "/proc/self/fd", "/proc/thread-self/fd"];
     let number = path.file_name()?.to_str()?.parse().ok()?;
     let folder = path.parent()?.canonicalize().ok()?;
-    LISTS
+    let lists_descriptors = DESCRIPTOR_FOLDERS
         .iter()
-        .any(|list| fs::canonicalize(list).is_ok_and(|list| list == folder))
-        .then_some(number)
+        .any(|known| fs::canonicalize(known).is_ok_and(|known| known == folder));
+    lists_descriptors.then_some(number)
 }
 
-/// Writes a file whole or not at all, and so that it outlasts a crash once this has returned.
+/// Writes a file whole or not at all. Once this has returned, the file outlasts a crash.
 ///
-/// A pipe or a device is written to as it is, since putting a file in its place would destroy it. An open descriptor is
-/// written through, at its own offset: opening its file again would write over what `>>` is meant to keep.
+/// A pipe or a device is written to directly, since putting a file in its place would destroy it.
+/// An open descriptor is written to at its own offset, since opening its file again would write
+/// over what the shell's `>>` is meant to keep.
 pub fn write_whole(
     path: &Path,
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> io::Result<()> {
-    let fill = |file: &mut dyn Write| {
+    let write_buffered = |file: &mut dyn Write| {
         let mut out = BufWriter::new(file);
         write(&mut out)?;
         out.flush()
     };
     match Destination::of(path)? {
-        Destination::File(target) => replace(&target, fill),
+        Destination::File(target) => replace(&target, write_buffered),
         #[cfg(unix)]
         Destination::Descriptor(descriptor) => {
-            let copy = filedescriptor::FileDescriptor::dup(&descriptor);
-            fill(&mut copy.map_err(|_| io::Error::other("it is not open"))?)
+            let mut copy = filedescriptor::FileDescriptor::dup(&descriptor)
+                .map_err(|_| io::Error::other("it is not open"))?;
+            write_buffered(&mut copy)
         }
-        Destination::Special => fill(&mut File::options().write(true).open(path)?),
+        Destination::Special => write_buffered(&mut File::options().write(true).open(path)?),
     }
 }
 
-/// The ordinary file that [`write_whole`] would replace or create. It fails if that could not be done, or if the path
-/// stands for anything else, and it leaves the file as it is.
+/// The ordinary file that [`write_whole`] would replace or create. This fails if that file could
+/// not be written, or if the path stands for anything else. It leaves the file as it is.
 pub(super) fn writable_file(path: &Path) -> io::Result<PathBuf> {
     let Destination::File(target) = Destination::of(path)? else {
         return Err(io::Error::other("it is not an ordinary file"));
@@ -105,9 +115,9 @@ pub(super) fn writable_file(path: &Path) -> io::Result<PathBuf> {
 }
 
 #[cfg(not(target_family = "wasm"))]
-fn replace(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
     let mut file = atomic_write_file::AtomicWriteFile::open(path)?;
-    fill(&mut file)?;
+    write(&mut file)?;
     file.commit()
 }
 

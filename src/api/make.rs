@@ -1,13 +1,60 @@
-//! Orders for made puzzles.
+//! Making puzzles: the makers' options, and the puzzles that they give.
+//!
+//! A front end turns its options into a `Recipe`, runs that as often as it likes, and has each
+//! result described as a [`MadePuzzle`].
 
+use std::fmt;
 use std::str::FromStr;
 
-use serde::{Deserialize, Serialize};
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::cave::{self, Challenge, Response};
+use crate::cave::{self, Cave, Challenge, Response};
 use crate::slide::{self, Metric};
 use crate::{InputError, Limit};
 
+/// The usual boards of the two classics, as rows and columns.
+const KLOTSKI_SIZE: (usize, usize) = (5, 4);
+const RUSH_HOUR_SIZE: (usize, usize) = (6, 6);
+
+/// The options for making caves. Most are passed to the method of [`cave::Recipe`] of that name.
+#[derive(Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct CaveMakerOptions {
+    pub rows: usize,
+    pub cols: usize,
+    pub seed: u64,
+    /// The chance that a cell is a wall and the chance that it is a rock, if not the usual ones.
+    pub densities: Option<(f64, f64)>,
+    #[serde(with = "CaveWish")]
+    pub wish: cave::Wish,
+    pub strip: bool,
+    pub unique: bool,
+    pub generations: Option<u64>,
+    /// The caves that a new one must differ from.
+    #[serde(deserialize_with = "parse_each")]
+    pub unlike: Vec<Cave>,
+}
+
+/// The options for making sliding-block puzzles, as for [`slide::Recipe`].
+#[derive(Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct SlideMakerOptions {
+    /// By default it is the size of Klotski or of Rush Hour.
+    pub size: Option<(usize, usize)>,
+    /// Whether to make Rush Hour, rather than a board like Klotski's.
+    pub rush: bool,
+    pub metric: Metric,
+    pub seed: u64,
+    #[serde(with = "SlideWish")]
+    pub wish: slide::Wish,
+    pub generations: Option<u64>,
+    /// The puzzles that a new one must differ from.
+    #[serde(default, deserialize_with = "parse_each")]
+    pub unlike: Vec<slide::Puzzle>,
+}
+
+/// Tells serde the shape of [`cave::Wish`], which does not implement its traits.
 #[derive(Deserialize)]
 #[serde(remote = "cave::Wish", rename_all = "snake_case")]
 enum CaveWish {
@@ -19,23 +66,7 @@ enum CaveWish {
     Hardest,
 }
 
-#[derive(Clone, Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct CaveOrder {
-    pub rows: usize,
-    pub cols: usize,
-    pub seed: u64,
-    /// The chances of a wall and of a rock, if not the usual ones.
-    pub densities: Option<(f64, f64)>,
-    #[serde(with = "CaveWish")]
-    pub wish: cave::Wish,
-    pub strip: bool,
-    pub unique: bool,
-    pub generations: Option<u64>,
-    /// The caves that it must differ from.
-    pub unlike: Vec<String>,
-}
-
+/// Tells serde the shape of [`slide::Wish`].
 #[derive(Deserialize)]
 #[serde(remote = "slide::Wish", rename_all = "snake_case")]
 enum SlideWish {
@@ -44,85 +75,154 @@ enum SlideWish {
     AtLeast(u64),
 }
 
-#[derive(Clone, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct SlideOrder {
-    /// By default that of the classic.
-    pub size: Option<(usize, usize)>,
-    pub rush: bool,
-    pub metric: Metric,
-    pub seed: u64,
-    #[serde(with = "SlideWish")]
-    pub wish: slide::Wish,
-    pub generations: Option<u64>,
-    /// The puzzles that it must differ from.
-    #[serde(default)]
-    pub unlike: Vec<String>,
+/// Deserialises a list of puzzles from their texts.
+fn parse_each<'de, D, P>(deserializer: D) -> Result<Vec<P>, D::Error>
+where
+    D: Deserializer<'de>,
+    P: FromStr<Err = InputError>,
+{
+    let texts = Vec::<String>::deserialize(deserializer)?;
+    let puzzles: Result<_, _> = texts.iter().map(|text| text.parse()).collect();
+    puzzles.map_err(D::Error::custom)
 }
 
-/// Serialised, it is the command's JSON.
-#[derive(Default, Serialize)]
-pub struct Delivery {
+/// A puzzle that a maker has made, with its proven answer. Serialised, it is the command's JSON.
+#[derive(Serialize)]
+pub struct MadePuzzle {
+    /// The puzzle as the text of a file.
     pub map: String,
-    status: &'static str,
+    status: MadeStatus,
     pub seed: u64,
     pub generations: u64,
     pub meets_wish: bool,
+    /// The minimum, or `None` if the puzzle is impossible.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cost: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub metric: Option<Metric>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub difficulty: Option<u64>,
-    /// In a suite.
+    /// The name of its group, if it is a test of a suite.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub group: Option<&'static str>,
+    /// How the rival did, if the puzzle was made against one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rival: Option<RivalResult>,
     #[serde(skip)]
     pub shortfall: Option<Shortfall>,
 }
 
-/// What a limit has kept from being done. The puzzle has every property that was asked for all the same.
+#[derive(Serialize)]
+#[serde(rename_all = "lowercase")]
+enum MadeStatus {
+    Solved,
+    Impossible,
+}
+
+/// The least cost of a plan, or `None` if there is no plan. It displays and serialises as the
+/// command prints it: a number, or `X`.
+#[derive(Clone, Copy)]
+pub struct Minimum(pub Option<u64>);
+
+impl fmt::Display for Minimum {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.0 {
+            Some(cost) => cost.fmt(f),
+            None => f.write_str("X"),
+        }
+    }
+}
+
+impl Serialize for Minimum {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+/// What a limit kept the maker from doing. The puzzle still has every property that was asked
+/// for, such as being unique; only its wish may be missed.
 #[derive(Clone, Copy)]
 pub enum Shortfall {
-    WishMissed(Limit),
-    /// A rival fails the map, and may fail a simpler one too.
-    NotShrunk(Limit),
+    /// The puzzle is only the nearest to the wish that was found.
+    WishMissed { limit: Limit, nearest: Minimum },
+    /// The rival fails on this map, and may fail on a smaller one too.
+    NotShrunk { limit: Limit },
 }
 
-#[derive(Serialize)]
-pub struct RivalResult {
-    pub verdict: Ruling,
-    /// If it gave one.
-    pub answer: Option<String>,
-    pub seconds: f64,
+impl fmt::Display for Shortfall {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::WishMissed { limit, nearest } => write!(
+                f,
+                "the wish was not met ({limit}); the nearest puzzle has answer {nearest}"
+            ),
+            Self::NotShrunk { limit } => {
+                write!(f, "the rival may fail a smaller map too ({limit})")
+            }
+        }
+    }
 }
 
-/// How a program did on a puzzle.
+/// How someone else's program did on one puzzle, for a maker or for the judge.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Ruling {
+pub enum JudgeVerdict {
     Right,
     Wrong,
     Late,
     Crashed,
 }
 
-/// A minimum as the command prints it.
-pub fn spelled(cost: Option<u64>) -> String {
-    cost.map_or("X".into(), |cost| cost.to_string())
+/// How the rival did on the map that was made against it.
+#[derive(Serialize)]
+pub struct RivalResult {
+    verdict: JudgeVerdict,
+    /// The answer that it gave, if it gave one.
+    answer: Option<Minimum>,
+    seconds: f64,
 }
 
-fn parse_each<P: FromStr<Err = InputError>>(texts: &[String]) -> Result<Vec<P>, InputError> {
-    let parse = |text: &String| {
-        text.parse()
-            .map_err(|error| InputError::new(format!("unlike: {error}")))
-    };
-    texts.iter().map(parse).collect()
+impl RivalResult {
+    fn of(challenge: &Challenge) -> Self {
+        let verdict = match challenge.response {
+            Response::Answer(cost) if cost == challenge.made.pushes => JudgeVerdict::Right,
+            Response::Answer(_) | Response::Nonsense => JudgeVerdict::Wrong,
+            Response::Late => JudgeVerdict::Late,
+            Response::Crashed => JudgeVerdict::Crashed,
+        };
+        let answer = match challenge.response {
+            Response::Answer(cost) => Some(Minimum(cost)),
+            _ => None,
+        };
+        Self {
+            verdict,
+            answer,
+            seconds: challenge.elapsed.as_secs_f64(),
+        }
+    }
 }
 
-impl CaveOrder {
+impl fmt::Display for RivalResult {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let seconds = self.seconds;
+        match (self.verdict, self.answer) {
+            (JudgeVerdict::Right, _) => write!(f, "the rival is right, and takes {seconds:.3} s"),
+            (JudgeVerdict::Wrong, Some(answer)) => write!(f, "the rival wrongly says {answer}"),
+            (JudgeVerdict::Wrong, None) => f.write_str("the rival prints no answer"),
+            (JudgeVerdict::Late, _) => write!(f, "the rival has no answer after {seconds:.3} s"),
+            (JudgeVerdict::Crashed, _) => f.write_str("the rival crashes"),
+        }
+    }
+}
+
+fn wish_missed(limit: Option<Limit>, cost: Option<u64>) -> Option<Shortfall> {
+    Some(Shortfall::WishMissed {
+        limit: limit?,
+        nearest: Minimum(cost),
+    })
+}
+
+impl CaveMakerOptions {
     pub fn recipe(&self) -> Result<cave::Recipe, InputError> {
         if self.unique && self.wish == cave::Wish::Impossible {
             return Err(InputError::new(
@@ -141,107 +241,96 @@ impl CaveOrder {
         Ok(recipe
             .strip(self.strip)
             .unique(self.unique)
-            .unlike(&parse_each(&self.unlike)?))
+            .unlike(&self.unlike))
     }
 
-    pub fn deliver(&self, made: &cave::Made) -> Delivery {
-        Delivery {
+    /// Describes a cave that was made with these options.
+    pub fn describe(&self, made: &cave::Made) -> MadePuzzle {
+        let status = match made.pushes {
+            Some(_) => MadeStatus::Solved,
+            None => MadeStatus::Impossible,
+        };
+        MadePuzzle {
             map: made.cave.to_string(),
-            status: if made.pushes.is_some() {
-                "solved"
-            } else {
-                "impossible"
-            },
+            status,
             seed: self.seed,
             generations: made.generations,
             meets_wish: made.meets_wish,
             cost: made.pushes,
+            metric: None,
             difficulty: made.difficulty,
-            shortfall: made.limit.map(Shortfall::WishMissed),
-            ..Delivery::default()
+            group: None,
+            rival: None,
+            shortfall: wish_missed(made.limit, made.pushes),
         }
     }
 
-    pub fn deliver_test(&self, group: &'static str, made: &cave::Made) -> Delivery {
-        Delivery {
+    /// Describes a test of a suite.
+    pub fn describe_test(&self, group: &'static str, made: &cave::Made) -> MadePuzzle {
+        MadePuzzle {
             group: Some(group),
             difficulty: None,
-            ..self.deliver(made)
+            ..self.describe(made)
         }
     }
 
-    /// The slowest map meets the wish as well, where no wrong answer is found in the whole time.
-    pub fn deliver_challenge(
-        &self,
-        Challenge {
-            made,
-            response,
-            elapsed,
-            ..
-        }: &Challenge,
-    ) -> Delivery {
-        let (verdict, answer) = match *response {
-            Response::Answer(cost) if cost == made.pushes => (Ruling::Right, Some(spelled(cost))),
-            Response::Answer(cost) => (Ruling::Wrong, Some(spelled(cost))),
-            Response::Nonsense => (Ruling::Wrong, None),
-            Response::Late => (Ruling::Late, None),
-            Response::Crashed => (Ruling::Crashed, None),
-        };
-        let rival = Some(RivalResult {
-            verdict,
-            answer,
-            seconds: elapsed.as_secs_f64(),
-        });
+    /// Describes a cave that was made against a rival.
+    pub fn describe_challenge(&self, challenge: &Challenge) -> MadePuzzle {
+        let made = &challenge.made;
         let shortfall = match made.limit {
-            Some(limit) if made.meets_wish => Some(Shortfall::NotShrunk(limit)),
-            Some(Limit::Time) | None => None,
-            Some(limit) => Some(Shortfall::WishMissed(limit)),
+            Some(limit) if made.meets_wish => Some(Shortfall::NotShrunk { limit }),
+            // If the rival was right for the whole time, its slowest map is what was asked for.
+            Some(Limit::Time) => None,
+            limit => wish_missed(limit, made.pushes),
         };
-        let meets_wish = !matches!(shortfall, Some(Shortfall::WishMissed(_)));
-        Delivery {
-            rival,
-            meets_wish,
+        MadePuzzle {
+            rival: Some(RivalResult::of(challenge)),
+            meets_wish: !matches!(shortfall, Some(Shortfall::WishMissed { .. })),
             shortfall,
-            ..self.deliver(made)
+            ..self.describe(made)
         }
     }
 }
 
-impl SlideOrder {
+impl SlideMakerOptions {
     pub fn recipe(&self) -> Result<slide::Recipe, InputError> {
         if self.wish == slide::Wish::Exactly(0) {
             return Err(InputError::new(
                 "a board of 0 moves is solved already, so it is no puzzle",
             ));
         }
-        let (rows, cols) = self.size.unwrap_or(if self.rush { (6, 6) } else { (5, 4) });
-        let recipe = if self.rush {
-            slide::Recipe::rush_hour(rows, cols)
+        let mut recipe = if self.rush {
+            let (rows, cols) = self.size.unwrap_or(RUSH_HOUR_SIZE);
+            slide::Recipe::rush_hour(rows, cols)?
         } else {
-            slide::Recipe::klotski(rows, cols)
-        }?;
-        let recipe = recipe
+            let (rows, cols) = self.size.unwrap_or(KLOTSKI_SIZE);
+            slide::Recipe::klotski(rows, cols)?
+        };
+        recipe = recipe
             .metric(self.metric)
             .seed(self.seed)
             .wish(self.wish)
-            .unlike(&parse_each(&self.unlike)?);
-        Ok(match self.generations {
-            Some(count) => recipe.generations(count),
-            None => recipe,
-        })
+            .unlike(&self.unlike);
+        if let Some(count) = self.generations {
+            recipe = recipe.generations(count);
+        }
+        Ok(recipe)
     }
 
-    pub fn deliver(&self, made: &slide::Made) -> Delivery {
-        Delivery {
+    /// Describes a puzzle that was made with these options.
+    pub fn describe(&self, made: &slide::Made) -> MadePuzzle {
+        MadePuzzle {
             map: made.puzzle.to_string(),
-            status: "solved",
+            status: MadeStatus::Solved,
             seed: self.seed,
             generations: made.generations,
             meets_wish: made.meets_wish,
             cost: Some(made.cost),
             metric: Some(self.metric),
-            shortfall: made.limit.map(Shortfall::WishMissed),
-            ..Delivery::default()
+            difficulty: None,
+            group: None,
+            rival: None,
+            shortfall: wish_missed(made.limit, Some(made.cost)),
         }
     }
 }

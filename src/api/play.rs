@@ -1,65 +1,88 @@
-//! Stepping through a puzzle, alike for the three searches.
+//! Playing a puzzle move by move, in the same way for every job whose answer is a plan.
 
 use std::fmt::Display;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{Question, Row};
-use crate::draw::Picture;
-use crate::{Cell, Direction, InputError, Limits, Outcome, PlanError, cave, route, slide};
+use super::Question;
+use super::answer::Answer;
+use super::cave::CaveQuestion;
+use super::route::{RoutePuzzle, RouteQuestion};
+use super::slide::SlideQuestion;
+use crate::text::Row;
+use crate::{Cell, Direction, InputError, Limits, PlanError, cave, route, slide};
 
-/// A job whose answer is a cheapest plan.
-pub trait Search: Question {
-    type Position: Play + 'static;
+/// A question whose puzzles can be played.
+pub trait PlayableQuestion: Question {
+    type Position: GamePosition + 'static;
 
-    fn start(&self, puzzle: &Self::Puzzle) -> Result<Self::Position, InputError>;
+    /// The position before the first move.
+    fn start(puzzle: &Self::Puzzle) -> Result<Self::Position, InputError>;
 }
 
-/// The detail of an answer from a position.
+impl PlayableQuestion for CaveQuestion {
+    type Position = cave::Position;
+
+    fn start(cave: &cave::Cave) -> Result<cave::Position, InputError> {
+        Ok(cave::Position::new(cave))
+    }
+}
+
+impl PlayableQuestion for RouteQuestion {
+    type Position = route::Position;
+
+    fn start(puzzle: &RoutePuzzle) -> Result<route::Position, InputError> {
+        Ok(route::Position::new(&puzzle.route()?))
+    }
+}
+
+impl PlayableQuestion for SlideQuestion {
+    type Position = slide::Position;
+
+    fn start(puzzle: &slide::Puzzle) -> Result<slide::Position, InputError> {
+        Ok(slide::Position::new(puzzle))
+    }
+}
+
+/// The detail of an answer for a position: the plan from there to the goal.
 #[derive(Serialize)]
-pub struct Planned<P> {
+pub struct RemainingPlan<P> {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub plan: Option<P>,
 }
 
-/// The methods that every job's `Position` has.
-pub trait Play: Send + Sync {
+/// The methods that the `Position` types of all jobs have in common.
+pub trait GamePosition: Send + Sync {
     type Move: Serialize + DeserializeOwned;
     type Plan: Display + Send + Serialize;
 
-    fn legal_moves(&self) -> Vec<Self::Move>;
+    fn play(&mut self, next_move: Self::Move) -> Result<(), PlanError>;
 
-    fn play(&mut self, one: Self::Move) -> Result<(), PlanError>;
-
+    /// Takes back the last move, and gives it.
     fn undo(&mut self) -> Option<Self::Move>;
 
     fn is_won(&self) -> bool;
 
+    /// The cost of the moves so far.
     fn cost(&self) -> u64;
 
-    fn plan(&self) -> Self::Plan;
+    /// Finds the least further cost from here.
+    fn solve(&self, limits: &Limits) -> Answer<RemainingPlan<Self::Plan>>;
 
-    fn solve(&self, limits: &Limits) -> Outcome<Self::Plan>;
-
-    fn picture(&self) -> Picture<'_>;
-
-    /// The board as it is now. What the explorer or the piece stands on is hidden.
+    /// The board as it is now. The explorer or the piece hides what it stands on.
     fn rows(&self) -> Vec<Row>;
 }
 
-macro_rules! play {
-    ($job:ident, $move:ty, $rows:ident) => {
-        impl Play for $job::Position {
+/// Implements [`GamePosition`] by calling the position's own methods of the same names.
+macro_rules! impl_game_position {
+    ($job:ident, move: $move:ty, rows: $rows:ident) => {
+        impl GamePosition for $job::Position {
             type Move = $move;
             type Plan = $job::Plan;
 
-            fn legal_moves(&self) -> Vec<$move> {
-                self.legal_moves()
-            }
-
-            fn play(&mut self, one: $move) -> Result<(), PlanError> {
-                self.play(one)
+            fn play(&mut self, next_move: $move) -> Result<(), PlanError> {
+                self.play(next_move)
             }
 
             fn undo(&mut self) -> Option<$move> {
@@ -74,16 +97,8 @@ macro_rules! play {
                 self.cost()
             }
 
-            fn plan(&self) -> Self::Plan {
-                self.plan()
-            }
-
-            fn solve(&self, limits: &Limits) -> Outcome<Self::Plan> {
-                self.solve(limits)
-            }
-
-            fn picture(&self) -> Picture<'_> {
-                self.picture()
+            fn solve(&self, limits: &Limits) -> Answer<RemainingPlan<Self::Plan>> {
+                Answer::of_search(self.solve(limits), |plan| RemainingPlan { plan })
             }
 
             fn rows(&self) -> Vec<Row> {
@@ -93,37 +108,37 @@ macro_rules! play {
     };
 }
 
-play!(cave, Direction, cave_rows);
-play!(route, Cell, route_rows);
-play!(slide, slide::Move, slide_rows);
+impl_game_position!(cave, move: Direction, rows: cave_rows);
+impl_game_position!(route, move: Cell, rows: route_rows);
+impl_game_position!(slide, move: slide::Move, rows: slide_rows);
 
-fn rows_of((rows, cols): (usize, usize), mark: impl Fn(Cell) -> char) -> Vec<Row> {
-    (0..rows)
-        .map(|row| Row::Marks((0..cols).map(|col| mark(Cell::new(row, col))).collect()))
-        .collect()
+fn rows_of_marks((rows, cols): (usize, usize), mark_at: impl Fn(Cell) -> char) -> Vec<Row> {
+    let marks_of_row = |row| (0..cols).map(|col| mark_at(Cell::new(row, col))).collect();
+    (0..rows).map(marks_of_row).map(Row::Marks).collect()
 }
 
 fn cave_rows(position: &cave::Position) -> Vec<Row> {
-    rows_of(position.size(), |cell| {
+    rows_of_marks(position.size(), |cell| {
         position.tile(cell).expect("it is on the map").digit()
     })
 }
 
 fn route_rows(position: &route::Position) -> Vec<Row> {
     let route = position.rest();
-    rows_of(route.map().size(), |cell| match cell {
-        _ if cell == route.start() => 'S',
-        _ if cell == route.target() => 'T',
-        _ if route.map().is_free(cell) => '.',
-        _ => '#',
+    rows_of_marks(route.map().size(), |cell| {
+        if cell == route.start() {
+            'S'
+        } else if cell == route.target() {
+            'T'
+        } else if route.map().is_free(cell) {
+            '.'
+        } else {
+            '#'
+        }
     })
 }
 
 fn slide_rows(position: &slide::Position) -> Vec<Row> {
-    position
-        .rest()
-        .start_rows()
-        .into_iter()
-        .map(Row::Names)
-        .collect()
+    let rows = position.rest().start_rows();
+    rows.into_iter().map(Row::Names).collect()
 }

@@ -4,48 +4,79 @@ use std::fmt::Display;
 use std::io::Read;
 
 use serde::{Deserialize, Serialize};
-use web_time::Instant;
 
-use super::answer::{Answer, Finding, Remark};
-use super::check::GivenPlan;
-use super::play::Search;
-use super::{Entries, Means, PuzzleData, Question};
+use super::answer::{Answer, AnswerStatus, Remark};
+use super::given_plan::GivenPlan;
+use super::stopwatch::Stopwatch;
+use super::{AnswerContext, Entries, Question};
 use crate::draw::Picture;
 use crate::route::squares::CHESSBOARD;
-use crate::route::{Distances, Map, Piece, Plan, Position, ReadOptions, Route};
-use crate::text::{Job, Key, Settings};
-use crate::{Cell, Entry, FreeDigit, InputError, Marks, Reason};
+use crate::route::{Distances, Map, Piece, Plan, ReadOptions, Route};
+use crate::text::{Job, Key, PuzzleData, Settings};
+use crate::{Cell, Entry, FreeDigit, InputError, Limits, Marks, Reason};
 
+/// The options of the job `route`.
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct RouteQuestion {
-    /// By default the one that the puzzle sets, or else a king.
+    /// The piece that moves. By default it is the one that the puzzle sets, or else a king.
     pub piece: Option<Piece>,
-    pub start: Option<Place>,
-    pub target: Option<Place>,
+    /// Where to start, in place of the map's `S`.
+    pub start: Option<RouteEnd>,
+    /// Where to end, in place of the map's `T`.
+    pub target: Option<RouteEnd>,
+    /// Which digit is a free cell, in a grid of 0 and 1.
     pub free: Option<FreeDigit>,
+    /// What the map's marks mean, where they are not the usual ones.
     pub marks: Marks,
-    /// Of an open board: the puzzle itself, or the board for a file of squares.
+    /// The size of an open board: either the puzzle itself, or the board for a file of squares.
     pub size: Option<(usize, usize)>,
-    /// Whether to find every cell's distance. Then no target is needed.
+    /// Whether to find every cell's distance from the start. Then no target is needed.
     pub distances: bool,
-    /// Whether to give a reason if there is no solution.
+    /// Whether to give a reason if there is no route.
     pub why: bool,
+    /// A plan to replay, in place of a search.
     pub check: Option<GivenPlan<Plan>>,
 }
 
+/// A start or a target, as the user gives it.
 #[derive(Clone, Deserialize)]
 #[serde(
     untagged,
     expecting = "expected a square such as e2, or a row and a column: rows and columns count from 1"
 )]
-pub enum Place {
+pub enum RouteEnd {
+    /// A chess square. Ranks count from the bottom, so its cell depends on the map's height.
     Square(String),
     Cell(Cell),
 }
 
+impl RouteEnd {
+    fn cell_on(&self, map: &Map) -> Result<Cell, InputError> {
+        match self {
+            Self::Square(name) => map.square(name),
+            Self::Cell(cell) => Ok(*cell),
+        }
+    }
+}
+
+/// A map with the ends that are asked about, and the piece that moves on it.
+pub struct RoutePuzzle {
+    pub map: Map,
+    pub piece: Piece,
+}
+
+impl RoutePuzzle {
+    /// The route between the map's ends. It is an error if an end is missing.
+    pub fn route(&self) -> Result<Route, InputError> {
+        self.map.clone().route(self.piece, None, None)
+    }
+}
+
+/// The parts of a route's answer. Each is present only if it was asked for and found.
 #[derive(Default, Serialize, Deserialize)]
 pub struct RouteDetail {
+    /// The largest of the distances.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub farthest: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -56,48 +87,94 @@ pub struct RouteDetail {
     pub why: Option<Reason>,
 }
 
-/// A map whose marks are the ends that are asked about, and the piece that moves on it.
-pub struct RoutePuzzle {
-    pub map: Map,
-    pub piece: Piece,
+impl RouteDetail {
+    fn of_plan(plan: Option<Plan>) -> Self {
+        Self {
+            plan,
+            ..Self::default()
+        }
+    }
+
+    fn set_distances(&mut self, table: Distances) {
+        self.farthest = Some(table.farthest());
+        self.distances = Some(table);
+    }
+
+    /// The memory that it holds: two numbers for each cell of the plan, and one for each distance.
+    pub fn bytes(&self) -> usize {
+        let plan_cells = self.plan.as_ref().map_or(0, |plan| plan.cells().len());
+        let (rows, cols) = self.distances.as_ref().map_or((0, 0), Distances::size);
+        (2 * plan_cells + rows * cols) * size_of::<u32>()
+    }
 }
 
-impl RoutePuzzle {
-    pub fn route(&self) -> Result<Route, InputError> {
-        self.map.clone().route(self.piece, None, None)
+/// The options that override what a file says. They are copied out of the question, so that the
+/// iterator over a file can own them.
+struct RouteOverrides {
+    piece: Option<Piece>,
+    start: Option<RouteEnd>,
+    target: Option<RouteEnd>,
+}
+
+impl RouteOverrides {
+    fn apply(&self, map: Map, settings: &Settings) -> Result<RoutePuzzle, InputError> {
+        let cell_of = |end: &RouteEnd| end.cell_on(&map);
+        let start = self.start.as_ref().map(cell_of).transpose()?;
+        let target = self.target.as_ref().map(cell_of).transpose()?;
+        let piece_of_file = settings.get(Key::Piece)?;
+        Ok(RoutePuzzle {
+            map: map.with_ends([start, target])?,
+            piece: self.piece.or(piece_of_file).unwrap_or(Piece::KING),
+        })
     }
 }
 
 impl RouteQuestion {
-    fn options(&self) -> ReadOptions {
-        let has_given_ends = [self.start.is_some(), self.target.is_some()];
+    fn read_options(&self) -> ReadOptions {
         ReadOptions {
             free: self.free,
             size: self.size,
             marks: self.marks.clone(),
-            has_given_ends,
+            has_given_ends: [self.start.is_some(), self.target.is_some()],
         }
     }
 
-    /// Makes a puzzle of a map and its settings.
-    fn poser(&self) -> impl Fn(Map, &Settings) -> Result<RoutePuzzle, InputError> + use<> {
-        let (piece, start, target) = (self.piece, self.start.clone(), self.target.clone());
-        move |map, settings| {
-            let cell = |place: &Place| match place {
-                Place::Square(name) => map.square(name),
-                Place::Cell(cell) => Ok(*cell),
-            };
-            let ends = [
-                start.as_ref().map(cell).transpose()?,
-                target.as_ref().map(cell).transpose()?,
-            ];
-            let piece = piece.or(settings.get(Key::Piece)?).unwrap_or(Piece::KING);
-            Ok(RoutePuzzle {
-                map: map.with_ends(ends)?,
-                piece,
-            })
+    fn overrides(&self) -> RouteOverrides {
+        RouteOverrides {
+            piece: self.piece,
+            start: self.start.clone(),
+            target: self.target.clone(),
         }
     }
+
+    /// Searches for a route, and for the reason why there is none if that is asked for.
+    fn search(&self, route: Route, limits: &Limits) -> Answer<RouteDetail> {
+        let stopwatch = Stopwatch::start(limits);
+        let mut answer = Answer::of_search(route.solve(limits), RouteDetail::of_plan);
+        if self.why && answer.is_impossible() {
+            let found = route.why_not(&stopwatch.remaining());
+            answer.detail.why = answer.reason_or_remark(found);
+        }
+        answer
+    }
+}
+
+/// The answer for a map with no target: the table of distances, summed up by the largest.
+fn distances_alone(
+    puzzle: &RoutePuzzle,
+    limits: &Limits,
+) -> Result<Answer<RouteDetail>, InputError> {
+    let stopwatch = Stopwatch::start(limits);
+    let mut detail = RouteDetail::default();
+    let table = match puzzle.map.distances(puzzle.piece, None, limits)? {
+        Ok(table) => table,
+        Err(limit) => return Ok(Answer::new(AnswerStatus::unknown(limit), detail)),
+    };
+    let status = AnswerStatus::Summarised {
+        number: table.farthest(),
+    };
+    detail.set_distances(table);
+    Ok(Answer::new(status, detail).with_stats(stopwatch.stats()))
 }
 
 impl Question for RouteQuestion {
@@ -109,123 +186,81 @@ impl Question for RouteQuestion {
     }
 
     fn read<'a>(&self, input: Box<dyn Read + 'a>) -> Entries<'a, RoutePuzzle> {
-        let pose = self.poser();
-        Box::new(Map::read_with(input, self.options()).map(move |entry| entry.and_then(&pose)))
+        let overrides = self.overrides();
+        let maps = Map::read_with(input, self.read_options());
+        Box::new(
+            maps.map(move |entry| entry.and_then(|map, settings| overrides.apply(map, settings))),
+        )
     }
 
     fn build(&self, data: &PuzzleData) -> Entry<RoutePuzzle> {
         Entry::noting(|notes| {
-            self.poser()(
-                Map::from_data(data, &self.options(), notes)?,
-                &data.stated_settings(),
-            )
+            let map = Map::from_data(data, &self.read_options(), notes)?;
+            self.overrides().apply(map, &data.stated_settings())
         })
     }
 
-    /// A start that is a square implies a chessboard.
+    /// An open board of the given size. A start that is a square implies a chessboard.
     fn own_puzzle(&self) -> Option<Entry<RoutePuzzle>> {
-        let (rows, cols) = self
-            .size
-            .or(matches!(self.start, Some(Place::Square(_))).then_some(CHESSBOARD))?;
-        let entry = Entry::noting(|_| Map::open(rows, cols)).and_then(self.poser());
-        Some(Entry {
-            title: Some(format!("{rows}x{cols}")),
-            ..entry
-        })
+        let (rows, cols) = match (self.size, &self.start) {
+            (Some(size), _) => size,
+            (None, Some(RouteEnd::Square(_))) => CHESSBOARD,
+            (None, _) => return None,
+        };
+        let mut entry = Entry::noting(|_| {
+            let map = Map::open(rows, cols)?;
+            self.overrides().apply(map, &Settings::default())
+        });
+        entry.title = Some(format!("{rows}x{cols}"));
+        Some(entry)
     }
 
     fn answer(
         &self,
         puzzle: &RoutePuzzle,
-        Means { limits, .. }: Means<'_>,
+        context: AnswerContext<'_>,
     ) -> Result<Answer<RouteDetail>, InputError> {
-        let (began, detail) = (Instant::now(), |plan| RouteDetail {
-            plan,
-            ..RouteDetail::default()
-        });
-        let has_route = !self.distances || puzzle.map.target().is_some();
-        let mut answer = match (has_route.then(|| puzzle.route()).transpose()?, &self.check) {
-            (Some(route), Some(given)) => {
-                return given.check(str::parse, |plan| route.replay(plan), detail);
+        if self.distances && puzzle.map.target().is_none() {
+            return distances_alone(puzzle, context.limits);
+        }
+        let stopwatch = Stopwatch::start(context.limits);
+        let route = puzzle.route()?;
+        if let Some(given) = &self.check {
+            return given.check(str::parse, |plan| route.replay(plan), RouteDetail::of_plan);
+        }
+
+        let mut answer = self.search(route, context.limits);
+        if self.distances && answer.limit().is_none() {
+            let limits = stopwatch.remaining().holding(answer.detail.bytes());
+            match puzzle.map.distances(puzzle.piece, None, &limits)? {
+                Ok(table) => answer.detail.set_distances(table),
+                Err(limit) => {
+                    let remark = Remark::CutShort("the distances were not found", limit);
+                    answer.remarks.push(remark);
+                }
             }
-            (Some(route), None) => Answer::of_search(route.solve(limits), detail),
-            (None, _) => Answer::new(Finding::Detailed { gist: 0 }, RouteDetail::default()),
-        };
-        if self.why && matches!(answer.finding, Finding::Impossible) {
-            answer.explain(puzzle.route()?.why_not(&answer.left_of(limits)), |detail| {
-                &mut detail.why
-            });
+            answer.stats.get_or_insert_default().elapsed = stopwatch.elapsed();
         }
-        if !self.distances || answer.limit().is_some() {
-            return Ok(answer);
-        }
-        let left = limits
-            .after(began.elapsed())
-            .holding(Self::bytes(&answer.detail));
-        match puzzle.map.distances(puzzle.piece, None, &left)? {
-            Err(limit) if has_route => answer
-                .remarks
-                .push(Remark::CutShort("the distances were not found", limit)),
-            Err(limit) => return Ok(Answer::new(Finding::unknown(limit), RouteDetail::default())),
-            Ok(table) => {
-                (answer.detail.farthest, answer.detail.distances) =
-                    (Some(table.farthest()), Some(table))
-            }
-        }
-        if let (Finding::Detailed { gist }, Some(farthest)) =
-            (&mut answer.finding, answer.detail.farthest)
-        {
-            *gist = farthest;
-        }
-        answer.stats.get_or_insert_default().elapsed = began.elapsed();
         Ok(answer)
     }
 
-    fn picture<'a>(&self, puzzle: &'a RoutePuzzle, detail: &'a RouteDetail) -> Option<Picture<'a>> {
+    fn picture<'a>(puzzle: &'a RoutePuzzle, detail: &'a RouteDetail) -> Option<Picture<'a>> {
         match puzzle.route() {
             Ok(route) => Some(route.picture(detail.plan.as_ref())),
             Err(_) => Some(puzzle.map.picture_distances(detail.distances.as_ref()?)),
         }
     }
 
-    fn reason(detail: &RouteDetail) -> Option<&Reason> {
-        detail.why.as_ref()
-    }
-
     fn data(puzzle: &RoutePuzzle) -> PuzzleData {
-        puzzle.map.data().with(
-            Key::Piece,
-            Some(puzzle.piece).filter(|&piece| piece != Piece::KING),
-        )
-    }
-
-    fn replay(&self, puzzle: &RoutePuzzle, plan: &str) -> Result<Finding, InputError> {
-        let route = puzzle.route()?;
-        Ok(GivenPlan::Text(plan.into())
-            .check(str::parse, |plan| route.replay(plan), drop)?
-            .finding)
+        let unusual_piece = (puzzle.piece != Piece::KING).then_some(puzzle.piece);
+        puzzle.map.data().with(Key::Piece, unusual_piece)
     }
 
     fn plan(detail: &RouteDetail) -> Option<&dyn Display> {
         Some(detail.plan.as_ref()?)
     }
 
-    fn bytes(
-        RouteDetail {
-            plan, distances, ..
-        }: &RouteDetail,
-    ) -> usize {
-        let table = distances
-            .as_ref()
-            .map_or(0, |table| table.size().0 * table.size().1);
-        (2 * plan.as_ref().map_or(0, |plan| plan.cells().len()) + table) * size_of::<u32>()
-    }
-}
-
-impl Search for RouteQuestion {
-    type Position = Position;
-
-    fn start(&self, puzzle: &RoutePuzzle) -> Result<Position, InputError> {
-        puzzle.route().map(|route| Position::new(&route))
+    fn reason(detail: &RouteDetail) -> Option<&Reason> {
+        detail.why.as_ref()
     }
 }

@@ -1,146 +1,77 @@
-//! Runs a job over files of puzzles, and prints each answer as it comes.
+//! Runs a job on every puzzle of every file, and prints each answer as soon as it is known.
+//!
+//! Answers go to standard output. Notes, remarks, statistics and errors go to standard error. A
+//! puzzle that cannot be read is reported, and the run goes on with the next.
 
 use std::collections::HashSet;
-use std::fs::File;
-use std::io::{self, BufWriter, IsTerminal, Read, Write};
+use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use serde::Serialize;
-
-use super::exit::{Exit, despite_closed_pipe, naming};
-use super::options::{Common, FLAGS};
-use super::output::{Timed, refuse_inputs};
-use super::search::PlanOptions;
-use super::{signals, terminal};
-use crate::api::answer::{Answer, Finding, Remark};
-use crate::api::{Look, Means, PuzzleData, Question, write_whole};
+use super::exit::{Exit, file_error, ignore_closed_pipe};
+use super::flags::{CommonFlags, PlanFlags, report_with_hint};
+use super::output::{OUTPUT_BUFFER_BYTES, TimedWriter, check_is_no_input, print_json};
+use super::subcommand::{DetailOf, JobSubcommand, PuzzleOf};
+use super::{input, signals, terminal};
+use crate::api::answer::{Answer, AnswerStatus, Remark};
+use crate::api::files::write_whole;
+use crate::api::picture_options::PictureOptions;
+use crate::api::{AnswerContext, Question};
 use crate::draw::DrawError;
 use crate::runtime::budget::Budget;
 use crate::runtime::limits::Bytes;
-use crate::{Entry, InputError, Limit, Limits, Note};
+use crate::text::{Job, PuzzleData};
+use crate::{Entry, InputError, Limit, Limits, Note, Stats};
 
-type Puzzle<J> = <<J as Job>::Question as Question>::Puzzle;
-type Detail<J> = <<J as Job>::Question as Question>::Detail;
+/// Runs a job's subcommand.
+pub(super) fn run<S: JobSubcommand>(subcommand: &S) -> io::Result<Exit> {
+    let question = subcommand.question();
+    check_common_flags(subcommand, question.job())?;
+    subcommand.check_flags()?;
 
-/// A subcommand: its flags as a question, and its answers as text.
-pub(super) trait Job {
-    type Question: Question;
-
-    fn question(&self) -> Self::Question;
-
-    fn common(&self) -> &Common;
-
-    /// Whether to read standard input although the flags describe a puzzle.
-    fn prefers_input(&self) -> bool {
-        false
+    let flags = subcommand.common_flags();
+    let mut batch = Batch {
+        subcommand,
+        flags,
+        question,
+        limits: flags.limits.limits(),
+        out: BufWriter::with_capacity(OUTPUT_BUFFER_BYTES, anstream::stdout()),
+        inputs: input_files(subcommand),
+        notes_shown: HashSet::new(),
+        has_several_puzzles: flags.files.len() > 1,
+        puzzles_seen: 0,
+        is_only_printing_left: false,
+        exit: Exit::Answered,
+    };
+    if let Some(picture) = &flags.draw {
+        check_is_no_input(&picture.path, &batch.inputs)?;
+    }
+    if let Some(path) = subcommand.extra_output() {
+        check_is_no_input(path, &batch.inputs)?;
     }
 
-    /// A flag in use that makes sense for one puzzle only.
-    fn single_puzzle_flag(&self) -> Option<&'static str> {
-        None
+    match batch.run_all() {
+        Err(error) if !batch.is_only_printing_left => batch.exit.stopped_by(error),
+        result => ignore_closed_pipe(result).map(|()| batch.exit),
     }
-
-    fn plan_options(&self) -> Option<&PlanOptions> {
-        None
-    }
-
-    /// The files that it reads besides the puzzles.
-    fn other_inputs(&self) -> Vec<&Path> {
-        self.plan_options()
-            .and_then(PlanOptions::file)
-            .into_iter()
-            .collect()
-    }
-
-    /// Whether its pictures have the distances that `--numbers` writes.
-    fn has_distances(&self) -> bool {
-        false
-    }
-
-    /// Whether `--show` adds a field to its JSON.
-    fn shows_in_json(&self) -> bool {
-        false
-    }
-
-    /// Refuses flags that are wrong whatever the puzzle, before any is read.
-    fn check_flags(&self) -> io::Result<()> {
-        Ok(())
-    }
-
-    /// Refuses a puzzle for which a flag of the command cannot be honoured.
-    fn check_puzzle(&self, _puzzle: &Puzzle<Self>) -> Result<(), InputError> {
-        Ok(())
-    }
-
-    /// A file that it writes besides the picture.
-    fn other_output(&self) -> Option<&Path> {
-        None
-    }
-
-    /// Where the flags ask for more than can be held, prints that as it is found, and gives the answer that it comes to.
-    /// JSON is then complete; text still lacks the answer's line.
-    fn stream(
-        &self,
-        _name: &str,
-        _puzzle: &Puzzle<Self>,
-        _limits: &Limits,
-        _out: &mut impl Write,
-    ) -> io::Result<Option<Result<Answer<Detail<Self>>, InputError>>> {
-        Ok(None)
-    }
-
-    /// Prints what follows the answer and the plan. That may be far too long to hold in memory.
-    fn print_more(
-        &self,
-        puzzle: &Puzzle<Self>,
-        detail: &Detail<Self>,
-        budget: &Budget,
-        out: &mut impl Write,
-    ) -> io::Result<()>;
-}
-
-struct Batch<'a, J: Job> {
-    job: &'a J,
-    question: J::Question,
-    limits: Limits,
-    out: BufWriter<anstream::Stdout>,
-    inputs: Vec<PathBuf>,
-    /// What has been said about the current file.
-    notes: HashSet<Note>,
-    has_several: bool,
-    /// The puzzles met so far.
-    count: usize,
-    /// Whether the answer of the last puzzle of all is known.
-    is_at_last: bool,
-    exit: Exit,
-}
-
-#[derive(Serialize)]
-struct Named<'a, T> {
-    puzzle: &'a str,
-    #[serde(flatten)]
-    reply: T,
 }
 
 /// Refuses the shared flags where they would do nothing.
-fn check_common_flags(job: &impl Job) -> io::Result<()> {
-    let Common {
-        draw, look, json, ..
-    } = job.common();
-    // The parser waives a requirement if another flag excludes the required one, as --echo does --draw.
-    if draw.is_none() && look.look() != Look::default() {
+fn check_common_flags(subcommand: &impl JobSubcommand, job: Job) -> io::Result<()> {
+    let flags = subcommand.common_flags();
+    // clap waives `requires` when another flag excludes the required one, as --echo does --draw.
+    if flags.draw.is_none() && flags.picture.options() != PictureOptions::default() {
         return Err(io::Error::other(
             "--unsolved, --scale, --numbers and --chessboard need a picture from --draw",
         ));
     }
-    if look.look().numbers && !job.has_distances() {
+    if flags.picture.numbers && job != Job::Route {
         return Err(io::Error::other(
             "--numbers writes distances, which only the picture of a route has",
         ));
     }
-    let is_shown = job.plan_options().is_some_and(|options| options.show);
-    if is_shown && *json && !job.shows_in_json() {
+    let shows_boards = subcommand.plan_flags().is_some_and(|plans| plans.show);
+    if shows_boards && flags.json && !subcommand.shows_in_json() {
         return Err(io::Error::other(
             "--show prints boards as text, so it cannot be used with --json",
         ));
@@ -148,343 +79,343 @@ fn check_common_flags(job: &impl Job) -> io::Result<()> {
     Ok(())
 }
 
-pub(super) fn run<J: Job>(job: &J) -> io::Result<Exit> {
-    check_common_flags(job)?;
-    job.check_flags()?;
-    let Common {
-        files,
-        limits,
-        draw,
-        ..
-    } = job.common();
-    let mut batch = Batch {
-        job,
-        question: job.question(),
-        limits: limits.interactive(),
-        out: BufWriter::with_capacity(1 << 16, anstream::stdout()),
-        inputs: files
-            .iter()
-            .cloned()
-            .chain(job.other_inputs().into_iter().map(Path::to_owned))
-            .collect(),
-        notes: HashSet::new(),
-        has_several: files.len() > 1,
-        count: 0,
-        is_at_last: false,
-        exit: Exit::Answered,
-    };
-    for path in draw
-        .iter()
-        .map(|(path, _)| &**path)
-        .chain(job.other_output())
-    {
-        refuse_inputs(path, &batch.inputs)?;
-    }
-    match batch.take_all(files) {
-        Err(error) if !batch.is_at_last => batch.exit.unfinished_by(error),
-        result => despite_closed_pipe(result).map(|()| batch.exit),
-    }
+/// Every file that the subcommand reads.
+fn input_files(subcommand: &impl JobSubcommand) -> Vec<PathBuf> {
+    let mut files = subcommand.common_flags().files.clone();
+    let plan_file = subcommand.plan_flags().and_then(PlanFlags::plan_file);
+    files.extend(plan_file.map(Path::to_owned));
+    files.extend(subcommand.extra_input().map(Path::to_owned));
+    files
 }
 
-impl<J: Job> Batch<'_, J> {
-    fn take_all(&mut self, files: &[PathBuf]) -> io::Result<()> {
+/// The state of one run of a subcommand.
+struct Batch<'a, S: JobSubcommand> {
+    subcommand: &'a S,
+    flags: &'a CommonFlags,
+    question: S::Question,
+    /// The limits for each puzzle.
+    limits: Limits,
+    /// Standard output for text. It strips colours unless it is a terminal.
+    out: BufWriter<anstream::Stdout>,
+    /// The files that no output may replace.
+    inputs: Vec<PathBuf>,
+    /// The notes that have been shown for the current file. None is shown twice.
+    notes_shown: HashSet<Note>,
+    /// Whether there is more than one puzzle. Then each line of output names its puzzle.
+    has_several_puzzles: bool,
+    /// The number of puzzles so far, in all files. It numbers the pictures.
+    puzzles_seen: usize,
+    /// Whether the last puzzle is answered and no picture is due. From then on, a closed pipe
+    /// leaves no work undone, so it does not change the exit code.
+    is_only_printing_left: bool,
+    /// The worst result so far.
+    exit: Exit,
+}
+
+/// Where a puzzle stands in the run.
+struct PuzzleOrigin<'a> {
+    /// What the output calls the puzzle.
+    name: &'a str,
+    /// What an error calls its input.
+    source: &'a Path,
+    /// Whether it is the last puzzle of the last file.
+    is_last: bool,
+}
+
+impl<S: JobSubcommand> Batch<'_, S> {
+    fn run_all(&mut self) -> io::Result<()> {
+        let files = &self.flags.files;
         if files.is_empty() {
-            match self
-                .question
-                .own_puzzle()
-                .filter(|_| !self.job.prefers_input())
-            {
-                Some(entry) => {
-                    let name = entry.title.clone().unwrap_or_default();
-                    self.take(&name, &name, entry, true)?;
-                }
-                None => self.read_file(Path::new("-"), true)?,
+            self.run_without_files()?;
+        }
+        for (index, path) in files.iter().enumerate() {
+            if signals::is_interrupted() {
+                break;
             }
+            self.run_file(path, index + 1 == files.len())?;
         }
-        for (number, path) in (1..).zip(files).take_while(|_| !signals::is_interrupted()) {
-            self.read_file(path, number == files.len())?;
-        }
-        if signals::is_interrupted() && self.has_several {
-            terminal::note("interrupted: the puzzles after this one were not tried");
-            self.exit = self.exit.max(Exit::Limit);
+        if signals::is_interrupted() && self.has_several_puzzles {
+            terminal::print_note("interrupted: the puzzles after this one were not tried");
+            self.exit.worsen_to(Exit::Limit);
         }
         Ok(())
     }
 
-    fn read_file(&mut self, path: &Path, is_last: bool) -> io::Result<()> {
-        let file = path.display().to_string();
-        let (input, source) = match open(path) {
-            Ok(opened) => opened,
+    /// Takes the puzzle that the flags describe, or else reads standard input.
+    fn run_without_files(&mut self) -> io::Result<()> {
+        match self.question.own_puzzle() {
+            Some(entry) if !self.subcommand.prefers_standard_input() => {
+                let name = entry.title.clone().unwrap_or_default();
+                let origin = PuzzleOrigin {
+                    name: &name,
+                    source: Path::new(&name),
+                    is_last: true,
+                };
+                self.run_entry(entry, &origin)
+            }
+            _ => self.run_file(Path::new(input::STANDARD_INPUT), true),
+        }
+    }
+
+    fn run_file(&mut self, path: &Path, is_last_file: bool) -> io::Result<()> {
+        let entries = match input::open(path) {
+            Ok(file) => self.question.read(file),
             Err(error) => {
-                let refusal =
-                    Entry::noting(|_| Err(InputError::new(format!("cannot be opened: {error}"))));
-                return self.take(&file, &file, refusal, is_last);
+                let error = InputError::new(format!("cannot be opened: {error}"));
+                Box::new(std::iter::once(Entry::noting(|_| Err(error))))
             }
         };
-        let source = &source.display().to_string();
-        let mut entries = (1..).zip(self.question.read(input)).peekable();
-        self.notes.clear();
-        while let Some((number, entry)) = entries.next().filter(|_| !signals::is_interrupted()) {
-            self.has_several = self.has_several || entries.peek().is_some();
-            let name = puzzle_name(entry.title.clone(), &file, number);
-            let is_last = is_last && (!self.has_several || entries.peek().is_none());
-            self.take(&name, source, entry, is_last)?;
+        self.notes_shown.clear();
+
+        let mut entries = entries.peekable();
+        let mut number = 0;
+        while let Some(entry) = entries.next()
+            && !signals::is_interrupted()
+        {
+            number += 1;
+            // Looking ahead may wait for more input, so it is done only where the result matters.
+            let must_look_ahead = !self.has_several_puzzles || is_last_file;
+            let has_next = must_look_ahead && entries.peek().is_some();
+            self.has_several_puzzles |= has_next;
+            let origin = PuzzleOrigin {
+                name: &input::puzzle_name(entry.title.as_deref(), path, number),
+                source: input::name_in_errors(path),
+                is_last: is_last_file && !has_next,
+            };
+            self.run_entry(entry, &origin)?;
         }
         Ok(())
     }
 
-    fn take(
-        &mut self,
-        name: &str,
-        source: &str,
-        Entry {
-            title,
-            puzzle,
-            notes,
-            ..
-        }: Entry<Puzzle<J>>,
-        is_last: bool,
-    ) -> io::Result<()> {
-        if let Some(flag) = self.job.single_puzzle_flag().filter(|_| self.has_several) {
-            return Err(io::Error::other(format!(
-                "{flag} takes one puzzle, and several were given"
-            )));
+    fn run_entry(&mut self, entry: Entry<PuzzleOf<S>>, origin: &PuzzleOrigin) -> io::Result<()> {
+        if self.has_several_puzzles
+            && let Some(flag) = self.subcommand.single_puzzle_flag()
+        {
+            let message = format!("{flag} takes one puzzle, and several were given");
+            return Err(io::Error::other(message));
         }
-        self.count += 1;
-        if self.job.common().echo {
-            return match puzzle {
-                Ok(puzzle) => self.echo(name, &self.question.whole_data(&puzzle, title), notes),
-                Err(error) => self.refuse(name, source, &error),
-            };
+        self.puzzles_seen += 1;
+
+        let puzzle = match entry.puzzle {
+            Ok(puzzle) => puzzle,
+            Err(error) => return self.report_error(&error, origin),
+        };
+        if self.flags.echo {
+            let data = self.question.whole_data(&puzzle, entry.title);
+            self.print_new_notes(origin.name, entry.notes);
+            return self.echo(origin.name, &data);
         }
-        let puzzle = puzzle.and_then(|puzzle| self.job.check_puzzle(&puzzle).map(|()| puzzle));
-        signals::working(|| {
-            let (began, means) = (
-                Instant::now(),
-                Means {
-                    limits: &self.limits,
-                    warn: &terminal::note,
-                },
-            );
-            let streamed = match &puzzle {
-                Ok(puzzle) => self.job.stream(
-                    name,
-                    puzzle,
-                    &self.limits,
-                    &mut BufWriter::new(io::stdout()),
-                )?,
-                Err(_) => None,
-            };
-            let is_printed = streamed.is_some() && self.job.common().json;
-            let answered = puzzle.and_then(|puzzle| {
-                Ok((
-                    streamed.unwrap_or_else(|| self.question.answer(&puzzle, means))?,
-                    puzzle,
-                ))
-            });
-            terminal::clear_progress();
-            let (mut answer, puzzle) = match answered {
-                Ok(answered) => answered,
-                Err(error) => return self.refuse(name, source, &error),
-            };
-            self.exit = self.exit.max(Exit::of(&answer));
-            self.is_at_last = is_last && self.job.common().draw.is_none();
-            let left = |limits: &Limits| {
-                limits
-                    .after(began.elapsed())
-                    .holding(J::Question::bytes(&answer.detail))
-            };
-            let shown = if is_printed {
-                None
-            } else {
-                self.print(name, &puzzle, &answer, &left(&self.limits))?
-            };
-            let drawn = self.draw(name, &puzzle, &answer.detail, &left(&self.limits));
-            answer
-                .remarks
-                .extend(shown.map(|limit| Remark::CutShort("the output was cut short", limit)));
-            if let Ok(Some(limit)) = drawn {
-                answer
-                    .remarks
-                    .push(Remark::CutShort("no picture was drawn", limit));
-            }
-            self.remark_on(name, &answer, notes);
-            self.exit = self.exit.max(Exit::of(&answer));
-            drawn.map(drop)
-        })
+        if let Err(error) = self.subcommand.check_puzzle(&puzzle) {
+            return self.report_error(&error, origin);
+        }
+        signals::defer_during(|| self.answer_and_show(&puzzle, entry.notes, origin))
     }
 
-    fn echo(&mut self, name: &str, data: &PuzzleData, notes: Vec<Note>) -> io::Result<()> {
-        let lines = self.new_notes(notes);
-        self.say(name, lines);
-        if self.job.common().json {
+    /// Solves, prints and draws one puzzle, all within one time limit.
+    fn answer_and_show(
+        &mut self,
+        puzzle: &PuzzleOf<S>,
+        notes: Vec<Note>,
+        origin: &PuzzleOrigin,
+    ) -> io::Result<()> {
+        let name = origin.name;
+        let began = Instant::now();
+        let streamed = self.subcommand.stream_answer(name, puzzle, &self.limits)?;
+        let is_printed_already = streamed.is_some() && self.flags.json;
+        let context = AnswerContext {
+            limits: &self.limits,
+            warn: &terminal::print_note,
+        };
+        let answered = match streamed {
+            Some(answer) => Ok(answer),
+            None => self.question.answer(puzzle, context),
+        };
+        terminal::clear_progress();
+        let mut answer = match answered {
+            Ok(answer) => answer,
+            Err(error) => return self.report_error(&error, origin),
+        };
+        // Printing may fail, and the exit code must tell the result even then.
+        self.exit.worsen_to(Exit::of_answer(&answer));
+        self.is_only_printing_left = origin.is_last && self.flags.draw.is_none();
+
+        let limits = self.limits.holding(S::bytes_held(&answer.detail));
+        if !self.flags.json {
+            let remaining = limits.after(began.elapsed());
+            if let Some(limit) = self.print_text(name, puzzle, &answer, &remaining)? {
+                let remark = Remark::CutShort("the output was cut short", limit);
+                answer.remarks.push(remark);
+            }
+        } else if !is_printed_already {
+            print_json(name, &answer)?;
+        }
+        let drawn = self.draw(name, puzzle, &answer.detail, &limits.after(began.elapsed()));
+        if let Ok(Some(limit)) = drawn {
+            let remark = Remark::CutShort("no picture was drawn", limit);
+            answer.remarks.push(remark);
+        }
+
+        // A failure to draw ends the run, but only after all has been said about the answer.
+        self.print_new_notes(name, notes);
+        self.print_remarks(name, &answer);
+        self.exit.worsen_to(Exit::of_answer(&answer));
+        drawn.map(drop)
+    }
+
+    fn echo(&mut self, name: &str, data: &PuzzleData) -> io::Result<()> {
+        if self.flags.json {
             return print_json(name, data);
         }
-        write!(self.out, "{}{data}", if self.count > 1 { "\n" } else { "" })?;
+        if self.puzzles_seen > 1 {
+            writeln!(self.out)?;
+        }
+        write!(self.out, "{data}")?;
         self.out.flush()
     }
 
-    fn refuse(&mut self, name: &str, source: &str, error: &InputError) -> io::Result<()> {
-        let refusal = FLAGS.refusal(error);
-        self.exit = Exit::BadInput;
-        if self.job.common().json {
-            print_json(name, &refusal)?;
+    fn report_error(&mut self, error: &InputError, origin: &PuzzleOrigin) -> io::Result<()> {
+        let report = report_with_hint(error);
+        self.exit.worsen_to(Exit::BadInput);
+        if self.flags.json {
+            print_json(origin.name, &report)?;
         }
-        terminal::complain(&format!("{source}: {refusal}"));
+        terminal::print_error(&format!("{}: {report}", origin.source.display()));
         Ok(())
     }
 
-    /// Gives the limit that cut the output short, if one did. A plan and a line of JSON are never cut.
-    fn print(
+    /// Prints an answer as text, and gives the limit that cut that short, if one did. Only the
+    /// detail can be cut, never the answer or the plan.
+    fn print_text(
         &mut self,
         name: &str,
-        puzzle: &Puzzle<J>,
-        answer: &Answer<Detail<J>>,
+        puzzle: &PuzzleOf<S>,
+        answer: &Answer<DetailOf<S>>,
         limits: &Limits,
     ) -> io::Result<Option<Limit>> {
-        if self.job.common().json {
-            return print_json(name, answer).map(|()| None);
-        }
-        if self.has_several {
+        if self.has_several_puzzles {
             write!(self.out, "{}\t", terminal::printable(name))?;
         }
-        writeln!(
-            self.out,
-            "{}",
-            terminal::printable(&answer.finding.to_string())
-        )?;
-        if let Some(plan) = J::Question::plan(&answer.detail)
-            .filter(|_| self.job.plan_options().is_some_and(|options| options.plan))
-        {
+        let status = terminal::printable(&answer.status.to_string());
+        writeln!(self.out, "{status}")?;
+        let wants_plan = self.subcommand.plan_flags().is_some_and(|plans| plans.plan);
+        if wants_plan && let Some(plan) = S::Question::plan(&answer.detail) {
             writeln!(self.out, "{plan}")?;
         }
-        if let Some(reason) = J::Question::reason(&answer.detail) {
+        if let Some(reason) = S::Question::reason(&answer.detail) {
             writeln!(self.out, "{reason}")?;
         }
+
         let budget = Budget::new(limits);
-        let printed = self.job.print_more(
-            puzzle,
-            &answer.detail,
-            &budget,
-            &mut Timed::new(&mut self.out, &budget),
-        );
-        let limit = match printed.map_err(io::Error::downcast::<Limit>) {
-            Ok(()) => None,
-            Err(limit) => Some(
-                limit.and_then(|limit| writeln!(self.out, "{}", anstyle::Reset).map(|()| limit))?,
-            ),
-        };
-        self.out.flush().map(|()| limit)
+        let mut timed_out = TimedWriter::new(&mut self.out, &budget);
+        let printed = self
+            .subcommand
+            .print_detail(puzzle, &answer.detail, &budget, &mut timed_out);
+        let mut cut_short_by = None;
+        if let Err(error) = printed {
+            // Any error that is no limit is a real failure to write.
+            cut_short_by = Some(error.downcast::<Limit>()?);
+            // The text may have been cut in the middle of a line and of a colour.
+            writeln!(self.out, "{}", anstyle::Reset)?;
+        }
+        self.out.flush()?;
+        Ok(cut_short_by)
     }
 
-    /// Gives the limit that kept it from drawing, if one did.
+    /// Draws the picture if one was asked for. Gives the limit that prevented that, if one did.
     fn draw(
         &self,
         name: &str,
-        puzzle: &Puzzle<J>,
-        detail: &Detail<J>,
+        puzzle: &PuzzleOf<S>,
+        detail: &DetailOf<S>,
         limits: &Limits,
     ) -> io::Result<Option<Limit>> {
-        let Some((path, format)) = &self.job.common().draw else {
+        let Some(file) = &self.flags.draw else {
             return Ok(None);
         };
-        let numbered = path.with_extension(format!(
-            "{}.{}",
-            self.count,
-            path.extension().unwrap_or_default().display()
-        ));
-        let path = if self.has_several { &numbered } else { path };
-        refuse_inputs(path, &self.inputs)?;
-        let (look, reason) = (self.job.common().look.look(), J::Question::reason(detail));
-        let picture = self
-            .question
-            .picture(puzzle, detail)
-            .map(|picture| look.apply(picture).reason(reason).title(name));
-        match picture.map(|picture| picture.render(*format, limits)) {
-            Some(Ok(bytes)) => write_whole(path, |out| out.write_all(&bytes))
-                .map_err(|error| naming(path, &error))?,
-            Some(Err(DrawError::Limit(limit))) => return Ok(Some(limit)),
-            Some(Err(error)) => return Err(naming(path, &error)),
-            None => terminal::note(&format!("{}: there is nothing to draw", path.display())),
-        }
+        let path = &self.picture_path(&file.path);
+        check_is_no_input(path, &self.inputs)?;
+        let Some(picture) = S::Question::picture(puzzle, detail) else {
+            terminal::print_note(&format!("{}: there is nothing to draw", path.display()));
+            return Ok(None);
+        };
+
+        let picture = self.flags.picture.options().apply(picture);
+        let picture = picture.reason(S::Question::reason(detail)).title(name);
+        let bytes = match picture.render(file.format, limits) {
+            Ok(bytes) => bytes,
+            Err(DrawError::Limit(limit)) => return Ok(Some(limit)),
+            Err(error) => return Err(file_error(path, &error)),
+        };
+        write_whole(path, |out| out.write_all(&bytes)).map_err(|error| file_error(path, &error))?;
         Ok(None)
     }
 
-    /// The lines for those notes that are new in this file.
-    fn new_notes(&mut self, mut notes: Vec<Note>) -> Vec<String> {
-        notes.retain(|note| self.notes.insert(note.clone()));
-        notes.iter().map(|note| format!("note: {note}")).collect()
+    /// With several puzzles, `map.svg` becomes `map.1.svg`, `map.2.svg` and so on.
+    fn picture_path(&self, given: &Path) -> PathBuf {
+        if !self.has_several_puzzles {
+            return given.into();
+        }
+        let extension = given.extension().unwrap_or_default();
+        given.with_extension(format!("{}.{}", self.puzzles_seen, extension.display()))
     }
 
-    fn remark_on(&mut self, name: &str, answer: &Answer<Detail<J>>, notes: Vec<Note>) {
-        let mut lines = self.new_notes(notes);
-        if let Finding::Unknown {
+    fn print_new_notes(&mut self, name: &str, notes: Vec<Note>) {
+        for note in notes {
+            let line = format!("note: {note}");
+            if self.notes_shown.insert(note) {
+                self.print_about(name, &line);
+            }
+        }
+    }
+
+    /// Prints the bounds of an unknown answer, the remarks, and the statistics if they are wanted.
+    fn print_remarks(&self, name: &str, answer: &Answer<DetailOf<S>>) {
+        if let AnswerStatus::Unknown {
             limit,
             lower_bound,
             upper_bound,
-        } = answer.finding
+        } = answer.status
         {
-            let bound = |words: &str, bound: Option<u64>| {
-                bound.map_or(String::new(), |bound| format!(", {words} {bound}"))
-            };
-            lines.push(format!(
-                "unknown{}{} ({limit})",
-                bound("at least", lower_bound),
-                bound("at most", upper_bound)
-            ));
+            self.print_about(name, &describe_unknown(limit, lower_bound, upper_bound));
         }
-        lines.extend(answer.remarks.iter().map(Remark::to_string));
-        if let Some(stats) = answer.stats.as_ref().filter(|_| self.job.common().stats) {
-            let counters: String = stats
-                .counters
-                .iter()
-                .map(|(name, count)| format!(", {count} {name}"))
-                .collect();
-            lines.push(format!(
-                "{:.6} s, {}{counters}",
-                stats.elapsed.as_secs_f64(),
-                Bytes(stats.memory)
-            ));
+        for remark in &answer.remarks {
+            self.print_about(name, &remark.to_string());
         }
-        self.say(name, lines);
-    }
-
-    fn say(&self, name: &str, lines: Vec<String>) {
-        for line in lines {
-            terminal::note(&if self.has_several {
-                format!("{name}: {line}")
-            } else {
-                line
-            });
+        if self.flags.stats
+            && let Some(stats) = &answer.stats
+        {
+            self.print_about(name, &describe_stats(stats));
         }
     }
-}
 
-/// `number` counts from 1 within the file.
-pub(super) fn puzzle_name(title: Option<String>, file: &str, number: usize) -> String {
-    title.unwrap_or_else(|| {
-        if number == 1 {
-            file.into()
+    /// Prints a line about one puzzle to standard error.
+    fn print_about(&self, name: &str, line: &str) {
+        if self.has_several_puzzles {
+            terminal::print_note(&format!("{name}: {line}"));
         } else {
-            format!("{file}:{number}")
+            terminal::print_note(line);
         }
-    })
-}
-
-/// An input, and what messages call it.
-pub(super) fn open(path: &Path) -> io::Result<(Box<dyn Read>, &Path)> {
-    if path.as_os_str() != "-" {
-        return Ok((Box::new(File::open(path)?), path));
-    } else if io::stdin().is_terminal() {
-        terminal::note("reading from the keyboard; end with Ctrl-D");
     }
-    Ok((Box::new(io::stdin()), Path::new("standard input")))
 }
 
-/// Past the colour filter, which would take a title's control characters for codes.
-pub(super) fn print_json(puzzle: &str, reply: &impl Serialize) -> io::Result<()> {
-    let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
-    serde_json::to_writer(&mut out, &Named { puzzle, reply })?;
-    writeln!(out)?;
-    out.flush()
+fn describe_unknown(limit: Limit, lower_bound: Option<u64>, upper_bound: Option<u64>) -> String {
+    let mut parts = vec!["unknown".to_owned()];
+    if let Some(bound) = lower_bound {
+        parts.push(format!("at least {bound}"));
+    }
+    if let Some(bound) = upper_bound {
+        parts.push(format!("at most {bound}"));
+    }
+    format!("{} ({limit})", parts.join(", "))
+}
+
+fn describe_stats(stats: &Stats) -> String {
+    let mut parts = vec![
+        format!("{:.6} s", stats.elapsed.as_secs_f64()),
+        Bytes(stats.memory).to_string(),
+    ];
+    for (name, count) in &stats.counters {
+        parts.push(format!("{count} {name}"));
+    }
+    parts.join(", ")
 }

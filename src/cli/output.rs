@@ -1,43 +1,65 @@
-//! Output that may be long, and files that must not be written over.
+//! Standard output, and the files that must not be written over.
 
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use same_file::Handle;
+use serde::Serialize;
 
-use super::exit::naming;
+use super::exit::file_error;
 use crate::Limit;
 use crate::runtime::budget::Budget;
 
-/// The clock is read once for this much text, so a short output is never cut.
-const BYTES_PER_LOOK: usize = 1 << 16;
+/// The size of the buffer for standard output. It is that of a pipe on Linux.
+pub(super) const OUTPUT_BUFFER_BYTES: usize = 1 << 16;
 
-/// A writer that fails with a [`Limit`] once the time is up.
-pub(super) struct Timed<'a, W> {
-    out: W,
-    budget: &'a Budget<'a>,
-    unchecked: usize,
+/// A [`TimedWriter`] reads the clock once for this much text, so a short output is never cut.
+const BYTES_PER_TIME_CHECK: usize = 1 << 16;
+
+#[derive(Serialize)]
+struct NamedReply<'a, T> {
+    puzzle: &'a str,
+    #[serde(flatten)]
+    reply: T,
 }
 
-impl<'a, W: Write> Timed<'a, W> {
+/// Prints one line of JSON: the puzzle's name, and then the fields of `reply`.
+///
+/// It bypasses the filter that strips colours, which would take a title's control characters for
+/// escape codes.
+pub(super) fn print_json(puzzle: &str, reply: &impl Serialize) -> io::Result<()> {
+    let mut out = BufWriter::with_capacity(OUTPUT_BUFFER_BYTES, io::stdout().lock());
+    serde_json::to_writer(&mut out, &NamedReply { puzzle, reply })?;
+    writeln!(out)?;
+    out.flush()
+}
+
+/// A writer that fails once the time is up. Its error holds the [`Limit`].
+pub(super) struct TimedWriter<'a, W> {
+    out: W,
+    budget: &'a Budget<'a>,
+    bytes_since_check: usize,
+}
+
+impl<'a, W: Write> TimedWriter<'a, W> {
     pub fn new(out: W, budget: &'a Budget<'a>) -> Self {
         Self {
             out,
             budget,
-            unchecked: 0,
+            bytes_since_check: 0,
         }
     }
 }
 
-impl<W: Write> Write for Timed<'_, W> {
+impl<W: Write> Write for TimedWriter<'_, W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if self.unchecked >= BYTES_PER_LOOK {
-            self.unchecked = 0;
-            self.budget.check().map_err(as_io_error)?;
+        if self.bytes_since_check >= BYTES_PER_TIME_CHECK {
+            self.bytes_since_check = 0;
+            self.budget.check().map_err(limit_as_io_error)?;
         }
-        self.out
-            .write(bytes)
-            .inspect(|length| self.unchecked += length)
+        let written = self.out.write(bytes)?;
+        self.bytes_since_check += written;
+        Ok(written)
     }
 
     fn flush(&mut self) -> io::Result<()> {
@@ -45,26 +67,34 @@ impl<W: Write> Write for Timed<'_, W> {
     }
 }
 
-pub(super) fn as_io_error(limit: Limit) -> io::Error {
+/// Wraps a limit that ends some printing, so that the caller can find it again by downcasting.
+pub(super) fn limit_as_io_error(limit: Limit) -> io::Error {
     io::Error::other(limit)
 }
 
-/// Fails if `path` is one of the `inputs`, by whatever name, or the file behind standard input.
-pub(super) fn refuse_inputs(path: &Path, inputs: &[PathBuf]) -> io::Result<()> {
-    let is_same = |output: Handle| {
-        // Opening a pipe could block, or take its data.
-        let files = inputs
-            .iter()
-            .filter(|input| input.is_file())
-            .map(Handle::from_path);
-        files
-            .chain([Handle::stdin()])
-            .any(|input| input.is_ok_and(|input| input == output))
-    };
-    if inputs.iter().any(|input| input == path)
-        || (path.is_file() && Handle::from_path(path).is_ok_and(is_same))
-    {
-        return Err(naming(path, &"it is an input, and is not written over"));
+/// Fails if `output` is one of the `inputs`, under any name, or the file behind standard input.
+pub(super) fn check_is_no_input(output: &Path, inputs: &[PathBuf]) -> io::Result<()> {
+    if inputs.iter().any(|input| input == output) || is_input_by_another_name(output, inputs) {
+        let cause = "it is an input, and is not written over";
+        return Err(file_error(output, &cause));
     }
     Ok(())
+}
+
+fn is_input_by_another_name(output: &Path, inputs: &[PathBuf]) -> bool {
+    let Some(output) = handle_of_file(output) else {
+        return false;
+    };
+    let is_output = |input: Handle| input == output;
+    let mut input_files = inputs.iter().filter_map(|input| handle_of_file(input));
+    input_files.any(is_output) || Handle::stdin().is_ok_and(is_output)
+}
+
+/// Only an ordinary file is opened, since opening a pipe could block or take its data.
+fn handle_of_file(path: &Path) -> Option<Handle> {
+    if path.is_file() {
+        Handle::from_path(path).ok()
+    } else {
+        None
+    }
 }

@@ -1,4 +1,7 @@
-//! Ctrl-C, and the signals with which a scheduler or a closing terminal stops a job. All act like a limit.
+//! Ctrl-C, and the signals with which a scheduler or a closing terminal stops a job.
+//!
+//! During work they all act like a limit: the solver stops, and the command prints the bounds that
+//! it has and saves its checkpoint. At any other time they end the process at once.
 
 use std::ffi::c_int;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
@@ -9,48 +12,59 @@ use signal_hook::flag;
 
 use super::exit::Exit;
 
+/// True outside [`defer_during`], when there is no partial answer to save.
 static IS_IDLE: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| Arc::new(true.into()));
 
-pub(super) static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| {
-    let (interrupted, code) = (Arc::<AtomicBool>::default(), Exit::Limit.code().into());
-    // Without a handler a signal still ends the program, only without the bounds, so failures are let pass.
-    // A second Ctrl-C means "now". The others often come twice, and must not cut a checkpoint short.
-    flag::register_conditional_shutdown(SIGINT, code, interrupted.clone()).ok();
-    for signal in [SIGINT, SIGTERM].into_iter().chain(hangup()) {
-        // While waiting for input there is no partial answer to save.
-        flag::register_conditional_shutdown(signal, code, IS_IDLE.clone()).ok();
-        flag::register(signal, interrupted.clone()).ok();
-    }
-    interrupted
-});
+/// True once a signal has come. Its first use installs the handlers.
+static IS_INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(install_handlers);
 
-/// SIGHUP, unless `nohup` has made the process ignore it, which a handler would undo. Only Linux tells without `unsafe`.
-#[cfg(target_os = "linux")]
-fn hangup() -> Option<c_int> {
-    use signal_hook::consts::SIGHUP;
-    let status = std::fs::read_to_string("/proc/self/status").ok()?;
-    let ignored = u128::from_str_radix(
-        status
-            .lines()
-            .find_map(|line| line.strip_prefix("SigIgn:"))?
-            .trim(),
-        16,
-    )
-    .ok()?;
-    (ignored >> (SIGHUP - 1) & 1 == 0).then_some(SIGHUP)
+/// A failure to install a handler is ignored. The signal then still ends the program, only without
+/// the bounds.
+fn install_handlers() -> Arc<AtomicBool> {
+    let is_interrupted = Arc::<AtomicBool>::default();
+    let exit_code = Exit::Limit.code().into();
+    // A second Ctrl-C ends the process at once. The other signals are often sent twice, so a second
+    // one of them must not cut a checkpoint short.
+    flag::register_conditional_shutdown(SIGINT, exit_code, is_interrupted.clone()).ok();
+    for signal in [SIGINT, SIGTERM].into_iter().chain(hangup_signal()) {
+        flag::register_conditional_shutdown(signal, exit_code, IS_IDLE.clone()).ok();
+        flag::register(signal, is_interrupted.clone()).ok();
+    }
+    is_interrupted
 }
 
+/// SIGHUP, unless the process ignores it. `nohup` arranges that, and a handler would undo it.
+#[cfg(target_os = "linux")]
+fn hangup_signal() -> Option<c_int> {
+    use signal_hook::consts::SIGHUP;
+
+    // The line "SigIgn:" has a hexadecimal mask of the ignored signals, with bit 0 for signal 1.
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    let mask = status
+        .lines()
+        .find_map(|line| line.strip_prefix("SigIgn:"))?;
+    let mask = u128::from_str_radix(mask.trim(), 16).ok()?;
+    let is_ignored = mask & (1 << (SIGHUP - 1)) != 0;
+    (!is_ignored).then_some(SIGHUP)
+}
+
+/// Other systems do not tell without `unsafe` whether SIGHUP is ignored, so it is left alone.
 #[cfg(not(target_os = "linux"))]
-fn hangup() -> Option<c_int> {
+fn hangup_signal() -> Option<c_int> {
     None
 }
 
-pub(super) fn is_interrupted() -> bool {
-    INTERRUPTED.load(SeqCst)
+/// The flag that a signal raises, for the work that should stop then.
+pub(super) fn interrupt_flag() -> Arc<AtomicBool> {
+    IS_INTERRUPTED.clone()
 }
 
-/// Runs work that a signal should end with a partial answer rather than at once.
-pub(super) fn working<T>(work: impl FnOnce() -> T) -> T {
+pub(super) fn is_interrupted() -> bool {
+    IS_INTERRUPTED.load(SeqCst)
+}
+
+/// Runs work during which a signal only raises the flag, and does not end the process.
+pub(super) fn defer_during<T>(work: impl FnOnce() -> T) -> T {
     IS_IDLE.store(false, SeqCst);
     let result = work();
     IS_IDLE.store(true, SeqCst);

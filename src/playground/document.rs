@@ -1,67 +1,103 @@
-//! A puzzle as the page holds it. Links and saved edits are made of this, so its fields may only be added to.
+//! A puzzle as the page holds it.
+//!
+//! A document is the state of the page's editor, so it need not be a valid puzzle. It also keeps
+//! what other tabs and earlier edits left in it, such as a modulus while the job is `route`.
+//! [`Document::puzzle`] picks out what applies and validates it, without going through text.
+//!
+//! Links and saved edits are documents as JSON, and must open in every later release. So a field
+//! may be added, but none may be removed or change its meaning.
 
 use base64::Engine;
+use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use serde::{Deserialize, Serialize};
 
 use crate::api::cave::CaveQuestion;
-use crate::api::count::{CountQuestion, Wanted};
+use crate::api::count::{CountOutput, CountQuestion};
 use crate::api::route::RouteQuestion;
 use crate::api::slide::SlideQuestion;
-use crate::api::{AnyQuestion, Errand, PuzzleData, Question, Row};
+use crate::api::{AnyQuestion, Question, QuestionVisitor};
 use crate::slide::Side;
 use crate::slide::notation::PLAIN_MARKS;
-use crate::text::{Job, Key, Role};
+use crate::text::{Job, Key, PuzzleData, Role, Row};
 use crate::{Cell, InputError};
 
 /// The most rows or columns that the page shows.
 pub(super) const LONGEST_SIDE: usize = 100;
 
-/// In a document without marks, these are what they are in Rush Hour's files, unless one is the red car.
-const RUSH_MARKS: [(&str, Role); 2] = [("o", Role::Empty), ("x", Role::Wall)];
+/// In a Rush Hour document without `marks`, these names mean what they do in Rush Hour's files,
+/// unless one of them is the red car.
+const RUSH_HOUR_MARKS: [(&str, Role); 2] = [("o", Role::Empty), ("x", Role::Wall)];
 
-/// In a document without marks, one of these is the empty cell if the board has no other and none is the red car.
-const EMPTY_MARKS: [&str; 5] = ["0", "_", "x", "*", "@"];
+/// In a document without `marks`, one of these names is the empty cell if the board has only that
+/// one, has no other empty cell, and none of them is the red car.
+const EMPTY_CELL_NAMES: [&str; 5] = ["0", "_", "x", "*", "@"];
 
+/// A puzzle of any job, as the page edits it and as a link stores it.
+///
+/// The options are texts as on the command line, and are empty for the default. They are not
+/// parsed here, because a document must open even if the user has mistyped one.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Document {
-    #[serde(default = "first_job")]
-    pub job: Job,
-    pub title: String,
-    /// In the command line's characters; for `slide`, names parted by single spaces.
-    pub rows: Vec<String>,
-    pub goal: Vec<String>,
-    pub rush: bool,
-    /// The options, as on the command line; empty for the default.
-    pub piece: String,
-    pub metric: String,
-    pub modulus: String,
+    #[serde(default = "job_if_unstated")]
+    job: Job,
+    pub(super) title: String,
+    /// The cells, in the marks that the command prints. For `slide`, a row is names that are
+    /// separated by single spaces.
+    rows: Vec<String>,
+    /// For `slide`: the goal, in the same form.
+    goal: Vec<String>,
+    /// For `slide`: whether Rush Hour's rules apply.
+    rush: bool,
+    piece: String,
+    metric: String,
+    modulus: String,
     #[serde(skip_serializing_if = "String::is_empty")]
-    pub car: String,
+    car: String,
     #[serde(skip_serializing_if = "String::is_empty")]
-    pub exit: String,
+    exit: String,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub gates: Vec<Cell>,
+    gates: Vec<Cell>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
-    pub covers: bool,
-    /// For sliding blocks, where a name such as `o` would otherwise be taken for a mark.
+    covers: bool,
+    /// For `slide`: the roles of marks, where a piece's name such as `o` would be taken for one.
     #[serde(skip_serializing_if = "String::is_empty")]
-    pub marks: String,
+    marks: String,
 }
 
-fn first_job() -> Job {
+fn job_if_unstated() -> Job {
     Job::Cave
 }
 
-fn fits(rows: usize, cols: usize) -> Result<(), InputError> {
-    if rows.max(cols) <= LONGEST_SIDE {
-        return Ok(());
+/// A cell of a document: its grid (0 for the start, 1 for the goal), its row and its column, all
+/// counted from 0. In JSON it is a list of the three.
+#[derive(Serialize)]
+pub(super) struct DocumentCell(usize, usize, usize);
+
+/// The question that the page asks for a job. It asks for a reason wherever one is quickly found,
+/// which a cave's core is not.
+pub(super) fn page_question(job: Job, rush: bool) -> AnyQuestion {
+    match job {
+        Job::Cave => AnyQuestion::Cave(CaveQuestion::default()),
+        Job::Route => AnyQuestion::Route(RouteQuestion {
+            why: true,
+            ..RouteQuestion::default()
+        }),
+        Job::Slide => AnyQuestion::Slide(SlideQuestion {
+            rush,
+            why: true,
+            ..SlideQuestion::default()
+        }),
+        Job::Dominoes | Job::Cycles | Job::Paths => AnyQuestion::Count(CountQuestion {
+            job,
+            wanted: CountOutput::CountAndExample,
+            why: true,
+            ..CountQuestion::default()
+        }),
     }
-    Err(InputError::new(format!(
-        "this board is {rows} x {cols}, and the playground takes up to {LONGEST_SIDE} rows and columns"
-    )))
 }
 
+/// A row in the form that a document has.
 pub(super) fn row_text(row: Row) -> String {
     match row {
         Row::Marks(marks) => marks,
@@ -69,226 +105,235 @@ pub(super) fn row_text(row: Row) -> String {
     }
 }
 
+fn check_fits_on_page(data: &PuzzleData) -> Result<(), InputError> {
+    let size_of_rows = (data.rows.len(), data.rows.first().map_or(0, Row::len));
+    let (rows, cols) = data.full.unwrap_or(size_of_rows);
+    if rows.max(cols) > LONGEST_SIDE {
+        return Err(InputError::new(format!(
+            "this board is {rows} x {cols}, and the playground takes up to {LONGEST_SIDE} rows and \
+             columns"
+        )));
+    }
+    Ok(())
+}
+
+/// The value of an option, unless it was left empty.
+fn stated(option: &str) -> Option<&str> {
+    Some(option.trim()).filter(|value| !value.is_empty())
+}
+
 impl Document {
-    /// `data` has its job.
+    /// The document for a valid puzzle. `data` is from [`Question::whole_data`].
     pub(super) fn new(data: PuzzleData) -> Result<Self, InputError> {
-        let (rows, cols) = data
-            .full
-            .unwrap_or((data.rows.len(), data.rows.first().map_or(0, Row::len)));
-        fits(rows, cols)?;
+        check_fits_on_page(&data)?;
+        // A puzzle has this setting only if its rows cannot show both ends.
         if data.settings.contains_key(&Key::To) {
             return Err(InputError::new(
                 "the playground cannot show a start that is also the target",
             ));
         }
+        let gates = match data.stated_settings().find(Key::Gates) {
+            Some(gates) => gates.cells()?.into_iter().map(|(_, gate)| gate).collect(),
+            None => Vec::new(),
+        };
         let setting = |key| data.settings.get(&key).cloned().unwrap_or_default();
-        let gates = data
-            .stated_settings()
-            .find(Key::Gates)
-            .map(|gates| gates.cells())
-            .transpose()?;
         let mut document = Self {
             job: data.job.unwrap_or_default(),
+            title: data.title.unwrap_or_default(),
+            rows: data.rows.into_iter().map(row_text).collect(),
+            goal: data.goal.into_iter().flatten().map(row_text).collect(),
             rush: data.settings.contains_key(&Key::RedCar),
             piece: setting(Key::Piece),
             metric: setting(Key::Metric),
             modulus: setting(Key::Mod),
             car: setting(Key::RedCar),
             exit: setting(Key::Exit),
-            marks: String::new(),
-            gates: gates.into_iter().flatten().map(|(_, gate)| gate).collect(),
+            gates,
             covers: data.settings.contains_key(&Key::Covers),
-            title: data.title.unwrap_or_default(),
-            rows: data.rows.into_iter().map(row_text).collect(),
-            goal: data.goal.into_iter().flatten().map(row_text).collect(),
+            marks: String::new(),
         };
-        // Its names are those of pieces, and must stay so after an edit, such as ticking Rush Hour's box.
-        let mut doubtful_names = RUSH_MARKS
-            .into_iter()
-            .map(|(name, _)| name)
-            .chain(EMPTY_MARKS);
-        if document.job == Job::Slide && doubtful_names.any(|name| document.has_name(name)) {
+        // Such a name is a piece's, and must stay so after an edit such as ticking Rush Hour's box.
+        if document.job == Job::Slide && document.has_name_like_a_mark() {
             document.marks = PLAIN_MARKS.into();
         }
         Ok(document)
     }
 
-    /// How often each row of sliding blocks has that name.
+    /// The question that the page asks about it.
+    pub(super) fn question(&self) -> AnyQuestion {
+        page_question(self.job, self.rush)
+    }
+
+    /// Validates it as a puzzle for that question.
+    pub(super) fn puzzle<Q: Question>(&self, question: &Q) -> Result<Q::Puzzle, InputError> {
+        let data = self.data();
+        check_fits_on_page(&data)?;
+        question.build(&data).puzzle
+    }
+
+    /// The text of a file that the command reads as the same question. A drawing that is no valid
+    /// puzzle yet is printed as it is.
+    pub(super) fn text(&self) -> String {
+        let validated = self.question().accept(ValidatedData(self));
+        validated.unwrap_or_else(|_| self.data()).to_string()
+    }
+
+    /// The part of a link to it from the `#` on.
+    pub fn fragment(&self) -> String {
+        let json = serde_json::to_vec(self).expect("strings always serialise");
+        format!("#v1.{}", URL_SAFE_NO_PAD.encode(json))
+    }
+
+    /// The cell that an error from [`Self::puzzle`] is about, if it is about one.
+    pub(super) fn locate(&self, error: &InputError) -> Option<DocumentCell> {
+        if error.is_about_whole {
+            return None;
+        }
+        let line = error.line()? - 1;
+        let col = error.column()? - 1;
+        // Lines are numbered as if a blank one stood between the start and the goal.
+        Some(match line.checked_sub(self.rows.len() + 1) {
+            Some(goal_row) => DocumentCell(1, goal_row, col),
+            None => DocumentCell(0, line, col),
+        })
+    }
+
+    /// Its cells, and the settings that apply to its job.
+    fn data(&self) -> PuzzleData {
+        let data = PuzzleData {
+            job: Some(self.job),
+            title: Some(self.title.clone()),
+            rows: self.split_rows(&self.rows),
+            ..PuzzleData::default()
+        };
+        match self.job {
+            Job::Cave => data,
+            Job::Route => data.with(Key::Piece, stated(&self.piece)),
+            Job::Slide => self.with_slide_settings(data),
+            Job::Dominoes | Job::Paths => data.with(Key::Mod, stated(&self.modulus)),
+            Job::Cycles => data
+                .with(Key::Mod, stated(&self.modulus))
+                .with(Key::Covers, self.covers.then_some("yes")),
+        }
+    }
+
+    fn split_rows(&self, rows: &[String]) -> Vec<Row> {
+        let split_row = |text: &String| {
+            if self.job == Job::Slide {
+                Row::Names(text.split(' ').map(String::from).collect())
+            } else {
+                Row::Marks(text.clone())
+            }
+        };
+        rows.iter().map(split_row).collect()
+    }
+}
+
+/// The parts that only sliding blocks have.
+impl Document {
+    fn with_slide_settings(&self, mut data: PuzzleData) -> PuzzleData {
+        if self.rush {
+            data = data
+                .with(Key::RedCar, self.red_car())
+                .with(Key::Exit, stated(&self.exit));
+        } else if !self.goal.is_empty() {
+            data.goal = Some(self.split_rows(&self.goal));
+        }
+        // Gates stay in the document when the board shrinks, in case it grows again.
+        let gates_on_board = self.gates.iter().filter(|&&gate| self.has_cell(gate));
+        let gates: Vec<String> = gates_on_board.map(Cell::to_string).collect();
+        data.with(Key::Metric, stated(&self.metric))
+            .with(Key::Gates, stated(&gates.join(" ")))
+            .with(Key::Marks, Some(self.explicit_marks()))
+    }
+
+    fn has_cell(&self, cell: Cell) -> bool {
+        let row = self.rows.get(cell.row);
+        row.is_some_and(|row| cell.col < row.split(' ').count())
+    }
+
+    /// For each row, the number of its cells that have this name.
     fn counts_by_row(&self, wanted: &str) -> impl Iterator<Item = usize> {
-        self.rows
-            .iter()
-            .map(move |row| row.split(' ').filter(|&name| name == wanted).count())
+        let count_in = move |row: &String| row.split(' ').filter(|&name| name == wanted).count();
+        self.rows.iter().map(count_in)
     }
 
     fn has_name(&self, name: &str) -> bool {
         self.counts_by_row(name).any(|count| count > 0)
     }
 
-    /// The roles of the names of sliding blocks. They are always spelt out, so that what a link means does not depend
-    /// on the conventions by which files are read.
-    fn all_marks(&self) -> String {
+    fn has_name_like_a_mark(&self) -> bool {
+        RUSH_HOUR_MARKS.iter().any(|(name, _)| self.has_name(name))
+            || EMPTY_CELL_NAMES.iter().any(|name| self.has_name(name))
+    }
+
+    /// The roles of the marks, in the form of `--marks`. They are always spelt out, so that what a
+    /// link means does not change when the conventions for reading files do.
+    fn explicit_marks(&self) -> String {
         if !self.marks.is_empty() {
             return self.marks.clone();
         }
-        let is_piece = |name: &str| self.rush && name == self.car;
-        let is_mark = |name: &str| self.has_name(name) && !is_piece(name);
-        let mut roles: Vec<_> = RUSH_MARKS
-            .into_iter()
-            .filter(|&(name, _)| self.rush && is_mark(name))
-            .collect();
-        let has_empty_cell =
-            self.has_name(".") || roles.iter().any(|&(_, role)| role == Role::Empty);
-        let is_unused = |name: &str| roles.iter().all(|&(used, _)| used != name);
-        let candidates: Vec<_> = EMPTY_MARKS
-            .into_iter()
-            .filter(|name| is_mark(name) && is_unused(name))
-            .collect();
-        let are_names = has_empty_cell
-            || EMPTY_MARKS
-                .into_iter()
-                .any(|name| is_piece(name) && self.has_name(name));
-        if let (false, &[name]) = (are_names, &candidates[..]) {
-            roles.push((name, Role::Empty));
-        }
-        let pairs = roles.into_iter().map(|(name, role)| role.given_to(name));
-        [PLAIN_MARKS.to_owned()]
-            .into_iter()
-            .chain(pairs)
-            .collect::<Vec<_>>()
-            .join(",")
-    }
-
-    /// The car that is chosen. Until one is, the page shows `X` as the red car if that points at the exit and follows no
-    /// `W`, and otherwise `A`.
-    fn red_car(&self) -> Option<&str> {
-        let exit = self.exit.trim().parse().unwrap_or_default();
-        let is_x_lying = self.counts_by_row("X").any(|count| count > 1);
-        let is_x_red =
-            is_x_lying == matches!(exit, Side::Left | Side::Right) && !self.has_name("W");
-        let candidates = [Some(self.car.as_str()), is_x_red.then_some("X"), Some("A")];
-        candidates
-            .into_iter()
-            .flatten()
-            .find(|name| self.has_name(name))
-    }
-
-    /// The question that it asks. The page keeps what other tabs and earlier edits left in it, such as gates that are
-    /// off the board or the name of a car that is rubbed out, and that is left out here.
-    fn data(&self) -> PuzzleData {
-        let given = |text: &str, applies: bool| {
-            Some(text.trim().to_owned()).filter(|text| applies && !text.is_empty())
-        };
-        let (is_slide, is_rush) = (self.job == Job::Slide, self.job == Job::Slide && self.rush);
-        let is_on_board = |gate: &&Cell| {
-            self.rows
-                .get(gate.row)
-                .is_some_and(|row| gate.col < row.split(' ').count())
-        };
-        let gates: Vec<String> = self
-            .gates
-            .iter()
-            .filter(is_on_board)
-            .map(ToString::to_string)
-            .collect();
-        PuzzleData {
-            job: Some(self.job),
-            title: Some(self.title.clone()),
-            rows: self.as_rows(&self.rows),
-            goal: (is_slide && !is_rush && !self.goal.is_empty()).then(|| self.as_rows(&self.goal)),
-            ..PuzzleData::default()
-        }
-        .with(Key::Piece, given(&self.piece, self.job == Job::Route))
-        .with(Key::Metric, given(&self.metric, is_slide))
-        .with(
-            Key::Mod,
-            given(
-                &self.modulus,
-                matches!(self.job, Job::Dominoes | Job::Cycles | Job::Paths),
-            ),
-        )
-        .with(
-            Key::Covers,
-            given("yes", self.job == Job::Cycles && self.covers),
-        )
-        .with(Key::RedCar, self.red_car().filter(|_| is_rush))
-        .with(Key::Exit, given(&self.exit, is_rush))
-        .with(Key::Gates, given(&gates.join(" "), is_slide))
-        .with(Key::Marks, is_slide.then(|| self.all_marks()))
-    }
-
-    /// The file that the command reads. A drawing that is no puzzle yet is printed as it is.
-    pub(super) fn text(&self) -> String {
-        struct Print<'a>(&'a Document);
-        impl Errand for Print<'_> {
-            type Output = Result<PuzzleData, InputError>;
-
-            fn run<Q: Question>(self, question: &Q) -> Self::Output {
-                Ok(question.whole_data(&self.0.puzzle(question)?, Some(self.0.title.clone())))
+        let mut roles = Vec::new();
+        if self.rush {
+            for (name, role) in RUSH_HOUR_MARKS {
+                if self.has_name(name) && name != self.car {
+                    roles.push((name, role));
+                }
             }
         }
-        self.question()
-            .run(Print(self))
-            .unwrap_or_else(|_| self.data())
-            .to_string()
+        if let Some(name) = self.implied_empty_cell(&roles) {
+            roles.push((name, Role::Empty));
+        }
+
+        let mut marks = vec![PLAIN_MARKS.to_owned()];
+        marks.extend(roles.iter().map(|(name, role)| role.given_to(name)));
+        marks.join(",")
     }
 
-    /// The end of a link to it.
-    pub fn fragment(&self) -> String {
-        let json = serde_json::to_vec(self).expect("strings always serialise");
-        format!(
-            "#v1.{}",
-            base64::engine::general_purpose::URL_SAFE_NO_PAD.encode(json)
-        )
-    }
-
-    /// With a reason wherever one is quickly found, which a cave's core is not.
-    pub(super) fn question(&self) -> AnyQuestion {
-        let count = CountQuestion {
-            job: self.job,
-            wanted: Wanted::CountAndExample,
-            why: true,
-            ..CountQuestion::default()
-        };
-        match self.job {
-            Job::Cave => AnyQuestion::Cave(CaveQuestion::default()),
-            Job::Route => AnyQuestion::Route(RouteQuestion {
-                why: true,
-                ..RouteQuestion::default()
-            }),
-            Job::Slide => AnyQuestion::Slide(SlideQuestion {
-                rush: self.rush,
-                why: true,
-                ..SlideQuestion::default()
-            }),
-            Job::Dominoes => AnyQuestion::Dominoes(count),
-            Job::Cycles => AnyQuestion::Cycles(count),
-            Job::Paths => AnyQuestion::Paths(count),
+    /// The one of [`EMPTY_CELL_NAMES`] that stands for the empty cell, given the roles so far.
+    fn implied_empty_cell(&self, roles: &[(&str, Role)]) -> Option<&'static str> {
+        if self.has_name(".") || roles.iter().any(|&(_, role)| role == Role::Empty) {
+            return None;
+        }
+        let mut names = EMPTY_CELL_NAMES.to_vec();
+        names.retain(|name| self.has_name(name));
+        if self.rush && names.contains(&self.car.as_str()) {
+            return None;
+        }
+        names.retain(|name| roles.iter().all(|(taken, _)| taken != name));
+        match names[..] {
+            [only] => Some(only),
+            _ => None,
         }
     }
 
-    fn as_rows(&self, rows: &[String]) -> Vec<Row> {
-        let row = |text: &String| match self.job {
-            Job::Slide => Row::Names(text.split(' ').map(String::from).collect()),
-            _ => Row::Marks(text.clone()),
-        };
-        rows.iter().map(row).collect()
+    /// The car that the user chose, if it is still on the board. Otherwise it is the one that the
+    /// page shows in red: `X` if that lies along the way to the exit and there is no `W` (which
+    /// would make it just the next letter), and else `A`.
+    fn red_car(&self) -> Option<&str> {
+        let exit: Side = self.exit.trim().parse().unwrap_or_default();
+        let is_exit_horizontal = matches!(exit, Side::Left | Side::Right);
+        let is_x_horizontal = self.counts_by_row("X").any(|count| count > 1);
+        let may_x_be_red = is_x_horizontal == is_exit_horizontal && !self.has_name("W");
+        if self.has_name(&self.car) {
+            Some(&self.car)
+        } else if may_x_be_red && self.has_name("X") {
+            Some("X")
+        } else {
+            self.has_name("A").then_some("A")
+        }
     }
+}
 
-    pub(super) fn puzzle<Q: Question>(&self, question: &Q) -> Result<Q::Puzzle, InputError> {
-        let data = self.data();
-        fits(data.rows.len(), data.rows.first().map_or(0, Row::len))?;
-        question.build(&data).puzzle
-    }
+/// Validates a document, and gives the data of the resulting puzzle.
+struct ValidatedData<'a>(&'a Document);
 
-    /// The cell of an error in the rows: 0 for the start or 1 for the goal, then row and column, all from 0.
-    pub(super) fn locate(&self, error: &InputError) -> Option<[usize; 3]> {
-        let (line, column) = (
-            error.line().filter(|_| !error.is_about_whole)? - 1,
-            error.column()? - 1,
-        );
-        Some(
-            line.checked_sub(self.rows.len() + 1)
-                .map_or([0, line, column], |row| [1, row, column]),
-        )
+impl QuestionVisitor for ValidatedData<'_> {
+    type Output = Result<PuzzleData, InputError>;
+
+    fn visit<Q: Question>(self, question: &Q) -> Self::Output {
+        let Self(document) = self;
+        let puzzle = document.puzzle(question)?;
+        Ok(question.whole_data(&puzzle, Some(document.title.clone())))
     }
 }

@@ -1,260 +1,299 @@
-//! A game in the page. The page keeps only the moves, and each call plays them again by the library's rules.
+//! The calls `play` and `outlook`: a game in the page.
+//!
+//! The page keeps only the list of moves. Each call replays them from the start by the library's
+//! rules, so the page needs no rules and the server keeps no state.
+//!
+//! # The anchor
+//!
+//! After each move the page shows the least further cost, which takes a search. But in a cave, a
+//! step that pushes nothing can be taken back for free, and so cannot change that cost. The
+//! *anchor* is the position after the last move that could have changed it. Searches start there,
+//! and the page asks for a new one only when the anchor moves.
+//!
+//! For example, after the steps `rRdd`, of which only the second is a push, the anchor is the
+//! position after `rR`. A hint must then first walk the explorer to where the plan's next push
+//! begins. In the other jobs every move counts, so the anchor is always the current position.
 
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::answers::answer_line;
-use super::document::Document;
-use super::json_line;
+use super::document::{Document, row_text};
+use super::reply::answer_line;
 use crate::api::AnyQuestion;
-use crate::api::answer::Answer;
-use crate::api::play::{Planned, Play, Search};
+use crate::api::play::{GamePosition, PlayableQuestion};
 use crate::{Cell, Direction, InputError, Limits, PlanError, cave, route, slide};
 
+/// A game as the page sends it. The type of a move depends on the document's job, so the moves are
+/// deserialised once that is known.
 #[derive(Deserialize)]
-pub(super) struct Game {
+pub(super) struct GameRequest {
     pub doc: Document,
     #[serde(default)]
     moves: Vec<Value>,
     attempt: Option<Attempt>,
 }
 
-/// What the player does next.
+/// What the player tries to do next.
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase")]
 enum Attempt {
+    /// Make one move.
     Move(Value),
-    /// Takes the explorer or the piece to a cell.
+    /// Take the explorer or the piece to this cell.
     Go(Cell),
-    /// Follows a plan a little way. It is a plan from the game's anchor.
+    /// Follow the beginning of this plan, which starts at the anchor.
     Hint(Vec<Value>),
 }
 
+/// How a game stands. It is the reply to `play`.
 #[derive(Default, Serialize)]
-struct State {
-    /// Those that were legal, the attempt's included.
+pub(super) struct GameState {
+    /// The moves that were legal, including those of the attempt.
     moves: Vec<Value>,
-    /// The moves after this many have not changed what is left to pay, so they need no new search.
+    /// The number of moves that lead to the anchor.
     anchor: usize,
+    /// The board, in the form that a document has.
     rows: Vec<String>,
     cost: u64,
     won: bool,
-    /// Where the explorer or the piece has stood.
+    /// The cells where the explorer or the piece has stood, in order.
     way: Vec<Cell>,
-    /// Where the piece may go.
+    /// For a route: the cells that the piece may move to.
     options: Vec<Cell>,
-    /// Rush Hour's red car, and the side by which it leaves a cell of the edge.
+    /// For Rush Hour: the red car, the cell of the edge at which it leaves, and its direction.
     exit: Option<(String, Cell, Direction)>,
-    /// The rule that the attempt broke.
+    /// The rule that the attempt broke, if it was refused.
     refusal: Option<String>,
-    /// How many moves of its plan a hint stands for.
+    /// After a hint: how many moves of its plan were used up.
     followed: usize,
 }
 
-/// What the page needs of a position beyond the rules.
-trait Table: Play<Move: Clone> + Clone {
-    /// Whether a move that costs nothing can always be taken back for nothing.
-    const WALKS_FREELY: bool = false;
-
-    fn traveller(&self) -> Option<Cell> {
-        None
+impl GameRequest {
+    /// Replays the moves, and then makes the attempt.
+    pub fn play(&self) -> Result<GameState, InputError> {
+        self.replay()?.attempt(self.attempt.as_ref())
     }
 
-    fn moves_to(&self, _cell: Cell) -> Result<Vec<Self::Move>, &'static str> {
-        Err("choose a piece to move")
+    /// The least further cost and a plan from the anchor, as a line of JSON.
+    pub fn outlook(&self, limits: &Limits) -> Result<Vec<u8>, InputError> {
+        Ok(self.replay()?.outlook(limits))
     }
 
-    /// The moves to play, and how many of the plan they stand for.
-    fn hint(&self, _anchor: Self, plan: &[Self::Move]) -> (Vec<Self::Move>, usize) {
-        (plan.iter().take(1).cloned().collect(), 1)
-    }
-
-    fn add_marks(&self, _state: &mut State) {}
-}
-
-impl Table for cave::Position {
-    const WALKS_FREELY: bool = true;
-
-    fn traveller(&self) -> Option<Cell> {
-        Some(self.explorer())
-    }
-
-    fn moves_to(&self, cell: Cell) -> Result<Vec<Direction>, &'static str> {
-        let leads_there =
-            |step: &Direction| self.explorer().shifted(step.delta(), self.size()) == Some(cell);
-        let step = Direction::ALL
-            .into_iter()
-            .find(leads_there)
-            .map(|step| vec![step]);
-        step.or_else(|| self.walk_to(cell))
-            .ok_or("the explorer cannot walk there")
-    }
-
-    /// Up to the plan's first push, from wherever the explorer has strolled to.
-    fn hint(&self, mut anchor: Self, plan: &[Direction]) -> (Vec<Direction>, usize) {
-        for (followed, &step) in (1..).zip(plan) {
-            let from = anchor.explorer();
-            if anchor.play(step).is_ok() && anchor.cost() > self.cost() {
-                return (
-                    self.walk_to(from)
-                        .map(|walk| [walk, vec![step]].concat())
-                        .unwrap_or_default(),
-                    followed,
-                );
+    fn replay(&self) -> Result<Box<dyn AnyGame>, InputError> {
+        Ok(match self.doc.question() {
+            AnyQuestion::Cave(question) => Box::new(Game::replay(&question, self)?),
+            AnyQuestion::Route(question) => Box::new(Game::replay(&question, self)?),
+            AnyQuestion::Slide(question) => Box::new(Game::replay(&question, self)?),
+            AnyQuestion::Count(_) => {
+                return Err(InputError::new("only cave, route and slide can be played"));
             }
-        }
-        (
-            self.walk_to(self.treasure()).unwrap_or_default(),
-            plan.len(),
-        )
-    }
-}
-
-impl Table for route::Position {
-    fn traveller(&self) -> Option<Cell> {
-        Some(self.rest().start())
-    }
-
-    fn moves_to(&self, cell: Cell) -> Result<Vec<Cell>, &'static str> {
-        Ok(if cell == self.rest().start() {
-            Vec::new()
-        } else {
-            vec![cell]
         })
     }
-
-    fn add_marks(&self, state: &mut State) {
-        state.options = if self.is_won() {
-            Vec::new()
-        } else {
-            self.legal_moves()
-        };
-    }
 }
 
-impl Table for slide::Position {
-    fn add_marks(&self, state: &mut State) {
-        let puzzle = self.rest();
-        if let (Some(car), Some(cell), Some(side)) =
-            (puzzle.red_car(), puzzle.exit_cell(), puzzle.exit())
-        {
-            state.exit = Some((car.into(), cell, side.direction()));
-        }
-    }
+/// A [`Game`] of any job.
+trait AnyGame {
+    /// Makes the attempt, if there is one, and describes the resulting position.
+    fn attempt(self: Box<Self>, attempt: Option<&Attempt>) -> Result<GameState, InputError>;
+
+    fn outlook(&self, limits: &Limits) -> Vec<u8>;
 }
 
-/// A game, played as far as it is legal.
-struct Played<P> {
+/// A position, and the record of the moves that led to it.
+struct Game<P> {
     position: P,
-    state: State,
+    state: GameState,
 }
 
-impl<P: Table> Played<P> {
-    fn new<S: Search<Position = P>>(question: &S, game: &Game) -> Result<Self, InputError> {
-        let position = question.start(&game.doc.puzzle(question)?)?;
-        let state = State {
-            way: position.traveller().into_iter().collect(),
-            ..State::default()
-        };
-        let mut played = Self { position, state };
-        played.play(parsed(&game.moves)?).ok();
-        Ok(played)
+impl<P: PagePosition> Game<P> {
+    /// Plays the request's moves as far as they are legal.
+    fn replay<Q>(question: &Q, request: &GameRequest) -> Result<Self, InputError>
+    where
+        Q: PlayableQuestion<Position = P>,
+    {
+        let position = Q::start(&request.doc.puzzle(question)?)?;
+        let mut state = GameState::default();
+        state.way.extend(position.player_cell());
+        let mut game = Self { position, state };
+        game.play(parse_moves(&request.moves)?).ok();
+        Ok(game)
     }
 
-    /// Stops at a win.
+    /// Plays the moves until one is illegal or the game is won.
     fn play(&mut self, moves: Vec<P::Move>) -> Result<(), PlanError> {
-        let Self { position, state } = self;
-        for one in moves {
-            if position.is_won() {
+        for next_move in moves {
+            if self.position.is_won() {
                 break;
             }
-            let (value, cost) = (
-                serde_json::json!(one),
-                P::WALKS_FREELY.then(|| position.cost()),
-            );
-            position.play(one)?;
-            state.moves.push(value);
-            state.way.extend(position.traveller());
-            if cost.is_none_or(|cost| position.cost() > cost) {
-                state.anchor = state.moves.len();
+            let as_json = serde_json::json!(next_move);
+            let cost_before = P::HAS_FREE_MOVES.then(|| self.position.cost());
+            self.position.play(next_move)?;
+            self.state.moves.push(as_json);
+            self.state.way.extend(self.position.player_cell());
+            let was_free = cost_before.is_some_and(|before| self.position.cost() == before);
+            if !was_free {
+                self.state.anchor = self.state.moves.len();
             }
         }
         Ok(())
     }
 
-    fn at_anchor(&self) -> P {
+    fn position_at_anchor(&self) -> P {
         let mut position = self.position.clone();
-        (self.state.anchor..self.state.moves.len()).for_each(|_| drop(position.undo()));
+        for _ in self.state.anchor..self.state.moves.len() {
+            position.undo();
+        }
         position
     }
+}
 
-    fn after(mut self, attempt: Option<&Attempt>) -> Result<State, InputError> {
+impl<P: PagePosition> AnyGame for Game<P> {
+    fn attempt(mut self: Box<Self>, attempt: Option<&Attempt>) -> Result<GameState, InputError> {
         let moves = match attempt {
             None => Ok(Vec::new()),
-            Some(Attempt::Move(one)) => Ok(parsed(std::slice::from_ref(one))?),
-            Some(&Attempt::Go(cell)) => self.position.moves_to(cell).map_err(String::from),
+            Some(Attempt::Move(next_move)) => Ok(vec![parse_move(next_move)?]),
+            Some(Attempt::Go(cell)) => self.position.moves_to(*cell),
             Some(Attempt::Hint(plan)) => {
-                let (moves, followed) = self.position.hint(self.at_anchor(), &parsed(plan)?);
-                self.state.followed = followed;
-                Ok(moves)
+                let plan = parse_moves(plan)?;
+                let hint = self.position.hint(self.position_at_anchor(), &plan);
+                self.state.followed = hint.followed;
+                Ok(hint.moves)
             }
         };
-        let refusal = moves
-            .and_then(|moves| self.play(moves).map_err(|error| error.rule().into()))
-            .err();
+        let refusal = match moves {
+            Ok(moves) => self.play(moves).err().map(|error| error.rule().into()),
+            Err(reason) => Some(reason.into()),
+        };
+
         let Self {
             position,
             mut state,
-        } = self;
-        position.add_marks(&mut state);
-        let rows = position
-            .rows()
-            .into_iter()
-            .map(super::document::row_text)
-            .collect();
-        Ok(State {
-            rows,
-            cost: position.cost(),
-            won: position.is_won(),
-            refusal,
-            ..state
-        })
+        } = *self;
+        state.refusal = refusal;
+        state.rows = position.rows().into_iter().map(row_text).collect();
+        state.cost = position.cost();
+        state.won = position.is_won();
+        position.add_job_details(&mut state);
+        Ok(state)
     }
 
     fn outlook(&self, limits: &Limits) -> Vec<u8> {
-        answer_line(&Answer::of_search(self.at_anchor().solve(limits), |plan| {
-            Planned { plan }
-        }))
+        answer_line(&self.position_at_anchor().solve(limits))
     }
 }
 
-fn parsed<M: serde::de::DeserializeOwned>(moves: &[Value]) -> Result<Vec<M>, InputError> {
-    moves
-        .iter()
-        .map(|one| M::deserialize(one).map_err(|error| InputError::new(error.to_string())))
-        .collect()
+fn parse_move<M: DeserializeOwned>(json: &Value) -> Result<M, InputError> {
+    M::deserialize(json).map_err(|error| InputError::new(error.to_string()))
 }
 
-/// Runs the body on the game as it stands, whichever search's it is.
-macro_rules! with_played {
-    ($game:expr, |$played:ident| $body:expr) => {
-        match $game.doc.question() {
-            AnyQuestion::Cave(question) => Played::new(&question, $game).and_then(|$played| $body),
-            AnyQuestion::Route(question) => Played::new(&question, $game).and_then(|$played| $body),
-            AnyQuestion::Slide(question) => Played::new(&question, $game).and_then(|$played| $body),
-            _ => Err(InputError::new("only cave, route and slide can be played")),
+fn parse_moves<M: DeserializeOwned>(moves: &[Value]) -> Result<Vec<M>, InputError> {
+    moves.iter().map(parse_move).collect()
+}
+
+/// The moves that a hint plays.
+struct Hint<M> {
+    moves: Vec<M>,
+    /// How many moves of the plan they stand for.
+    followed: usize,
+}
+
+/// What the page needs of a position, beyond the rules.
+trait PagePosition: GamePosition<Move: Clone> + Clone {
+    /// Whether some moves cost nothing, and can always be taken back for nothing.
+    const HAS_FREE_MOVES: bool = false;
+
+    /// Where the explorer or the piece stands. Sliding blocks have neither.
+    fn player_cell(&self) -> Option<Cell> {
+        None
+    }
+
+    /// The moves that a click on this cell stands for, or why there are none.
+    fn moves_to(&self, _cell: Cell) -> Result<Vec<Self::Move>, &'static str> {
+        Err("choose a piece to move")
+    }
+
+    /// The next part of a plan that starts at the anchor. By default that is its first move.
+    fn hint(&self, _anchor: Self, plan: &[Self::Move]) -> Hint<Self::Move> {
+        Hint {
+            moves: plan.iter().take(1).cloned().collect(),
+            followed: 1,
         }
-    };
-}
-
-impl Game {
-    pub fn play(&self) -> Result<Vec<u8>, InputError> {
-        with_played!(self, |played| played.after(self.attempt.as_ref()))
-            .map(|state| json_line(&state))
     }
 
-    /// The least further cost, with a plan from the anchor.
-    pub fn outlook(&self, limits: &Limits) -> Result<Vec<u8>, InputError> {
-        with_played!(self, |played| Ok(played.outlook(limits)))
+    /// Fills in the fields of the state that only this job has.
+    fn add_job_details(&self, _state: &mut GameState) {}
+}
+
+impl PagePosition for cave::Position {
+    const HAS_FREE_MOVES: bool = true;
+
+    fn player_cell(&self) -> Option<Cell> {
+        Some(self.explorer())
+    }
+
+    /// A neighbouring cell is one step, which may be a push. Any other cell is a walk.
+    fn moves_to(&self, cell: Cell) -> Result<Vec<Direction>, &'static str> {
+        for step in Direction::ALL {
+            if self.explorer().shifted(step.delta(), self.size()) == Some(cell) {
+                return Ok(vec![step]);
+            }
+        }
+        self.walk_to(cell).ok_or("the explorer cannot walk there")
+    }
+
+    /// Walks from wherever the explorer is to the plan's first push, and makes that push. If the
+    /// plan has no push, it walks to the treasure.
+    fn hint(&self, mut anchor: Self, plan: &[Direction]) -> Hint<Direction> {
+        for (index, &step) in plan.iter().enumerate() {
+            let cell_before = anchor.explorer();
+            let is_push = anchor.play(step).is_ok() && anchor.cost() > self.cost();
+            if is_push {
+                let moves = match self.walk_to(cell_before) {
+                    Some(walk) => [walk, vec![step]].concat(),
+                    None => Vec::new(),
+                };
+                return Hint {
+                    moves,
+                    followed: index + 1,
+                };
+            }
+        }
+        Hint {
+            moves: self.walk_to(self.treasure()).unwrap_or_default(),
+            followed: plan.len(),
+        }
+    }
+}
+
+impl PagePosition for route::Position {
+    fn player_cell(&self) -> Option<Cell> {
+        Some(self.rest().start())
+    }
+
+    fn moves_to(&self, cell: Cell) -> Result<Vec<Cell>, &'static str> {
+        if cell == self.rest().start() {
+            Ok(Vec::new())
+        } else {
+            Ok(vec![cell])
+        }
+    }
+
+    fn add_job_details(&self, state: &mut GameState) {
+        if !self.is_won() {
+            state.options = self.legal_moves();
+        }
+    }
+}
+
+impl PagePosition for slide::Position {
+    fn add_job_details(&self, state: &mut GameState) {
+        let puzzle = self.rest();
+        if let Some(car) = puzzle.red_car()
+            && let Some(cell) = puzzle.exit_cell()
+            && let Some(side) = puzzle.exit()
+        {
+            state.exit = Some((car.into(), cell, side.direction()));
+        }
     }
 }

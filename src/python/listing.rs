@@ -1,66 +1,76 @@
-//! The solutions of a board, for Python to take some at a time.
+//! The solutions of a board, for Python to take a page at a time.
 
 use std::time::Duration;
 
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use pythonize::pythonize;
 
-use super::wire::{Given, LimitReached, fault, take};
-use super::work::Allowance;
-use crate::api::{AnyQuestion, Question};
+use super::errors::{input_fault, limit_reached};
+use super::limits::LimitArguments;
+use super::wire::{Object, PuzzleSource, question_from_python, to_python};
+use crate::api::AnyQuestion;
+use crate::count::{self, Solution};
 use crate::runtime::budget::Budget;
-use crate::{Limit, count};
+use crate::{Limit, Limits};
 
-/// A page ends after this long, or at this size, so that the caller need not wait for what it may not want.
-const LONGEST_PAGE: Duration = Duration::from_millis(20);
-const MOST_BYTES: usize = 1 << 20;
+/// A page ends after this long, so that the caller does not wait for solutions that it may never
+/// use. A much shorter time would spend most of itself on starting the page's thread.
+const LONGEST_PAGE_TIME: Duration = Duration::from_millis(20);
 
+/// A page also ends at this many bytes, which bounds the memory of the Python list.
+const LARGEST_PAGE: usize = 1 << 20;
+
+/// An iterator over all the solutions of a board.
 #[pyclass(module = "gridwit._native")]
 pub(super) struct Listing {
-    listing: count::Listing,
-    /// The limit that ended the last page, and is raised in place of the next.
+    solutions: count::Listing,
+    /// The limit that ended the last page. It is raised in place of a page that would be empty.
     limit: Option<Limit>,
 }
 
 #[pymethods]
 impl Listing {
     #[new]
-    fn new(question: &Bound<'_, PyAny>, puzzle: &Bound<'_, PyAny>) -> PyResult<Self> {
-        let (AnyQuestion::Dominoes(question)
-        | AnyQuestion::Cycles(question)
-        | AnyQuestion::Paths(question)) = take(question)?
-        else {
+    fn new(question: &Object<'_>, puzzle: &Object<'_>) -> PyResult<Self> {
+        let AnyQuestion::Count(question) = question_from_python(question)? else {
             return Err(PyValueError::new_err("only a count has a listing"));
         };
-        let puzzle = question
-            .puzzle(Given::new(puzzle)?.source())
-            .puzzle
-            .map_err(fault)?;
+        let puzzle = PuzzleSource::new(puzzle)?.puzzle(&question)?;
+        let family = puzzle.family().map_err(input_fault)?;
         Ok(Self {
-            listing: count::Listing::new(&puzzle.family().map_err(fault)?),
+            solutions: count::Listing::new(&family),
             limit: None,
         })
     }
 
-    /// Empty once there are no more.
-    fn page<'py>(&mut self, py: Python<'py>, allowance: Allowance) -> PyResult<Bound<'py, PyAny>> {
-        let page = allowance.watch(py, Duration::ZERO, |limits| {
-            let (budget, mut page, mut bytes) = (Budget::new(limits), Vec::new(), 0);
-            while page.is_empty() || (budget.elapsed() < LONGEST_PAGE && bytes < MOST_BYTES) {
-                let next = self
-                    .listing
-                    .next(&budget)
-                    .inspect_err(|&limit| self.limit = Some(limit));
-                let Ok(Some(solution)) = next else { break };
-                bytes += solution.bytes();
-                page.push(solution);
-            }
-            page
-        })?;
+    /// The next solutions. The list is empty once there are no more.
+    fn page<'py>(&mut self, py: Python<'py>, allowance: LimitArguments) -> PyResult<Object<'py>> {
+        let page = allowance.run(py, |limits| self.fill_page(limits))?;
         match self.limit {
-            Some(limit) if page.is_empty() => Err(LimitReached::new_err(limit.to_string())),
-            _ => Ok(pythonize(py, &page)?),
+            Some(limit) if page.is_empty() => Err(limit_reached(limit)),
+            _ => to_python(py, &page),
         }
+    }
+}
+
+impl Listing {
+    fn fill_page(&mut self, limits: &Limits) -> Vec<Solution> {
+        let budget = Budget::new(limits);
+        let mut page = Vec::new();
+        let mut bytes = 0;
+        while page.is_empty() || (budget.elapsed() < LONGEST_PAGE_TIME && bytes < LARGEST_PAGE) {
+            match self.solutions.next(&budget) {
+                Ok(Some(solution)) => {
+                    bytes += solution.bytes();
+                    page.push(solution);
+                }
+                Ok(None) => break,
+                Err(limit) => {
+                    self.limit = Some(limit);
+                    break;
+                }
+            }
+        }
+        page
     }
 }

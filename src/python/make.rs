@@ -1,125 +1,141 @@
-//! The makers. Each gives what the command's JSON has.
+//! The makers. Each gives dictionaries that look like the JSON of `gridwit make`.
 
-use std::ffi::CString;
-use std::time::Duration;
-
-use pyo3::exceptions::PyRuntimeWarning;
 use pyo3::prelude::*;
-use pythonize::pythonize;
 
-use super::wire::{LimitReached, fault, take};
-use super::work::Allowance;
-use crate::api::make::{CaveOrder, Delivery, SlideOrder};
+use super::errors::{input_fault, limit_reached, warn};
+use super::limits::LimitArguments;
+use super::wire::{Object, from_python, to_python};
+use crate::api::make::{CaveMakerOptions, MadePuzzle, SlideMakerOptions};
 use crate::cave::{Cave, Recipe, Response};
 use crate::{Limit, Limits};
 
-type Object<'py> = Bound<'py, PyAny>;
-
-/// Python has one flag for all that was asked.
-fn finished(made: Result<Delivery, Limit>) -> PyResult<Delivery> {
-    let mut made = made.map_err(|limit| LimitReached::new_err(limit.to_string()))?;
-    made.meets_wish &= made.shortfall.is_none();
-    Ok(made)
-}
-
-/// The puzzles that were finished. A limit that has cost others is a warning, or an error if none is left.
-fn finished_ones(py: Python<'_>, all: Vec<Result<Delivery, Limit>>) -> PyResult<Vec<Delivery>> {
-    let wanted = all.len();
-    let limit = all.iter().find_map(|made| made.as_ref().err().copied());
-    let ones: Vec<Delivery> = all
-        .into_iter()
-        .filter_map(|made| finished(made).ok())
-        .collect();
-    match limit {
-        Some(limit) if ones.is_empty() => return Err(LimitReached::new_err(limit.to_string())),
-        Some(limit) => {
-            let message = CString::new(format!(
-                "only {} of {wanted} puzzles were made: {limit}",
-                ones.len()
-            ))?;
-            PyErr::warn(py, &py.get_type::<PyRuntimeWarning>(), &message, 2)?;
-        }
-        None => {}
-    }
-    Ok(ones)
-}
-
-fn fill<T: Send>(
-    order: &Object<'_>,
-    allowance: &Allowance,
-    work: impl FnOnce(&CaveOrder, &Recipe, &Limits) -> T + Send,
-) -> PyResult<T> {
-    let (py, order) = (order.py(), take::<CaveOrder>(order)?);
-    let recipe = order.recipe().map_err(fault)?;
-    allowance.watch(py, Duration::ZERO, |limits| work(&order, &recipe, limits))
-}
-
+/// Makes one cave.
 #[pyfunction]
-pub(super) fn make_cave<'py>(order: &Object<'py>, allowance: Allowance) -> PyResult<Object<'py>> {
-    let made = fill(order, &allowance, |order, recipe, limits| {
-        recipe.make(limits).map(|made| order.deliver(&made))
+pub(super) fn make_cave<'py>(
+    order: &Object<'py>,
+    allowance: LimitArguments,
+) -> PyResult<Object<'py>> {
+    let made = run_cave_maker(order, &allowance, |options, recipe, limits| {
+        Ok(options.describe(&recipe.make(limits)?))
     })?;
-    Ok(pythonize(order.py(), &finished(made)?)?)
+    one_to_python(order.py(), made)
 }
 
+/// Makes `count` unique caves of rising difficulty.
 #[pyfunction]
 pub(super) fn make_pack<'py>(
     order: &Object<'py>,
     count: u64,
-    allowance: Allowance,
+    allowance: LimitArguments,
 ) -> PyResult<Object<'py>> {
-    let pack: Vec<_> = fill(order, &allowance, |order, recipe, limits| {
-        recipe
-            .pack(count, limits)
-            .into_iter()
-            .map(|made| made.map(|made| order.deliver(&made)))
-            .collect()
+    let pack = run_cave_maker(order, &allowance, |options, recipe, limits| {
+        let mut pack = Vec::new();
+        for made in recipe.pack(count, limits) {
+            pack.push(made.map(|made| options.describe(&made)));
+        }
+        pack
     })?;
-    Ok(pythonize(order.py(), &finished_ones(order.py(), pack)?)?)
+    several_to_python(order.py(), pack)
 }
 
+/// Makes a graded suite of caves for a contest.
 #[pyfunction]
-pub(super) fn make_suite<'py>(order: &Object<'py>, allowance: Allowance) -> PyResult<Object<'py>> {
-    let suite = fill(order, &allowance, |order, recipe, limits| {
-        let tests = recipe.suite(limits).map_err(fault)?;
-        PyResult::Ok(
-            tests
-                .map(|(group, made)| made.map(|made| order.deliver_test(group, &made)))
-                .collect(),
-        )
-    })??;
-    Ok(pythonize(order.py(), &finished_ones(order.py(), suite)?)?)
+pub(super) fn make_suite<'py>(
+    order: &Object<'py>,
+    allowance: LimitArguments,
+) -> PyResult<Object<'py>> {
+    let suite = run_cave_maker(order, &allowance, |options, recipe, limits| {
+        let mut suite = Vec::new();
+        for (group, made) in recipe.suite(limits)? {
+            suite.push(made.map(|made| options.describe_test(group, &made)));
+        }
+        Ok(suite)
+    })?;
+    several_to_python(order.py(), suite.map_err(input_fault)?)
 }
 
+/// Makes a cave that `rival` gets wrong or is slow on. It is a function from a map's text to the
+/// fewest pushes, or to `None` for an impossible map.
 #[pyfunction]
 pub(super) fn make_against<'py>(
     order: &Object<'py>,
     rival: Py<PyAny>,
-    allowance: Allowance,
+    allowance: LimitArguments,
 ) -> PyResult<Object<'py>> {
-    let ask = |cave: &Cave, _| {
+    // A Python function cannot be stopped, so the time that it is allowed is ignored.
+    let call_rival = |cave: &Cave, _time_allowed| {
         Python::attach(|py| match rival.call1(py, (cave.to_string(),)) {
-            Ok(answer) => answer
+            Ok(value) => value
                 .extract(py)
                 .map_or(Response::Nonsense, Response::Answer),
             Err(_) => Response::Crashed,
         })
     };
-    let made = fill(order, &allowance, |order, recipe, limits| {
-        recipe
-            .against(ask, limits)
-            .map(|challenge| order.deliver_challenge(&challenge))
+    let made = run_cave_maker(order, &allowance, |options, recipe, limits| {
+        Ok(options.describe_challenge(&recipe.against(call_rival, limits)?))
     })?;
-    Ok(pythonize(order.py(), &finished(made)?)?)
+    one_to_python(order.py(), made)
 }
 
+/// Makes one sliding-block puzzle.
 #[pyfunction]
-pub(super) fn make_slide<'py>(order: &Object<'py>, allowance: Allowance) -> PyResult<Object<'py>> {
-    let (py, order) = (order.py(), take::<SlideOrder>(order)?);
-    let recipe = order.recipe().map_err(fault)?;
-    let made = allowance.watch(py, Duration::ZERO, |limits| recipe.make(limits))?;
-    Ok(pythonize(
-        py,
-        &finished(made.map(|made| order.deliver(&made)))?,
-    )?)
+pub(super) fn make_slide<'py>(
+    order: &Object<'py>,
+    allowance: LimitArguments,
+) -> PyResult<Object<'py>> {
+    let options: SlideMakerOptions = from_python(order)?;
+    let recipe = options.recipe().map_err(input_fault)?;
+    let made = allowance.run(order.py(), |limits| recipe.make(limits))?;
+    one_to_python(order.py(), made.map(|made| options.describe(&made)))
+}
+
+/// Reads the options from their dictionary, and runs `work` on the recipe that they describe.
+fn run_cave_maker<T: Send>(
+    order: &Object<'_>,
+    limits: &LimitArguments,
+    work: impl FnOnce(&CaveMakerOptions, &Recipe, &Limits) -> T + Send,
+) -> PyResult<T> {
+    let options: CaveMakerOptions = from_python(order)?;
+    let recipe = options.recipe().map_err(input_fault)?;
+    limits.run(order.py(), |limits| work(&options, &recipe, limits))
+}
+
+/// The command reports a shortfall by its exit code. Python has only `meets_wish` for that.
+fn with_shortfall_as_missed_wish(mut made: MadePuzzle) -> MadePuzzle {
+    made.meets_wish &= made.shortfall.is_none();
+    made
+}
+
+fn one_to_python(py: Python<'_>, made: Result<MadePuzzle, Limit>) -> PyResult<Object<'_>> {
+    let made = made.map_err(limit_reached)?;
+    to_python(py, &with_shortfall_as_missed_wish(made))
+}
+
+/// Lists the puzzles that were made. If a limit kept others from being made, that is a warning,
+/// or an error if none was made.
+fn several_to_python(
+    py: Python<'_>,
+    results: Vec<Result<MadePuzzle, Limit>>,
+) -> PyResult<Object<'_>> {
+    /// Points the warning at the user's line, and not at the package's own function.
+    const USERS_STACK_LEVEL: i32 = 2;
+
+    let wanted = results.len();
+    let mut puzzles = Vec::new();
+    let mut first_limit = None;
+    for result in results {
+        match result {
+            Ok(made) => puzzles.push(with_shortfall_as_missed_wish(made)),
+            Err(limit) => first_limit = first_limit.or(Some(limit)),
+        }
+    }
+    if let Some(limit) = first_limit {
+        if puzzles.is_empty() {
+            return Err(limit_reached(limit));
+        }
+        let made = puzzles.len();
+        let text = format!("only {made} of {wanted} puzzles were made: {limit}");
+        warn(py, &text, USERS_STACK_LEVEL)?;
+    }
+    to_python(py, &puzzles)
 }

@@ -1,35 +1,88 @@
-//! The positions of all three searches, as one class.
+//! The positions of caves, routes and sliding blocks, as one Python class.
 
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use pythonize::pythonize;
 use serde::Serialize;
 
-use super::wire::{Given, fault, render, reply, take};
-use super::work::Allowance;
+use super::errors::{IllegalMove, input_fault};
+use super::limits::LimitArguments;
+use super::wire::{
+    Object, PuzzleSource, answer_to_python, from_python, question_from_python, render, to_python,
+};
+use crate::api::AnyQuestion;
 use crate::api::answer::Answer;
-use crate::api::play::{Planned, Play, Search};
-use crate::api::{AnyQuestion, Source};
+use crate::api::play::{GamePosition, PlayableQuestion};
 use crate::draw::Picture;
+use crate::{Limits, cave, route, slide};
 
-pyo3::import_exception!(gridwit._errors, IllegalMove);
+/// A puzzle that is being played.
+#[pyclass(module = "gridwit._native")]
+pub(super) struct Position(Box<dyn AnyPosition>);
 
-type Object<'py> = PyResult<Bound<'py, PyAny>>;
+#[pymethods]
+impl Position {
+    #[new]
+    fn new(question: &Object<'_>, puzzle: &Object<'_>) -> PyResult<Self> {
+        let source = PuzzleSource::new(puzzle)?;
+        match question_from_python(question)? {
+            AnyQuestion::Cave(question) => start(&question, &source),
+            AnyQuestion::Route(question) => start(&question, &source),
+            AnyQuestion::Slide(question) => start(&question, &source),
+            AnyQuestion::Count(_) => Err(PyValueError::new_err(
+                "only cave, route and slide have positions",
+            )),
+        }
+    }
 
-/// [`Play`], with Python's values in place of the job's own.
-trait AnyPlay: Send + Sync {
-    fn state<'py>(&self, py: Python<'py>) -> Object<'py>;
-    fn legal_moves<'py>(&self, py: Python<'py>) -> Object<'py>;
-    fn play(&mut self, one: &Bound<'_, PyAny>) -> PyResult<()>;
-    fn undo<'py>(&mut self, py: Python<'py>) -> Object<'py>;
-    fn solve<'py>(&self, py: Python<'py>, allowance: &Allowance) -> Object<'py>;
-    fn rows<'py>(&self, py: Python<'py>) -> Object<'py>;
-    fn history<'py>(&self, py: Python<'py>) -> Object<'py>;
-    fn picture(&self) -> Picture<'_>;
+    /// The cost so far, and whether the game is won.
+    fn state<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
+        to_python(py, &self.0.score())
+    }
+
+    fn legal_moves<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
+        self.0.legal_moves(py)
+    }
+
+    /// Makes one move, or raises `IllegalMove`.
+    fn play(&mut self, one: &Object<'_>) -> PyResult<()> {
+        self.0.play(one)
+    }
+
+    /// Takes back the last move and gives it, or gives `None` at the start.
+    fn undo<'py>(&mut self, py: Python<'py>) -> PyResult<Object<'py>> {
+        self.0.undo(py)
+    }
+
+    /// Finds the least further cost from here.
+    fn solve<'py>(&self, py: Python<'py>, allowance: LimitArguments) -> PyResult<Object<'py>> {
+        self.0.solve(py, &allowance)
+    }
+
+    /// The board as it is now.
+    fn rows<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
+        self.0.rows(py)
+    }
+
+    /// The moves so far.
+    fn history<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
+        self.0.history(py)
+    }
+
+    fn draw(&self, drawing: &Object<'_>) -> PyResult<Vec<u8>> {
+        render(self.0.picture(), "position", drawing)
+    }
+}
+
+fn start<Q>(question: &Q, source: &PuzzleSource<'_>) -> PyResult<Position>
+where
+    Q: PlayableQuestion<Position: AnyPosition>,
+{
+    let position = Q::start(&source.puzzle(question)?).map_err(input_fault)?;
+    Ok(Position(Box::new(position)))
 }
 
 #[derive(Serialize)]
-struct State {
+struct Score {
     cost: u64,
     won: bool,
 }
@@ -40,116 +93,70 @@ struct History<P> {
     plan: P,
 }
 
-impl<P: Play> AnyPlay for P {
-    fn state<'py>(&self, py: Python<'py>) -> Object<'py> {
-        Ok(pythonize(
-            py,
-            &State {
-                cost: self.cost(),
-                won: self.is_won(),
-            },
-        )?)
-    }
-
-    fn legal_moves<'py>(&self, py: Python<'py>) -> Object<'py> {
-        Ok(pythonize(py, &Play::legal_moves(self))?)
-    }
-
-    fn play(&mut self, one: &Bound<'_, PyAny>) -> PyResult<()> {
-        Play::play(self, take(one)?).map_err(|error| IllegalMove::new_err(error.to_string()))
-    }
-
-    fn undo<'py>(&mut self, py: Python<'py>) -> Object<'py> {
-        Ok(pythonize(py, &Play::undo(self))?)
-    }
-
-    fn solve<'py>(&self, py: Python<'py>, allowance: &Allowance) -> Object<'py> {
-        let solve =
-            |limits: &_| Answer::of_search(Play::solve(self, limits), |plan| Planned { plan });
-        let answer = allowance.try_then_watch(py, solve, Answer::limit)?;
-        reply(
-            py,
-            &answer,
-            answer.detail.plan.as_ref().map(ToString::to_string),
-            &[],
-        )
-    }
-
-    fn rows<'py>(&self, py: Python<'py>) -> Object<'py> {
-        Ok(pythonize(py, &Play::rows(self))?)
-    }
-
-    fn history<'py>(&self, py: Python<'py>) -> Object<'py> {
-        let plan = self.plan();
-        Ok(pythonize(
-            py,
-            &History {
-                plan_text: plan.to_string(),
-                plan,
-            },
-        )?)
-    }
-
-    fn picture(&self) -> Picture<'_> {
-        Play::picture(self)
-    }
+/// A position of any job, with Python's values in place of the job's own moves and plans.
+trait AnyPosition: Send + Sync {
+    fn score(&self) -> Score;
+    fn legal_moves<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>>;
+    fn play(&mut self, next_move: &Object<'_>) -> PyResult<()>;
+    fn undo<'py>(&mut self, py: Python<'py>) -> PyResult<Object<'py>>;
+    fn solve<'py>(&self, py: Python<'py>, limits: &LimitArguments) -> PyResult<Object<'py>>;
+    fn rows<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>>;
+    fn history<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>>;
+    fn picture(&self) -> Picture<'_>;
 }
 
-#[pyclass(module = "gridwit._native")]
-pub(super) struct Position(Box<dyn AnyPlay>);
+/// Implements [`AnyPosition`] through [`GamePosition`], and through the position's own methods
+/// `legal_moves`, `plan` and `picture`.
+macro_rules! impl_any_position {
+    ($position:ty) => {
+        impl AnyPosition for $position {
+            fn score(&self) -> Score {
+                Score {
+                    cost: GamePosition::cost(self),
+                    won: GamePosition::is_won(self),
+                }
+            }
 
-fn start(question: &impl Search, source: Source<'_>) -> PyResult<Position> {
-    let position = question
-        .puzzle(source)
-        .puzzle
-        .and_then(|puzzle| question.start(&puzzle));
-    Ok(Position(Box::new(position.map_err(fault)?)))
-}
+            fn legal_moves<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
+                to_python(py, &self.legal_moves())
+            }
 
-#[pymethods]
-impl Position {
-    #[new]
-    fn new(question: &Bound<'_, PyAny>, puzzle: &Bound<'_, PyAny>) -> PyResult<Self> {
-        let given = Given::new(puzzle)?;
-        match take(question)? {
-            AnyQuestion::Cave(question) => start(&question, given.source()),
-            AnyQuestion::Route(question) => start(&question, given.source()),
-            AnyQuestion::Slide(question) => start(&question, given.source()),
-            _ => Err(PyValueError::new_err(
-                "only cave, route and slide have positions",
-            )),
+            fn play(&mut self, next_move: &Object<'_>) -> PyResult<()> {
+                GamePosition::play(self, from_python(next_move)?)
+                    .map_err(|error| IllegalMove::new_err(error.to_string()))
+            }
+
+            fn undo<'py>(&mut self, py: Python<'py>) -> PyResult<Object<'py>> {
+                to_python(py, &GamePosition::undo(self))
+            }
+
+            fn solve<'py>(
+                &self,
+                py: Python<'py>,
+                limits: &LimitArguments,
+            ) -> PyResult<Object<'py>> {
+                let work = |limits: &Limits| GamePosition::solve(self, limits);
+                let answer = limits.run_restartable(py, work, Answer::limit)?;
+                answer_to_python(py, &answer, answer.detail.plan.as_ref(), &[])
+            }
+
+            fn rows<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
+                to_python(py, &GamePosition::rows(self))
+            }
+
+            fn history<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
+                let plan = self.plan();
+                let plan_text = plan.to_string();
+                to_python(py, &History { plan_text, plan })
+            }
+
+            fn picture(&self) -> Picture<'_> {
+                self.picture()
+            }
         }
-    }
-
-    fn state<'py>(&self, py: Python<'py>) -> Object<'py> {
-        self.0.state(py)
-    }
-
-    fn legal_moves<'py>(&self, py: Python<'py>) -> Object<'py> {
-        self.0.legal_moves(py)
-    }
-
-    fn play(&mut self, one: &Bound<'_, PyAny>) -> PyResult<()> {
-        self.0.play(one)
-    }
-
-    fn undo<'py>(&mut self, py: Python<'py>) -> Object<'py> {
-        self.0.undo(py)
-    }
-
-    fn solve<'py>(&self, py: Python<'py>, allowance: Allowance) -> Object<'py> {
-        self.0.solve(py, &allowance)
-    }
-
-    fn rows<'py>(&self, py: Python<'py>) -> Object<'py> {
-        self.0.rows(py)
-    }
-
-    fn history<'py>(&self, py: Python<'py>) -> Object<'py> {
-        self.0.history(py)
-    }
-
-    fn draw(&self, drawing: &Bound<'_, PyAny>) -> PyResult<Vec<u8>> {
-        render(self.0.picture(), "position", drawing)
-    }
+    };
 }
+
+impl_any_position!(cave::Position);
+impl_any_position!(route::Position);
+impl_any_position!(slide::Position);

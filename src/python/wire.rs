@@ -1,87 +1,100 @@
-//! Values on their way to and from Python. `python/gridwit/_wire.py` has their types.
+//! Values on their way from and to Python. `python/gridwit/_wire.py` has their types.
+
+use std::fmt::Display;
 
 use pyo3::exceptions::{PyOSError, PyValueError};
 use pyo3::prelude::*;
-use pyo3::types::PyBytes;
+use pyo3::types::{PyBytes, PyDict};
 use pythonize::{Depythonizer, pythonize};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde_path_to_error::Segment;
 
-use crate::api::answer::{Answer, Remark, Wording};
-use crate::api::{Look, PuzzleData, Source};
+use super::errors::{InputFault, input_fault};
+use crate::api::answer::{Answer, Remark};
+use crate::api::count::CountQuestion;
+use crate::api::picture_options::PictureOptions;
+use crate::api::{AnyQuestion, Question};
 use crate::draw::{Format, Picture};
-use crate::{InputError, Limits, Note, Setting};
+use crate::text::{Job, PuzzleData, only_entry};
+use crate::{Entry, InputError, Limits, Note};
 
-pyo3::import_exception!(gridwit._errors, InputFault);
-pyo3::import_exception!(gridwit._errors, LimitReached);
+/// Any Python value.
+pub(super) type Object<'py> = Bound<'py, PyAny>;
 
-/// The argument for each setting.
-pub(super) const ARGUMENTS: Wording = Wording(|setting, marks| {
-    Some(String::from(match setting {
-        Setting::Marks => return Some(format!("say what the marks mean, as in marks={marks:?}")),
-        Setting::Goal => {
-            "give goal= as a grid, or as 'blank-last', 'blank-first', 'spiral' or 'bottom-middle'"
-        }
-        Setting::Rush => "for Rush Hour, give rush=True",
-        Setting::Car => "name the red car with car=",
-        Setting::Size => "give the board's size with size=",
-        Setting::Free => "for a grid of 0 and 1, say which is free: free=0 or free=1",
-        Setting::Sizes => {
-            "for a full board give size=, and for a file of them use read(..., sizes=True)"
-        }
-        Setting::Start => "give it with start=",
-        Setting::Target => "give it with target=",
-        Setting::Modulus => "a full board may be up to 10^18 long with mod=",
-    }))
-});
-
-pub(super) fn fault(error: InputError) -> PyErr {
-    let refusal = ARGUMENTS.refusal(&error);
-    InputFault::new_err((refusal.message, refusal.line, refusal.column))
-}
-
-/// A bad value is an `InputFault` that names its argument.
-pub(super) fn take<T: DeserializeOwned>(value: &Bound<'_, PyAny>) -> PyResult<T> {
+/// Deserialises a Python value. An error is an `InputFault` that begins with the argument's name,
+/// which is the outermost key on the way to the bad value.
+pub(super) fn from_python<T: DeserializeOwned>(value: &Object<'_>) -> PyResult<T> {
     serde_path_to_error::deserialize(&mut Depythonizer::from_object(value)).map_err(|error| {
-        let keys = error.path().iter().filter_map(|part| {
-            if let serde_path_to_error::Segment::Map { key } = part {
-                Some(key)
-            } else {
-                None
-            }
+        let outermost_key = error.path().iter().find_map(|segment| match segment {
+            Segment::Map { key } => Some(key),
+            _ => None,
         });
-        let argument = keys
-            .take(1)
-            .map(|key| format!("{key}: "))
-            .collect::<String>();
-        InputFault::new_err(format!("{argument}{}", error.inner()))
+        InputFault::new_err(match outermost_key {
+            Some(argument) => format!("{argument}: {}", error.inner()),
+            None => error.inner().to_string(),
+        })
     })
 }
 
-/// A puzzle as the bytes of a file, as a `Data` of `_wire.py`, or as `None` where the question says which.
-pub(super) enum Given<'py> {
-    Text(Bound<'py, PyBytes>),
-    Data(Option<PuzzleData>),
+pub(super) fn to_python<'py>(py: Python<'py>, value: &impl Serialize) -> PyResult<Object<'py>> {
+    Ok(pythonize(py, value)?)
 }
 
-impl<'py> Given<'py> {
-    pub fn new(value: &Bound<'py, PyAny>) -> PyResult<Self> {
-        value.cast::<PyBytes>().map_or_else(
-            |_| take(value).map(Self::Data),
-            |bytes| Ok(Self::Text(bytes.clone())),
-        )
+/// Reads a job's name over its options, such as `{"route": {"piece": "knight"}}`.
+pub(super) fn question_from_python(value: &Object<'_>) -> PyResult<AnyQuestion> {
+    let items: Vec<_> = value.cast::<PyDict>()?.iter().collect();
+    let [(name, options)] = &items[..] else {
+        return Err(InputFault::new_err("a question has exactly one job"));
+    };
+    let job = from_python(name)?;
+    Ok(match job {
+        Job::Cave => AnyQuestion::Cave(from_python(options)?),
+        Job::Route => AnyQuestion::Route(from_python(options)?),
+        Job::Slide => AnyQuestion::Slide(from_python(options)?),
+        Job::Dominoes | Job::Cycles | Job::Paths => AnyQuestion::Count(CountQuestion {
+            job,
+            ..from_python(options)?
+        }),
+    })
+}
+
+/// A puzzle in the form in which Python gave it.
+pub(super) enum PuzzleSource<'py> {
+    /// The bytes of a file.
+    Text(Bound<'py, PyBytes>),
+    /// An array with its settings.
+    Data(PuzzleData),
+    /// Python gave `None`, because the question says which puzzle it is, by a size or a name.
+    InQuestion,
+}
+
+impl<'py> PuzzleSource<'py> {
+    pub fn new(value: &Object<'py>) -> PyResult<Self> {
+        if let Ok(bytes) = value.cast::<PyBytes>() {
+            return Ok(Self::Text(bytes.clone()));
+        }
+        let data: Option<PuzzleData> = from_python(value)?;
+        Ok(data.map_or(Self::InQuestion, Self::Data))
     }
 
-    pub fn source(&self) -> Source<'_> {
+    /// The one puzzle that it must hold, with its title and notes.
+    pub fn entry<Q: Question>(&self, question: &Q) -> Entry<Q::Puzzle> {
+        let no_puzzle = || Entry::noting(|_| Err(InputError::new("no puzzle is given")));
         match self {
-            Self::Text(bytes) => Source::Text(bytes.as_bytes()),
-            Self::Data(Some(data)) => Source::Data(data),
-            Self::Data(None) => Source::Question,
+            Self::Text(bytes) => only_entry(question.read(Box::new(bytes.as_bytes()))),
+            Self::Data(data) => question.build(data),
+            Self::InQuestion => question.own_puzzle().unwrap_or_else(no_puzzle),
         }
     }
+
+    /// The one puzzle that it must hold, or an `InputFault`.
+    pub fn puzzle<Q: Question>(&self, question: &Q) -> PyResult<Q::Puzzle> {
+        self.entry(question).puzzle.map_err(input_fault)
+    }
 }
 
-/// The command's JSON, and what the command says in words.
+/// The command's JSON for an answer, and what the command says in words.
 #[derive(Serialize)]
 struct Reply<'a, D> {
     #[serde(flatten)]
@@ -89,50 +102,46 @@ struct Reply<'a, D> {
     plan_text: Option<String>,
     /// The limit that ended any of the work.
     reason: Option<String>,
+    /// The reader's notes, and then the answer's remarks.
     notes: Vec<String>,
+    /// Whether the answer failed a check.
     alarm: bool,
 }
 
-pub(super) fn reply<'py>(
+/// An answer as a dictionary. It raises `OSError` if a file that was asked for was not written.
+pub(super) fn answer_to_python<'py>(
     py: Python<'py>,
     answer: &Answer<impl Serialize>,
-    plan_text: Option<String>,
+    plan: Option<impl Display>,
     notes: &[Note],
-) -> PyResult<Bound<'py, PyAny>> {
-    if let Some(cause) = answer.unwritten() {
-        return Err(PyOSError::new_err(cause.to_owned()));
+) -> PyResult<Object<'py>> {
+    let mut reply = Reply {
+        answer,
+        plan_text: plan.map(|plan| plan.to_string()),
+        reason: answer.limit().map(|limit| limit.to_string()),
+        notes: notes.iter().map(ToString::to_string).collect(),
+        alarm: false,
+    };
+    for remark in &answer.remarks {
+        match remark {
+            Remark::UnwrittenFile(cause) => return Err(PyOSError::new_err(cause.clone())),
+            Remark::FailedCheck(_) => reply.alarm = true,
+            Remark::Information(_) | Remark::CutShort(..) => {}
+        }
+        reply.notes.push(remark.to_string());
     }
-    let notes = notes
-        .iter()
-        .map(ToString::to_string)
-        .chain(answer.remarks.iter().map(Remark::to_string))
-        .collect();
-    let reason = answer.limit().map(|limit| limit.to_string());
-    Ok(pythonize(
-        py,
-        &Reply {
-            answer,
-            plan_text,
-            reason,
-            notes,
-            alarm: answer.has_alarm(),
-        },
-    )?)
+    to_python(py, &reply)
 }
 
-/// `drawing` is a `Drawing` of `_wire.py`.
-pub(super) fn render(
-    picture: Picture<'_>,
-    title: &str,
-    drawing: &Bound<'_, PyAny>,
-) -> PyResult<Vec<u8>> {
-    let (extension, look): (String, Look) =
-        (take(&drawing.get_item("extension")?)?, take(drawing)?);
+/// Renders a picture. `drawing` is a dictionary of the [`PictureOptions`] and an `extension`.
+pub(super) fn render(picture: Picture<'_>, title: &str, drawing: &Object<'_>) -> PyResult<Vec<u8>> {
+    let extension: String = from_python(&drawing.get_item("extension")?)?;
+    let options: PictureOptions = from_python(drawing)?;
     let format = Format::from_extension(&extension)
         .ok_or_else(|| PyValueError::new_err("the formats are .svg, .png and .gif"))?;
-    let rendered = look
+    options
         .apply(picture)
         .title(title)
-        .render(format, &Limits::default());
-    rendered.map_err(|error| PyValueError::new_err(error.to_string()))
+        .render(format, &Limits::default())
+        .map_err(|error| PyValueError::new_err(error.to_string()))
 }

@@ -1,21 +1,17 @@
 //! `gridwit check`: a checker for online judges.
 
-use std::fmt::Display;
-use std::fs::File;
-use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
 
-use super::case::{Case, JobOption, SECOND_OPINION, Visit, read_answer};
-use super::grade::{Grade, grade};
-use super::program::MOST_OUTPUT;
-use crate::cli::exit::Exit;
-use crate::cli::options::FLAGS;
+use super::job_flag::JobFlag;
+use crate::cli::flags::report_with_hint;
 use crate::cli::terminal;
-use crate::{Entry, Limits};
+use crate::contest::checker::{CheckerFiles, check};
+use crate::contest::{Grade, GradeKind, TestFault};
 
-pub(in crate::cli) const EXAMPLE: &str = "The output is the answer, a plan, or both. Exit codes are testlib's:\n\
+pub(in crate::cli) const EXAMPLE: &str = "The output is the answer, a plan, or both. Exit codes \
+    are testlib's:\n\
     0 right, 1 wrong, 2 unreadable output, 3 the test is broken.\n\n\
     Example:\n  gridwit check tests/01.in output.txt tests/01.out";
 
@@ -31,65 +27,70 @@ pub(in crate::cli) struct CheckCommand {
     #[arg(long)]
     plan: bool,
     #[command(flatten)]
-    job: JobOption,
+    job: JobFlag,
 }
 
-fn named(path: &Path, fault: impl Display) -> String {
-    format!("{}: {fault}", path.display())
+/// The results of a checker in testlib, the library whose conventions online judges follow. Each
+/// has its exit code as its value.
+#[derive(Clone, Copy)]
+enum TestlibResult {
+    Ok = 0,
+    WrongAnswer = 1,
+    WrongOutputFormat = 2,
+    /// The fault is not the contestant's.
+    Fail = 3,
+}
+
+impl TestlibResult {
+    fn of_grade(kind: GradeKind) -> Self {
+        match kind {
+            GradeKind::Right => Self::Ok,
+            GradeKind::Wrong => Self::WrongAnswer,
+            GradeKind::Unreadable => Self::WrongOutputFormat,
+            GradeKind::BeatsTheTest => Self::Fail,
+        }
+    }
+
+    /// Prints the result with its reason, and gives the exit code.
+    fn report(self, reason: &str) -> u8 {
+        let heading = match self {
+            Self::Ok => "ok",
+            Self::WrongAnswer => "wrong answer",
+            Self::WrongOutputFormat => "wrong output format",
+            Self::Fail => "FAIL",
+        };
+        terminal::print_note(&format!("{heading}: {reason}"));
+        self as u8
+    }
 }
 
 impl CheckCommand {
-    pub fn run(&self) -> Exit {
-        // Judges know these exits by their numbers, which mean other things here than in the other commands.
-        let (exit, heading, reason) = match self.grade() {
-            Ok((Grade::Right, reason)) => (Exit::Answered, "ok", reason),
-            Ok((Grade::Wrong, reason)) => (Exit::CheckFailed, "wrong answer", reason),
-            Ok((Grade::Unreadable, reason)) => (Exit::BadInput, "wrong output format", reason),
-            Ok((Grade::BeatsTheTest, reason)) | Err(reason) => (Exit::Limit, "FAIL", reason),
-        };
-        terminal::note(&format!("{heading}: {reason}"));
-        exit
-    }
-
-    /// An error is the test's fault.
-    fn grade(&self) -> Result<(Grade, String), String> {
-        let input = Box::new(File::open(&self.input).map_err(|error| named(&self.input, error))?);
-        let mut graded = None;
-        let visit = &mut |entry: Entry<Case<'_>>, is_alone: bool| {
-            graded = Some(match entry.puzzle {
-                Ok(case) if is_alone => self.grade_case(&case),
-                Ok(_) => Err(named(
-                    &self.input,
-                    "a test is one puzzle, and this holds several",
-                )),
-                Err(error) => Err(named(&self.input, FLAGS.refusal(&error))),
-            });
-            false
-        };
-        self.job.question(self.plan)?.run(Visit { input, visit });
-        graded.expect("every file has an entry")
-    }
-
-    fn grade_case(&self, case: &Case<'_>) -> Result<(Grade, String), String> {
-        let right = read_answer(&self.answer).map_err(|fault| named(&self.answer, fault))?;
-        let refutation = case.refute(&right, &Limits::default().time(SECOND_OPINION).threads(1));
-        if let Some(fault) =
-            refutation.map_err(|error| named(&self.input, FLAGS.refusal(&error)))?
-        {
-            return Err(named(&self.answer, fault));
+    /// Gives the exit code.
+    pub fn run(&self) -> u8 {
+        match self.grade() {
+            Ok(grade) => TestlibResult::of_grade(grade.kind).report(&grade.reason),
+            Err(message) => TestlibResult::Fail.report(&message),
         }
-        let mut output = Vec::new();
-        Ok(
-            match File::open(&self.output)
-                .and_then(|file| file.take(MOST_OUTPUT as u64 + 1).read_to_end(&mut output))
-            {
-                Ok(length) if length > MOST_OUTPUT => (
-                    Grade::Unreadable,
-                    named(&self.output, "it is longer than 16 MiB"),
-                ),
-                Ok(_) => grade(case, &right, &output, self.plan),
-                Err(error) => (Grade::Unreadable, named(&self.output, error)),
-            },
-        )
     }
+
+    fn grade(&self) -> Result<Grade, String> {
+        let question = self.job.question(self.plan)?;
+        let files = CheckerFiles {
+            input: &self.input,
+            output: &self.output,
+            answer: &self.answer,
+        };
+        check(&question, &files, self.plan).map_err(describe_fault)
+    }
+}
+
+fn describe_fault(fault: TestFault) -> String {
+    let (path, cause) = match fault {
+        TestFault::BadFile { path, error } => (path, report_with_hint(&error).to_string()),
+        TestFault::NoFileOfItsOwn { path } => {
+            (path, "a test is one puzzle, and this holds several".into())
+        }
+        TestFault::WrongAnswer { path, disproof } => (path, disproof),
+    };
+    format!("{}: {cause}", path.display())
 }

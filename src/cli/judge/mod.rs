@@ -1,46 +1,44 @@
-//! `gridwit judge`: programs against puzzles.
+//! `gridwit judge` and `gridwit check`: the flags and the output of [`crate::contest`].
 
-mod case;
 pub(super) mod check;
-#[cfg_attr(not(unix), path = "no_family.rs")]
-mod family;
-pub(super) mod grade;
-pub(super) mod program;
+mod job_flag;
 mod table;
 
 use std::fmt::Display;
+use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
-use std::{fs, io};
 
 use clap::Args;
 
-use super::batch::{open, puzzle_name};
-use super::exit::{Exit, despite_closed_pipe, naming};
-use super::options::{FLAGS, LimitOptions, parse_memory, parse_time};
-use super::{signals, terminal};
+use super::exit::{Exit, file_error, ignore_closed_pipe};
+use super::flags::{LimitFlags, report_with_hint};
+use super::values::{parse_memory, parse_time};
+use super::{input, signals, terminal};
 use crate::api::AnyQuestion;
-use crate::api::make::Ruling;
-use crate::{Entry, Limits};
-use case::{Case, JobOption, SECOND_OPINION, Visit, read_answer};
-use grade::{Claim, Grade, grade};
-use program::{Ending, Run, Runner};
-use table::{Mark, Table};
+use crate::contest::judge::{Contestant, Judge, TestResult};
+use crate::contest::{ProgramRunner, TestCase, TestFault, read_test_cases, test_folder};
+use job_flag::JobFlag;
+use table::ResultsTable;
 
-pub(super) const EXAMPLE: &str = "Each program gets one puzzle on standard input, and prints the answer.\n\
-    O is right, X wrong or crashed, and ? late. This is no sandbox: run only programs that you trust.\n\n\
+pub(super) const EXAMPLE: &str = "Each program gets one puzzle on standard input, and prints the \
+    answer.\n\
+    O is right, X wrong or crashed, and ? late. This is no sandbox: run only programs that you \
+    trust.\n\n\
     Example:\n  gridwit judge --solver mine=./a.out --solver 'gridwit=gridwit cave' tests";
 
 #[derive(Args)]
 pub(super) struct JudgeCommand {
-    /// Files of puzzles, or folders of .in files. Where a.out lies beside a.in, it holds the right answer
+    /// Files of puzzles, or folders of .in files. Where a.out lies beside a.in, it holds the right
+    /// answer
     #[arg(value_name = "MAP", required = true)]
     maps: Vec<PathBuf>,
     /// A program to judge, and the shell command that runs it
-    #[arg(long = "solver", value_name = "NAME=COMMAND", required = true, value_parser = parse_solver)]
-    solvers: Vec<(String, String)>,
+    #[arg(long = "solver", value_name = "NAME=COMMAND", value_parser = parse_contestant)]
+    #[arg(required = true)]
+    solvers: Vec<Contestant>,
     #[command(flatten)]
-    job: JobOption,
+    job: JobFlag,
     /// Give the programs each file as it is, rather than in the contest's format
     #[arg(long)]
     verbatim: bool,
@@ -61,244 +59,162 @@ pub(super) struct JudgeCommand {
     solve_limit: Duration,
 }
 
-fn parse_solver(text: &str) -> Result<(String, String), &'static str> {
-    let solver = text
-        .split_once('=')
-        .filter(|(name, command)| !name.is_empty() && !command.trim().is_empty());
-    solver
-        .map(|(name, command)| (name.into(), command.into()))
-        .ok_or("expected NAME=COMMAND, such as mine=./a.out")
-}
-
-/// The file itself, or a folder's `.in` files with shorter numbers first.
-fn files(path: &Path) -> io::Result<Vec<PathBuf>> {
-    if !path.is_dir() {
-        return Ok(vec![path.into()]);
+fn parse_contestant(text: &str) -> Result<Contestant, &'static str> {
+    match text.split_once('=') {
+        Some((name, command)) if !name.is_empty() && !command.trim().is_empty() => Ok(Contestant {
+            name: name.into(),
+            command: command.into(),
+        }),
+        _ => Err("expected NAME=COMMAND, such as mine=./a.out"),
     }
-    let mut files = fs::read_dir(path)?
-        .map(|entry| Ok(entry?.path()))
-        .collect::<io::Result<Vec<_>>>()?;
-    files.retain(|file| file.extension().is_some_and(|extension| extension == "in"));
-    let digits = |file: &Path| {
-        file.file_name().map(|name| {
-            name.as_encoded_bytes()
-                .iter()
-                .take_while(|byte| byte.is_ascii_digit())
-                .count()
-        })
-    };
-    files.sort_by_cached_key(|file| (digits(file), file.clone()));
-    if files.is_empty() {
-        Err(io::Error::other("the folder holds no .in file"))
-    } else {
-        Ok(files)
-    }
-}
-
-struct Contest<'a> {
-    flags: &'a JudgeCommand,
-    runner: Runner,
-    limits: Limits,
-    table: Table<'a>,
-    exit: Exit,
-}
-
-/// Why a puzzle is left out.
-type Omission = (Exit, String);
-
-fn bad(place: &Path, fault: impl Display) -> Omission {
-    (
-        Exit::BadInput,
-        format!("error: {}: {fault}", place.display()),
-    )
-}
-
-/// A test whose answer is disproved gives no verdicts, for they would reward the wrong programs.
-fn broken(test: &str, disproof: &str) -> Omission {
-    (
-        Exit::BadInput,
-        format!("error: {test}: the test is broken, and is left out: {disproof}"),
-    )
 }
 
 impl JudgeCommand {
     pub fn run(&self) -> io::Result<Exit> {
         let question = self.job.question(self.plan).map_err(io::Error::other)?;
-        let names = self.solvers.iter().map(|(name, _)| &name[..]);
-        if let Some(name) = names
-            .clone()
-            .find(|&name| names.clone().filter(|&other| other == name).count() > 1)
-        {
-            return Err(io::Error::other(format!("two solvers are called {name}")));
-        }
-        let files = self
-            .maps
-            .iter()
-            .map(|path| files(path).map_err(|error| naming(path, &error)))
-            .collect::<io::Result<Vec<_>>>()?;
-        let files = files.concat();
-        // A pattern such as tests/* names the answers too.
-        let is_answer = |file: &PathBuf| {
-            file.extension().is_some_and(|extension| extension == "out")
-                && files.contains(&file.with_extension("in"))
+        self.check_names_differ()?;
+        let files = self.test_files()?;
+        let judge = Judge {
+            contestants: &self.solvers,
+            runner: ProgramRunner::new(self.memory_limit, signals::interrupt_flag())?,
+            time_limit: self.time_limit,
+            solve_limits: LimitFlags::default().limits().time(self.solve_limit),
+            needs_plan: self.plan,
+            verbatim: self.verbatim,
         };
-        let mut contest = Contest {
-            flags: self,
-            runner: Runner::new(self.memory_limit)?,
-            limits: LimitOptions {
-                time_limit: Some(self.solve_limit),
-                memory_limit: None,
-                threads: None,
-            }
-            .interactive(),
-            table: Table::new(names.collect(), self.json),
+        let mut session = JudgeSession {
+            judge,
+            table: ResultsTable::new(&self.solvers, self.json),
             exit: Exit::Answered,
         };
-        for file in files
-            .iter()
-            .filter(|file| !is_answer(file))
-            .take_while(|_| !signals::is_interrupted())
-        {
-            if let Err(error) = contest.hold_on(file, &question) {
-                return contest.exit.unfinished_by(error);
+
+        for file in files.iter().take_while(|_| !signals::is_interrupted()) {
+            if let Err(error) = session.judge_file(&question, file) {
+                return session.exit.stopped_by(error);
             }
         }
         if signals::is_interrupted() {
-            contest.omit((
-                Exit::Limit,
-                "interrupted: the other puzzles were not tried".into(),
-            ));
+            session.report_limit("interrupted: the other puzzles were not tried");
         }
-        despite_closed_pipe(contest.table.finish()).map(|()| contest.exit)
+        ignore_closed_pipe(session.table.print_summary())?;
+        Ok(session.exit)
+    }
+
+    fn check_names_differ(&self) -> io::Result<()> {
+        for (index, Contestant { name, .. }) in self.solvers.iter().enumerate() {
+            let later_solvers = &self.solvers[index + 1..];
+            if later_solvers.iter().any(|other| other.name == *name) {
+                return Err(io::Error::other(format!("two solvers are called {name}")));
+            }
+        }
+        Ok(())
+    }
+
+    /// The files of puzzles that the arguments stand for.
+    fn test_files(&self) -> io::Result<Vec<PathBuf>> {
+        let mut all_files = Vec::new();
+        for path in &self.maps {
+            let files = test_folder::input_files(path).map_err(|error| file_error(path, &error))?;
+            all_files.extend(files);
+        }
+        let mut puzzle_files = all_files.clone();
+        puzzle_files.retain(|file| !test_folder::is_answer_file(file, &all_files));
+        Ok(puzzle_files)
     }
 }
 
-impl<'a> Contest<'a> {
-    fn omit(&mut self, (exit, message): Omission) {
-        terminal::note(&message);
-        self.exit = self.exit.max(exit);
-    }
+/// The state of one run of `gridwit judge`. A test that cannot be used is reported and left out.
+struct JudgeSession<'a> {
+    judge: Judge<'a>,
+    table: ResultsTable<'a>,
+    /// The worst that has happened to a test. The contestants' verdicts do not change it.
+    exit: Exit,
+}
 
-    fn hold_on(&mut self, file: &Path, question: &AnyQuestion) -> io::Result<()> {
-        let (mut number, mut printed) = (0, Ok(()));
-        match open(file) {
-            Err(error) => self.omit(bad(file, format!("cannot be opened: {error}"))),
-            Ok((input, _)) => {
-                let visit = &mut |Entry {
-                                      title,
-                                      puzzle,
-                                      notes,
-                                      ..
-                                  }: Entry<Case<'_>>,
-                                  is_alone: bool| {
-                    number += 1;
-                    // A folder of tests goes by its files' names.
-                    let name = puzzle_name(
-                        title.filter(|_| !is_alone),
-                        &file.display().to_string(),
-                        number,
-                    );
-                    notes
-                        .iter()
-                        .for_each(|note| terminal::note(&format!("{name}: note: {}", note)));
-                    printed = signals::working(|| match puzzle {
-                        Ok(case) => self.round(&name, &case, file, is_alone),
-                        Err(error) => {
-                            self.omit(bad(file, FLAGS.refusal(&error)));
-                            Ok(())
-                        }
-                    });
-                    printed.is_ok() && !signals::is_interrupted()
-                };
-                question.run(Visit { input, visit });
-            }
-        }
-        printed
-    }
-
-    /// What the programs get, and what they should answer.
-    fn test(
-        &self,
-        name: &str,
-        case: &Case<'_>,
-        file: &Path,
-        is_alone: bool,
-    ) -> Result<(Vec<u8>, Claim), Omission> {
-        let input = match self.flags.verbatim {
-            false => case.text().into_bytes(),
-            true if is_alone && file.is_file() => {
-                fs::read(file).map_err(|error| bad(file, error))?
-            }
-            true => {
-                return Err(bad(
-                    file,
-                    "--verbatim needs a file of its own for each puzzle",
-                ));
+impl JudgeSession<'_> {
+    fn judge_file(&mut self, question: &AnyQuestion, file: &Path) -> io::Result<()> {
+        let mut entries = match input::open(file) {
+            Ok(input) => read_test_cases(question, input).peekable(),
+            Err(error) => {
+                self.report_error(file.display(), format!("cannot be opened: {error}"));
+                return Ok(());
             }
         };
-        let (answers, refused) = (file.with_extension("out"), |error| {
-            bad(file, FLAGS.refusal(&error))
-        });
-        if is_alone && answers != file && answers.is_file() {
-            let right = read_answer(&answers).map_err(|fault| bad(&answers, fault))?;
-            if let Some(fault) = case
-                .refute(&right, &self.limits.clone().time(SECOND_OPINION))
-                .map_err(refused)?
-            {
-                return Err(broken(&answers.display().to_string(), &fault));
+        let mut number = 0;
+        while let Some(entry) = entries.next() {
+            number += 1;
+            let is_alone = number == 1 && entries.peek().is_none();
+            // A test that has a file to itself goes by the file's name, and not by its title.
+            let title = entry.title.as_deref().filter(|_| !is_alone);
+            let name = input::puzzle_name(title, file, number);
+            for note in &entry.notes {
+                terminal::print_note(&format!("{name}: note: {note}"));
             }
-            return Ok((input, right));
+            match entry.puzzle {
+                Ok(test) => {
+                    signals::defer_during(|| self.judge_test(&name, &*test, file, is_alone))?;
+                }
+                Err(error) => self.report_fault(TestFault::bad_input(file, error)),
+            }
+            if signals::is_interrupted() {
+                break;
+            }
         }
-        let right = Claim::of_finding(&case.solve(&self.limits).map_err(refused)?);
-        Ok((
-            input,
-            right.ok_or_else(|| {
-                (
-                    Exit::Limit,
-                    format!("{name}: left out, since gridwit has no answer within --solve-limit"),
-                )
-            })?,
-        ))
+        Ok(())
     }
 
-    fn round(
+    fn judge_test(
         &mut self,
         name: &str,
-        case: &Case<'_>,
+        test: &dyn TestCase,
         file: &Path,
-        is_alone: bool,
+        is_alone_in_file: bool,
     ) -> io::Result<()> {
-        let test = self.test(name, case, file, is_alone);
+        let prepared = self.judge.prepare(test, file, is_alone_in_file);
         terminal::clear_progress();
-        let Ok((input, right)) = test.map_err(|omission| self.omit(omission)) else {
-            return Ok(());
-        };
-        let mut marks: Vec<Mark<'a>> = Vec::new();
-        for (solver, command) in &self.flags.solvers {
-            let Run { ending, elapsed } =
-                self.runner.run(command, &input, self.flags.time_limit)?;
-            let (verdict, message) = match ending {
-                _ if signals::is_interrupted() => return Ok(()),
-                Ending::Printed(output) => match grade(case, &right, &output, self.flags.plan) {
-                    (Grade::Right, _) => (Ruling::Right, None),
-                    (Grade::BeatsTheTest, reason) => {
-                        self.omit(broken(name, &format!("{solver} disproves it: {reason}")));
-                        return Ok(());
-                    }
-                    (Grade::Wrong | Grade::Unreadable, reason) => (Ruling::Wrong, Some(reason)),
-                },
-                Ending::Flooded => (Ruling::Wrong, Some("it printed more than 16 MiB".into())),
-                Ending::Late => (Ruling::Late, None),
-                Ending::Crashed(status) => (Ruling::Crashed, Some(status.to_string())),
-                Ending::NotFound => (Ruling::Crashed, Some("the shell cannot run it".into())),
-            };
-            marks.push(Mark {
-                solver,
-                verdict,
-                seconds: elapsed.as_secs_f64(),
-                message,
-            });
+        match prepared {
+            Ok(Some(prepared)) => match self.judge.run(&prepared)? {
+                TestResult::Judged(runs) => self.table.print_row(name, runs)?,
+                TestResult::Disproved { contestant, reason } => {
+                    self.report_broken_test(name, &format!("{contestant} disproves it: {reason}"));
+                }
+                TestResult::Interrupted => {}
+            },
+            Ok(None) => self.report_limit(&format!(
+                "{name}: left out, since gridwit has no answer within --solve-limit"
+            )),
+            Err(fault) => self.report_fault(fault),
         }
-        self.table.add(name, marks)
+        Ok(())
+    }
+
+    fn report_fault(&mut self, fault: TestFault) {
+        match fault {
+            TestFault::BadFile { path, error } => {
+                self.report_error(path.display(), report_with_hint(&error));
+            }
+            TestFault::NoFileOfItsOwn { path } => {
+                let cause = "--verbatim needs a file of its own for each puzzle";
+                self.report_error(path.display(), cause);
+            }
+            TestFault::WrongAnswer { path, disproof } => {
+                self.report_broken_test(path.display(), &disproof);
+            }
+        }
+    }
+
+    fn report_broken_test(&mut self, test: impl Display, disproof: &str) {
+        let cause = format!("the test is broken, and is left out: {disproof}");
+        self.report_error(test, cause);
+    }
+
+    fn report_error(&mut self, test: impl Display, cause: impl Display) {
+        terminal::print_error(&format!("{test}: {cause}"));
+        self.exit.worsen_to(Exit::BadInput);
+    }
+
+    fn report_limit(&mut self, message: &str) {
+        terminal::print_note(message);
+        self.exit.worsen_to(Exit::Limit);
     }
 }

@@ -1,127 +1,122 @@
-//! The table of programs against puzzles, printed row by row.
+//! The judge's table: a column for each contestant, and a row for each test as it is judged.
 
 use std::io::{self, Write};
 
-use serde::Serialize;
-
-use crate::api::make::Ruling;
-use crate::cli::batch::print_json;
+use crate::api::make::JudgeVerdict;
+use crate::cli::output::print_json;
 use crate::cli::terminal::printable;
+use crate::contest::judge::{Contestant, JudgedRun};
 
-/// Wide enough for a mark and a time.
-const LEAST_WIDTH: usize = 10;
+/// A column is at least this wide, which is enough for a verdict and a time such as `O 12.34 s`.
+const NARROWEST_COLUMN: usize = 10;
 
-/// One program on one puzzle. Serialised, it is the command's JSON.
-#[derive(Serialize)]
-pub(super) struct Mark<'a> {
-    pub solver: &'a str,
-    pub verdict: Ruling,
-    pub seconds: f64,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub message: Option<String>,
-}
+/// The rows of totals, in the order printed.
+const TOTALS: [(JudgeVerdict, &str); 4] = [
+    (JudgeVerdict::Right, "right (O)"),
+    (JudgeVerdict::Wrong, "wrong (X)"),
+    (JudgeVerdict::Crashed, "crashed (X)"),
+    (JudgeVerdict::Late, "late (?)"),
+];
 
-pub(super) struct Table<'a> {
-    solvers: Vec<&'a str>,
+pub(super) struct ResultsTable<'a> {
+    contestants: &'a [Contestant],
+    /// Whether to print a line of JSON for each run, in place of the table.
     is_json: bool,
-    rows: Vec<(String, Vec<Mark<'a>>)>,
+    /// The rows that have been printed.
+    rows: Vec<ResultsRow<'a>>,
 }
 
-impl<'a> Table<'a> {
-    pub fn new(solvers: Vec<&'a str>, is_json: bool) -> Self {
+struct ResultsRow<'a> {
+    puzzle_name: String,
+    /// One run for each contestant.
+    runs: Vec<JudgedRun<'a>>,
+}
+
+impl<'a> ResultsTable<'a> {
+    pub fn new(contestants: &'a [Contestant], is_json: bool) -> Self {
         Self {
-            solvers,
+            contestants,
             is_json,
             rows: Vec::new(),
         }
     }
 
-    /// The puzzle's name comes last, because the longest is not known until the end.
-    fn print_line(&self, cells: impl Iterator<Item = String>, label: &str) -> io::Result<()> {
-        let padded = |(cell, name): (String, &&str)| {
-            format!(
-                "{:1$}  ",
-                printable(&cell),
-                name.chars().count().max(LEAST_WIDTH)
-            )
-        };
-        writeln!(
-            io::stdout(),
-            "{}{}",
-            cells.zip(&self.solvers).map(padded).collect::<String>(),
-            printable(label)
-        )
-    }
-
-    pub fn add(&mut self, puzzle: &str, marks: Vec<Mark<'a>>) -> io::Result<()> {
+    /// Prints the row of one test, after the headings if it is the first.
+    pub fn print_row(&mut self, puzzle_name: &str, runs: Vec<JudgedRun<'a>>) -> io::Result<()> {
         if self.is_json {
-            return marks.iter().try_for_each(|mark| print_json(puzzle, mark));
-        } else if self.rows.is_empty() {
-            self.print_line(self.solvers.iter().map(|&name| name.into()), "puzzle")?;
+            return runs.iter().try_for_each(|run| print_json(puzzle_name, run));
         }
-        let cell = |Mark {
-                        verdict, seconds, ..
-                    }: &Mark<'_>| match verdict {
-            Ruling::Right => format!("O {seconds:.2} s"),
-            Ruling::Wrong => format!("X {seconds:.2} s"),
-            Ruling::Late => format!("? {seconds:.2} s"),
-            Ruling::Crashed => "X crashed".into(),
-        };
-        self.print_line(marks.iter().map(cell), puzzle)?;
-        self.rows.push((puzzle.into(), marks));
+        if self.rows.is_empty() {
+            self.print_line("puzzle", |column| self.contestants[column].name.clone())?;
+        }
+        self.print_line(puzzle_name, |column| describe_run(&runs[column]))?;
+        self.rows.push(ResultsRow {
+            puzzle_name: puzzle_name.into(),
+            runs,
+        });
         Ok(())
     }
 
-    /// The totals, and the reason for each `X`.
-    pub fn finish(&self) -> io::Result<()> {
+    /// Prints the totals, and the reason for each `X`.
+    pub fn print_summary(&self) -> io::Result<()> {
         if self.rows.is_empty() {
             return Ok(());
         }
-        let columns = || {
-            (0..self.solvers.len())
-                .map(|column| self.rows.iter().map(move |(_, marks)| &marks[column]))
-        };
         writeln!(io::stdout())?;
-        let labels = [
-            (Ruling::Right, "right (O)"),
-            (Ruling::Wrong, "wrong (X)"),
-            (Ruling::Crashed, "crashed (X)"),
-            (Ruling::Late, "late (?)"),
-        ];
-        for (ruling, label) in labels {
-            self.print_line(
-                columns().map(|marks| {
-                    marks
-                        .filter(|mark| mark.verdict == ruling)
-                        .count()
-                        .to_string()
-                }),
-                label,
-            )?;
+        for (verdict, label) in TOTALS {
+            self.print_line(label, |column| {
+                let matching = self.runs_in(column).filter(|run| run.verdict == verdict);
+                matching.count().to_string()
+            })?;
         }
-        self.print_line(
-            columns().map(|marks| format!("{:.2} s", marks.map(|mark| mark.seconds).sum::<f64>())),
-            "in all",
-        )?;
-        let marks = self
-            .rows
-            .iter()
-            .flat_map(|(puzzle, marks)| marks.iter().map(move |mark| (puzzle, mark)));
-        let reasons = marks.filter_map(|(puzzle, mark)| {
-            Some(format!(
-                "{} on {puzzle}: {}",
-                mark.solver,
-                mark.message.as_ref()?
-            ))
-        });
-        for (number, reason) in reasons.enumerate() {
-            writeln!(
-                io::stdout(),
-                "{}{}",
-                if number == 0 { "\n" } else { "" },
-                printable(&reason)
-            )?;
+        self.print_line("in all", |column| {
+            let seconds: f64 = self.runs_in(column).map(|run| run.seconds).sum();
+            format!("{seconds:.2} s")
+        })?;
+
+        let reasons = self.reasons();
+        if !reasons.is_empty() {
+            writeln!(io::stdout())?;
+        }
+        for reason in reasons {
+            writeln!(io::stdout(), "{}", printable(&reason))?;
         }
         Ok(())
+    }
+
+    fn runs_in(&self, column: usize) -> impl Iterator<Item = &JudgedRun<'a>> {
+        self.rows.iter().map(move |row| &row.runs[column])
+    }
+
+    fn reasons(&self) -> Vec<String> {
+        let mut reasons = Vec::new();
+        for row in &self.rows {
+            for run in &row.runs {
+                if let Some(message) = &run.message {
+                    reasons.push(format!("{} on {}: {message}", run.solver, row.puzzle_name));
+                }
+            }
+        }
+        reasons
+    }
+
+    /// The label comes last, because the longest puzzle name is not known until the end.
+    fn print_line(&self, label: &str, entry_in: impl Fn(usize) -> String) -> io::Result<()> {
+        let mut line = String::new();
+        for (column, contestant) in self.contestants.iter().enumerate() {
+            let width = contestant.name.chars().count().max(NARROWEST_COLUMN);
+            line += &format!("{:width$}  ", printable(&entry_in(column)));
+        }
+        writeln!(io::stdout(), "{line}{}", printable(label))
+    }
+}
+
+fn describe_run(run: &JudgedRun<'_>) -> String {
+    let seconds = run.seconds;
+    match run.verdict {
+        JudgeVerdict::Right => format!("O {seconds:.2} s"),
+        JudgeVerdict::Wrong => format!("X {seconds:.2} s"),
+        JudgeVerdict::Late => format!("? {seconds:.2} s"),
+        JudgeVerdict::Crashed => "X crashed".into(),
     }
 }

@@ -1,41 +1,41 @@
-//! `gridwit make cave` and `gridwit make suite`.
+//! `gridwit make cave`.
 
 use std::io;
-use std::path::PathBuf;
-use std::sync::OnceLock;
 use std::time::Duration;
 
 use clap::Args;
 
-use super::{Outlet, Series};
-use crate::api::make::CaveOrder;
-use crate::cave::{Cave, Challenge, Recipe, Response, Wish};
+use super::series::SeriesFlags;
+use crate::api::make::{CaveMakerOptions, MadePuzzle};
+use crate::cave::{Cave, Recipe, Wish};
 use crate::cli::exit::Exit;
-use crate::cli::judge::grade::Claim;
-use crate::cli::judge::program::{Ending, Runner};
-use crate::cli::options::{LimitOptions, parse_size};
+use crate::cli::flags::LimitFlags;
 use crate::cli::signals;
+use crate::cli::values::parse_size;
+use crate::contest::ProgramRunner;
+use crate::contest::rival::make_cave_against;
 use crate::{Limit, Limits};
 
 pub(super) const EXAMPLE: &str = "Without --time-limit or --generations, each map gets 10 s.\n\n\
     Examples:\n  gridwit make cave --size 10x10 --pushes 12 --strip --count 5 --out tests\n  \
-    gridwit make cave --size 8x8 --pack --count 20\n  gridwit make cave --against 'python3 rival.py'";
+    gridwit make cave --size 8x8 --pack --count 20\n  \
+    gridwit make cave --against 'python3 rival.py'";
 
-pub(super) const SUITE_EXAMPLE: &str = "The groups are rules, easy, one for each tempting shortcut, many-pushes, impossible, \
-    dungeon and hard.\n\nExample:\n  gridwit make suite --seed 1 --out tests";
-
-const USUAL_TIME: Duration = Duration::from_secs(10);
+/// The time for each map, unless the user sets a limit. [`EXAMPLE`] states it too.
+const DEFAULT_TIME: Duration = Duration::from_secs(10);
 
 #[derive(Args)]
-pub(in crate::cli) struct MakeCave {
+pub(in crate::cli) struct MakeCaveCommand {
     /// Rows and columns
     #[arg(long, value_name = "RxC", value_parser = parse_size, default_value = "10x10")]
     size: (usize, usize),
     /// The chance that a cell is a wall
-    #[arg(long, value_name = "SHARE", default_value_t = 0.1, conflicts_with_all = ["unique", "pack"])]
+    #[arg(long, value_name = "SHARE", default_value_t = 0.1)]
+    #[arg(conflicts_with_all = ["unique", "pack"])]
     walls: f64,
     /// The chance that a cell is a rock
-    #[arg(long, value_name = "SHARE", default_value_t = 0.38, conflicts_with_all = ["unique", "pack"])]
+    #[arg(long, value_name = "SHARE", default_value_t = 0.38)]
+    #[arg(conflicts_with_all = ["unique", "pack"])]
     rocks: f64,
     /// Take away the rocks that do not affect the answer
     #[arg(long)]
@@ -44,20 +44,21 @@ pub(in crate::cli) struct MakeCave {
     #[arg(long)]
     unique: bool,
     /// Unique caves of rising difficulty, as many as --count, with up to --pushes
-    #[arg(long, requires = "count", conflicts_with_all = ["at_least", "impossible", "most_pushes", "hardest"])]
+    #[arg(long, requires = "count")]
+    #[arg(conflicts_with_all = ["at_least", "impossible", "most_pushes", "hardest"])]
     pack: bool,
     #[command(flatten)]
-    series: Series,
+    series: SeriesFlags,
     #[command(flatten)]
-    wish: WishOptions,
+    wish: WishFlags,
     #[command(flatten)]
-    limits: LimitOptions,
+    limits: LimitFlags,
 }
 
 #[derive(Args)]
 #[group(multiple = false)]
 #[command(next_help_heading = "Wishes (at most one)")]
-struct WishOptions {
+struct WishFlags {
     /// Exactly N pushes
     #[arg(long, value_name = "N")]
     pushes: Option<u64>,
@@ -74,152 +75,91 @@ struct WishOptions {
     #[arg(long)]
     hardest: bool,
     /// A map that this shell command gets wrong, shrunk; or else one that it is slow on
-    #[arg(long, value_name = "COMMAND", conflicts_with_all = ["unique", "pack", "strip", "generations"])]
+    #[arg(long, value_name = "COMMAND")]
+    #[arg(conflicts_with_all = ["unique", "pack", "strip", "generations"])]
     against: Option<String>,
 }
 
-impl WishOptions {
+impl WishFlags {
     fn wish(&self) -> Wish {
-        let flags = [
-            (self.impossible, Wish::Impossible),
-            (self.most_pushes, Wish::MostPushes),
-            (self.hardest, Wish::Hardest),
-        ];
-        let flagged = flags
-            .into_iter()
-            .find_map(|(is_set, wish)| is_set.then_some(wish));
-        self.pushes
-            .map(Wish::Exactly)
-            .or(self.at_least.map(Wish::AtLeast))
-            .or(flagged)
-            .unwrap_or_default()
+        if let Some(pushes) = self.pushes {
+            Wish::Exactly(pushes)
+        } else if let Some(pushes) = self.at_least {
+            Wish::AtLeast(pushes)
+        } else if self.impossible {
+            Wish::Impossible
+        } else if self.most_pushes {
+            Wish::MostPushes
+        } else if self.hardest {
+            Wish::Hardest
+        } else {
+            Wish::Any
+        }
     }
 }
 
-impl MakeCave {
-    fn order(&self, seed: u64) -> CaveOrder {
-        CaveOrder {
-            rows: self.size.0,
-            cols: self.size.1,
-            seed,
+impl MakeCaveCommand {
+    pub fn run(&self) -> io::Result<Exit> {
+        let limits = &self.series.limits(&self.limits, DEFAULT_TIME);
+        let mut options = self.options();
+        let mut recipe = options.recipe().map_err(io::Error::other)?;
+        let mut writer = self.series.writer()?;
+        recipe = recipe.unlike(&writer.earlier_puzzles(Cave::read_all)?);
+
+        if self.pack {
+            for (number, made) in (1..).zip(recipe.pack(self.series.count, limits)) {
+                let described = made.map(|made| options.describe(&made));
+                writer.write(&format!("map {number}"), described)?;
+            }
+            return Ok(writer.exit());
+        }
+
+        for seed in self.series.seeds() {
+            options.seed = seed;
+            recipe = recipe.seed(seed);
+            let result = self.make_one(&options, &recipe, limits)?;
+            if let Ok((cave, _)) = &result {
+                recipe = recipe.unlike([cave]);
+            }
+            let described = result.map(|(_, described)| described);
+            writer.write(&format!("seed {seed}"), described)?;
+        }
+        Ok(writer.exit())
+    }
+
+    fn options(&self) -> CaveMakerOptions {
+        let (rows, cols) = self.size;
+        CaveMakerOptions {
+            rows,
+            cols,
+            seed: self.series.seed,
             densities: Some((self.walls, self.rocks)),
             wish: self.wish.wish(),
             strip: self.strip,
             unique: self.unique || self.pack,
             generations: self.series.generations,
-            unlike: Vec::new(),
+            ..CaveMakerOptions::default()
         }
     }
 
-    pub fn run(&self) -> io::Result<Exit> {
-        let limits = &self.series.limits(&self.limits, USUAL_TIME);
-        let first = self.order(self.series.seed);
-        let mut recipe = first.recipe().map_err(io::Error::other)?;
-        let mut outlet = self.series.outlet()?;
-        recipe = recipe.unlike(&outlet.earlier(Cave::read_all)?);
-        if self.pack {
-            for (number, made) in (1..).zip(recipe.pack(self.series.count, limits)) {
-                outlet.take(
-                    &format!("map {number}"),
-                    made.map(|made| first.deliver(&made)),
-                )?;
-            }
-            return Ok(outlet.exit());
-        }
-        for seed in self.series.seeds() {
-            recipe = recipe.seed(seed);
-            let order = self.order(seed);
-            let result = match &self.wish.against {
-                Some(command) => self
-                    .against(command, &recipe, limits)?
-                    .map(|challenge| (order.deliver_challenge(&challenge), challenge.made.cave)),
-                None => recipe
-                    .make(limits)
-                    .map(|made| (order.deliver(&made), made.cave)),
-            };
-            recipe = recipe.unlike(result.iter().map(|(_, cave)| cave));
-            outlet.take(
-                &format!("seed {seed}"),
-                result.map(|(delivery, _)| delivery),
-            )?;
-        }
-        Ok(outlet.exit())
-    }
-
-    fn against(
+    /// Makes a cave, and describes it. The outer error means that the rival could not be run.
+    fn make_one(
         &self,
-        command: &str,
+        options: &CaveMakerOptions,
         recipe: &Recipe,
         limits: &Limits,
-    ) -> io::Result<Result<Challenge, Limit>> {
-        let (runner, trouble) = (Runner::new(self.limits.memory_limit)?, OnceLock::new());
-        let rival = |cave: &Cave, time| match runner
-            .run(command, cave.to_string().as_bytes(), time)
-            .map(|run| run.ending)
-        {
-            Ok(Ending::Printed(output)) => match Claim::first_of(&output) {
-                Some(Claim::Impossible) => Response::Answer(None),
-                Some(Claim::Number(number)) => number
-                    .to_u64()
-                    .map_or(Response::Nonsense, |cost| Response::Answer(Some(cost))),
-                None => Response::Nonsense,
-            },
-            Ok(Ending::Flooded) => Response::Nonsense,
-            Ok(Ending::Late) => Response::Late,
-            Ok(Ending::Crashed(_)) => Response::Crashed,
-            Ok(Ending::NotFound) => {
-                trouble.get_or_init(|| {
-                    io::Error::other(format!("the shell cannot run the rival: {command}"))
-                });
-                Response::Crashed
-            }
-            Err(error) => {
-                trouble.get_or_init(|| error);
-                Response::Crashed
-            }
+    ) -> io::Result<Result<(Cave, MadePuzzle), Limit>> {
+        let Some(rival) = &self.wish.against else {
+            return Ok(recipe.make(limits).map(|made| {
+                let described = options.describe(&made);
+                (made.cave, described)
+            }));
         };
-        let challenge = recipe.against(rival, limits);
-        trouble.into_inner().map_or(Ok(challenge), Err)
-    }
-}
-
-#[derive(Args)]
-pub(in crate::cli) struct MakeSuite {
-    /// The rows and columns of the largest maps, each from 8 to 200
-    #[arg(long, value_name = "RxC", value_parser = parse_size, default_value = "15x15")]
-    size: (usize, usize),
-    /// The same seed gives the same suite
-    #[arg(long, default_value_t = 0)]
-    seed: u64,
-    /// Write 01-rules.in, 01-rules.out and so on into this folder, numbered after the tests that it holds
-    #[arg(long, value_name = "FOLDER")]
-    out: Option<PathBuf>,
-    /// Print one JSON object a map
-    #[arg(long)]
-    json: bool,
-    #[command(flatten)]
-    limits: LimitOptions,
-}
-
-impl MakeSuite {
-    pub fn run(&self) -> io::Result<Exit> {
-        let order = CaveOrder {
-            rows: self.size.0,
-            cols: self.size.1,
-            seed: self.seed,
-            ..CaveOrder::default()
-        };
-        let recipe = order.recipe().map_err(io::Error::other)?;
-        let limits = self.limits.interactive();
-        let count = recipe.suite(&limits).map_err(io::Error::other)?.len();
-        let mut outlet = Outlet::new(self.out.as_deref(), count as u64, true, self.json)?;
-        let recipe = recipe.unlike(&outlet.earlier(Cave::read_all)?);
-        let mut tests = recipe.suite(&limits).map_err(io::Error::other)?;
-        while !signals::is_interrupted()
-            && let Some((group, made)) = tests.next()
-        {
-            outlet.take(group, made.map(|made| order.deliver_test(group, &made)))?;
-        }
-        Ok(outlet.exit())
+        let runner = ProgramRunner::new(self.limits.memory_limit, signals::interrupt_flag())?;
+        let result = make_cave_against(rival, &runner, recipe, limits)?;
+        Ok(result.map(|challenge| {
+            let described = options.describe_challenge(&challenge);
+            (challenge.made.cave, described)
+        }))
     }
 }

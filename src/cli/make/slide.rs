@@ -5,17 +5,24 @@ use std::time::Duration;
 
 use clap::Args;
 
-use super::Series;
-use crate::api::make::SlideOrder;
+use super::series::SeriesFlags;
+use crate::api::make::SlideMakerOptions;
 use crate::cli::exit::Exit;
-use crate::cli::options::{LimitOptions, parse_size};
+use crate::cli::flags::LimitFlags;
+use crate::cli::values::parse_size;
 use crate::slide::{Metric, Notation, Puzzle, Wish};
 
-pub(super) const EXAMPLE: &str = "Without a wish it climbs for 10 s towards the most moves. A wish gets up to 30 s.\n\n\
+pub(super) const EXAMPLE: &str = "Without a wish it climbs for 10 s towards the most moves. A wish \
+    gets up to 30 s.\n\n\
     Example:\n  gridwit make slide --rush --at-least 30";
 
+/// The time for each puzzle, unless the user sets a limit. [`EXAMPLE`] states both too. A climb
+/// towards the most moves always uses all its time. A wish stops when it is met, so it gets longer.
+const DEFAULT_TIME_FOR_MOST_MOVES: Duration = Duration::from_secs(10);
+const DEFAULT_TIME_FOR_WISH: Duration = Duration::from_secs(30);
+
 #[derive(Args)]
-pub(in crate::cli) struct MakeSlide {
+pub(in crate::cli) struct MakeSlideCommand {
     /// Make Rush Hour, rather than a board like Klotski's
     #[arg(long)]
     rush: bool,
@@ -32,52 +39,56 @@ pub(in crate::cli) struct MakeSlide {
     #[arg(long, default_value = "moves")]
     metric: Metric,
     #[command(flatten)]
-    series: Series,
+    series: SeriesFlags,
     #[command(flatten)]
-    limits: LimitOptions,
+    limits: LimitFlags,
 }
 
-impl MakeSlide {
+impl MakeSlideCommand {
     pub fn run(&self) -> io::Result<Exit> {
-        let Self {
-            rush, size, metric, ..
-        } = *self;
-        let wish = self
-            .moves
-            .map(Wish::Exactly)
-            .or(self.at_least.map(Wish::AtLeast))
-            .unwrap_or_default();
-        let limits = self.series.limits(
-            &self.limits,
-            Duration::from_secs(if wish == Wish::MostMoves { 10 } else { 30 }),
-        );
-        let generations = self.series.generations;
-        let order = |seed| SlideOrder {
-            size,
-            rush,
-            metric,
-            seed,
-            wish,
-            generations,
-            unlike: Vec::new(),
+        let mut options = self.options();
+        let default_time = if options.wish == Wish::MostMoves {
+            DEFAULT_TIME_FOR_MOST_MOVES
+        } else {
+            DEFAULT_TIME_FOR_WISH
         };
-        let mut recipe = order(self.series.seed).recipe().map_err(io::Error::other)?;
-        let mut outlet = self.series.outlet()?;
-        let notation = if rush {
+        let limits = self.series.limits(&self.limits, default_time);
+        let mut recipe = options.recipe().map_err(io::Error::other)?;
+        let mut writer = self.series.writer()?;
+        let notation = if self.rush {
             Notation::Rush
         } else {
             Notation::default()
         };
-        recipe = recipe.unlike(&outlet.earlier(|file| Puzzle::read_all(file, notation))?);
+        recipe = recipe.unlike(&writer.earlier_puzzles(|file| Puzzle::read_all(file, notation))?);
+
         for seed in self.series.seeds() {
+            options.seed = seed;
             recipe = recipe.seed(seed);
-            let made = recipe.make(&limits);
-            recipe = recipe.unlike(made.iter().map(|made| &made.puzzle));
-            outlet.take(
-                &format!("seed {seed}"),
-                made.map(|made| order(seed).deliver(&made)),
-            )?;
+            let result = recipe.make(&limits);
+            if let Ok(made) = &result {
+                recipe = recipe.unlike([&made.puzzle]);
+            }
+            let described = result.map(|made| options.describe(&made));
+            writer.write(&format!("seed {seed}"), described)?;
         }
-        Ok(outlet.exit())
+        Ok(writer.exit())
+    }
+
+    fn options(&self) -> SlideMakerOptions {
+        let wish = match (self.moves, self.at_least) {
+            (Some(moves), _) => Wish::Exactly(moves),
+            (None, Some(moves)) => Wish::AtLeast(moves),
+            (None, None) => Wish::MostMoves,
+        };
+        SlideMakerOptions {
+            size: self.size,
+            rush: self.rush,
+            metric: self.metric,
+            seed: self.series.seed,
+            wish,
+            generations: self.series.generations,
+            unlike: Vec::new(),
+        }
     }
 }

@@ -1,15 +1,19 @@
-//! `bind MODULE FOLDER` writes `core.js` and `core_bg.wasm`. The binder has to be of the very version that the module
-//! was built with, and as a dependency it is, with nothing to install. As an example it is hidden from `cargo install`.
+//! `bind MODULE FOLDER` writes `core.js` and `core_bg.wasm`, with which a worker loads the module.
+//!
+//! It does the job of the `wasm-bindgen` command. That must be of exactly the version that the
+//! module was built with, which as a dependency it always is, with nothing to install. This is an
+//! example and not a binary, so that `cargo install` does not see it.
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let [_, module, folder] = &std::env::args_os().collect::<Vec<_>>()[..] else {
+    let arguments: Vec<_> = std::env::args_os().skip(1).collect();
+    let [module, folder] = &arguments[..] else {
         return Err("expected a module and a folder".into());
     };
-    let mut binder = wasm_bindgen_cli_support::Bindgen::new();
-    Ok(binder
+    wasm_bindgen_cli_support::Bindgen::new()
         .input_path(module)
         .out_name("core")
         .no_modules(true)?
         .remove_name_section(true)
-        .generate(folder)?)
+        .generate(folder)?;
+    Ok(())
 }

@@ -1,4 +1,4 @@
-//! The playground's calls as WebAssembly. `web/site/worker.js` is the other side.
+//! The playground's calls as WebAssembly, for the static site. `web/site/worker.js` calls this.
 
 #![cfg(target_family = "wasm")]
 
@@ -8,18 +8,19 @@ use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
 extern "C" {
+    /// Hands a line of progress to the worker, which posts it to the page.
     #[wasm_bindgen(js_name = reportProgress)]
     fn report_progress(line: &[u8]);
 }
 
-/// What the server would reply on that route. A refusal is thrown as a string.
+/// Gives what the server would reply on that route. An error is thrown as a string.
 #[wasm_bindgen]
 pub fn call(route: &str, body: &[u8]) -> Result<Vec<u8>, String> {
     let call = Call::new(route, body).map_err(|error| error.to_string())?;
-    let limits = Limits::default().memory(MOST_MEMORY).threads(1);
-    call.reply(if call.has_progress() {
-        limits.on_progress(|now| report_progress(&json_line(now)))
-    } else {
-        limits
-    })
+    // This module cannot start threads.
+    let mut limits = Limits::default().memory(MOST_MEMORY).threads(1);
+    if call.has_progress() {
+        limits = limits.on_progress(|progress| report_progress(&json_line(progress)));
+    }
+    call.reply(limits)
 }

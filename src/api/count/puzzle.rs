@@ -1,0 +1,48 @@
+//! The puzzle of a job that counts.
+
+use crate::InputError;
+use crate::count::{Family, Ground, Modulus, Pattern, Strip};
+use crate::text::{Key, PuzzleData};
+
+/// What is counted, on which board, and modulo which number.
+pub struct CountPuzzle {
+    /// The board, or only its size if it is full and too long to hold.
+    pub ground: Ground,
+    pub pattern: Pattern,
+    pub modulus: Option<Modulus>,
+}
+
+impl CountPuzzle {
+    /// All the solutions on the board. It is an error if the board is too long to hold.
+    pub fn family(&self) -> Result<Family<'_>, InputError> {
+        match &self.ground {
+            Ground::Board(board) => board.family(self.pattern),
+            Ground::Endless(..) => Err(InputError::new(
+                "a board this long has only a count and a recurrence",
+            )),
+        }
+    }
+
+    /// The board as a strip of any length. It is an error if the board has a forbidden cell.
+    pub(super) fn strip(&self) -> Result<Strip, InputError> {
+        if matches!(&self.ground, Ground::Board(board) if !board.is_full()) {
+            return Err(InputError::new(
+                "only a board without a forbidden cell has a recurrence",
+            ));
+        }
+        let (rows, cols) = self.ground.size();
+        Strip::new(rows, cols, self.pattern)
+    }
+
+    pub(super) fn data(&self) -> PuzzleData {
+        let ends = match self.pattern {
+            Pattern::Paths { from, to } => [from, to],
+            _ => [None, None],
+        };
+        let covers = (self.pattern == Pattern::Covers).then_some("yes");
+        self.ground
+            .data(ends)
+            .with(Key::Mod, self.modulus)
+            .with(Key::Covers, covers)
+    }
+}

@@ -1,0 +1,31 @@
+//! Programming contests: running other people's programs on puzzles, and grading what they print.
+//!
+//! A *test* is one puzzle with its right answer, usually a pair of files such as `01.in` and
+//! `01.out`. A *contestant* is a program that reads the puzzle and prints an answer, a plan or
+//! both. Three tools are built on the same parts:
+//!
+//! - The [`judge`] runs contestants on tests, and gives each run a verdict.
+//! - The [`checker`] grades one output that an online judge has already collected.
+//! - [`rival`] runs a program for the cave maker, which looks for a map that it gets wrong.
+//!
+//! A test's stated answer is never simply trusted. gridwit tries briefly to disprove it, and a
+//! contestant disproves it by printing a cheaper legal plan. A disproved test gives no verdicts,
+//! since they would reward the wrong programs.
+//!
+//! This module reads files and starts processes, but it knows nothing of flags and never prints.
+
+mod answer;
+pub mod checker;
+mod grade;
+pub mod judge;
+#[cfg_attr(not(unix), path = "process_group_unsupported.rs")]
+mod process_group;
+pub mod rival;
+mod runner;
+mod test_case;
+pub mod test_folder;
+
+pub use answer::read_without_comments;
+pub use grade::{Grade, GradeKind};
+pub use runner::ProgramRunner;
+pub use test_case::{TestCase, TestFault, read_test_cases};

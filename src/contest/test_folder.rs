@@ -1,0 +1,161 @@
+//! A folder of tests: `01.in` holds a puzzle, `01.out` its answer, and so on.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use crate::Entry;
+use crate::api::files::write_whole;
+use crate::api::make::{MadePuzzle, Minimum};
+
+/// Numbers in file names are padded to at least this many digits, so that they sort in order.
+const FEWEST_DIGITS: usize = 2;
+
+/// The `.in` files of a folder in the order of their numbers, so that `2.in` is before `10.in`.
+/// A path that is no folder stands for itself.
+pub fn input_files(path: &Path) -> io::Result<Vec<PathBuf>> {
+    if !path.is_dir() {
+        return Ok(vec![path.into()]);
+    }
+    let mut files = list_folder(path)?;
+    files.retain(|file| has_extension(file, "in"));
+    if files.is_empty() {
+        return Err(io::Error::other("the folder holds no .in file"));
+    }
+    files.sort_by_cached_key(|file| (split_number(&file_name(file)).0.len(), file.clone()));
+    Ok(files)
+}
+
+/// Whether a file holds the answer for one of `all_files`. A pattern such as `tests/*` names both.
+pub fn is_answer_file(file: &Path, all_files: &[PathBuf]) -> bool {
+    has_extension(file, "out") && all_files.contains(&file.with_extension("in"))
+}
+
+/// Why tests cannot be written into a folder.
+pub enum FolderError {
+    Io {
+        path: PathBuf,
+        error: io::Error,
+    },
+    /// This file would be replaced. No work has been done yet.
+    ExistsAlready(PathBuf),
+    /// This file would be replaced. It was not there when the folder was opened.
+    AppearedMeanwhile(PathBuf),
+}
+
+impl FolderError {
+    fn io(path: &Path, error: io::Error) -> Self {
+        Self::Io {
+            path: path.into(),
+            error,
+        }
+    }
+}
+
+/// A folder that new tests are written into. No file in it is ever replaced.
+pub struct TestFolder {
+    path: PathBuf,
+    /// The `.in` files that it held when it was opened.
+    earlier_inputs: Vec<PathBuf>,
+    /// The number of the last test.
+    last_number: u64,
+    /// The width of the numbers in new names.
+    digits: usize,
+}
+
+impl TestFolder {
+    /// Opens or creates a folder for `count` new tests. With `append` they are numbered after the
+    /// files that are there. Otherwise they are numbered from 1, and those names must be free.
+    pub fn open(path: &Path, count: u64, append: bool) -> Result<Self, FolderError> {
+        fs::create_dir_all(path).map_err(|error| FolderError::io(path, error))?;
+        let files = list_folder(path).map_err(|error| FolderError::io(path, error))?;
+        let mut folder = Self {
+            path: path.into(),
+            earlier_inputs: Vec::new(),
+            last_number: 0,
+            digits: count.to_string().len().max(FEWEST_DIGITS),
+        };
+        for file in files {
+            let name = file_name(&file);
+            if name.ends_with(".in") && file.is_file() {
+                folder.earlier_inputs.push(file.clone());
+            }
+            let (digits, rest) = split_number(&name);
+            let Ok(number) = digits.parse::<u32>().map(u64::from) else {
+                continue;
+            };
+            if append {
+                folder.last_number = folder.last_number.max(number);
+                folder.digits = folder.digits.max(digits.len());
+            } else if matches!(rest, ".in" | ".out")
+                && digits.len() == folder.digits
+                && (1..=count).contains(&number)
+            {
+                return Err(FolderError::ExistsAlready(file));
+            }
+        }
+        Ok(folder)
+    }
+
+    /// The puzzles that the folder held when it was opened, so that a maker does not repeat them.
+    /// A puzzle that `read_all` refuses is of another kind, and so could not be repeated.
+    pub fn earlier_puzzles<P, I: Iterator<Item = Entry<P>>>(
+        &self,
+        read_all: impl Fn(File) -> I,
+    ) -> Result<Vec<P>, FolderError> {
+        let mut puzzles = Vec::new();
+        for path in &self.earlier_inputs {
+            let file = File::open(path).map_err(|error| FolderError::io(path, error))?;
+            puzzles.extend(read_all(file).filter_map(|entry| entry.puzzle.ok()));
+        }
+        Ok(puzzles)
+    }
+
+    /// Leaves out a number, for a test that could not be made.
+    pub fn skip_number(&mut self) {
+        self.last_number += 1;
+    }
+
+    /// Writes the next test's two files, and gives the path of its `.in` file.
+    pub fn add(&mut self, made: &MadePuzzle) -> Result<PathBuf, FolderError> {
+        self.last_number += 1;
+        let number = format!("{:01$}", self.last_number, self.digits);
+        let stem = match made.group {
+            Some(group) => format!("{number}-{group}"),
+            None => number,
+        };
+        let input = self.path.join(format!("{stem}.in"));
+        let answer = self.path.join(format!("{stem}.out"));
+        write_new_file(&input, &made.map)?;
+        write_new_file(&answer, &format!("{}\n", Minimum(made.cost)))?;
+        Ok(input)
+    }
+}
+
+fn write_new_file(path: &Path, text: &str) -> Result<(), FolderError> {
+    if path.exists() {
+        return Err(FolderError::AppearedMeanwhile(path.into()));
+    }
+    write_whole(path, |file| file.write_all(text.as_bytes()))
+        .map_err(|error| FolderError::io(path, error))
+}
+
+fn list_folder(path: &Path) -> io::Result<Vec<PathBuf>> {
+    fs::read_dir(path)?.map(|entry| Ok(entry?.path())).collect()
+}
+
+fn has_extension(file: &Path, wanted: &str) -> bool {
+    file.extension()
+        .is_some_and(|extension| extension == wanted)
+}
+
+fn file_name(file: &Path) -> String {
+    let name = file.file_name().unwrap_or_default();
+    name.to_string_lossy().into_owned()
+}
+
+/// Splits a name such as `03-easy.in` into its leading digits and the rest.
+fn split_number(name: &str) -> (&str, &str) {
+    let digits = name.bytes().take_while(u8::is_ascii_digit).count();
+    name.split_at(digits)
+}
