@@ -7,7 +7,7 @@ use serde::{Serialize, Serializer};
 use crate::count::Count;
 use crate::{Limit, Outcome, Reason, Stats, Verdict};
 
-/// Everything that was found out about one puzzle. `D` is the job's own [`super::Question::Detail`].
+/// Everything that was found out about one puzzle. `D` is the job's own type of detail.
 #[derive(Serialize)]
 pub struct Answer<D> {
     #[serde(flatten)]

@@ -23,7 +23,7 @@ pub(super) const DEFINES_PUZZLE: &str = "defines_puzzle";
 /// The most bytes in the file of a plan. It keeps an endless input from filling the memory.
 const LONGEST_PLAN_FILE: usize = 1 << 30;
 
-// The flags that every job has. Structs of flags have plain comments, because clap would show a
+// The flags that every job has. Structs of flags have plain comments, because clap could show a
 // doc comment in `--help`.
 #[derive(Args)]
 #[command(group = ArgGroup::new(DEFINES_PUZZLE).multiple(true))]

@@ -31,7 +31,8 @@ use clap::{CommandFactory, Parser, Subcommand};
 use crate::api::files::write_whole;
 use exit::{Exit, file_error, ignore_closed_pipe};
 
-const EXIT_CODES: &str = "An answer is a number, X (proven impossible) or ? (a limit was reached).\n\
+const EXIT_CODES: &str = "An answer is a number, X (proven impossible) or ? (a limit was \
+    reached).\n\
     Exit codes: 0 answered, 1 a check failed, 2 bad input or usage, 3 a limit was reached.";
 
 const NOTICES: &str = include_str!("../../THIRD-PARTY-NOTICES.txt");

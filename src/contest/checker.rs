@@ -37,7 +37,6 @@ pub fn check(
         return Err(TestFault::NoFileOfItsOwn { path });
     }
 
-    // An online judge's other cores are busy with other contestants.
     let limits = Limits::default().threads(1);
     let right_answer = read_stated_answer(&*test, files.input, files.answer, &limits)?;
     Ok(match read_output(files.output) {

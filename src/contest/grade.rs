@@ -1,8 +1,8 @@
 //! Comparing what a program printed with the right answer.
 //!
 //! An output is the answer, a plan, or the answer and then a plan. For a cave that takes 2 pushes,
-//! `2`, a legal plan with two pushes, and `2` followed by that plan are all right. Any cheapest plan
-//! is accepted, since it is replayed by the rules and not compared with one of gridwit's.
+//! `2`, a legal plan with two pushes, and `2` followed by that plan are all right. Any cheapest
+//! plan is accepted, since it is replayed by the rules and not compared with one of gridwit's.
 
 use std::cmp::Ordering;
 

@@ -101,7 +101,7 @@ impl<'a> Judge<'a> {
         }))
     }
 
-    /// Runs the contestants on a test, one after another. An error means that no shell could be run.
+    /// Runs the contestants on a test, one after another. An error is the system's fault.
     pub fn run(&self, test: &PreparedTest<'_>) -> io::Result<TestResult<'a>> {
         let mut runs = Vec::new();
         for Contestant { name, command } in self.contestants {

@@ -10,6 +10,9 @@ use crate::api::stopwatch::Stopwatch;
 use crate::count::{Family, Modulus, Pattern, Tally};
 use crate::{InputError, Limit, Limits, Reason};
 
+/// Does the counting itself, with or without a checkpoint. It may add remarks.
+type Counter<'a> = dyn Fn(&Limits, &mut Vec<Remark>) -> Result<Tally, InputError> + 'a;
+
 /// One count, and what is wanted besides the number.
 pub(super) struct BoardCount<'a> {
     pub family: Family<'a>,
@@ -19,13 +22,7 @@ pub(super) struct BoardCount<'a> {
 }
 
 impl BoardCount<'_> {
-    /// Works out the answer. `count` does the counting itself, with or without a checkpoint, within
-    /// the limits that it is given, and may add remarks.
-    pub fn answer(
-        &self,
-        limits: &Limits,
-        count: &dyn Fn(&Limits, &mut Vec<Remark>) -> Result<Tally, InputError>,
-    ) -> Result<CountAnswer, InputError> {
+    pub fn answer(&self, limits: &Limits, count: &Counter) -> Result<CountAnswer, InputError> {
         let stopwatch = Stopwatch::start(limits);
         let reason_sought = self.wants_reason.then(|| self.family.why_none(limits));
         if let Some(Ok(Some(reason))) = reason_sought {

@@ -148,7 +148,7 @@ fn show_core(
 
 /// Prints the board at the start, after each push and at the end, as far as the plan is legal.
 fn show_plan(cave: &Cave, plan: &Plan, budget: &Budget, out: &mut impl Write) -> io::Result<()> {
-    /// A position's own copy of the map takes a byte a cell. This is for its history, and `steps`.
+    // The position copies the map, at a byte a cell. Its history and `steps` grow with the plan.
     const BYTES_PER_STEP: usize = 3;
     let (rows, cols) = cave.size();
     let _reservation = budget
