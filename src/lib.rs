@@ -30,8 +30,6 @@
 //! - `serde` serialises cells, plans and limits in the form that they have in the command's JSON.
 //! - `cli`, the default, builds the command, and includes both.
 
-#![cfg_attr(not(all(feature = "cli", feature = "python")), allow(dead_code))]
-
 // The layers, from the bottom up. A layer uses only those before it.
 
 // What all jobs share.
@@ -52,7 +50,7 @@ pub mod draw;
 mod serial;
 
 // Questions and answers, and the judging of other programs against them.
-#[cfg(any(feature = "playground", feature = "python"))]
+#[cfg(feature = "api")]
 mod api;
 #[cfg(feature = "cli")]
 mod contest;

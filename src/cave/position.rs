@@ -97,6 +97,7 @@ impl Position {
     }
 
     /// The shortest walk to a cell. It is `None` if that would take a push, or if the game is won.
+    #[cfg_attr(not(feature = "playground"), expect(dead_code))]
     pub(crate) fn walk_to(&self, cell: Cell) -> Option<Vec<Direction>> {
         if matches!(self.tile(cell)?, Tile::Wall | Tile::Rock) {
             return None;

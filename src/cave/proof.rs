@@ -84,6 +84,7 @@ impl From<Limit> for Verification {
 
 impl Proof {
     /// What it is made of, such as `4 halls and 9 lessons`.
+    #[cfg_attr(not(feature = "api"), expect(dead_code))]
     pub(crate) fn contents(&self) -> String {
         let counts = self.document.argument.statement_counts();
         let mut parts = Vec::new();

@@ -31,6 +31,7 @@ pub enum Pattern {
 
 impl Pattern {
     /// What one solution is called in messages.
+    #[cfg_attr(not(feature = "api"), expect(dead_code))]
     pub(crate) fn noun(self) -> &'static str {
         match self {
             Self::Tilings => "tiling",

@@ -39,6 +39,7 @@ pub struct Tally {
 }
 
 impl Tally {
+    #[cfg_attr(not(feature = "api"), expect(dead_code))]
     pub(crate) fn is_zero(&self) -> bool {
         self.count == Ok(Count(BigUint::ZERO))
     }

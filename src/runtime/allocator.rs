@@ -54,6 +54,7 @@ struct TrimmingState {
 }
 
 /// Lets [`make_room`] act on this process from now on.
+#[cfg_attr(not(feature = "cli"), expect(dead_code))]
 pub(crate) fn manage() {
     IS_MANAGED.store(true, Relaxed);
 }

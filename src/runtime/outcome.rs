@@ -102,6 +102,7 @@ pub enum PlanError {
 
 impl PlanError {
     /// The reason without the move that it begins with.
+    #[cfg_attr(not(feature = "playground"), expect(dead_code))]
     pub(crate) fn rule(&self) -> &str {
         let (Self::Illegal { reason, .. } | Self::Unfinished { reason }) = self;
         reason.rsplit_once(": ").map_or(reason, |(_, rule)| rule)

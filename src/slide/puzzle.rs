@@ -122,6 +122,7 @@ impl Puzzle {
     }
 
     /// The cell of the edge that the red car must reach, if Rush Hour's rules hold.
+    #[cfg_attr(not(feature = "draw"), expect(dead_code))]
     pub(crate) fn exit_cell(&self) -> Option<Cell> {
         let goal = self.rush_hour_goal()?;
         let front_of_car = match self.exit {

@@ -245,6 +245,7 @@ impl Settings {
     }
 
     /// Whether a setting is `yes`. One that is not set is `no`.
+    #[cfg_attr(not(feature = "api"), expect(dead_code))]
     pub fn is_on(&self, key: Key) -> Result<bool, InputError> {
         let Some(setting) = self.find(key) else {
             return Ok(false);

@@ -105,6 +105,7 @@ impl Ground {
 
     /// Reads a board from its data. Both `marks` and the data's own setting say what its cells
     /// mean.
+    #[cfg_attr(not(feature = "serde"), expect(dead_code))]
     pub(crate) fn from_data(
         data: &PuzzleData,
         job: Job,
@@ -129,6 +130,7 @@ impl Ground {
     /// The data that [`Self::from_data`] reads back. The ends are marked in the rows as `S` and
     /// `T`. They are settings where that cannot be done: on a strip, and for a target in the same
     /// cell as the start.
+    #[cfg_attr(not(feature = "api"), expect(dead_code))]
     pub(crate) fn data(&self, [start, target]: Ends) -> PuzzleData {
         let Self::Board(board) = self else {
             let data = PuzzleData {

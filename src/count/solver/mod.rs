@@ -204,6 +204,7 @@ impl Family<'_> {
     }
 
     /// Primes whose residues determine the count, so that those can be found on separate machines.
+    #[cfg_attr(not(feature = "api"), expect(dead_code))]
     pub(crate) fn moduli(&self, limits: &Limits) -> Result<Vec<u64>, Limit> {
         let budget = Budget::for_count(limits);
         match self.pattern {
@@ -213,6 +214,7 @@ impl Family<'_> {
     }
 
     /// The longest shorter side with which a full board could be swept within the memory limit.
+    #[cfg_attr(not(feature = "api"), expect(dead_code))]
     pub(crate) fn widest(&self, modulus: Option<Modulus>, limits: &Limits) -> Option<usize> {
         sweep::widest(self.pattern, modulus, limits)
     }

@@ -62,6 +62,7 @@ impl Map {
     }
 
     /// The map of an array. The marks in `options` win over those that `data` sets.
+    #[cfg_attr(not(feature = "serde"), expect(dead_code))]
     pub(crate) fn from_data(
         data: &PuzzleData,
         options: &ReadOptions,
@@ -78,6 +79,7 @@ impl Map {
 
     /// The map as an array. A cell has only one mark, so a target that is also the start is given
     /// as a setting.
+    #[cfg_attr(not(feature = "api"), expect(dead_code))]
     pub(crate) fn data(&self) -> PuzzleData {
         let hidden_target = self.target().filter(|&target| self.start() == Some(target));
         PuzzleData::of_marks(self.text_rows()).with(Key::To, hidden_target)

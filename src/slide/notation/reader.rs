@@ -64,6 +64,7 @@ pub(super) fn read_data(
 
 impl Written {
     /// The grid of a text that holds nothing else.
+    #[cfg_attr(not(feature = "api"), expect(dead_code))]
     pub fn from_text(text: &[u8], options: &ReadOptions) -> Result<Self, InputError> {
         let file = File::new(text, syntax(options));
         let grids = entries(file, |file, _| read_grid(file, None, options));
