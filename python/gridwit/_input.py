@@ -53,7 +53,7 @@ class Layout:
             settings["exit"] = self.exit
         if self.gates:
             settings["gates"] = " ".join(f"{row},{col}" for row, col in self.gates)
-        data = _wire.Data(
+        data = _wire.PuzzleData(
             job=None,
             title=None,
             rows=_rows_as_lists(self.rows),
@@ -87,7 +87,7 @@ def _rows_as_lists(rows: Sequence[Sequence[str]]) -> list[_wire.Row]:
     return [row if isinstance(row, str) else list(row) for row in rows]
 
 
-def layout_from_data(data: _wire.Data) -> Layout:
+def layout_from_data(data: _wire.PuzzleData) -> Layout:
     # Three of the settings have fields of their own in a layout.
     settings = dict(data["settings"])
     car = settings.pop("red_car", None)

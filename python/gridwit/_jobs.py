@@ -202,7 +202,7 @@ def paths(
 
 def _count(
     task: Task,
-    allowance: _wire.Allowance,
+    allowance: _wire.Limits,
     modulus: int | None,
     checkpoint: str | os.PathLike[str] | None = None,
 ) -> int:

@@ -99,7 +99,7 @@ def key_for_made_cave(rows: int, cols: int, options: Mapping[str, Any]) -> str:
     return _hash("make_cave", (rows, cols), options)
 
 
-def _puzzle_key(data: _wire.Data, extras: Mapping[str, bool]) -> str:
+def _puzzle_key(data: _wire.PuzzleData, extras: Mapping[str, bool]) -> str:
     return _hash("data", (json.dumps(data, sort_keys=True),), extras)
 
 
@@ -181,7 +181,7 @@ def trusted_salts(task: Task, reading: _wire.Reading) -> list[_Salt]:
     return salts
 
 
-def _can_trust_plain_key(task: Task, data: _wire.Data, notes: list[str]) -> bool:
+def _can_trust_plain_key(task: Task, data: _wire.PuzzleData, notes: list[str]) -> bool:
     if task.job == "slide":
         # A plain key does not hash a layout's goal, red car, exit or gates.
         if task.layout is not None:
@@ -255,7 +255,7 @@ def _marks_in(rows: Sequence[_wire.Row]) -> set[str]:
     return {mark for row in rows for mark in row}
 
 
-def _slide_was_read_alike(task: Task, data: _wire.Data) -> bool:
+def _slide_was_read_alike(task: Task, data: _wire.PuzzleData) -> bool:
     """Whether the reader behind input keys saw the same red car, gaps and walls."""
     red_car = data["settings"].get("red_car")
     given_car = task.options["car"]
@@ -284,7 +284,7 @@ def _slide_was_read_alike(task: Task, data: _wire.Data) -> bool:
     return rows_seen == [list(row) for row in data["rows"]]
 
 
-def _slide_misled_plain_reader(data: _wire.Data) -> bool:
+def _slide_misled_plain_reader(data: _wire.PuzzleData) -> bool:
     """Whether the reader behind plain input keys made one of its two own mistakes."""
     rows = data["rows"]
     # It took a top row of two numbers for a size, if the rows below had that size.

@@ -119,5 +119,5 @@ class Position(Drawable):
             whole_game["plan"] = played + reply["plan"]
         return whole_game
 
-    def _render(self, drawing: _wire.Drawing) -> bytes:
+    def _render(self, drawing: _wire.PictureOptions) -> bytes:
         return self._native.draw(drawing)

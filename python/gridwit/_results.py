@@ -52,7 +52,7 @@ class Drawable(ABC):
     __slots__ = ()
 
     @abstractmethod
-    def _render(self, drawing: _wire.Drawing) -> bytes:
+    def _render(self, drawing: _wire.PictureOptions) -> bytes:
         """The contents of the picture's file."""
 
     def draw(
@@ -73,7 +73,7 @@ class Drawable(ABC):
             numbers: Writes a route's distances into their cells.
             chessboard: Colours the cells like a chessboard's.
         """
-        drawing = _wire.Drawing(
+        drawing = _wire.PictureOptions(
             extension=Path(path).suffix[1:],
             unsolved=unsolved,
             scale=scale,
@@ -83,7 +83,7 @@ class Drawable(ABC):
         _native.save(path, self._render(drawing))
 
     def _repr_svg_(self) -> str:
-        plain = _wire.Drawing(
+        plain = _wire.PictureOptions(
             extension="svg", unsolved=False, scale=None, numbers=False, chessboard=False
         )
         return self._render(plain).decode()
@@ -163,7 +163,7 @@ class Result(Drawable):
     def __str__(self) -> str:
         return "X" if self.cost is None else str(self.cost)
 
-    def _render(self, drawing: _wire.Drawing) -> bytes:
+    def _render(self, drawing: _wire.PictureOptions) -> bytes:
         return self._task.draw(self._pictured, drawing)
 
 
@@ -198,7 +198,7 @@ class Check(Drawable):
     def __bool__(self) -> bool:
         return self.cost is not None
 
-    def _render(self, drawing: _wire.Drawing) -> bytes:
+    def _render(self, drawing: _wire.PictureOptions) -> bytes:
         return self._task.draw(self._reply, drawing)
 
 
@@ -241,7 +241,7 @@ class Reason(Drawable):
     def __str__(self) -> str:
         return self.text
 
-    def _render(self, drawing: _wire.Drawing) -> bytes:
+    def _render(self, drawing: _wire.PictureOptions) -> bytes:
         return self._task.draw(self._reply, drawing)
 
 
@@ -275,7 +275,7 @@ class Distances(Drawable):
     rows: list[list[int | None]] = field(hash=False)
     _task: Task = field(hash=False, repr=False)
 
-    def _render(self, drawing: _wire.Drawing) -> bytes:
+    def _render(self, drawing: _wire.PictureOptions) -> bytes:
         return self._task.draw({"distances": self.rows}, drawing)
 
 
@@ -290,7 +290,7 @@ class Example(Drawable):
     cells: _wire.Solution = field(hash=False)
     _task: Task = field(hash=False, repr=False)
 
-    def _render(self, drawing: _wire.Drawing) -> bytes:
+    def _render(self, drawing: _wire.PictureOptions) -> bytes:
         return self._task.draw({"example": self.cells}, drawing)
 
 
@@ -336,7 +336,7 @@ class MadeCave(Drawable):
     def __str__(self) -> str:
         return self.text
 
-    def _render(self, drawing: _wire.Drawing) -> bytes:
+    def _render(self, drawing: _wire.PictureOptions) -> bytes:
         return Task("cave", self.text.encode(), options={}).draw({}, drawing)
 
 
@@ -385,5 +385,5 @@ class MadeSlide(Drawable):
     def __str__(self) -> str:
         return self.text
 
-    def _render(self, drawing: _wire.Drawing) -> bytes:
+    def _render(self, drawing: _wire.PictureOptions) -> bytes:
         return Task("slide", self.text.encode(), options={}).draw({}, drawing)

@@ -55,7 +55,7 @@ def make_allowance(
     memory_limit: int | None = None,
     threads: int | None = None,
     progress: ProgressCallback | None = None,
-) -> _wire.Allowance:
+) -> _wire.Limits:
     """A call's limits and its progress callback, as `_native` takes them."""
 
     def forward(report: _wire.ProgressReport) -> None:
@@ -104,11 +104,11 @@ class Task:
     # The layout that the rows came from, if any. It has the puzzle's settings.
     layout: Layout | None = None
 
-    def puzzle(self) -> bytes | _wire.Data | None:
+    def puzzle(self) -> bytes | _wire.PuzzleData | None:
         """The puzzle, as `_native` takes it."""
         if not isinstance(self.source, list):
             return self.source
-        return _wire.Data(
+        return _wire.PuzzleData(
             job=None,
             title=None,
             rows=self.source,
@@ -121,7 +121,7 @@ class Task:
         """The job and its options, as `_native` takes them."""
         return {self.job: self.options | extra_options}
 
-    def ask(self, allowance: _wire.Allowance, **extra_options: object) -> _wire.Reply:
+    def ask(self, allowance: _wire.Limits, **extra_options: object) -> _wire.Reply:
         """Does the work, and raises `LimitReached` unless all of it was done."""
         reply = _native.ask(self.question(**extra_options), self.puzzle(), allowance)
         raise_unless_finished(reply)
@@ -135,7 +135,7 @@ class Task:
         """Reads the source as a file that may have several puzzles."""
         return _native.read(self.question(**extra_options), self.puzzle(), True)
 
-    def draw(self, shown: Mapping[str, object], drawing: _wire.Drawing) -> bytes:
+    def draw(self, shown: Mapping[str, object], drawing: _wire.PictureOptions) -> bytes:
         """A picture of the puzzle with the fields of a reply that are to be `shown`."""
         return _native.draw(self.question(), self.puzzle(), shown, self.job, drawing)
 

@@ -33,7 +33,7 @@ class ProgressReport(TypedDict):
     fraction: float | None
 
 
-class Allowance(TypedDict):
+class Limits(TypedDict):
     """The limits of one call, and the function that hears of its progress."""
 
     time_limit: float | None
@@ -121,7 +121,7 @@ class Reply(_RequiredReplyFields, total=False):
     moduli: list[int]
 
 
-class Drawing(TypedDict):
+class PictureOptions(TypedDict):
     """The format and the options of a picture."""
 
     extension: str
@@ -131,7 +131,7 @@ class Drawing(TypedDict):
     chessboard: bool
 
 
-class Data(TypedDict):
+class PuzzleData(TypedDict):
     """A puzzle as it was understood: Rust's `PuzzleData`."""
 
     job: str | None
@@ -158,7 +158,7 @@ class Reading(TypedDict):
     """One puzzle of a file. It has either `data` or an `error`."""
 
     title: str | None
-    data: Data | None
+    data: PuzzleData | None
     error: Refusal | None
     notes: list[str]
 

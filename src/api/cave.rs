@@ -77,7 +77,7 @@ impl Question for CaveQuestion {
     }
 
     fn build(&self, data: &PuzzleData) -> Entry<Cave> {
-        Entry::noting(|_| Cave::from_data(data, &self.marks))
+        Entry::from_reader(|_| Cave::from_data(data, &self.marks))
     }
 
     fn answer(

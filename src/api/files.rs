@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 const MOST_LINKS: usize = 40;
 
 /// What the path of an output stands for.
-enum Destination {
+enum OutputKind {
     /// An ordinary file that may be written, and need not exist yet. The path is no symbolic link.
     File(PathBuf),
     /// A descriptor that this process has open, named as in `/dev/stdout` or `/dev/fd/3`.
@@ -22,7 +22,7 @@ enum Destination {
     Special,
 }
 
-impl Destination {
+impl OutputKind {
     /// Follows symbolic links, even to a file that does not exist yet.
     fn of(path: &Path) -> io::Result<Self> {
         // Ask the system first, since it detects loops and links that may not be followed.
@@ -91,22 +91,22 @@ pub fn write_whole(
         write(&mut out)?;
         out.flush()
     };
-    match Destination::of(path)? {
-        Destination::File(target) => replace(&target, write_buffered),
+    match OutputKind::of(path)? {
+        OutputKind::File(target) => replace(&target, write_buffered),
         #[cfg(unix)]
-        Destination::Descriptor(descriptor) => {
+        OutputKind::Descriptor(descriptor) => {
             let mut copy = filedescriptor::FileDescriptor::dup(&descriptor)
                 .map_err(|_| io::Error::other("it is not open"))?;
             write_buffered(&mut copy)
         }
-        Destination::Special => write_buffered(&mut File::options().write(true).open(path)?),
+        OutputKind::Special => write_buffered(&mut File::options().write(true).open(path)?),
     }
 }
 
 /// The ordinary file that [`write_whole`] would replace or create. This fails if that file could
 /// not be written, or if the path stands for anything else. It leaves the file as it is.
 pub(super) fn writable_file(path: &Path) -> io::Result<PathBuf> {
-    let Destination::File(target) = Destination::of(path)? else {
+    let OutputKind::File(target) = OutputKind::of(path)? else {
         return Err(io::Error::other("it is not an ordinary file"));
     };
     #[cfg(not(target_family = "wasm"))]

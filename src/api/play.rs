@@ -10,7 +10,7 @@ use super::answer::Answer;
 use super::cave::CaveQuestion;
 use super::route::{RoutePuzzle, RouteQuestion};
 use super::slide::SlideQuestion;
-use crate::text::Row;
+use crate::text::ArrayRow;
 use crate::{Cell, Direction, InputError, Limits, PlanError, cave, route, slide};
 
 /// A question whose puzzles can be played.
@@ -71,7 +71,7 @@ pub trait GamePosition: Send + Sync {
     fn solve(&self, limits: &Limits) -> Answer<RemainingPlan<Self::Plan>>;
 
     /// The board as it is now. The explorer or the piece hides what it stands on.
-    fn rows(&self) -> Vec<Row>;
+    fn rows(&self) -> Vec<ArrayRow>;
 }
 
 /// Implements [`GamePosition`] by calling the position's own methods of the same names.
@@ -101,7 +101,7 @@ macro_rules! impl_game_position {
                 Answer::of_search(self.solve(limits), |plan| RemainingPlan { plan })
             }
 
-            fn rows(&self) -> Vec<Row> {
+            fn rows(&self) -> Vec<ArrayRow> {
                 $rows(self)
             }
         }
@@ -112,18 +112,18 @@ impl_game_position!(cave, move: Direction, rows: cave_rows);
 impl_game_position!(route, move: Cell, rows: route_rows);
 impl_game_position!(slide, move: slide::Move, rows: slide_rows);
 
-fn rows_of_marks((rows, cols): (usize, usize), mark_at: impl Fn(Cell) -> char) -> Vec<Row> {
+fn rows_of_marks((rows, cols): (usize, usize), mark_at: impl Fn(Cell) -> char) -> Vec<ArrayRow> {
     let marks_of_row = |row| (0..cols).map(|col| mark_at(Cell::new(row, col))).collect();
-    (0..rows).map(marks_of_row).map(Row::Marks).collect()
+    (0..rows).map(marks_of_row).map(ArrayRow::Marks).collect()
 }
 
-fn cave_rows(position: &cave::Position) -> Vec<Row> {
+fn cave_rows(position: &cave::Position) -> Vec<ArrayRow> {
     rows_of_marks(position.size(), |cell| {
         position.tile(cell).expect("it is on the map").digit()
     })
 }
 
-fn route_rows(position: &route::Position) -> Vec<Row> {
+fn route_rows(position: &route::Position) -> Vec<ArrayRow> {
     let route = position.rest();
     rows_of_marks(route.map().size(), |cell| {
         if cell == route.start() {
@@ -138,7 +138,7 @@ fn route_rows(position: &route::Position) -> Vec<Row> {
     })
 }
 
-fn slide_rows(position: &slide::Position) -> Vec<Row> {
+fn slide_rows(position: &slide::Position) -> Vec<ArrayRow> {
     let rows = position.rest().start_rows();
-    rows.into_iter().map(Row::Names).collect()
+    rows.into_iter().map(ArrayRow::Names).collect()
 }

@@ -12,7 +12,7 @@ use super::{AnswerContext, Entries, Question};
 use crate::draw::Picture;
 use crate::route::squares::CHESSBOARD;
 use crate::route::{Distances, Map, Piece, Plan, ReadOptions, Route};
-use crate::text::{Job, Key, PuzzleData, Settings};
+use crate::text::{Job, PuzzleData, SettingKey, Settings};
 use crate::{Cell, Entry, FreeDigit, InputError, Limits, Marks, Reason};
 
 /// The options of the job `route`.
@@ -22,9 +22,9 @@ pub struct RouteQuestion {
     /// The piece that moves. By default it is the one that the puzzle sets, or else a king.
     pub piece: Option<Piece>,
     /// Where to start, in place of the map's `S`.
-    pub start: Option<RouteEnd>,
+    pub start: Option<GivenEnd>,
     /// Where to end, in place of the map's `T`.
-    pub target: Option<RouteEnd>,
+    pub target: Option<GivenEnd>,
     /// Which digit is a free cell, in a grid of 0 and 1.
     pub free: Option<FreeDigit>,
     /// What the map's marks mean, where they are not the usual ones.
@@ -45,13 +45,13 @@ pub struct RouteQuestion {
     untagged,
     expecting = "expected a square such as e2, or a row and a column: rows and columns count from 1"
 )]
-pub enum RouteEnd {
+pub enum GivenEnd {
     /// A chess square. Ranks count from the bottom, so its cell depends on the map's height.
     Square(String),
     Cell(Cell),
 }
 
-impl RouteEnd {
+impl GivenEnd {
     fn cell_on(&self, map: &Map) -> Result<Cell, InputError> {
         match self {
             Self::Square(name) => map.square(name),
@@ -112,16 +112,16 @@ impl RouteDetail {
 /// iterator over a file can own them.
 struct RouteOverrides {
     piece: Option<Piece>,
-    start: Option<RouteEnd>,
-    target: Option<RouteEnd>,
+    start: Option<GivenEnd>,
+    target: Option<GivenEnd>,
 }
 
 impl RouteOverrides {
     fn apply(&self, map: Map, settings: &Settings) -> Result<RoutePuzzle, InputError> {
-        let cell_of = |end: &RouteEnd| end.cell_on(&map);
+        let cell_of = |end: &GivenEnd| end.cell_on(&map);
         let start = self.start.as_ref().map(cell_of).transpose()?;
         let target = self.target.as_ref().map(cell_of).transpose()?;
-        let piece_of_file = settings.get(Key::Piece)?;
+        let piece_of_file = settings.get(SettingKey::Piece)?;
         Ok(RoutePuzzle {
             map: map.with_ends([start, target])?,
             piece: self.piece.or(piece_of_file).unwrap_or(Piece::KING),
@@ -194,7 +194,7 @@ impl Question for RouteQuestion {
     }
 
     fn build(&self, data: &PuzzleData) -> Entry<RoutePuzzle> {
-        Entry::noting(|notes| {
+        Entry::from_reader(|notes| {
             let map = Map::from_data(data, &self.read_options(), notes)?;
             self.overrides().apply(map, &data.stated_settings())
         })
@@ -204,10 +204,10 @@ impl Question for RouteQuestion {
     fn own_puzzle(&self) -> Option<Entry<RoutePuzzle>> {
         let (rows, cols) = match (self.size, &self.start) {
             (Some(size), _) => size,
-            (None, Some(RouteEnd::Square(_))) => CHESSBOARD,
+            (None, Some(GivenEnd::Square(_))) => CHESSBOARD,
             (None, _) => return None,
         };
-        let mut entry = Entry::noting(|_| {
+        let mut entry = Entry::from_reader(|_| {
             let map = Map::open(rows, cols)?;
             self.overrides().apply(map, &Settings::default())
         });
@@ -253,7 +253,7 @@ impl Question for RouteQuestion {
 
     fn data(puzzle: &RoutePuzzle) -> PuzzleData {
         let unusual_piece = (puzzle.piece != Piece::KING).then_some(puzzle.piece);
-        puzzle.map.data().with(Key::Piece, unusual_piece)
+        puzzle.map.data().with(SettingKey::Piece, unusual_piece)
     }
 
     fn plan(detail: &RouteDetail) -> Option<&dyn Display> {

@@ -9,9 +9,9 @@ use super::answer::{Answer, AnswerStatus, Remark};
 use super::given_plan::GivenPlan;
 use super::{AnswerContext, Entries, Question};
 use crate::draw::Picture;
-use crate::slide::notation::Written;
+use crate::slide::notation::WrittenGrid;
 use crate::slide::{Goal, Metric, Notation, Plan, Puzzle, ReadOptions, Side};
-use crate::text::{Job, PuzzleData, Row};
+use crate::text::{ArrayRow, Job, PuzzleData};
 use crate::{Cell, Entry, InputError, Limits, Marks, Reason, Stats};
 
 /// The options of the job `slide`.
@@ -52,7 +52,7 @@ pub struct SlideQuestion {
 pub enum GivenGoal {
     /// One of the goals that have a name, such as `blank-last`.
     Usual(Goal),
-    Rows(Vec<Row>),
+    Rows(Vec<ArrayRow>),
     /// The bytes of a file with one grid. How it is read depends on the marks and the size.
     Text(Vec<u8>),
 }
@@ -135,9 +135,11 @@ impl SlideQuestion {
         let mut options = self.read_options_without_goal();
         match &self.goal {
             Some(GivenGoal::Usual(goal)) => options.goal = Some(*goal),
-            Some(GivenGoal::Rows(rows)) => options.goal_grid = Some(Written::from_array(rows, 1)?),
+            Some(GivenGoal::Rows(rows)) => {
+                options.goal_grid = Some(WrittenGrid::from_array(rows, 1)?)
+            }
             Some(GivenGoal::Text(text)) => {
-                options.goal_grid = Some(Written::from_text(text, &options)?);
+                options.goal_grid = Some(WrittenGrid::from_text(text, &options)?);
             }
             None => {}
         }
@@ -165,7 +167,7 @@ impl Question for SlideQuestion {
             Ok(options) => options,
             Err(error) => {
                 let error = error.explained(" (the place is in the goal)");
-                return Box::new(std::iter::once(Entry::noting(|_| Err(error))));
+                return Box::new(std::iter::once(Entry::from_reader(|_| Err(error))));
             }
         };
         let overrides = self.overrides();
@@ -174,7 +176,7 @@ impl Question for SlideQuestion {
     }
 
     fn build(&self, data: &PuzzleData) -> Entry<Puzzle> {
-        Entry::noting(|notes| {
+        Entry::from_reader(|notes| {
             let puzzle = if let Some(GivenGoal::Rows(goal)) = &self.goal {
                 // Two arrays are read as one puzzle, so that in an error the goal's rows are
                 // numbered on from the start's.
@@ -192,7 +194,7 @@ impl Question for SlideQuestion {
 
     fn own_puzzle(&self) -> Option<Entry<Puzzle>> {
         let name = self.named.as_ref()?;
-        let mut entry = Entry::noting(|_| self.overrides().apply(Puzzle::named(name)?));
+        let mut entry = Entry::from_reader(|_| self.overrides().apply(Puzzle::named(name)?));
         entry.title = Some(name.clone());
         Some(entry)
     }

@@ -162,7 +162,7 @@ impl<S: JobSubcommand> Batch<'_, S> {
             Ok(file) => self.question.read(file),
             Err(error) => {
                 let error = InputError::new(format!("cannot be opened: {error}"));
-                Box::new(std::iter::once(Entry::noting(|_| Err(error))))
+                Box::new(std::iter::once(Entry::from_reader(|_| Err(error))))
             }
         };
         self.notes_shown.clear();

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use fundu::{CustomDurationParser, CustomTimeUnit, TimeUnit};
 
-use crate::count::whole_number;
+use crate::count::parse_whole_number;
 use crate::draw::Format;
 use crate::{Cell, FreeDigit};
 
@@ -105,7 +105,7 @@ fn parse_number(text: &str) -> Option<usize> {
     let text = text.trim();
     match text.parse() {
         Ok(number) => Some(number),
-        Err(_) => whole_number(text)?.try_into().ok(),
+        Err(_) => parse_whole_number(text)?.try_into().ok(),
     }
 }
 

@@ -13,7 +13,7 @@ use crate::api::given_plan::GivenPlan;
 use crate::api::route::RouteQuestion;
 use crate::api::slide::SlideQuestion;
 use crate::api::{AnswerContext, AnyQuestion, Entries, Question};
-use crate::text::Key;
+use crate::text::SettingKey;
 use crate::{InputError, Limits};
 
 /// How long gridwit tries to disprove a test's stated answer. That settles nearly all tests, and a
@@ -121,7 +121,12 @@ impl<Q: Question> TestCase for TypedTestCase<'_, Q> {
     fn input_text(&self) -> String {
         let mut data = Q::data(&self.puzzle);
         // A contest gives these in the problem's statement, and not in each input.
-        for key in [Key::Piece, Key::Metric, Key::Mod, Key::Covers] {
+        for key in [
+            SettingKey::Piece,
+            SettingKey::Metric,
+            SettingKey::Mod,
+            SettingKey::Covers,
+        ] {
             data.settings.remove(&key);
         }
         data.to_string()

@@ -13,7 +13,7 @@ pub(crate) struct Links {
     pub cols: usize,
     /// For each cell in reading order, the [`direction_bit`] of each of its edges that is in the
     /// set. So every edge is noted at both of its cells.
-    pub ways: Vec<u8>,
+    pub direction_bits: Vec<u8>,
 }
 
 /// The directions that lead to a later cell. With only these, each edge is met once.
@@ -38,7 +38,7 @@ impl Links {
     pub(super) fn new((rows, cols): Size) -> Self {
         Self {
             cols,
-            ways: vec![0; rows * cols],
+            direction_bits: vec![0; rows * cols],
         }
     }
 
@@ -66,15 +66,15 @@ impl Links {
 
     #[inline]
     pub(super) fn has(&self, index: usize, direction: Direction) -> bool {
-        self.ways[index] & direction_bit(direction) != 0
+        self.direction_bits[index] & direction_bit(direction) != 0
     }
 
     /// Adds an edge, or takes it away if it is there.
     #[inline]
     pub(super) fn toggle(&mut self, index: usize, direction: Direction) {
         let neighbour = self.neighbour(index, direction);
-        self.ways[index] ^= direction_bit(direction);
-        self.ways[neighbour] ^= direction_bit(direction.opposite());
+        self.direction_bits[index] ^= direction_bit(direction);
+        self.direction_bits[neighbour] ^= direction_bit(direction.opposite());
     }
 
     /// Adds an edge, which must not be there yet.
@@ -84,9 +84,12 @@ impl Links {
 
     /// Each edge once, named by its first cell in reading order.
     pub(super) fn edges(&self) -> impl Iterator<Item = (usize, Direction)> {
-        self.ways.iter().enumerate().flat_map(|(index, &ways)| {
-            directions_in(ways & RIGHT_AND_DOWN).map(move |direction| (index, direction))
-        })
+        self.direction_bits
+            .iter()
+            .enumerate()
+            .flat_map(|(index, &ways)| {
+                directions_in(ways & RIGHT_AND_DOWN).map(move |direction| (index, direction))
+            })
     }
 
     /// Each edge once, as its two cells.
@@ -102,7 +105,7 @@ impl Links {
     fn take_strand(&mut self, start: usize) -> Vec<Cell> {
         let mut cells = vec![Cell::at(start, self.cols)];
         let mut index = start;
-        while let Some(direction) = directions_in(self.ways[index]).next() {
+        while let Some(direction) = directions_in(self.direction_bits[index]).next() {
             self.toggle(index, direction);
             index = self.neighbour(index, direction);
             if index != start {
@@ -129,14 +132,14 @@ impl Links {
             Pattern::Covers => {
                 let mut cycles = Vec::new();
                 for index in indices {
-                    if self.ways[index] != 0 {
+                    if self.direction_bits[index] != 0 {
                         cycles.push(self.take_strand(index));
                     }
                 }
                 Solution::Cycles(cycles)
             }
             Pattern::Paths { from, to } => {
-                let end = indices.find(|&index| self.ways[index].count_ones() < 2);
+                let end = indices.find(|&index| self.direction_bits[index].count_ones() < 2);
                 let mut path = end.map(|end| self.take_strand(end)).unwrap_or_default();
                 if path.last() == from.as_ref() || path.first() == to.as_ref() {
                     path.reverse();

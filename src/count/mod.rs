@@ -34,11 +34,11 @@ pub use family::Family;
 pub(crate) use links::Links;
 pub use modulus::Modulus;
 #[cfg(feature = "cli")]
-pub(crate) use modulus::whole_number;
+pub(crate) use modulus::parse_whole_number;
+#[cfg(feature = "serde")]
+pub(crate) use notation::BoardOrStrip;
 #[cfg(any(feature = "playground", feature = "python"))]
 pub(crate) use notation::Ends;
-#[cfg(feature = "serde")]
-pub(crate) use notation::Ground;
 pub use notation::Notation;
 pub use pattern::Pattern;
 pub use puzzle::Board;

@@ -34,7 +34,7 @@ impl FromStr for Modulus {
     type Err = InputError;
 
     fn from_str(text: &str) -> Result<Self, InputError> {
-        let value = whole_number(text).ok_or_else(|| InputError::new(OUT_OF_RANGE))?;
+        let value = parse_whole_number(text).ok_or_else(|| InputError::new(OUT_OF_RANGE))?;
         Self::new(value)
     }
 }
@@ -46,7 +46,7 @@ impl fmt::Display for Modulus {
 }
 
 /// Reads a number in any form that a modulus may have. `None` if it is malformed or does not fit.
-pub(crate) fn whole_number(text: &str) -> Option<u64> {
+pub(crate) fn parse_whole_number(text: &str) -> Option<u64> {
     let number = |digits: &str| digits.trim().parse::<u64>().ok();
     let power = |base: u64, exponent: &str| base.checked_pow(exponent.trim().parse().ok()?);
 

@@ -71,7 +71,7 @@ struct CaveWithPlan<'a> {
 }
 
 /// The result of playing a plan up to its first illegal step.
-struct Replay {
+struct PlayedSteps {
     position: Position,
     legal_steps: usize,
     /// The explorer's cells before and after each push that gets a badge.
@@ -84,7 +84,7 @@ impl CaveWithPlan<'_> {
         steps.map(|(direction, _is_push)| direction)
     }
 
-    fn replay(&self, most_steps: usize, budget: &Budget) -> Result<Replay, Limit> {
+    fn replay(&self, most_steps: usize, budget: &Budget) -> Result<PlayedSteps, Limit> {
         let mut position = Position::new(self.cave);
         let mut legal_steps = 0;
         let mut pushes = Vec::new();
@@ -100,7 +100,7 @@ impl CaveWithPlan<'_> {
             }
             legal_steps += 1;
         }
-        Ok(Replay {
+        Ok(PlayedSteps {
             position,
             legal_steps,
             pushes,
@@ -157,7 +157,7 @@ fn scene<I: Iterator<Item = Cell>>(
 impl Subject for CaveWithPlan<'_> {
     fn summary(&self, budget: &Budget) -> Result<Scene, Limit> {
         let _memory = budget.reserve(self.bytes_to_replay())?;
-        let Replay {
+        let PlayedSteps {
             legal_steps,
             pushes,
             ..

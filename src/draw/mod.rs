@@ -29,7 +29,7 @@ mod vector;
 
 use crate::runtime::budget::Budget;
 use crate::{Limit, Limits, Reason};
-use options::{PictureOptions, WithOptions};
+use options::{Style, WithOptions};
 use scene::Subject;
 
 /// Something to draw. The puzzles and positions of every job have methods that make one.
@@ -78,7 +78,7 @@ impl<'a> Picture<'a> {
     fn new(subject: impl Subject + 'a) -> Self {
         let subject = WithOptions {
             subject: Box::new(subject),
-            options: PictureOptions::default(),
+            options: Style::default(),
         };
         Self {
             subject,

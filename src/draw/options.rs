@@ -7,7 +7,7 @@ use crate::{Limit, Reason, ReasonKind};
 
 /// Each field is explained at the method of [`super::Picture`] that sets it.
 #[derive(Default)]
-pub(super) struct PictureOptions<'a> {
+pub(super) struct Style<'a> {
     pub is_unsolved: bool,
     pub scale: Option<u32>,
     pub has_numbers: bool,
@@ -15,7 +15,7 @@ pub(super) struct PictureOptions<'a> {
     pub reason: Option<&'a Reason>,
 }
 
-impl PictureOptions<'_> {
+impl Style<'_> {
     fn apply_to(&self, scene: &mut Scene) {
         scene.scale = self.scale;
         scene.is_chequered = self.is_chequered;
@@ -53,7 +53,7 @@ fn draw_reason(scene: &mut Scene, reason: &Reason) {
 /// A subject whose scenes all have the caller's options applied.
 pub(super) struct WithOptions<'a> {
     pub subject: Box<dyn Subject + 'a>,
-    pub options: PictureOptions<'a>,
+    pub options: Style<'a>,
 }
 
 impl Subject for WithOptions<'_> {

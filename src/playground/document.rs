@@ -18,7 +18,7 @@ use crate::api::slide::SlideQuestion;
 use crate::api::{AnyQuestion, Question, QuestionVisitor};
 use crate::slide::Side;
 use crate::slide::notation::PLAIN_MARKS;
-use crate::text::{Job, Key, PuzzleData, Role, Row};
+use crate::text::{ArrayRow, Job, PuzzleData, Role, SettingKey};
 use crate::{Cell, InputError};
 
 /// The most rows or columns that the page shows.
@@ -98,15 +98,15 @@ pub(super) fn page_question(job: Job, rush: bool) -> AnyQuestion {
 }
 
 /// A row in the form that a document has.
-pub(super) fn row_text(row: Row) -> String {
+pub(super) fn row_text(row: ArrayRow) -> String {
     match row {
-        Row::Marks(marks) => marks,
-        Row::Names(names) => names.join(" "),
+        ArrayRow::Marks(marks) => marks,
+        ArrayRow::Names(names) => names.join(" "),
     }
 }
 
 fn check_fits_on_page(data: &PuzzleData) -> Result<(), InputError> {
-    let size_of_rows = (data.rows.len(), data.rows.first().map_or(0, Row::len));
+    let size_of_rows = (data.rows.len(), data.rows.first().map_or(0, ArrayRow::len));
     let (rows, cols) = data.full.unwrap_or(size_of_rows);
     if rows.max(cols) > LONGEST_SIDE {
         return Err(InputError::new(format!(
@@ -127,12 +127,12 @@ impl Document {
     pub(super) fn new(data: PuzzleData) -> Result<Self, InputError> {
         check_fits_on_page(&data)?;
         // A puzzle has this setting only if its rows cannot show both ends.
-        if data.settings.contains_key(&Key::To) {
+        if data.settings.contains_key(&SettingKey::To) {
             return Err(InputError::new(
                 "the playground cannot show a start that is also the target",
             ));
         }
-        let gates = match data.stated_settings().find(Key::Gates) {
+        let gates = match data.stated_settings().find(SettingKey::Gates) {
             Some(gates) => gates.cells()?.into_iter().map(|(_, gate)| gate).collect(),
             None => Vec::new(),
         };
@@ -142,14 +142,14 @@ impl Document {
             title: data.title.unwrap_or_default(),
             rows: data.rows.into_iter().map(row_text).collect(),
             goal: data.goal.into_iter().flatten().map(row_text).collect(),
-            rush: data.settings.contains_key(&Key::RedCar),
-            piece: setting(Key::Piece),
-            metric: setting(Key::Metric),
-            modulus: setting(Key::Mod),
-            car: setting(Key::RedCar),
-            exit: setting(Key::Exit),
+            rush: data.settings.contains_key(&SettingKey::RedCar),
+            piece: setting(SettingKey::Piece),
+            metric: setting(SettingKey::Metric),
+            modulus: setting(SettingKey::Mod),
+            car: setting(SettingKey::RedCar),
+            exit: setting(SettingKey::Exit),
             gates,
-            covers: data.settings.contains_key(&Key::Covers),
+            covers: data.settings.contains_key(&SettingKey::Covers),
             marks: String::new(),
         };
         // Such a name is a piece's, and must stay so after an edit such as ticking Rush Hour's box.
@@ -208,21 +208,21 @@ impl Document {
         };
         match self.job {
             Job::Cave => data,
-            Job::Route => data.with(Key::Piece, stated(&self.piece)),
+            Job::Route => data.with(SettingKey::Piece, stated(&self.piece)),
             Job::Slide => self.with_slide_settings(data),
-            Job::Dominoes | Job::Paths => data.with(Key::Mod, stated(&self.modulus)),
+            Job::Dominoes | Job::Paths => data.with(SettingKey::Mod, stated(&self.modulus)),
             Job::Cycles => data
-                .with(Key::Mod, stated(&self.modulus))
-                .with(Key::Covers, self.covers.then_some("yes")),
+                .with(SettingKey::Mod, stated(&self.modulus))
+                .with(SettingKey::Covers, self.covers.then_some("yes")),
         }
     }
 
-    fn split_rows(&self, rows: &[String]) -> Vec<Row> {
+    fn split_rows(&self, rows: &[String]) -> Vec<ArrayRow> {
         let split_row = |text: &String| {
             if self.job == Job::Slide {
-                Row::Names(text.split(' ').map(String::from).collect())
+                ArrayRow::Names(text.split(' ').map(String::from).collect())
             } else {
-                Row::Marks(text.clone())
+                ArrayRow::Marks(text.clone())
             }
         };
         rows.iter().map(split_row).collect()
@@ -234,17 +234,17 @@ impl Document {
     fn with_slide_settings(&self, mut data: PuzzleData) -> PuzzleData {
         if self.rush {
             data = data
-                .with(Key::RedCar, self.red_car())
-                .with(Key::Exit, stated(&self.exit));
+                .with(SettingKey::RedCar, self.red_car())
+                .with(SettingKey::Exit, stated(&self.exit));
         } else if !self.goal.is_empty() {
             data.goal = Some(self.split_rows(&self.goal));
         }
         // Gates stay in the document when the board shrinks, in case it grows again.
         let gates_on_board = self.gates.iter().filter(|&&gate| self.has_cell(gate));
         let gates: Vec<String> = gates_on_board.map(Cell::to_string).collect();
-        data.with(Key::Metric, stated(&self.metric))
-            .with(Key::Gates, stated(&gates.join(" ")))
-            .with(Key::Marks, Some(self.explicit_marks()))
+        data.with(SettingKey::Metric, stated(&self.metric))
+            .with(SettingKey::Gates, stated(&gates.join(" ")))
+            .with(SettingKey::Marks, Some(self.explicit_marks()))
     }
 
     fn has_cell(&self, cell: Cell) -> bool {

@@ -31,13 +31,13 @@ pub(super) struct GameRequest {
     pub doc: Document,
     #[serde(default)]
     moves: Vec<Value>,
-    attempt: Option<Attempt>,
+    attempt: Option<PlayerAction>,
 }
 
 /// What the player tries to do next.
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase")]
-enum Attempt {
+enum PlayerAction {
     /// Make one move.
     Move(Value),
     /// Take the explorer or the piece to this cell.
@@ -82,9 +82,9 @@ impl GameRequest {
 
     fn replay(&self) -> Result<Box<dyn AnyGame>, InputError> {
         Ok(match self.doc.question() {
-            AnyQuestion::Cave(question) => Box::new(Game::replay(&question, self)?),
-            AnyQuestion::Route(question) => Box::new(Game::replay(&question, self)?),
-            AnyQuestion::Slide(question) => Box::new(Game::replay(&question, self)?),
+            AnyQuestion::Cave(question) => Box::new(RecordedGame::replay(&question, self)?),
+            AnyQuestion::Route(question) => Box::new(RecordedGame::replay(&question, self)?),
+            AnyQuestion::Slide(question) => Box::new(RecordedGame::replay(&question, self)?),
             AnyQuestion::Count(_) => {
                 return Err(InputError::new("only cave, route and slide can be played"));
             }
@@ -92,21 +92,21 @@ impl GameRequest {
     }
 }
 
-/// A [`Game`] of any job.
+/// A [`RecordedGame`] of any job.
 trait AnyGame {
     /// Makes the attempt, if there is one, and describes the resulting position.
-    fn attempt(self: Box<Self>, attempt: Option<&Attempt>) -> Result<GameState, InputError>;
+    fn attempt(self: Box<Self>, attempt: Option<&PlayerAction>) -> Result<GameState, InputError>;
 
     fn outlook(&self, limits: &Limits) -> Vec<u8>;
 }
 
 /// A position, and the record of the moves that led to it.
-struct Game<P> {
+struct RecordedGame<P> {
     position: P,
     state: GameState,
 }
 
-impl<P: PagePosition> Game<P> {
+impl<P: PagePosition> RecordedGame<P> {
     /// Plays the request's moves as far as they are legal.
     fn replay<Q>(question: &Q, request: &GameRequest) -> Result<Self, InputError>
     where
@@ -148,13 +148,16 @@ impl<P: PagePosition> Game<P> {
     }
 }
 
-impl<P: PagePosition> AnyGame for Game<P> {
-    fn attempt(mut self: Box<Self>, attempt: Option<&Attempt>) -> Result<GameState, InputError> {
+impl<P: PagePosition> AnyGame for RecordedGame<P> {
+    fn attempt(
+        mut self: Box<Self>,
+        attempt: Option<&PlayerAction>,
+    ) -> Result<GameState, InputError> {
         let moves = match attempt {
             None => Ok(Vec::new()),
-            Some(Attempt::Move(next_move)) => Ok(vec![parse_move(next_move)?]),
-            Some(Attempt::Go(cell)) => self.position.moves_to(*cell),
-            Some(Attempt::Hint(plan)) => {
+            Some(PlayerAction::Move(next_move)) => Ok(vec![parse_move(next_move)?]),
+            Some(PlayerAction::Go(cell)) => self.position.moves_to(*cell),
+            Some(PlayerAction::Hint(plan)) => {
                 let plan = parse_moves(plan)?;
                 let hint = self.position.hint(self.position_at_anchor(), &plan);
                 self.state.followed = hint.followed;

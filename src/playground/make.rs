@@ -26,7 +26,7 @@ impl MakeRequest {
             .wish(wish);
         // `Recipe::make` would bring the maker of unique caves into the static site.
         let made = recipe
-            .breed(limits)
+            .make_ordinary(limits)
             .map_err(|limit| InputError::new(limit.to_string()))?;
         let title = if made.meets_wish {
             format!("Made map {}", self.seed)

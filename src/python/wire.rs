@@ -80,7 +80,7 @@ impl<'py> PuzzleSource<'py> {
 
     /// The one puzzle that it must hold, with its title and notes.
     pub fn entry<Q: Question>(&self, question: &Q) -> Entry<Q::Puzzle> {
-        let no_puzzle = || Entry::noting(|_| Err(InputError::new("no puzzle is given")));
+        let no_puzzle = || Entry::from_reader(|_| Err(InputError::new("no puzzle is given")));
         match self {
             Self::Text(bytes) => only_entry(question.read(Box::new(bytes.as_bytes()))),
             Self::Data(data) => question.build(data),

@@ -51,7 +51,7 @@ const EXTRA_GENERATIONS_FOR_IDEAL: u64 = 2_500;
 
 /// How well a puzzle suits its recipe, from worst to best.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Grade {
+pub(crate) enum Suitability {
     /// It lacks a property that was asked for. It may be a parent, but it is never handed out.
     Infeasible,
     /// It has the properties, but not the number that was wished for.
@@ -66,7 +66,7 @@ pub(crate) enum Grade {
 #[derive(Clone)]
 pub(crate) struct Candidate<Puzzle> {
     pub puzzle: Puzzle,
-    pub grade: Grade,
+    pub suitability: Suitability,
     /// Higher is nearer to the ideal. The next parent is chosen by this alone.
     pub fitness: i64,
     /// While it is the parent, the climb restarts after more than this many generations without
@@ -74,17 +74,17 @@ pub(crate) struct Candidate<Puzzle> {
     pub restart_after: u64,
 }
 
-/// The order in which candidates compete to be handed out: by grade, and then by fitness.
+/// The order in which candidates compete to be handed out: by suitability, and then by fitness.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Rank {
-    grade: Grade,
+    suitability: Suitability,
     fitness: i64,
 }
 
 impl<Puzzle> Candidate<Puzzle> {
     fn rank(&self) -> Rank {
         Rank {
-            grade: self.grade,
+            suitability: self.suitability,
             fitness: self.fitness,
         }
     }
@@ -126,7 +126,7 @@ pub(crate) struct ChildRequest<'a, Puzzle> {
 /// The best puzzle of a climb, and how the climb ended.
 pub(crate) struct ClimbOutcome<Finished> {
     pub puzzle: Finished,
-    pub grade: Grade,
+    pub suitability: Suitability,
     /// The generations of which it is the best. A climb of just so many finds it again.
     pub generations: u64,
     /// What ended the climb; `None` if the puzzle is ideal.
@@ -143,7 +143,7 @@ impl<Finished> ClimbOutcome<Finished> {
         let is_met = if is_open_ended {
             matches!(limit, Limit::Time | Limit::Generations)
         } else {
-            self.grade >= Grade::MeetsWish
+            self.suitability >= Suitability::MeetsWish
         };
         (!is_met).then_some(limit)
     }
@@ -224,9 +224,9 @@ impl HillClimb {
             if let Err(limit) = best.update(&mut children, generations_done, is_last, budget) {
                 break limit;
             }
-            match best.grade() {
-                Some(Grade::Ideal) => last_generation = generations_done,
-                Some(Grade::MeetsWish) => {
+            match best.suitability() {
+                Some(Suitability::Ideal) => last_generation = generations_done,
+                Some(Suitability::MeetsWish) => {
                     last_generation =
                         last_generation.min(generations_done + EXTRA_GENERATIONS_FOR_IDEAL);
                 }
@@ -234,12 +234,12 @@ impl HillClimb {
             }
             lineage.choose_parent(children);
         };
-        let (Rank { grade, .. }, puzzle) = best.finished.ok_or(limit)?;
+        let (Rank { suitability, .. }, puzzle) = best.finished.ok_or(limit)?;
         Ok(ClimbOutcome {
             puzzle,
-            grade,
+            suitability,
             generations: best.generations,
-            limit: (grade < Grade::Ideal).then_some(limit),
+            limit: (suitability < Suitability::Ideal).then_some(limit),
         })
     }
 
@@ -315,8 +315,8 @@ where
         }
     }
 
-    fn grade(&self) -> Option<Grade> {
-        self.finished.as_ref().map(|(rank, _)| rank.grade)
+    fn suitability(&self) -> Option<Suitability> {
+        self.finished.as_ref().map(|(rank, _)| rank.suitability)
     }
 
     /// Takes in the children of a generation. Generations are counted from 1.
@@ -330,7 +330,8 @@ where
         if self.schedule == FinishSchedule::AtPowersOfTwo
             && let Some(leader) = self.take_leader(children)
         {
-            let is_due = is_last || generation.is_power_of_two() || leader.grade == Grade::Ideal;
+            let is_due =
+                is_last || generation.is_power_of_two() || leader.suitability == Suitability::Ideal;
             if !is_due {
                 self.postponed = Some(leader);
                 return Ok(());
@@ -382,6 +383,7 @@ where
 
     fn is_improved_by(&self, candidate: &Candidate<Puzzle>) -> bool {
         let best_rank = self.finished.as_ref().map(|(rank, _)| *rank);
-        candidate.grade > Grade::Infeasible && best_rank.is_none_or(|rank| candidate.rank() > rank)
+        candidate.suitability > Suitability::Infeasible
+            && best_rank.is_none_or(|rank| candidate.rank() > rank)
     }
 }

@@ -4,7 +4,7 @@ use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::cave::Cave;
-use crate::count::{self, Board, Ground};
+use crate::count::{self, Board, BoardOrStrip};
 use crate::route::{Distances, Map, Piece, Route};
 use crate::slide::notation::PLAIN_MARKS;
 use crate::slide::{Metric, Notation, Puzzle, ReadOptions, Side};
@@ -37,14 +37,14 @@ as_rows!(Map, |data| Map::from_data(
     &mut Vec::new()
 ));
 as_rows!(Board, |data| {
-    Ground::from_data(
+    BoardOrStrip::from_data(
         data,
         Job::Dominoes,
         count::Notation::Marks,
         &Marks::default(),
         &mut Vec::new(),
     )
-    .and_then(|(ground, _)| ground.into_board())
+    .and_then(|(board_or_strip, _)| board_or_strip.into_board())
 });
 
 #[derive(Serialize, Deserialize)]

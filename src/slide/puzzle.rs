@@ -44,7 +44,7 @@ impl Piece {
 
 /// One part of the goal: a piece of this shape must end at this anchor.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Demand {
+pub(crate) struct GoalPlace {
     /// The index of the piece that the goal names here, or `None` if any piece of the shape will
     /// do.
     pub piece: Option<usize>,
@@ -63,9 +63,9 @@ pub struct Puzzle {
     /// For each cell in reading order, whether it is a wall.
     pub(crate) walls: Vec<bool>,
     pub(crate) pieces: Vec<Piece>,
-    pub(crate) goal: Vec<Demand>,
+    pub(crate) goal: Vec<GoalPlace>,
     pub(crate) metric: Metric,
-    /// Whether Rush Hour's rules hold. The goal is then one demand: the red car at the exit.
+    /// Whether Rush Hour's rules hold. The goal is then one place: the red car at the exit.
     pub(crate) is_rush: bool,
     /// The side of the exit. It means something only in Rush Hour.
     pub(super) exit: Side,
@@ -102,7 +102,7 @@ impl Puzzle {
     }
 
     /// The red car at the exit, if Rush Hour's rules hold.
-    fn rush_hour_goal(&self) -> Option<&Demand> {
+    fn rush_hour_goal(&self) -> Option<&GoalPlace> {
         if self.is_rush {
             self.goal.first()
         } else {
@@ -175,8 +175,8 @@ impl Puzzle {
                 return Some("lies under a piece that the goal does not name");
             }
         }
-        for demand in &self.goal {
-            if demand.piece.is_none() && covers_gate(&demand.shape, demand.anchor) {
+        for goal_place in &self.goal {
+            if goal_place.piece.is_none() && covers_gate(&goal_place.shape, goal_place.anchor) {
                 return Some("lies where the goal wants any piece, but only named ones may pass");
             }
         }
@@ -192,7 +192,9 @@ impl Puzzle {
 
     /// Whether the goal asks for that very piece.
     pub(crate) fn is_named(&self, piece: usize) -> bool {
-        self.goal.iter().any(|demand| demand.piece == Some(piece))
+        self.goal
+            .iter()
+            .any(|goal_place| goal_place.piece == Some(piece))
     }
 
     /// Whether the goal has a place for every piece, so that there is only one goal position.
@@ -248,12 +250,12 @@ impl Puzzle {
             .map(|number| format!("?{number}"))
             .filter(|name| self.piece_called(name).is_none());
         let mut rows = self.rows_without_pieces();
-        for demand in &self.goal {
-            let name = match demand.piece {
+        for goal_place in &self.goal {
+            let name = match goal_place.piece {
                 Some(piece) => self.pieces[piece].name.clone(),
                 None => wildcards.next().expect("the wildcards never run out"),
             };
-            self.write_name(&mut rows, &name, &demand.shape, demand.anchor);
+            self.write_name(&mut rows, &name, &goal_place.shape, goal_place.anchor);
         }
         rows
     }

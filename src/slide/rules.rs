@@ -3,7 +3,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::puzzle::Demand;
+use super::puzzle::GoalPlace;
 use super::{Move, Plan, Puzzle};
 use crate::{Cell, Direction, PlanError};
 
@@ -162,18 +162,21 @@ impl<'a> Game<'a> {
         Ok(())
     }
 
-    fn is_met(&self, demand: &Demand) -> bool {
+    fn is_met(&self, goal_place: &GoalPlace) -> bool {
         let mut pieces = self.puzzle.pieces.iter().zip(&self.anchors).enumerate();
         pieces.any(|(index, (piece, &anchor))| {
-            anchor == demand.anchor
-                && piece.shape == demand.shape
-                && demand.piece.is_none_or(|named| named == index)
+            anchor == goal_place.anchor
+                && piece.shape == goal_place.shape
+                && goal_place.piece.is_none_or(|named| named == index)
         })
     }
 
     /// The first place of the goal that is not filled.
-    fn unmet_demand(&self) -> Option<&'a Demand> {
-        self.puzzle.goal.iter().find(|demand| !self.is_met(demand))
+    fn unmet_demand(&self) -> Option<&'a GoalPlace> {
+        self.puzzle
+            .goal
+            .iter()
+            .find(|goal_place| !self.is_met(goal_place))
     }
 
     pub fn is_won(&self) -> bool {
@@ -205,8 +208,8 @@ impl Puzzle {
                 .map_err(|reason| illegal_move(number, next_move, reason))?;
         }
         match game.unmet_demand() {
-            Some(demand) => Err(PlanError::Unfinished {
-                reason: format!("the goal's piece at {} is not in place", demand.anchor),
+            Some(goal_place) => Err(PlanError::Unfinished {
+                reason: format!("the goal's piece at {} is not in place", goal_place.anchor),
             }),
             None => Ok(plan.cost(self.metric)),
         }

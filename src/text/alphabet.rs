@@ -147,7 +147,7 @@ impl Alphabet {
 
 /// Whether a mark could be the blank among numbered tiles.
 pub(crate) fn is_blank(mark: &str, alphabet: &Alphabet) -> bool {
-    if alphabet.given.names(Role::Empty) {
+    if alphabet.given.has_role(Role::Empty) {
         return alphabet.given.role_of(mark) == Some(Role::Empty);
     }
     mark == "." || OTHER_EMPTY_CELLS.contains(&mark)

@@ -1,7 +1,7 @@
 //! The rows of one grid as text, before they are split into cells.
 //!
-//! A grid may have 2^28 cells, so a [`Block`] keeps all its rows in one string, and finds the place
-//! of a cell in the file by arithmetic rather than by a table.
+//! A grid may have 2^28 cells, so a [`RowBlock`] keeps all its rows in one string, and finds the
+//! place of a cell in the file by arithmetic rather than by a table.
 //!
 //! That string has one of two layouts. Most files write every row in the same pattern: cells of one
 //! byte, with the same separator between them. While that holds, the block is *compact* and keeps
@@ -17,7 +17,7 @@
 //! ```
 
 use super::words::{is_plain, width};
-use super::{InputError, Line, Row};
+use super::{ArrayRow, InputError, Line};
 use crate::grid::{Size, check_size};
 
 /// Room for a small grid, so that a file of many takes one allocation for each.
@@ -130,7 +130,7 @@ struct RowOrigin {
 }
 
 /// The rows of one grid, and where they stand in the file.
-pub(crate) struct Block {
+pub(crate) struct RowBlock {
     text: String,
     layout: TextLayout,
     row_count: usize,
@@ -144,7 +144,7 @@ pub(crate) struct Block {
     pub(super) inner_comment: Option<usize>,
 }
 
-impl Block {
+impl RowBlock {
     pub fn new(form: RowForm) -> Self {
         Self {
             text: String::with_capacity(SMALL_BLOCK_BYTES),
@@ -160,11 +160,15 @@ impl Block {
 
     /// The block of an array, whose first row counts as line `top`. None of its rows is ever taken
     /// as a size line or a title.
-    pub fn from_array(rows: &[Row], top: usize, most_cells: usize) -> Result<Self, InputError> {
-        let cols = rows.first().map_or(0, Row::len);
+    pub fn from_array(
+        rows: &[ArrayRow],
+        top: usize,
+        most_cells: usize,
+    ) -> Result<Self, InputError> {
+        let cols = rows.first().map_or(0, ArrayRow::len);
         check_size(rows.len(), cols, most_cells).map_err(InputError::new)?;
         let is_string =
-            |row: &Row| matches!(row, Row::Marks(marks) if !marks.contains(['\n', '\r']));
+            |row: &ArrayRow| matches!(row, ArrayRow::Marks(marks) if !marks.contains(['\n', '\r']));
         let form = if rows.iter().all(is_string) {
             RowForm::Strings
         } else {
@@ -173,7 +177,7 @@ impl Block {
         let mut block = Self::new(form);
         for (line, row) in (top..).zip(rows) {
             match (row, form) {
-                (Row::Marks(marks), RowForm::Strings) => block.push(line, 0, marks),
+                (ArrayRow::Marks(marks), RowForm::Strings) => block.push(line, 0, marks),
                 _ => block.push(line, 0, &joined_by_commas(&row.names(), line)?),
             }
         }

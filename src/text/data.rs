@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Job, Key, Settings};
+use super::{Job, SettingKey, Settings};
 use crate::grid::Size;
 
 /// A row of an array.
@@ -13,14 +13,14 @@ use crate::grid::Size;
     feature = "serde",
     serde(untagged, expecting = "a row is a string, or a list of strings")
 )]
-pub enum Row {
+pub enum ArrayRow {
     /// Each character is a cell.
     Marks(String),
     /// Each string is a cell.
     Names(Vec<String>),
 }
 
-impl Row {
+impl ArrayRow {
     /// The number of cells.
     pub fn len(&self) -> usize {
         match self {
@@ -48,27 +48,27 @@ impl Row {
 pub struct PuzzleData {
     pub job: Option<Job>,
     pub title: Option<String>,
-    pub rows: Vec<Row>,
+    pub rows: Vec<ArrayRow>,
     /// The goal of sliding blocks. With a red car it follows from Rush Hour's rules, and is not
     /// printed.
-    pub goal: Option<Vec<Row>>,
+    pub goal: Option<Vec<ArrayRow>>,
     /// The size of a full board that is too long to draw. It stands in place of the rows.
     pub full: Option<Size>,
     /// The settings that differ from their defaults, with their values as a file writes them.
-    pub settings: BTreeMap<Key, String>,
+    pub settings: BTreeMap<SettingKey, String>,
 }
 
 impl PuzzleData {
     /// A board of these rows, in which each character is a cell.
     pub fn of_marks(rows: impl Iterator<Item = String>) -> Self {
         Self {
-            rows: rows.map(Row::Marks).collect(),
+            rows: rows.map(ArrayRow::Marks).collect(),
             ..Self::default()
         }
     }
 
     /// The same with a setting, if that has a value.
-    pub fn with(mut self, key: Key, value: Option<impl ToString>) -> Self {
+    pub fn with(mut self, key: SettingKey, value: Option<impl ToString>) -> Self {
         if let Some(value) = value {
             self.settings.insert(key, value.to_string());
         }

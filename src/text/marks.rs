@@ -126,7 +126,7 @@ impl Marks {
     }
 
     /// Whether some mark has this role.
-    pub(crate) fn names(&self, role: Role) -> bool {
+    pub(crate) fn has_role(&self, role: Role) -> bool {
         self.iter().any(|(given, _)| given == role)
     }
 

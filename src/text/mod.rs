@@ -15,16 +15,16 @@
 //! ., ., T                 "., ., T"                . . T                 free  free target
 //! ```
 //!
-//! 1. [`structure`] accounts for every line. It cuts the file into [`Block`]s of rows, and gives
+//! 1. [`structure`] accounts for every line. It cuts the file into [`RowBlock`]s of rows, and gives
 //!    each title, setting and size line to its puzzle.
-//! 2. [`cells`] splits the rows of a block into a rectangle of marks, the [`Grid`].
+//! 2. [`cells`] splits the rows of a block into a rectangle of marks, the [`CellGrid`].
 //! 3. [`roles`] looks at the whole board to decide what each mark means, which gives a [`Sheet`].
 //!    Sliding blocks do this step themselves, since their marks are the names of pieces.
 //!
 //! The files beside those folders hold what the steps share. [`lines`] decodes the input,
 //! [`words`] is the tokenizer, and [`alphabet`] knows which marks each job may have. A notation
 //! that belongs to one job, such as XSB, lives with that job and takes its lines from the same
-//! [`File`]. [`printer`] goes the other way, from a [`PuzzleData`] to text.
+//! [`PuzzleFile`]. [`printer`] goes the other way, from a [`PuzzleData`] to text.
 
 mod alphabet;
 mod block;
@@ -42,9 +42,9 @@ mod structure;
 pub(crate) mod words;
 
 pub(crate) use alphabet::{Alphabet, OTHER_EMPTY_CELLS, is_blank};
-pub(crate) use block::{Block, RowForm, SizeLine};
-pub(crate) use cells::{Grid, Spaces};
-pub(crate) use data::{PuzzleData, Row};
+pub(crate) use block::{RowBlock, RowForm, SizeLine};
+pub(crate) use cells::{CellGrid, Spaces};
+pub(crate) use data::{ArrayRow, PuzzleData};
 pub use error::{InputError, Note, Setting};
 pub(crate) use heading::Heading;
 pub(crate) use job::Job;
@@ -55,6 +55,6 @@ pub(crate) use printer::FULL;
 #[cfg(feature = "cli")]
 pub(crate) use printer::lay_out;
 pub(crate) use roles::Sheet;
-pub(crate) use settings::{Key, Settings};
+pub(crate) use settings::{SettingKey, Settings};
 pub use structure::Entry;
-pub(crate) use structure::{File, Remark, Syntax, entries, only_entry};
+pub(crate) use structure::{PuzzleFile, SkippedLine, Syntax, entries, only_entry};

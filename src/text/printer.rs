@@ -15,7 +15,7 @@
 use std::fmt;
 
 use super::words::{has_language, pair};
-use super::{Heading, Key, PuzzleData, Row};
+use super::{ArrayRow, Heading, PuzzleData, SettingKey};
 
 /// The word before the size of a full board that is too long to draw.
 pub(crate) const FULL: &str = "full";
@@ -40,34 +40,39 @@ impl fmt::Display for PuzzleData {
         write_settings(f, self, |key| !key.stands_below())?;
         match (self.full, self.rows.first()) {
             (Some((rows, cols)), _) => writeln!(f, "{FULL} {rows}x{cols}")?,
-            (None, Some(Row::Names(_))) => write_grids_of_names(f, self)?,
+            (None, Some(ArrayRow::Names(_))) => write_grids_of_names(f, self)?,
             (None, _) => write_board_of_marks(f, &self.rows)?,
         }
-        write_settings(f, self, Key::stands_below)
+        write_settings(f, self, SettingKey::stands_below)
     }
 }
 
 fn write_settings(
     f: &mut fmt::Formatter<'_>,
     puzzle: &PuzzleData,
-    is_wanted: fn(Key) -> bool,
+    is_wanted: fn(SettingKey) -> bool,
 ) -> fmt::Result {
     for (&key, value) in &puzzle.settings {
         match key {
             _ if !is_wanted(key) => {}
-            Key::RedCar => writeln!(f, "Red car: {value}")?,
+            SettingKey::RedCar => writeln!(f, "Red car: {value}")?,
             _ => writeln!(f, "{} = {value}", key.name())?,
         }
     }
     Ok(())
 }
 
-fn write_board_of_marks(f: &mut fmt::Formatter<'_>, rows: &[Row]) -> fmt::Result {
-    writeln!(f, "{} {}", rows.len(), rows.first().map_or(0, Row::len))?;
+fn write_board_of_marks(f: &mut fmt::Formatter<'_>, rows: &[ArrayRow]) -> fmt::Result {
+    writeln!(
+        f,
+        "{} {}",
+        rows.len(),
+        rows.first().map_or(0, ArrayRow::len)
+    )?;
     for row in rows {
         match row {
-            Row::Marks(marks) => writeln!(f, "{marks}")?,
-            Row::Names(names) => writeln!(f, "{}", names.join(" "))?,
+            ArrayRow::Marks(marks) => writeln!(f, "{marks}")?,
+            ArrayRow::Names(names) => writeln!(f, "{}", names.join(" "))?,
         }
     }
     Ok(())
@@ -76,7 +81,7 @@ fn write_board_of_marks(f: &mut fmt::Formatter<'_>, rows: &[Row]) -> fmt::Result
 /// Writes the start of a sliding-block puzzle, and its goal unless Rush Hour's rules give that.
 fn write_grids_of_names(f: &mut fmt::Formatter<'_>, puzzle: &PuzzleData) -> fmt::Result {
     let start = NameGrid::new(&puzzle.rows);
-    let is_rush_hour = puzzle.settings.contains_key(&Key::RedCar);
+    let is_rush_hour = puzzle.settings.contains_key(&SettingKey::RedCar);
     let goal = match &puzzle.goal {
         Some(goal) if !is_rush_hour => Some(NameGrid::new(goal)),
         _ => None,
@@ -98,8 +103,8 @@ struct NameGrid {
 }
 
 impl NameGrid {
-    fn new(rows: &[Row]) -> Self {
-        let names: Vec<Vec<String>> = rows.iter().map(Row::names).collect();
+    fn new(rows: &[ArrayRow]) -> Self {
+        let names: Vec<Vec<String>> = rows.iter().map(ArrayRow::names).collect();
         let text = lay_out(&names, str::to_owned);
         Self { names, text }
     }

@@ -9,14 +9,19 @@ use crate::Cell;
 
 impl Job {
     /// The settings that its files may have, besides `job` and `marks`.
-    fn keys(self) -> &'static [Key] {
+    fn keys(self) -> &'static [SettingKey] {
         match self {
             Self::Cave => &[],
-            Self::Route => &[Key::Piece, Key::From, Key::To],
-            Self::Slide => &[Key::Metric, Key::RedCar, Key::Exit, Key::Gates],
-            Self::Dominoes => &[Key::Mod],
-            Self::Cycles => &[Key::Mod, Key::Covers],
-            Self::Paths => &[Key::Mod, Key::From, Key::To],
+            Self::Route => &[SettingKey::Piece, SettingKey::From, SettingKey::To],
+            Self::Slide => &[
+                SettingKey::Metric,
+                SettingKey::RedCar,
+                SettingKey::Exit,
+                SettingKey::Gates,
+            ],
+            Self::Dominoes => &[SettingKey::Mod],
+            Self::Cycles => &[SettingKey::Mod, SettingKey::Covers],
+            Self::Paths => &[SettingKey::Mod, SettingKey::From, SettingKey::To],
         }
     }
 }
@@ -28,7 +33,7 @@ impl Job {
     derive(serde::Serialize, serde::Deserialize),
     serde(rename_all = "snake_case")
 )]
-pub enum Key {
+pub enum SettingKey {
     Job,
     Marks,
     Piece,
@@ -42,7 +47,7 @@ pub enum Key {
     Gates,
 }
 
-impl Key {
+impl SettingKey {
     /// Each key with its name, in the order of the variants.
     const NAMES: [(&str, Self); 11] = [
         ("job", Self::Job),
@@ -86,7 +91,7 @@ impl Key {
 /// One setting with its value, and where that value begins in the file.
 #[derive(Clone, Debug)]
 pub struct StatedSetting {
-    pub key: Key,
+    pub key: SettingKey,
     pub value: String,
     /// It is 0 for a setting that comes from no file.
     pub line: usize,
@@ -95,7 +100,7 @@ pub struct StatedSetting {
 
 impl StatedSetting {
     /// The setting whose value is `rest`, the end of `line`.
-    pub(super) fn new(key: Key, line: &Line, rest: &str) -> Self {
+    pub(super) fn new(key: SettingKey, line: &Line, rest: &str) -> Self {
         let value = rest.trim_start();
         let column = line.text.chars().count() - value.chars().count() + 1;
         // A comment may follow, or a spreadsheet's empty cells.
@@ -165,8 +170,8 @@ impl StatedSetting {
     /// Refuses it if it suits none of the `jobs`.
     fn check_for(&self, jobs: &[Job]) -> Result<(), InputError> {
         let message = match self.key {
-            Key::Marks => return Ok(()),
-            Key::Job => match Job::called(&self.value) {
+            SettingKey::Marks => return Ok(()),
+            SettingKey::Job => match Job::called(&self.value) {
                 Some(job) if jobs.contains(&job) => return Ok(()),
                 Some(job) => format!(
                     "this puzzle is for the job {}: run that job, or remove this line",
@@ -191,8 +196,8 @@ pub struct Settings(Vec<StatedSetting>);
 
 impl Settings {
     /// Settings that come from no file, so that errors about them have no place.
-    pub fn of_values<'a>(values: impl Iterator<Item = (Key, &'a str)>) -> Self {
-        let without_place = |(key, value): (Key, &str)| StatedSetting {
+    pub fn of_values<'a>(values: impl Iterator<Item = (SettingKey, &'a str)>) -> Self {
+        let without_place = |(key, value): (SettingKey, &str)| StatedSetting {
             key,
             value: value.trim().into(),
             line: 0,
@@ -203,7 +208,7 @@ impl Settings {
 
     /// Adds a setting. Gates may be given in several lines, but any other key has one value.
     pub fn add(&mut self, setting: StatedSetting) -> Result<(), InputError> {
-        if setting.key != Key::Gates
+        if setting.key != SettingKey::Gates
             && let Some(earlier) = self.find(setting.key)
             && earlier.value != setting.value
         {
@@ -225,16 +230,16 @@ impl Settings {
         self.0.extend(lacking);
     }
 
-    pub fn all(&self, key: Key) -> impl Iterator<Item = &StatedSetting> {
+    pub fn all(&self, key: SettingKey) -> impl Iterator<Item = &StatedSetting> {
         self.0.iter().filter(move |setting| setting.key == key)
     }
 
-    pub fn find(&self, key: Key) -> Option<&StatedSetting> {
+    pub fn find(&self, key: SettingKey) -> Option<&StatedSetting> {
         self.all(key).next()
     }
 
     /// The parsed value of a setting, or `None` if it is not set.
-    pub fn get<T: FromStr<Err: Display>>(&self, key: Key) -> Result<Option<T>, InputError> {
+    pub fn get<T: FromStr<Err: Display>>(&self, key: SettingKey) -> Result<Option<T>, InputError> {
         let Some(setting) = self.find(key) else {
             return Ok(None);
         };
@@ -246,7 +251,7 @@ impl Settings {
 
     /// Whether a setting is `yes`. One that is not set is `no`.
     #[cfg_attr(not(feature = "api"), expect(dead_code))]
-    pub fn is_on(&self, key: Key) -> Result<bool, InputError> {
+    pub fn is_on(&self, key: SettingKey) -> Result<bool, InputError> {
         let Some(setting) = self.find(key) else {
             return Ok(false);
         };
@@ -264,7 +269,7 @@ impl Settings {
         is_free: impl Fn(Cell) -> bool,
     ) -> Result<[Option<Cell>; 2], InputError> {
         let mut ends = marked;
-        for (end, key) in ends.iter_mut().zip([Key::From, Key::To]) {
+        for (end, key) in ends.iter_mut().zip([SettingKey::From, SettingKey::To]) {
             let Some(setting) = self.find(key) else {
                 continue;
             };

@@ -164,7 +164,7 @@ pub(crate) fn without_fraction(word: &str) -> Cow<'_, str> {
 }
 
 /// Whether a text has a word of some language, as `Room 12` has and `AAB.` has not.
-pub(super) fn has_language(text: &str) -> bool {
+pub(crate) fn has_language(text: &str) -> bool {
     has_word(text, |_| false)
 }
 

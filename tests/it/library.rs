@@ -1,4 +1,5 @@
-//! Positions, plans built from moves, pictures, serde and checkpoints, as a Rust program meets them.
+//! Positions, plans built from moves, pictures, serde and checkpoints, as a Rust program meets
+//! them.
 
 use std::collections::{HashSet, VecDeque};
 use std::io::{self, Cursor, Read, Seek, SeekFrom};

@@ -169,6 +169,7 @@ export class Store {
    */
   remove(item) {
     this.shelf.remove(item);
+    this.importError = "";
     if (item === this.item) {
       this.openJob(item.puzzle.job);
     }
@@ -180,7 +181,8 @@ export class Store {
    * @param {Puzzle} edited
    * @param {object} [options]
    * @param {boolean} [options.amend] merges this edit into the previous one, so
-   *   that one undo takes back a whole stroke of the brush
+   *   that one undo takes back a whole stroke of the brush. Give it only after an
+   *   edit of the same stroke has changed something.
    * @param {Snapshot["uncropped"]} [options.uncropped] the grids as they were
    *   before a resize, so that enlarging the board brings cut-off cells back
    * @returns {boolean} whether anything changed
@@ -228,7 +230,8 @@ export class Store {
   }
 
   /**
-   * Adds "(edited)" to an example's title once the board is no longer its own.
+   * Adds "(edited)" to a title that an example has, if this edit changes the
+   * board: that is, the cells, as opposed to the title or the options.
    * @param {Puzzle} edited
    * @param {Puzzle} before
    * @returns {Puzzle}
@@ -250,10 +253,10 @@ export class Store {
   #setSnapshot(snapshot) {
     const { item } = this;
     const old = item.snapshot;
-    // An edit must not overwrite a built-in example, nor a puzzle that the user
-    // took for a new one, because it came by a link although the shelf had it
-    // already (`copyOnEdit`). The open item then becomes a copy, and the
-    // original stays on the shelf beside it.
+    // An edit must not overwrite a built-in example. Nor must it overwrite an
+    // item that a link has reopened (`copyOnEdit`), since the user takes that
+    // for a new puzzle. The open item is then saved under a new key, and the
+    // original's record stays on the shelf.
     const keepOriginal = item.copyOnEdit || this.isExample(old.puzzle);
     item.snapshot = snapshot;
     item.copyOnEdit = false;

@@ -11,7 +11,7 @@ use crate::count::{Family, Modulus, Pattern, Tally};
 use crate::{InputError, Limit, Limits, Reason};
 
 /// Does the counting itself, with or without a checkpoint. It may add remarks.
-type Counter<'a> = dyn Fn(&Limits, &mut Vec<Remark>) -> Result<Tally, InputError> + 'a;
+type CountFunction<'a> = dyn Fn(&Limits, &mut Vec<Remark>) -> Result<Tally, InputError> + 'a;
 
 /// One count, and what is wanted besides the number.
 pub(super) struct BoardCount<'a> {
@@ -22,7 +22,11 @@ pub(super) struct BoardCount<'a> {
 }
 
 impl BoardCount<'_> {
-    pub fn answer(&self, limits: &Limits, count: &Counter) -> Result<CountAnswer, InputError> {
+    pub fn answer(
+        &self,
+        limits: &Limits,
+        count: &CountFunction,
+    ) -> Result<CountAnswer, InputError> {
         let stopwatch = Stopwatch::start(limits);
         let reason_sought = self.wants_reason.then(|| self.family.why_none(limits));
         if let Some(Ok(Some(reason))) = reason_sought {

@@ -13,10 +13,10 @@ use serde::Deserialize;
 use super::answer::{Answer, AnswerStatus};
 use super::stopwatch::Stopwatch;
 use super::{AnswerContext, Entries, Question};
-use crate::count::{Ends, Family, Ground, Modulus, Notation, Pattern};
+use crate::count::{BoardOrStrip, Ends, Family, Modulus, Notation, Pattern};
 use crate::draw::Picture;
 use crate::runtime::reason::counted;
-use crate::text::{Job, Key, PuzzleData, Settings};
+use crate::text::{Job, PuzzleData, SettingKey, Settings};
 use crate::{Cell, Entry, FreeDigit, InputError, Limit, Limits, Marks, Reason, Setting};
 use board_count::BoardCount;
 use detail::CountAnswer;
@@ -89,18 +89,20 @@ impl Question for CountQuestion {
         // The reader takes a static list of the jobs whose settings a file may have.
         let all_jobs: &'static [Job] = &Job::ALL;
         let own_job = std::slice::from_ref(&all_jobs[self.job as usize]);
-        let boards = Ground::read_all(input, own_job, self.notation(), self.marks.clone());
+        let boards = BoardOrStrip::read_all(input, own_job, self.notation(), self.marks.clone());
         let question = self.clone();
         Box::new(boards.map(move |entry| {
-            entry.and_then(|(ground, ends), settings| question.make_puzzle(ground, ends, settings))
+            entry.and_then(|(board_or_strip, ends), settings| {
+                question.make_puzzle(board_or_strip, ends, settings)
+            })
         }))
     }
 
     fn build(&self, data: &PuzzleData) -> Entry<CountPuzzle> {
-        Entry::noting(|notes| {
-            let (ground, ends) =
-                Ground::from_data(data, self.job, self.notation(), &self.marks, notes)?;
-            self.make_puzzle(ground, ends, &data.stated_settings())
+        Entry::from_reader(|notes| {
+            let (board_or_strip, ends) =
+                BoardOrStrip::from_data(data, self.job, self.notation(), &self.marks, notes)?;
+            self.make_puzzle(board_or_strip, ends, &data.stated_settings())
         })
     }
 
@@ -165,14 +167,14 @@ impl CountQuestion {
     /// Combines a board, the ends that it marks and its settings with the options.
     fn make_puzzle(
         &self,
-        ground: Ground,
+        board_or_strip: BoardOrStrip,
         [marked_start, marked_target]: Ends,
         settings: &Settings,
     ) -> Result<CountPuzzle, InputError> {
-        let modulus = self.modulus.or(settings.get(Key::Mod)?);
+        let modulus = self.modulus.or(settings.get(SettingKey::Mod)?);
         let pattern = match self.job {
             Job::Dominoes => Pattern::Tilings,
-            Job::Cycles if self.covers || settings.is_on(Key::Covers)? => Pattern::Covers,
+            Job::Cycles if self.covers || settings.is_on(SettingKey::Covers)? => Pattern::Covers,
             Job::Cycles => Pattern::Cycles,
             Job::Paths => Pattern::Paths {
                 from: self.start.or(marked_start),
@@ -180,13 +182,13 @@ impl CountQuestion {
             },
             Job::Cave | Job::Route | Job::Slide => unreachable!("this job does not count"),
         };
-        match &ground {
+        match &board_or_strip {
             // Making the family checks a path's ends.
-            Ground::Board(board) => _ = board.family(pattern)?,
-            Ground::Endless(_, too_long) => self.check_for_endless_board(modulus, too_long)?,
+            BoardOrStrip::Board(board) => _ = board.family(pattern)?,
+            BoardOrStrip::Strip(_, too_long) => self.check_for_endless_board(modulus, too_long)?,
         }
         Ok(CountPuzzle {
-            ground,
+            board_or_strip,
             pattern,
             modulus,
         })
@@ -224,7 +226,7 @@ impl CountQuestion {
         puzzle: &CountPuzzle,
         context: AnswerContext<'_>,
     ) -> Result<CountAnswer, InputError> {
-        if let (Ground::Endless(..), Some(modulus)) = (&puzzle.ground, puzzle.modulus) {
+        if let (BoardOrStrip::Strip(..), Some(modulus)) = (&puzzle.board_or_strip, puzzle.modulus) {
             let tally = puzzle.strip()?.count(modulus, context.limits);
             return Ok(CountAnswer::of_tally(tally));
         }
@@ -275,7 +277,7 @@ impl CountQuestion {
         };
 
         let limits = &stopwatch.remaining();
-        let is_held = matches!(puzzle.ground, Ground::Board(_));
+        let is_held = matches!(puzzle.board_or_strip, BoardOrStrip::Board(_));
         let mut answer = if is_held && self.wanted == CountOutput::CountAndRecurrence {
             self.count(puzzle, AnswerContext { limits, ..context })?
         } else if let Some(modulus) = puzzle.modulus {

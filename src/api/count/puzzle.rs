@@ -1,13 +1,13 @@
 //! The puzzle of a job that counts.
 
 use crate::InputError;
-use crate::count::{Family, Ground, Modulus, Pattern, Strip};
-use crate::text::{Key, PuzzleData};
+use crate::count::{BoardOrStrip, Family, Modulus, Pattern, Strip};
+use crate::text::{PuzzleData, SettingKey};
 
 /// What is counted, on which board, and modulo which number.
 pub struct CountPuzzle {
     /// The board, or only its size if it is full and too long to hold.
-    pub ground: Ground,
+    pub board_or_strip: BoardOrStrip,
     pub pattern: Pattern,
     pub modulus: Option<Modulus>,
 }
@@ -15,9 +15,9 @@ pub struct CountPuzzle {
 impl CountPuzzle {
     /// All the solutions on the board. It is an error if the board is too long to hold.
     pub fn family(&self) -> Result<Family<'_>, InputError> {
-        match &self.ground {
-            Ground::Board(board) => board.family(self.pattern),
-            Ground::Endless(..) => Err(InputError::new(
+        match &self.board_or_strip {
+            BoardOrStrip::Board(board) => board.family(self.pattern),
+            BoardOrStrip::Strip(..) => Err(InputError::new(
                 "a board this long has only a count and a recurrence",
             )),
         }
@@ -25,12 +25,12 @@ impl CountPuzzle {
 
     /// The board as a strip of any length. It is an error if the board has a forbidden cell.
     pub(super) fn strip(&self) -> Result<Strip, InputError> {
-        if matches!(&self.ground, Ground::Board(board) if !board.is_full()) {
+        if matches!(&self.board_or_strip, BoardOrStrip::Board(board) if !board.is_full()) {
             return Err(InputError::new(
                 "only a board without a forbidden cell has a recurrence",
             ));
         }
-        let (rows, cols) = self.ground.size();
+        let (rows, cols) = self.board_or_strip.size();
         Strip::new(rows, cols, self.pattern)
     }
 
@@ -40,9 +40,9 @@ impl CountPuzzle {
             _ => [None, None],
         };
         let covers = (self.pattern == Pattern::Covers).then_some("yes");
-        self.ground
+        self.board_or_strip
             .data(ends)
-            .with(Key::Mod, self.modulus)
-            .with(Key::Covers, covers)
+            .with(SettingKey::Mod, self.modulus)
+            .with(SettingKey::Covers, covers)
     }
 }

@@ -17,7 +17,7 @@
 
 use fastrand::Rng;
 
-use super::random::{Ends, EndsRule};
+use super::random::{EndCells, EndsRule};
 use super::solved::SolvedCave;
 use super::{Made, Recipe, Wish, edits};
 use crate::cave::{Cave, Tile};
@@ -61,7 +61,7 @@ impl Recipe {
         let mut entrance = Cell::new(0, 0);
         for number in 0..layout.room_count {
             let passage = layout.draw_passage(number, rng);
-            let ends = Ends {
+            let ends = EndCells {
                 explorer: entrance,
                 treasure: passage.exit,
             };
@@ -93,7 +93,7 @@ impl Recipe {
         &self,
         number: usize,
         size @ (rows, cols): Size,
-        ends: Ends,
+        ends: EndCells,
         budget: &Budget,
     ) -> Result<Cave, Limit> {
         let wish = Wish::AtLeast((rows * cols / CELLS_PER_PUSH) as u64);
@@ -104,7 +104,7 @@ impl Recipe {
         // A room whose exit is next to its entrance can never meet the wish. Its climb must end
         // even under a time limit, or it would leave no time for the other rooms.
         recipe.climb.generations.get_or_insert(DEFAULT_GENERATIONS);
-        let made = recipe.breed(&budget.limits.after(budget.elapsed()))?;
+        let made = recipe.make_ordinary(&budget.limits.after(budget.elapsed()))?;
         Ok(made.cave)
     }
 }
@@ -197,7 +197,7 @@ mod tests {
     fn a_room_that_cannot_need_a_push_does_not_use_up_the_time() {
         let limits = Limits::default().time(Duration::from_secs(120)).threads(1);
         let budget = Budget::new(&limits);
-        let side_by_side = Ends {
+        let side_by_side = EndCells {
             explorer: Cell::new(3, 0),
             treasure: Cell::new(3, 1),
         };

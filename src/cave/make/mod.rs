@@ -260,7 +260,7 @@ impl Recipe {
         if self.is_unique {
             self.make_unique(limits)
         } else {
-            self.breed(limits)
+            self.make_ordinary(limits)
         }
     }
 }

@@ -5,8 +5,8 @@ use super::{Made, Recipe, Wish, edits};
 use crate::grid::Placement;
 use crate::runtime::budget::Budget;
 use crate::runtime::hill_climbing::{
-    CHILDREN_PER_GENERATION, Candidate, ChildRequest, DEFAULT_GENERATIONS, FinishSchedule, Grade,
-    HillClimb, Rejection,
+    CHILDREN_PER_GENERATION, Candidate, ChildRequest, DEFAULT_GENERATIONS, FinishSchedule,
+    HillClimb, Rejection, Suitability,
 };
 use crate::{Limit, Limits};
 
@@ -15,7 +15,7 @@ const MAPS_HELD: usize = CHILDREN_PER_GENERATION as usize + 2;
 
 impl Recipe {
     /// Makes an ordinary cave. This is [`Self::make`] with no regard to [`Self::unique`].
-    pub(crate) fn breed(&self, limits: &Limits) -> Result<Made, Limit> {
+    pub(crate) fn make_ordinary(&self, limits: &Limits) -> Result<Made, Limit> {
         let limits = &limits.holding(self.earlier.bytes());
         let budget = Budget::new(limits);
         if self.wish == Wish::Any {
@@ -71,20 +71,20 @@ impl Recipe {
             let parents_steps = request.parent.map_or(0, |parent| parent.solver_steps);
             child.solver_steps = steps_when_easiest(&child, parents_steps, request.budget)?;
         }
-        let grade = grade(self.wish, &child);
+        let suitability = suitability(self.wish, &child);
         let fitness = fitness(self.wish, &child);
-        Ok(child.into_candidate(grade, fitness))
+        Ok(child.into_candidate(suitability, fitness))
     }
 }
 
-fn grade(wish: Wish, solved: &SolvedCave) -> Grade {
+fn suitability(wish: Wish, solved: &SolvedCave) -> Suitability {
     if wish.is_met_by(solved) {
-        Grade::Ideal
+        Suitability::Ideal
     } else if wish == Wish::Impossible {
         // That is a property rather than a number, and no map is nearly impossible.
-        Grade::Infeasible
+        Suitability::Infeasible
     } else {
-        Grade::MissesWish
+        Suitability::MissesWish
     }
 }
 

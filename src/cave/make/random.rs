@@ -27,12 +27,12 @@ const MOST_CHANGES: u32 = 3;
 
 /// The cells of the explorer and the treasure.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Ends {
+pub(super) struct EndCells {
     pub explorer: Cell,
     pub treasure: Cell,
 }
 
-impl Ends {
+impl EndCells {
     fn of(cave: &Cave) -> Self {
         Self {
             explorer: cave.explorer,
@@ -49,7 +49,7 @@ pub(super) enum EndsRule {
     /// Half of the time in opposite corners, where many pushes come sooner, and otherwise anywhere.
     OftenInCorners,
     /// On these cells, from which no mutation may move them.
-    Fixed(Ends),
+    Fixed(EndCells),
 }
 
 /// A distribution of random maps.
@@ -82,7 +82,7 @@ impl RandomCaves {
     /// whatever the rule for the ends says.
     pub fn draw_corner_to_corner(&self, rng: &mut Rng) -> Cave {
         let (rows, cols) = self.size;
-        let ends = Ends {
+        let ends = EndCells {
             explorer: Cell::new(rows - 1, 0),
             treasure: Cell::new(0, cols - 1),
         };
@@ -90,18 +90,18 @@ impl RandomCaves {
     }
 
     /// Two different cells.
-    fn draw_ends(&self, rng: &mut Rng) -> Ends {
+    fn draw_ends(&self, rng: &mut Rng) -> EndCells {
         let (rows, cols) = self.size;
         let cells = (rows * cols) as u32;
         let explorer = rng.u32(..cells);
         let treasure = (explorer + rng.u32(1..cells)) % cells;
-        Ends {
+        EndCells {
             explorer: Cell::at(explorer as usize, cols),
             treasure: Cell::at(treasure as usize, cols),
         }
     }
 
-    fn draw_with_ends(&self, ends: Ends, rng: &mut Rng) -> Cave {
+    fn draw_with_ends(&self, ends: EndCells, rng: &mut Rng) -> Cave {
         let tile_at = |cell| {
             // A tile is drawn for the ends too, so the other cells do not depend on where they are.
             let drawn = self.draw_tile(rng);
@@ -155,7 +155,7 @@ impl RandomCaves {
             None => self.draw(rng),
         };
         match self.ends {
-            EndsRule::Fixed(ends) if ends != Ends::of(&cave) => Err(Rejection::Skipped),
+            EndsRule::Fixed(ends) if ends != EndCells::of(&cave) => Err(Rejection::Skipped),
             _ => Ok(cave),
         }
     }

@@ -19,7 +19,7 @@ use super::suite::SMALL_TESTS;
 use super::{Made, Recipe, edits};
 use crate::cave::Cave;
 use crate::runtime::budget::Budget;
-use crate::runtime::hill_climbing::{Candidate, ChildRequest, Grade, HillClimb, Rejection};
+use crate::runtime::hill_climbing::{Candidate, ChildRequest, HillClimb, Rejection, Suitability};
 use crate::{Limit, Limits};
 
 /// The time for all the work, if the limits give none.
@@ -235,12 +235,12 @@ impl RivalTester<'_> {
         let child = self.recipe.random.solved_child(&mut request)?;
         self.recipe.skip_duplicate(&child.cave, request.budget)?;
         let score = self.challenge_and_record(Made::from_solved(child.clone()), self.time_left());
-        let grade = if score.has_failed {
-            Grade::Ideal
+        let suitability = if score.has_failed {
+            Suitability::Ideal
         } else {
-            Grade::MissesWish
+            Suitability::MissesWish
         };
-        Ok(child.into_candidate(grade, Some(score.elapsed.as_micros() as i64)))
+        Ok(child.into_candidate(suitability, Some(score.elapsed.as_micros() as i64)))
     }
 
     /// Phase 3. If a limit ends it, `failure` is the simplest so far.

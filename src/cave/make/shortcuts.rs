@@ -54,7 +54,7 @@ impl Shortcut {
     pub fn answer(self, cave: &Cave) -> Result<Option<u64>, Limit> {
         let search = FlawedSearch {
             shortcut: self,
-            ground: TerrainPlanes::new(cave),
+            terrain: TerrainPlanes::new(cave),
             all_cells: planes::tiles(cave, |_| true),
         };
         search.run(search.start(cave))
@@ -64,7 +64,7 @@ impl Shortcut {
 /// The search of a solver that takes a shortcut.
 struct FlawedSearch {
     shortcut: Shortcut,
-    ground: TerrainPlanes<u16, 16>,
+    terrain: TerrainPlanes<u16, 16>,
     /// The cells of the map, walls included.
     all_cells: SmallPlane,
 }
@@ -100,7 +100,7 @@ impl FlawedSearch {
         })]);
         while let Some(Reverse(QueuedPosition { pushes, index, .. })) = queue.pop() {
             let position = positions[index];
-            if position.region.has(self.ground.treasure) {
+            if position.region.has(self.terrain.treasure) {
                 return Ok(Some(pushes));
             }
             if positions.len() > MOST_POSITIONS {
@@ -130,7 +130,7 @@ impl FlawedSearch {
         let mut forbidden = [SmallPlane::empty(); 4];
         match self.shortcut {
             Shortcut::DropLoneRocks => {
-                rocks = rocks - with_eight_free_neighbours(rocks, self.ground.open - rocks);
+                rocks = rocks - with_eight_free_neighbours(rocks, self.terrain.open - rocks);
             }
             // `position` narrows this down to the rocks that have four free sides.
             Shortcut::LeaveLoneRocks => forbidden = [rocks; 4],
@@ -145,10 +145,10 @@ impl FlawedSearch {
         explorer: Bit,
         mut forbidden: [SmallPlane; 4],
     ) -> FlawedPosition {
-        let [rocks, region] = self.ground.position(rocks, explorer);
+        let [rocks, region] = self.terrain.position(rocks, explorer);
         if self.shortcut == Shortcut::LeaveLoneRocks {
             // A rock that has once had a neighbour may be pushed from then on.
-            forbidden = [with_four_free_sides(forbidden[0], self.ground.open - rocks); 4];
+            forbidden = [with_four_free_sides(forbidden[0], self.terrain.open - rocks); 4];
         }
         FlawedPosition {
             rocks,
@@ -190,12 +190,12 @@ impl FlawedSearch {
         let ahead = pushed.shifted(direction) & self.all_cells;
         let allowed = match self.shortcut {
             Shortcut::OffTheMap if !ahead.any() => return Some(SmallPlane::empty()),
-            Shortcut::OntoTreasure => ahead & self.ground.open,
+            Shortcut::OntoTreasure => ahead & self.terrain.open,
             Shortcut::TwoRocks => {
                 let behind_second_rock = (ahead & rocks).shifted(direction);
-                (ahead | behind_second_rock) & self.ground.landable
+                (ahead | behind_second_rock) & self.terrain.landable
             }
-            _ => ahead & self.ground.landable,
+            _ => ahead & self.terrain.landable,
         };
         let landing = allowed - rocks;
         landing.any().then_some(landing)
@@ -207,7 +207,7 @@ impl FlawedSearch {
         if self.shortcut != Shortcut::Greedy {
             return 0;
         }
-        let treasure = planes::cell(self.ground.treasure);
+        let treasure = planes::cell(self.terrain.treasure);
         let distance_from = |bit| planes::cell(bit).side_distance(treasure);
         region.bits().map(distance_from).min().unwrap_or(0)
     }

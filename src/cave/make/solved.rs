@@ -4,7 +4,7 @@ use crate::cave::solver::why::fewest_pushes;
 use crate::cave::solver::{SolverOptions, SolverRun};
 use crate::cave::{Cave, Plan};
 use crate::runtime::budget::Budget;
-use crate::runtime::hill_climbing::{Candidate, Grade};
+use crate::runtime::hill_climbing::{Candidate, Suitability};
 use crate::{Limit, Verdict};
 
 /// The generations without gain after which a climb restarts. With far fewer, a line would be given
@@ -72,7 +72,7 @@ impl SolvedCave {
     }
 
     /// The cave as a candidate of a climb. A fitness of `None` is below all others.
-    pub fn into_candidate(self, grade: Grade, fitness: Option<i64>) -> Candidate<Self> {
+    pub fn into_candidate(self, suitability: Suitability, fitness: Option<i64>) -> Candidate<Self> {
         let restart_after = if self.is_plainly_impossible {
             RESTART_AFTER_IF_PLAINLY_IMPOSSIBLE
         } else {
@@ -80,7 +80,7 @@ impl SolvedCave {
         };
         Candidate {
             puzzle: self,
-            grade,
+            suitability,
             fitness: fitness.unwrap_or(i64::MIN),
             restart_after,
         }

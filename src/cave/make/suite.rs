@@ -133,14 +133,14 @@ impl Recipe {
         let recipe_for = |size, wish| self.sub_recipe(number as u64, size, wish);
         let trap_size = self.size_within(TRAP_SIDE);
         match test {
-            Wished(size, wish) => recipe_for(self.cut_down(size), wish).breed(limits),
+            Wished(size, wish) => recipe_for(self.cut_down(size), wish).make_ordinary(limits),
             BestOf {
                 side,
                 wish,
                 generations,
             } => recipe_for(self.size_within(side), wish)
                 .generations(generations)
-                .breed(limits),
+                .make_ordinary(limits),
             Unique { pushes } => recipe_for(trap_size, Wish::AtLeast(pushes)).make_unique(limits),
             Dungeon => recipe_for(self.random.size, Wish::Any).make_dungeon(limits),
             Trap(shortcut) => recipe_for(trap_size, Wish::Any).make_trap(shortcut, limits),

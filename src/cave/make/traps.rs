@@ -8,7 +8,7 @@ use super::shortcuts::Shortcut;
 use super::solved::SolvedCave;
 use super::{Made, Recipe, edits};
 use crate::cave::{Cave, Tile};
-use crate::runtime::hill_climbing::{Candidate, ChildRequest, Grade, Rejection};
+use crate::runtime::hill_climbing::{Candidate, ChildRequest, Rejection, Suitability};
 use crate::{Cell, Limit, Limits};
 
 /// Pushes beyond this number add no fitness. With more, a cave is no likelier to be a trap, only
@@ -37,15 +37,15 @@ impl Recipe {
         }
         let child = solve_child(cave, &request)?;
         let Some(pushes) = child.pushes else {
-            return Ok(child.into_candidate(Grade::Infeasible, None));
+            return Ok(child.into_candidate(Suitability::Infeasible, None));
         };
-        let grade = if shortcut.answer(&child.cave)? == Some(pushes) {
-            Grade::Infeasible
+        let suitability = if shortcut.answer(&child.cave)? == Some(pushes) {
+            Suitability::Infeasible
         } else {
-            Grade::Ideal
+            Suitability::Ideal
         };
         let fitness = pushes.min(MOST_PUSHES_REWARDED) as i64;
-        Ok(child.into_candidate(grade, Some(fitness)))
+        Ok(child.into_candidate(suitability, Some(fitness)))
     }
 }
 

@@ -27,7 +27,7 @@ use super::{Made, Recipe, Wish, edits};
 use crate::cave::solver::planes::{self, SmallPlane, TerrainPlanes};
 use crate::cave::{Cave, Plan, Tile};
 use crate::runtime::budget::Budget;
-use crate::runtime::hill_climbing::{Candidate, ChildRequest, Grade, Rejection};
+use crate::runtime::hill_climbing::{Candidate, ChildRequest, Rejection, Suitability};
 use crate::{Cell, Limit, Limits};
 
 /// The chances of a wall and of a rock in a random draft. There are more walls than in an ordinary
@@ -196,11 +196,11 @@ fn make_draft(
     };
     let draft = SolvedCave::within_steps(cave, MOST_SOLVER_STEPS, request.budget)?;
     let (Some(pushes), Some(plan)) = (draft.pushes, &draft.plan) else {
-        return Ok(draft.into_candidate(Grade::Infeasible, None));
+        return Ok(draft.into_candidate(Suitability::Infeasible, None));
     };
     let qualities = DraftQualities::measure(&draft.cave, plan, pushes, wish, request.budget)?;
     Ok(Candidate {
-        grade: qualities.grade(wish.is_met_by(&draft)),
+        suitability: qualities.suitability(wish.is_met_by(&draft)),
         fitness: qualities.fitness(),
         restart_after: RESTART_AFTER,
         puzzle: draft,
@@ -238,19 +238,19 @@ fn mutate_draft(drafts: &RandomCaves, parent: &Cave, plan: &Plan, rng: &mut Rng)
 /// One of the cells of floor that take the most pushes to reach, as far as a short breadth-first
 /// search sees; `None` if it finds that pushing opens no new floor.
 fn farthest_floor(cave: &Cave, rng: &mut Rng) -> Option<Cell> {
-    let mut ground = TerrainPlanes::<u16, 16>::new(cave);
+    let mut terrain = TerrainPlanes::<u16, 16>::new(cave);
     // The treasure is about to move, so rocks may land on its cell.
-    ground.landable = ground.open;
+    terrain.landable = terrain.open;
     let rocks = planes::rocks(cave);
-    let start @ [_, start_region] = ground.position(rocks, planes::bit(cave.explorer));
+    let start @ [_, start_region] = terrain.position(rocks, planes::bit(cave.explorer));
     let mut seen = FxHashSet::from_iter([start]);
     let mut layer = vec![start];
-    let mut unreached = ground.open - rocks - start_region;
+    let mut unreached = terrain.open - rocks - start_region;
     let mut farthest = SmallPlane::empty();
     while !layer.is_empty() && seen.len() < POSITIONS_SEARCHED_FOR_TREASURE {
         let mut newly_reached = SmallPlane::empty();
         for position in std::mem::take(&mut layer) {
-            for next @ [_, region] in ground.after_each_push(position) {
+            for next @ [_, region] in terrain.after_each_push(position) {
                 if seen.insert(next) {
                     layer.push(next);
                     newly_reached = newly_reached | (region & unreached);
@@ -331,16 +331,16 @@ impl DraftQualities {
             - PENALTY_PER_DOUBLING_OF_PLANS * self.doublings_of_plans as i64
     }
 
-    fn grade(&self, meets_wish: bool) -> Grade {
+    fn suitability(&self, meets_wish: bool) -> Suitability {
         let is_interesting = self.twist_deficit == 0 && self.positions >= self.target_positions();
         if self.doublings_of_plans > 0 {
-            Grade::Infeasible
+            Suitability::Infeasible
         } else if meets_wish && is_interesting {
-            Grade::Ideal
+            Suitability::Ideal
         } else if meets_wish || self.wish.is_open_ended_for(Some(self.pushes)) {
-            Grade::MeetsWish
+            Suitability::MeetsWish
         } else {
-            Grade::MissesWish
+            Suitability::MissesWish
         }
     }
 }

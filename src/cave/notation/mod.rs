@@ -11,7 +11,8 @@ use std::str::FromStr;
 
 use crate::cave::puzzle::Cave;
 use crate::text::{
-    Alphabet, Block, File, Job, Key, Lines, PuzzleData, Row, Sheet, Syntax, entries, only_entry,
+    Alphabet, ArrayRow, Job, Lines, PuzzleData, PuzzleFile, RowBlock, SettingKey, Sheet, Syntax,
+    entries, only_entry,
 };
 use crate::{Entry, InputError, Marks, Note};
 
@@ -34,9 +35,12 @@ impl Cave {
     /// A cave from the form in which the front ends hold it. The caller's `marks` override those
     /// that the data state.
     pub(crate) fn from_data(data: &PuzzleData, marks: &Marks) -> Result<Self, InputError> {
-        let stated_marks = data.stated_settings().get(Key::Marks)?.unwrap_or_default();
+        let stated_marks = data
+            .stated_settings()
+            .get(SettingKey::Marks)?
+            .unwrap_or_default();
         let alphabet = Alphabet::new(Job::Cave, marks.over(&stated_marks));
-        let block = Block::from_array(&data.rows, 1, Self::MAX_CELLS)?;
+        let block = RowBlock::from_array(&data.rows, 1, Self::MAX_CELLS)?;
         let mut unused_notes = Vec::new();
         Self::from_sheet(alphabet.read(block, Self::MAX_CELLS, &mut unused_notes)?)
     }
@@ -56,7 +60,7 @@ impl Cave {
         let alphabet = Alphabet::new(Job::Cave, marks.clone());
         let syntax =
             Syntax::new(&[Job::Cave], marks, Self::MAX_CELLS).with_own_notation(is_xsb_ahead);
-        entries(File::new(input, syntax), move |file, notes| {
+        entries(PuzzleFile::new(input, syntax), move |file, notes| {
             let sheet = if file.is_at_own_notation() {
                 read_xsb(file, notes)?
             } else {
@@ -77,11 +81,11 @@ impl FromStr for Cave {
 
 /// A row of numbers as a row of digits. If a number has several digits, each cell is given as a
 /// name, so that the message can show the whole number.
-fn row_of_codes(codes: &[u8]) -> Row {
+fn row_of_codes(codes: &[u8]) -> ArrayRow {
     if codes.iter().all(|&code| code < 10) {
-        Row::Marks(codes.iter().map(|&code| char::from(b'0' + code)).collect())
+        ArrayRow::Marks(codes.iter().map(|&code| char::from(b'0' + code)).collect())
     } else {
-        Row::Names(codes.iter().map(u8::to_string).collect())
+        ArrayRow::Names(codes.iter().map(u8::to_string).collect())
     }
 }
 
@@ -92,7 +96,7 @@ fn is_xsb_ahead(lines: &mut Lines<'_>, skip: usize, marks: &Marks) -> Result<boo
 }
 
 /// Reads a level in XSB, and checks it against what the file says around it.
-fn read_xsb(file: &mut File<'_>, notes: &mut Vec<Note>) -> Result<Sheet, InputError> {
+fn read_xsb(file: &mut PuzzleFile<'_>, notes: &mut Vec<Note>) -> Result<Sheet, InputError> {
     let size_line = file.size();
     let sheet = file.own_notation(|lines| xsb::read(lines, notes));
     // A mistyped row of digits may look like XSB, and the rows below it are no cave of their own.

@@ -17,7 +17,7 @@
 use crate::cave::notation::run_length::{self, ExpandedChar};
 use crate::cave::puzzle::{Cave, Tile};
 use crate::grid::check_size;
-use crate::text::{Job, Line, Lines, Remark, Sheet};
+use crate::text::{Job, Line, Lines, Sheet, SkippedLine};
 use crate::{InputError, Note, Setting};
 
 const LEGEND: &str = "XSB: # wall, @ explorer, . treasure, $ rock, and space, - or _ for floor";
@@ -121,7 +121,7 @@ pub(super) fn read(lines: &mut Lines<'_>, notes: &mut Vec<Note>) -> Result<Sheet
         let is_first = first_line.is_none();
         first_line.get_or_insert(line.number);
         match line.remark() {
-            Some(Remark::Comment) => continue,
+            Some(SkippedLine::Comment) => continue,
             None if is_first || continues_level(&line) => {}
             _ => {
                 lines.put_back(line);

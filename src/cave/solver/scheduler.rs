@@ -14,7 +14,7 @@
 //!   the lower bound meets the cost of the plan, or when it is proven that there is no plan.
 //! - A *step* is the unit of work. Each search counts its own steps, scaled to take roughly equal
 //!   time. A *time slice* is a number of steps that one search takes without interruption.
-//! - There are three kinds of search, and here they differ only in how they are made: the *lesson
+//! - There are three kinds of search, and all take their slices in the same way: the *lesson
 //!   search* ([`LessonSearch`], backwards from the treasure, in many variants), the *barrier
 //!   search* ([`barriers`], forwards and depth first) and *A\** ([`a_star`]).
 //! - A *permanent* search is never restarted. A *restart series* is a place in the portfolio that
@@ -37,7 +37,8 @@
 //!   thread. The queue is not locked while a search works.
 //! - No choice depends on a clock. So on one thread, every run does the same work in the same
 //!   order, until a limit stops it.
-//! - The schedule decides how soon the answer comes, and never what it is.
+//! - The schedule decides how soon the answer comes, and which cheapest plan comes with it. It
+//!   never changes the number of pushes.
 //!
 //! # Example
 //!
@@ -96,7 +97,7 @@ struct RunQueue<'a> {
     effort: Effort,
     /// Whether [`Scheduler::add_late_searches`] has done its work.
     has_late_searches: bool,
-    /// For each kind of restart series, how many searches the series of that kind have begun.
+    /// For each kind of restart series, how many variants the series of that kind have taken.
     searches_begun: [u32; SeriesKind::COUNT],
     /// The memory limit, once a search has been dropped for reaching it.
     memory_limit_reached: Option<Limit>,
@@ -121,7 +122,7 @@ struct Cutoff {
     series: SeriesKind,
     /// It is replaced when it has taken this many more steps.
     steps_left: u64,
-    /// Whether it is also replaced as soon as any search has found a plan.
+    /// Whether it is also replaced after its next slice, once any search has found a plan.
     ends_at_first_plan: bool,
 }
 
@@ -148,7 +149,7 @@ impl<'a> Scheduler<'a> {
     /// for it. None of them does any work yet.
     pub fn new(problem: Arc<Problem<'a>>) -> Self {
         // The needs are a lower bound on the pushes to each cell. They show how much open ground
-        // the explorer starts with.
+        // the explorer starts with, and a map with much of it gets another portfolio.
         let scheduler = Self {
             portfolio: Portfolio::for_map(&problem.needs),
             problem,
@@ -195,7 +196,7 @@ impl<'a> Scheduler<'a> {
         } else {
             self.problem.budget.check()?;
             if queue.waiting.is_empty() {
-                // Each search has run out of memory or has given up.
+                // Each search has run out of memory, has given up or is switched off.
                 return Err(queue.memory_limit_reached.unwrap_or(Limit::Effort));
             }
         }
@@ -212,7 +213,7 @@ impl<'a> Scheduler<'a> {
         std::thread::scope(|scope| {
             for _ in 1..threads {
                 // If the system starts no more threads, those that run do the work. A thread's own
-                // result is not needed: if the budget stops it, `run` sees that in the budget too.
+                // result is not needed: its only errors are the budget's, and `run` sees those too.
                 let builder = std::thread::Builder::new();
                 let _ = builder.spawn_scoped(scope, || self.run_slices(stop_at));
             }
@@ -320,7 +321,7 @@ impl<'a> Scheduler<'a> {
     }
 
     /// Charges a search for a slice of `steps`. Then it goes back into the queue, is replaced by
-    /// the next of its series, or is dropped because it gives up.
+    /// the next of its series, or is dropped because it gives up. That ends its series too.
     fn finish_slice(
         &self,
         queue: &mut RunQueue<'a>,

@@ -282,7 +282,7 @@ fn print_solution(
         LINE_MARKS
     };
     let links = Links::of_pairs(family.board.size(), solution.links(family.pattern));
-    for (row, links_of_row) in links.ways.chunks(links.cols).enumerate() {
+    for (row, links_of_row) in links.direction_bits.chunks(links.cols).enumerate() {
         for (col, &directions) in links_of_row.iter().enumerate() {
             let mark = if family.board.is_free(Cell::new(row, col)) {
                 marks[usize::from(directions)]

@@ -4,7 +4,7 @@ use std::io::{self, BufRead, IsTerminal, Write};
 
 use clap::Args;
 
-use crate::api::route::{RouteDetail, RouteEnd, RoutePuzzle, RouteQuestion};
+use crate::api::route::{GivenEnd, RouteDetail, RoutePuzzle, RouteQuestion};
 use crate::cli::flags::{CommonFlags, DEFINES_PUZZLE, PlanFlags};
 use crate::cli::output::limit_as_io_error;
 use crate::cli::subcommand::JobSubcommand;
@@ -28,10 +28,10 @@ pub(in crate::cli) struct RouteCommand {
     piece: Option<Piece>,
     /// Start here rather than on S: a row and a column from 1, or a chess square
     #[arg(long, value_name = "ROW,COL", value_parser = parse_end, group = DEFINES_PUZZLE)]
-    from: Option<RouteEnd>,
+    from: Option<GivenEnd>,
     /// End here rather than on T
     #[arg(long, value_name = "ROW,COL", value_parser = parse_end, group = DEFINES_PUZZLE)]
-    to: Option<RouteEnd>,
+    to: Option<GivenEnd>,
     /// Use an open board of this size: in place of a file, or for a file of chess squares
     #[arg(long, value_name = "RxC", value_parser = parse_size, group = DEFINES_PUZZLE)]
     #[arg(conflicts_with = "marks")]
@@ -52,11 +52,11 @@ pub(in crate::cli) struct RouteCommand {
     common: CommonFlags,
 }
 
-fn parse_end(text: &str) -> Result<RouteEnd, &'static str> {
+fn parse_end(text: &str) -> Result<GivenEnd, &'static str> {
     if let Ok(cell) = parse_cell(text) {
-        Ok(RouteEnd::Cell(cell))
+        Ok(GivenEnd::Cell(cell))
     } else if is_square(text) {
-        Ok(RouteEnd::Square(text.to_owned()))
+        Ok(GivenEnd::Square(text.to_owned()))
     } else {
         Err("expected ROW,COL, both counted from 1, or a square such as e2")
     }

@@ -1,16 +1,16 @@
 //! Reading boards from text and from arrays, and writing them back as [`PuzzleData`].
 
-mod ground;
+mod board_or_strip;
 mod sizes;
 
 use std::io::Read;
 use std::str::FromStr;
 
-pub(crate) use ground::Ground;
+pub(crate) use board_or_strip::BoardOrStrip;
 
 use super::Board;
 use crate::text::{
-    Alphabet, Block, File, Job, Key, PuzzleData, Sheet, Syntax, entries, only_entry,
+    Alphabet, Job, PuzzleData, PuzzleFile, RowBlock, SettingKey, Sheet, Syntax, entries, only_entry,
 };
 use crate::{Cell, Entry, FreeDigit, InputError, Marks, Note};
 
@@ -60,8 +60,8 @@ impl Board {
         marks: Marks,
     ) -> impl Iterator<Item = Entry<Self>> {
         let jobs = &[Job::Dominoes, Job::Cycles, Job::Paths];
-        Ground::read_all(input, jobs, notation, marks)
-            .map(|entry| entry.and_then(|(ground, _ends), _| ground.into_board()))
+        BoardOrStrip::read_all(input, jobs, notation, marks)
+            .map(|entry| entry.and_then(|(board_or_strip, _ends), _| board_or_strip.into_board()))
     }
 }
 
@@ -73,7 +73,7 @@ impl FromStr for Board {
     }
 }
 
-impl Ground {
+impl BoardOrStrip {
     /// Reads the boards of a file that is meant for any of `jobs`. The first job decides whether a
     /// board may mark the ends of a path.
     pub(crate) fn read_all<'a>(
@@ -90,16 +90,16 @@ impl Ground {
                 Ok(line.is_some_and(|line| sizes::size_on_line(line, is_file_of_sizes).is_some()))
             },
         );
-        entries(File::new(input, syntax), move |file, notes| {
-            let (ground, marked_ends) = if file.is_at_own_notation() || is_file_of_sizes {
+        entries(PuzzleFile::new(input, syntax), move |file, notes| {
+            let (board_or_strip, marked_ends) = if file.is_at_own_notation() || is_file_of_sizes {
                 (sizes::read_full_board(file, is_file_of_sizes)?, [None; 2])
             } else {
                 Self::from_sheet(alphabet.read_next(file, Board::MAX_CELLS, notes)?)
             };
             let ends = file
                 .settings()?
-                .ends(marked_ends, |cell| ground.is_free(cell))?;
-            Ok((ground, ends))
+                .ends(marked_ends, |cell| board_or_strip.is_free(cell))?;
+            Ok((board_or_strip, ends))
         })
     }
 
@@ -114,17 +114,17 @@ impl Ground {
         notes: &mut Vec<Note>,
     ) -> Result<(Self, Ends), InputError> {
         let settings = data.stated_settings();
-        let stated_marks = settings.get(Key::Marks)?.unwrap_or_default();
+        let stated_marks = settings.get(SettingKey::Marks)?.unwrap_or_default();
         let alphabet = notation.alphabet(job, &marks.over(&stated_marks));
-        let (ground, marked_ends) = match data.full {
+        let (board_or_strip, marked_ends) = match data.full {
             Some(size) => (Self::full(size)?, [None; 2]),
             None => {
-                let block = Block::from_array(&data.rows, 1, Board::MAX_CELLS)?;
+                let block = RowBlock::from_array(&data.rows, 1, Board::MAX_CELLS)?;
                 Self::from_sheet(alphabet.read(block, Board::MAX_CELLS, notes)?)
             }
         };
-        let ends = settings.ends(marked_ends, |cell| ground.is_free(cell))?;
-        Ok((ground, ends))
+        let ends = settings.ends(marked_ends, |cell| board_or_strip.is_free(cell))?;
+        Ok((board_or_strip, ends))
     }
 
     /// The data that [`Self::from_data`] reads back. The ends are marked in the rows as `S` and
@@ -137,7 +137,9 @@ impl Ground {
                 full: Some(self.size()),
                 ..PuzzleData::default()
             };
-            return data.with(Key::From, start).with(Key::To, target);
+            return data
+                .with(SettingKey::From, start)
+                .with(SettingKey::To, target);
         };
         let mut rows: Vec<String> = board.text_rows().collect();
         for (end, mark) in [(target, "T"), (start, "S")] {
@@ -146,7 +148,7 @@ impl Ground {
             }
         }
         let hidden_target = target.filter(|_| target == start);
-        PuzzleData::of_marks(rows.into_iter()).with(Key::To, hidden_target)
+        PuzzleData::of_marks(rows.into_iter()).with(SettingKey::To, hidden_target)
     }
 
     fn from_sheet(sheet: Sheet) -> (Self, Ends) {

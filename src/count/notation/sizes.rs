@@ -3,11 +3,11 @@
 //! Any file may hold a line such as `full 8x8`. In a *file of sizes*, as contests write them, `8 8`
 //! and `8` mean the same, the first line may be the number of cases, and `0 0` ends the file.
 
-use super::ground::Ground;
+use super::board_or_strip::BoardOrStrip;
 use crate::InputError;
 use crate::grid::Size;
 use crate::text::words::{lone_number, pair, without_comment};
-use crate::text::{FULL, File, Line, Lines};
+use crate::text::{FULL, Line, Lines, PuzzleFile};
 
 /// The line that ends a file of sizes.
 const CLOSING_SIZE: Size = (0, 0);
@@ -26,20 +26,20 @@ pub(super) fn size_on_line(line: &Line, is_file_of_sizes: bool) -> Option<Size> 
 
 /// Reads the full board on the file's next line.
 pub(super) fn read_full_board(
-    file: &mut File<'_>,
+    file: &mut PuzzleFile<'_>,
     is_file_of_sizes: bool,
-) -> Result<Ground, InputError> {
+) -> Result<BoardOrStrip, InputError> {
     if is_file_of_sizes && file.is_first() {
         take_case_count(file)?;
     }
-    let ground = file.own_notation(|lines| {
+    let board_or_strip = file.own_notation(|lines| {
         let line = lines.next()?.expect("a puzzle begins on the next line");
         let size = size_on_line(&line, is_file_of_sizes)
             .ok_or_else(|| line.error(1, "expected two numbers: rows and columns"))?;
         // An error that is kept for later needs its place in the file too.
-        match Ground::full(size) {
-            Ok(Ground::Endless(size, error)) => {
-                Ok(Ground::Endless(size, error.placed(line.number, 1)))
+        match BoardOrStrip::full(size) {
+            Ok(BoardOrStrip::Strip(size, error)) => {
+                Ok(BoardOrStrip::Strip(size, error.placed(line.number, 1)))
             }
             Ok(board) => Ok(board),
             Err(error) => Err(error.placed(line.number, 1)),
@@ -48,7 +48,7 @@ pub(super) fn read_full_board(
     if is_file_of_sizes {
         file.close_at_zeros();
     }
-    ground
+    board_or_strip
 }
 
 /// Takes the first line of a file of sizes as the number of cases, if that is what it is.
@@ -56,7 +56,7 @@ pub(super) fn read_full_board(
 /// A lone number is the number of cases if a pair of numbers follows it. Otherwise it is the side
 /// of a square. But if exactly that many boards follow, it could be either, and the file is
 /// refused.
-fn take_case_count(file: &mut File<'_>) -> Result<(), InputError> {
+fn take_case_count(file: &mut PuzzleFile<'_>) -> Result<(), InputError> {
     let Some(number) = file.lines.peek(0)?.and_then(|line| lone_number(&line.text)) else {
         return Ok(());
     };

@@ -140,7 +140,8 @@ impl BacktrackingSearch {
                 return Ok(true);
             };
             let index = index as usize;
-            let Some(direction) = directions_in(self.propagator.undecided.ways[index]).next()
+            let Some(direction) =
+                directions_in(self.propagator.undecided.direction_bits[index]).next()
             else {
                 order_index += 1;
                 continue;

@@ -90,7 +90,8 @@ fn unsuitable_colours(family: &Family<'_>, budget: &Budget) -> Result<Reason, Li
     Ok(Reason::new(ReasonKind::Colours, text, cells))
 }
 
-/// Looks for cells with fewer neighbours than they need links. Each unfixed end of a path excuses one.
+/// Looks for cells with fewer neighbours than they need links. Each unfixed end of a path excuses
+/// one.
 fn dead_ends(family: &Family<'_>, budget: &Budget) -> Result<Option<Reason>, Limit> {
     let Family { board, pattern } = *family;
     let is_dead_end =

@@ -12,7 +12,8 @@ use std::str::FromStr;
 
 use super::Map;
 use crate::text::{
-    Alphabet, Block, File, Job, Key, Lines, PuzzleData, Settings, Syntax, entries, only_entry,
+    Alphabet, Job, Lines, PuzzleData, PuzzleFile, RowBlock, SettingKey, Settings, Syntax, entries,
+    only_entry,
 };
 use crate::{Cell, Entry, FreeDigit, InputError, Marks, Note};
 
@@ -55,7 +56,7 @@ impl Map {
         let alphabet = options.alphabet();
         let syntax = Syntax::new(&[Job::Route], alphabet.given.clone(), Self::MAX_CELLS)
             .with_own_notation(starts_own_notation);
-        entries(File::new(input, syntax), move |file, notes| {
+        entries(PuzzleFile::new(input, syntax), move |file, notes| {
             let map = read_map(file, &alphabet, options.size, notes)?;
             map.with_stated_ends(file.settings()?)
         })
@@ -69,10 +70,10 @@ impl Map {
         notes: &mut Vec<Note>,
     ) -> Result<Self, InputError> {
         let settings = data.stated_settings();
-        let stated_marks = settings.get(Key::Marks)?.unwrap_or_default();
+        let stated_marks = settings.get(SettingKey::Marks)?.unwrap_or_default();
         let mut alphabet = options.alphabet();
         alphabet.given = alphabet.given.over(&stated_marks);
-        let block = Block::from_array(&data.rows, 1, Self::MAX_CELLS)?;
+        let block = RowBlock::from_array(&data.rows, 1, Self::MAX_CELLS)?;
         let sheet = alphabet.read(block, Self::MAX_CELLS, notes)?;
         Self::from_sheet(&sheet).with_stated_ends(&settings)
     }
@@ -82,7 +83,7 @@ impl Map {
     #[cfg_attr(not(feature = "api"), expect(dead_code))]
     pub(crate) fn data(&self) -> PuzzleData {
         let hidden_target = self.target().filter(|&target| self.start() == Some(target));
-        PuzzleData::of_marks(self.text_rows()).with(Key::To, hidden_target)
+        PuzzleData::of_marks(self.text_rows()).with(SettingKey::To, hidden_target)
     }
 
     /// The rows in the usual marks.
@@ -131,7 +132,7 @@ fn starts_own_notation(
 
 /// Reads the next map of a file, in whichever notation it is. `board_size` is for pairs of squares.
 fn read_map(
-    file: &mut File<'_>,
+    file: &mut PuzzleFile<'_>,
     alphabet: &Alphabet,
     board_size: Option<(usize, usize)>,
     notes: &mut Vec<Note>,

@@ -14,7 +14,7 @@
 use crate::InputError;
 use crate::grid::{Size, check_size};
 use crate::route::Map;
-use crate::text::{Alphabet, Block, Job, Line, Lines, RowForm, Sheet};
+use crate::text::{Alphabet, Job, Line, Lines, RowBlock, RowForm, Sheet};
 
 const TERRAIN: &str = "floor=.,floor=G,floor=S,wall=@,wall=O,wall=T,wall=W";
 
@@ -65,7 +65,7 @@ fn read_map(lines: &mut Lines<'_>) -> Result<Sheet, InputError> {
     let (rows, cols) = read_header(lines, &first)?;
     check_size(rows, cols, Map::MAX_CELLS).map_err(|message| first.error(1, message))?;
 
-    let mut block = Block::new(RowForm::Strings);
+    let mut block = RowBlock::new(RowForm::Strings);
     while block.len() < rows {
         let line = next_line(lines, &first, "it has fewer rows than its height")?;
         block.push(line.number, 0, checked_row(&line, cols)?);

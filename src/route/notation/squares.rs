@@ -3,7 +3,7 @@
 use crate::grid::Size;
 use crate::route::Map;
 use crate::text::words::{placed_words, without_comment};
-use crate::text::{File, Line, Lines};
+use crate::text::{Line, Lines, PuzzleFile};
 use crate::{Cell, InputError, Setting};
 
 pub(crate) const CHESSBOARD: Size = (8, 8);
@@ -120,7 +120,7 @@ fn is_drawn_row(line: &Line) -> bool {
 }
 
 /// Reads the next line as the ends of a route on an open board. The pair is its own title.
-pub(super) fn read(file: &mut File<'_>, (rows, cols): Size) -> Result<Map, InputError> {
+pub(super) fn read(file: &mut PuzzleFile<'_>, (rows, cols): Size) -> Result<Map, InputError> {
     let size_line = file.size();
     let line =
         file.own_notation(|lines| Ok(lines.next()?.expect("a pair begins on the next line")))?;

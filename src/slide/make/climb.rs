@@ -6,7 +6,7 @@ use super::capped_search::{CappedSearch, MEMORY_FOR_EXPLORING, MEMORY_FOR_SOLVIN
 use super::rectangle::{Rectangle, arrangement_of};
 use super::{Recipe, Wish};
 use crate::runtime::budget::Budget;
-use crate::runtime::hill_climbing::{Candidate, ChildRequest, Grade, Rejection};
+use crate::runtime::hill_climbing::{Candidate, ChildRequest, Rejection, Suitability};
 use crate::slide::Position;
 use crate::{Limit, Verdict};
 
@@ -50,7 +50,7 @@ impl Recipe {
         self.fill(&mut pieces, rng);
         let child = self.farthest_position(&pieces, request.budget)?;
         Ok(Candidate {
-            grade: self.grade(child.cost),
+            suitability: self.suitability(child.cost),
             fitness: child.cost as i64,
             restart_after: RESTART_AFTER,
             puzzle: child,
@@ -75,12 +75,12 @@ impl Recipe {
     }
 
     /// A board with more moves than an exact wish is ideal too, since finishing plays it on.
-    fn grade(&self, cost: u64) -> Grade {
+    fn suitability(&self, cost: u64) -> Suitability {
         match self.wish {
             // A board that is solved already is no puzzle.
-            _ if cost == 0 => Grade::Infeasible,
-            Wish::Exactly(wanted) | Wish::AtLeast(wanted) if cost >= wanted => Grade::Ideal,
-            _ => Grade::MissesWish,
+            _ if cost == 0 => Suitability::Infeasible,
+            Wish::Exactly(wanted) | Wish::AtLeast(wanted) if cost >= wanted => Suitability::Ideal,
+            _ => Suitability::MissesWish,
         }
     }
 

@@ -16,7 +16,7 @@ use crate::grid::{Placement, Size};
 use crate::runtime::budget::Budget;
 use crate::runtime::hill_climbing::Rejection;
 use crate::slide::Puzzle;
-use crate::slide::puzzle::Demand;
+use crate::slide::puzzle::GoalPlace;
 use crate::{Limit, Verdict};
 
 /// A board that a new one must differ from, turned so that its goal is the recipe's.
@@ -37,14 +37,14 @@ struct PieceInvariant {
 /// The row or the column along which a car of Rush Hour moves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Track {
-    Row(usize),
+    ArrayRow(usize),
     Col(usize),
 }
 
 impl Track {
     fn of(car: Rectangle) -> Self {
         if car.is_horizontal() {
-            Self::Row(car.top_left.row)
+            Self::ArrayRow(car.top_left.row)
         } else {
             Self::Col(car.top_left.col)
         }
@@ -121,7 +121,7 @@ impl Recipe {
         let goals_piece = puzzle.goal[0].piece;
         puzzle.goal.clear();
         for (number, piece) in end.pieces.iter().enumerate() {
-            puzzle.goal.push(Demand {
+            puzzle.goal.push(GoalPlace {
                 // Only the goal's own piece has a name. Any piece of the right shape will do
                 // elsewhere.
                 piece: goals_piece.filter(|_| end.is_named(number)),

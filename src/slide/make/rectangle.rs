@@ -75,14 +75,14 @@ impl Rectangle {
 /// The arrangement of a puzzle's pieces. It is `None` unless all are rectangles and the goal names
 /// just one of them. The others are sorted, so that their names make no difference.
 pub(super) fn arrangement_of(puzzle: &Puzzle) -> Option<Vec<Rectangle>> {
-    let [demand] = &puzzle.goal[..] else {
+    let [goal_place] = &puzzle.goal[..] else {
         return None;
     };
     let mut pieces = Vec::new();
     for piece in &puzzle.pieces {
         pieces.push(Rectangle::of_shape(&piece.shape, piece.anchor)?);
     }
-    pieces.swap(0, demand.piece?);
+    pieces.swap(0, goal_place.piece?);
     pieces[1..].sort_unstable();
     Some(pieces)
 }

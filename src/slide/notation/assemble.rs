@@ -7,15 +7,16 @@ use super::goal::Goal;
 use super::options::{Notation, ReadOptions};
 use super::rush::{self, RushSettings};
 use super::tokens::TokenGrid;
-use super::written::Written;
+use super::written::WrittenGrid;
 use super::{grids, roles, tiles};
 use crate::slide::Puzzle;
-use crate::text::{Alphabet, Job, Key, Settings};
+use crate::text::{Alphabet, Job, SettingKey, Settings};
 use crate::{InputError, Marks, Note, Setting};
 
 /// Whether Rush Hour's rules are asked for, by the caller or by the puzzle's settings.
 fn is_rush(options: &ReadOptions, settings: &Settings) -> bool {
-    let is_stated = settings.find(Key::RedCar).is_some() || settings.find(Key::Exit).is_some();
+    let is_stated =
+        settings.find(SettingKey::RedCar).is_some() || settings.find(SettingKey::Exit).is_some();
     options.notation == Notation::Rush || options.exit.is_some() || is_stated
 }
 
@@ -42,8 +43,8 @@ impl PuzzleContext<'_> {
     /// see [`tiles::into_shape`].
     pub fn assemble(
         &self,
-        start: Written,
-        goal: Option<Written>,
+        start: WrittenGrid,
+        goal: Option<WrittenGrid>,
         last_serial_number: &mut Option<usize>,
         notes: &mut Vec<Note>,
     ) -> Result<Puzzle, InputError> {
@@ -57,12 +58,12 @@ impl PuzzleContext<'_> {
         let is_size_stated =
             start.has_exact_shape || start.size_line.is_some() || options.size.is_some();
         let start = tiles::into_shape(start, options.size, &alphabet, last_serial_number, notes)?;
-        let exit = options.exit.or(settings.get(Key::Exit)?);
+        let exit = options.exit.or(settings.get(SettingKey::Exit)?);
         self.refuse_two_goals(&start, goal.is_some())?;
 
         let puzzle = if is_rush(options, settings) {
             let rush_settings = RushSettings {
-                red_car: options.car.clone().or(settings.get(Key::RedCar)?),
+                red_car: options.car.clone().or(settings.get(SettingKey::RedCar)?),
                 exit: exit.unwrap_or_default(),
                 is_size_stated,
             };
@@ -75,12 +76,14 @@ impl PuzzleContext<'_> {
             self.puzzle_with_goal(start, goal, notes)?
         };
         let puzzle = self.add_gates(puzzle)?;
-        Ok(puzzle.metric(settings.get(Key::Metric)?.unwrap_or_default()))
+        Ok(puzzle.metric(settings.get(SettingKey::Metric)?.unwrap_or_default()))
     }
 
     fn refuse_two_goals(&self, start: &TokenGrid, has_goal_grid: bool) -> Result<(), InputError> {
         let settings = self.settings;
-        let rush_setting = settings.find(Key::Exit).or(settings.find(Key::RedCar));
+        let rush_setting = settings
+            .find(SettingKey::Exit)
+            .or(settings.find(SettingKey::RedCar));
         if has_goal_grid && let Some(setting) = rush_setting {
             return Err(setting.error_at(
                 1,
@@ -145,7 +148,7 @@ impl PuzzleContext<'_> {
     }
 
     fn add_gates(&self, mut puzzle: Puzzle) -> Result<Puzzle, InputError> {
-        for setting in self.settings.all(Key::Gates) {
+        for setting in self.settings.all(SettingKey::Gates) {
             for (column, gate) in setting.cells()? {
                 puzzle = puzzle
                     .with_gates([gate])
@@ -158,7 +161,7 @@ impl PuzzleContext<'_> {
 
 /// Gives a goal its rows and columns. A flat list of as many cells as the start takes its shape.
 fn goal_into_shape(
-    goal: Written,
+    goal: WrittenGrid,
     start: &TokenGrid,
     alphabet: &Alphabet,
 ) -> Result<TokenGrid, InputError> {

@@ -10,7 +10,7 @@
 use super::tokens::{EMPTY, MOST_CELLS, Token, TokenGrid, WALL};
 use crate::grid::{Size, check_size};
 use crate::text::words::{placed_words, without_comment};
-use crate::text::{Job, Line, Lines, Remark};
+use crate::text::{Job, Line, Lines, SkippedLine};
 use crate::{InputError, Setting};
 
 /// A car is described by its name, its orientation, and three numbers.
@@ -60,12 +60,12 @@ fn fields(line: &Line) -> Vec<Token> {
 }
 
 #[derive(Clone, Copy)]
-enum Orientation {
+enum CarAxis {
     Horizontal,
     Vertical,
 }
 
-impl Orientation {
+impl CarAxis {
     fn read(field: &Token) -> Option<Self> {
         match field.name.to_lowercase().as_str() {
             "h" | "horizontal" => Some(Self::Horizontal),
@@ -88,7 +88,7 @@ fn looks_like_car(line: &Line) -> bool {
         && fields[0].number().is_none()
         && fields[1..]
             .iter()
-            .any(|field| Orientation::read(field).is_some())
+            .any(|field| CarAxis::read(field).is_some())
 }
 
 /// Whether such a table begins after `skip` lines. One without its heading counts too, so that the
@@ -124,7 +124,7 @@ pub(super) fn read(lines: &mut Lines<'_>, (rows, cols): Size) -> Result<TokenGri
     while let Some(line) = lines.next()? {
         match line.remark() {
             // Blank lines part nothing here: a table ends where the next puzzle begins.
-            Some(Remark::Blank | Remark::Comment) => {}
+            Some(SkippedLine::Blank | SkippedLine::Comment) => {}
             None if !is_heading(&line) && !line.has_label(Job::Slide) => {
                 if result.is_ok() {
                     result = ListedCar::read(&line, indices).and_then(|car| car.put_on(&mut board));
@@ -142,7 +142,7 @@ pub(super) fn read(lines: &mut Lines<'_>, (rows, cols): Size) -> Result<TokenGri
 /// One line of the table.
 struct ListedCar {
     name: Token,
-    orientation: Orientation,
+    orientation: CarAxis,
     /// The row and the column of its first cell, counted from 0.
     top: usize,
     left: usize,
@@ -164,7 +164,7 @@ impl ListedCar {
         let length = field(indices.length)?;
         let car = Self {
             name: name.clone(),
-            orientation: Orientation::read(orientation)
+            orientation: CarAxis::read(orientation)
                 .ok_or_else(|| orientation.error("expected H or V for the orientation"))?,
             top: positive_number(row)? - 1,
             left: positive_number(col)? - 1,
@@ -183,8 +183,8 @@ impl ListedCar {
         let (rows, cols) = board.size();
         for offset in 0..self.length {
             let (row, col) = match self.orientation {
-                Orientation::Horizontal => (self.top, self.left.saturating_add(offset)),
-                Orientation::Vertical => (self.top.saturating_add(offset), self.left),
+                CarAxis::Horizontal => (self.top, self.left.saturating_add(offset)),
+                CarAxis::Vertical => (self.top.saturating_add(offset), self.left),
             };
             if row >= rows || col >= cols {
                 let message = format!("car {name} lies outside the board of {rows} x {cols}");

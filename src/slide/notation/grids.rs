@@ -1,7 +1,7 @@
 //! Builds a puzzle from a start grid and a goal grid whose marks have their roles.
 
 use super::tokens::{EMPTY, Region, Token, TokenGrid, WALL};
-use crate::slide::puzzle::{Demand, Piece, Shape};
+use crate::slide::puzzle::{GoalPlace, Piece, Shape};
 use crate::slide::{Metric, Puzzle, Side};
 use crate::text::Role;
 use crate::{Cell, InputError};
@@ -75,17 +75,19 @@ pub(super) fn puzzle(start: &TokenGrid, goal: &TokenGrid) -> Result<Puzzle, Inpu
     check_same_board(start, goal)?;
     let regions = goal.regions();
     for (index, region) in regions.iter().enumerate() {
-        let demand = demand_for(&puzzle, region, &regions[index + 1..])?;
-        let has_its_shape = |shape: &Shape| *shape == demand.shape;
+        let goal_place = demand_for(&puzzle, region, &regions[index + 1..])?;
+        let has_its_shape = |shape: &Shape| *shape == goal_place.shape;
         let pieces = puzzle.pieces.iter();
         let available = pieces.filter(|piece| has_its_shape(&piece.shape)).count();
-        let demands = puzzle.goal.iter();
-        let taken = demands.filter(|other| has_its_shape(&other.shape)).count();
+        let goal_places = puzzle.goal.iter();
+        let taken = goal_places
+            .filter(|other| has_its_shape(&other.shape))
+            .count();
         if taken >= available {
             let message = "the goal asks for more pieces of this shape than the start has";
             return Err(region.token.error(message));
         }
-        puzzle.goal.push(demand);
+        puzzle.goal.push(goal_place);
     }
     if puzzle.goal.is_empty() {
         return Err(goal.error("the goal names no piece"));
@@ -119,7 +121,7 @@ fn demand_for(
     puzzle: &Puzzle,
     region: &Region<'_>,
     later_regions: &[Region<'_>],
-) -> Result<Demand, InputError> {
+) -> Result<GoalPlace, InputError> {
     let name = &region.token.name;
     let shape = shape_of(&region.cells);
     let piece = puzzle.piece_called(name);
@@ -137,7 +139,7 @@ fn demand_for(
             "the goal names {name:?}, which the start lacks (? stands for any piece of a shape)"
         )));
     }
-    Ok(Demand {
+    Ok(GoalPlace {
         piece,
         shape,
         anchor: region.cells[0],

@@ -31,17 +31,17 @@ pub use goal::Goal;
 pub use options::{Notation, ReadOptions};
 pub(crate) use roles::PLAIN_MARKS;
 #[cfg(any(feature = "playground", feature = "python"))]
-pub(crate) use written::Written;
+pub(crate) use written::WrittenGrid;
 
 use super::{Metric, Puzzle, Side};
-use crate::text::{Key, PuzzleData, Row, only_entry};
+use crate::text::{ArrayRow, PuzzleData, SettingKey, only_entry};
 use crate::{Entry, InputError, Note};
 
-fn to_array<R: AsRef<[S]>, S: AsRef<str>>(rows: &[R]) -> Vec<Row> {
+fn to_array<R: AsRef<[S]>, S: AsRef<str>>(rows: &[R]) -> Vec<ArrayRow> {
     let mut array = Vec::new();
     for row in rows {
         let names = row.as_ref().iter().map(|name| name.as_ref().into());
-        array.push(Row::Names(names.collect()));
+        array.push(ArrayRow::Names(names.collect()));
     }
     array
 }
@@ -83,7 +83,7 @@ impl Puzzle {
         start: &[R],
         goal: &[R],
     ) -> Result<Self, InputError> {
-        read_without_options(&data_of_grids(start, goal).with(Key::Marks, Some(PLAIN_MARKS)))
+        read_without_options(&data_of_grids(start, goal).with(SettingKey::Marks, Some(PLAIN_MARKS)))
     }
 
     /// A puzzle from the rows of its start alone. `options` give it a goal, or Rush Hour's rules.
@@ -116,15 +116,15 @@ impl Puzzle {
         let gates = (!gates.is_empty()).then(|| gates.join(" "));
         let start_rows = self.start_rows();
         let data = data_of_grids(&start_rows, &self.goal_rows())
-            .with(Key::Metric, metric)
-            .with(Key::RedCar, self.red_car())
-            .with(Key::Exit, exit)
-            .with(Key::Gates, gates);
+            .with(SettingKey::Metric, metric)
+            .with(SettingKey::RedCar, self.red_car())
+            .with(SettingKey::Exit, exit)
+            .with(SettingKey::Gates, gates);
 
         // Marks are stated only if the pieces' names would otherwise be misread or refused.
         let reads_back =
             read_without_options(&data).is_ok_and(|puzzle| puzzle.start_rows() == start_rows);
-        data.with(Key::Marks, (!reads_back).then_some(PLAIN_MARKS))
+        data.with(SettingKey::Marks, (!reads_back).then_some(PLAIN_MARKS))
     }
 
     /// The puzzles of a file, one by one. A bad one does not hide those after it.

@@ -1,7 +1,7 @@
 //! What the caller says about a file.
 
 use super::goal::Goal;
-use super::written::Written;
+use super::written::WrittenGrid;
 use crate::Marks;
 use crate::slide::Side;
 
@@ -47,5 +47,5 @@ pub struct ReadOptions {
     /// For grids whose walls, empty cells or single pieces have other marks than the usual ones.
     pub marks: Marks,
     /// Says that each grid is a lone start, with this goal grid.
-    pub(crate) goal_grid: Option<Written>,
+    pub(crate) goal_grid: Option<WrittenGrid>,
 }

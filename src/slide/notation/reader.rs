@@ -6,14 +6,14 @@ use super::assemble::{PuzzleContext, needs_no_goal_grid};
 use super::options::{Notation, ReadOptions};
 use super::roles::PLAIN_MARKS;
 use super::tokens::{MOST_CELLS, TokenGrid};
-use super::written::Written;
+use super::written::WrittenGrid;
 use super::{car_list, rush, tiles};
 use crate::grid::Size;
 use crate::slide::Puzzle;
-use crate::text::words::has_word;
+use crate::text::words::has_language;
 use crate::text::{
-    Alphabet, Block, File, Grid, Heading, Job, Key, PuzzleData, Role, SPACE, SizeLine, Spaces,
-    Syntax, entries, only_entry,
+    Alphabet, CellGrid, Heading, Job, PuzzleData, PuzzleFile, Role, RowBlock, SPACE, SettingKey,
+    SizeLine, Spaces, Syntax, entries, only_entry,
 };
 use crate::{Entry, InputError, Note, Setting};
 
@@ -31,7 +31,7 @@ pub(super) fn read_file<'a>(
         options,
         last_serial_number: None,
     };
-    entries(File::new(input, syntax), move |file, notes| {
+    entries(PuzzleFile::new(input, syntax), move |file, notes| {
         reader.read_puzzle(file, notes)
     })
 }
@@ -43,17 +43,17 @@ pub(super) fn read_data(
     notes: &mut Vec<Note>,
 ) -> Result<Puzzle, InputError> {
     let settings = data.stated_settings();
-    let start = Written::from_array(&data.rows, 1)?;
+    let start = WrittenGrid::from_array(&data.rows, 1)?;
     // In errors, the goal counts as standing below the start and a blank line.
     let goal_line = data.rows.len() + 2;
     let goal = match &data.goal {
         // With a red car, the goal's rows only picture that car at the exit.
-        Some(rows) if settings.find(Key::RedCar).is_none() => {
-            Some(Written::from_array(rows, goal_line)?)
+        Some(rows) if settings.find(SettingKey::RedCar).is_none() => {
+            Some(WrittenGrid::from_array(rows, goal_line)?)
         }
         _ => None,
     };
-    let stated_marks = settings.get(Key::Marks)?.unwrap_or_default();
+    let stated_marks = settings.get(SettingKey::Marks)?.unwrap_or_default();
     let context = PuzzleContext {
         options,
         settings: &settings,
@@ -62,11 +62,11 @@ pub(super) fn read_data(
     context.assemble(start, goal, &mut None, notes)
 }
 
-impl Written {
+impl WrittenGrid {
     /// The grid of a text that holds nothing else.
     #[cfg_attr(not(feature = "api"), expect(dead_code))]
     pub fn from_text(text: &[u8], options: &ReadOptions) -> Result<Self, InputError> {
-        let file = File::new(text, syntax(options));
+        let file = PuzzleFile::new(text, syntax(options));
         let grids = entries(file, |file, _| read_grid(file, None, options));
         only_entry(grids).puzzle
     }
@@ -75,7 +75,7 @@ impl Written {
 fn syntax<'a>(options: &ReadOptions) -> Syntax<'a> {
     let mut syntax = Syntax::new(&[Job::Slide], options.marks.clone(), MOST_CELLS);
     // With a size, a lone number on a line may be the first cell of a flat list, and is no header.
-    syntax.takes_numbers = options.size.is_none();
+    syntax.takes_lone_numbers = options.size.is_none();
     syntax
 }
 
@@ -86,15 +86,15 @@ fn size_of_line(line: SizeLine) -> Size {
 /// Reads the next block of rows as a grid. For a goal, `start_size` is what the size line of its
 /// start says; that holds unless the goal has a size line of its own.
 fn read_grid(
-    file: &mut File<'_>,
+    file: &mut PuzzleFile<'_>,
     start_size: Option<Size>,
     options: &ReadOptions,
-) -> Result<Written, InputError> {
+) -> Result<WrittenGrid, InputError> {
     let stated_size = file.size().map(size_of_line).or(start_size);
     let alphabet = Alphabet::new(Job::Slide, options.marks.clone());
     let is_one_line =
         tiles::is_at_one_line_grid(&mut file.lines, stated_size.or(options.size), &alphabet)?;
-    let block = file.block(start_size, is_one_line)?;
+    let block = file.read_block(start_size, is_one_line)?;
 
     // A space can be the empty cell only if it is given that role, or if there is no `.`.
     let has_dot = block.has(b'.');
@@ -118,9 +118,9 @@ fn read_grid(
     let is_one_column = stated_size.is_some_and(|(_, cols)| cols == 1)
         || options.size.is_some_and(has_line_for_each_cell);
     let size_line = block.size;
-    let grid = Grid::new(block, spaces, is_one_column, MOST_CELLS)
+    let grid = CellGrid::new(block, spaces, is_one_column, MOST_CELLS)
         .map_err(|error| error.naming_space(Role::Empty))?;
-    Ok(Written {
+    Ok(WrittenGrid {
         grid: TokenGrid::new(&grid)?,
         size_line,
         has_exact_shape: false,
@@ -129,11 +129,11 @@ fn read_grid(
 
 /// Whether the first of several rows is a capitalised word. Any letter can name a piece, so such a
 /// row cannot be told from a title.
-fn may_begin_with_title(block: &Block) -> bool {
+fn may_begin_with_title(block: &RowBlock) -> bool {
     let is_capitalised_word = |row: &str| {
         row.starts_with(char::is_uppercase)
             && row.chars().skip(1).all(char::is_lowercase)
-            && has_word(row, |_| false)
+            && has_language(row)
     };
     block.len() > 1
         && block
@@ -152,7 +152,7 @@ struct PuzzleReader {
 impl PuzzleReader {
     fn read_puzzle(
         &mut self,
-        file: &mut File<'_>,
+        file: &mut PuzzleFile<'_>,
         notes: &mut Vec<Note>,
     ) -> Result<Puzzle, InputError> {
         if file.is_at_own_notation() && file.size().is_none_or(|size| size.rows == size.cols) {
@@ -173,8 +173,8 @@ impl PuzzleReader {
     /// The second grid is read even if the first is faulty, or it would pass for the next puzzle.
     fn read_start_and_goal(
         &self,
-        file: &mut File<'_>,
-    ) -> Result<(Written, Option<Written>), InputError> {
+        file: &mut PuzzleFile<'_>,
+    ) -> Result<(WrittenGrid, Option<WrittenGrid>), InputError> {
         let first_heading = file.heading();
         let size_line_above = file.size();
         let first = read_grid(file, None, &self.options);
@@ -211,7 +211,7 @@ impl PuzzleReader {
     /// Whether the next grid of the file belongs to the puzzle whose first grid has just been read.
     fn has_second_grid(
         &self,
-        file: &mut File<'_>,
+        file: &mut PuzzleFile<'_>,
         first_heading: Option<Heading>,
         first_has_serial_number: bool,
     ) -> bool {
@@ -226,7 +226,11 @@ impl PuzzleReader {
     }
 
     /// Reads a list of cars, or a Rush Hour board on one line.
-    fn read_cars(&self, file: &mut File<'_>, notes: &mut Vec<Note>) -> Result<Puzzle, InputError> {
+    fn read_cars(
+        &self,
+        file: &mut PuzzleFile<'_>,
+        notes: &mut Vec<Note>,
+    ) -> Result<Puzzle, InputError> {
         let size_line = file.size();
         let is_list = car_list::is_at_table(&mut file.lines, 0)?;
         let size = self.options.size.or(size_line.map(size_of_line));
@@ -247,7 +251,7 @@ impl PuzzleReader {
             // In a list, `o` and `x` are names of cars like any others.
             marks = PLAIN_MARKS.parse()?;
         }
-        let start = Written {
+        let start = WrittenGrid {
             grid,
             size_line,
             has_exact_shape: false,

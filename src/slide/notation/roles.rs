@@ -25,7 +25,7 @@ pub(super) fn assign(
     if let Some(goal) = &mut goal {
         apply_marks(goal, marks, Singles::BecomeWildcards);
     }
-    if !marks.names(Role::Empty) && !start.has(EMPTY) {
+    if !marks.has_role(Role::Empty) && !start.has(EMPTY) {
         let mark = find_empty_mark(start, red_car)?;
         let shown = if mark == SPACE { "a space" } else { &mark };
         notes.push(Note::new(format!("{shown} is taken as the empty cell")));

@@ -8,7 +8,7 @@ use super::options::{Notation, ReadOptions};
 use super::tokens::{EMPTY, MOST_CELLS, Token, TokenGrid, WALL};
 use super::{grids, roles};
 use crate::slide::Side;
-use crate::slide::puzzle::{Demand, Piece, Puzzle};
+use crate::slide::puzzle::{GoalPlace, Piece, Puzzle};
 use crate::text::words::{letters, placed_words, tidy};
 use crate::text::{Job, Line, Lines, Role};
 use crate::{Cell, Direction, InputError, Marks, Note, Setting};
@@ -187,7 +187,7 @@ fn translate_letters(
         meaning,
     } in CUSTOMARY_LETTERS
     {
-        if red_car == Some(letter) || marks.names(role) || marks.role_of(letter).is_some() {
+        if red_car == Some(letter) || marks.has_role(role) || marks.role_of(letter).is_some() {
             continue;
         }
         let breaks_custom = if role == Role::Empty {
@@ -248,7 +248,7 @@ pub(super) fn puzzle(
         Side::Bottom => Cell::new(rows - length, car.anchor.col),
         Side::Left => Cell::new(car.anchor.row, 0),
     };
-    puzzle.goal.push(Demand {
+    puzzle.goal.push(GoalPlace {
         piece: Some(red_car),
         shape: car.shape.clone(),
         anchor: anchor_at_exit,

@@ -6,7 +6,7 @@
 //! with a *serial number*, as in `7. 1 4 2 ...`.
 
 use super::tokens::{EMPTY, MOST_CELLS, Token, TokenGrid};
-use super::written::Written;
+use super::written::WrittenGrid;
 use crate::grid::Size;
 use crate::text::words::{cells, letters, number, tidy, without_fraction, words};
 use crate::text::{Alphabet, Line, Lines, is_blank};
@@ -163,13 +163,13 @@ pub(super) fn is_at_one_line_grid(
 ///
 /// `last_serial_number` is that of the last line of the file which had one, and is updated.
 pub(super) fn into_shape(
-    written: Written,
+    written: WrittenGrid,
     size: Option<Size>,
     alphabet: &Alphabet,
     last_serial_number: &mut Option<usize>,
     notes: &mut Vec<Note>,
 ) -> Result<TokenGrid, InputError> {
-    let Written {
+    let WrittenGrid {
         mut grid,
         size_line,
         has_exact_shape,

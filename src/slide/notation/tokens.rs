@@ -2,7 +2,7 @@
 
 use crate::slide::Puzzle;
 use crate::text::words::number;
-use crate::text::{Grid, SPACE};
+use crate::text::{CellGrid, SPACE};
 use crate::{Cell, Direction, InputError};
 
 pub(super) const MOST_CELLS: usize = Puzzle::MAX_CELLS;
@@ -65,7 +65,7 @@ pub(super) struct Region<'a> {
 }
 
 impl TokenGrid {
-    pub fn new(grid: &Grid) -> Result<Self, InputError> {
+    pub fn new(grid: &CellGrid) -> Result<Self, InputError> {
         let mut tokens = Vec::new();
         for (row, cells) in grid.rows() {
             for (column, name) in cells {

@@ -61,10 +61,10 @@ impl PieceKind {
         let is_named = puzzle.is_named(piece);
         let shape = &puzzle.pieces[piece].shape;
         let is_in_goal = |&anchor: &Cell| {
-            puzzle.goal.iter().any(|demand| {
-                demand.anchor == anchor
-                    && demand.shape == *shape
-                    && demand.piece == is_named.then_some(piece)
+            puzzle.goal.iter().any(|goal_place| {
+                goal_place.anchor == anchor
+                    && goal_place.shape == *shape
+                    && goal_place.piece == is_named.then_some(piece)
             })
         };
         let (anchors, covers): (Vec<Cell>, _) = range_of(puzzle, piece).into_iter().unzip();

@@ -31,7 +31,7 @@ pub enum Method {
 pub(super) struct Switches {
     /// How numbered tiles are solved. `None` treats them like any other pieces, without even the
     /// parity argument.
-    pub tiles: Option<GroupSize>,
+    pub tiles: Option<TilesPerGroup>,
     pub blocks: BlockSearch,
     /// When the packed search adds a search from the goal.
     pub bidirectional: Usage,
@@ -43,7 +43,7 @@ pub(super) struct Switches {
 
 /// How many tiles a group of the pattern database has.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum GroupSize {
+pub(super) enum TilesPerGroup {
     /// Groups grow with the work done, and the database is cached for the next puzzle.
     Growing,
     /// The database is built once, and the cache is not used.
@@ -85,7 +85,7 @@ impl Method {
         };
         match self {
             Self::Automatic => Switches {
-                tiles: Some(GroupSize::Growing),
+                tiles: Some(TilesPerGroup::Growing),
                 blocks: BlockSearch::Packed,
                 bidirectional: Usage::WhenItPays,
                 abstraction: Usage::WhenItPays,
@@ -109,7 +109,7 @@ impl Method {
                 ..forward
             },
             Self::Tiles { group_size } => Switches {
-                tiles: Some(GroupSize::Fixed(group_size)),
+                tiles: Some(TilesPerGroup::Fixed(group_size)),
                 ..forward
             },
         }

@@ -24,12 +24,12 @@ impl Puzzle {
             .map(|cell| self.walls[cell].then_some(cell))
             .collect();
         let mut is_filled_in_goal = self.walls.clone();
-        for demand in &self.goal {
-            if demand.shape.len() != 1 {
+        for goal_place in &self.goal {
+            if goal_place.shape.len() != 1 {
                 return None;
             }
-            let from = self.pieces[demand.piece?].anchor.index(self.cols);
-            let to = demand.anchor.index(self.cols);
+            let from = self.pieces[goal_place.piece?].anchor.index(self.cols);
+            let to = goal_place.anchor.index(self.cols);
             destinations[from] = Some(to);
             is_filled_in_goal[to] = true;
         }

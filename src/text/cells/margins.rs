@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use super::spacing::Spaces;
 use super::split::{PlacedMark, RowStyle};
-use super::{Grid, is_space};
+use super::{CellGrid, is_space};
 use crate::text::{InputError, Role, RowForm, SPACE};
 
 const FLOOR_OR_MARGIN: &str =
@@ -55,7 +55,7 @@ fn marked_cols(extents: &[RowExtent]) -> Range<usize> {
     start.unwrap_or(0)..end.unwrap_or(0)
 }
 
-impl Grid {
+impl CellGrid {
     /// Sets the margins, and refuses spaces where `spaces` allows none.
     pub(super) fn fit_margins(&mut self, spaces: Spaces) -> Result<(), InputError> {
         let extents: Vec<RowExtent> = self

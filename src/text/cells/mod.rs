@@ -26,12 +26,12 @@ use std::ops::Range;
 pub(crate) use self::spacing::Spaces;
 use self::split::{PlacedMark, RowStyle};
 use super::words::is_separator;
-use super::{Block, InputError, SPACE};
+use super::{InputError, RowBlock, SPACE};
 use crate::grid::{Size, check_size};
 
 /// A block that is known to be a rectangle. Its rows are split again each time they are asked for.
-pub(crate) struct Grid {
-    pub block: Block,
+pub(crate) struct CellGrid {
+    pub block: RowBlock,
     style: RowStyle,
     /// The rows of the block that are inside the margins.
     kept_rows: Range<usize>,
@@ -39,11 +39,11 @@ pub(crate) struct Grid {
     kept_cols: Range<usize>,
 }
 
-impl Grid {
+impl CellGrid {
     /// The rectangle of a block. With `is_one_column`, a row of one word is one cell rather than a
     /// cell for each letter.
     pub fn new(
-        block: Block,
+        block: RowBlock,
         spaces: Spaces,
         is_one_column: bool,
         most_cells: usize,

@@ -2,7 +2,7 @@
 
 use super::split::{Alignment, RowStyle, WORD_SEPARATORS, fields};
 use crate::text::words::{is_numeric, is_separator, letters, placed_words, unquoted};
-use crate::text::{Block, InputError, Role, RowForm, SPACE};
+use crate::text::{InputError, Role, RowBlock, RowForm, SPACE};
 
 /// The characters that may end a field, in the order in which they are tried.
 const DELIMITERS: [char; 3] = [';', ',', '\t'];
@@ -35,7 +35,7 @@ impl Spaces {
 
 /// The style of a block's rows. With `is_one_column`, each row is one word.
 pub(super) fn style_of(
-    block: &Block,
+    block: &RowBlock,
     spaces: Spaces,
     is_one_column: bool,
 ) -> Result<RowStyle, InputError> {
@@ -54,7 +54,7 @@ pub(super) fn style_of(
 }
 
 /// The delimiter that stands between two cells of some row. One at either end is only padding.
-fn delimiter_of(block: &Block) -> Option<char> {
+fn delimiter_of(block: &RowBlock) -> Option<char> {
     let is_used = |delimiter: &char| {
         block
             .rows()
@@ -65,7 +65,7 @@ fn delimiter_of(block: &Block) -> Option<char> {
 
 /// Refuses a field that has another separator inside it, since it may be a whole row, as in
 /// `0 1; 1 0`.
-fn style_with_delimiter(block: &Block, delimiter: char) -> Result<RowStyle, InputError> {
+fn style_with_delimiter(block: &RowBlock, delimiter: char) -> Result<RowStyle, InputError> {
     let has_separator = |(_, field): &(usize, &str)| unquoted(field).trim().contains(is_separator);
     for (row, text) in block.rows().enumerate() {
         let Some((column, _)) = fields(text, delimiter).find(has_separator) else {
@@ -110,7 +110,7 @@ impl RowShape {
 }
 
 /// Whether no space is a cell: none may be, or the words alone already make a rectangle.
-fn spaces_only_part_cells(block: &Block, spaces: Spaces) -> bool {
+fn spaces_only_part_cells(block: &RowBlock, spaces: Spaces) -> bool {
     let first = RowShape::of(block.rows().next().unwrap_or_default(), spaces);
     let is_rectangle =
         || !first.has_runs_of_cells && block.rows().all(|row| RowShape::of(row, spaces) == first);
@@ -136,7 +136,7 @@ struct MarkColumns {
 }
 
 impl MarkColumns {
-    fn of(block: &Block) -> Self {
+    fn of(block: &RowBlock) -> Self {
         let first = block
             .rows()
             .filter_map(|text| marked_columns(text).next())
@@ -174,7 +174,7 @@ fn marked_columns(text: &str) -> impl Iterator<Item = usize> {
 }
 
 /// The style of rows in which a space may be a cell, so that cells must be found by their columns.
-fn style_with_spaces_as_cells(block: &Block, spaces: Spaces) -> Result<RowStyle, InputError> {
+fn style_with_spaces_as_cells(block: &RowBlock, spaces: Spaces) -> Result<RowStyle, InputError> {
     let marks = MarkColumns::of(block);
     let lattice = RowStyle::Drawn {
         first: marks.first,
@@ -206,7 +206,7 @@ fn style_with_spaces_as_cells(block: &Block, spaces: Spaces) -> Result<RowStyle,
 }
 
 /// The style of a table, if its words line up in as many columns as its fullest row has words.
-fn aligned_style(block: &Block) -> Option<RowStyle> {
+fn aligned_style(block: &RowBlock) -> Option<RowStyle> {
     let most_words = block
         .rows()
         .map(|row| placed_words(row, "").count())

@@ -160,7 +160,7 @@ impl RoleInference<'_> {
 
     /// Whether a mark has this role, on the board or among those that are given.
     fn has_mark_for(&self, role: Role) -> bool {
-        self.board_has(role) || self.alphabet.given.names(role)
+        self.board_has(role) || self.alphabet.given.has_role(role)
     }
 
     fn index_of(&self, mark: &str) -> Option<usize> {

@@ -4,7 +4,7 @@
 //! of two: floor and wall. So both passes over the cells go in runs. A run that has only those two
 //! marks is handled with vector instructions, and only the others cell by cell.
 
-use crate::text::{Grid, InputError};
+use crate::text::{CellGrid, InputError};
 
 /// The cells of a run. Much shorter runs would leave the vector loops little to do, and much longer
 /// ones would send more cells down the slow path with each rare mark.
@@ -39,7 +39,7 @@ impl MarkUsage {
 /// The marks of a grid.
 pub(super) struct MarkTable {
     /// Only its size and the places of its cells may be asked for, since its text may be gone.
-    pub grid: Grid,
+    pub grid: CellGrid,
     /// The code of each cell's mark, in reading order.
     codes: Vec<u8>,
     /// In the order in which the marks first stand.
@@ -47,7 +47,7 @@ pub(super) struct MarkTable {
 }
 
 impl MarkTable {
-    pub fn new(mut grid: Grid) -> Result<Self, InputError> {
+    pub fn new(mut grid: CellGrid) -> Result<Self, InputError> {
         let (_, cols) = grid.size();
         let mut long_marks = Vec::new();
         let codes = match grid.block.take_plain_cells(cols) {
@@ -97,7 +97,7 @@ impl MarkTable {
 }
 
 /// The code of each cell. The marks that are not their own code are added to `long_marks`.
-fn encode(grid: &Grid, long_marks: &mut Vec<String>) -> Result<Vec<u8>, InputError> {
+fn encode(grid: &CellGrid, long_marks: &mut Vec<String>) -> Result<Vec<u8>, InputError> {
     let (rows, cols) = grid.size();
     let mut codes = Vec::with_capacity(rows * cols);
     for (row, cells) in grid.rows() {

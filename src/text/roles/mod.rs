@@ -15,17 +15,17 @@ mod stray;
 use self::mark_table::MarkTable;
 pub(crate) use self::sheet::Sheet;
 use super::words::cells;
-use super::{Alphabet, Block, File, Grid, InputError, Job, Note, Role, Spaces};
+use super::{Alphabet, CellGrid, InputError, Job, Note, PuzzleFile, Role, RowBlock, Spaces};
 
 impl Alphabet {
     /// Reads the next block of a file as a board, with the marks that the file gives it.
     pub fn read_next(
         &self,
-        file: &mut File<'_>,
+        file: &mut PuzzleFile<'_>,
         most_cells: usize,
         notes: &mut Vec<Note>,
     ) -> Result<Sheet, InputError> {
-        let block = file.block(None, false);
+        let block = file.read_block(None, false);
         let block = file.refuse_further_rows(block)?;
         let alphabet = Self {
             given: file.marks()?,
@@ -41,7 +41,7 @@ impl Alphabet {
     /// The board of a block, with a role for every cell.
     pub fn read(
         &self,
-        block: Block,
+        block: RowBlock,
         most_cells: usize,
         notes: &mut Vec<Note>,
     ) -> Result<Sheet, InputError> {
@@ -70,9 +70,9 @@ impl Alphabet {
     /// The rectangle of a block, and where its spaces were allowed to be cells.
     fn split_into_cells(
         &self,
-        mut block: Block,
+        mut block: RowBlock,
         most_cells: usize,
-    ) -> Result<(Grid, Spaces), InputError> {
+    ) -> Result<(CellGrid, Spaces), InputError> {
         // The block took the spaces of `# # #` for separators, but here they may be floor.
         if block.has_dropped_separators() && self.may_have_space_as_floor(&block) {
             block.spell_out();
@@ -83,17 +83,17 @@ impl Alphabet {
             Job::Cave | Job::Route => Role::Floor,
             _ => Role::Wall,
         };
-        let grid = Grid::new(block, spaces, is_one_column, most_cells)
+        let grid = CellGrid::new(block, spaces, is_one_column, most_cells)
             .map_err(|error| error.naming_space(likely_role_of_space))?;
         Ok((grid, spaces))
     }
 
-    fn may_have_space_as_floor(&self, block: &Block) -> bool {
+    fn may_have_space_as_floor(&self, block: &RowBlock) -> bool {
         self.has_given_space() || (self.job == Job::Route && !self.has_floor_mark(block.text()))
     }
 
     /// Where a space may be a cell of this block.
-    fn spaces_of(&self, block: &Block) -> Spaces {
+    fn spaces_of(&self, block: &RowBlock) -> Spaces {
         let has_floor_mark = || self.has_floor_mark(block.text());
         if self.has_given_space() {
             return Spaces::Given {
@@ -103,7 +103,7 @@ impl Alphabet {
         match self.job {
             _ if block.is_plain() => Spaces::Nowhere,
             Job::Cave => Spaces::Nowhere,
-            Job::Route if has_floor_mark() || self.given.names(Role::Floor) => Spaces::Nowhere,
+            Job::Route if has_floor_mark() || self.given.has_role(Role::Floor) => Spaces::Nowhere,
             Job::Route => Spaces::Floor,
             _ => Spaces::Outline,
         }

@@ -5,9 +5,9 @@
 
 use std::collections::VecDeque;
 
-use super::file::File;
+use super::file::PuzzleFile;
 use super::titles::{PossibleTitles, TitleSide};
-use crate::text::{InputError, Key, Note, Settings};
+use crate::text::{InputError, Note, SettingKey, Settings};
 
 /// How much more text is read while a puzzle waits. After that, titles are assumed to stand above.
 /// The limit bounds the memory of the waiting puzzles.
@@ -33,13 +33,13 @@ impl<T> Entry<T> {
     /// A map or a board is only cells, so the piece, the modulus and covers are for the caller to
     /// pass on.
     pub fn setting(&self, name: &str) -> Option<&str> {
-        let setting = self.settings.find(Key::called(name)?)?;
+        let setting = self.settings.find(SettingKey::called(name)?)?;
         Some(&setting.value)
     }
 
     /// The entry, without a title, of the puzzle that `read` gives. It keeps the notes that `read`
     /// adds, unless that fails.
-    pub(crate) fn noting(read: impl FnOnce(&mut Vec<Note>) -> Result<T, InputError>) -> Self {
+    pub(crate) fn from_reader(read: impl FnOnce(&mut Vec<Note>) -> Result<T, InputError>) -> Self {
         let mut notes = Vec::new();
         let puzzle = read(&mut notes);
         if puzzle.is_err() {
@@ -79,9 +79,12 @@ impl<T> Entry<T> {
 ///
 /// `read_puzzle` reads the puzzle that begins at the next line. It must take at least that line or
 /// give up the file, also when it fails.
-pub(crate) fn entries<'a, P, R>(file: File<'a>, read_puzzle: R) -> impl Iterator<Item = Entry<P>>
+pub(crate) fn entries<'a, P, R>(
+    file: PuzzleFile<'a>,
+    read_puzzle: R,
+) -> impl Iterator<Item = Entry<P>>
 where
-    R: FnMut(&mut File<'a>, &mut Vec<Note>) -> Result<P, InputError>,
+    R: FnMut(&mut PuzzleFile<'a>, &mut Vec<Note>) -> Result<P, InputError>,
 {
     Collection {
         file,
@@ -107,7 +110,7 @@ pub(crate) fn only_entry<T>(mut entries: impl Iterator<Item = Entry<T>>) -> Entr
 
 /// The iterator that [`entries`] gives.
 struct Collection<'a, P, R> {
-    file: File<'a>,
+    file: PuzzleFile<'a>,
     read_puzzle: R,
     /// The titles above the next puzzle, or `None` at the end of the file.
     next_titles: Option<PossibleTitles>,
@@ -119,7 +122,7 @@ struct Collection<'a, P, R> {
 
 impl<'a, P, R> Collection<'a, P, R>
 where
-    R: FnMut(&mut File<'a>, &mut Vec<Note>) -> Result<P, InputError>,
+    R: FnMut(&mut PuzzleFile<'a>, &mut Vec<Note>) -> Result<P, InputError>,
 {
     /// Reads the next puzzle, which has `titles` above it, and adds it to those that wait.
     fn read_entry(&mut self, mut titles: PossibleTitles) {
@@ -128,7 +131,7 @@ where
             titles = self.file.begin().titles_of_first_puzzle();
         }
         let mut entry =
-            Entry::noting(|notes| self.file.puzzle(|file| (self.read_puzzle)(file, notes)));
+            Entry::from_reader(|notes| self.file.puzzle(|file| (self.read_puzzle)(file, notes)));
         entry.settings = self.file.take_settings();
         entry.title = self.file.take_own_title();
 
@@ -159,7 +162,7 @@ where
             }
             Err(error) => {
                 self.waiting.push_back((entry, titles));
-                let miscount = Entry::noting(|_| Err(error));
+                let miscount = Entry::from_reader(|_| Err(error));
                 self.waiting
                     .push_back((miscount, PossibleTitles::default()));
             }
@@ -177,7 +180,7 @@ where
 
 impl<'a, P, R> Iterator for Collection<'a, P, R>
 where
-    R: FnMut(&mut File<'a>, &mut Vec<Note>) -> Result<P, InputError>,
+    R: FnMut(&mut PuzzleFile<'a>, &mut Vec<Note>) -> Result<P, InputError>,
 {
     type Item = Entry<P>;
 

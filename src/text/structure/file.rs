@@ -1,9 +1,10 @@
 //! The cursor through which a job reads the puzzles of a file.
 //!
-//! **The invariant:** between two calls, a [`File`] has read the whole preamble of the next block,
-//! and nothing of that block. So the lines below a puzzle are read before the puzzle is given out,
-//! and a setting among them cannot come too late. After `S.T / piece = king / / 2 2 / S. / .T`
-//! has given its first block, that puzzle has its piece, and [`File::size`] is already 2 x 2.
+//! **The invariant:** between two calls, a [`PuzzleFile`] has read the whole preamble of the next
+//! block, and nothing of that block. So the lines below a puzzle are read before the puzzle is
+//! given out, and a setting among them cannot come too late. After `S.T / piece = king / / 2 2 / S.
+//! / .T` has given its first block, that puzzle has its piece, and [`PuzzleFile::size`] is already
+//! 2 x 2.
 
 use std::io::Read;
 use std::mem;
@@ -18,8 +19,8 @@ use super::titles::Captions;
 use crate::grid::Size;
 use crate::text::words::{pair, tidy, width};
 use crate::text::{
-    Alphabet, Block, Heading, InputError, Job, Key, Lines, Marks, RowForm, Setting, Settings,
-    SizeLine,
+    Alphabet, Heading, InputError, Job, Lines, Marks, RowBlock, RowForm, Setting, SettingKey,
+    Settings, SizeLine,
 };
 
 const FIRST_OR_ALL: &str =
@@ -38,7 +39,7 @@ pub(crate) struct Syntax<'a> {
     starts_own_notation: OwnNotationTest<'a>,
     /// Whether a lone number above a grid may be its side or the number of cases. It may not where
     /// the caller gives the size, since the grid may then be a list with one tile to a line.
-    pub takes_numbers: bool,
+    pub takes_lone_numbers: bool,
 }
 
 impl<'a> Syntax<'a> {
@@ -48,7 +49,7 @@ impl<'a> Syntax<'a> {
             marks,
             most_cells,
             starts_own_notation: Box::new(|_, _, _| Ok(false)),
-            takes_numbers: true,
+            takes_lone_numbers: true,
         }
     }
 
@@ -75,7 +76,7 @@ impl<'a> Syntax<'a> {
 }
 
 /// A file of puzzles that is being read. A puzzle is one block, or two for a start and a goal.
-pub(crate) struct File<'a> {
+pub(crate) struct PuzzleFile<'a> {
     pub lines: Lines<'a>,
     syntax: Syntax<'a>,
     /// Tells rows from other lines. It has every mark that was given so far, for any puzzle.
@@ -98,7 +99,7 @@ pub(crate) struct File<'a> {
 }
 
 /// What a job's reader calls.
-impl<'a> File<'a> {
+impl<'a> PuzzleFile<'a> {
     pub fn new(input: impl Read + 'a, syntax: Syntax<'a>) -> Self {
         Self {
             lines: Lines::new(input, syntax.longest_line()),
@@ -157,7 +158,7 @@ impl<'a> File<'a> {
 
     /// What the caller and the file say that the marks of this puzzle mean.
     pub fn marks(&mut self) -> Result<Marks, InputError> {
-        let stated = self.settings()?.get(Key::Marks)?.unwrap_or_default();
+        let stated = self.settings()?.get(SettingKey::Marks)?.unwrap_or_default();
         Ok(self.syntax.marks.over(&stated))
     }
 
@@ -170,11 +171,11 @@ impl<'a> File<'a> {
     ///
     /// The block has as many rows as `expected` says, unless it has a size line of its own. With
     /// `is_one_line`, its first row is the whole grid, as a line of tiles is.
-    pub fn block(
+    pub fn read_block(
         &mut self,
         expected: Option<Size>,
         is_one_line: bool,
-    ) -> Result<Block, InputError> {
+    ) -> Result<RowBlock, InputError> {
         let job = self.alphabet.job;
         self.adopt_settings_above(false);
         let size = self.size();
@@ -259,7 +260,7 @@ impl<'a> File<'a> {
         }
         let line = self.next_line_number()?;
         // Whatever else is wrong with those rows matters less.
-        self.block(None, false).ok();
+        self.read_block(None, false).ok();
         grid?;
         let message = "a row too many: the grid above is complete";
         Err(InputError::at(line, 1, message))
@@ -269,7 +270,7 @@ impl<'a> File<'a> {
     /// file may then be one grid that is double-spaced. The next puzzle is refused with it.
     ///
     /// For the count `... / / ...`. Not for `... / / ....`.
-    pub fn refuse_double_spacing(&mut self, block: &Block) -> Result<(), InputError> {
+    pub fn refuse_double_spacing(&mut self, block: &RowBlock) -> Result<(), InputError> {
         let is_lone_row = block.len() == 1 && block.size.is_none() && block.form == RowForm::Lines;
         let has_only_blanks_below = self.preamble.captions.has_only_blanks()
             && self.preamble.number_lines.is_empty()
@@ -291,7 +292,7 @@ impl<'a> File<'a> {
 }
 
 /// What [`super::collection`] calls around a job's reader.
-impl File<'_> {
+impl PuzzleFile<'_> {
     /// Reads up to the first puzzle, and gives the captions above it.
     pub(super) fn begin(&mut self) -> Captions {
         self.read_preamble(Preceding::StartOfFile);
@@ -359,7 +360,7 @@ impl File<'_> {
     }
 }
 
-impl File<'_> {
+impl PuzzleFile<'_> {
     fn next_line_number(&mut self) -> Result<usize, InputError> {
         Ok(self.lines.peek(0)?.map_or(1, |line| line.number))
     }
@@ -387,7 +388,7 @@ impl File<'_> {
         &mut self,
         size: Option<SizeLine>,
         bounds: BlockBounds,
-    ) -> Result<Block, InputError> {
+    ) -> Result<RowBlock, InputError> {
         if let Some(size) = size
             && let Err(error) = size_line::refuse_impossible_size(size, bounds.most_cells)
         {
@@ -403,7 +404,7 @@ impl File<'_> {
     fn take_side<'lines>(
         &self,
         number_lines: &'lines [NumberLine],
-        block: &mut Block,
+        block: &mut RowBlock,
     ) -> Result<&'lines [NumberLine], InputError> {
         let Some(number) = possible_side(number_lines) else {
             return Ok(number_lines);
@@ -433,7 +434,7 @@ impl File<'_> {
             alphabet: &mut self.alphabet,
             starts_own_notation: &self.syntax.starts_own_notation,
             preceding,
-            takes_lone_numbers: self.syntax.takes_numbers,
+            takes_lone_numbers: self.syntax.takes_lone_numbers,
             preamble: Preamble::default(),
         };
         self.preamble = reader.read();

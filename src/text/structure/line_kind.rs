@@ -1,11 +1,12 @@
 //! The kinds of line that say what they are, whatever stands around them.
 //!
-//! A [`Remark`] is recognised by its punctuation, and a [`Label`] by the name with which it begins.
+//! A [`SkippedLine`] is recognised by its punctuation, and a [`Label`] by the name with which it
+//! begins.
 
 use super::literal;
 use crate::text::settings::StatedSetting;
 use crate::text::words::{has_language, is_plain, is_separator, words};
-use crate::text::{Heading, InputError, Job, Key, Line, Lines};
+use crate::text::{Heading, InputError, Job, Line, Lines, SettingKey};
 
 /// The names of `Name: value` lines that cannot change a puzzle, and so may be skipped.
 const METADATA_NAMES: [&str; 27] = [
@@ -42,7 +43,7 @@ const TITLE_PREFIX: &str = "title:";
 
 /// A line that is part of no puzzle.
 #[derive(Debug, PartialEq)]
-pub(crate) enum Remark {
+pub(crate) enum SkippedLine {
     Blank,
     /// A line that begins with `;`, `::` or `//`. One that begins with `#` may be a row, and is
     /// left to [`super::hash_comment`].
@@ -69,19 +70,19 @@ pub(super) enum Label {
 
 impl Line {
     /// The remark that this line is, if it is one.
-    pub fn remark(&self) -> Option<Remark> {
+    pub fn remark(&self) -> Option<SkippedLine> {
         // Spreadsheets save an empty row as its separators, and put text in quotes.
         let text = self.text.trim_matches(|ch| is_separator(ch) && ch != ';');
         if text.starts_with("```") || is_edge_of_long_string(&self.text) {
-            Some(Remark::Fence)
+            Some(SkippedLine::Fence)
         } else if text != ";" && text.chars().all(is_separator) {
-            Some(Remark::Blank)
+            Some(SkippedLine::Blank)
         } else if is_comment(text) {
-            Some(Remark::Comment)
+            Some(SkippedLine::Comment)
         } else {
             let (prefix, title) = text.split_at_checked(TITLE_PREFIX.len())?;
             let is_title = prefix.eq_ignore_ascii_case(TITLE_PREFIX);
-            is_title.then(|| Remark::Title(title.trim().to_owned()))
+            is_title.then(|| SkippedLine::Title(title.trim().to_owned()))
         }
     }
 
@@ -111,7 +112,7 @@ impl Line {
         let has_colon = self.text[name.len()..].starts_with(':');
         let name = name.trim_start_matches(is_separator).trim_end();
 
-        if let Some(key) = Key::called(name) {
+        if let Some(key) = SettingKey::called(name) {
             if has_colon && key.takes_cells() {
                 let name = key.name();
                 let advice = format!("write it as \"{name} = ROW,COLUMN\", counted from 1");

@@ -5,7 +5,7 @@
 //! so is each string in a flat list of strings of several characters. Any other code is refused.
 
 use crate::text::words::{has_language, is_plain, letters, tidy, without_comment, words};
-use crate::text::{Block, InputError, Line, Lines, RowForm};
+use crate::text::{InputError, Line, Lines, RowBlock, RowForm};
 
 /// Words that may stand between the `=` and the bracket, or before a row, and that leave the cells
 /// as they are.
@@ -116,7 +116,7 @@ fn is_more_than_one_row(code: &str, contents: &str) -> bool {
 
 /// Reads the literal that begins on the next line. After a fault the rest of the file is given up,
 /// since it is code.
-pub(super) fn read(lines: &mut Lines<'_>, most_cells: usize) -> Result<Block, InputError> {
+pub(super) fn read(lines: &mut Lines<'_>, most_cells: usize) -> Result<RowBlock, InputError> {
     let mut parser = LiteralParser {
         block: None,
         depth: 0,
@@ -138,7 +138,7 @@ struct ListItem {
 
 struct LiteralParser {
     /// The rows so far. The first row decides whether they are strings or lists.
-    block: Option<Block>,
+    block: Option<RowBlock>,
     /// The number of open brackets.
     depth: usize,
     /// How many were open around the first item. Every item must lie as deep.
@@ -149,7 +149,7 @@ struct LiteralParser {
 }
 
 impl LiteralParser {
-    fn parse(&mut self, lines: &mut Lines<'_>) -> Result<Block, InputError> {
+    fn parse(&mut self, lines: &mut Lines<'_>) -> Result<RowBlock, InputError> {
         let first = lines.next()?.expect("a literal begins on the next line");
         let bracket = opening(&first.text).map_or(0, |opening| opening.bracket);
         self.parse_line(&first, bracket)?;
@@ -171,7 +171,7 @@ impl LiteralParser {
     }
 
     fn row_count(&self) -> usize {
-        self.block.as_ref().map_or(0, Block::len)
+        self.block.as_ref().map_or(0, RowBlock::len)
     }
 
     /// Parses a line from byte `start`.
@@ -276,7 +276,7 @@ impl LiteralParser {
         } else {
             RowForm::Lists
         };
-        let block = self.block.get_or_insert_with(|| Block::new(form));
+        let block = self.block.get_or_insert_with(|| RowBlock::new(form));
         let width = if block.form == RowForm::Strings {
             for item in &items {
                 block.push(item.line, item.column - 1, &item.text);

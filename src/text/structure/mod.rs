@@ -47,5 +47,5 @@ mod titles;
 
 pub use collection::Entry;
 pub(crate) use collection::{entries, only_entry};
-pub(crate) use file::{File, Syntax};
-pub(crate) use line_kind::Remark;
+pub(crate) use file::{PuzzleFile, Syntax};
+pub(crate) use line_kind::SkippedLine;

@@ -5,7 +5,7 @@
 //! which the possibilities are tried.
 
 use super::hash_comment;
-use super::line_kind::{Label, Remark};
+use super::line_kind::{Label, SkippedLine};
 use super::literal;
 use super::numbers::{NumberLine, is_at_closing_zeros};
 use super::prose::{self, Neighbour, is_prose};
@@ -13,7 +13,7 @@ use super::setting_lines::SettingLine;
 use super::titles::{CaptionKind, Captions};
 use crate::text::settings::StatedSetting;
 use crate::text::words::{has_language, is_numeric, lone_number, pair, width};
-use crate::text::{Alphabet, Heading, InputError, Job, Key, Line, Lines, Marks, SizeLine};
+use crate::text::{Alphabet, Heading, InputError, Job, Line, Lines, Marks, SettingKey, SizeLine};
 
 /// Says whether a puzzle in a notation that only one job knows begins after that many more lines.
 /// It takes no line. Its last argument is the marks that the caller and the file have given.
@@ -154,14 +154,14 @@ impl PreambleReader<'_, '_> {
         Ok(None)
     }
 
-    fn read_remark(&mut self, remark: Remark) -> Result<Option<Following>, InputError> {
+    fn read_remark(&mut self, remark: SkippedLine) -> Result<Option<Following>, InputError> {
         match remark {
-            Remark::Comment => return self.skip_comment(),
-            Remark::Blank if self.is_at_row_of_spaces()? => return Ok(Some(Following::Rows)),
+            SkippedLine::Comment => return self.skip_comment(),
+            SkippedLine::Blank if self.is_at_row_of_spaces()? => return Ok(Some(Following::Rows)),
             // A size line is the top of its grid, so what touches it touches the puzzle.
-            Remark::Blank | Remark::Fence if self.has_size_line() => {}
-            Remark::Blank | Remark::Fence => self.preamble.captions.add_blank(),
-            Remark::Title(title) => self.preamble.captions.add(CaptionKind::Marked, &title),
+            SkippedLine::Blank | SkippedLine::Fence if self.has_size_line() => {}
+            SkippedLine::Blank | SkippedLine::Fence => self.preamble.captions.add_blank(),
+            SkippedLine::Title(title) => self.preamble.captions.add(CaptionKind::Marked, &title),
         }
         self.skip_parting_line()
     }
@@ -193,7 +193,7 @@ impl PreambleReader<'_, '_> {
             .split(|ch: char| !ch.is_alphanumeric() && ch != '_')
             .find_map(Heading::called);
         let names_an_end = heading.is_some() && self.alphabet.job != Job::Slide;
-        if names_an_end || Key::called(declaration).is_some() {
+        if names_an_end || SettingKey::called(declaration).is_some() {
             return Ok(false);
         }
         // Without a declaration, the brackets may belong to a job's own notation.
@@ -210,7 +210,7 @@ impl PreambleReader<'_, '_> {
         let line = self.lines.next()?.expect("the label was seen");
         match label {
             Label::Setting(setting) => {
-                if setting.key == Key::Marks
+                if setting.key == SettingKey::Marks
                     && let Ok(marks) = setting.value.parse()
                 {
                     self.alphabet.given = self.alphabet.given.over(&marks);
@@ -360,7 +360,7 @@ impl PreambleReader<'_, '_> {
             return Ok(false);
         };
         for skip in 1..end_of_remarks {
-            if let Some(Remark::Title(_)) = self.lines.peek(skip)?.and_then(Line::remark) {
+            if let Some(SkippedLine::Title(_)) = self.lines.peek(skip)?.and_then(Line::remark) {
                 return Ok(true);
             }
         }

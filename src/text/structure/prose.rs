@@ -8,7 +8,7 @@ use crate::text::words::{
     cells, has_language, has_several_words, has_word, is_numeric, letters, lone_number, number,
     pair, tidy, width, words,
 };
-use crate::text::{Alphabet, Heading, InputError, Job, Key, Line};
+use crate::text::{Alphabet, Heading, InputError, Job, Line, SettingKey};
 
 const SETTING_OR_CELLS: &str = "this line may be a setting or cells: write a setting as \
     \"name = value\" with a known name, or start a title with \"Title:\"";
@@ -223,8 +223,8 @@ pub(super) fn refuse_if_meaningful(line: &Line) -> Result<(), InputError> {
 /// For `piece knight / S.T`. Not for `From here on / S.T`.
 fn is_setting_without_sign(text: &str) -> bool {
     let first_word = words(text).next().unwrap_or_default();
-    let begins_with_key = match Key::called(first_word) {
-        Some(key) => !matches!(key, Key::From | Key::To),
+    let begins_with_key = match SettingKey::called(first_word) {
+        Some(key) => !matches!(key, SettingKey::From | SettingKey::To),
         None => text.starts_with("red car"),
     };
     begins_with_key && has_several_words(text)
@@ -243,7 +243,7 @@ fn has_coordinates(text: &str) -> bool {
         2 => {
             text.contains(',')
                 || Heading::called(first_word).is_some()
-                || Key::called(first_word).is_some()
+                || SettingKey::called(first_word).is_some()
         }
         _ => true,
     }

@@ -2,14 +2,14 @@
 //! row.
 
 use super::hash_comment;
-use super::line_kind::Remark;
+use super::line_kind::SkippedLine;
 use super::literal;
 use super::numbers::size_line::is_at_pair_instead_of_row;
 use super::numbers::{NumberLine, is_at_closing_zeros};
 use super::prose::{Neighbour, is_prose};
 use crate::grid::Size;
 use crate::text::words::{has_language, tidy, width, words};
-use crate::text::{Alphabet, Block, InputError, Job, Line, Lines, RowForm};
+use crate::text::{Alphabet, InputError, Job, Line, Lines, RowBlock, RowForm};
 
 /// What is known about a block before it is read.
 #[derive(Clone, Copy)]
@@ -25,7 +25,7 @@ pub(super) struct BlockBounds {
 /// What a line is to the block above it.
 #[derive(PartialEq)]
 enum Continuation {
-    Row,
+    ArrayRow,
     /// A comment, or a blank line in a grid that has a size.
     Skipped,
     /// The first line of the next preamble.
@@ -37,8 +37,8 @@ pub(super) fn read(
     lines: &mut Lines<'_>,
     alphabet: &Alphabet,
     bounds: BlockBounds,
-) -> Result<Block, InputError> {
-    let mut block = Block::new(RowForm::Lines);
+) -> Result<RowBlock, InputError> {
+    let mut block = RowBlock::new(RowForm::Lines);
     let mut last_row: Option<Line> = None;
     let mut first_row_width = 0;
     let mut first_skipped_line = None;
@@ -54,7 +54,7 @@ pub(super) fn read(
             Some(last_row) if !is_pushed => {
                 continuation(lines, alphabet, bounds.size, &block, last_row)?
             }
-            _ => Continuation::Row,
+            _ => Continuation::ArrayRow,
         };
         if continuation == Continuation::End {
             break;
@@ -93,7 +93,7 @@ pub(super) fn read(
 fn ends_at_side(
     lines: &mut Lines<'_>,
     alphabet: &Alphabet,
-    block: &Block,
+    block: &RowBlock,
 ) -> Result<bool, InputError> {
     if alphabet.job == Job::Slide && block.first_row_width() == block.len() {
         return Ok(true);
@@ -106,7 +106,7 @@ fn continuation(
     lines: &mut Lines<'_>,
     alphabet: &Alphabet,
     size: Option<Size>,
-    block: &Block,
+    block: &RowBlock,
     last_row: &Line,
 ) -> Result<Continuation, InputError> {
     let Some(line) = lines.peek(0)? else {
@@ -119,9 +119,9 @@ fn continuation(
         let is_row_of_spaces =
             || alphabet.is_row_of_spaces(&line.text, &last_row.text) && !block.has(b'.');
         return Ok(match remark {
-            Remark::Blank if is_row_of_spaces() => Continuation::Row,
-            Remark::Blank if size.is_some() => Continuation::Skipped,
-            Remark::Comment => Continuation::Skipped,
+            SkippedLine::Blank if is_row_of_spaces() => Continuation::ArrayRow,
+            SkippedLine::Blank if size.is_some() => Continuation::Skipped,
+            SkippedLine::Comment => Continuation::Skipped,
             _ => Continuation::End,
         });
     }
@@ -133,7 +133,7 @@ fn continuation(
     let cols = size.map(|(_, cols)| cols);
     // Any word may name a sliding block, so the right number of words makes a row.
     if alphabet.job == Job::Slide && cols.is_some_and(|cols| words(&row).count() == cols) {
-        return Ok(Continuation::Row);
+        return Ok(Continuation::ArrayRow);
     }
     let row_above = tidy(&last_row.text);
     let has_other_width = width(&row) != width(&row_above);
@@ -149,7 +149,7 @@ fn continuation(
     if is_prose || closes_file || is_next_size_line {
         Ok(Continuation::End)
     } else {
-        Ok(Continuation::Row)
+        Ok(Continuation::ArrayRow)
     }
 }
 

@@ -51,7 +51,7 @@ const CHUNK: usize = u32::BITS as usize;
 
 /// An item of a list: a lesson or a branch.
 #[derive(Clone, Copy)]
-pub(super) struct Listing {
+pub(super) struct IndexItem {
     pub signature: u64,
     /// The allowance of pushes.
     pub within: u32,
@@ -71,7 +71,7 @@ pub(super) enum ListKind {
 #[derive(Default)]
 pub(super) struct LessonIndex {
     /// Two lists for each node, and then the lists that branches lead to.
-    lists: Vec<Vec<Listing>>,
+    lists: Vec<Vec<IndexItem>>,
     /// How many listings have ever been added.
     listing_count: usize,
     /// Scratch space: the lists that a query has yet to look at.
@@ -93,7 +93,7 @@ impl LessonIndex {
 
     pub fn bytes(&self) -> usize {
         // A list that has just doubled has room for twice its listings.
-        bytes_of(&self.lists) + 2 * self.listing_count * size_of::<Listing>()
+        bytes_of(&self.lists) + 2 * self.listing_count * size_of::<IndexItem>()
     }
 
     /// Lists a lesson under a node. `bits` are the positions of the signature bits on which to
@@ -102,7 +102,7 @@ impl LessonIndex {
         &mut self,
         node: NodeId,
         kind: ListKind,
-        lesson: Listing,
+        lesson: IndexItem,
         mut bits: impl Iterator<Item = u8>,
     ) {
         let mut list = first_list(node, kind) as usize;
@@ -119,16 +119,16 @@ impl LessonIndex {
     /// Finds or makes the branch of `list` for `bit`, and widens it to admit `lesson`. Returns the
     /// list that it leads to.
     #[inline]
-    fn enter_branch(&mut self, list: usize, bit: u8, lesson: Listing) -> usize {
+    fn enter_branch(&mut self, list: usize, bit: u8, lesson: IndexItem) -> usize {
         let tag = BRANCH_FLAG | u32::from(bit) << LIST_NUMBER_BITS;
-        let has_tag = |listing: &&mut Listing| listing.id & !LIST_NUMBER_MASK == tag;
+        let has_tag = |listing: &&mut IndexItem| listing.id & !LIST_NUMBER_MASK == tag;
         if let Some(branch) = self.lists[list].iter_mut().find(has_tag) {
             branch.signature &= lesson.signature;
             branch.within = branch.within.max(lesson.within);
             return (branch.id & LIST_NUMBER_MASK) as usize;
         }
         let new_list = self.lists.len();
-        self.lists[list].push(Listing {
+        self.lists[list].push(IndexItem {
             id: tag | new_list as u32,
             ..lesson
         });

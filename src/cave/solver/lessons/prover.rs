@@ -42,7 +42,8 @@
 //!   has no directions, so its `next` is all walls. A node's `neighbours` are the nodes that one
 //!   can walk to: the same as `next` for a cell, and all cells around it for a hall.
 //! - A node's *need* is a lower bound, known beforehand, on the pushes that it takes to enter it
-//!   (see `first_entry`). A move that would beat a need cannot happen, so it is no obligation.
+//!   in the excerpt (see `first_entry`). A move from a node that cannot be entered in time cannot
+//!   happen, so it is no obligation.
 //!
 //! # The method
 //!
@@ -116,8 +117,9 @@ const LESSONS_BEFORE_COMPACTION: usize = 4096;
 /// and that the new rocks allow more general ones.
 const MOST_LESSONS_TO_KEEP_GUESSES: usize = 500;
 
-/// The least work between two traces (see [`Prover::trace`]), unless the queue runs empty. With
-/// much less the traces would take most of the time, and with much more the needless guesses would.
+/// The least work between two traces (see [`Prover::trace`]), unless the queue runs empty or the
+/// goal changes. With much less the traces would take most of the time, and with much more the
+/// needless guesses would.
 const LEAST_WORK_BETWEEN_TRACES: u64 = 200;
 
 /// Each unit of work takes longer as the store grows. It counts for one more of the scheduler's
@@ -321,7 +323,8 @@ impl<'a> Prover<'a> {
         }
         if self.store.lesson(id).obligations.is_none() {
             self.list_obligations(id);
-            // Look for a refutation first, so that a false lesson leads to no further guesses.
+            // Look for a refutation first, so that a false lesson leads to no further guesses. Only
+            // pushes are tried: a witness already stands everywhere that it can walk to.
             if self.refute_by_any_push(id) {
                 return;
             }
@@ -329,6 +332,7 @@ impl<'a> Prover<'a> {
         for index in self.store.obligations_of(id) {
             let obligation = self.store.obligations[index];
             if self.store.is_supported(&obligation) {
+                // Its support still stands, but the last trace may not have come that far.
                 self.store.require(obligation.support);
                 continue;
             }
@@ -375,8 +379,9 @@ impl<'a> Prover<'a> {
         self.store.obligations = obligations;
     }
 
-    /// A push frees only the cell that the explorer enters. So it can make a lesson false only if
-    /// that cell is in the zone or, for a lesson without a zone, is one of its cells.
+    /// A push frees only the cell that the explorer enters, and leaves the explorer there. So it
+    /// can make a lesson false only if that cell is in the zone or, for a lesson without a zone, is
+    /// one of its cells.
     #[inline(always)]
     fn list_pushes(&self, id: LessonId, obligations: &mut Vec<Obligation>) {
         let excerpt = &self.excerpt;

@@ -33,7 +33,7 @@ use std::collections::{BinaryHeap, VecDeque};
 use std::ops::Range;
 
 use super::excerpt::{Excerpt, NodeId};
-use super::index::{LessonId, LessonIndex, ListKind, Listing};
+use super::index::{IndexItem, LessonId, LessonIndex, ListKind};
 use super::options::QueueOrder;
 use super::witnesses::ANYWHERE;
 use crate::runtime::budget::bytes_of;
@@ -216,7 +216,7 @@ impl LessonStore {
             required_in_trace: NO_TRACE,
         });
 
-        let listing = Listing {
+        let listing = IndexItem {
             signature: excerpt.signature(nodes),
             within,
             id,

@@ -25,7 +25,7 @@ pub(super) struct Area {
 /// What an area is to the *simple paths* from the start to the treasure: those that enter no area
 /// twice.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Role {
+pub(super) enum PathRole {
     /// It is not connected to the start.
     Unreached,
     /// No simple path passes through it.
@@ -41,7 +41,7 @@ pub(super) enum Role {
 ///
 /// Bottlenecks and dead ends both come from the graph's cut vertices. Those are found by Hopcroft
 /// and Tarjan's depth-first search.
-pub(super) fn roles(areas: &[Area], start: AreaId, treasure: AreaId) -> Vec<Role> {
+pub(super) fn roles(areas: &[Area], start: AreaId, treasure: AreaId) -> Vec<PathRole> {
     let start = start as usize;
     let treasure = treasure as usize;
     let tree = DepthFirstTree::new(areas, start);
@@ -53,12 +53,12 @@ pub(super) fn roles(areas: &[Area], start: AreaId, treasure: AreaId) -> Vec<Role
         on_path = tree.above[on_path];
     }
 
-    let mut roles = vec![Role::Unreached; areas.len()];
+    let mut roles = vec![PathRole::Unreached; areas.len()];
     let mut stretches = vec![0; areas.len()];
     roles[start] = if areas[start].is_room {
-        Role::InStretch(0)
+        PathRole::InStretch(0)
     } else {
-        Role::Bottleneck
+        PathRole::Bottleneck
     };
     for &area in &tree.preorder[1..] {
         let above = tree.above[area];
@@ -69,16 +69,16 @@ pub(super) fn roles(areas: &[Area], start: AreaId, treasure: AreaId) -> Vec<Role
         stretches[area] = stretches[above] + usize::from(begins_stretch);
 
         let begins_dead_end = is_cut_off && !leads_to_treasure[area];
-        roles[area] = if begins_dead_end || roles[above] == Role::DeadEnd {
-            Role::DeadEnd
+        roles[area] = if begins_dead_end || roles[above] == PathRole::DeadEnd {
+            PathRole::DeadEnd
         } else {
-            Role::InStretch(stretches[area])
+            PathRole::InStretch(stretches[area])
         };
         if follows_bottleneck {
-            roles[above] = Role::Bottleneck;
+            roles[above] = PathRole::Bottleneck;
         }
     }
-    roles[treasure] = Role::Bottleneck;
+    roles[treasure] = PathRole::Bottleneck;
     roles
 }
 

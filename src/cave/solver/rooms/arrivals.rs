@@ -17,8 +17,9 @@
 //!   where rocks lie or can be pushed to. A *hall* is ground that stays free of rocks. A room
 //!   touches only halls, and a hall only rooms. The treasure is in a hall, and the start may be in
 //!   either.
-//! - A *gate* is a cell of a hall that a rock could be pushed onto after all. Such a rock is taken
-//!   to vanish, which can only help the explorer. A room *leaks* if a rock can leave it so.
+//! - To keep rooms small, the floor plan may end one short of where its rocks can really go. A
+//!   *gate* is a cell of a hall that a rock could then be pushed onto. Such a rock is taken to
+//!   vanish, which can only help the explorer. A room *leaks* if a rock can leave it so.
 //! - A hall's *arrival* is the number that this module finds: no play is in the hall with fewer
 //!   pushes. The treasure's arrival is the lower bound.
 //! - A room's *ends* are the halls that it touches, and the start if that is inside it.
@@ -104,8 +105,8 @@ const BYTES_PER_EVENT: usize = 200;
 /// An estimate of the memory of a junction, for each of its cells.
 const BYTES_PER_JUNCTION_CELL: usize = 100;
 
-/// A leap adds up the relaxations of two routes, so their number can double again and again. It is
-/// capped here, which leaves room for the rocks that vanish afterwards. Relaxations only break
+/// A leap can add up the relaxations of two routes, so their number can double again and again. It
+/// is capped here, which leaves room for the rocks that vanish afterwards. Relaxations only break
 /// ties.
 const MOST_RELAXATIONS: u32 = u32::MAX / 2;
 
@@ -132,7 +133,8 @@ pub(super) enum Leg {
 }
 
 pub(super) struct JunctionLeg {
-    /// The hall from which the room is first entered, or the room itself if the start is in it.
+    /// The hall from which this leg's chain of events enters the room, or the room itself if the
+    /// start is in it.
     pub from: AreaId,
     pub room: AreaId,
     /// The pushes inside the room, in order. The way round that a leap stands for is not included.
@@ -226,9 +228,10 @@ struct JunctionPosition {
     room: AreaId,
     /// The room's cells that hold rocks, in the junction's own numbering.
     rocks: RockNodes,
-    /// The cell of the room, or the hall beside it, where the explorer is.
+    /// The cell of the room, or the hall beside it, where the explorer is. A whole hall is one
+    /// node.
     explorer: JunctionNode,
-    /// The event of the same junction that came just before. The first entry has none.
+    /// The event of the same junction that came just before. The first of a chain has none.
     previous: Option<EventId>,
     /// What led from there to here.
     by: JunctionMove,
@@ -236,7 +239,8 @@ struct JunctionPosition {
 
 #[derive(Clone, Copy)]
 enum JunctionMove {
-    /// The first entry into the room, from this hall, or from the start if this is the room itself.
+    /// The entry that begins a chain of events: from this hall, or from the start if this is the
+    /// room itself.
     Enter(AreaId),
     /// A push, with the gate on which its rock vanishes, if it does.
     Push(Push, Option<Spot>),

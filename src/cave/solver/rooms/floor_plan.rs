@@ -37,7 +37,7 @@
 
 use std::borrow::Cow;
 
-use super::areas::{self, Area, AreaId, NO_AREA, Role};
+use super::areas::{self, Area, AreaId, NO_AREA, PathRole};
 use crate::Limit;
 use crate::cave::Tile;
 use crate::cave::solver::terrain::{Spot, Terrain, opposite};
@@ -60,7 +60,7 @@ pub(in crate::cave) struct Granularity {
     /// The rocks of a chamber that has at most this many are *loose*: too few to be worth joining
     /// two rooms for. The gates are placed to keep them out of the other rocks' rooms.
     pub most_loose_rocks: usize,
-    /// A branching stretch between two bottlenecks (see [`Role`]) becomes one room if it has at
+    /// A branching stretch between two bottlenecks (see [`PathRole`]) becomes one room if it has at
     /// most this many rocks. Solving it whole is exact, however often its parts are visited.
     pub most_rocks_solved_whole: usize,
     /// How many cells beyond their chambers the rocks that are not loose may go, before they too
@@ -178,7 +178,7 @@ impl<'a> FloorPlan<'a> {
         let mut rocks_in_stretch = vec![0; self.areas.len()];
         let mut stretch_branches = vec![false; self.areas.len()];
         for (area, &role) in self.areas.iter().zip(&roles) {
-            if let Role::InStretch(stretch) = role {
+            if let PathRole::InStretch(stretch) = role {
                 rocks_in_stretch[stretch] += area.rock_count;
                 stretch_branches[stretch] |= area.is_room && area.neighbours.len() > 2;
             }
@@ -187,13 +187,13 @@ impl<'a> FloorPlan<'a> {
         let start_area = self.area(start);
         stretch_branches[0] |= start_area.is_room && start_area.neighbours.len() > 1;
 
-        let is_useless = |role: Role| match role {
-            Role::DeadEnd => true,
-            Role::InStretch(stretch) => {
+        let is_useless = |role: PathRole| match role {
+            PathRole::DeadEnd => true,
+            PathRole::InStretch(stretch) => {
                 stretch_branches[stretch]
                     && rocks_in_stretch[stretch] <= self.granularity.most_rocks_solved_whole
             }
-            Role::Bottleneck | Role::Unreached => false,
+            PathRole::Bottleneck | PathRole::Unreached => false,
         };
         (0..self.areas.len())
             .filter(|&id| !self.areas[id].is_room && is_useless(roles[id]))

@@ -63,7 +63,7 @@ pub(super) struct Junction {
 }
 
 /// What the explorer can do from a position.
-pub(super) struct Expansion {
+pub(super) struct JunctionMoves {
     /// The halls that it can walk to.
     pub halls: Vec<AreaId>,
     pub successors: Vec<Successor>,
@@ -141,11 +141,11 @@ impl Junction {
         terrain: &Terrain,
         rocks: &RockNodes,
         explorer: JunctionNode,
-    ) -> Option<Expansion> {
+    ) -> Option<JunctionMoves> {
         let region = self.flood(rocks, explorer);
         let least_node = region.iter().copied().fold(explorer, JunctionNode::min);
         let is_new = self.expanded.insert((rocks.clone(), least_node));
-        let expansion = is_new.then(|| Expansion {
+        let expansion = is_new.then(|| JunctionMoves {
             halls: region
                 .iter()
                 .filter_map(|&node| self.hall_of_node(node))

@@ -154,11 +154,11 @@ impl<'a> CoverSearch<'a> {
             expanded += 1;
             self.count_step()?;
             let leading_away = if self.is_black(index) {
-                !self.links.ways[index]
+                !self.links.direction_bits[index]
             } else {
-                self.links.ways[index]
+                self.links.direction_bits[index]
             };
-            let usable = leading_away & self.undecided.ways[index];
+            let usable = leading_away & self.undecided.direction_bits[index];
             // A random order lets repeated shakes find different paths.
             let mut directions = Direction::ALL;
             directions.rotate_left(self.rng.usize(..4));
@@ -212,7 +212,7 @@ impl<'a> CoverSearch<'a> {
         let undecided = self.undecided;
         let cols = undecided.cols;
         let pieces_before = pieces.count;
-        let area = self.links.ways.len();
+        let area = self.links.direction_bits.len();
         let first = self.rng.usize(..area);
         for top_left in (first..area).chain(0..first) {
             if !(undecided.has(top_left, Right) && undecided.has(top_left, Down)) {
@@ -284,7 +284,8 @@ impl<'a> CoverSearch<'a> {
     }
 
     fn random_undecided_edge(&mut self, index: usize) -> Option<Direction> {
-        let directions: Vec<Direction> = directions_in(self.undecided.ways[index]).collect();
+        let directions: Vec<Direction> =
+            directions_in(self.undecided.direction_bits[index]).collect();
         self.rng.choice(directions)
     }
 }
@@ -300,11 +301,15 @@ struct DisjointPieces {
 
 impl DisjointPieces {
     fn of(links: &Links, budget: &Budget) -> Result<Self, Limit> {
-        let area = links.ways.len();
+        let area = links.direction_bits.len();
         let mut pieces = Self {
             towards_root: (0..area as u32).collect(),
             sizes: vec![1; area],
-            count: links.ways.iter().filter(|&&ways| ways != 0).count(),
+            count: links
+                .direction_bits
+                .iter()
+                .filter(|&&ways| ways != 0)
+                .count(),
         };
         for (edges_done, (index, direction)) in links.edges().enumerate() {
             budget.check_at(edges_done)?;

@@ -69,8 +69,8 @@ pub(in crate::count) struct EdgePropagator {
 }
 
 impl EdgePropagator {
-    /// Applies the rules to a board with no decision made. The pattern must have no unfixed end, and
-    /// the colours must suit it.
+    /// Applies the rules to a board with no decision made. The pattern must have no unfixed end,
+    /// and the colours must suit it.
     pub fn new(
         board: &Board,
         pattern: Pattern,
@@ -159,7 +159,9 @@ impl EdgePropagator {
             let decided_before = self.trail_length();
             for index in 0..self.links_needed.len() {
                 budget.check_at(index)?;
-                for direction in directions_in(self.undecided.ways[index] & RIGHT_AND_DOWN) {
+                for direction in
+                    directions_in(self.undecided.direction_bits[index] & RIGHT_AND_DOWN)
+                {
                     for is_taken in [true, false] {
                         if self.undecided.has(index, direction)
                             && self.leads_to_conflict(index, direction, is_taken, budget)?
@@ -204,7 +206,7 @@ impl EdgePropagator {
     /// Applies rule 1 or 2 to one edge of a cell. That queues the cell again, for its other edges.
     fn apply_rules_at(&mut self, index: usize) -> Result<(), Conflict> {
         let needed = u32::from(self.links_needed[index]);
-        let undecided = self.undecided.ways[index];
+        let undecided = self.undecided.direction_bits[index];
         if undecided.count_ones() < needed {
             return Err(index);
         }
@@ -253,7 +255,7 @@ impl EdgePropagator {
     fn pair_ends(&mut self, first: usize, second: usize) {
         self.far_end[first] = second as u32;
         self.far_end[second] = first as u32;
-        let closing_edge = directions_in(self.undecided.ways[first])
+        let closing_edge = directions_in(self.undecided.direction_bits[first])
             .find(|&direction| self.undecided.neighbour(first, direction) == second);
         if let Some(direction) = closing_edge
             && self.is_connected

@@ -30,8 +30,8 @@ const MOST_CELLS_FOR_FORCED_LINKS: usize = 1 << 16;
 /// Patterns without an unfixed end, made as they are needed.
 pub(super) type FixedEndPatterns = Box<dyn Iterator<Item = Pattern> + Send + Sync>;
 
-/// Splits a pattern into patterns without an unfixed end, so that each solution belongs to exactly one.
-/// Pairs of ends that the colours or a dead end rule out are left out.
+/// Splits a pattern into patterns without an unfixed end, so that each solution belongs to exactly
+/// one. Pairs of ends that the colours or a dead end rule out are left out.
 pub(super) fn with_fixed_ends(family: &Family<'_>) -> FixedEndPatterns {
     let Family { board, pattern } = *family;
     if pattern.unfixed_end_count() == 0 {

@@ -33,8 +33,8 @@
 //! ```
 //!
 //! The frontier cuts one edge below each column, and one sideways edge where the sweep stands. The
-//! sideways plug belongs to the active word, and moves through it as the sweep does. When a stage
-//! begins or ends, it is that word's last plug, on the edge across the middle. For paths, an active
+//! sideways plug belongs to the active word, and moves through it as the sweep does. Between two
+//! stages, it is that word's last plug, on the edge across the middle. For paths, an active
 //! word has two more bits after its plugs, which say how many of the path's two ends the resting
 //! word *holds*, that is, how many `|` it has.
 //!
@@ -85,15 +85,15 @@
 //!
 //! ```text
 //! group   resting   active   what the cell does to the row
-//!   1       ..       (.)     `.)` goes on, leftwards or down: the row becomes `().` and `(.)`
-//!   2       ()       ().     `).` goes on: the row becomes `().` and `(.)`
-//!   2       ((       (.(     `.(` goes on: the row becomes `((.` and `(.(`
-//!   3       .(       (..     `..` starts a new chain: the row is renamed `(()`
-//!   4       (.       ()(     `)(` joins two chains: the row is renamed `(..`
+//!   0       ..       (.)     `.)` goes on, leftwards or down: the row becomes `().` and `(.)`
+//!   1       ()       ().     `).` goes on: the row becomes `().` and `(.)`
+//!   1       ((       (.(     `.(` goes on: the row becomes `((.` and `(.(`
+//!   2       .(       (..     `..` starts a new chain: the row is renamed `(()`
+//!   3       (.       ()(     `)(` joins two chains: the row is renamed `(..`
 //! ```
 //!
-//! The first two rows turn into the same active words. If they were in one group, they would
-//! therefore be added.
+//! The first two rows turn into the same active words. They stay apart, because their resting words
+//! differ. Rows are added only where two rows of one group turn into the same word.
 //!
 //! After stage 4, the counter of the *empty* word, which has only `.`, is the answer: 6.
 //!
@@ -231,7 +231,8 @@ struct GroupSize {
 }
 
 impl<'a, C: Counter> DenseSweep<'a, C> {
-    /// A sweep without counters. [`Sweep::start`] or [`Sweep::load`] must come next.
+    /// A sweep without counters. Next must come [`Sweep::load`], or the trait's own
+    /// [`Sweep::start`], which loads the empty word.
     pub fn new(
         layout: &'a SweepLayout,
         halves: &'a [HalfTables; 2],
@@ -291,8 +292,8 @@ impl<'a, C: Counter> DenseSweep<'a, C> {
             };
             Cell::new(row, col)
         };
-        // Cells beyond the last row are not free. The layout has trimmed the board, so that row has
-        // a free cell.
+        // Cells beyond the last row are not free. The layout has trimmed the board, so the last
+        // row has a free cell.
         let is_free = |row: usize, offset: usize| board.is_free(cell_at(row, offset));
         let is_last_row = |row: usize| row + 1 == board.rows();
 

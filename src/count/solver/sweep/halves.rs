@@ -13,9 +13,9 @@
 //!
 //! The *charge* of a half-word is its links at even positions less those at odd positions. Every
 //! link joins a black cell of a chessboard to a white one, so at each step the charges of the two
-//! halves determine each other, except where a path has unfixed ends. The resting words are grouped by
-//! charge, so a group has rows for only the active words that suit it. That leaves about a third of
-//! all words.
+//! halves determine each other, except where a path has unfixed ends. The resting words are grouped
+//! by charge, so a group has rows for only the active words that suit it. That leaves about a third
+//! of all words.
 //!
 //! **Invariant.** No step changes where a resting word has links, and so none changes its group.
 //! All resting words that fit one active word in one group are in one class.

@@ -100,7 +100,8 @@ pub(super) fn ends_behind(pattern: Pattern, word: Word) -> u8 {
     }
 }
 
-/// How many links a cell may get. Where a path has an unfixed end, a cell may get either one or two.
+/// How many links a cell may get. Where a path has an unfixed end, a cell may get either one or
+/// two.
 #[derive(Clone, Copy)]
 pub(super) struct AllowedDegrees {
     pub two_links: bool,

@@ -24,6 +24,7 @@
 //!   That is for *move pruning*, which skips some moves that could only give duplicates.
 //! - If the puzzle is symmetric, the board has a *mirror*: a position and its mirror image are
 //!   stored under one key. The key's *flip flag* says which of the two the search really reached.
+//!   Hashing and the search for duplicates ignore that flag.
 //! - A *shard* is the part of a layer whose keys share the highest bits of their hash. All copies
 //!   of a position fall into the same shard, so each shard is cleared of duplicates by itself.
 //! - A *worker* is a thread with its buffers (`workers.rs`). It has an *outbox* for each shard,
@@ -88,11 +89,12 @@ use crate::slide::Metric;
 /// first-level cache when they go to the outboxes.
 const POSITIONS_PER_BATCH: usize = 64;
 
-/// A worker looks at the limits (time, cancellation) once in this many batches while it expands.
+/// A worker looks at the limits (time, cancellation) once in this many batches of a shard.
 /// That is often enough to stop promptly, and seldom enough that reading the clock costs nothing.
 const BATCHES_PER_CHECK: usize = 64;
 
-/// The same for shards, while a worker deduplicates.
+/// While the workers deduplicate, the limits are looked at before one shard in this many, by
+/// whichever worker takes it. A layer with fewer shards is done in no time.
 const SHARDS_PER_CHECK: usize = 4;
 
 /// What one call of [`LayeredSearch::advance`] does besides finding the next layer.
@@ -120,7 +122,7 @@ pub(super) struct LayeredSearch<'a, 'b, const CELL_WORDS: usize, const KEY_WORDS
     pub current: Shards<KEY_WORDS>,
     /// The distance of the current layer from the roots.
     pub depth: u64,
-    /// The number of keys in all layers so far.
+    /// The number of keys in all finished layers.
     pub keys_found: u64,
     /// How many of the positions expanded so far are their own mirror image.
     symmetric_positions: u64,
@@ -175,7 +177,8 @@ impl<'a, 'b, const CELL_WORDS: usize, const KEY_WORDS: usize>
         workers.outputs[0].outboxes = vec![roots];
         split_shards(&mut workers.outputs[0].outboxes, shard_count);
         let result = search.deduplicate(AdvanceOptions::default(), workers, worker_count);
-        // These outboxes are not counted in the worker's memory, so they must not be reused.
+        // These outboxes are not counted in the worker's memory. Drop them, so that the next layer
+        // gets new ones that are.
         workers.outputs[0].outboxes.clear();
         result?;
         Ok(search)
@@ -383,9 +386,12 @@ impl<'a, 'b, const CELL_WORDS: usize, const KEY_WORDS: usize>
             trail.push_layer(fingerprints)?;
         }
         self.saw_both_images |= saw_both_images.into_inner();
-        let layer_size = self.layer_size() as u64;
-        self.keys_found += layer_size;
-        workers.positions_found += layer_size;
+        // After a meeting, some shards still hold an older layer, which must not be counted again.
+        if meeting.is_none() {
+            let layer_size = self.layer_size() as u64;
+            self.keys_found += layer_size;
+            workers.positions_found += layer_size;
+        }
         Ok(meeting)
     }
 }
@@ -405,7 +411,8 @@ fn expand_shard<const CELL_WORDS: usize, const KEY_WORDS: usize>(
         if batch_index % BATCHES_PER_CHECK == 0 {
             budget.check()?;
         }
-        output.symmetric_positions += batch.generate(board, positions);
+        let symmetric_in_batch = batch.generate(board, positions);
+        output.symmetric_positions += symmetric_in_batch;
         if options.collect_exit_positions {
             // `batch.occupied` holds, for each position, the cells that its pieces cover.
             for (position, &occupied) in positions.iter().zip(&batch.occupied) {

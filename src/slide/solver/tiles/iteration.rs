@@ -5,7 +5,7 @@
 //! In puzzles like the 15-puzzle, a *plan* is a list of steps that puts the tiles in order. One
 //! iteration of IDA* (iterative-deepening A*) looks for a plan of exactly *bound* steps, knowing
 //! that there is no shorter one. If there is none, it finds the next bound worth trying; `mod.rs`
-//! has that loop. The search cuts off every position whose *estimate*, a lower bound on the steps
+//! has that loop. The search cuts off every successor whose *estimate*, a lower bound on the steps
 //! that it still needs, exceeds the steps that are left. The difference is that position's
 //! *excess*.
 //!
@@ -18,9 +18,10 @@
 //! - Cells are numbered in reading order. The *blank* is the empty cell, and a *step* swaps it with
 //!   a tile beside it. A tile is known by its *home*, the cell where the goal wants it. The blank
 //!   has a home too. A [`TileOrder`] is a position: for each cell, the home of what is on it.
-//! - The *roots* are the positions that the search starts from; mostly there is just one, and never
-//!   more than five, so they fit one batch. To *expand* a position is to generate its *successors*,
-//!   the positions one step away.
+//! - The *roots* are the positions that the search starts from; mostly there is just one. In a game
+//!   in progress, a move that costs nothing gives another (`attempt.rs`). There are never more than
+//!   five, so they fit one batch. All are solvable. To *expand* a position is to generate its
+//!   *successors*, the positions one step away.
 //! - The *pattern database* (`pattern_database.rs`) parts the tiles into *groups*. The cells of a
 //!   group's tiles are the digits of an *index* into its table, so each tile adds one *term* to
 //!   that index. The blank adds nothing. The table gives a *distance*: the steps that those tiles
@@ -79,7 +80,8 @@ use crate::runtime::thread_pool::ThreadPool;
 use crate::{Direction, Limit};
 
 /// The positions of a batch take about this many bytes, so that they stay in the processor's
-/// first-level cache.
+/// first-level cache. Only the breadth-first beginning of a search on several threads expands more
+/// at once.
 const BATCH_BYTES: usize = 12 << 10;
 
 /// The blank can step in at most this many directions, so a position has no more successors.
@@ -99,8 +101,8 @@ const POSITIONS_PER_CHECK: u64 = 1 << 12;
 // before the work is shared among threads, and when positions are of the smallest type.
 const _: () = assert!(FEWEST_PARTS * BATCH_BYTES / size_of::<TilePosition<16, 3>>() < 1 << 16);
 
-/// The most memory that a thread holds under that bound: at each depth, the successors of one
-/// batch.
+/// The most memory that a thread holds in its depth-first search under that bound: at each depth,
+/// the successors of one batch.
 pub(super) fn bytes_per_thread(bound: u64) -> usize {
     DIRECTIONS * BATCH_BYTES * bound as usize
 }
@@ -379,7 +381,8 @@ impl<'a> Iteration<'a> {
         let mut bytes = pool.map_or(1, ThreadPool::threads) * bytes_per_thread(bound.into());
         if pool.is_some() {
             // The parts are the successors of up to `FEWEST_PARTS` batches, and all are held until
-            // the threads are done.
+            // the threads are done. The levels before them shrink so fast that they fit into the
+            // threads' own share.
             bytes += DIRECTIONS * FEWEST_PARTS * BATCH_BYTES;
         }
         let _memory = self.budget.reserve(bytes).map_err(EarlyEnd::Limit)?;
@@ -656,8 +659,8 @@ fn select_within_bound(
     for (index, lookup) in (0..).zip(lookups) {
         let estimate = estimate(lookup.sums());
         // For a successor that is kept, this wraps round to a huge number, far above any true
-        // excess. An iteration that ends without a plan has cut off some position, so the least
-        // excess is then a true one.
+        // excess. The roots are solvable and move pruning leaves a shortest plan, so an iteration
+        // that ends without a plan has cut that one off. The least excess is then a true one.
         let excess_less_one = estimate.wrapping_sub(steps_left + 1);
         least_excess_less_one = least_excess_less_one.min(excess_less_one);
         // Every index is written, but the count moves past it only if it is kept.

@@ -35,7 +35,7 @@ use pattern_database::{MOST_CELLS_FOR_GROUPS, PatternDatabase};
 use tile_board::{MOST_CELLS, TileBoard, TileOrder};
 
 use super::attempt::{Attempt, Relocation};
-use super::method::GroupSize;
+use super::method::TilesPerGroup;
 use crate::runtime::budget::{Budget, ThreadNeeds};
 use crate::runtime::thread_pool::ThreadPool;
 use crate::slide::Puzzle;
@@ -54,7 +54,10 @@ const LEAST_WORK_FOR_THREADS: u64 = 20_000;
 
 /// Decides a puzzle of numbered tiles, or returns `None` if it is no such puzzle. The caller must
 /// have checked that parity allows a plan, or the search would never end.
-pub(super) fn solve(attempt: &mut Attempt<'_>, group_size: GroupSize) -> Option<Result<(), Limit>> {
+pub(super) fn solve(
+    attempt: &mut Attempt<'_>,
+    group_size: TilesPerGroup,
+) -> Option<Result<(), Limit>> {
     let (board, homes) = as_tile_puzzle(attempt.puzzle)?;
     let mut roots = Vec::new();
     for root in 0..attempt.root_count() {
@@ -82,11 +85,11 @@ fn as_tile_puzzle(puzzle: &Puzzle) -> Option<(TileBoard, Vec<usize>)> {
         return None;
     }
     let mut homes = vec![0; puzzle.pieces.len()];
-    for demand in &puzzle.goal {
-        if demand.shape.len() != 1 {
+    for goal_place in &puzzle.goal {
+        if goal_place.shape.len() != 1 {
             return None;
         }
-        homes[demand.piece?] = demand.anchor.index(cols);
+        homes[goal_place.piece?] = goal_place.anchor.index(cols);
     }
     let board = TileBoard {
         cells,
@@ -98,12 +101,12 @@ fn as_tile_puzzle(puzzle: &Puzzle) -> Option<(TileBoard, Vec<usize>)> {
 
 fn first_database(
     board: TileBoard,
-    group_size: GroupSize,
+    group_size: TilesPerGroup,
     budget: &Budget,
 ) -> Result<DatabaseInUse, Limit> {
     let size = match group_size {
-        GroupSize::Fixed(size) => size,
-        GroupSize::Growing => match cache::get_or_evict(board, budget) {
+        TilesPerGroup::Fixed(size) => size,
+        TilesPerGroup::Growing => match cache::get_or_evict(board, budget) {
             Some(cached) => return Ok(cached),
             None => GROUP_SIZES[0],
         },
@@ -155,15 +158,15 @@ fn run_iterations(
     attempt: &mut Attempt<'_>,
     board: TileBoard,
     roots: &[TileOrder],
-    group_size: GroupSize,
+    group_size: TilesPerGroup,
 ) -> Result<(), Limit> {
     let budget = attempt.budget;
-    let uses_cache = group_size == GroupSize::Growing;
+    let uses_cache = group_size == TilesPerGroup::Growing;
     let mut in_use = first_database(board, group_size, budget)?;
     let mut pool = None;
     let mut idle_cache_memory = budget.reserve_nothing();
     let mut database_memory = budget.reserve(in_use.database.bytes())?;
-    let mut can_grow = group_size == GroupSize::Growing && board.cells <= MOST_CELLS_FOR_GROUPS;
+    let mut can_grow = group_size == TilesPerGroup::Growing && board.cells <= MOST_CELLS_FOR_GROUPS;
     while !attempt.is_decided {
         let upgrade = next_upgrade(&in_use, attempt.positions, budget).filter(|_| can_grow);
         if let Some(upgrade) = &upgrade

@@ -3,7 +3,7 @@
 
 use super::MOST_DIGITS;
 use crate::text::words::{cells, has_several_words, is_numeric, lone_number, pair, tidy, width};
-use crate::text::{Alphabet, Block, InputError, Job, Lines, Role, SizeLine};
+use crate::text::{Alphabet, InputError, Job, Lines, Role, RowBlock, SizeLine};
 
 /// A number with more digits than this is not taken as the number of cases merely because it is
 /// shorter than the row below.
@@ -159,7 +159,11 @@ impl LoneNumber {
     /// Refuses a `1` above rows of two cells, where it may be a row that lacks a cell.
     ///
     /// For the cave `1 / 2 0 / 0 3`. Not for the cave `1 / 200 / 003`.
-    pub fn refuse_if_short_row(self, block: &Block, alphabet: &Alphabet) -> Result<(), InputError> {
+    pub fn refuse_if_short_row(
+        self,
+        block: &RowBlock,
+        alphabet: &Alphabet,
+    ) -> Result<(), InputError> {
         if self.value == 1 && block.first_row_width() == 2 && alphabet.could_be_mark("1") {
             let message =
                 "this 1 may be the number of cases or a short row: remove it, or give a size line";
@@ -173,7 +177,7 @@ impl LoneNumber {
     ///
     /// For the route `2 / S. / .T` and the tiles `3 / 1 2 3 4 5 6 7 0 8`. Not for the route
     /// `3 / S.. / ..T`.
-    pub fn is_side_of(self, block: &Block, job: Job) -> bool {
+    pub fn is_side_of(self, block: &RowBlock, job: Job) -> bool {
         let width = block.first_row_width();
         let is_number_of_rows = self.value == block.len() && (self.value > 1 || width == 1);
         let is_side_of_flat_square = job == Job::Slide
@@ -185,7 +189,7 @@ impl LoneNumber {
 
 /// Whether the side above a block also serves as its size line. It does for a square or a single
 /// line of sliding blocks, whose reader needs a size to fold a line and to find the goal's rows.
-pub fn side_gives_size(block: &Block, job: Job) -> bool {
+pub fn side_gives_size(block: &RowBlock, job: Job) -> bool {
     job == Job::Slide && (block.len() == 1 || block.first_row_width() == block.len())
 }
 

@@ -4,7 +4,7 @@
 use crate::grid::check_size;
 use crate::text::words::{cells, number, pair, tidy, width, words};
 use crate::text::{
-    Alphabet, Block, InputError, Job, Line, Lines, Role, Setting, SizeLine, is_blank,
+    Alphabet, InputError, Job, Line, Lines, Role, RowBlock, Setting, SizeLine, is_blank,
 };
 
 const NUMBERS_BELOW_SIZE: &str = "two numbers follow this size line in place of a row: if they \
@@ -63,7 +63,7 @@ enum AfterRows {
     /// A line that is like the pair, but may be the next size line or the closing `0 0`.
     RowOrSize,
     /// A line that is like the pair, and is taken as one more row.
-    Row,
+    ArrayRow,
 }
 
 /// A line of two numbers, and the lines below it that could be rows of the same grid.
@@ -102,7 +102,7 @@ impl<'a> PairAndRows<'a> {
                 pair.after_rows = if could_be_next_size(next, alphabet.job) {
                     AfterRows::RowOrSize
                 } else {
-                    AfterRows::Row
+                    AfterRows::ArrayRow
                 };
                 break;
             }
@@ -142,7 +142,7 @@ impl<'a> PairAndRows<'a> {
     fn measures_rows_below(&self) -> bool {
         self.rows_below.len() == self.size.rows
             && self.cells.len() == self.size.cols
-            && self.after_rows != AfterRows::Row
+            && self.after_rows != AfterRows::ArrayRow
     }
 
     /// A row, because the tiles are a whole set only with it.
@@ -252,7 +252,7 @@ pub fn refuse_impossible_size(size: SizeLine, most_cells: usize) -> Result<(), I
 ///
 /// For the routes `3 2 / S.. / ..T`, whose numbers are swapped, and `3 3 / S.. / ..T`, which is
 /// cut short. Not for the tiles `3 3 / 1 2 3 4 5 6 7 0 8`, which are a whole grid on one line.
-pub fn check_rows(size: SizeLine, block: &Block, job: Job) -> Result<(), InputError> {
+pub fn check_rows(size: SizeLine, block: &RowBlock, job: Job) -> Result<(), InputError> {
     let found = (block.len(), block.first_row_width());
     if found == (size.cols, size.rows) {
         return size.check(found);

@@ -5,21 +5,21 @@ use crate::grid::Size;
 use crate::{Cell, InputError};
 
 /// A board, or only the size of one that is too large to hold.
-pub enum Ground {
+pub enum BoardOrStrip {
     Board(Board),
     /// The size of a full board with too many cells, which only a [`Strip`] can count on. The error
     /// is what to say if a [`Board`] is needed after all.
-    Endless(Size, InputError),
+    Strip(Size, InputError),
 }
 
-impl Ground {
+impl BoardOrStrip {
     /// A full board or strip. Fails if the size is too large for both.
     pub fn full((rows, cols): Size) -> Result<Self, InputError> {
         match Board::full(rows, cols) {
             Ok(board) => Ok(Self::Board(board)),
             Err(error) => {
                 Strip::check_size(rows, cols)?;
-                Ok(Self::Endless((rows, cols), error))
+                Ok(Self::Strip((rows, cols), error))
             }
         }
     }
@@ -27,21 +27,21 @@ impl Ground {
     pub fn size(&self) -> Size {
         match self {
             Self::Board(board) => board.size(),
-            Self::Endless(size, _) => *size,
+            Self::Strip(size, _) => *size,
         }
     }
 
     pub fn into_board(self) -> Result<Board, InputError> {
         match self {
             Self::Board(board) => Ok(board),
-            Self::Endless(_, error) => Err(error),
+            Self::Strip(_, error) => Err(error),
         }
     }
 
     pub fn is_free(&self, cell: Cell) -> bool {
         match self {
             Self::Board(board) => board.is_free(cell),
-            Self::Endless((rows, cols), _) => cell.row < *rows && cell.col < *cols,
+            Self::Strip((rows, cols), _) => cell.row < *rows && cell.col < *cols,
         }
     }
 }
