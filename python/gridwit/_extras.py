@@ -22,7 +22,7 @@ from ._results import (
     move_to_wire,
     result_from_reply,
 )
-from ._tasks import CountJob, Job, Marks, ProgressCallback, Task, make_allowance
+from ._tasks import CountJob, Job, Marks, ProgressCallback, Task, make_limits
 
 
 def check(
@@ -43,7 +43,7 @@ def check(
         given_plan = {"moves": "".join(str(move) for move in plan)}
     else:
         given_plan = {"moves": [move_to_wire(move) for move in plan]}
-    reply = task.ask(make_allowance(), check=given_plan)
+    reply = task.ask(make_limits(), check=given_plan)
     return Check(
         cost=reply.get("cost"),
         message=reply.get("message"),
@@ -66,8 +66,8 @@ def verify(
     A file that is no proof at all raises `InputFault`.
     """
     task = _tasks.cave(puzzle, marks)
-    allowance = make_allowance(time_limit, memory_limit)
-    reply = task.ask(allowance, check_proof=os.fspath(proof))
+    limits = make_limits(time_limit, memory_limit)
+    reply = task.ask(limits, check_proof=os.fspath(proof))
     match reply["status"]:
         case "solved":
             return Verification("minimum", pushes=reply["cost"], message=None)
@@ -93,15 +93,15 @@ def why(
     `cycles` and `paths` it proves nothing.
     """
     task = _tasks.task_for(job, puzzle, **options)
-    allowance = make_allowance(time_limit, memory_limit)
+    limits = make_limits(time_limit, memory_limit)
     if task.job == "cave":
         raise ValueError("a cave's reason is its core: use cave(puzzle, why=True)")
     if task.job == "route":
-        reply = task.ask(allowance, why=True)
+        reply = task.ask(limits, why=True)
     elif task.job == "slide":
-        reply = task.ask(allowance, why=True, why_only=True)
+        reply = task.ask(limits, why=True, why_only=True)
     else:
-        reply = task.ask(allowance, wanted="reason")
+        reply = task.ask(limits, wanted="reason")
     if "why" not in reply:
         return None
     return Reason(**reply["why"], _task=task, _reply=reply)
@@ -122,8 +122,8 @@ def explore(
     It counts them, and finds one that is farthest from the goal.
     """
     task = _tasks.slide(puzzle, goal, **options)
-    allowance = make_allowance(time_limit, memory_limit, threads, progress)
-    reply = task.ask(allowance, explore=True)
+    limits = make_limits(time_limit, memory_limit, threads, progress)
+    reply = task.ask(limits, explore=True)
     farthest = reply.get("farthest")
     return Exploration(
         result=result_from_reply(task, reply),
@@ -144,8 +144,8 @@ def distances(
 ) -> Distances:
     """The fewest moves from a route's start to every cell."""
     task = _tasks.route(puzzle, **options)
-    allowance = make_allowance(time_limit, memory_limit, threads, progress)
-    reply = task.ask(allowance, distances=True)
+    limits = make_limits(time_limit, memory_limit, threads, progress)
+    reply = task.ask(limits, distances=True)
     farthest = reply["farthest"]
     assert isinstance(farthest, int)
     return Distances(farthest, reply["distances"], task)

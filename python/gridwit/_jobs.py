@@ -14,7 +14,7 @@ from ._tasks import (
     ProgressCallback,
     Size,
     Task,
-    make_allowance,
+    make_limits,
 )
 
 
@@ -44,9 +44,9 @@ def cave(
         strip: Gives the result the map `stripped` of the rocks that do not matter.
     """
     task = _tasks.cave(puzzle, marks)
-    allowance = make_allowance(time_limit, memory_limit, threads, progress)
+    limits = make_limits(time_limit, memory_limit, threads, progress)
     reply = task.ask(
-        allowance,
+        limits,
         verify=verify,
         proof=_optional_path(proof),
         why=why,
@@ -83,8 +83,8 @@ def route(
         free: For a grid of 0 and 1, which of the two is a free cell.
     """
     task = _tasks.route(puzzle, piece, start, target, free, size, marks)
-    allowance = make_allowance(time_limit, memory_limit, threads, progress)
-    return result_from_reply(task, task.ask(allowance))
+    limits = make_limits(time_limit, memory_limit, threads, progress)
+    return result_from_reply(task, task.ask(limits))
 
 
 def slide(
@@ -116,8 +116,8 @@ def slide(
         gates: The cells, counted from 1, that only the goal's blocks may cross.
     """
     task = _tasks.slide(puzzle, goal, metric, rush, car, size, exit, gates, marks)
-    allowance = make_allowance(time_limit, memory_limit, threads, progress)
-    return result_from_reply(task, task.ask(allowance))
+    limits = make_limits(time_limit, memory_limit, threads, progress)
+    return result_from_reply(task, task.ask(limits))
 
 
 def dominoes(
@@ -140,8 +140,8 @@ def dominoes(
         size: Stands for a full board of that size, in place of `board`.
     """
     task = _tasks.count("dominoes", board, free, size, marks=marks)
-    allowance = make_allowance(time_limit, memory_limit, threads, progress)
-    return _count(task, allowance, mod)
+    limits = make_limits(time_limit, memory_limit, threads, progress)
+    return _count(task, limits, mod)
 
 
 def cycles(
@@ -168,8 +168,8 @@ def cycles(
             same call then goes on from there.
     """
     task = _tasks.count("cycles", board, free, size, covers=covers, marks=marks)
-    allowance = make_allowance(time_limit, memory_limit, threads, progress)
-    return _count(task, allowance, mod, checkpoint)
+    limits = make_limits(time_limit, memory_limit, threads, progress)
+    return _count(task, limits, mod, checkpoint)
 
 
 def paths(
@@ -196,18 +196,18 @@ def paths(
     task = _tasks.count(
         "paths", board, free, size, start=start, target=target, marks=marks
     )
-    allowance = make_allowance(time_limit, memory_limit, threads, progress)
-    return _count(task, allowance, mod, checkpoint)
+    limits = make_limits(time_limit, memory_limit, threads, progress)
+    return _count(task, limits, mod, checkpoint)
 
 
 def _count(
     task: Task,
-    allowance: _wire.Limits,
+    limits: _wire.Limits,
     modulus: int | None,
     checkpoint: str | os.PathLike[str] | None = None,
 ) -> int:
     reply = task.ask(
-        allowance,
+        limits,
         mod=None if modulus is None else str(modulus),
         checkpoint=_optional_path(checkpoint),
     )

@@ -9,7 +9,7 @@ from typing import Literal, TypedDict
 
 from . import _native, _wire
 from ._results import Challenge, MadeCave, MadeSlide, PackCave, SuiteCave
-from ._tasks import Metric, ProgressCallback, make_allowance
+from ._tasks import Metric, ProgressCallback, make_limits
 
 # The shares of a random cave's cells that are walls and rocks, as for the command.
 _DEFAULT_WALL_SHARE = 0.1
@@ -106,8 +106,8 @@ def make_cave(
         generations=generations,
         unlike=_to_texts(unlike),
     )
-    allowance = make_allowance(time_limit, memory_limit, threads, progress)
-    made = _native.make_cave(order, allowance)
+    limits = make_limits(time_limit, memory_limit, threads, progress)
+    made = _native.make_cave(order, limits)
     return MadeCave(**_cave_fields(made))
 
 
@@ -138,8 +138,8 @@ def make_pack(
         generations=generations,
         unlike=_to_texts(unlike),
     )
-    allowance = make_allowance(time_limit, memory_limit, threads, progress)
-    pack = _native.make_pack(order, count, allowance)
+    limits = make_limits(time_limit, memory_limit, threads, progress)
+    pack = _native.make_pack(order, count, limits)
     return [
         PackCave(**_cave_fields(made), difficulty=made.get("difficulty"))
         for made in pack
@@ -163,8 +163,8 @@ def make_suite(
     with a `RuntimeWarning`.
     """
     order = _wire.CaveOrder(rows=rows, cols=cols, seed=seed, unlike=_to_texts(unlike))
-    allowance = make_allowance(time_limit, memory_limit, threads, progress)
-    suite = _native.make_suite(order, allowance)
+    limits = make_limits(time_limit, memory_limit, threads, progress)
+    suite = _native.make_suite(order, limits)
     return [SuiteCave(**_cave_fields(made), group=made["group"]) for made in suite]
 
 
@@ -188,8 +188,8 @@ def make_against(
     `None` for an impossible map. A call of it that hangs is not ended.
     """
     order = _wire.CaveOrder(rows=rows, cols=cols, seed=seed, unlike=_to_texts(unlike))
-    allowance = make_allowance(time_limit, memory_limit, threads, progress)
-    made = _native.make_against(order, rival, allowance)
+    limits = make_limits(time_limit, memory_limit, threads, progress)
+    made = _native.make_against(order, rival, limits)
     return Challenge(**_cave_fields(made), **made["rival"])
 
 
@@ -228,6 +228,6 @@ def make_slide(
         generations=generations,
         unlike=_to_texts(unlike),
     )
-    allowance = make_allowance(time_limit, memory_limit, threads, progress)
-    made = _native.make_slide(order, allowance)
+    limits = make_limits(time_limit, memory_limit, threads, progress)
+    made = _native.make_slide(order, limits)
     return MadeSlide(made["map"], made["cost"], made["meets_wish"], made["generations"])

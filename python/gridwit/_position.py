@@ -6,7 +6,7 @@ from typing import Any, Literal
 from . import _input, _native, _tasks, _wire
 from ._input import Puzzle
 from ._results import AnyMove, Drawable, Result, move_from_wire, move_to_wire
-from ._tasks import ProgressCallback, Task, make_allowance
+from ._tasks import ProgressCallback, Task, make_limits
 
 
 class Position(Drawable):
@@ -95,8 +95,8 @@ class Position(Drawable):
         Moving the last block further is free where the metric says so. The result's
         picture shows the whole game, from the start.
         """
-        allowance = make_allowance(time_limit, memory_limit, threads, progress)
-        reply = self._native.solve(allowance)
+        limits = make_limits(time_limit, memory_limit, threads, progress)
+        reply = self._native.solve(limits)
         _tasks.raise_unless_finished(reply)
         return Result(
             job=self._task.job,

@@ -11,7 +11,7 @@ from typing import Any
 from . import _native, _tasks
 from ._input import Puzzle
 from ._results import Example, Recurrence, parse_big_int
-from ._tasks import CountJob, ProgressCallback, make_allowance
+from ._tasks import CountJob, ProgressCallback, make_limits
 
 
 def example(
@@ -29,8 +29,8 @@ def example(
     It is found without counting, so the board may be too wide to count.
     """
     task = _tasks.count(job, board, **options)
-    allowance = make_allowance(time_limit, memory_limit, threads, progress)
-    cells = task.ask(allowance, wanted="example")["example"]
+    limits = make_limits(time_limit, memory_limit, threads, progress)
+    cells = task.ask(limits, wanted="example")["example"]
     return None if cells is None else Example(cells, task)
 
 
@@ -51,8 +51,8 @@ def sample(
     A seed always gives the same ones. The list is empty if there is no solution.
     """
     task = _tasks.count(job, board, **options)
-    allowance = make_allowance(time_limit, memory_limit, threads, progress)
-    reply = task.ask(allowance, wanted={"samples": {"count": count, "seed": seed}})
+    limits = make_limits(time_limit, memory_limit, threads, progress)
+    reply = task.ask(limits, wanted={"samples": {"count": count, "seed": seed}})
     return [Example(cells, task) for cells in reply["samples"]]
 
 
@@ -76,7 +76,7 @@ def solutions(
         time_left = time_limit
         while True:
             started_at = time.monotonic()
-            page = listing.page(make_allowance(time_left, memory_limit))
+            page = listing.page(make_limits(time_left, memory_limit))
             if not page:
                 return
             if time_left is not None:
@@ -103,8 +103,8 @@ def recurrence(
     Their width is the shorter side of the board that is given.
     """
     task = _tasks.count(job, board, **options)
-    allowance = make_allowance(time_limit, memory_limit, threads, progress)
-    found = task.ask(allowance, wanted="recurrence")["recurrence"]
+    limits = make_limits(time_limit, memory_limit, threads, progress)
+    found = task.ask(limits, wanted="recurrence")["recurrence"]
     return Recurrence(
         width=found["width"],
         coefficients=tuple(map(parse_big_int, found["coefficients"])),

@@ -50,7 +50,7 @@ class Progress:
 ProgressCallback = Callable[[Progress], object]
 
 
-def make_allowance(
+def make_limits(
     time_limit: float | None = None,
     memory_limit: int | None = None,
     threads: int | None = None,
@@ -121,9 +121,9 @@ class Task:
         """The job and its options, as `_native` takes them."""
         return {self.job: self.options | extra_options}
 
-    def ask(self, allowance: _wire.Limits, **extra_options: object) -> _wire.Reply:
+    def ask(self, limits: _wire.Limits, **extra_options: object) -> _wire.Reply:
         """Does the work, and raises `LimitReached` unless all of it was done."""
-        reply = _native.ask(self.question(**extra_options), self.puzzle(), allowance)
+        reply = _native.ask(self.question(**extra_options), self.puzzle(), limits)
         raise_unless_finished(reply)
         return reply
 

@@ -196,7 +196,7 @@ def count(
 
 def _choose_moduli(task: Task, **limits: Any) -> list[int]:
     """Runs on a worker."""
-    return task.ask(_tasks.make_allowance(**limits), wanted="moduli")["moduli"]
+    return task.ask(_tasks.make_limits(**limits), wanted="moduli")["moduli"]
 
 
 def _residue_call(task: Task, prime: int, options: dict[str, Any]) -> WorkerCall:

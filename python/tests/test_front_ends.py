@@ -105,7 +105,7 @@ def assert_typed(values, declared, unseen=frozenset()):
 
 def test_the_declared_types_are_those_of_the_rust():
     reports = []
-    unlimited = _tasks.make_allowance()
+    unlimited = _tasks.make_limits()
     replies = [
         _native.ask({"cave": {"verify": True}}, b"2400\n1131", unlimited),
         _native.ask({"cave": {"check": {"text": "u"}}}, data("23"), unlimited),

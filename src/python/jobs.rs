@@ -19,12 +19,12 @@ use crate::{Entry, Limits};
 pub(super) fn ask<'py>(
     question: &Object<'py>,
     puzzle: &Object<'py>,
-    allowance: LimitArguments,
+    limit_arguments: LimitArguments,
 ) -> PyResult<Object<'py>> {
     question_from_python(question)?.accept(AnswerPuzzle {
         py: question.py(),
         source: PuzzleSource::new(puzzle)?,
-        limits: allowance,
+        limits: limit_arguments,
     })
 }
 

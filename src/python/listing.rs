@@ -44,8 +44,12 @@ impl Listing {
     }
 
     /// The next solutions. The list is empty once there are no more.
-    fn page<'py>(&mut self, py: Python<'py>, allowance: LimitArguments) -> PyResult<Object<'py>> {
-        let page = allowance.run(py, |limits| self.fill_page(limits))?;
+    fn page<'py>(
+        &mut self,
+        py: Python<'py>,
+        limit_arguments: LimitArguments,
+    ) -> PyResult<Object<'py>> {
+        let page = limit_arguments.run(py, |limits| self.fill_page(limits))?;
         match self.limit {
             Some(limit) if page.is_empty() => Err(limit_reached(limit)),
             _ => to_python(py, &page),

@@ -13,9 +13,9 @@ use crate::{Limit, Limits};
 #[pyfunction]
 pub(super) fn make_cave<'py>(
     order: &Object<'py>,
-    allowance: LimitArguments,
+    limit_arguments: LimitArguments,
 ) -> PyResult<Object<'py>> {
-    let made = run_cave_maker(order, &allowance, |options, recipe, limits| {
+    let made = run_cave_maker(order, &limit_arguments, |options, recipe, limits| {
         Ok(options.describe(&recipe.make(limits)?))
     })?;
     one_to_python(order.py(), made)
@@ -26,9 +26,9 @@ pub(super) fn make_cave<'py>(
 pub(super) fn make_pack<'py>(
     order: &Object<'py>,
     count: u64,
-    allowance: LimitArguments,
+    limit_arguments: LimitArguments,
 ) -> PyResult<Object<'py>> {
-    let pack = run_cave_maker(order, &allowance, |options, recipe, limits| {
+    let pack = run_cave_maker(order, &limit_arguments, |options, recipe, limits| {
         let mut pack = Vec::new();
         for made in recipe.pack(count, limits) {
             pack.push(made.map(|made| options.describe(&made)));
@@ -42,9 +42,9 @@ pub(super) fn make_pack<'py>(
 #[pyfunction]
 pub(super) fn make_suite<'py>(
     order: &Object<'py>,
-    allowance: LimitArguments,
+    limit_arguments: LimitArguments,
 ) -> PyResult<Object<'py>> {
-    let suite = run_cave_maker(order, &allowance, |options, recipe, limits| {
+    let suite = run_cave_maker(order, &limit_arguments, |options, recipe, limits| {
         let mut suite = Vec::new();
         for (group, made) in recipe.suite(limits)? {
             suite.push(made.map(|made| options.describe_test(group, &made)));
@@ -60,7 +60,7 @@ pub(super) fn make_suite<'py>(
 pub(super) fn make_against<'py>(
     order: &Object<'py>,
     rival: Py<PyAny>,
-    allowance: LimitArguments,
+    limit_arguments: LimitArguments,
 ) -> PyResult<Object<'py>> {
     // A Python function cannot be stopped, so the time that it is allowed is ignored.
     let call_rival = |cave: &Cave, _time_allowed| {
@@ -71,7 +71,7 @@ pub(super) fn make_against<'py>(
             Err(_) => Response::Crashed,
         })
     };
-    let made = run_cave_maker(order, &allowance, |options, recipe, limits| {
+    let made = run_cave_maker(order, &limit_arguments, |options, recipe, limits| {
         Ok(options.describe_challenge(&recipe.against(call_rival, limits)?))
     })?;
     one_to_python(order.py(), made)
@@ -81,11 +81,11 @@ pub(super) fn make_against<'py>(
 #[pyfunction]
 pub(super) fn make_slide<'py>(
     order: &Object<'py>,
-    allowance: LimitArguments,
+    limit_arguments: LimitArguments,
 ) -> PyResult<Object<'py>> {
     let options: SlideMakerOptions = from_python(order)?;
     let recipe = options.recipe().map_err(input_fault)?;
-    let made = allowance.run(order.py(), |limits| recipe.make(limits))?;
+    let made = limit_arguments.run(order.py(), |limits| recipe.make(limits))?;
     one_to_python(order.py(), made.map(|made| options.describe(&made)))
 }
 

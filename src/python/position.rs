@@ -54,8 +54,12 @@ impl Position {
     }
 
     /// Finds the least further cost from here.
-    fn solve<'py>(&self, py: Python<'py>, allowance: LimitArguments) -> PyResult<Object<'py>> {
-        self.0.solve(py, &allowance)
+    fn solve<'py>(
+        &self,
+        py: Python<'py>,
+        limit_arguments: LimitArguments,
+    ) -> PyResult<Object<'py>> {
+        self.0.solve(py, &limit_arguments)
     }
 
     /// The board as it is now.

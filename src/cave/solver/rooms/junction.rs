@@ -23,10 +23,9 @@
 //! ```
 //!
 //! The nodes 5, 6 and 7 are halls. With a rock on 1 and the explorer in 6, the explorer can walk to
-//! 0 and 6. So it reaches one hall, and has one push, which leaves the rock on 2 and the explorer
-//! on
-//! 1. Asked later about a rock on 1 and the explorer on 0, the junction says that it has been
-//!    there.
+//! 0 and 6. So it reaches one hall, and has one push, which leaves the rock on node 2 and the
+//! explorer on node 1. Asked later about a rock on 1 and the explorer on 0, the junction says that
+//! it has been there.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
