@@ -7,16 +7,16 @@ from typing import final
 from typing_extensions import Self
 
 from ._wire import (
-    Limits,
     AnyMove,
     BlockMove,
     CaveOrder,
     Cell,
-    PuzzleData,
-    PictureOptions,
     History,
+    Limits,
     MadePuzzle,
+    PictureOptions,
     PositionState,
+    PuzzleData,
     Question,
     Reading,
     Reply,
