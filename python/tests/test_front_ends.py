@@ -150,7 +150,7 @@ def test_the_declared_types_are_those_of_the_rust():
         {"slide": {}}, b"Title: t\nA.\n\n.A\ngates = 1,2\n\nA.\n\n.B", True
     )
     assert_typed(readings, _wire.Reading)
-    assert_typed([readings[0]["data"]], _wire.Data)
+    assert_typed([readings[0]["data"]], _wire.PuzzleData)
     assert_typed([readings[1]["error"]], _wire.Refusal)
     position = _native.Position({"route": {}}, data("S.T"))
     assert_typed([position.state()], _wire.PositionState)
