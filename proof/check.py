@@ -20,6 +20,7 @@ import itertools
 import json
 import re
 import sys
+from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from math import inf
@@ -368,12 +369,41 @@ def check_barriers(cave: Cave, proof: Any, too_few: float) -> None:
 # Rooms
 
 
-@dataclass(slots=True)
-class RoomEnd:
-    """A hall that touches a room, or else the start, which has no doors."""
+class FloorPlan:
+    """The map as rooms and halls. Both are regions, and are known by their indices."""
 
-    arrival: float
-    doors: set[Cell]
+    def __init__(self, cave: Cave, runs: Any) -> None:
+        self.cave = cave
+        self.room_cells = cave.read_runs(runs)
+        require(cave.rocks <= self.room_cells, "a rock starts in a hall")
+        self.regions = split_into_regions(cave, self.room_cells)
+        self.region_of = {}
+        self.rooms = {}
+        for index, region in enumerate(self.regions):
+            self.region_of.update(dict.fromkeys(region, index))
+            if region <= self.room_cells:
+                self.rooms[index] = region
+
+    def read_region(self, cell_index: Any) -> int:
+        return self.region_of[self.cave.read_cell(cell_index)]
+
+    def read_hall(self, cell_index: Any) -> int:
+        region = self.read_region(cell_index)
+        require(region not in self.rooms, f"cell {cell_index} is in no hall")
+        return region
+
+    def ends_of(self, room: int) -> dict[int, set[Cell]]:
+        """The doors of each of a room's ends.
+
+        If the start is in the room, the room itself stands for that end, with no doors.
+        """
+        ends: dict[int, set[Cell]] = {}
+        for cell in self.rooms[room]:
+            for door in self.cave.neighbours(cell) - self.room_cells:
+                ends.setdefault(self.region_of[door], set()).add(door)
+        if self.region_of[self.cave.start] == room:
+            ends[room] = set()
+        return ends
 
 
 @dataclass(slots=True)
@@ -385,54 +415,43 @@ class Part:
 
 
 def check_rooms(cave: Cave, proof: Any, too_few: float) -> None:
-    room_cells = cave.read_runs(proof["cells"])
-    require(cave.rocks <= room_cells, "a rock starts in a hall")
-
-    # A region is a room or a hall. Both are known by their index in `regions`.
-    regions = split_into_regions(cave, room_cells)
-    region_of = {cell: index for index, region in enumerate(regions) for cell in region}
-
-    arrivals = {}
+    floor_plan = FloorPlan(cave, proof["cells"])
+    arrivals = dict.fromkeys(range(len(floor_plan.regions)), 0)
+    listed_halls = set()
     for given in proof["arrivals"]:
-        hall = region_of[cave.read_cell(given["hall"])]
+        hall = floor_plan.read_hall(given["hall"])
+        require(hall not in listed_halls, "a hall has two arrivals")
+        listed_halls.add(hall)
         arrivals[hall] = read_number(given.get("pushes"), default=NEVER)
-    require(len(arrivals) == len(proof["arrivals"]), "a bad arrival")
-    require(not any(regions[hall] & room_cells for hall in arrivals), "a bad arrival")
 
     parts = read_and_check_parts(proof["parts"])
     crossings = {
-        region_of[cave.read_cell(crossing["room"])]: crossing
+        floor_plan.read_region(crossing["room"]): crossing
         for crossing in proof["crossings"]
     }
 
-    def ends_of(room: set[Cell]) -> list[RoomEnd]:
-        """A room's ends, the earliest first."""
-        doors = {door for cell in room for door in cave.neighbours(cell) - room}
-        halls = {region_of[door] for door in doors}
-        ends = [RoomEnd(arrivals.get(hall, 0), doors & regions[hall]) for hall in halls]
-        if cave.start in room:
-            ends.append(RoomEnd(arrival=0, doors=set()))
-        return sorted(ends, key=lambda end: end.arrival)
-
-    for index, region in enumerate(regions):
-        if not region <= room_cells:
-            continue
-        ends = ends_of(region)
-        if len({end.arrival for end in ends}) <= 1:
+    for index, room in floor_plan.rooms.items():
+        ends = floor_plan.ends_of(index)
+        if len({arrivals[end] for end in ends}) <= 1:
             continue
         if len(ends) == 2 and index in crossings:
-            near, far = ends
+            near, far = sorted(ends, key=lambda end: arrivals[end])
             part = item_at(parts, crossings[index]["part"])
-            check_crossing(cave, region, near, far, part, crossings[index])
+            require(
+                arrivals[near] + part.needs >= arrivals[far],
+                "a part needs too few pushes",
+            )
+            check_crossing(cave, room, ends[near], ends[far], part, crossings[index])
         else:
-            check_visits(cave, region, ends)
+            arrival_at = {door: arrivals[end] for end in ends for door in ends[end]}
+            check_visits(cave, room, arrival_at)
 
     require(
-        arrivals.get(region_of[cave.start], 0) == 0,
+        arrivals[floor_plan.region_of[cave.start]] == 0,
         "the start's hall is reached at once",
     )
     require(
-        arrivals.get(region_of[cave.treasure], 0) > too_few,
+        arrivals[floor_plan.region_of[cave.treasure]] > too_few,
         "the arrival at the treasure is too early",
     )
 
@@ -461,22 +480,31 @@ def read_and_check_parts(given_parts: Any) -> list[Part]:
         for given in given_parts
     ]
     for part, given in zip(parts, given_parts, strict=True):
-        require("rooms" not in given["argument"], "a part has rooms of its own")
+        is_plain = set(given["argument"]) <= {"lessons", "barriers"}
+        require(is_plain, "a part has rooms of its own")
         check_argument(part.cave, given["argument"], part.needs)
     return parts
 
 
 def check_crossing(
-    cave: Cave, room: set[Cell], near: RoomEnd, far: RoomEnd, part: Part, crossing: Any
+    cave: Cave,
+    room: set[Cell],
+    near_doors: set[Cell],
+    far_doors: set[Cell],
+    part: Part,
+    crossing: Any,
 ) -> None:
     """Checks that every way through a room can be played in a part laid over it."""
     # Rule 1.
-    require(near.arrival + part.needs >= far.arrival, "a part needs too few pushes")
     on_map = lay_on_map(cave, part.cave, crossing)
 
     # Rule 2.
+    def is_niche(cell: Cell) -> bool:
+        return cell != cave.start and len(cave.neighbours(cell)) == 1
+
     def landings(rock: Cell) -> list[Cell]:
-        return [landing for _, landing in cave.pushes(rock)]
+        pushes = cave.pushes(rock)
+        return [landing for before, landing in pushes if not is_niche(before)]
 
     room_rocks = cave.rocks & room
     require(flood_fill(room_rocks, landings) <= room, "a rock can leave a room")
@@ -487,7 +515,7 @@ def check_crossing(
     require(room <= part_floor, "a part has a wall in its room")
     require(part_rocks <= room_rocks, "a part has a rock that its room lacks")
 
-    # Rule 4.
+    # Rules 4 and 5.
     outside = {cell for cell in part.cave.open if on_map[cell] not in room}
 
     def is_joined_outside(part_cell: Cell, doors: set[Cell]) -> bool:
@@ -498,12 +526,12 @@ def check_crossing(
         )
         return doors <= {on_map[cell] for cell in joined}
 
-    if near.doors:
-        starts_at_near_end = is_joined_outside(part.cave.start, near.doors)
+    if near_doors:
+        starts_at_near_end = is_joined_outside(part.cave.start, near_doors)
     else:
         starts_at_near_end = on_map[part.cave.start] == cave.start
     require(starts_at_near_end, "a part starts elsewhere")
-    require(is_joined_outside(part.cave.treasure, far.doors), "a part ends elsewhere")
+    require(is_joined_outside(part.cave.treasure, far_doors), "a part ends elsewhere")
 
 
 def lay_on_map(cave: Cave, part: Cave, crossing: Any) -> dict[Cell, Cell]:
@@ -524,13 +552,35 @@ def lay_on_map(cave: Cave, part: Cave, crossing: Any) -> dict[Cell, Cell]:
     return on_map
 
 
-def check_visits(cave: Cave, room: set[Cell], ends: list[RoomEnd]) -> None:
+def walkable_in_room(
+    cave: Cave, room: set[Cell], rocks: frozenset[Cell], explorer: Cell | None
+) -> frozenset[Cell]:
+    """The cells and doors of a room that the explorer can walk to, if it is there."""
+
+    def next_cells(cell: Cell) -> set[Cell]:
+        free = cave.neighbours(cell) - rocks
+        # From a door, the only way is into the room.
+        return free if cell in room else free & room
+
+    return frozenset(flood_fill([] if explorer is None else [explorer], next_cells))
+
+
+def pushes_in_room(
+    cave: Cave, room: set[Cell], rocks: frozenset[Cell], reach: frozenset[Cell]
+) -> Iterator[tuple[frozenset[Cell], Cell]]:
+    """The rocks and the explorer after each push. A rock that leaves vanishes."""
+    for rock in rocks:
+        for before, landing in cave.pushes(rock):
+            if before in reach and landing not in rocks:
+                yield ((rocks - {rock}) | {landing}) & room, rock
+
+
+def check_visits(cave: Cave, room: set[Cell], arrival_at: dict[Cell, int]) -> None:
     """Checks that no series of visits to a room gets to one of its doors too early.
 
     This is Dijkstra's algorithm on positions, with pushes as the distance. A position
     is the room's rocks and the explorer's cell, which is None while it is away.
     """
-    arrival_at = {door: end.arrival for end in ends for door in end.doors}
     latest_arrival = max(arrival_at.values())
     queue: list[tuple[float, int, frozenset[Cell], Cell | None]] = []
     # Cells cannot be ordered, so a running number breaks the ties in the queue.
@@ -541,19 +591,11 @@ def check_visits(cave: Cave, room: set[Cell], ends: list[RoomEnd]) -> None:
         if pushes < latest_arrival:
             heapq.heappush(queue, (pushes, next(tie_breaker), rocks, explorer))
 
-    def walkable_from(explorer: Cell, rocks: frozenset[Cell]) -> frozenset[Cell]:
-        def next_cells(cell: Cell) -> set[Cell]:
-            free = cave.neighbours(cell) - rocks
-            # From a door, the only way is into the room.
-            return free if cell in room else free & room
-
-        return frozenset(flood_fill([explorer], next_cells))
-
     enqueue(0, cave.rocks & room, cave.start if cave.start in room else None)
     seen = set()
     while queue:
         pushes, _, rocks, explorer = heapq.heappop(queue)
-        reach = frozenset() if explorer is None else walkable_from(explorer, rocks)
+        reach = walkable_in_room(cave, room, rocks, explorer)
         if (rocks, reach) in seen:
             continue
         seen.add((rocks, reach))
@@ -566,17 +608,241 @@ def check_visits(cave: Cave, room: set[Cell], ends: list[RoomEnd]) -> None:
                 # Rule 3.
                 require(pushes >= arrival, "a room leads into a hall too early")
                 enqueue(pushes, rocks, None)
-        # Rule 2. A rock that lands outside the room vanishes.
-        for rock in rocks:
-            for before, landing in cave.pushes(rock):
-                if before in reach and landing not in rocks:
-                    rocks_after = ((rocks - {rock}) | {landing}) & room
-                    enqueue(pushes + 1, rocks_after, rock)
+        # Rule 2.
+        for rocks_after, explorer_after in pushes_in_room(cave, room, rocks, reach):
+            enqueue(pushes + 1, rocks_after, explorer_after)
+
+
+# Landmarks
+
+# An opening is a hall and its prerequisites.
+Opening = tuple[int, frozenset[int]]
+
+
+@dataclass(slots=True)
+class History:
+    """One way to use a room, with at least these pushes."""
+
+    room: int
+    pushes: int
+    openings: frozenset[Opening]
+
+    def covers(self, openings: Iterable[Opening]) -> bool:
+        return all(
+            any(
+                own == hall and own_before <= before
+                for own, own_before in self.openings
+            )
+            for hall, before in openings
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    """What some visits have done with a room's halls."""
+
+    came_from: frozenset[int] = frozenset()
+    openings: frozenset[Opening] = frozenset()
+
+    def halls(self) -> frozenset[int]:
+        return self.came_from | {hall for hall, _ in self.openings}
+
+    def coming_from(self, hall: int) -> "Record":
+        return Record(self.came_from | ({hall} - self.halls()), self.openings)
+
+    def opening(self, halls: set[int]) -> "Record":
+        new_openings = {(hall, self.came_from) for hall in halls - self.halls()}
+        return Record(self.came_from, self.openings | new_openings)
+
+
+def ways_through(floor_plan: FloorPlan, room: int) -> list[tuple[int, int]]:
+    """Each pair of an end of the room and another end that is a hall."""
+    pairs = itertools.permutations(floor_plan.ends_of(room), 2)
+    return [(near, far) for near, far in pairs if far != room]
+
+
+def list_histories(floor_plan: FloorPlan, room: int, horizon: float) -> list[History]:
+    """Tries all visits to a room, in the order of their pushes, up to the horizon."""
+    cave = floor_plan.cave
+    cells = floor_plan.rooms[room]
+    ends = floor_plan.ends_of(room)
+    hall_at = {door: end for end in ends for door in ends[end]}
+    histories: list[History] = []
+
+    def is_covered(record: Record) -> bool:
+        return not record.openings or any(
+            history.covers(record.openings) for history in histories
+        )
+
+    start = cave.start if cave.start in cells else None
+    queue = deque([(0, cave.rocks & cells, start, Record())])
+    seen = set()
+    while queue and queue[0][0] < horizon:
+        pushes, rocks, explorer, record = queue.popleft()
+        if is_covered(record.opening(set(hall_at.values()))):
+            continue
+        reach = walkable_in_room(cave, cells, rocks, explorer)
+        if (rocks, reach, record) in seen:
+            continue
+        seen.add((rocks, reach, record))
+
+        if explorer is None:
+            # Rule 1.
+            for door, hall in hall_at.items():
+                queue.appendleft((pushes, rocks, door, record.coming_from(hall)))
+        # Rule 2.
+        halls = {hall_at[door] for door in reach - cells}
+        record = record.opening(halls)
+        if not is_covered(record):
+            histories.append(History(room, pushes, record.openings))
+        # Rule 3.
+        if halls:
+            queue.appendleft((pushes, rocks, None, record))
+        for rocks_after, explorer_after in pushes_in_room(cave, cells, rocks, reach):
+            queue.append((pushes + 1, rocks_after, explorer_after, record))
+
+    if horizon != NEVER:
+        ways = ways_through(floor_plan, room)
+        openings = frozenset((far, frozenset([near])) for near, far in ways)
+        histories.append(History(room, int(horizon), openings))
+    return histories
+
+
+def histories_by_crossings(
+    floor_plan: FloorPlan, room: int, crossings: list[Any], parts: list[Part]
+) -> list[History]:
+    """A history for each way through a room with two ends that may be possible."""
+    cave = floor_plan.cave
+    ends = floor_plan.ends_of(room)
+    require(len(ends) == 2, "a room has a crossing, but not two ends")
+    near_end_of = {far: near for near, far in ways_through(floor_plan, room)}
+    pushes_to: dict[int, float] = dict.fromkeys(near_end_of, 0)
+    for crossing in crossings:
+        part = item_at(parts, crossing["part"])
+        exit_cell = lay_on_map(cave, part.cave, crossing)[part.cave.treasure]
+        far = floor_plan.region_of.get(exit_cell, room)
+        require(far in near_end_of, "a part ends elsewhere")
+        near_doors = ends[near_end_of[far]]
+        cells = floor_plan.rooms[room]
+        check_crossing(cave, cells, near_doors, ends[far], part, crossing)
+        pushes_to[far] = part.needs
+
+    histories = []
+    for far, pushes in pushes_to.items():
+        if pushes != NEVER:
+            opening = (far, frozenset([near_end_of[far]]))
+            histories.append(History(room, int(pushes), frozenset([opening])))
+    return histories
+
+
+def read_histories(floor_plan: FloorPlan, proof: Any) -> list[History]:
+    parts = read_and_check_parts(proof["parts"])
+    crossings = defaultdict(list)
+    for crossing in proof["crossings"]:
+        crossings[floor_plan.read_region(crossing["room"])].append(crossing)
+    horizons = {
+        floor_plan.read_region(given["room"]): read_number(given["pushes"])
+        for given in proof["horizons"]
+    }
+    histories = []
+    for room in floor_plan.rooms:
+        if room in crossings:
+            histories += histories_by_crossings(
+                floor_plan, room, crossings[room], parts
+            )
+        else:
+            histories += list_histories(floor_plan, room, horizons.get(room, NEVER))
+    return histories
+
+
+class Network:
+    """The histories of all rooms, arranged for flooding."""
+
+    def __init__(self, floor_plan: FloorPlan, histories: list[History]) -> None:
+        self.floor_plan = floor_plan
+        self.histories = histories
+        self.start = floor_plan.region_of[floor_plan.cave.start]
+        # For each hall, the openings that wait for it, with their histories' indices.
+        self.openings_after = defaultdict(list)
+        for index, history in enumerate(histories):
+            for hall, prerequisites in history.openings:
+                for prerequisite in prerequisites or [self.start]:
+                    self.openings_after[prerequisite].append(
+                        (index, hall, prerequisites)
+                    )
+
+    def charged(
+        self, landmark: set[int], entered: set[int], avoided: set[int]
+    ) -> set[int]:
+        """Checks a landmark by a flood, and gives the histories that it charges."""
+        flood = {self.start}
+        stack = [self.start]
+        charged = set()
+        while stack:
+            for index, hall, prerequisites in self.openings_after[stack.pop()]:
+                if hall in flood or hall in avoided or not prerequisites <= flood:
+                    continue
+                if hall in landmark:
+                    charged.add(index)
+                else:
+                    flood.add(hall)
+                    stack.append(hall)
+        require(not entered <= flood, "a plan can do without a landmark")
+        return charged
+
+    def net_weight(self, weights: Any, entered: set[int], avoided: set[int]) -> int:
+        """The sum of the weights less that of the rooms' excesses."""
+        per_push = read_number(weights["per_push"])
+        total = 0
+        loads: dict[int, int] = defaultdict(int)
+        for given in weights["landmarks"]:
+            landmark = {self.floor_plan.read_hall(cell) for cell in given["halls"]}
+            weight = read_number(given["weight"])
+            total += weight
+            for index in self.charged(landmark, entered, avoided):
+                loads[index] += weight
+
+        excesses: dict[int, int] = defaultdict(int)
+        for index, load in loads.items():
+            history = self.histories[index]
+            excess = load - per_push * history.pushes
+            excesses[history.room] = max(excesses[history.room], excess)
+        return total - sum(excesses.values())
+
+
+def check_landmarks(cave: Cave, proof: Any, too_few: float) -> None:
+    floor_plan = FloorPlan(cave, proof["cells"])
+    network = Network(floor_plan, read_histories(floor_plan, proof))
+    treasure = floor_plan.region_of[cave.treasure]
+    require(treasure not in floor_plan.rooms, "the treasure is in no hall")
+
+    # The cases that still lack weights, each as its entered and its avoided halls.
+    open_cases: list[tuple[set[int], set[int]]] = [({treasure}, set())]
+    for case in proof["cases"]:
+        require(open_cases, "there are too many cases")
+        entered, avoided = open_cases.pop()
+        if list(case) == ["split"]:
+            hall = floor_plan.read_hall(case["split"])
+            open_cases.append((entered, avoided | {hall}))
+            open_cases.append((entered | {hall}, avoided))
+        else:
+            weights = case["weights"]
+            net_weight = network.net_weight(weights, entered, avoided)
+            require(
+                net_weight > weights["per_push"] * too_few,
+                "the landmarks weigh too little",
+            )
+    require(not open_cases, "a case has no weights")
 
 
 # The whole proof
 
-CHECKS = {"lessons": check_lessons, "barriers": check_barriers, "rooms": check_rooms}
+CHECKS = {
+    "lessons": check_lessons,
+    "barriers": check_barriers,
+    "rooms": check_rooms,
+    "landmarks": check_landmarks,
+}
 
 
 def check_argument(cave: Cave, argument: Any, needs: float) -> None:
@@ -592,7 +858,7 @@ def proven(document: Any) -> str:
     """Checks a proof, and returns what it shows about its own map."""
     format_name = document["format"]
     version = read_number(document["version"])
-    if format_name != "gridwit cave proof" or version != 1:
+    if format_name != "gridwit cave proof" or version not in (1, 2):
         raise ValueError("another format or version")
 
     cave = Cave(document["map"])

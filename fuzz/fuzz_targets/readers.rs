@@ -29,11 +29,12 @@ const MOST_PUZZLES: usize = 4;
 /// A size line of a few bytes can name a huge board, and printing that would take all the time.
 const LARGE_BOARD_CELLS: usize = 2000;
 
-const STORED_PROOFS: [&str; 4] = [
+const STORED_PROOFS: [&str; 5] = [
     include_str!("../../tests/stored/proof-1/lessons-X.json"),
     include_str!("../../tests/stored/proof-1/barriers-10.json"),
     include_str!("../../tests/stored/proof-1/crossings-4.json"),
     include_str!("../../tests/stored/proof-1/visits-8.json"),
+    include_str!("../../tests/stored/proof-2/landmarks-5.json"),
 ];
 
 fn assert_round_trips<T: Display + FromStr<Err: Debug> + PartialEq + Debug>(value: &T) {

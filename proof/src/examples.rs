@@ -88,3 +88,36 @@ fn without_crossings_the_visits_are_tried() {
         rejected("the room at row 4, column 3: it leads to row 5, column 5 with 4 pushes")
     );
 }
+
+#[test]
+fn three_landmarks_add_up_two_keys_and_a_lock() {
+    let map = [
+        "0402040", "1011101", "1001001", "1144411", "1100011", "1113111",
+    ];
+    let with_weights = |lock: u32, last_hall: u32| {
+        let landmarks = json!([
+            {"halls": [8], "weight": 1},
+            {"halls": [12], "weight": 1},
+            {"halls": [last_hall], "weight": lock},
+        ]);
+        json!({"landmarks": {
+            "cells": [[0, 3], [4, 3], [23, 3], [30, 3]],
+            "horizons": [],
+            "crossings": [],
+            "parts": [],
+            "cases": [{"weights": {"per_push": 1, "landmarks": landmarks}}],
+        }})
+    };
+    assert_eq!(
+        check(&map, json!({"at_least": 5}), with_weights(3, 38)),
+        Ok(())
+    );
+    assert_eq!(
+        check(&map, json!({"at_least": 6}), with_weights(4, 38)),
+        rejected("the landmarks weigh too little")
+    );
+    assert_eq!(
+        check(&map, json!({"at_least": 5}), with_weights(3, 3)),
+        rejected("a plan can do without a landmark")
+    );
+}

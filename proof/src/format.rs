@@ -8,8 +8,9 @@ use serde::{Deserialize, Serialize};
 /// The value of every proof file's field `format`.
 pub const FORMAT: &str = "gridwit cave proof";
 
-/// The version of the format that this crate reads and writes.
-pub const VERSION: u32 = 1;
+/// The version of the format that this crate writes. It reads all earlier ones too, because each
+/// version only adds to the last.
+pub const VERSION: u32 = 2;
 
 /// A cell's place in reading order, from 0.
 pub type Cell = u32;
@@ -52,6 +53,8 @@ pub enum Argument {
     Barriers(Vec<Barrier>),
     /// Room by room.
     Rooms(Rooms),
+    /// By landmarks over the histories of rooms.
+    Landmarks(Landmarks),
 }
 
 /// An argument by lessons.
@@ -149,6 +152,53 @@ pub struct Part {
     pub argument: Argument,
 }
 
+/// An argument by landmarks.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Landmarks {
+    /// The cells of all rooms, as in [`Rooms::cells`].
+    pub cells: Runs,
+    /// A room without a horizon or a crossing has all its histories listed.
+    pub horizons: Vec<Horizon>,
+    /// A room may have one for each direction.
+    pub crossings: Vec<Crossing>,
+    /// The small caves that the crossings use.
+    pub parts: Vec<Part>,
+    /// The tree of cases, in preorder.
+    pub cases: Vec<Case>,
+}
+
+/// It says: list this room's histories only below so many pushes, and allow anything from there on.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Horizon {
+    /// Any cell of the room.
+    pub room: Cell,
+    pub pushes: u32,
+}
+
+/// A node in the tree of cases.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+pub enum Case {
+    /// First come the plans that enter the hall with this cell, and then those that never do.
+    Split(Cell),
+    /// Weights that prove the claim for the plans of this case. A push is worth `per_push`.
+    Weights {
+        per_push: u32,
+        landmarks: Vec<Landmark>,
+    },
+}
+
+/// It says: every plan of the case enters one of these halls.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Landmark {
+    /// Any cell of each hall.
+    pub halls: Vec<Cell>,
+    pub weight: u32,
+}
+
 /// Why a text is no proof file, and where. Lines and columns count from 1.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Unreadable {
@@ -205,9 +255,9 @@ impl Document {
                 "no proof file: its format is not \"{FORMAT}\""
             )));
         }
-        if version != VERSION {
+        if !(1..=VERSION).contains(&version) {
             return Err(Unreadable::at_start(format!(
-                "the proof has version {version}, and this checker reads {VERSION}"
+                "the proof has version {version}, and this checker reads 1 to {VERSION}"
             )));
         }
         serde_json::from_slice(text).map_err(Unreadable::from_json)
@@ -219,15 +269,16 @@ impl Document {
 pub struct StatementCounts {
     /// The halls whose arrivals it states.
     pub halls: usize,
+    pub landmarks: usize,
     pub lessons: usize,
     pub barriers: usize,
 }
 
 impl Argument {
-    /// The number of lessons, barriers and halls together.
+    /// The number of statements of all kinds together.
     pub fn size(&self) -> usize {
         let counts = self.statement_counts();
-        counts.halls + counts.lessons + counts.barriers
+        counts.halls + counts.landmarks + counts.lessons + counts.barriers
     }
 
     pub fn statement_counts(&self) -> StatementCounts {
@@ -242,6 +293,16 @@ impl Argument {
             Self::Barriers(barriers) => counts.barriers += barriers.len(),
             Self::Rooms(proof) => {
                 counts.halls += proof.arrivals.len();
+                for part in &proof.parts {
+                    part.argument.add_statements_to(counts);
+                }
+            }
+            Self::Landmarks(proof) => {
+                for case in &proof.cases {
+                    if let Case::Weights { landmarks, .. } = case {
+                        counts.landmarks += landmarks.len();
+                    }
+                }
                 for part in &proof.parts {
                     part.argument.add_statements_to(counts);
                 }

@@ -49,7 +49,7 @@ def test_a_limit_leaves_the_proof_of_the_lower_bound(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "path", sorted(ROOT.glob("tests/stored/proof-1/*")), ids=lambda path: path.stem
+    "path", sorted(ROOT.glob("tests/stored/proof-*/*")), ids=lambda path: path.stem
 )
 def test_the_second_checker_confirms_the_stored_proofs(path):
     answer = path.stem.split("-", 1)[1].replace("-", " ")

@@ -65,8 +65,8 @@ pub enum Verification {
     /// The claim is confirmed.
     #[non_exhaustive]
     Confirmed {
-        /// The number of lessons, barriers and halls in the proof. It is 0 when the first-entry
-        /// bound is proof enough.
+        /// The number of lessons, barriers, halls and landmarks in the proof. It is 0 when the
+        /// first-entry bound is proof enough.
         size: usize,
     },
     /// A limit was reached before the search or the check was done.
@@ -90,6 +90,7 @@ impl Proof {
         let mut parts = Vec::new();
         for (count, noun) in [
             (counts.halls, "hall"),
+            (counts.landmarks, "landmark"),
             (counts.lessons, "lesson"),
             (counts.barriers, "barrier"),
         ] {

@@ -81,14 +81,14 @@ fn what_is_no_proof_is_refused_with_its_place() {
     let (_, proof) = prove(CAVE, "");
     let text = serde_json::to_string_pretty(&proof).unwrap();
     let first_half = &text[..text.len() / 2];
-    let later_version = text.replace(r#""version": 1"#, r#""version": 2"#);
+    let later_version = text.replace(r#""version": 2"#, r#""version": 3"#);
     let negative_pushes = text.replace(r#""pushes": 2"#, r#""pushes": -2"#);
     let two_claims = text.replace(r#""pushes": 2"#, r#""pushes": 2, "pushes": 3"#);
     for (file, cause) in [
         ("", "a.proof: line 1, column 1: no proof file"),
         (CAVE, "no proof file"),
         (first_half, "EOF"),
-        (&later_version, "version 2"),
+        (&later_version, "version 3"),
         (&negative_pushes, "expected u32"),
         (&two_claims, "duplicate"),
     ] {
@@ -176,13 +176,14 @@ fn a_verified_proof_that_is_only_the_bound_says_so() {
     assert_eq!(description, "verified by the first-entry bound alone\n");
 }
 
-/// Every later release must confirm these files of version 1. Each is named for its rule and its
-/// answer, as in `lessons-at-least-5.json`.
+/// Every later release must confirm these files, of each version. Each is named for its rule and
+/// its answer, as in `lessons-at-least-5.json`.
 #[test]
 fn stored_proofs_still_hold() {
-    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/stored/proof-1");
+    let stored = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/stored");
+    let files_of = |version| fs::read_dir(format!("{stored}/proof-{version}")).unwrap();
     let mut count = 0;
-    for file in fs::read_dir(folder).unwrap() {
+    for file in files_of(1).chain(files_of(2)) {
         let path = file.unwrap().path();
         let name = path.file_stem().unwrap().to_str().unwrap();
         let (_rule, answer) = name.split_once('-').unwrap();
@@ -194,5 +195,5 @@ fn stored_proofs_still_hold() {
         verify(&rows.join("\n"), text, "").assert(0, &answer);
         count += 1;
     }
-    assert!(count >= 6);
+    assert!(count >= 9);
 }

@@ -78,15 +78,20 @@ pub(super) fn check(
     Ok(())
 }
 
-/// Condition 1. It tries every push that the walls and the treasure allow, as if the explorer could
-/// be anywhere and no other rock were in the way.
+/// Condition 1. It tries every push that the walls and the treasure allow, as if no other rock were
+/// in the way, and the explorer could be anywhere but in a *niche*: a cell with one open neighbour.
+/// It gets into a niche only while that neighbour is free, and no rock can come there before it has
+/// left. So it never pushes from a niche, unless it starts in it.
 fn can_a_rock_leave(floor_plan: &FloorPlan<'_>, room: &Room) -> Checked<bool> {
     let is_inside = |cell: Cell| floor_plan.is_inside(room, cell);
+    let map = floor_plan.map;
+    let is_niche = |cell: Cell| cell != map.explorer && map.neighbours(cell).count() == 1;
     let landings = |rock: Cell| {
         DIRECTIONS
             // A rock that has left the room need not be followed further.
             .filter(move |_| is_inside(rock))
-            .filter_map(move |direction| floor_plan.map.push(rock, direction))
+            .filter_map(move |direction| map.push(rock, direction))
+            .filter(|push| !is_niche(push.from))
             .map(|push| push.landing)
     };
     let rock_cells = floor_plan.reachable(floor_plan.rocks(room), landings)?;
@@ -178,7 +183,12 @@ impl<'a> Overlay<'a> {
 
 /// The cell of the map under a cell of the part, which is `origin + row * down + col * right`;
 /// `None` if that is off the map.
-fn cell_under(map: &Map, part: &Map, crossing: &Crossing, part_cell: Cell) -> Option<Cell> {
+pub(super) fn cell_under(
+    map: &Map,
+    part: &Map,
+    crossing: &Crossing,
+    part_cell: Cell,
+) -> Option<Cell> {
     let part_row = (part_cell as usize / part.cols) as isize;
     let part_col = (part_cell as usize % part.cols) as isize;
     let shift_along = |axis: usize| {

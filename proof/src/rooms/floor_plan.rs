@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::fault::{Checked, Fault, require};
-use crate::format::{Arrival, Cell, Rooms};
+use crate::format::{Arrival, Cell, Runs};
 use crate::map::{DIRECTIONS, Map, cells_of_runs};
 use crate::meter::Meter;
 use crate::pushes::{Pushes, need};
@@ -52,10 +52,9 @@ pub(super) struct RoomEnd {
 }
 
 impl<'a> FloorPlan<'a> {
-    /// Finds the regions, and checks that no rock starts in a hall and that the arrivals are for
-    /// different halls.
-    pub fn new(map: &'a Map, proof: &Rooms, meter: &'a Meter<'a>) -> Checked<Self> {
-        map.validate_runs(&proof.cells, meter)?;
+    /// Finds the regions, and checks that no rock starts in a hall.
+    pub fn new(map: &'a Map, room_cells: &Runs, meter: &'a Meter<'a>) -> Checked<Self> {
+        map.validate_runs(room_cells, meter)?;
         meter.reserve(map.cell_count() * BYTES_PER_CELL)?;
         let mut floor_plan = Self {
             map,
@@ -64,7 +63,7 @@ impl<'a> FloorPlan<'a> {
             regions: vec![NO_REGION; map.cell_count()],
             arrivals: BTreeMap::new(),
         };
-        for cell in cells_of_runs(&proof.cells) {
+        for cell in cells_of_runs(room_cells) {
             floor_plan.is_in_room[cell as usize] = true;
         }
         for cell in map.cells().filter(|&cell| map.is_open(cell)) {
@@ -74,9 +73,6 @@ impl<'a> FloorPlan<'a> {
                 map.describe(cell)
             );
             floor_plan.flood_region(cell)?;
-        }
-        for arrival in &proof.arrivals {
-            floor_plan.add_arrival(arrival)?;
         }
         Ok(floor_plan)
     }
@@ -96,7 +92,8 @@ impl<'a> FloorPlan<'a> {
         Ok(())
     }
 
-    fn add_arrival(&mut self, arrival: &Arrival) -> Checked {
+    /// Checks that an arrival is for a hall that has no other, and records it.
+    pub fn add_arrival(&mut self, arrival: &Arrival) -> Checked {
         self.map.validate([arrival.hall], self.meter)?;
         let hall = self.region_at(arrival.hall);
         let earlier_arrival = self.arrivals.insert(hall, need(arrival.pushes));
@@ -135,6 +132,17 @@ impl<'a> FloorPlan<'a> {
 
     pub fn region_at(&self, cell: Cell) -> RegionId {
         self.regions[cell as usize]
+    }
+
+    /// The hall that a cell from the file names.
+    pub fn hall_at(&self, cell: Cell) -> Checked<RegionId> {
+        self.map.validate([cell], self.meter)?;
+        require!(
+            !self.is_in_room[cell as usize],
+            "{} is in no hall",
+            self.map.describe(cell)
+        );
+        Ok(self.region_at(cell))
     }
 
     pub fn is_inside(&self, room: &Room, cell: Cell) -> bool {
@@ -176,8 +184,12 @@ impl<'a> FloorPlan<'a> {
 
     /// Rejects the proof because of something about this room.
     pub fn reject(&self, room: &Room, cause: &str) -> Checked {
+        Err(self.fault(room, cause))
+    }
+
+    pub fn fault(&self, room: &Room, cause: &str) -> Fault {
         let place = self.map.describe(room.id);
-        Err(Fault::Rejected(format!("the room at {place}: {cause}")))
+        Fault::Rejected(format!("the room at {place}: {cause}"))
     }
 
     /// The cells `firsts`, and all that can be reached from them by following `successors`.

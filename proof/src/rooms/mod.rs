@@ -39,6 +39,9 @@
 
 mod crossing;
 mod floor_plan;
+mod histories;
+pub(crate) mod landmarks;
+mod room_game;
 mod visits;
 
 use std::collections::BTreeMap;
@@ -65,7 +68,10 @@ pub(crate) fn check<'a>(
     too_few: Pushes,
     meter: &'a Meter<'a>,
 ) -> Checked {
-    let floor_plan = FloorPlan::new(map, proof, meter)?;
+    let mut floor_plan = FloorPlan::new(map, &proof.cells, meter)?;
+    for arrival in &proof.arrivals {
+        floor_plan.add_arrival(arrival)?;
+    }
     let mut parts = Vec::new();
     for part in &proof.parts {
         parts.push(check_part(part, meter)?);
@@ -90,10 +96,11 @@ pub(crate) fn check<'a>(
     Ok(())
 }
 
-/// Checks a part's own argument. That may not be one of rooms, so the check goes only one deep.
+/// Checks a part's own argument. That must be of lessons or barriers, so the check goes only one
+/// deep.
 fn check_part(part: &Part, meter: &Meter<'_>) -> Checked<ProvenPart> {
     require!(
-        !matches!(part.argument, Argument::Rooms(_)),
+        matches!(part.argument, Argument::Lessons(_) | Argument::Barriers(_)),
         "a part has rooms of its own"
     );
     let map = Map::new(&part.map, meter)?;

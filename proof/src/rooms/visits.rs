@@ -36,19 +36,10 @@
 use std::collections::{BTreeSet, HashSet};
 
 use super::floor_plan::{FloorPlan, Room};
+use super::room_game::RoomPosition;
 use crate::fault::Checked;
 use crate::format::Cell;
-use crate::map::{DIRECTIONS, Push};
 use crate::pushes::Pushes;
-
-/// A position of the game in one room.
-#[derive(PartialEq, Eq, Hash, PartialOrd, Ord)]
-struct RoomPosition {
-    /// In ascending order.
-    rocks: Vec<Cell>,
-    /// `None` while the explorer is away.
-    explorer: Option<Cell>,
-}
 
 struct VisitSearch<'a> {
     floor_plan: &'a FloorPlan<'a>,
@@ -65,11 +56,7 @@ struct VisitSearch<'a> {
 
 /// Checks that no series of visits to the room reaches a door before its arrival.
 pub(super) fn try_all(floor_plan: &FloorPlan<'_>, room: &Room) -> Checked {
-    let start = floor_plan.map.explorer;
-    let first = RoomPosition {
-        rocks: floor_plan.rocks(room),
-        explorer: floor_plan.is_inside(room, start).then_some(start),
-    };
+    let first = RoomPosition::first(floor_plan, room);
     let mut search = VisitSearch {
         floor_plan,
         room,
@@ -91,7 +78,7 @@ pub(super) fn try_all(floor_plan: &FloorPlan<'_>, room: &Room) -> Checked {
 
 impl VisitSearch<'_> {
     fn try_position(&mut self, pushes: Pushes, position: &RoomPosition) -> Checked {
-        let walkable = self.walkable_cells(position)?;
+        let walkable = position.walkable_cells(self.floor_plan, self.room)?;
         let is_new = self.tried.insert(RoomPosition {
             rocks: position.rocks.clone(),
             explorer: walkable.first().copied(),
@@ -103,19 +90,11 @@ impl VisitSearch<'_> {
             return self.appear_on_each_door(pushes, &position.rocks);
         }
         self.leave_by_each_door(pushes, &position.rocks, &walkable)?;
-        self.make_each_push(pushes, &position.rocks, &walkable)
-    }
-
-    /// The cells of the room and its doors that the explorer can walk to. A step from one door
-    /// straight to another is left out, because going away and appearing again does the same.
-    fn walkable_cells(&self, position: &RoomPosition) -> Checked<BTreeSet<Cell>> {
-        let is_inside = |cell: Cell| self.floor_plan.is_inside(self.room, cell);
-        let walks = |cell: Cell| {
-            self.floor_plan.map.neighbours(cell).filter(move |&next| {
-                is_free(&position.rocks, next) && (is_inside(cell) || is_inside(next))
-            })
-        };
-        self.floor_plan.reachable(position.explorer, walks)
+        // Rule 2.
+        for after in position.after_each_push(self.floor_plan, self.room, &walkable) {
+            self.enqueue(pushes + 1, after.rocks, after.explorer)?;
+        }
+        Ok(())
     }
 
     /// Rule 1.
@@ -123,33 +102,6 @@ impl VisitSearch<'_> {
         for &door in self.room.doors.values().flatten() {
             let pushes = pushes.max(self.floor_plan.arrival(door));
             self.enqueue(pushes, rocks.to_vec(), Some(door))?;
-        }
-        Ok(())
-    }
-
-    /// Rule 2.
-    fn make_each_push(
-        &mut self,
-        pushes: Pushes,
-        rocks: &[Cell],
-        walkable: &BTreeSet<Cell>,
-    ) -> Checked {
-        for &rock in rocks {
-            for direction in DIRECTIONS {
-                let Some(Push { from, landing }) = self.floor_plan.map.push(rock, direction) else {
-                    continue;
-                };
-                if !walkable.contains(&from) || !is_free(rocks, landing) {
-                    continue;
-                }
-                let mut rocks_after = rocks.to_vec();
-                rocks_after.retain(|&other| other != rock);
-                if self.floor_plan.is_inside(self.room, landing) {
-                    rocks_after.push(landing);
-                    rocks_after.sort_unstable();
-                }
-                self.enqueue(pushes + 1, rocks_after, Some(rock))?;
-            }
         }
         Ok(())
     }
@@ -187,9 +139,4 @@ impl VisitSearch<'_> {
         }
         Ok(())
     }
-}
-
-/// Whether none of the rocks, which are in ascending order, lies on the cell.
-fn is_free(rocks: &[Cell], cell: Cell) -> bool {
-    rocks.binary_search(&cell).is_err()
 }

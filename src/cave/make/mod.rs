@@ -9,6 +9,7 @@
 //! | `unique.rs` | a cave to play, with one cheapest plan; and a pack of those |
 //! | `traps.rs` | a cave on which one of the tempting `shortcuts.rs` gives a wrong answer |
 //! | `dungeon.rs` | rooms that must be crossed one after another |
+//! | `web.rs` | a labyrinth with locks, each of which opens only from two sides |
 //! | `suite.rs` | a contest's tests, from all of the above |
 //! | `rival.rs` | a cave on which another program fails |
 //!
@@ -30,6 +31,7 @@ mod solved;
 mod suite;
 mod traps;
 mod unique;
+pub(super) mod web;
 
 pub use rival::{Challenge, Response};
 

@@ -1,12 +1,12 @@
 //! A graded set of tests for a contest.
 //!
-//! A test's seed comes from its place in the two tables here. So changing their order changes the
+//! A test's seed comes from its place in the tables here. So changing their order changes the
 //! suite that each seed gives.
 
 use std::ops::RangeInclusive;
 
 use super::shortcuts::Shortcut;
-use super::{Made, Recipe, Wish};
+use super::{Made, Recipe, Wish, web};
 use crate::grid::Size;
 use crate::runtime::budget::Budget;
 use crate::{InputError, Limit, Limits};
@@ -38,11 +38,13 @@ pub(super) enum TestRecipe {
     Unique { pushes: u64 },
     /// A dungeon of the suite's full size.
     Dungeon,
+    /// A web of the suite's full size.
+    Web,
     /// A cave that refutes a shortcut.
     Trap(Shortcut),
 }
 
-use TestRecipe::{BestOf, Dungeon, Trap, Unique, Wished};
+use TestRecipe::{BestOf, Dungeon, Trap, Unique, Web, Wished};
 
 /// The tests that a plain search answers at once, each with the name of its group.
 pub(super) const SMALL_TESTS: [(&str, TestRecipe); 20] = [
@@ -82,6 +84,9 @@ const LARGE_TESTS: [(&str, TestRecipe); 9] = [
     ("hard", BestOf { side: LONGEST_CLIMBED_SIDE, wish: Wish::Hardest, generations: 8 }),
 ];
 
+/// The last tests, in a suite that is large enough for them.
+const WEB_TESTS: [(&str, TestRecipe); 2] = [("web", Web), ("web", Web)];
+
 impl Recipe {
     /// Tests for a contest, from easy to hard, each with the name of its group. Each is made when
     /// it is asked for.
@@ -89,7 +94,8 @@ impl Recipe {
     /// The size is that of the largest, and each of its sides must be from 8 to 200. The wish is
     /// not used, and `limits` hold for each test. No two tests are [alike](Self::unlike). One that
     /// a limit keeps from having its group's property comes as that limit. There is only one map of
-    /// two cells, so its test is left out if the suite must be unlike it.
+    /// two cells, so its test is left out if the suite must be unlike it. The group `web` is left
+    /// out if a side is below 15.
     pub fn suite<'a>(
         &'a self,
         limits: &'a Limits,
@@ -103,7 +109,10 @@ impl Recipe {
                 SIDES.end()
             )));
         }
-        let tests = [&SMALL_TESTS[..], &LARGE_TESTS].concat();
+        let mut tests = [&SMALL_TESTS[..], &LARGE_TESTS].concat();
+        if rows.min(cols) >= web::LEAST_SIDE {
+            tests.extend(WEB_TESTS);
+        }
         let mut series = self.clone();
         let numbers = self.first_test_number(limits)..tests.len();
         Ok(numbers.map(move |number| {
@@ -143,6 +152,7 @@ impl Recipe {
                 .make_ordinary(limits),
             Unique { pushes } => recipe_for(trap_size, Wish::AtLeast(pushes)).make_unique(limits),
             Dungeon => recipe_for(self.random.size, Wish::Any).make_dungeon(limits),
+            Web => recipe_for(self.random.size, Wish::Any).make_web(limits),
             Trap(shortcut) => recipe_for(trap_size, Wish::Any).make_trap(shortcut, limits),
         }
     }

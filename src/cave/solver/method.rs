@@ -13,17 +13,20 @@ pub enum Method {
     Barriers,
     AStar,
     Rooms,
+    /// The room search's bound for webs of locks and keys. It runs only together with `Rooms`.
+    Landmarks,
     /// The search for a plan without pushes.
     FreeWalk,
 }
 
 impl Method {
-    pub const ALL: [Self; 6] = [
+    pub const ALL: [Self; 7] = [
         Self::Lessons,
         Self::FrugalLessons,
         Self::Barriers,
         Self::AStar,
         Self::Rooms,
+        Self::Landmarks,
         Self::FreeWalk,
     ];
 
@@ -35,6 +38,7 @@ impl Method {
             Self::Barriers => "barrier steps",
             Self::AStar => "A* steps",
             Self::Rooms => "room steps",
+            Self::Landmarks => "landmark steps",
             Self::FreeWalk => "free walk steps",
         }
     }
@@ -58,6 +62,15 @@ impl Effort {
 
     pub fn add(&mut self, method: Method, steps: u64) {
         self.steps_by_method[method as usize] += steps;
+    }
+
+    /// This work together with that of a room search, whose count of rooms replaces this one's.
+    pub fn with_room_search(mut self, rooms: Self) -> Self {
+        for method in Method::ALL {
+            self.add(method, rooms.steps_by_method[method as usize]);
+        }
+        self.different_rooms = rooms.different_rooms;
+        self
     }
 
     /// The counters for `--stats`: the two totals, and then every other count that is not 0.

@@ -2,7 +2,7 @@
 //!
 //! Every method rests on one fact: **fewer rocks never hurt.** A plan stays legal, and costs no
 //! more, when rocks are taken away. So what is impossible on a map with fewer rocks is impossible
-//! on the real one. `docs/cave.md` is the guide to the methods.
+//! on the real one. `docs/methods/cave.md` is the guide to the methods.
 //!
 //! | Module | What it does |
 //! | --- | --- |
@@ -146,12 +146,9 @@ impl<'a> SolverRun<'a> {
         let limit = ending.err().unwrap_or(Limit::Effort);
         let (verdict, proof) = whole_map.problem.conclude(limit);
 
-        let mut effort = whole_map.effort();
-        effort.add(Method::Rooms, room_effort.steps());
-        effort.different_rooms = room_effort.different_rooms;
         Ok(Self {
             verdict,
-            effort,
+            effort: whole_map.effort().with_room_search(room_effort),
             is_plainly_impossible,
             proof,
         })
@@ -218,18 +215,20 @@ fn alternate_with_rooms(
     let Some(mut rooms) = RoomSearch::new(&whole_map.problem, granularity)? else {
         return Ok(());
     };
+    let earlier_effort = *room_effort;
     let mut round_steps = FIRST_ROUND_STEPS;
     while !whole_map.problem.is_decided()
         && whole_map.effort().steps() + room_effort.steps() < options.most_steps
     {
-        let steps_before = rooms.steps();
         // The work is counted even if it ends at a limit.
+        let landmark_steps_before = rooms.landmark_steps();
         let progress = rooms.advance(options.threads, round_steps);
-        room_effort.add(Method::Rooms, rooms.steps() - steps_before);
-        room_effort.different_rooms = rooms.different_rooms();
+        *room_effort = earlier_effort.with_room_search(rooms.effort());
 
+        // The landmarks may take far more than their round, and the whole map keeps its share.
+        let landmark_steps = rooms.landmark_steps() - landmark_steps_before;
         let whole_map_steps = match progress? {
-            RoomProgress::Advancing => round_steps / FAVOURITE_STEP_RATIO,
+            RoomProgress::Advancing => round_steps.max(landmark_steps) / FAVOURITE_STEP_RATIO,
             RoomProgress::Stalled => round_steps * FAVOURITE_STEP_RATIO,
             RoomProgress::Exhausted => break,
         };

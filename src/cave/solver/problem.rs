@@ -12,7 +12,8 @@ use gridwit_proof::Argument;
 
 use super::first_entry::{self, NEVER};
 use super::method::Method;
-use super::terrain::{Spot, Terrain};
+use super::replay;
+use super::terrain::{Push, Spot, Terrain};
 use crate::cave::{Cave, Plan, Tile};
 use crate::runtime::budget::{Budget, Reservation};
 use crate::{Limit, Verdict};
@@ -169,7 +170,9 @@ impl<'a> Problem<'a> {
 
     fn find_rock_range(&self) -> Result<Option<RockRange<'a>>, Limit> {
         let memory = self.budget.reserve(self.spot_count())?;
-        let can_hold_rock = self.terrain.rock_range(|_| false, self.budget)?;
+        let can_hold_rock = self
+            .terrain
+            .rock_range(|spot| self.terrain.landings(spot), self.budget)?;
         let tiles = self.terrain.tiles.iter();
         let open_spots = tiles.filter(|&&tile| tile != Tile::Wall).count();
         let spots_in_range = can_hold_rock.iter().filter(|&&can| can).count();
@@ -261,6 +264,16 @@ impl<'a> Problem<'a> {
             findings.best = Some((cost, plan));
             self.report(findings.bounds());
         }
+    }
+
+    /// Offers the plan with these pushes if they can be played on the map, and says whether they
+    /// can.
+    pub(super) fn offer_pushes(&self, pushes: &[Push]) -> Result<bool, Limit> {
+        let Some(plan) = replay::try_plan(&self.terrain, pushes, self.budget)? else {
+            return Ok(false);
+        };
+        self.offer_plan(pushes.len() as u32, plan);
+        Ok(true)
     }
 
     /// Takes out the verdict, with the proof if that was kept. If the bounds have not met, the

@@ -112,11 +112,21 @@ impl Terrain {
             .filter(|&landing| !matches!(self.tile(landing), Tile::Wall | Tile::Treasure))
     }
 
-    /// For each spot, whether a rock could ever lie there, if none is pushed onto a spot for which
-    /// `is_gate` holds. It errs towards yes: it does not ask whether the explorer can get there.
-    pub fn rock_range(
+    /// The same without the pushes from a *niche*, which is a cell with one open neighbour. The
+    /// explorer gets into a niche only while that neighbour is free, and no rock can come there
+    /// before it has left. So it never pushes from a niche, unless it starts in it.
+    pub fn landings_without_niches(&self, spot: Spot) -> impl Iterator<Item = Spot> {
+        self.landings(spot).filter(move |&landing| {
+            let behind = spot.wrapping_add(spot.wrapping_sub(landing));
+            behind == self.start || self.open_neighbours(behind).nth(1).is_some()
+        })
+    }
+
+    /// For each spot, whether a rock could ever lie there, if one on a spot can only be pushed to
+    /// its `landings`. It errs towards yes: it does not ask whether the explorer can get there.
+    pub fn rock_range<Landings: Iterator<Item = Spot>>(
         &self,
-        is_gate: impl Fn(Spot) -> bool,
+        landings: impl Fn(Spot) -> Landings,
         budget: &Budget,
     ) -> Result<Vec<bool>, Limit> {
         let mut can_hold_rock = vec![false; self.tiles.len()];
@@ -131,8 +141,8 @@ impl Terrain {
                     continue;
                 }
                 can_hold_rock[spot as usize] = true;
-                for landing in self.landings(spot) {
-                    if !can_hold_rock[landing as usize] && !is_gate(landing) {
+                for landing in landings(spot) {
+                    if !can_hold_rock[landing as usize] {
                         queue.push_back(landing);
                     }
                 }

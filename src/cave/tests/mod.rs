@@ -6,6 +6,7 @@ mod examples;
 mod plans;
 mod proofs;
 mod rooms;
+mod webs;
 mod why;
 
 use std::collections::{HashSet, VecDeque};

@@ -44,6 +44,11 @@ fn cases(count: u64) -> Vec<Case> {
                 add(&cave, conclusion);
             }
         }
+        for (cave, granularity) in webs::webs(count / 20, are_small) {
+            if let Some(conclusion) = webs::solve_by_landmarks(&cave, granularity) {
+                add(&cave, conclusion);
+            }
+        }
     }
     cases
 }
@@ -109,7 +114,7 @@ impl Case {
                         .iter_mut()
                         .for_each(|barrier| barrier.rocks.retain(|&rock| rock as usize != at));
                 }
-                Argument::Rooms(_) => {}
+                Argument::Rooms(_) | Argument::Landmarks(_) => {}
             });
             (solve(&easier) != self.answer).then(|| document(&easier, &bent, self.answer))
         };
@@ -150,6 +155,21 @@ fn each_count(argument: &mut Argument, change: &impl Fn(&mut Option<u32>)) {
             for part in &mut proof.parts {
                 change(&mut part.needs);
                 each_count(&mut part.argument, change);
+            }
+        }
+        Argument::Landmarks(proof) => {
+            for part in &mut proof.parts {
+                change(&mut part.needs);
+                each_count(&mut part.argument, change);
+            }
+            for case in &mut proof.cases {
+                if let gridwit_proof::Case::Weights { landmarks, .. } = case {
+                    for landmark in landmarks {
+                        let mut weight = Some(landmark.weight);
+                        change(&mut weight);
+                        landmark.weight = weight.unwrap_or(u32::MAX);
+                    }
+                }
             }
         }
     }
@@ -204,9 +224,9 @@ fn json(document: &Document) -> String {
     serde_json::to_string(document).unwrap()
 }
 
-/// Which of the five rules a proof uses: lessons, barriers by the bound, barriers by pushes,
-/// crossings, and visits.
-fn rules(argument: &Argument) -> [bool; 5] {
+/// Which of the six rules a proof uses: lessons, barriers by the bound, barriers by pushes,
+/// crossings, visits, and landmarks.
+fn rules(argument: &Argument) -> [bool; 6] {
     let has_barrier = |by_bound: bool| match argument {
         Argument::Barriers(barriers) => barriers
             .iter()
@@ -224,11 +244,12 @@ fn rules(argument: &Argument) -> [bool; 5] {
         has_barrier(false),
         rooms.is_some_and(|rooms| !rooms.crossings.is_empty()),
         rooms.is_some_and(|rooms| rooms.crossings.is_empty() && !rooms.arrivals.is_empty()),
+        matches!(argument, Argument::Landmarks(_)),
     ]
 }
 
 fn assert_every_rule_is_used(cases: &[Case]) {
-    let uses = [0, 1, 2, 3, 4].map(|rule| {
+    let uses = [0, 1, 2, 3, 4, 5].map(|rule| {
         cases
             .iter()
             .filter(|case| rules(&case.argument)[rule])
@@ -340,6 +361,9 @@ fn is_lean(argument: &Argument) -> bool {
             .map(|barrier| barrier.leads_to.as_deref().unwrap_or(&[]))
             .collect(),
         Argument::Rooms(proof) => return proof.parts.iter().all(|part| is_lean(&part.argument)),
+        Argument::Landmarks(proof) => {
+            return proof.parts.iter().all(|part| is_lean(&part.argument));
+        }
     };
     let mut is_used = vec![false; supports.len()];
     // The conclusion leans on the first, if there is one.

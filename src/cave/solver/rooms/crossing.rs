@@ -161,26 +161,38 @@ fn doorway(terrain: &Terrain, floor_plan: &FloorPlan<'_>, room: AreaId, hall: Ar
 /// The pushes of a plan for a small cave, as pushes on the map.
 pub(super) fn pushes_on_map(
     terrain: &Terrain,
-    cave: &Cave,
+    part: &Terrain,
     placement: Placement,
     plan: &Plan,
 ) -> Vec<Push> {
-    let on_map = |cell: Cell| terrain.spot(placement.original(cell));
-    let mut explorer = cave.explorer;
+    let mut explorer = part.start;
     let mut pushes = Vec::new();
-    for (direction_in_cave, is_push) in plan.steps() {
-        let from = on_map(explorer);
-        explorer = explorer
-            .shifted(direction_in_cave.delta(), cave.size())
-            .expect("the plan is legal");
+    for (direction, is_push) in plan.steps() {
+        explorer = part.next(explorer, direction as usize);
         if is_push {
-            let rock = on_map(explorer);
-            let direction = Direction::ALL
-                .into_iter()
-                .find(|&direction| terrain.next(from, direction as usize) == rock)
-                .expect("neighbours in the cave are neighbours on the map");
-            pushes.push(Push { rock, direction });
+            let push = Push {
+                rock: explorer,
+                direction,
+            };
+            pushes.push(push_on_map(terrain, part, placement, push));
         }
     }
     pushes
+}
+
+/// A push in a small cave, as a push on the map.
+pub(super) fn push_on_map(
+    terrain: &Terrain,
+    part: &Terrain,
+    placement: Placement,
+    push: Push,
+) -> Push {
+    let on_map = |spot: Spot| terrain.spot(placement.original(part.cell(spot)));
+    let rock = on_map(push.rock);
+    let landing = on_map(part.next(push.rock, push.direction as usize));
+    let direction = Direction::ALL
+        .into_iter()
+        .find(|&direction| terrain.next(rock, direction as usize) == landing)
+        .expect("neighbours in the cave are neighbours on the map");
+    Push { rock, direction }
 }

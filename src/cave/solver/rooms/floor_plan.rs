@@ -6,7 +6,8 @@
 //!
 //! 1. *Gates.* A few stray rocks in a corridor could be pushed into the rooms at both its ends, and
 //!    would join them into one. So the ground that the large groups of rocks can reach is ringed
-//!    with gates. A gate is a cell of a hall on which a rock is taken to vanish.
+//!    with gates. A gate is a cell of a hall on which a rock is taken to vanish. Stray rocks can
+//!    also join a whole labyrinth into one room, so the corridors of such a room get gates too.
 //! 2. *Areas.* Each connected set of cells that rocks can reach without passing a gate is a room.
 //!    Each connected set of the other open cells is a hall. An *area* is either.
 //! 3. *Absorbing.* A hall that is of no use in parting rooms becomes part of the rooms around it.
@@ -50,6 +51,14 @@ const BYTES_PER_SPOT: usize = 16;
 /// The memory for each area: its place in a list that may have doubled, the least that its own two
 /// lists take, and its items in the tables of the searches over areas.
 const BYTES_PER_AREA: usize = 256;
+
+/// A junction of loose rocks keeps its corridors if it has at most this many cells. Its positions
+/// are then few enough to list at once.
+const MOST_CELLS_OF_UNCUT_JUNCTION: usize = 12;
+
+/// Where a corridor is cut, a loose rock may go this far into a passage before it meets the gate.
+/// With 0, a single push would clear the corridor, and most locks would fall open.
+const MOST_CELLS_DOWN_PASSAGE: usize = 1;
 
 /// How finely a map is taken apart. Any values give true bounds.
 ///
@@ -126,8 +135,12 @@ impl<'a> FloorPlan<'a> {
             _spot_memory: spot_memory,
             area_memory: budget.reserve_nothing(),
         };
-        floor_plan.place_gates()?;
-        floor_plan.redraw()?;
+        let is_crowded_ground = floor_plan.place_gates()?;
+        floor_plan.find_areas()?;
+        if floor_plan.cut_corridors(&is_crowded_ground)? {
+            floor_plan.find_areas()?;
+        }
+        floor_plan.absorb_useless_halls()?;
         Ok(floor_plan)
     }
 
@@ -154,8 +167,12 @@ impl<'a> FloorPlan<'a> {
 
     /// Finds the areas anew, and absorbs useless halls until none is left. All ids may change.
     pub fn redraw(&mut self) -> Result<(), Limit> {
+        self.find_areas()?;
+        self.absorb_useless_halls()
+    }
+
+    fn absorb_useless_halls(&mut self) -> Result<(), Limit> {
         loop {
-            self.find_areas()?;
             let useless_halls = self.useless_halls();
             if useless_halls.is_empty() {
                 return Ok(());
@@ -164,6 +181,7 @@ impl<'a> FloorPlan<'a> {
                 let cells = std::mem::take(&mut self.areas[hall].cells);
                 self.absorb(cells);
             }
+            self.find_areas()?;
         }
     }
 
@@ -277,8 +295,9 @@ impl<'a> FloorPlan<'a> {
         Ok(cells)
     }
 
-    /// Puts gates around all the ground that the rocks which are not loose may reach.
-    fn place_gates(&mut self) -> Result<(), Limit> {
+    /// Puts gates around all the ground that the rocks which are not loose may reach. Returns for
+    /// each spot whether it is part of that ground.
+    fn place_gates(&mut self) -> Result<Vec<bool>, Limit> {
         let terrain = self.terrain;
         let spot_count = self.overrides.len();
         let chambers = self.crowded_chambers()?;
@@ -289,7 +308,7 @@ impl<'a> FloorPlan<'a> {
 
         // A rock beside that ground is taken in too, because a gate must not start with a rock.
         let onward = |spot| {
-            let landings = terrain.landings(spot);
+            let landings = terrain.landings_without_niches(spot);
             let allowed_landings = landings.filter(|&landing| is_allowed[landing as usize]);
             let rocks_beside = terrain
                 .open_neighbours(spot)
@@ -307,7 +326,52 @@ impl<'a> FloorPlan<'a> {
                 }
             }
         }
-        Ok(())
+        Ok(is_inside)
+    }
+
+    /// Takes apart the rooms of loose rocks that are too large to search well. A gate stops their
+    /// rocks wherever they would go down a passage. Returns whether it has placed any gate.
+    fn cut_corridors(&mut self, is_crowded_ground: &[bool]) -> Result<bool, Limit> {
+        let terrain = self.terrain;
+        let mut rocks = Vec::new();
+        for area in &self.areas {
+            // A room with two ends is solved as a cave, and any other position by position.
+            let is_too_large = if area.neighbours.len() > 2 {
+                area.cells.len() > MOST_CELLS_OF_UNCUT_JUNCTION
+            } else {
+                area.rock_count > self.granularity.most_rocks_solved_whole
+            };
+            if area.is_room && is_too_large && !is_crowded_ground[area.cells[0] as usize] {
+                rocks.extend(area.cells.iter().filter(|&&spot| self.is_rock(spot)));
+            }
+        }
+        if rocks.is_empty() {
+            return Ok(false);
+        }
+
+        let is_near_rock = self.surroundings(&rocks, MOST_CELLS_DOWN_PASSAGE);
+        let may_land = |spot: Spot| {
+            self.overrides[spot as usize] != SpotOverride::Gate
+                && (is_near_rock[spot as usize] || !self.is_passage(spot))
+        };
+        let onward = |spot| {
+            terrain
+                .landings_without_niches(spot)
+                .filter(|&landing| may_land(landing))
+        };
+        let mut is_inside = vec![false; self.overrides.len()];
+        let inside = self.flood(rocks, &mut is_inside, onward)?;
+
+        let mut has_cut = false;
+        for spot in inside {
+            for landing in terrain.landings_without_niches(spot) {
+                if !is_inside[landing as usize] {
+                    self.overrides[landing as usize] = SpotOverride::Gate;
+                    has_cut = true;
+                }
+            }
+        }
+        Ok(has_cut)
     }
 
     /// Works out the areas from the terrain and the overrides. They are numbered in the reading
@@ -322,12 +386,20 @@ impl<'a> FloorPlan<'a> {
         let spot_count = self.overrides.len();
         let overrides = &self.overrides;
         let is_gate = |spot: Spot| overrides[spot as usize] == SpotOverride::Gate;
-        let can_hold_rock = terrain.rock_range(is_gate, self.budget)?;
+        let can_hold_rock = terrain.rock_range(
+            |spot| {
+                terrain
+                    .landings_without_niches(spot)
+                    .filter(|&landing| !is_gate(landing))
+            },
+            self.budget,
+        )?;
         let is_in_room = |spot: Spot| {
             can_hold_rock[spot as usize] || overrides[spot as usize] == SpotOverride::Absorbed
         };
-        let can_lose_rock =
-            |&spot: &Spot| can_hold_rock[spot as usize] && terrain.landings(spot).any(is_gate);
+        let can_lose_rock = |&spot: &Spot| {
+            can_hold_rock[spot as usize] && terrain.landings_without_niches(spot).any(is_gate)
+        };
 
         let mut areas = Vec::new();
         let mut area_of_spot = vec![NO_AREA; spot_count];

@@ -2,8 +2,8 @@
 //!
 //! A room with exactly two ends can be cut out and solved as a cave. That fails if it has more,
 //! because the explorer may come back by another hall, and also if it *leaks*: if a rock can be
-//! pushed out into a hall, where it vanishes. `arrivals` searches such a room in the order of
-//! pushes. This module is its move generator and its closed set.
+//! pushed out into a hall, where it vanishes. `arrivals` and the landmark search go through such a
+//! room in the order of pushes. This module is their move generator and their closed set.
 //!
 //! The room is a small graph, with a node for each of its cells and one for each whole hall beside
 //! it. A *position* is the set of nodes with rocks, and the node of the explorer.
@@ -59,6 +59,14 @@ pub(super) struct Junction {
     expanded: FxHashSet<(RockNodes, JunctionNode)>,
     /// Scratch space for a flood, with a flag for each node. Between calls none is set.
     is_flooded: Vec<bool>,
+}
+
+/// All that the moves in a junction depend on. Rooms that are only shifted have equal shapes.
+#[derive(PartialEq, Eq, Hash)]
+pub(super) struct JunctionShape {
+    neighbours: Vec<Vec<JunctionNode>>,
+    directions_to_treasure: Vec<u8>,
+    rocks_at_start: RockNodes,
 }
 
 /// What the explorer can do from a position.
@@ -123,9 +131,45 @@ impl Junction {
         index.expect("the room holds it") as JunctionNode
     }
 
+    pub fn shape(&self) -> JunctionShape {
+        JunctionShape {
+            neighbours: self.neighbours.clone(),
+            directions_to_treasure: self.directions_to_treasure.clone(),
+            rocks_at_start: self.rocks_at_start.clone(),
+        }
+    }
+
+    pub fn halls(&self) -> &[AreaId] {
+        &self.halls
+    }
+
+    /// A hall's index in [`Self::halls`].
+    pub fn index_of_hall(&self, hall: AreaId) -> usize {
+        self.halls
+            .binary_search(&hall)
+            .expect("the room has that hall")
+    }
+
+    pub fn node_of_hall_index(&self, index: usize) -> JunctionNode {
+        (self.spots.len() + index) as JunctionNode
+    }
+
     pub fn node_of_hall(&self, hall: AreaId) -> JunctionNode {
-        let index = self.halls.binary_search(&hall);
-        (self.spots.len() + index.expect("the room has that hall")) as JunctionNode
+        self.node_of_hall_index(self.index_of_hall(hall))
+    }
+
+    /// The node by which positions that differ only by a walk are known.
+    pub fn least_walkable_node(
+        &mut self,
+        rocks: &[JunctionNode],
+        explorer: JunctionNode,
+    ) -> JunctionNode {
+        let mut least_node = explorer;
+        for node in self.flood(rocks, explorer) {
+            self.is_flooded[node as usize] = false;
+            least_node = least_node.min(node);
+        }
+        least_node
     }
 
     /// The hall that a node stands for, or `None` for a cell of the room.

@@ -9,6 +9,8 @@
 //! 4. If the route can be played on the map, it is a cheapest plan. If not, it has relied on a gate
 //!    or a hall in a way that the map does not allow. Those are absorbed into their rooms, and the
 //!    arrivals are found again. This is counterexample-guided abstraction refinement.
+//! 5. If the route leaps, the map may be a web of locks and keys, on which arrivals are weak. Then
+//!    [`landmarks`] takes the place of step 2, for as long as it gives the better bound.
 //!
 //! The evaluation is lazy. A crossing counts with the lower bound that its part has so far, and
 //! only the parts on the best route get more work. So a hard room off that route costs little.
@@ -19,22 +21,26 @@ mod crossing;
 mod export;
 mod floor_plan;
 mod junction;
+mod landmarks;
 mod parts;
+mod way_back;
 
 use rustc_hash::FxHashSet;
 
 pub(in crate::cave) use floor_plan::Granularity;
 
+use super::method::{Effort, Method};
 use super::problem::Problem;
-use super::replay;
 use super::terrain::{Push, Spot};
 use crate::{Cell, Limit};
 use arrivals::{Arrivals, Leg};
 use floor_plan::FloorPlan;
-use parts::{PartId, Parts};
+use landmarks::{LandmarkProgress, LandmarkSearch};
+use parts::{FIRST_STEPS_PER_PART, PartId, Parts};
 
-/// Every new part gets this many steps, which answer most. Only those on the best route get more.
-const FIRST_STEPS_PER_PART: u64 = 5_000;
+/// A programme that runs out of steps has to start again from its best landmarks. So once it has
+/// beaten the arrivals, it gets this many times the steps that it last took.
+const LANDMARK_GROWTH: u64 = 16;
 
 /// Drawing the floor plan again counts as one step for every so many spots.
 const SPOTS_PER_STEP: u64 = 16;
@@ -63,6 +69,17 @@ pub(in crate::cave) struct RoomSearch<'problem, 'a> {
     problem: &'problem Problem<'a>,
     floor_plan: FloorPlan<'problem>,
     parts: Parts<'a>,
+    landmarks: LandmarkSearch<'problem, 'a>,
+    /// Whether the next try is by landmarks, and not by arrivals.
+    uses_landmarks: bool,
+    /// The treasure's last arrival.
+    arrival: u32,
+    /// How often the floor plan has been refined.
+    refinements: u32,
+    /// Landmarks are not tried again before this many refinements. It doubles whenever they fail,
+    /// so that they cost little on a map that is no web.
+    refinements_before_landmarks: u32,
+    /// The work on arrivals and floor plans.
     steps: u64,
 }
 
@@ -76,19 +93,37 @@ impl<'problem, 'a> RoomSearch<'problem, 'a> {
             problem,
             floor_plan: FloorPlan::new(&problem.terrain, granularity, problem.budget)?,
             parts: Parts::new(problem.budget),
+            landmarks: LandmarkSearch::new(problem),
+            uses_landmarks: false,
+            arrival: 0,
+            refinements: 0,
+            refinements_before_landmarks: 0,
             steps: 0,
         };
         Ok(search.is_worthwhile().then_some(search))
     }
 
-    /// All the work so far, that on the parts included.
-    pub(super) fn steps(&self) -> u64 {
-        self.steps
+    /// Makes the next try one by landmarks, whatever the arrivals say.
+    #[cfg(test)]
+    pub fn begin_with_landmarks(&mut self) {
+        self.uses_landmarks = true;
     }
 
-    /// How many different rooms have been cut out as caves of their own.
-    pub(super) fn different_rooms(&self) -> usize {
-        self.parts.count()
+    pub(super) fn landmark_steps(&self) -> u64 {
+        self.landmarks.steps()
+    }
+
+    fn steps(&self) -> u64 {
+        self.steps + self.parts.steps + self.landmarks.steps()
+    }
+
+    /// All the work so far. That on the parts counts as the rooms' own.
+    pub(super) fn effort(&self) -> Effort {
+        let mut effort = Effort::default();
+        effort.add(Method::Rooms, self.steps + self.parts.steps);
+        effort.add(Method::Landmarks, self.landmarks.steps());
+        effort.different_rooms = self.parts.count();
+        effort
     }
 
     /// Whether the room with the most rocks is a good deal easier than the whole map.
@@ -112,37 +147,85 @@ impl<'problem, 'a> RoomSearch<'problem, 'a> {
 
     /// Works for about `steps`, and longer if new parts need their first steps.
     pub fn advance(&mut self, threads: usize, steps: u64) -> Result<RoomProgress, Limit> {
-        let stop_at = self.steps + steps;
+        let stop_at = self.steps() + steps;
         loop {
+            let progress = if self.uses_landmarks {
+                self.try_landmarks(threads, steps)?
+            } else {
+                self.try_arrivals(threads, steps)?
+            };
+            if progress != RoomProgress::Advancing
+                || self.problem.is_decided()
+                || self.steps() >= stop_at
+            {
+                return Ok(progress);
+            }
+        }
+    }
+
+    /// Finds the best route, and then tries it or works on its parts.
+    fn try_arrivals(&mut self, threads: usize, steps: u64) -> Result<RoomProgress, Limit> {
+        let arrivals = loop {
             let old_part_count = self.parts.count();
             let arrivals = self.find_arrivals(steps)?;
-            if self.parts.count() > old_part_count {
-                // The new parts have counted only with their first-entry bounds, so try again.
-                let new_parts = (old_part_count..self.parts.count()).collect();
-                self.search_parts(new_parts, threads, FIRST_STEPS_PER_PART)?;
-                continue;
+            if self.parts.count() == old_part_count {
+                break arrivals;
             }
-            self.raise_lower_bound(&arrivals.pushes)?;
-            let Some(route) = arrivals.route else {
-                return Ok(RoomProgress::Stalled);
-            };
+            // The new parts have counted only with their first-entry bounds, so try again.
+            let new_parts = (old_part_count..self.parts.count()).collect();
+            self.parts
+                .search(new_parts, threads, FIRST_STEPS_PER_PART)?;
+        };
+        self.raise_lower_bound(&arrivals.pushes)?;
+        let Some(route) = arrivals.route else {
+            return Ok(RoomProgress::Stalled);
+        };
 
-            let is_unplayable = match self.pushes_along(&route) {
-                Some(pushes) => !self.offer_if_playable(&pushes)?,
-                None => false,
-            };
-            if self.problem.is_decided() {
-                return Ok(RoomProgress::Advancing);
+        let is_unplayable = match self.pushes_along(&route) {
+            Some(pushes) => !self.problem.offer_pushes(&pushes)?,
+            None => false,
+        };
+        if self.problem.is_decided() {
+            return Ok(RoomProgress::Advancing);
+        }
+        let undecided = self.undecided_parts(&route);
+        if !undecided.is_empty() {
+            self.parts.share_steps(undecided, threads, steps)?;
+        } else if is_unplayable && self.may_be_web(&route) {
+            self.uses_landmarks = true;
+        } else if is_unplayable {
+            return self.refine_floor_plan(self.suspect_cells(&route));
+        }
+        Ok(RoomProgress::Advancing)
+    }
+
+    /// Whether landmarks are worth a try, after this route has failed.
+    fn may_be_web(&self, route: &[Leg]) -> bool {
+        let has_leap = |leg: &Leg| matches!(leg, Leg::Junction(leg) if !leg.leaps.is_empty());
+        self.problem.methods.contains(&Method::Landmarks)
+            && self.refinements >= self.refinements_before_landmarks
+            && route.iter().any(has_leap)
+    }
+
+    fn try_landmarks(&mut self, threads: usize, steps: u64) -> Result<RoomProgress, Limit> {
+        let mut steps = steps;
+        if self.landmarks.bound > self.arrival {
+            steps = steps.max(LANDMARK_GROWTH * self.landmarks.unfinished_steps);
+        }
+        let progress =
+            self.landmarks
+                .try_once(&self.floor_plan, &mut self.parts, threads, steps)?;
+        let beats_arrivals = self.landmarks.bound > self.arrival;
+        match progress {
+            LandmarkProgress::Advancing => Ok(RoomProgress::Advancing),
+            LandmarkProgress::Stalled if beats_arrivals => Ok(RoomProgress::Stalled),
+            LandmarkProgress::Unplayable(cells) if beats_arrivals && !cells.is_empty() => {
+                self.refine_floor_plan(cells)
             }
-            let undecided = self.undecided_parts(&route);
-            if !undecided.is_empty() {
-                let steps_each = (steps / undecided.len() as u64).max(FIRST_STEPS_PER_PART);
-                self.search_parts(undecided, threads, steps_each)?;
-            } else if is_unplayable && !self.refine_floor_plan(&route)? {
-                return Ok(RoomProgress::Exhausted);
-            }
-            if self.steps >= stop_at {
-                return Ok(RoomProgress::Advancing);
+            _ => {
+                self.uses_landmarks = false;
+                self.refinements_before_landmarks = 2 * self.refinements + 1;
+                Ok(RoomProgress::Advancing)
             }
         }
     }
@@ -168,92 +251,64 @@ impl<'problem, 'a> RoomSearch<'problem, 'a> {
     }
 
     /// Tells the problem that no plan is cheaper than the treasure's arrival.
-    fn raise_lower_bound(&self, arrivals: &[u32]) -> Result<(), Limit> {
+    fn raise_lower_bound(&mut self, arrivals: &[u32]) -> Result<(), Limit> {
         let treasure = self.floor_plan.area_at(self.problem.terrain.treasure);
-        self.problem
-            .raise_lower_bound(arrivals[treasure as usize], |memory| {
-                export::argument(
-                    self.problem,
-                    &self.floor_plan,
-                    &self.parts,
-                    arrivals,
-                    memory,
-                )
-            })
+        self.arrival = arrivals[treasure as usize];
+        self.problem.raise_lower_bound(self.arrival, |memory| {
+            export::argument(
+                self.problem,
+                &self.floor_plan,
+                &self.parts,
+                arrivals,
+                memory,
+            )
+        })
     }
 
-    fn search_parts(
-        &mut self,
-        ids: Vec<PartId>,
-        threads: usize,
-        steps_each: u64,
-    ) -> Result<(), Limit> {
-        for steps_taken in self.parts.search(ids, threads, steps_each) {
-            self.steps += steps_taken?;
-        }
-        Ok(())
-    }
-
-    /// The parts on a route whose minimum is not known yet, each once.
+    /// The parts on a route whose minimum is not known yet.
     fn undecided_parts(&self, route: &[Leg]) -> Vec<PartId> {
         let mut ids = Vec::new();
         for leg in route {
             if let Leg::Crossing(crossing) = leg {
-                let id = self.parts.by_crossing[crossing].id;
-                if !self.parts.problem(id).is_decided() {
-                    ids.push(id);
-                }
+                ids.extend(self.parts.undecided_part(*crossing));
             }
         }
-        ids.sort_unstable();
-        ids.dedup();
         ids
     }
 
     /// The pushes along a route, or `None` if one of its parts has no plan yet.
     fn pushes_along(&self, route: &[Leg]) -> Option<Vec<Push>> {
-        let terrain = &self.problem.terrain;
         let mut pushes = Vec::new();
         for leg in route {
             match leg {
                 Leg::Junction(leg) => pushes.extend(&leg.pushes),
                 Leg::Crossing(crossing) => {
-                    let placed = self.parts.by_crossing[crossing];
-                    let part = self.parts.problem(placed.id);
-                    let plan = part.best_plan()?;
-                    let on_map =
-                        crossing::pushes_on_map(terrain, &part.cave, placed.placement, &plan);
-                    pushes.extend(on_map);
+                    pushes.extend(self.parts.pushes_of(*crossing, &self.problem.terrain)?);
                 }
             }
         }
         Some(pushes)
     }
 
-    /// Offers the plan with these pushes if they can be played on the map, and says whether they
-    /// can.
-    fn offer_if_playable(&self, pushes: &[Push]) -> Result<bool, Limit> {
-        let Some(plan) = replay::try_plan(&self.problem.terrain, pushes, self.problem.budget)?
-        else {
-            return Ok(false);
-        };
-        self.problem.offer_plan(pushes.len() as u32, plan);
-        Ok(true)
-    }
-
-    /// Absorbs into the rooms what may have made a route unplayable. Returns whether the room
-    /// search should go on: whether there was any such thing, and the map still comes apart.
-    fn refine_floor_plan(&mut self, route: &[Leg]) -> Result<bool, Limit> {
-        let cells = self.suspect_cells(route);
+    /// Absorbs into the rooms the cells that may have made a plan unplayable. The room search is
+    /// exhausted if there are none, or if the map then no longer comes apart.
+    fn refine_floor_plan(&mut self, cells: Vec<Spot>) -> Result<RoomProgress, Limit> {
         if cells.is_empty() {
-            return Ok(false);
+            return Ok(RoomProgress::Exhausted);
         }
         self.floor_plan.absorb(cells);
         self.floor_plan.redraw()?;
-        // The areas have new ids. The parts stay, and are found again by their caves.
+        // The areas have new ids. The parts and the lists stay, and are found again by their
+        // shapes.
         self.parts.by_crossing.clear();
+        self.landmarks.forget_floor_plan();
+        self.refinements += 1;
         self.steps += self.problem.spot_count() as u64 / SPOTS_PER_STEP;
-        Ok(self.is_worthwhile())
+        Ok(if self.is_worthwhile() {
+            RoomProgress::Advancing
+        } else {
+            RoomProgress::Exhausted
+        })
     }
 
     /// The cells at which a route may have done the impossible: the gates on which its rocks

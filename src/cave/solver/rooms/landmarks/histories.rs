@@ -1,0 +1,325 @@
+//! Collects the histories of all rooms into a network.
+//!
+//! A room with two ends has its two crossings as histories, and their costs come from the parts.
+//! Any other room is listed by `listing`. If that stops at a horizon, one more history stands for
+//! all that lies beyond: it costs the horizon's pushes, and leads from each end to every other.
+//!
+//! So every cost is a lower bound at first, and is worked out further only if the programme
+//! chooses it. Copies of a room share one list, which outlasts changes of the floor plan.
+
+use rustc_hash::FxHashMap;
+
+use super::assembly::Visit;
+use super::listing::{self, HistoryList, ListedHistory, members};
+use super::network::Network;
+use crate::Limit;
+use crate::cave::solver::first_entry::NEVER;
+use crate::cave::solver::problem::Problem;
+use crate::cave::solver::rooms::areas::AreaId;
+use crate::cave::solver::rooms::crossing::Crossing;
+use crate::cave::solver::rooms::floor_plan::FloorPlan;
+use crate::cave::solver::rooms::junction::{Junction, JunctionNode, JunctionShape};
+use crate::cave::solver::rooms::parts::Parts;
+use crate::cave::solver::terrain::{Push, Spot};
+use crate::runtime::budget::Reservation;
+
+/// A room of at most this many cells is listed even if it has two ends. That is quicker than
+/// cutting it out, and needs no part in the proof.
+const MOST_CELLS_ALWAYS_LISTED: usize = 8;
+
+/// A new list gets this many steps, which finish a lock of a few rocks.
+const FIRST_STEPS_PER_LIST: u64 = 2_000;
+
+/// A list that has to go further is made again with this many times the steps.
+const LIST_GROWTH: u64 = 4;
+
+/// The history beyond a horizon has an opening for each pair of ends. So a floor plan is not used
+/// if one of its rooms has more halls than this.
+const MOST_HALLS_OF_A_ROOM: usize = 64;
+
+/// An estimate of the memory of an opening and its history, in the network and in the programme.
+const BYTES_PER_OPENING: usize = 400;
+
+/// The same for a listed history with its visits, and for each cell of a listed room.
+const BYTES_PER_LISTED_ITEM: usize = 200;
+
+/// An index into [`HistoryLists::lists`].
+type ListId = usize;
+
+/// Where a history of the network comes from.
+#[derive(Clone, Copy)]
+pub(super) enum HistorySource {
+    Crossing(Crossing),
+    Listed { room: AreaId, index: usize },
+    BeyondHorizon { room: AreaId },
+}
+
+/// A network, with the source of each history.
+pub(super) struct Collected<'a> {
+    pub network: Network,
+    pub sources: Vec<HistorySource>,
+    /// These have no history.
+    pub impossible_crossings: Vec<Crossing>,
+    memory: Reservation<'a>,
+}
+
+struct SharedList {
+    list: HistoryList,
+    /// The first cell of the room in which its pushes lie.
+    origin: Spot,
+    steps_allowed: u64,
+}
+
+pub(super) struct HistoryLists<'a> {
+    lists: Vec<SharedList>,
+    /// By the room's shape, and the explorer's node if it starts there.
+    id_of_shape: FxHashMap<(JunctionShape, Option<JunctionNode>), ListId>,
+    /// For the listed rooms of the current floor plan.
+    id_of_room: FxHashMap<AreaId, ListId>,
+    pub steps: u64,
+    memory: Reservation<'a>,
+}
+
+/// Whether the network of a floor plan has a size in proportion to the map's.
+pub(super) fn can_collect(floor_plan: &FloorPlan<'_>) -> bool {
+    let mut rooms = floor_plan.areas.iter().filter(|area| area.is_room);
+    rooms.all(|room| room.neighbours.len() <= MOST_HALLS_OF_A_ROOM)
+}
+
+/// A room's halls, and then the room itself if the start lies in it.
+fn ends_of(problem: &Problem<'_>, floor_plan: &FloorPlan<'_>, room: AreaId) -> Vec<AreaId> {
+    let mut ends = floor_plan.area(room).neighbours.clone();
+    if floor_plan.area_at(problem.terrain.start) == room {
+        ends.push(room);
+    }
+    ends
+}
+
+/// The room as a junction, with the explorer's node if it starts there.
+fn junction_of(
+    problem: &Problem<'_>,
+    floor_plan: &FloorPlan<'_>,
+    room: AreaId,
+) -> (Junction, Option<JunctionNode>) {
+    let start = problem.terrain.start;
+    let junction = Junction::new(&problem.terrain, floor_plan, room);
+    let start_node = (floor_plan.area_at(start) == room).then(|| junction.node_of_spot(start));
+    (junction, start_node)
+}
+
+impl<'a> HistoryLists<'a> {
+    pub fn new(memory: Reservation<'a>) -> Self {
+        Self {
+            lists: Vec::new(),
+            id_of_shape: FxHashMap::default(),
+            id_of_room: FxHashMap::default(),
+            steps: 0,
+            memory,
+        }
+    }
+
+    /// To be called when the areas have got new ids.
+    pub fn forget_rooms(&mut self) {
+        self.id_of_room.clear();
+    }
+
+    /// It is `None` if the room's list is complete, or if it has none.
+    pub fn horizon(&self, room: AreaId) -> Option<u32> {
+        self.lists[*self.id_of_room.get(&room)?].list.horizon
+    }
+
+    pub fn is_listed(&self, room: AreaId) -> bool {
+        self.id_of_room.contains_key(&room)
+    }
+
+    /// The network with the costs that are known so far. This may make new parts and new lists.
+    pub fn collect(
+        &mut self,
+        problem: &Problem<'a>,
+        floor_plan: &FloorPlan<'_>,
+        parts: &mut Parts<'a>,
+    ) -> Result<Collected<'a>, Limit> {
+        let start = floor_plan.area_at(problem.terrain.start);
+        let treasure = floor_plan.area_at(problem.terrain.treasure);
+        let mut collected = Collected {
+            network: Network::new(floor_plan.areas.len(), start, treasure),
+            sources: Vec::new(),
+            impossible_crossings: Vec::new(),
+            memory: problem.budget.reserve_nothing(),
+        };
+        for (room, area) in (0..).zip(&floor_plan.areas) {
+            if !area.is_room {
+                continue;
+            }
+            let ends = ends_of(problem, floor_plan, room);
+            if ends.len() < 2 {
+                continue;
+            }
+            if ends.len() == 2 && !area.leaks && area.cells.len() > MOST_CELLS_ALWAYS_LISTED {
+                for (from, to) in ordered_pairs(&ends, room) {
+                    let crossing = Crossing { from, room, to };
+                    let part = parts.part_for(crossing, problem, floor_plan)?;
+                    collected.add_crossing(crossing, parts.problem(part).bounds().lower);
+                }
+            } else {
+                let id = self.list_for(problem, floor_plan, room)?;
+                collected.add_list(room, &ends, &self.lists[id].list);
+            }
+            let item_count = collected.network.openings.len() + floor_plan.areas.len();
+            collected.memory.resize(item_count * BYTES_PER_OPENING)?;
+            problem.budget.check()?;
+        }
+        self.steps += floor_plan.areas.len() as u64;
+        Ok(collected)
+    }
+
+    fn list_for(
+        &mut self,
+        problem: &Problem<'a>,
+        floor_plan: &FloorPlan<'_>,
+        room: AreaId,
+    ) -> Result<ListId, Limit> {
+        self.memory.make_room_in(&mut self.id_of_room, 1)?;
+        if let Some(&id) = self.id_of_room.get(&room) {
+            return Ok(id);
+        }
+        let shape_bytes = floor_plan.area(room).cells.len() * BYTES_PER_LISTED_ITEM;
+        let _junction_memory = problem.budget.reserve(shape_bytes)?;
+        let (junction, start) = junction_of(problem, floor_plan, room);
+        let shape = (junction.shape(), start);
+        let id = match self.id_of_shape.get(&shape) {
+            Some(&id) => id,
+            None => {
+                self.memory.grow(shape_bytes)?;
+                let list = self.make_list(problem, floor_plan, room, FIRST_STEPS_PER_LIST)?;
+                self.lists.push(list);
+                self.id_of_shape.insert(shape, self.lists.len() - 1);
+                self.lists.len() - 1
+            }
+        };
+        self.id_of_room.insert(room, id);
+        Ok(id)
+    }
+
+    fn make_list(
+        &mut self,
+        problem: &Problem<'a>,
+        floor_plan: &FloorPlan<'_>,
+        room: AreaId,
+        steps_allowed: u64,
+    ) -> Result<SharedList, Limit> {
+        let (junction, start) = junction_of(problem, floor_plan, room);
+        let list = listing::list(
+            &problem.terrain,
+            junction,
+            start,
+            steps_allowed,
+            problem.budget,
+        )?;
+        self.steps += list.steps;
+        self.memory
+            .grow(list.histories.len() * BYTES_PER_LISTED_ITEM)?;
+        Ok(SharedList {
+            list,
+            origin: floor_plan.area(room).cells[0],
+            steps_allowed,
+        })
+    }
+
+    /// Lists these rooms further, each with at most `most_steps`. Returns whether any got more
+    /// steps than before.
+    pub fn extend(
+        &mut self,
+        problem: &Problem<'a>,
+        floor_plan: &FloorPlan<'_>,
+        mut rooms: Vec<AreaId>,
+        most_steps: u64,
+    ) -> Result<bool, Limit> {
+        rooms.sort_by_key(|room| self.id_of_room[room]);
+        rooms.dedup_by_key(|room| self.id_of_room[room]);
+        let mut has_extended = false;
+        for room in rooms {
+            let id = self.id_of_room[&room];
+            let steps = LIST_GROWTH * self.lists[id].steps_allowed;
+            if steps <= most_steps {
+                self.lists[id] = self.make_list(problem, floor_plan, room, steps)?;
+                has_extended = true;
+            }
+        }
+        Ok(has_extended)
+    }
+
+    /// The visits of a listed history, as they lie in this room.
+    pub fn visits(&self, floor_plan: &FloorPlan<'_>, room: AreaId, index: usize) -> Vec<Visit> {
+        let area = floor_plan.area(room);
+        let shared = &self.lists[self.id_of_room[&room]];
+        let shift = area.cells[0].wrapping_sub(shared.origin);
+        let shifted = |push: &Push| Push {
+            rock: push.rock.wrapping_add(shift),
+            direction: push.direction,
+        };
+        let mut visits = Vec::new();
+        for visit in &shared.list.histories[index].visits {
+            visits.push(Visit {
+                room,
+                from: visit.from.map_or(room, |hall| area.neighbours[hall]),
+                pushes: visit.pushes.iter().map(shifted).collect(),
+                opens: members(visit.opens)
+                    .map(|hall| area.neighbours[hall])
+                    .collect(),
+            });
+        }
+        visits
+    }
+}
+
+/// Each pair of an end and another end that is a hall.
+fn ordered_pairs(ends: &[AreaId], room: AreaId) -> Vec<(AreaId, AreaId)> {
+    let mut pairs = Vec::new();
+    for &from in ends {
+        for &to in ends {
+            if to != from && to != room {
+                pairs.push((from, to));
+            }
+        }
+    }
+    pairs
+}
+
+impl Collected<'_> {
+    fn add_crossing(&mut self, crossing: Crossing, pushes: u32) {
+        if pushes == NEVER {
+            self.impossible_crossings.push(crossing);
+        } else {
+            self.sources.push(HistorySource::Crossing(crossing));
+            self.network.add_history(crossing.room, pushes);
+            self.network.add_opening(vec![crossing.from], crossing.to);
+        }
+    }
+
+    fn add_list(&mut self, room: AreaId, ends: &[AreaId], list: &HistoryList) {
+        for (index, history) in list.histories.iter().enumerate() {
+            self.sources.push(HistorySource::Listed { room, index });
+            self.add_listed(room, ends, history);
+        }
+        if let Some(horizon) = list.horizon {
+            self.sources.push(HistorySource::BeyondHorizon { room });
+            self.network.add_history(room, horizon);
+            for (from, to) in ordered_pairs(ends, room) {
+                self.network.add_opening(vec![from], to);
+            }
+        }
+    }
+
+    fn add_listed(&mut self, room: AreaId, ends: &[AreaId], history: &ListedHistory) {
+        self.network.add_history(room, history.pushes);
+        for hall in members(history.record.opened) {
+            let indices = members(history.record.prerequisites[hall]);
+            let mut prerequisites: Vec<AreaId> = indices.map(|index| ends[index]).collect();
+            if prerequisites.is_empty() {
+                prerequisites.push(room);
+            }
+            self.network.add_opening(prerequisites, ends[hall]);
+        }
+    }
+}
