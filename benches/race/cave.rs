@@ -5,8 +5,10 @@ use std::time::Duration;
 use gridwit::cave::{Cave, Method, Plan, Recipe, Wish};
 use gridwit::{Outcome, Verdict};
 
-use crate::harness::{Timed, corpus_file, is_wanted, one_thread, race, report, time_once};
-use crate::{cave_maps, textbook};
+use crate::harness::{
+    Timed, corpus_file, is_wanted, one_thread, race, report, time_fastest, time_once,
+};
+use crate::{castle, cave_maps, textbook};
 
 /// The time in which a map counts as answered.
 pub const TIME_LIMIT: Duration = Duration::from_secs(10);
@@ -23,6 +25,7 @@ pub fn answer(outcome: &Outcome<Plan>) -> String {
 pub fn run() {
     race_made_maps();
     time_yards();
+    time_castles();
     time_a_batch();
     for (rooms_down, rooms_across) in [(1, 10), (1, 100), (1, 1000), (10, 10), (30, 30)] {
         let name = format!("cave rooms {rooms_down}x{rooms_across}");
@@ -83,6 +86,24 @@ fn time_yards() {
                 &format!("{} KiB", stats.memory / 1024),
             );
         }
+    }
+}
+
+/// Each has about ten times the rooms of the one before.
+fn time_castles() {
+    let mut last_seconds = None;
+    for (rooms_down, rooms_across) in [(5, 6), (15, 20), (50, 60)] {
+        let name = format!("cave growing castle {rooms_down}x{rooms_across}");
+        if !is_wanted(&name) {
+            continue;
+        }
+        let cave = castle::castle(rooms_down, rooms_across);
+        let run = time_fastest(|| answer(&cave.solve(&one_thread().time(TIME_LIMIT))));
+        let mut details = format!("answer {}", run.result);
+        if let Some(last) = last_seconds.replace(run.seconds) {
+            details += &format!(", {:.1} times as long as the last", run.seconds / last);
+        }
+        report(&name, run.seconds, &details);
     }
 }
 

@@ -7,11 +7,11 @@ use gridwit::cave::{Cave, Recipe, Tile};
 use crate::harness::one_thread;
 
 // The digits of a cave's file.
-const FLOOR: u8 = 0;
-const WALL: u8 = 1;
-const EXPLORER: u8 = 2;
-const TREASURE: u8 = 3;
-const ROCK: u8 = 4;
+pub const FLOOR: u8 = 0;
+pub const WALL: u8 = 1;
+pub const EXPLORER: u8 = 2;
+pub const TREASURE: u8 = 3;
+pub const ROCK: u8 = 4;
 
 /// One cell of a yard in this many has a rock. That is few enough to walk around them all.
 const CELLS_PER_ROCK: u8 = 7;
@@ -20,7 +20,7 @@ const ROOM_OF_TWO_PUSHES: [&str; 6] = [
     "01111111", "01101311", "01040401", "01001011", "00000001", "01111111",
 ];
 
-const ROOM_SIDE: usize = 7;
+pub const ROOM_SIDE: usize = 7;
 
 /// A dungeon's room, with the wall, passage and wall that part it from the next.
 const ROOM_PITCH: usize = ROOM_SIDE + 3;
@@ -47,7 +47,7 @@ pub fn yard(side: usize) -> Cave {
 }
 
 /// An endless supply of different rooms, each crossed from its bottom left to its top right.
-fn rooms() -> impl Iterator<Item = Cave> {
+pub fn rooms() -> impl Iterator<Item = Cave> {
     let limits = one_thread();
     let recipe = Recipe::new(ROOM_SIDE, ROOM_SIDE).unwrap();
     let made = (0..).map(move |seed| recipe.clone().seed(seed).make(&limits).unwrap());
@@ -55,8 +55,8 @@ fn rooms() -> impl Iterator<Item = Cave> {
         .map(|made| made.cave)
 }
 
-/// Copies a room's walls and rocks into the map, and opens its two doors.
-fn place_room(rows: &mut [Vec<u8>], room: &Cave, corner: Cell) {
+/// Copies a room's walls and rocks into the map.
+pub fn copy_room(rows: &mut [Vec<u8>], room: &Cave, corner: Cell) {
     for row in 0..ROOM_SIDE {
         for col in 0..ROOM_SIDE {
             rows[corner.row + row][corner.col + col] = match room.tile(Cell::new(row, col)) {
@@ -66,6 +66,11 @@ fn place_room(rows: &mut [Vec<u8>], room: &Cave, corner: Cell) {
             };
         }
     }
+}
+
+/// Copies a room into the map, and opens its two doors.
+fn place_room(rows: &mut [Vec<u8>], room: &Cave, corner: Cell) {
+    copy_room(rows, room, corner);
     rows[corner.row + ROOM_SIDE - 1][corner.col - 1] = FLOOR;
     rows[corner.row][corner.col + ROOM_SIDE] = FLOOR;
 }

@@ -4,6 +4,7 @@
 //! words. Most are races: gridwit and a peer solve the same puzzle in the same run, on one thread
 //! each, and must give the same answer.
 
+mod castle;
 mod cave;
 mod cave_corpus;
 mod cave_maps;
