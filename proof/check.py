@@ -821,7 +821,8 @@ def check_landmarks(cave: Cave, proof: Any, too_few: float) -> None:
     for case in proof["cases"]:
         require(open_cases, "there are too many cases")
         entered, avoided = open_cases.pop()
-        if list(case) == ["split"]:
+        ((kind, _),) = case.items()
+        if kind == "split":
             hall = floor_plan.read_hall(case["split"])
             open_cases.append((entered, avoided | {hall}))
             open_cases.append((entered | {hall}, avoided))

@@ -168,7 +168,8 @@ pub struct Landmarks {
     pub cases: Vec<Case>,
 }
 
-/// It says: list this room's histories only below so many pushes, and allow anything from there on.
+/// It says: list this room's histories only below so many pushes, and take the room to lead
+/// from each end to every other for that many.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Horizon {

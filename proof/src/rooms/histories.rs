@@ -45,8 +45,11 @@ use super::room_game::RoomPosition;
 use crate::fault::Checked;
 use crate::pushes::Pushes;
 
-/// The memory of a set of halls, for each hall that it has room for.
+/// The memory of a set of halls, for each of them.
 const BYTES_PER_HALL: usize = 64;
+
+/// The memory of a play in a set or a table that may be half empty, without its rocks and openings.
+const BYTES_PER_PLAY: usize = 400;
 
 pub(super) type Halls = BTreeSet<RegionId>;
 
@@ -109,15 +112,10 @@ pub(super) fn list(
     horizon: Option<Pushes>,
 ) -> Checked<Vec<History>> {
     let first = RoomPosition::first(floor_plan, room);
-    let record_bytes = room
-        .doors
-        .len()
-        .saturating_pow(2)
-        .saturating_mul(BYTES_PER_HALL);
     let mut search = HistorySearch {
         floor_plan,
         room,
-        bytes_per_play: record_bytes.saturating_add(size_of_val(&first.rocks[..])),
+        plays_reserved: 0,
         queue: BTreeSet::from([(0, first, Record::default())]),
         tried: HashSet::new(),
         histories: Vec::new(),
@@ -132,9 +130,9 @@ pub(super) fn list(
     })?;
 
     let mut histories = search.histories;
-    floor_plan
-        .meter
-        .reserve(histories.len().saturating_mul(record_bytes))?;
+    for (_, prerequisites) in histories.iter().flat_map(|history| &history.openings) {
+        floor_plan.meter.reserve(bytes_of_opening(prerequisites))?;
+    }
     if let Some(horizon) = horizon {
         histories.push(History::from_each_end(floor_plan, room, horizon)?);
     }
@@ -149,7 +147,8 @@ struct HistorySearch<'a> {
     /// In each position, the explorer is on the first cell that it can walk to.
     tried: HashSet<(RoomPosition, Record)>,
     histories: Vec<History>,
-    bytes_per_play: usize,
+    /// How many plays the meter has been told of.
+    plays_reserved: usize,
 }
 
 impl HistorySearch<'_> {
@@ -225,9 +224,19 @@ impl HistorySearch<'_> {
     }
 
     fn enqueue(&mut self, pushes: Pushes, position: RoomPosition, record: Record) -> Checked {
-        if self.queue.insert((pushes, position, record)) {
-            self.floor_plan.meter.reserve(self.bytes_per_play)?;
+        let meter = self.floor_plan.meter;
+        let record_bytes: usize = record.openings.values().map(bytes_of_opening).sum();
+        let bytes = BYTES_PER_PLAY + record_bytes + size_of_val(&position.rocks[..]);
+        meter.work(position.rocks.len())?;
+        self.queue.insert((pushes, position, record));
+        if self.queue.len() + self.tried.len() > self.plays_reserved {
+            meter.reserve(bytes)?;
+            self.plays_reserved += 1;
         }
         Ok(())
     }
+}
+
+fn bytes_of_opening(prerequisites: &Halls) -> usize {
+    BYTES_PER_HALL * (1 + prerequisites.len())
 }

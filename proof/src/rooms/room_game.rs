@@ -48,34 +48,32 @@ impl RoomPosition {
         floor_plan.reachable(self.explorer, walks)
     }
 
-    /// The positions after each push from one of the `walkable` cells.
+    /// The positions after each push from one of the `walkable` cells. They come one at a time,
+    /// since all of them together may not fit into memory.
     pub fn after_each_push(
         &self,
         floor_plan: &FloorPlan<'_>,
         room: &Room,
         walkable: &BTreeSet<Cell>,
-    ) -> Vec<Self> {
-        let mut positions = Vec::new();
-        for &rock in &self.rocks {
-            for direction in DIRECTIONS {
-                let Some(Push { from, landing }) = floor_plan.map.push(rock, direction) else {
-                    continue;
-                };
-                if !walkable.contains(&from) || !self.is_free(landing) {
-                    continue;
-                }
-                let mut rocks = self.rocks.clone();
-                rocks.retain(|&other| other != rock);
-                if floor_plan.is_inside(room, landing) {
-                    rocks.push(landing);
-                    rocks.sort_unstable();
-                }
-                positions.push(Self {
-                    rocks,
-                    explorer: Some(rock),
-                });
+    ) -> impl Iterator<Item = Self> {
+        let after = move |rock: Cell, direction| {
+            let Push { from, landing } = floor_plan.map.push(rock, direction)?;
+            if !walkable.contains(&from) || !self.is_free(landing) {
+                return None;
             }
-        }
-        positions
+            let mut rocks = self.rocks.clone();
+            rocks.retain(|&other| other != rock);
+            if floor_plan.is_inside(room, landing) {
+                rocks.push(landing);
+                rocks.sort_unstable();
+            }
+            Some(Self {
+                rocks,
+                explorer: Some(rock),
+            })
+        };
+        let after_pushing =
+            move |&rock: &Cell| DIRECTIONS.filter_map(move |direction| after(rock, direction));
+        self.rocks.iter().flat_map(after_pushing)
     }
 }

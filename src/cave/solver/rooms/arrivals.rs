@@ -98,6 +98,9 @@ const CELLS_PER_STEP: u64 = 16;
 /// The limits on time and memory are checked once for every so many events.
 const EVENTS_BETWEEN_CHECKS: u64 = 64;
 
+/// They are also checked once the search has grown by this much.
+const MOST_UNRESERVED_BYTES: usize = 64 << 10;
+
 /// An estimate of the memory of an event and its places in the queue and the tables, without its
 /// lists of rocks.
 const BYTES_PER_EVENT: usize = 200;
@@ -179,7 +182,8 @@ pub(super) fn find(
     let mut cells_flooded = 0;
     let mut events_handled: u64 = 0;
     while !search.is_reached(treasure) && cells_flooded / CELLS_PER_STEP <= most_steps {
-        if events_handled.is_multiple_of(EVENTS_BETWEEN_CHECKS) {
+        let has_grown = search.bytes > memory.bytes() + MOST_UNRESERVED_BYTES;
+        if has_grown || events_handled.is_multiple_of(EVENTS_BETWEEN_CHECKS) {
             budget.check()?;
             memory.resize(search.bytes)?;
         }
@@ -354,7 +358,10 @@ impl<CostOf: FnMut(Crossing) -> Result<u32, Limit>> ArrivalSearch<'_, CostOf> {
         let can_be_first_visit = from == room || !self.holds_start(room);
 
         let entered = self.junctions.entry(room).or_insert_with(|| {
-            self.bytes += BYTES_PER_JUNCTION_CELL * self.floor_plan.area(room).cells.len();
+            let area = self.floor_plan.area(room);
+            self.bytes += BYTES_PER_JUNCTION_CELL * area.cells.len();
+            // A position's successors are all made at once: up to four for each rock.
+            self.bytes += 4 * area.rock_count.pow(2) * size_of::<JunctionNode>();
             EnteredJunction {
                 junction: Junction::new(self.terrain, self.floor_plan, room),
                 exits: Vec::new(),

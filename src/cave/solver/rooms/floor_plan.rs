@@ -158,10 +158,12 @@ impl<'a> FloorPlan<'a> {
     }
 
     /// Makes cells part of the rooms around them, from the next [`Self::redraw`] on. A gate among
-    /// them is a gate no more.
+    /// them is a gate no more. The treasure is left out, since it has to stay in a hall.
     pub fn absorb(&mut self, cells: Vec<Spot>) {
         for spot in cells {
-            self.overrides[spot as usize] = SpotOverride::Absorbed;
+            if spot != self.terrain.treasure {
+                self.overrides[spot as usize] = SpotOverride::Absorbed;
+            }
         }
     }
 
@@ -444,5 +446,26 @@ impl<'a> FloorPlan<'a> {
             area.neighbours.sort_unstable();
             area.neighbours.dedup();
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Limits;
+    use crate::cave::Cave;
+
+    /// With the treasure in a room, the landmarks would find no way into it, and prove `X`.
+    #[test]
+    fn the_treasure_is_never_absorbed() {
+        let cave: Cave = "2400\n1131".parse().unwrap();
+        let terrain = Terrain::new(&cave);
+        let limits = Limits::default();
+        let budget = Budget::new(&limits);
+        let mut floor_plan = FloorPlan::new(&terrain, Granularity::USUAL, &budget).unwrap();
+        floor_plan.absorb(vec![terrain.start, terrain.treasure]);
+        floor_plan.redraw().unwrap();
+        assert!(floor_plan.is_in_room(terrain.start));
+        assert!(!floor_plan.is_in_room(terrain.treasure));
     }
 }

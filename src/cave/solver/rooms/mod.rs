@@ -10,7 +10,8 @@
 //!    or a hall in a way that the map does not allow. Those are absorbed into their rooms, and the
 //!    arrivals are found again. This is counterexample-guided abstraction refinement.
 //! 5. If the route leaps, the map may be a web of locks and keys, on which arrivals are weak. Then
-//!    [`landmarks`] takes the place of step 2, for as long as it gives the better bound.
+//!    [`landmarks`] takes the place of step 2, until it has no more to offer, or gets stuck without
+//!    having beaten the last arrival.
 //!
 //! The evaluation is lazy. A crossing counts with the lower bound that its part has so far, and
 //! only the parts on the best route get more work. So a hard room off that route costs little.
@@ -217,7 +218,11 @@ impl<'problem, 'a> RoomSearch<'problem, 'a> {
                 .try_once(&self.floor_plan, &mut self.parts, threads, steps)?;
         let beats_arrivals = self.landmarks.bound > self.arrival;
         match progress {
-            LandmarkProgress::Advancing => Ok(RoomProgress::Advancing),
+            LandmarkProgress::Advancing
+                if beats_arrivals || self.landmarks.unfinished_steps == 0 =>
+            {
+                Ok(RoomProgress::Advancing)
+            }
             LandmarkProgress::Stalled if beats_arrivals => Ok(RoomProgress::Stalled),
             LandmarkProgress::Unplayable(cells) if beats_arrivals && !cells.is_empty() => {
                 self.refine_floor_plan(cells)

@@ -11,6 +11,7 @@ use crate::Limit;
 use crate::cave::solver::planes::{self, Bit, SMALL_SIDE, SmallPlane, TerrainPlanes};
 use crate::cave::solver::problem::Problem;
 use crate::cave::solver::terrain::Push;
+use crate::runtime::budget::Reservation;
 
 /// The search gives up after this many positions, which take some tens of milliseconds.
 const MOST_POSITIONS: usize = 50_000;
@@ -36,15 +37,12 @@ pub(super) fn search(part: &Problem<'_>) -> Result<WayBack, Limit> {
             steps: 0,
         });
     }
-    // A hash table may be half empty.
-    let _memory = part
-        .budget
-        .reserve(2 * MOST_POSITIONS * size_of::<(SmallPosition, u32)>())?;
     let mut search = WayBackSearch {
         part,
         terrain: TerrainPlanes::new(&part.cave),
         start: planes::bit(part.cave.explorer),
         tried: FxHashSet::default(),
+        memory: part.budget.reserve_nothing(),
         pushes: Vec::new(),
     };
     let is_found = search.go_on_from(planes::rocks(&part.cave), search.start, cost)?;
@@ -63,6 +61,7 @@ struct WayBackSearch<'part, 'a> {
     tried: FxHashSet<(SmallPosition, u32)>,
     /// The pushes that lead to the current position.
     pushes: Vec<planes::Push>,
+    memory: Reservation<'a>,
 }
 
 impl WayBackSearch<'_, '_> {
@@ -77,6 +76,7 @@ impl WayBackSearch<'_, '_> {
         if region.has(self.terrain.treasure) {
             return Ok(region.has(self.start));
         }
+        self.memory.make_room_in(&mut self.tried, 1)?;
         if self.tried.len() >= MOST_POSITIONS
             || !self.tried.insert((position, pushes_left))
             || planes::bound(&self.terrain, &rocks, explorer, pushes_left).need > pushes_left

@@ -248,9 +248,9 @@ impl Board<'_> {
             let direction = push.direction as usize;
             let behind = self.terrain.next(push.rock, opposite(direction));
             let landing = self.terrain.next(push.rock, direction);
-            // The room's own search has seen to walls and the treasure, but not to stray rocks.
+            // The room's own search has seen to walls, but not to what lies in the halls.
             let is_possible = self.tiles[push.rock as usize] == Tile::Rock
-                && self.tiles[landing as usize] != Tile::Rock
+                && !matches!(self.tiles[landing as usize], Tile::Rock | Tile::Treasure)
                 && self.can_walk_to(|spot| spot == behind)?;
             if !is_possible {
                 return Ok(false);

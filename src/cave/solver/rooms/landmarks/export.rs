@@ -4,7 +4,7 @@
 
 use gridwit_proof::{self as format, Argument};
 
-use super::histories::{Collected, HistoryLists, HistorySource};
+use super::collection::{Collected, HistoryLists, HistorySource};
 use super::programme::Node;
 use crate::Limit;
 use crate::cave::solver::problem::Problem;

@@ -46,8 +46,8 @@ pub(super) const MOST_HALLS: usize = HallSet::BITS as usize;
 /// Flooding this many cells takes about as long as one step.
 const CELLS_PER_STEP: u64 = 16;
 
-/// The limits on time and memory are checked once for every so many moves.
-const MOVES_BETWEEN_CHECKS: usize = 256;
+/// The limits on time and memory are checked whenever the search has grown by this much.
+const BYTES_BETWEEN_CHECKS: usize = 32 << 10;
 
 /// An estimate of the memory of a move, with its places in the queue and in the table.
 const BYTES_PER_MOVE: usize = 160;
@@ -187,16 +187,16 @@ pub(super) fn list(
 
     let mut memory = budget.reserve_nothing();
     let mut horizon = None;
-    let mut moves_made: usize = 0;
     while let Some(id) = lister.queue.pop_front() {
-        moves_made += 1;
-        if moves_made.is_multiple_of(MOVES_BETWEEN_CHECKS) {
-            budget.check()?;
-            memory.resize(lister.bytes())?;
-        }
-        if lister.steps() > most_steps {
+        // One position of a large room can have thousands of successors, so the steps and the
+        // memory for the worst case are looked at first.
+        if lister.steps() + lister.most_steps_per_position() > most_steps {
             horizon = Some(lister.moves[id].pushes);
             break;
+        }
+        if lister.bytes() > memory.bytes() {
+            budget.check()?;
+            memory.resize(lister.bytes() + BYTES_BETWEEN_CHECKS)?;
         }
         lister.go_on_from(id);
     }
@@ -231,10 +231,21 @@ impl Lister<'_> {
         self.cells_flooded / CELLS_PER_STEP + self.moves.len() as u64 / 4
     }
 
+    /// Each rock can be pushed in four directions at most.
+    fn most_successors(&self) -> usize {
+        4 * self.junction.rocks_at_start.len()
+    }
+
+    fn most_steps_per_position(&self) -> u64 {
+        (self.most_successors() * self.junction.cell_count()) as u64 / CELLS_PER_STEP
+    }
+
+    /// Its memory, with room for the successors of one more position.
     fn bytes(&self) -> usize {
+        let positions = self.positions.len() + self.most_successors();
         // The rocks are held three times: here twice, and once by the junction.
         let rocks = 3 * size_of_val(&self.junction.rocks_at_start[..]);
-        self.moves.len() * BYTES_PER_MOVE + self.positions.len() * (BYTES_PER_POSITION + rocks)
+        self.moves.len() * BYTES_PER_MOVE + positions * (BYTES_PER_POSITION + rocks)
     }
 
     /// Queues the ways in which the first visit can begin.

@@ -9,8 +9,8 @@
 //!
 //! # The method
 //!
-//! 1. [`histories`] gives each room its few *histories*: the ways in which it can lead from some of
-//!    its halls to others, each with its fewest pushes. [`listing`] finds those of a junction.
+//! 1. [`collection`] gives each room its few *histories*: the ways in which it can lead from some
+//!    of its halls to others, each with its fewest pushes. [`listing`] finds those of a junction.
 //! 2. They form a [`network`]. Start there: it defines the terms, and has an example.
 //! 3. The [`programme`] chooses the cheapest histories that lead to the treasure. It uses
 //!    [`simplex`], [`separation`] and [`flow`], and proves its lower bound by [`weights`] on
@@ -28,9 +28,9 @@
 //! programme's choice.
 
 mod assembly;
+mod collection;
 mod export;
 mod flow;
-mod histories;
 mod listing;
 mod network;
 mod programme;
@@ -48,7 +48,7 @@ use crate::cave::solver::first_entry::NEVER;
 use crate::cave::solver::problem::Problem;
 use crate::cave::solver::terrain::Spot;
 use assembly::Visit;
-use histories::{HistoryLists, HistorySource};
+use collection::{HistoryLists, HistorySource};
 
 /// What has come of one try.
 pub(super) enum LandmarkProgress {
@@ -105,8 +105,8 @@ impl<'problem, 'a> LandmarkSearch<'problem, 'a> {
         self.seeds.clear();
     }
 
-    /// Solves the programme once, and then tries its choice or works on its rooms. Each of those
-    /// takes about `steps` at most.
+    /// Solves the programme once, and then tries its choice or works on its rooms. The programme
+    /// and the rooms each get about `steps`, but the programme's first round is always finished.
     pub fn try_once(
         &mut self,
         floor_plan: &FloorPlan<'_>,
@@ -114,7 +114,7 @@ impl<'problem, 'a> LandmarkSearch<'problem, 'a> {
         threads: usize,
         steps: u64,
     ) -> Result<LandmarkProgress, Limit> {
-        if !histories::can_collect(floor_plan) {
+        if !collection::can_collect(floor_plan) {
             return Ok(LandmarkProgress::Exhausted);
         }
         let problem = self.problem;
@@ -205,6 +205,12 @@ impl<'problem, 'a> LandmarkSearch<'problem, 'a> {
             return Ok(suspects.map_or(LandmarkProgress::Exhausted, LandmarkProgress::Unplayable));
         }
         let rooms = undecided.rooms_at_horizon;
+        if !rooms
+            .iter()
+            .all(|&room| self.lists.can_extend(floor_plan, room))
+        {
+            return Ok(LandmarkProgress::Exhausted);
+        }
         let has_extended = self.lists.extend(self.problem, floor_plan, rooms, steps)?;
         if !undecided.parts.is_empty() {
             parts.share_steps(undecided.parts, threads, steps)?;
@@ -221,9 +227,12 @@ impl<'problem, 'a> LandmarkSearch<'problem, 'a> {
         floor_plan: &FloorPlan<'_>,
         parts: &Parts<'a>,
     ) -> Option<Vec<Visit>> {
+        let treasure = floor_plan.area_at(self.problem.terrain.treasure);
         let mut visits = Vec::new();
         for source in choice {
             match *source {
+                // Only a split can call for a way on from there, and no plan needs it.
+                HistorySource::Crossing(crossing) if crossing.from == treasure => {}
                 HistorySource::Crossing(crossing) => visits.push(Visit {
                     room: crossing.room,
                     from: crossing.from,

@@ -16,10 +16,10 @@
 //!
 //! # Example
 //!
-//! Three locks each open from two of the three halls A, B and C, each lock from another pair, and
-//! each of those halls costs 1. The relaxation enters each by half, which proves 3/2, and so 2. No
-//! choice has come of that, so it splits on A. With A entered, half of B and half of C or all of
-//! one will do, and the choice costs 2. That meets the bound, so the other case is not searched.
+//! Three doors must all be opened. Each opens from either of two of the halls A, B and C, each door
+//! from another pair, and each of those halls takes 2 pushes. The relaxation enters each hall by
+//! half, which proves 3. Its rounded choice costs 4, so the search splits on A. With A entered, one
+//! of B and C is still needed, and without A both are. Each case proves 4.
 
 use fastrand::Rng;
 
@@ -152,6 +152,7 @@ impl CaseSearch<'_, '_> {
         } = relaxed;
         let may_split = case.entered.len() + case.avoided.len() < MOST_SPLITS_DEEP;
         let tree_start = self.cases.len();
+        let bytes_without_tree = self.memory.bytes();
         if let Some(hall) = partly_entered.filter(|_| may_split) {
             let bound = self.split(case, hall, &weights)?;
             if bound > weights.bound {
@@ -160,6 +161,7 @@ impl CaseSearch<'_, '_> {
         }
         // The split, if any, has not raised the bound, so the proof can do without it.
         self.cases.truncate(tree_start);
+        self.memory.resize(bytes_without_tree)?;
         let bound = weights.bound;
         self.cases.push(Node::Leaf(weights));
         Ok(bound)
@@ -185,7 +187,7 @@ impl CaseSearch<'_, '_> {
         Ok(least_bound)
     }
 
-    /// Solves the linear relaxation of a case, and keeps its choice if that is whole and the best.
+    /// Solves the linear relaxation of a case, and offers its choice.
     fn relax(&mut self, case: &Case, seeds: &[Vec<AreaId>]) -> Result<Relaxed, Limit> {
         let mut relaxation = Relaxation::new(self.network, case, self.budget);
         let most_work = self.most_work.saturating_sub(self.work);

@@ -211,6 +211,7 @@ impl<'n, 'a> Separator<'n, 'a> {
         target: &Target,
     ) -> Result<NestedLandmarks<'a>, Limit> {
         let network = self.network;
+        self.budget.check()?;
         let _flow_memory = self.budget.reserve(Flow::bytes(network))?;
         let mut flow = self.empty_flow(graph, target);
         let mut landmarks = Vec::new();

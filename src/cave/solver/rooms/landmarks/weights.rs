@@ -23,7 +23,7 @@ use super::network::{Landmark, Network};
 use crate::cave::solver::first_entry::NEVER;
 
 /// The units of weight for a push, before they are cancelled down. Every number up to 12 divides
-/// it, so the usual fractions come out exactly. Any other weight is off by 1/110,880 at most.
+/// it, so the usual fractions come out exactly. A weight above 77,000 pushes is cut down to fit.
 const UNITS_PER_PUSH: u32 = 55_440;
 
 #[derive(Clone)]

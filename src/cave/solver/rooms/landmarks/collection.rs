@@ -33,6 +33,10 @@ const FIRST_STEPS_PER_LIST: u64 = 2_000;
 /// A list that has to go further is made again with this many times the steps.
 const LIST_GROWTH: u64 = 4;
 
+/// No list gets more steps than this, which is about half a second. A room that needs more is
+/// better joined to its neighbours, and solved as a cave.
+const MOST_STEPS_PER_LIST: u64 = 2_500_000;
+
 /// The history beyond a horizon has an opening for each pair of ends. So a floor plan is not used
 /// if one of its rooms has more halls than this.
 const MOST_HALLS_OF_A_ROOM: usize = 64;
@@ -224,6 +228,13 @@ impl<'a> HistoryLists<'a> {
             origin: floor_plan.area(room).cells[0],
             steps_allowed,
         })
+    }
+
+    /// Whether it is worth listing a room further.
+    pub fn can_extend(&self, floor_plan: &FloorPlan<'_>, room: AreaId) -> bool {
+        let steps_allowed = self.lists[self.id_of_room[&room]].steps_allowed;
+        floor_plan.area(room).neighbours.len() <= listing::MOST_HALLS
+            && LIST_GROWTH * steps_allowed <= MOST_STEPS_PER_LIST
     }
 
     /// Lists these rooms further, each with at most `most_steps`. Returns whether any got more
