@@ -39,10 +39,6 @@ pub fn run() {
             race_lessons_alone(&name, &cave);
         }
     }
-    // This takes minutes, so it runs only when it is asked for by name.
-    if std::env::args().any(|word| word == "without") {
-        time_without_each_method();
-    }
 }
 
 /// Maps from `gridwit make cave --hardest`, with their names.
@@ -147,25 +143,4 @@ fn race_lessons_alone(name: &str, cave: &Cave) {
         gridwit.seconds,
         &format!("{ratio:>7.1} times lessons alone, {answers}"),
     );
-}
-
-/// What each method is worth: how many times as long some hard maps take without it.
-fn time_without_each_method() {
-    let mut maps = hardest_maps();
-    maps.push(("rooms", cave_maps::dungeon(1, 100)));
-    for (map_name, cave) in maps {
-        let with_all = solve_by(&cave, &Method::ALL);
-        for left_out in Method::ALL {
-            let mut methods = Method::ALL.to_vec();
-            methods.retain(|&method| method != left_out);
-            let without = solve_by(&cave, &methods);
-            let ratio = without.seconds / with_all.seconds;
-            let name = format!("cave {map_name} without {left_out:?}");
-            report(
-                &name,
-                without.seconds,
-                &format!("{ratio:>7.2} times as long"),
-            );
-        }
-    }
 }

@@ -1,13 +1,21 @@
 //! The corpus of caves: how many maps are answered in time, and what their proofs and cores cost.
 
+use std::time::Duration;
+
 use gridwit::Limits;
-use gridwit::cave::{Cave, Proof, Verification};
+use gridwit::cave::{Cave, Method, Proof, Verification};
 
 use crate::cave::{TIME_LIMIT, answer};
-use crate::harness::{corpus_file, is_wanted, report, time_once};
+use crate::harness::{Timed, corpus_file, is_wanted, one_thread, report, time_once};
 
 /// Cores are meant for maps that a person looks at.
 const GROUPS_WITH_CORES: [&str; 2] = ["classroom", "dense"];
+
+/// Each map is solved once for each method that is left out, so it gets less time than usual.
+const TIME_LIMIT_WITHOUT_A_METHOD: Duration = Duration::from_secs(2);
+
+/// A shorter time says more about the clock than about a method.
+const LEAST_SECONDS_COMPARED: f64 = 0.001;
 
 struct CorpusMap {
     /// The folder that it lies in.
@@ -48,6 +56,56 @@ pub fn run() {
         if GROUPS_WITH_CORES.contains(&group) {
             find_cores(&format!("{name}, cores"), maps, &limits);
         }
+    }
+    // This takes minutes, so it runs only when it is asked for by name.
+    if std::env::args().any(|word| word == "without") {
+        time_without_each_method(&corpus);
+    }
+}
+
+fn solve_by(map: &CorpusMap, methods: &[Method]) -> Timed<String> {
+    let limits = one_thread().time(TIME_LIMIT_WITHOUT_A_METHOD);
+    time_once(|| answer(&map.cave.solve_by(methods, &limits)))
+}
+
+/// What each method is worth, on the maps that are answered with all: how many are lost without it,
+/// how much longer they take on the geometric mean, and which suffers the most.
+fn time_without_each_method(corpus: &[CorpusMap]) {
+    let mut answered = Vec::new();
+    for map in corpus {
+        let with_all = solve_by(map, &Method::ALL);
+        if with_all.result != "?" {
+            answered.push((map, with_all));
+        }
+    }
+    for left_out in Method::ALL {
+        let mut methods = Method::ALL.to_vec();
+        methods.retain(|&method| method != left_out);
+        let mut seconds = 0.0;
+        let mut lost = 0;
+        let mut ratios = Vec::new();
+        for (map, with_all) in &answered {
+            let without = solve_by(map, &methods);
+            seconds += without.seconds;
+            if without.result == "?" {
+                lost += 1;
+            } else {
+                assert_eq!(without.result, with_all.result, "{}", map.path);
+            }
+            let ratio = without.seconds.max(LEAST_SECONDS_COMPARED)
+                / with_all.seconds.max(LEAST_SECONDS_COMPARED);
+            ratios.push((ratio, map.path.as_str()));
+        }
+        let log_sum: f64 = ratios.iter().map(|(ratio, _)| ratio.ln()).sum();
+        let mean = (log_sum / ratios.len() as f64).exp();
+        let (worst, path) = ratios
+            .into_iter()
+            .max_by(|one, other| one.0.total_cmp(&other.0))
+            .unwrap();
+        let count = answered.len();
+        let details =
+            format!("{lost} of {count} lost, {mean:.2} times as long, {worst:.1} on {path}");
+        report(&format!("cave without {left_out:?}"), seconds, &details);
     }
 }
 
