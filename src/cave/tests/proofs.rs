@@ -210,7 +210,7 @@ fn mutated(document: &Document, rng: &mut Rng) -> Option<Document> {
 /// every position of a large room to be tried.
 fn verdict(document: &Document) -> Option<bool> {
     let looks = std::cell::Cell::new(0);
-    match document.check(&|_| looks.replace(looks.get() + 1) < 5) {
+    match document.check(&|_| looks.replace(looks.get() + 1) < 12) {
         Err(Fault::Stopped) => None,
         checked => Some(checked.is_ok()),
     }

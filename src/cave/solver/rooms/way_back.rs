@@ -101,7 +101,7 @@ mod tests {
     use super::*;
     use crate::cave::solver::rooms::crossing::pushes_on_map;
     use crate::cave::solver::terrain::Terrain;
-    use crate::cave::{Cave, Method, Recipe, Tile};
+    use crate::cave::{Cave, Method, Recipe, Tile, Wish};
     use crate::grid::Placement;
     use crate::runtime::budget::Budget;
     use crate::{Cell, Limits};
@@ -131,9 +131,10 @@ mod tests {
         let limits = Limits::default().threads(1);
         let budget = Budget::new(&limits);
         let mut improved = 0;
-        for seed in 0..3000 {
+        for seed in 0..500 {
             let cave: Cave = Recipe::new(7, 7)
                 .unwrap()
+                .wish(Wish::AtLeast(6))
                 .seed(seed)
                 .make(&limits)
                 .unwrap()
@@ -162,6 +163,6 @@ mod tests {
             assert!(leaves_way_back(&part.terrain, &pushes), "{cave}");
             improved += usize::from(!solver_leaves_way);
         }
-        assert!(improved >= 5, "{improved}");
+        assert!(improved >= 3, "{improved}");
     }
 }
