@@ -5,12 +5,15 @@
 //! map of 15 x 15 has two locks:
 //!
 //! ```text
-//!   #-#######-#####
-//!   -$---@---$-####
-//!   #-###-###-#####
-//!   ...
-//!   #-###-#######-#     corridors from the labyrinth to the keyholes
-//!   #---#-###---#-#
+//!   #####-###-###-#
+//!   #----$-#-$-@-$-     the labyrinth
+//!   #####-###-###-#
+//!   #####-###-###-#
+//!   #-###-###-###-#
+//!   -$-------$-##-#
+//!   #-###-###-###-#
+//!   #-###-#######-#
+//!   #---#-###---#-#     the keyholes
 //!   ###$$$###-#$$$#     the locks
 //!   ###---###-#---#
 //!   ####-####-##-##
@@ -74,7 +77,7 @@ pub(in crate::cave) fn draw(size @ (rows, cols): Size, rng: &mut Rng) -> Cave {
     web.dig_labyrinth(rng);
     web.dig_locks();
     web.place_corner_rocks();
-    // No rock lies between two crossings, or can be pushed there in the top row.
+    // The explorer starts halfway between two crossings, where there is neither rock nor niche.
     let mut top_row: Vec<Cell> = (0..web.crossings.1 - 1)
         .map(|col| Cell::new(1, col * PITCH + 3))
         .collect();
