@@ -30,7 +30,7 @@
 //! - `serde` serialises cells, plans and limits in the form that they have in the command's JSON.
 //! - `cli`, the default, builds the command, and includes both.
 
-// The layers, from the bottom up. A layer uses only those before it.
+// The layers, from the bottom up. A layer never uses a later one.
 
 // What all jobs share.
 mod grid;

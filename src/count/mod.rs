@@ -49,4 +49,6 @@ pub use solver::strip::{Recurrence, Strip};
 pub use solver::sweep::Checkpoint;
 #[cfg(feature = "playground")]
 pub(crate) use solver::trace::SweptCell;
-pub use tally::{Count, Tally};
+pub use tally::Tally;
+
+pub use crate::runtime::big_count::Count;

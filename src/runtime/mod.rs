@@ -2,6 +2,7 @@
 //! outcomes.
 
 pub(crate) mod allocator;
+pub(crate) mod big_count;
 pub(crate) mod budget;
 pub(crate) mod hill_climbing;
 pub(crate) mod limits;

@@ -1,4 +1,6 @@
 //! What a search comes back with.
+//!
+//! A *plan* is a legal sequence of moves that meets the puzzle's goal.
 
 use std::time::Duration;
 

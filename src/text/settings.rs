@@ -177,7 +177,10 @@ impl StatedSetting {
                     "this puzzle is for the job {}: run that job, or remove this line",
                     job.name()
                 ),
-                None => "job: expected cave, route, slide, dominoes, cycles or paths".into(),
+                None => {
+                    let [others @ .., last] = Job::ALL.map(Job::name);
+                    format!("job: expected {} or {last}", others.join(", "))
+                }
             },
             key if jobs.iter().any(|job| job.keys().contains(&key)) => return Ok(()),
             key => format!(

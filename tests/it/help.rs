@@ -2,7 +2,7 @@
 
 use crate::common::{Folder, assert_contains, gridwit};
 
-const JOBS: [&str; 5] = ["cave", "route", "slide", "dominoes", "cycles"];
+const JOBS: [&str; 6] = ["cave", "route", "slide", "dominoes", "cycles", "paths"];
 
 #[test]
 fn the_help_of_each_job_has_an_example() {

@@ -164,7 +164,7 @@ export class Store {
   }
 
   /**
-   * Takes an item off the shelf. If it is open, another of its job is opened.
+   * Takes an item off the shelf. If it is open, its job is opened afresh.
    * @param {ShelfItem} item
    */
   remove(item) {

@@ -14,7 +14,7 @@ use super::planes::{self, SMALL_SIDE, SmallPlane, TerrainPlanes};
 use super::why::fewest_pushes;
 use crate::cave::rules::Game;
 use crate::cave::{Cave, Plan, Tile};
-use crate::count::Count;
+use crate::runtime::big_count::Count;
 use crate::runtime::budget::Budget;
 use crate::{Limit, Limits, Verdict};
 

@@ -120,7 +120,7 @@ struct ScheduledSearch<'a> {
 struct Cutoff {
     /// The kind of its series, from which the portfolio chooses the next search.
     series: SeriesKind,
-    /// It is replaced when it has taken this many more steps.
+    /// It is replaced after the slice in which it has taken this many more steps.
     steps_left: u64,
     /// Whether it is also replaced after its next slice, once any search has found a plan.
     ends_at_first_plan: bool,
@@ -321,7 +321,7 @@ impl<'a> Scheduler<'a> {
     }
 
     /// Charges a search for a slice of `steps`. Then it goes back into the queue, is replaced by
-    /// the next of its series, or is dropped because it gives up. That ends its series too.
+    /// the next of its series, or is dropped because it gives up. Giving up ends its series too.
     fn finish_slice(
         &self,
         queue: &mut RunQueue<'a>,

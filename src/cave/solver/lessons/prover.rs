@@ -405,6 +405,7 @@ impl<'a> Prover<'a> {
                 let from = next[opposite(direction)];
                 let landing = next[direction];
                 // After the push the landing holds a rock, so it cannot be one of the free cells.
+                // The rock would vanish in a hall, but a lesson has a hall only as its whole zone.
                 let can_land =
                     landing != WALL && landing != excerpt.treasure && !free.contains(&landing);
                 // The explorer must have entered `from`. If the landing began with a rock, the

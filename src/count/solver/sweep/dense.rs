@@ -79,9 +79,9 @@
 //! `..(` and the resting word `(.`. Stage 2 begins by transposing, which also hands the sideways
 //! plug over: the active word is now `(.)`, and the resting word `..`.
 //!
-//! The stage's first cell, in row 1 and column 1, reads the last two plugs of each active word, and
-//! replaces them by those of its left and lower edges. On so narrow a board, each stored row has
-//! only one column:
+//! The stage's first cell, in the board's row 1 and column 1, reads the last two plugs of each
+//! active word, and replaces them by those of its left and lower edges. On so narrow a board, each
+//! row of the matrix has only one column:
 //!
 //! ```text
 //! group   resting   active   what the cell does to the row
@@ -145,7 +145,7 @@ const _: () = assert!(
     "halves are cut out as `u32`"
 );
 
-/// Floating-point counters, which give an upper bound for an exact count, are scaled down once in
+/// Counters that are doubles, which give an upper bound for an exact count, are scaled down once in
 /// this many stages. A cell at most triples the sum of all counters, and a stage has at most 30
 /// cells (two rows of a side that is at most 15 wide). So in between they grow by at most 3^240,
 /// which a double holds.
@@ -358,7 +358,7 @@ impl<'a, C: Counter> DenseSweep<'a, C> {
     }
 
     /// How many times all counters are to be halved before a stage, so that the largest is below 2.
-    /// It is always 0 unless they are doubles.
+    /// It is 0 unless they are doubles, and a rescaling is due.
     fn halvings_before(&self, stage: usize) -> Result<i32, Limit> {
         if !stage.is_multiple_of(STAGES_PER_SCALING) {
             return Ok(0);

@@ -17,11 +17,11 @@
 //!   *successors*, the positions one move away (`moves.rs`).
 //! - A *step* slides one piece by one cell. The puzzle's metric says whether a *move* is one step,
 //!   a straight run of them, or any path of one piece.
-//! - *Move pruning* skips a move if it touches no cell of the move before and the two come in the
-//!   wrong order, since the other order gives the same position (`moves.rs`).
+//! - *Move pruning* skips a move if it touches no cell of the move before and the two come against
+//!   a fixed order of all moves, since the other order gives the same position (`moves.rs`).
 //! - A *key* is a position packed into `KEY_WORDS` 64-bit words (`key.rs`). `CELL_WORDS` is the
 //!   number of words in a set of cells. A [`StoredPosition`] is a key with the move that led to it.
-//!   That is for *move pruning*, which skips some moves that could only give duplicates.
+//!   That is for move pruning.
 //! - If the puzzle is symmetric, the board has a *mirror*: a position and its mirror image are
 //!   stored under one key. The key's *flip flag* says which of the two the search really reached.
 //!   Hashing and the search for duplicates ignore that flag.

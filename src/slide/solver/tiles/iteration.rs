@@ -90,8 +90,8 @@ const DIRECTIONS: usize = 4;
 /// The number of sets of directions. Such a set has a bit for each of [`Direction::ALL`].
 const DIRECTION_SETS: usize = 1 << DIRECTIONS;
 
-/// With threads, an iteration is cut into at least this many parts, so that none of them is a large
-/// share of the work.
+/// With threads, a large iteration is cut into at least this many parts, so that none of them is a
+/// large share of the work.
 const FEWEST_PARTS: usize = 32;
 
 /// The limits (time, cancellation) are looked at once in about this many expanded positions.
@@ -101,8 +101,8 @@ const POSITIONS_PER_CHECK: u64 = 1 << 12;
 // before the work is shared among threads, and when positions are of the smallest type.
 const _: () = assert!(FEWEST_PARTS * BATCH_BYTES / size_of::<TilePosition<16, 3>>() < 1 << 16);
 
-/// The most memory that a thread holds in its depth-first search under that bound: at each depth,
-/// the successors of one batch.
+/// About the most memory that a thread holds in its depth-first search under that bound: at each
+/// depth, the successors of one batch.
 pub(super) fn bytes_per_thread(bound: u64) -> usize {
     DIRECTIONS * BATCH_BYTES * bound as usize
 }
@@ -381,8 +381,8 @@ impl<'a> Iteration<'a> {
         let mut bytes = pool.map_or(1, ThreadPool::threads) * bytes_per_thread(bound.into());
         if pool.is_some() {
             // The parts are the successors of up to `FEWEST_PARTS` batches, and all are held until
-            // the threads are done. The levels before them shrink so fast that they fit into the
-            // threads' own share.
+            // the threads are done. The levels above them are so much smaller that they fit into
+            // the threads' own share.
             bytes += DIRECTIONS * FEWEST_PARTS * BATCH_BYTES;
         }
         let _memory = self.budget.reserve(bytes).map_err(EarlyEnd::Limit)?;
