@@ -17,7 +17,7 @@
 //!   where rocks lie or can be pushed to. A *hall* is ground that stays free of rocks. A room
 //!   touches only halls, and a hall only rooms. The treasure is in a hall, and the start may be in
 //!   either.
-//! - To keep rooms small, the floor plan may end a room before where its rocks can really go. A
+//! - To keep rooms small, the floor plan may leave out cells that rocks can really get to. A
 //!   *gate* is a cell of a hall that a rock could then be pushed onto. Such a rock is taken to
 //!   vanish, which can only help the explorer. A room *leaks* if a rock can leave it so.
 //! - A hall's *arrival* is the number that this module finds: no play is in the hall with fewer
